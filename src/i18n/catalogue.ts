@@ -1,0 +1,21 @@
+export const LOCALES = ["en", "zh-CN", "zh-TW"] as const;
+export type Locale = (typeof LOCALES)[number];
+
+/** One value for each language. */
+export type Localized<T = string> = Record<Locale, T>;
+
+/** English sets the shape, so a missing or mistyped translation does not compile. */
+export function catalogue<T>(texts: { en: T; "zh-CN": NoInfer<T>; "zh-TW": NoInfer<T> }): Localized<T> {
+  return texts;
+}
+
+/** Picks one entry out of a catalogue, in every language. */
+export function inEveryLocale<T, Entry>(texts: Localized<T>, pick: (texts: T) => Entry): Localized<Entry> {
+  return { en: pick(texts.en), "zh-CN": pick(texts["zh-CN"]), "zh-TW": pick(texts["zh-TW"]) };
+}
+
+/** Maps a language tag from a client or a shell ("zh-Hant", "zh_HK.UTF-8", "fr") to one of ours. */
+export function localeFromTag(tag: string): Locale {
+  if (!/^zh/i.test(tag)) return "en";
+  return /^zh[-_](tw|hk|mo|hant)/i.test(tag) ? "zh-TW" : "zh-CN";
+}

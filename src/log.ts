@@ -1,0 +1,38 @@
+import { type DestinationStream, type Logger, pino } from "pino";
+
+export type { Logger };
+
+/**
+ * Errors from SDKs carry request bodies and URLs, and their messages may quote what was sent.
+ * Only the type, the codes and the stack frames are kept.
+ */
+function describeError(error: unknown): Record<string, unknown> {
+  if (!(error instanceof Error)) return { type: typeof error };
+  const { kind, code, status } = error as { kind?: unknown; code?: unknown; status?: unknown };
+  const frames = error.stack?.slice(error.stack.indexOf(error.message) + error.message.length).split("\n");
+  return {
+    type: error.name,
+    kind,
+    code,
+    status,
+    at: frames
+      ?.filter((line) => /^\s+at /.test(line))
+      .slice(0, 5)
+      .map((line) => line.trim()),
+    cause: error.cause instanceof Error ? describeError(error.cause) : undefined,
+  };
+}
+
+/** Log an exception as `{ err }`. Never log what a member, a model or a tool wrote. */
+export function createLogger(level: string, destination: DestinationStream = process.stdout): Logger {
+  return pino(
+    {
+      level,
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label: string): object => ({ level: label }) },
+      serializers: { err: describeError },
+    },
+    destination,
+  );
+}

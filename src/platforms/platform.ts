@@ -1,0 +1,200 @@
+import type { Locale, Localized } from "../i18n/catalogue.js";
+import type { Member, Place, Share } from "./place.js";
+
+/** A messaging service. An adapter translates to and from it and decides nothing. */
+export interface Platform {
+  readonly name: string;
+  readonly limits: PlatformLimits;
+  /** Asks the service which shards exist and returns this process's. Called before `start`. */
+  share(): Promise<Share>;
+  /** Resolves once connected. Rejects with a SetupError when trying again cannot help. */
+  start(host: Host): Promise<void>;
+  /** Drops the connection and all pending sends. `start` may be called again. */
+  stop(): Promise<void>;
+  isConnected(): boolean;
+
+  /** Resolves to the message's id. Rejects with a DeliveryError. */
+  send(place: Place, message: Outgoing, once: SendKey): Promise<string>;
+  /** Replaces the message's text, file and buttons. Rejects with a DeliveryError. */
+  edit(place: Place, messageId: string, message: Outgoing): Promise<void>;
+  showTyping(place: Place): Promise<void>;
+  /** The direct chat with a member. Rejects with a DeliveryError. */
+  directPlace(memberId: string): Promise<Place>;
+  /** Rejects for a reference that does not lead to the platform's own file store. */
+  download(file: FileRef, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>>;
+  /** A moment in time, as this platform shows it best. */
+  formatTime(epochMs: number, timeZone: string, locale: Locale): string;
+
+  /** Whether messages that do not address the bot reach it here, with their text. */
+  hearsEverything(place: Place): boolean;
+  /** A channel's messages since a time, oldest first, where the service keeps them. At most 300. */
+  messagesSince?(place: Place, since: number): Promise<Incoming[]>;
+  /** A channel's last messages, oldest first, or undefined if this member may not read them. */
+  recentMessages?(place: Place, reader: Member, count: number): Promise<Quote[] | undefined>;
+}
+
+export interface PlatformLimits {
+  /** UTF-16 units of Markdown in one message, leaving room for a ping or a draft mark. */
+  messageLength: number;
+  /** An answer that needs more messages than this goes out as a file. */
+  messagesPerAnswer: number;
+  requestsPerSecond: number;
+  /** Every one of these windows limits the sends and edits in a channel. */
+  writeWindows(place: Place): readonly { writes: number; ms: number }[];
+  /** Whether an answer may be shown while it is being written. */
+  drafts: boolean;
+  typingLastsMs: number;
+}
+
+/** The bot, as a platform sees it. */
+export interface Host {
+  readonly commands: readonly CommandSpec[];
+  /** Resolves once the message is stored or ignored; rejects if it could not be stored. */
+  receive(message: Incoming): Promise<void>;
+  /** Runs a command or a button press. Never rejects. */
+  invoke(invocation: Invocation): Promise<CommandReply>;
+  suggest(command: string, option: string, typed: string, locale: Locale): Choice[];
+  /** Resolves when nothing is queued or running in the conversation. */
+  settled(place: Place): Promise<void>;
+  /** The connection is back, and messages may have been missed. */
+  reconnected(): void;
+  /** The connection has ended for good. */
+  failed(error: Error): void;
+}
+
+export interface FileRef {
+  name: string;
+  /** Whatever `download` needs. It is stored, so it holds no secret. */
+  ref: string;
+  size?: number | undefined;
+}
+
+/** Someone's earlier message: replied to, forwarded, or the target of a command. */
+export interface Quote {
+  author: string;
+  text: string;
+  files: FileRef[];
+  sentAt?: number | undefined;
+}
+
+/** A message from a person. Those of bots, webhooks and the system never get this far. */
+export interface Incoming {
+  /** Unique on the platform. */
+  id: string;
+  place: Place;
+  member: Member;
+  /** Without the mention of the bot. */
+  text: string;
+  files: FileRef[];
+  quotes: Quote[];
+  sentAt: number;
+  /** A mention, a reply to the bot, or a direct message. */
+  addressed: boolean;
+  /** The platform says that the message has content, but withholds it from the bot. */
+  withheld?: boolean;
+  /** The language of the member's client or server, if known. */
+  locale?: Locale | undefined;
+}
+
+/** Pressing a button invokes a command. Encoded, command and options take at most 64 bytes. */
+export interface Button {
+  label: string;
+  command: string;
+  options: Record<string, string>;
+}
+
+export interface Outgoing {
+  /** Markdown. Nothing in it pings anyone. */
+  text: string;
+  /** The id of an Incoming. If that message is gone, this one is sent all the same. */
+  replyTo?: string | undefined;
+  /** The one member to notify, mentioned before the text. */
+  ping?: Pick<Member, "id" | "name"> | undefined;
+  file?: { name: string; content: string } | undefined;
+  /** At most 15. */
+  buttons?: readonly Button[] | undefined;
+  /** The text is still being written, and an edit will follow. */
+  draft?: boolean | undefined;
+}
+
+/**
+ * Sending twice with one key leaves one message, with the later text, where the platform can do that.
+ * `maybeSentSince` is set when an earlier attempt may have got through, however long ago. The earlier
+ * message then replies to the same message as this one, or its text is a prefix of this one's, and it
+ * is none of `otherIds`.
+ */
+export interface SendKey {
+  key: string;
+  maybeSentSince?: number | undefined;
+  otherIds?: readonly string[] | undefined;
+}
+
+export type DeliveryFault =
+  /** The channel is deleted, locked or closed to the bot, or the member refuses direct messages. */
+  | "unreachable"
+  /** The message to edit is deleted. */
+  | "message_gone"
+  /** A filter or a missing permission refuses this content, though other content would pass. */
+  | "blocked"
+  /** Worth another attempt. */
+  | "unavailable";
+
+export class DeliveryError extends Error {
+  override readonly name = "DeliveryError";
+  readonly kind: DeliveryFault;
+
+  constructor(kind: DeliveryFault, cause?: unknown) {
+    super(`The message was not delivered: ${kind}`, { cause });
+    this.kind = kind;
+  }
+}
+
+export interface Choice {
+  label: string;
+  value: string;
+}
+
+export interface OptionSpec {
+  name: string;
+  description: Localized;
+  required?: boolean;
+  choices?: readonly { value: string; label: Localized }[];
+  /** Values come from `Host.suggest` as the member types. */
+  suggests?: boolean;
+}
+
+export interface CommandSpec {
+  name: string;
+  description: Localized;
+  /** Every option is a string. */
+  options: readonly OptionSpec[];
+  /** Who sees the reply when the platform must decide before it is ready. */
+  usuallyPrivate: boolean;
+  /** Set for a command that acts on a message: its entry in that message's menu. */
+  messageMenu?: Localized;
+}
+
+export interface Invocation {
+  /** Unique on the platform. */
+  id: string;
+  command: string;
+  options: Readonly<Record<string, string>>;
+  place: Place;
+  member: Member;
+  /** Both are true in a direct chat. */
+  may: { manageMessages: boolean; manageServer: boolean };
+  locale?: Locale | undefined;
+  /** The message that a message-menu command acts on. */
+  target?: Quote | undefined;
+  /** Set for a button press. */
+  pressed?: boolean;
+}
+
+export interface CommandReply {
+  /** One to five messages, each within the length limit. */
+  messages: readonly Outgoing[];
+  /** For the invoking member's eyes only. */
+  private: boolean;
+  /** After a button press, the reply takes the place of the message that held the button. */
+  replaces?: boolean | undefined;
+}
