@@ -1,0 +1,87 @@
+import { cutCode, cutProse } from "./cuts.js";
+import { type Fence, findFences } from "./fences.js";
+
+/** The longest code point, which is never cut. */
+const MIN_LIMIT = 2;
+
+/**
+ * Cuts Markdown into parts of at most `limit` UTF-16 units. Only white space at a cut is dropped.
+ * A code block that is cut is closed, and reopened in the next part.
+ */
+export function splitMarkdown(text: string, limit: number): string[] {
+  if (!(limit >= MIN_LIMIT)) throw new RangeError(`The length limit must be at least ${MIN_LIMIT}.`);
+  if (text.length <= limit) return text.trim() === "" ? [] : [text];
+
+  // A fence whose own lines would fill half a part is cut like prose.
+  const fences = findFences(text).filter(
+    (fence) => fence.bodyStart - fence.start + fence.marker.length + 1 <= limit / 2,
+  );
+  const length = text.trimEnd().length;
+  const parts: string[] = [];
+  let start = skipBlank(text, 0, limit);
+  while (start < length) {
+    const inside = fenceAround(fences, start);
+    const continued = inside && start >= inside.bodyStart ? inside : undefined;
+    if (continued && start >= continued.bodyEnd) {
+      // Only the closing line is left, and the previous part already has one.
+      start = skipBlank(text, continued.end, limit);
+      continue;
+    }
+    const opening = continued ? `${continued.marker}${continued.language}\n` : "";
+    const room = limit - opening.length;
+    const { at, closing } = length - start <= room ? { at: length } : findCut(text, fences, start, room);
+    const body = text.slice(start, at).trimEnd();
+    if (body !== "") parts.push(`${opening}${body}${closing ?? ""}`);
+    start = skipBlank(text, at, limit);
+  }
+  return parts;
+}
+
+interface Cut {
+  at: number;
+  closing?: string;
+}
+
+function findCut(text: string, fences: readonly Fence[], start: number, room: number): Cut {
+  const end = start + room;
+  const halfway = start + room / 2;
+  const fence = lastFenceBefore(fences, end);
+  if (!fence || fence.end <= end) {
+    const from = Math.max(start, fence?.end ?? 0);
+    if (from >= end - 1) return { at: from };
+    // Looking past the end shows whether a link or inline code lies across it.
+    return { at: from + cutProse(text.slice(from, end + room), halfway - from, end - from) };
+  }
+
+  const closing = `\n${fence.marker}`;
+  const from = Math.max(start, skipBlank(text, fence.bodyStart, room));
+  const last = Math.min(end - closing.length, fence.bodyEnd);
+  if (fence.start > start && (fence.start >= halfway || last - from < MIN_LIMIT)) return { at: fence.start };
+  if (last - from < MIN_LIMIT) return { at: last, closing };
+  return { at: from + cutCode(text.slice(from, last + room), last - from), closing };
+}
+
+function lastFenceBefore(fences: readonly Fence[], offset: number): Fence | undefined {
+  let low = 0;
+  let high = fences.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((fences[middle]?.start ?? offset) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return fences[low - 1];
+}
+
+function fenceAround(fences: readonly Fence[], offset: number): Fence | undefined {
+  const fence = lastFenceBefore(fences, offset);
+  return fence && offset < fence.end ? fence : undefined;
+}
+
+/** Skips blank lines. The next line keeps its indentation, unless that would fill much of a part. */
+function skipBlank(text: string, from: number, limit: number): number {
+  const blank = /\s*/y;
+  blank.lastIndex = from;
+  const gap = blank.exec(text)?.[0] ?? "";
+  const indentation = gap.length - gap.lastIndexOf("\n") - 1;
+  return from + gap.length - (indentation <= limit / 4 ? indentation : 0);
+}

@@ -1,0 +1,80 @@
+import { findFences } from "./fences.js";
+
+/** A row longer than this is shown one cell a line. */
+const MAX_ONE_LINE = 100;
+/** Indentation and quote marks. */
+const LEAD = /^[ \t>]*/;
+
+/**
+ * Rewrites each table as a list in which every cell carries its heading. Chat apps render no tables,
+ * and a monospace block does not help: Chinese does not align in it.
+ */
+export function flattenTables(markdown: string): string {
+  if (!markdown.includes("|") || !/-:?[ \t]*\||\|[ \t]*:?-/.test(markdown)) return markdown;
+  let flat = "";
+  let from = 0;
+  for (const { start, end } of findFences(markdown)) {
+    flat += flattenProse(markdown.slice(from, start)) + markdown.slice(start, end);
+    from = end;
+  }
+  return flat + flattenProse(markdown.slice(from));
+}
+
+function flattenProse(prose: string): string {
+  const lines = prose.split("\n");
+  const flat: string[] = [];
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] ?? "";
+    const headings = headingsOf(line, lines[index + 1] ?? "");
+    if (!headings) {
+      flat.push(line);
+      continue;
+    }
+    const lead = LEAD.exec(line)?.[0] ?? "";
+    const rows: string[] = [];
+    for (index++; lines[index + 1]?.includes("|"); index++) {
+      rows.push(...describeRow(headings, cellsOf(lines[index + 1] ?? "", headings.length)));
+    }
+    for (const row of rows.length > 0 ? rows : [headings.join(" · ")]) flat.push(lead + row);
+  }
+  return flat.join("\n");
+}
+
+/** The headings, if these two lines start a table. */
+function headingsOf(line: string, next: string): string[] | undefined {
+  if (!line.includes("|") || !next.includes("|")) return undefined;
+  const rules = cellsOf(next, Number.POSITIVE_INFINITY);
+  if (!rules.every((rule) => /^:?-+:?$/.test(rule))) return undefined;
+  const headings = cellsOf(line, rules.length);
+  return headings.length === rules.length ? headings : undefined;
+}
+
+function cellsOf(line: string, columns: number): string[] {
+  const row = line
+    .replace(LEAD, "")
+    .trimEnd()
+    .replace(/^\||(?<!\\)\|$/g, "");
+  let cells = row.split(/(?<!\\)\|/);
+  // Models often leave a bar inside inline code unescaped.
+  if (cells.length > columns) {
+    cells = row.replace(/`[^`]*`/g, (code) => code.replace(/\\?\|/g, "\\|")).split(/(?<!\\)\|/);
+  }
+  return cells.map((cell) =>
+    cell
+      .replace(/`[^`]*`|<br ?\/?>/gi, (found) => (found.startsWith("`") ? found.replaceAll("\\|", "|") : " "))
+      .trim(),
+  );
+}
+
+function describeRow(headings: readonly string[], cells: readonly string[]): string[] {
+  const fields = cells.flatMap((cell, column) => {
+    if (cell === "") return [];
+    const value = column === 0 && !cell.includes("*") ? `**${cell}**` : cell;
+    const heading = headings[column];
+    return heading ? `${heading}${/\p{Script=Han}/u.test(heading) ? "：" : ": "}${value}` : value;
+  });
+  if (fields.length === 0) return [];
+  const oneLine = fields.join(" · ");
+  if (oneLine.length <= MAX_ONE_LINE) return [`- ${oneLine}`];
+  return fields.map((field, index) => `${index === 0 ? "" : "  "}- ${field}`);
+}
