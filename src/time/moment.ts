@@ -1,0 +1,37 @@
+import { Temporal } from "temporal-polyfill";
+import { clip } from "../text/clip.js";
+import { ToolError } from "../tools/tool.js";
+
+const ISO =
+  /^\d{4}-\d\d-\d\d(?:[T ]\d\d(?::\d\d){0,2}(?:\.\d{1,9})?(?<offset>Z|[+-]\d\d(?::?\d\d)?)?)?(?<zone>\[[\w/+-]{1,64}\])?$/i;
+
+/**
+ * Reads ISO 8601 in the zone or offset that it names, else in `timeZone`. A local time that a clock
+ * change skips moves forward, and one that happens twice means the first.
+ */
+export function parseZoned(iso: string, timeZone: string): Temporal.ZonedDateTime {
+  const text = iso.trim();
+  const fault = `"${clip(text, 60)}" is not a real date and time. Use ISO 8601, such as 2050-06-27T09:00:00.`;
+  const named = ISO.exec(text)?.groups;
+  if (!named) throw new ToolError(fault);
+  const offset = named.offset?.toUpperCase() === "Z" ? "UTC" : named.offset;
+  try {
+    return Temporal.ZonedDateTime.from(named.zone ? text : `${text}[${offset ?? timeZone}]`);
+  } catch (cause) {
+    throw new ToolError(fault, { cause });
+  }
+}
+
+export function zoned(epochMs: number, timeZone: string): Temporal.ZonedDateTime {
+  return Temporal.Instant.fromEpochMilliseconds(Math.floor(epochMs)).toZonedDateTimeISO(timeZone);
+}
+
+/** For the model: "2050-06-27T09:00:00+08:00 (Monday, Asia/Shanghai)". */
+export function describeMoment(moment: Temporal.ZonedDateTime): string {
+  const iso = moment.toString({ smallestUnit: "second", timeZoneName: "never" });
+  return `${iso} (${weekdayOf(moment)}, ${moment.timeZoneId})`;
+}
+
+export function weekdayOf(moment: Temporal.ZonedDateTime): string {
+  return moment.toPlainDate().toLocaleString("en", { weekday: "long" });
+}
