@@ -1,0 +1,184 @@
+import { createHash } from "node:crypto";
+import type Anthropic from "@anthropic-ai/sdk";
+import { z } from "zod";
+import type { AssistantBlock, Message, UserBlock } from "./messages.js";
+import type { ModelRequest } from "./model.js";
+import type { ModelSettings } from "./settings.js";
+import { CONTINUE, wellFormedDeep } from "./tidy.js";
+
+type Block = Anthropic.ContentBlockParam;
+type WireMessage = { role: "user" | "assistant"; content: Block[] };
+
+/**
+ * What an opaque block holds: thinking, a search, its results, or the citations of the text after it.
+ * Claude signs thinking over everything before it, so `prefix` is a fingerprint of just that.
+ */
+const keptSchema = z.object({ prefix: z.string(), block: z.looseObject({ type: z.string() }) });
+export type Kept = z.infer<typeof keptSchema>;
+
+export interface EncodedRequest {
+  body: Anthropic.MessageCreateParamsStreaming;
+  /** The fingerprint to keep with the response's opaque blocks. */
+  prefix: string;
+}
+
+const CACHED = { cache_control: { type: "ephemeral" } } as const;
+const TAKES_NO_EFFORT = /haiku-4/;
+
+/** Takes a tidied request. With `replay` off, no opaque block is sent back. */
+export function encodeRequest(
+  request: ModelRequest,
+  settings: ModelSettings,
+  replay: boolean,
+): EncodedRequest {
+  const tools = encodeTools(request);
+  const transcript = new Transcript([request.system, tools]);
+
+  let lastTurnOpening: Block | undefined;
+  for (const turn of request.history) {
+    lastTurnOpening = turn.map((message) => transcript.add(message, false))[0];
+  }
+  const historyEnd = transcript.lastBlock;
+
+  const requestEnds = [lastTurnOpening];
+  for (const [index, message] of request.current.entries()) {
+    if (message.role === "assistant") requestEnds.push(transcript.lastBlock);
+    transcript.add(message, replay && !leavesSearchOpen(request.current, index));
+  }
+  transcript.handOver();
+
+  // Three of the four cache breakpoints; the system prompt has the other, which outlives a trim.
+  // The history's end serves the next turn, where this turn's thinking is gone. A breakpoint looks back
+  // only 20 blocks, so the last one that an earlier request wrote and that still holds is marked again.
+  const breakpoints = new Set([historyEnd, requestEnds.at(-1), transcript.lastBlock]);
+  const messages = transcript.messages.map(({ role, content }) => ({
+    role,
+    content: content.map((block) =>
+      breakpoints.has(block) && canCache(block) ? { ...block, ...CACHED } : block,
+    ),
+  }));
+
+  const { name, effort } = settings;
+  const body: EncodedRequest["body"] = {
+    model: name,
+    max_tokens: request.maxOutputTokens,
+    stream: true,
+    ...(tools.length > 0 && { tools, tool_choice: { type: request.toolChoice } }),
+    ...(request.system !== "" && { system: [{ type: "text", text: request.system, ...CACHED }] }),
+    ...(effort && !TAKES_NO_EFFORT.test(name) && { output_config: { effort } }),
+    messages,
+  };
+  return { body, prefix: transcript.fingerprint() };
+}
+
+/** The messages so far in wire form, with a running fingerprint of them. */
+class Transcript {
+  readonly messages: WireMessage[] = [];
+  readonly #hash = createHash("sha256");
+  #isSearching = false;
+
+  constructor(preamble: unknown) {
+    this.#hash.update(JSON.stringify(preamble));
+  }
+
+  get lastBlock(): Block | undefined {
+    return this.messages.at(-1)?.content.at(-1);
+  }
+
+  fingerprint(): string {
+    return this.#hash.copy().digest("base64url").slice(0, 22);
+  }
+
+  /** Returns the last block, once the message is in. */
+  add(message: Message, replay: boolean): Block | undefined {
+    if (message.role === "user") {
+      this.#append("user", message.content.map(encodeUserBlock));
+    } else if (message.role === "tool") {
+      const results = message.answers.map(
+        ({ callId, content, isError }): Block => ({
+          type: "tool_result",
+          tool_use_id: callId,
+          content,
+          ...(isError && { is_error: true }),
+        }),
+      );
+      this.#append("user", results);
+    } else {
+      if (replay) this.handOver();
+      this.#append("assistant", encodeAssistant(message.content, replay ? this.fingerprint() : undefined));
+    }
+    return this.lastBlock;
+  }
+
+  /** Makes it the model's move. Only a paused search may be continued from the model's own message. */
+  handOver(): void {
+    if (this.messages.at(-1)?.role === "assistant" && !this.#isSearching) {
+      this.#append("user", [{ type: "text", text: CONTINUE }]);
+    }
+  }
+
+  #append(role: WireMessage["role"], blocks: Block[]): void {
+    if (blocks.length === 0) return;
+    const last = this.messages.at(-1);
+    if (last?.role === role) last.content.push(...blocks);
+    else this.messages.push({ role, content: blocks });
+    for (const block of blocks) this.#hash.update(role).update(JSON.stringify(block));
+    this.#isSearching = blocks.some(
+      ({ type }) => type === "server_tool_use" || type === "web_search_tool_result",
+    );
+  }
+}
+
+function encodeTools({ tools, maxSearches }: ModelRequest): Anthropic.ToolUnion[] {
+  const own = tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    input_schema: inputSchema as Anthropic.Tool.InputSchema,
+  }));
+  // An operator's tool of the same name wins. This version searches directly, with no code execution.
+  if (maxSearches <= 0 || own.some(({ name }) => name === "web_search")) return own;
+  return [...own, { type: "web_search_20250305", name: "web_search", max_uses: maxSearches }];
+}
+
+function encodeUserBlock(block: UserBlock): Block {
+  if (block.type === "text") return block;
+  return { type: "image", source: { type: "base64", media_type: block.mediaType, data: block.base64 } };
+}
+
+function encodeAssistant(content: readonly AssistantBlock[], prefix: string | undefined): Block[] {
+  const valid = content.map((block) => (prefix ? readKept(block) : undefined));
+  const replayed = valid.map((kept) => (kept?.prefix === prefix ? wellFormedDeep(kept?.block) : undefined));
+  const blocks = content.flatMap((block, index): Block[] => {
+    if (block.type === "tool_call") {
+      return [{ type: "tool_use", id: block.id, name: block.name, input: JSON.parse(block.arguments) }];
+    }
+    if (block.type === "text") {
+      const before = replayed[index - 1];
+      return [before?.type === "citations" ? ({ ...before, ...block } as Block) : block];
+    }
+    const own = replayed[index];
+    return own && own.type !== "citations" ? [own as unknown as Block] : [];
+  });
+  // A message may not end on thinking, as one that ran out of tokens does.
+  return blocks.slice(0, blocks.findLastIndex(canCache) + 1);
+}
+
+function readKept(block: AssistantBlock): Kept | undefined {
+  return block.type === "opaque" ? keptSchema.safeParse(block.data).data : undefined;
+}
+
+/** Whether the message starts a search that the turn then went on without. */
+function leavesSearchOpen(turn: readonly Message[], index: number): boolean {
+  const keptIn = (messages: readonly Message[]): Kept["block"][] =>
+    messages
+      .flatMap((message) => (message.role === "assistant" ? message.content : []))
+      .flatMap((block) => readKept(block)?.block ?? []);
+  const searches = keptIn(turn.slice(index, index + 1)).filter(({ type }) => type === "server_tool_use");
+  if (searches.length === 0 || turn.slice(index + 1).every(({ role }) => role === "tool")) return false;
+  const answered = new Set(keptIn(turn.slice(index)).map((block) => block.tool_use_id));
+  return searches.some(({ id }) => !answered.has(id));
+}
+
+function canCache(block: Block): boolean {
+  return block.type !== "thinking" && block.type !== "redacted_thinking";
+}

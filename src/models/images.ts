@@ -1,0 +1,44 @@
+import type { ImageBlock, Message, UserBlock } from "./messages.js";
+
+// Past 20 images Claude refuses any that is over 2000 pixels a side, and a request may have 32 MB in all.
+const MAX_IMAGES = 20;
+const MAX_IMAGE_BASE64 = 10_000_000;
+const MAX_TOTAL_BASE64 = 24_000_000;
+
+const CANNOT_SEE = "[An image was attached here, but you cannot see images.]";
+const LEFT_OUT = "[An image was attached here, but is left out to keep the request within its limits.]";
+
+const SEEING_MODELS =
+  /claude|gpt-(4o|4\.[15]|4-turbo|[5-9])|^o[134](?!-mini)|o4-mini|gemini|gemma-?(3(?!n|:1b|:270m)|[4-9])|deepseek-(v4-)?flash|vision|llava|pixtral|llama-?4|minicpm-v|moondream|omni|qvq|qwen3\.[5-9]|glm-[\d.]+v|[\d-]vl\b/i;
+
+export function seesImagesByName(name: string): boolean {
+  return SEEING_MODELS.test(name);
+}
+
+/** Keeps the newest images that fit in one request, and puts a note in the place of each other one. */
+export function fitImages(turns: readonly (readonly Message[])[], canSee: boolean): Message[][] {
+  let count = 0;
+  let size = 0;
+
+  function admit({ base64 }: ImageBlock): boolean {
+    if (base64 === "" || base64.length > MAX_IMAGE_BASE64) return false;
+    count += 1;
+    size += base64.length;
+    return count <= MAX_IMAGES && size <= MAX_TOTAL_BASE64;
+  }
+
+  function fit(block: UserBlock): UserBlock {
+    if (block.type === "text" || (canSee && admit(block))) return block;
+    return { type: "text", text: canSee ? LEFT_OUT : CANNOT_SEE };
+  }
+
+  return mapNewestFirst(turns, (turn) =>
+    mapNewestFirst(turn, (message) =>
+      message.role === "user" ? { role: "user", content: mapNewestFirst(message.content, fit) } : message,
+    ),
+  );
+}
+
+function mapNewestFirst<From, To>(items: readonly From[], change: (item: From) => To): To[] {
+  return items.toReversed().map(change).reverse();
+}
