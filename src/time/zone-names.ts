@@ -57,9 +57,12 @@ const fromIds = table(() =>
 /** Countries that have a single zone. */
 const countries = table(() => {
   const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
-  const languages = LOCALES.map((locale) => new Intl.DisplayNames(locale, { type: "region" }));
+  const languages = LOCALES.map(
+    (locale) => new Intl.DisplayNames(locale, { type: "region", fallback: "none" }),
+  );
   return letters
     .flatMap((first) => letters.map((second) => first + second))
+    .filter((region) => languages[0]?.of(region))
     .flatMap((region) => {
       // A getter until Node 22, a method since.
       const locale: Intl.Locale & { timeZones?: string[]; getTimeZones?: () => string[] | undefined } =
