@@ -1,0 +1,2 @@
+export { checkMcp } from "./check.js";
+export { connectMcp } from "./connect.js";

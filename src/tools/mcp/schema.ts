@@ -1,0 +1,116 @@
+import { hashedName } from "./names.js";
+
+// One schema that a model API refuses fails every request, so whatever they are known to refuse is
+// rewritten or loosened. The server still checks the arguments against its own schema.
+
+type Schema = Record<string, unknown>;
+
+const MAX_DEPTH = 32;
+const MAX_LENGTH = 20_000;
+const PROPERTY_NAME = /^[\w.-]{1,64}$/;
+const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
+const SCHEMA_MAPS = new Set(["properties", "patternProperties", "$defs", "definitions"]);
+const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"]);
+const SUBSCHEMAS = new Set(["items", "additionalProperties", "propertyNames", "contains", "not"]);
+
+export interface InputSchema {
+  schema: Schema;
+  /** The server's names for the arguments that had to be renamed. */
+  originalNames: Map<string, string>;
+}
+
+export function isObject(value: unknown): value is Schema {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Throws a RangeError for a schema that is too large or too deep. */
+export function acceptableSchema(original: Schema): InputSchema {
+  if (JSON.stringify(original).length > MAX_LENGTH) {
+    throw new RangeError(`its schema is longer than ${MAX_LENGTH} characters`);
+  }
+  const root = clean(original, original, 0);
+  const { properties, required } = flatten(root, root, new Set());
+  const originalNames = new Map<string, string>();
+  const rename = (name: string): string => {
+    if (PROPERTY_NAME.test(name)) return name;
+    originalNames.set(hashedName(name, name), name);
+    return hashedName(name, name);
+  };
+  const { $defs, definitions, additionalProperties } = root;
+  const schema = {
+    type: "object",
+    properties: Object.fromEntries([...properties].map(([name, property]) => [rename(name), property])),
+    ...(required.length > 0 && { required: [...new Set(required)].map(rename) }),
+    ...(additionalProperties !== undefined && { additionalProperties }),
+    ...(isObject($defs) && { $defs }),
+    ...(isObject(definitions) && { definitions }),
+  };
+  return { schema, originalNames };
+}
+
+/** Brings a schema of any draft to draft 2020-12, dropping what does not fit. */
+function clean(schema: unknown, root: Schema, depth: number): Schema {
+  if (depth > MAX_DEPTH) throw new RangeError(`its schema nests more than ${MAX_DEPTH} deep`);
+  if (!isObject(schema)) return {};
+  const child = (value: unknown): Schema => clean(value, root, depth + 1);
+  const entries = Object.entries(schema).flatMap(([key, value]): [string, unknown][] => {
+    if (SCHEMA_MAPS.has(key)) {
+      const members = Object.entries(isObject(value) ? value : {});
+      return [[key, Object.fromEntries(members.map(([name, member]) => [name, child(member)]))]];
+    }
+    if (SCHEMA_LISTS.has(key) || (key === "items" && Array.isArray(value))) {
+      if (!Array.isArray(value) || value.length === 0) return [];
+      return [[key === "items" ? "prefixItems" : key, value.map(child)]];
+    }
+    if (SUBSCHEMAS.has(key)) return [[key, typeof value === "boolean" ? value : child(value)]];
+    return isValidKeyword(key, value, root) ? [[key, value]] : [];
+  });
+  const cleaned = Object.fromEntries(entries);
+  if ([cleaned.type].flat().includes("array")) cleaned.items ??= {};
+  return cleaned;
+}
+
+function isValidKeyword(key: string, value: unknown, root: Schema): boolean {
+  if (/^(exclusive)?(min|max)(imum|Length|Items|Properties)$|^multipleOf$/i.test(key))
+    return typeof value === "number";
+  if (/^(title|description|format|pattern)$/.test(key)) return typeof value === "string";
+  if (key === "type") return [value].flat().length > 0 && [value].flat().every((type) => TYPES.has(type));
+  if (key === "required") return Array.isArray(value) && value.every((name) => typeof name === "string");
+  if (key === "enum" || key === "examples") return Array.isArray(value) && value.length > 0;
+  if (key === "$ref") return follow(value, root) !== undefined;
+  return key === "default" || key === "const";
+}
+
+/** What a reference points to, if that is a part of the schema that is kept. */
+function follow(reference: unknown, root: Schema): Schema | undefined {
+  if (typeof reference !== "string" || !/^#($|\/(\$defs|definitions|properties)\/)/.test(reference))
+    return undefined;
+  let target: unknown = root;
+  for (const step of reference.split("/").slice(1)) {
+    target = (target as Schema | undefined)?.[step.replaceAll("~1", "/").replaceAll("~0", "~")];
+  }
+  return isObject(target) ? target : undefined;
+}
+
+/** The APIs take no choice or reference at the top, so the arguments of every branch are listed together. */
+function flatten(
+  schema: Schema,
+  root: Schema,
+  seen: Set<Schema>,
+): { properties: Map<string, unknown>; required: string[] } {
+  const properties = new Map(Object.entries(schema.properties ?? {}));
+  const required = [...((schema.required ?? []) as string[])];
+  seen.add(schema);
+  const always = [follow(schema.$ref, root), schema.allOf].flat();
+  for (const branch of [...always, schema.anyOf, schema.oneOf].flat()) {
+    if (!isObject(branch) || seen.has(branch)) continue;
+    const flat = flatten(branch, root, seen);
+    for (const [name, property] of flat.properties) {
+      const earlier = properties.get(name) ?? property;
+      const isSame = JSON.stringify(earlier) === JSON.stringify(property);
+      properties.set(name, isSame ? property : { anyOf: [earlier, property] });
+    }
+    if (always.includes(branch)) required.push(...flat.required);
+  }
+  return { properties, required };
+}
