@@ -8,17 +8,16 @@ export interface Ranked {
 }
 
 /** The passages that hold one term, and how often each does. */
-export interface Postings {
-  passages: number[];
-  counts: number[];
+export interface Postings<List = Uint32Array> {
+  passages: List;
+  counts: List;
 }
 
-/** Scores passages against one query, a term at a time. A passage of length 0 does not exist. */
+/** Scores passages against a query, a term at a time. A passage of length 0 does not exist. */
 export class Bm25 {
-  readonly #lengths: Uint32Array;
+  readonly #damping: Float32Array;
   readonly #scores: Float64Array;
   readonly #passageCount: number;
-  readonly #meanLength: number;
 
   constructor(lengths: Uint32Array) {
     let total = 0;
@@ -27,31 +26,39 @@ export class Bm25 {
       total += length;
       if (length > 0) count++;
     }
-    this.#lengths = lengths;
+    this.#damping = new Float32Array(lengths).map((length) => K1 * (1 - B + (B * length * count) / total));
     this.#scores = new Float64Array(lengths.length);
     this.#passageCount = count;
-    this.#meanLength = total / count;
   }
 
   addTerm(weight: number, { passages, counts }: Postings): void {
     const rarity = Math.log(1 + (this.#passageCount - passages.length + 0.5) / (passages.length + 0.5));
+    const most = weight * rarity * (K1 + 1);
+    const scores = this.#scores;
+    const damping = this.#damping;
     for (let at = 0; at < passages.length; at++) {
       const passage = passages[at] ?? 0;
       const count = counts[at] ?? 0;
-      const damping = K1 * (1 - B + (B * (this.#lengths[passage] ?? 0)) / this.#meanLength);
-      const gain = (weight * rarity * count * (K1 + 1)) / (count + damping);
-      this.#scores[passage] = (this.#scores[passage] ?? 0) + gain;
+      scores[passage] = (scores[passage] ?? 0) + (most * count) / (count + (damping[passage] ?? 0));
     }
+  }
+
+  /** Makes ready for another query. */
+  clear(): void {
+    this.#scores.fill(0);
   }
 
   /** The best passages that matched at all, best first. A tie goes to the earlier one. */
   best(limit: number): Ranked[] {
     const best: Ranked[] = [];
-    this.#scores.forEach((score, index) => {
-      if (score <= (best[limit - 1]?.score ?? 0)) return;
+    let toBeat = 0;
+    for (let index = 0; index < this.#scores.length; index++) {
+      const score = this.#scores[index] ?? 0;
+      if (score <= toBeat) continue;
       best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { index, score });
       if (best.length > limit) best.pop();
-    });
+      toBeat = best[limit - 1]?.score ?? 0;
+    }
     return best;
   }
 }

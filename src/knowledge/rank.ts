@@ -10,7 +10,7 @@ const PAUSE_EVERY_MS = 5;
 export async function rankTexts(query: string, texts: readonly string[], limit: number): Promise<Ranked[]> {
   const { lengthOf, passageTerms, queryTerms } = await import("./terms.js");
   const wanted = Array.from(queryTerms(query), ([term, weight]) => {
-    const postings: Postings = { passages: [], counts: [] };
+    const postings: Postings<number[]> = { passages: [], counts: [] };
     return { term, weight, postings };
   });
   const lengths = new Uint32Array(texts.length);
@@ -29,7 +29,12 @@ export async function rankTexts(query: string, texts: readonly string[], limit: 
   }
 
   const bm25 = new Bm25(lengths);
-  for (const { weight, postings } of wanted) bm25.addTerm(weight, postings);
+  for (const { weight, postings } of wanted) {
+    bm25.addTerm(weight, {
+      passages: Uint32Array.from(postings.passages),
+      counts: Uint32Array.from(postings.counts),
+    });
+  }
   return bm25.best(limit);
 }
 
@@ -39,7 +44,7 @@ function slices(text: string): string[] {
   return text.match(new RegExp(piece, "gu")) ?? [];
 }
 
-function record({ passages, counts }: Postings, index: number, count: number | undefined): void {
+function record({ passages, counts }: Postings<number[]>, index: number, count: number | undefined): void {
   if (count === undefined) return;
   if (passages.at(-1) === index) {
     counts.push((counts.pop() ?? 0) + count);

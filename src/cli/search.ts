@@ -1,0 +1,90 @@
+import { createInterface } from "node:readline";
+import { SECOND } from "../clock.js";
+import { messageOf, SetupError } from "../errors.js";
+import { type Knowledge, type KnowledgePlace, openKnowledge } from "../knowledge/knowledge.js";
+import type { SearchResult } from "../knowledge/searcher.js";
+import { createLogger } from "../log.js";
+
+const RESULTS = 5;
+const PROGRESS_EVERY_MS = 5 * SECOND;
+
+export interface SearchOptions extends KnowledgePlace {
+  /** Undefined reads one query a line from standard input. */
+  query: string | undefined;
+  json: boolean;
+}
+
+/** Returns the exit code. Only results go to standard output. */
+export async function runSearch({ folder, dataDir, query, json }: SearchOptions): Promise<number> {
+  let knowledge: Knowledge | undefined;
+  // A failed write reports to its callback; without a listener it would also crash the process.
+  process.stdout.once("error", () => undefined);
+  try {
+    knowledge = await openKnowledge({ folder, dataDir, log: createLogger("silent") });
+    if (knowledge === undefined) {
+      throw new SetupError(
+        `There is no folder at ${folder}. Put your documents there, or set KNOWLEDGE_DIR.`,
+      );
+    }
+    await waitForIndex(knowledge);
+    const queries =
+      query === undefined ? createInterface({ input: process.stdin, crlfDelay: Infinity }) : [query];
+    for await (const line of queries) {
+      const results = await knowledge.search(line, RESULTS);
+      if (results.length === 0 && !json) warn("No passage matches.");
+      await print(json ? asJson(results) : asText(results));
+    }
+    return 0;
+  } catch (error) {
+    // The reader has all it wants, as in `liaobot search | head`.
+    if ((error as NodeJS.ErrnoException).code === "EPIPE") return 0;
+    warn(error instanceof SetupError ? error.message : `The search failed: ${messageOf(error)}`);
+    return error instanceof SetupError ? 2 : 1;
+  } finally {
+    await knowledge?.close();
+  }
+}
+
+async function waitForIndex(knowledge: Knowledge): Promise<void> {
+  const progress = setInterval(
+    () => warn(`Indexing: ${knowledge.status().files} files so far.`),
+    PROGRESS_EVERY_MS,
+  );
+  try {
+    const { skipped } = await knowledge.whenCurrent();
+    for (const { file, reason } of skipped) warn(`Skipped ${file}: ${reason}.`);
+  } finally {
+    clearInterval(progress);
+  }
+}
+
+function asJson(results: readonly SearchResult[]): string {
+  const line = JSON.stringify(
+    results.map(({ file, score, text }) => ({ file, score: +score.toPrecision(6), text })),
+  );
+  // JSON allows these raw, but some readers end a line at them.
+  const escaped = (separator: string): string =>
+    `\\u${separator.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${line.replace(/[\u0085\u2028\u2029]/g, escaped)}\n`;
+}
+
+function asText(results: readonly SearchResult[]): string {
+  return printable(
+    results.map(({ file, score, text }) => `${file} (${score.toFixed(1)})\n${text}\n\n`).join(""),
+  );
+}
+
+/** A document must not be able to send commands to the terminal. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, " ");
+}
+
+function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(text, (error) => (error ? reject(error) : resolve()));
+  });
+}
+
+function warn(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}

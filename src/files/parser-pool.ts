@@ -1,0 +1,68 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { bulkhead, isBulkheadRejectedError } from "cockatiel";
+import { SECOND } from "../clock.js";
+import type { ParseReply, ParseRequest } from "./parser-process.js";
+import { type Extraction, refused } from "./problem.js";
+
+const CONCURRENCY = 2;
+const MAX_WAITING = 32;
+const IDLE_MS = SECOND;
+/** The path leads to the compiled file from both src/ and dist/. */
+const PROGRAM = new URL("../../dist/files/parser-process.js", import.meta.url);
+
+const slots = bulkhead(CONCURRENCY, MAX_WAITING);
+/** Processes between two documents, each with the timer that will end it. */
+const idle = new Map<ChildProcess, NodeJS.Timeout>();
+
+/**
+ * Parses in another process. A thread would not do: its limits do not cover buffers, which is where a
+ * compression bomb unpacks, and its crash can take the bot along.
+ */
+export async function parseInIsolation(request: ParseRequest, timeoutMs: number): Promise<Extraction> {
+  try {
+    return await slots.execute(() => ask(takeProcess(), request, timeoutMs));
+  } catch (error) {
+    if (isBulkheadRejectedError(error)) return refused("unreadable");
+    throw error;
+  }
+}
+
+function takeProcess(): ChildProcess {
+  for (const [child, timer] of idle) {
+    idle.delete(child);
+    clearTimeout(timer);
+    if (child.connected) return child;
+  }
+  const child = fork(PROGRAM, { env: {}, execArgv: [], serialization: "advanced", stdio: "ignore" });
+  // Only a running request's timer keeps the bot alive.
+  child.unref();
+  child.channel?.unref();
+  return child;
+}
+
+function rest(child: ChildProcess): void {
+  const retire = (): void => {
+    idle.delete(child);
+    child.kill("SIGKILL");
+  };
+  idle.set(child, setTimeout(retire, IDLE_MS).unref());
+}
+
+function ask(child: ChildProcess, request: ParseRequest, timeoutMs: number): Promise<Extraction> {
+  return new Promise((resolve) => {
+    const finish = ({ extraction, isReusable }: ParseReply): void => {
+      clearTimeout(timer);
+      child.off("message", finish).off("exit", onExit).off("error", onError);
+      if (isReusable) rest(child);
+      else child.on("error", () => undefined).kill("SIGKILL");
+      resolve(extraction);
+    };
+    const onError = (): void => finish({ extraction: refused("unreadable"), isReusable: false });
+    const onLimit = (): void => finish({ extraction: refused("too_large"), isReusable: false });
+    const onExit = (_code: number | null, signal: string | null): void => (signal ? onLimit() : onError());
+    const timer = setTimeout(onLimit, timeoutMs);
+    child.on("message", finish).on("exit", onExit).on("error", onError);
+    // A process that could not be started has no channel, and reports that as an error event.
+    if (child.connected) child.send(request);
+  });
+}

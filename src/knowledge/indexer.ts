@@ -1,0 +1,181 @@
+import { closeSync, openSync, realpathSync, rmSync } from "node:fs";
+import { IndexCache, type Segment } from "./cache.js";
+import { readDocument, type SkippedFile, scanFolder } from "./folder.js";
+import { splitIntoPassages } from "./passages.js";
+import type { SegmentView } from "./searcher.js";
+import { type Part, POSTING_BYTES, readPassage } from "./segment.js";
+import { SEGMENT_PASSAGES, SEGMENT_POSTINGS, SegmentWriter } from "./segment-writer.js";
+
+const PASSAGES_PER_PART = 200;
+const MAX_SMALL_SEGMENTS = 8;
+
+export interface KnowledgeStatus {
+  files: number;
+  passages: number;
+  skipped: SkippedFile[];
+  /** False while files are waiting to be indexed. */
+  isCurrent: boolean;
+}
+
+export interface IndexState {
+  segments: SegmentView[];
+  status: KnowledgeStatus;
+}
+
+/** A segment with those of its parts that still match the folder. */
+interface Holding {
+  segment: Segment;
+  live: Part[];
+}
+
+/** Brings the index in line with the folder, a round at a time. It blocks, so it runs in a worker. */
+export class Indexer {
+  readonly #folder: string;
+  readonly #dataDir: string;
+  readonly #cache: IndexCache;
+  readonly #writer: SegmentWriter;
+  /** Files that gave no text. They are tried again when they change, or at the next start. */
+  readonly #failures = new Map<string, SkippedFile & { stamp: string }>();
+
+  constructor(folder: string, dataDir: string) {
+    this.#folder = folder;
+    this.#cache = new IndexCache(dataDir, folder);
+    this.#cache.removeAbandoned();
+    this.#writer = new SegmentWriter(this.#cache.directory);
+    this.#dataDir = realpathSync(dataDir);
+  }
+
+  /** Takes up no further file after `budgetMs`, so that a large folder can be searched as it is indexed. */
+  async refresh(budgetMs: number): Promise<IndexState> {
+    // Listed before the scan, so that nothing newer than the scan is taken for outdated.
+    const segments = this.#cache.segments();
+    const { stamps, skipped } = scanFolder(this.#folder, this.#dataDir);
+    for (const [file, { stamp }] of this.#failures)
+      if (stamps.get(file) !== stamp) this.#failures.delete(file);
+
+    let { holdings, indexed } = takeStock(segments, stamps);
+    const waiting = (): string[] =>
+      [...stamps.keys()].filter((file) => !indexed.has(file) && !this.#failures.has(file));
+    const hasTidied = this.#tidy(holdings);
+    const files = waiting();
+    await this.#index(files, stamps, performance.now() + budgetMs);
+    if (hasTidied || files.length > 0) ({ holdings, indexed } = takeStock(this.#cache.segments(), stamps));
+
+    const failures = Array.from(this.#failures.values(), ({ file, reason }) => ({ file, reason }));
+    return {
+      segments: holdings.filter(({ live }) => live.length > 0).map(viewOf),
+      status: {
+        files: indexed.size,
+        passages: holdings.reduce((sum, holding) => sum + livePassages(holding), 0),
+        skipped: [...skipped, ...failures],
+        isCurrent: waiting().length === 0,
+      },
+    };
+  }
+
+  async #index(files: readonly string[], stamps: Map<string, string>, deadline: number): Promise<void> {
+    const writer = this.#writer;
+    for (const file of files) {
+      const stamp = stamps.get(file) ?? "";
+      const document = await readDocument(this.#folder, file);
+      if ("text" in document) addFile(writer, file, stamp, document.text);
+      else this.#failures.set(file, { ...document, stamp });
+      if (performance.now() > deadline) break;
+    }
+    writer.flush();
+  }
+
+  /** Replaces the segments that are mostly outdated, and the small ones that edits leave behind. */
+  #tidy(holdings: readonly Holding[]): boolean {
+    const small = holdings.filter(({ segment, live }) => live.length > 0 && isSmall(segment));
+    const wasteful = holdings.filter(
+      (holding) =>
+        holding.live.length === 0 ||
+        livePassages(holding) < holding.segment.lengths.length / 2 ||
+        (small.length > MAX_SMALL_SEGMENTS && small.includes(holding)),
+    );
+    const writer = this.#writer;
+    for (const holding of wasteful) moveLiveParts(holding, writer);
+    writer.flush();
+    return wasteful.length > 0;
+  }
+}
+
+/** Two processes may have indexed the same part. The first copy counts, and the other is outdated. */
+function takeStock(
+  segments: readonly Segment[],
+  stamps: ReadonlyMap<string, string>,
+): { holdings: Holding[]; indexed: Set<string> } {
+  const partsByFile = new Map<string, Part[]>();
+  const holdings = segments.map((segment) => {
+    const live = segment.parts.filter((part) => {
+      const known = partsByFile.get(part.file) ?? [];
+      if (stamps.get(part.file) !== part.stamp) return false;
+      if (known.some(({ number }) => number === part.number)) return false;
+      partsByFile.set(part.file, known.concat(part));
+      return true;
+    });
+    return { segment, live };
+  });
+  const indexed = new Set<string>();
+  for (const [file, parts] of partsByFile) {
+    if (parts.some(({ isLast, number }) => isLast && number < parts.length)) indexed.add(file);
+  }
+  return { holdings, indexed };
+}
+
+function addFile(writer: SegmentWriter, file: string, stamp: string, text: string): void {
+  let number = 0;
+  let texts: string[] = [];
+  for (const passage of splitIntoPassages(text)) {
+    if (texts.length === PASSAGES_PER_PART) {
+      writer.add({ file, stamp, number: number++, isLast: false }, texts);
+      texts = [];
+    }
+    texts.push(passage);
+  }
+  writer.add({ file, stamp, number, isLast: true }, texts);
+}
+
+/** Whatever a crash or another process makes this lose is read from the folder again. */
+function moveLiveParts({ segment, live }: Holding, writer: SegmentWriter): void {
+  let descriptor: number;
+  try {
+    descriptor = openSync(segment.path, "r");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return;
+    throw error;
+  }
+  try {
+    for (const part of live) {
+      const read = (_: unknown, at: number): string =>
+        readPassage(descriptor, segment.passageOffsets, part.firstPassage + at).text;
+      writer.add(part, Array.from({ length: part.passageCount }, read));
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+  rmSync(segment.path, { force: true });
+}
+
+function isSmall({ bucketOffsets, lengths }: Segment): boolean {
+  const postings = (bucketOffsets.at(-1) ?? 0) / POSTING_BYTES;
+  return postings < SEGMENT_POSTINGS / 4 && lengths.length < SEGMENT_PASSAGES / 4;
+}
+
+function livePassages({ live }: Holding): number {
+  return live.reduce((sum, part) => sum + part.passageCount, 0);
+}
+
+function viewOf({ segment, live }: Holding): SegmentView {
+  const lengths = new Uint32Array(segment.lengths.length);
+  for (const { firstPassage, passageCount } of live) {
+    lengths.set(segment.lengths.slice(firstPassage, firstPassage + passageCount), firstPassage);
+  }
+  return {
+    path: segment.path,
+    bucketOffsets: Uint32Array.from(segment.bucketOffsets),
+    passageOffsets: Uint32Array.from(segment.passageOffsets),
+    lengths,
+  };
+}
