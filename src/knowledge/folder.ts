@@ -20,7 +20,7 @@ const REASONS: Record<FileProblem, string> = {
   unsupported: "it is not Markdown, text, HTML, PDF or Word (.docx); convert it or check its extension",
   too_large: "it is over 50 MiB, or takes too much time or memory to read; split it",
   unreadable: "it is damaged; save it again",
-  no_text: "it has no text; a scan needs OCR first",
+  no_text: "it is empty, or a scan that needs OCR first",
   encrypted: "it has a password; save a copy without one",
 };
 

@@ -34,7 +34,7 @@ function normalize(text: string): string {
     .normalize("NFC")
     .toLowerCase();
   // Chinese has no spaces, so a wrapped line can end in the middle of a word.
-  return foldHan(plain.replace(/(?<=\p{sc=Han})\n(?=\p{sc=Han})/gu, ""));
+  return foldHan(plain.replace(/(?<=\p{sc=Han})[ \t]*\n[ \t]*(?=\p{sc=Han})/gu, ""));
 }
 
 function analyze(normalized: string): Terms {
