@@ -1,0 +1,83 @@
+import http from "node:http";
+import https from "node:https";
+import { isIPv6 } from "node:net";
+import { unescape as percentDecode } from "node:querystring";
+import { HttpsProxyAgent } from "https-proxy-agent";
+import { Agent, type Dispatcher, ProxyAgent } from "undici";
+import { SetupError } from "../errors.js";
+import type { Network } from "./network.js";
+import { parseNoProxy } from "./no-proxy.js";
+
+/** No message here quotes the address, since it may hold a password. */
+export function parseProxyUrl(text: string): URL {
+  const withScheme = text.includes("://") ? text : `http://${text}`;
+  const url = URL.canParse(withScheme) ? new URL(withScheme) : undefined;
+  if (!url || url.hash || url.search || url.pathname.length > 1) {
+    throw new SetupError(
+      "HTTPS_PROXY is not a proxy's address. Write it like http://user:password@127.0.0.1:7890, " +
+        "with any #, / or ? in the password percent-encoded.",
+    );
+  }
+  if (url.protocol !== "http:" && url.protocol !== "https:") {
+    throw new SetupError(
+      "HTTPS_PROXY must start with http:// or https://. SOCKS is not supported: use your proxy's HTTP or mixed port.",
+    );
+  }
+  return url;
+}
+
+function basicAuthorization({ username, password }: URL): Record<string, string> {
+  if (!username && !password) return {};
+  const credentials = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`);
+  return { "proxy-authorization": `Basic ${credentials.toString("base64")}` };
+}
+
+/**
+ * discord.js opens its socket with `ws` and offers no way to pass an agent, and `ws` ignores the global
+ * one. So the request function that `ws` calls is wrapped, for WebSocket upgrades only.
+ */
+function proxyUpgrades(
+  module: typeof http | typeof https,
+  agent: http.Agent,
+  isDirect: (target: URL) => boolean,
+): () => void {
+  const original = module.request;
+  const scheme = module === https ? "https" : "http";
+  module.request = (...args: unknown[]): http.ClientRequest => {
+    const options = args[0] as http.RequestOptions & { host: string; headers?: { Upgrade?: string } };
+    if (options.headers?.Upgrade === "websocket") {
+      const host = isIPv6(options.host) ? `[${options.host}]` : options.host;
+      if (!isDirect(new URL(`${scheme}://${host}:${options.port}`))) args[0] = { ...options, agent };
+    }
+    return Reflect.apply(original, module, args);
+  };
+  return () => {
+    module.request = original;
+  };
+}
+
+export function createProxiedNetwork(proxyUrl: string, noProxy: string): Network {
+  const proxy = parseProxyUrl(proxyUrl);
+  const headers = basicAuthorization(proxy);
+  const isDirect = parseNoProxy(noProxy);
+  const tunnel = new ProxyAgent({ uri: proxy.origin, token: headers["proxy-authorization"] });
+  // Chosen for each request, so that a redirect obeys NO_PROXY too.
+  const dispatcher: Dispatcher = new Agent().compose(
+    (direct) => (request, handler) =>
+      isDirect(new URL(request.origin ?? "")) ? direct(request, handler) : tunnel.dispatch(request, handler),
+  );
+
+  return {
+    dispatcher,
+    // Node's types describe its own copy of undici, which takes this one's dispatchers all the same.
+    fetch: (input, init) => fetch(input, { ...init, dispatcher } as unknown as RequestInit),
+    proxyWebSockets(): () => void {
+      const undo = [http, https].map((module) =>
+        proxyUpgrades(module, new HttpsProxyAgent(proxy.origin, { headers }), isDirect),
+      );
+      return () => {
+        for (const restore of undo) restore();
+      };
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import {
+  DiscordAPIError,
+  type InternalRequest,
+  type REST,
+  type RESTOptions,
+  RequestMethod,
+} from "discord.js";
+import { MINUTE, SECOND } from "../../clock.js";
+import type { Network } from "../../net/network.js";
+
+type Route = InternalRequest["fullRoute"];
+type RequestData = Pick<InternalRequest, "body" | "files" | "query" | "auth">;
+
+export interface Access {
+  token: string;
+  apiUrl: string;
+  network: Network;
+}
+
+export function restOptions({ apiUrl, network }: Access): Partial<RESTOptions> {
+  return {
+    api: apiUrl.replace(/(\/v\d+)?\/*$/, ""),
+    agent: (network.dispatcher ?? null) as RESTOptions["agent"],
+    // One quick retry mends a stale connection. Patient retries and long waits are the caller's.
+    retries: 1,
+    rejectOnRateLimit: (limit) => limit.retryAfter > 30 * SECOND,
+    // There is a handler for each channel and interaction, kept for an hour by default.
+    handlerSweepInterval: MINUTE,
+  };
+}
+
+/** Discord's own error code, such as 10003 for an unknown channel. */
+export function codeOf(error: unknown): number | undefined {
+  return error instanceof DiscordAPIError ? Number(error.code) : undefined;
+}
+
+/** Discord has said no, and would again. */
+export function isRefusal(error: unknown): error is DiscordAPIError {
+  return error instanceof DiscordAPIError && error.status !== 401 && error.status !== 408;
+}
+
+/** Typed REST calls that can all be dropped at once. */
+export class Api {
+  readonly #rest: REST;
+  readonly #onBadToken: () => void;
+  readonly #pending = new Set<() => void>();
+  #closed = false;
+
+  constructor(rest: REST, onBadToken: () => void = (): void => {}) {
+    this.#rest = rest;
+    this.#onBadToken = onBadToken;
+  }
+
+  get<T>(route: Route, query: Record<string, string> = {}): Promise<T> {
+    return this.#request(RequestMethod.Get, route, { query: new URLSearchParams(query) });
+  }
+
+  post<T>(route: Route, data: RequestData = {}): Promise<T> {
+    return this.#request(RequestMethod.Post, route, data);
+  }
+
+  patch<T>(route: Route, data: RequestData): Promise<T> {
+    return this.#request(RequestMethod.Patch, route, data);
+  }
+
+  put<T>(route: Route, data: RequestData): Promise<T> {
+    return this.#request(RequestMethod.Put, route, data);
+  }
+
+  delete(route: Route, data: RequestData): Promise<void> {
+    return this.#request(RequestMethod.Delete, route, data);
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const drop of this.#pending) drop();
+  }
+
+  #request<T>(method: RequestMethod, fullRoute: Route, data: RequestData): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      // One controller each, as discord.js never removes its listener from a signal. The signal alone
+      // would not do: it does not end a wait for a rate limit.
+      const controller = new AbortController();
+      const drop = (): void => {
+        reject(new Error("The connection to Discord is closed"));
+        controller.abort();
+      };
+      if (this.#closed) return drop();
+      this.#pending.add(drop);
+      this.#rest
+        .request({ method, fullRoute, ...data, signal: controller.signal })
+        .then((result) => resolve(result as T))
+        .catch((error: unknown) => {
+          reject(error);
+          if (error instanceof DiscordAPIError && error.status === 401 && data.auth !== false)
+            this.#onBadToken();
+        })
+        .finally(() => this.#pending.delete(drop));
+    });
+  }
+}

@@ -1,0 +1,87 @@
+import {
+  type APIApplicationCommandStringOption,
+  ApplicationCommandOptionType,
+  ApplicationCommandType,
+  ApplicationIntegrationType,
+  InteractionContextType,
+  type RESTPostAPIApplicationCommandsJSONBody as Registration,
+  Routes,
+} from "discord.js";
+import type { Localized } from "../../i18n/catalogue.js";
+import { clip } from "../../text/clip.js";
+import type { CommandSpec, OptionSpec } from "../platform.js";
+import type { Session } from "./session.js";
+
+export const TEXT_LENGTH = 100;
+export const MOST_CHOICES = 25;
+const MENU_LENGTH = 32;
+
+type Translations = Record<"zh-CN" | "zh-TW", string>;
+
+function translations(text: Localized, length: number): Translations {
+  return { "zh-CN": clip(text["zh-CN"], length), "zh-TW": clip(text["zh-TW"], length) };
+}
+
+function named(text: Localized, length: number): { name: string; name_localizations: Translations } {
+  return { name: clip(text.en, length), name_localizations: translations(text, length) };
+}
+
+function described(text: Localized): { description: string; description_localizations: Translations } {
+  return {
+    description: clip(text.en, TEXT_LENGTH),
+    description_localizations: translations(text, TEXT_LENGTH),
+  };
+}
+
+/** The name under which Discord knows a command. */
+export function registeredName(spec: CommandSpec): string {
+  return spec.messageMenu ? named(spec.messageMenu, MENU_LENGTH).name : spec.name;
+}
+
+function toOption({
+  name,
+  description,
+  required = false,
+  choices,
+  suggests,
+}: OptionSpec): APIApplicationCommandStringOption {
+  const option = {
+    type: ApplicationCommandOptionType.String,
+    name,
+    required,
+    ...described(description),
+  } as const;
+  if (suggests) return { ...option, autocomplete: true };
+  // A list that Discord would refuse leaves the option as free text, not the bot without commands.
+  if (!choices || choices.length > MOST_CHOICES) return option;
+  return { ...option, choices: choices.map(({ value, label }) => ({ value, ...named(label, TEXT_LENGTH) })) };
+}
+
+function toRegistration(spec: CommandSpec): Registration {
+  const where = {
+    contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
+    integration_types: [ApplicationIntegrationType.GuildInstall],
+  };
+  if (spec.messageMenu) {
+    return { ...where, type: ApplicationCommandType.Message, ...named(spec.messageMenu, MENU_LENGTH) };
+  }
+  const options = spec.options.map(toOption).sort((a, b) => Number(b.required) - Number(a.required));
+  return {
+    ...where,
+    type: ApplicationCommandType.ChatInput,
+    name: spec.name,
+    ...described(spec.description),
+    options,
+  };
+}
+
+/** Never rejects: without commands the bot still chats. */
+export async function registerCommands(session: Session, specs: readonly CommandSpec[]): Promise<void> {
+  try {
+    await session.api.put(Routes.applicationCommands(session.applicationId), {
+      body: specs.map(toRegistration),
+    });
+  } catch (err) {
+    session.log.error({ err }, "Could not register the commands with Discord. The next start tries again.");
+  }
+}

@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  Client,
+  Events,
+  GatewayIntentBits,
+  IntentsBitField,
+  Options,
+  type RESTOptions,
+  type SessionInfo,
+  SimpleShardingStrategy,
+  Status,
+} from "discord.js";
+import { MINUTE, SECOND } from "../../clock.js";
+import type { Logger } from "../../log.js";
+import { networkFault } from "../../net/check.js";
+import type { Share } from "../place.js";
+import type { Host } from "../platform.js";
+import { finalCloseError, unreachableError } from "./setup.js";
+
+const QUICK_RECONNECTS = 3;
+/** Keeps a shard under Discord's 1,000 logins a day, past which the token is reset. */
+const LONGEST_BACKOFF_MS = 2 * MINUTE;
+const GOODBYE_MS = 500;
+
+type ShardManager = ConstructorParameters<typeof SimpleShardingStrategy>[0];
+type Socket = { on(event: "error", listener: () => void): void; terminate(): void };
+/** The private part of discord.js's sharding strategy that `close` needs. */
+type Sockets = { shards: Map<number, { connection: Socket | null }> };
+
+/** The pause before a shard connects again, after so many connections in a row that did not last. */
+export function backoffMs(drops: number): number {
+  return drops <= QUICK_RECONNECTS
+    ? 0
+    : Math.min(SECOND * 2 ** (drops - QUICK_RECONNECTS), LONGEST_BACKOFF_MS);
+}
+
+/** One discord.js client, from login to close. It caches servers, channels and roles, and nothing that traffic grows. */
+export class Gateway {
+  readonly client: Client;
+  readonly #log: Logger;
+  readonly #closing = new AbortController();
+  readonly #drops = new Map<number, { count: number; upSince?: number; pause?: boolean }>();
+  #strategy: SimpleShardingStrategy | undefined;
+
+  constructor(rest: Partial<RESTOptions>, log: Logger) {
+    this.#log = log;
+    const onlyTheBot = { maxSize: 0, keepOverLimit: ({ id }: { id: string }) => id === this.client.user?.id };
+    this.client = new Client({
+      // `open` sets these three. Left at their defaults, they would be read from the environment.
+      intents: [],
+      shards: [0],
+      shardCount: 2,
+      rest,
+      makeCache: Options.cacheWithLimits({
+        MessageManager: 0,
+        GuildEmojiManager: 0,
+        GuildStickerManager: 0,
+        GuildScheduledEventManager: 0,
+        ThreadMemberManager: 0,
+        VoiceStateManager: 0,
+        GuildMemberManager: onlyTheBot,
+        UserManager: onlyTheBot,
+      }),
+      sweepers: { threads: { interval: 600, lifetime: 600 } },
+      ws: { buildStrategy: (manager) => this.#pacedStrategy(manager) },
+    });
+    this.client.on(Events.Error, (err) => log.error({ err }, "Discord client error"));
+  }
+
+  get connected(): boolean {
+    const { shards } = this.client.ws;
+    return this.client.isReady() && shards.every((shard) => shard.status === Status.Ready);
+  }
+
+  /** Resolves when every shard is ready. What happens later is told to the host. */
+  open(
+    token: string,
+    share: Share,
+    messageContent: boolean,
+    host: Pick<Host, "reconnected" | "failed">,
+  ): Promise<void> {
+    const { client } = this;
+    const { Guilds, GuildMessages, DirectMessages, MessageContent } = GatewayIntentBits;
+    const intents = Guilds | GuildMessages | DirectMessages | (messageContent ? MessageContent : 0);
+    client.options.intents = new IntentsBitField(intents);
+    client.options.shards = [...share.shardIds];
+    client.options.shardCount = share.shardCount;
+
+    return new Promise((resolve, reject) => {
+      let started = false;
+      this.#closing.signal.addEventListener("abort", () =>
+        reject(new Error("Stopped while connecting to Discord")),
+      );
+      client.once(Events.ClientReady, () => {
+        started = true;
+        resolve();
+      });
+      client.on(Events.ShardReady, (shard) => {
+        this.#drops.set(shard, { count: this.#drops.get(shard)?.count ?? 0, upSince: Date.now() });
+        if (started) host.reconnected();
+      });
+      client.on(Events.ShardResume, (shard) => this.#drops.delete(shard));
+      client.on(Events.ShardReconnecting, (shard) => {
+        if (this.#closing.signal.aborted) return;
+        const drops = this.#countDrop(shard);
+        if (!started && drops > QUICK_RECONNECTS) reject(unreachableError("the gateway keeps closing"));
+      });
+      client.on(Events.ShardDisconnect, ({ code }) =>
+        (started ? host.failed : reject).call(host, finalCloseError(code)),
+      );
+      client.on(Events.ShardError, (err, shard) => this.#log.warn({ err, shard }, "Discord gateway error"));
+      client
+        .login(token)
+        .catch((error: unknown) => reject(unreachableError(`gateway: ${networkFault(error)}`)));
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    // discord.js waits half a minute for a dead socket, and leaves a half-open one to throw.
+    const shards = (this.#strategy as unknown as Sockets | undefined)?.shards.values() ?? [];
+    const sockets = [...shards].flatMap((shard) => shard.connection ?? []);
+    for (const socket of sockets) socket.on("error", () => {});
+    await Promise.race([this.client.destroy(), sleep(GOODBYE_MS, undefined, { ref: false })]);
+    for (const socket of sockets) socket.terminate();
+  }
+
+  #countDrop(shard: number): number {
+    const { count = 0, upSince = Date.now() } = this.#drops.get(shard) ?? {};
+    const drops = Date.now() - upSince > LONGEST_BACKOFF_MS ? 1 : count + 1;
+    this.#drops.set(shard, { count: drops, pause: true });
+    this.#log.warn({ shard, drops, waitMs: backoffMs(drops) }, "Discord connection lost; reconnecting");
+    return drops;
+  }
+
+  /**
+   * discord.js reconnects twice a second for ever, even after it is destroyed. A shard asks for its
+   * session just before it connects, which is the one place where it can be held back.
+   */
+  #pacedStrategy(manager: ShardManager): SimpleShardingStrategy {
+    const { signal } = this.#closing;
+    const { retrieveSessionInfo } = manager.options;
+    manager.options.retrieveSessionInfo = async (shard): Promise<SessionInfo | null> => {
+      const drops = this.#drops.get(shard);
+      if (drops?.pause) {
+        drops.pause = false;
+        await sleep(backoffMs(drops.count), undefined, { signal }).catch(() => {});
+      }
+      return signal.aborted ? new Promise(() => {}) : retrieveSessionInfo(shard);
+    };
+    this.#strategy = new SimpleShardingStrategy(manager);
+    return this.#strategy;
+  }
+}

@@ -1,0 +1,115 @@
+import {
+  type APIGuildMember,
+  type APIMessage,
+  ChannelType,
+  RESTJSONErrorCodes,
+  Routes,
+  SnowflakeUtil,
+} from "discord.js";
+import type { Member, Place } from "../place.js";
+import type { Incoming, Quote } from "../platform.js";
+import { codeOf, isRefusal } from "./api.js";
+import { fetchReference } from "./inbox.js";
+import { guildOf, isBlank, isChat, isFromPerson, readableQuote, toIncoming } from "./incoming.js";
+import { memberOf } from "./places.js";
+import type { Session } from "./session.js";
+
+const PAGE = 100;
+const MOST_MESSAGES = 300;
+
+/** Oldest first. Discord sends each page newest first. */
+async function page({ api }: Session, place: Place, query: Record<string, string>): Promise<APIMessage[]> {
+  return (await api.get<APIMessage[]>(Routes.channelMessages(place.channel), query)).reverse();
+}
+
+/** The first messages from a time on, oldest first. None where the bot may not look. */
+export async function readSince(session: Session, place: Place, since: number): Promise<APIMessage[]> {
+  const firstId = (BigInt(Math.floor(since)) - SnowflakeUtil.epoch) << 22n;
+  const start = String(firstId > 0n ? firstId - 1n : 0n);
+  const messages: APIMessage[] = [];
+  try {
+    while (messages.length < MOST_MESSAGES) {
+      const next = await page(session, place, { after: messages.at(-1)?.id ?? start, limit: String(PAGE) });
+      messages.push(...next);
+      if (next.length < PAGE) break;
+    }
+  } catch (err) {
+    if (!isRefusal(err)) throw err;
+    session.log.info({ err, channel: place.channel }, "A channel's history is closed to the bot");
+  }
+  return messages;
+}
+
+/** Undefined for someone who has left the server. */
+async function fetchMembership(
+  { api }: Session,
+  server: string,
+  id: string,
+): Promise<APIGuildMember | undefined> {
+  try {
+    return await api.get<APIGuildMember>(Routes.guildMember(server, id));
+  } catch (error) {
+    if (codeOf(error) === RESTJSONErrorCodes.UnknownMember) return undefined;
+    throw error;
+  }
+}
+
+export async function messagesSince(session: Session, place: Place, since: number): Promise<Incoming[]> {
+  // History carries no roles, and access lists need them.
+  const memberships = new Map<string, APIGuildMember | undefined>();
+  const found: Incoming[] = [];
+  for (const message of (await readSince(session, place, since)).filter(isFromPerson)) {
+    await fetchReference(session, message);
+    const incoming = toIncoming(session, message, place, undefined);
+    if (!incoming) continue;
+    const { author } = message;
+    if (place.server !== undefined && !memberships.has(author.id)) {
+      memberships.set(author.id, await fetchMembership(session, place.server, author.id));
+    }
+    const membership = memberships.get(author.id);
+    if (membership || place.server === undefined)
+      found.push({ ...incoming, member: memberOf(author, membership) });
+  }
+  return found;
+}
+
+/** Asks Discord afresh: the reader's roles may have changed since they wrote. */
+async function mayRead({ client, api }: Session, place: Place, reader: Member): Promise<boolean> {
+  if (place.server === undefined) return true;
+  const channel = await client.channels.fetch(place.channel);
+  if (!channel || channel.isDMBased()) return false;
+  const member = await channel.guild.members.fetch({ user: reader.id, force: true, cache: false });
+  const held = channel.permissionsFor(member);
+  if (!held?.has(["ViewChannel", "ReadMessageHistory"])) return false;
+  if (channel.type === ChannelType.PrivateThread && !held.has("ManageThreads")) {
+    // Refused for someone who is not in the thread.
+    await api.get(Routes.threadMembers(place.channel, reader.id));
+  }
+  return true;
+}
+
+export async function recentMessages(
+  session: Session,
+  place: Place,
+  reader: Member,
+  count: number,
+): Promise<Quote[] | undefined> {
+  const wanted = Math.min(Math.floor(count), MOST_MESSAGES);
+  const messages: APIMessage[] = [];
+  try {
+    if (!(await mayRead(session, place, reader))) return undefined;
+    while (messages.length < wanted) {
+      const limit = String(Math.min(PAGE, wanted - messages.length));
+      const older = await page(session, place, messages[0] ? { limit, before: messages[0].id } : { limit });
+      messages.unshift(...older);
+      if (older.length < PAGE) break;
+    }
+  } catch (error) {
+    if (isRefusal(error)) return undefined;
+    throw error;
+  }
+  const guild = guildOf(session, place);
+  return messages
+    .filter((message) => isChat(message) && !isBlank(message))
+    .map((m) => readableQuote(m, guild));
+}

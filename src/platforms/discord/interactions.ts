@@ -1,0 +1,175 @@
+import {
+  type APIApplicationCommandAutocompleteInteraction,
+  type APIApplicationCommandInteraction,
+  type APIInteraction,
+  type APIMessageComponentInteraction,
+  ApplicationCommandOptionType,
+  ApplicationCommandType,
+  InteractionResponseType as Callback,
+  InteractionType,
+  MessageFlags,
+  PermissionsBitField,
+  Routes,
+} from "discord.js";
+import { localeFromTag } from "../../i18n/catalogue.js";
+import { clip } from "../../text/clip.js";
+import { decodeButton } from "../buttons.js";
+import type { CommandReply, Host, Invocation, Outgoing } from "../platform.js";
+import { codeOf } from "./api.js";
+import { MOST_CHOICES, registeredName, TEXT_LENGTH } from "./commands.js";
+import { rawQuote } from "./incoming.js";
+import { type Payload, toPayload } from "./outgoing.js";
+import { memberOf, placeOf } from "./places.js";
+import type { Session } from "./session.js";
+
+/** Discord allows three seconds, which include both trips over the network. */
+const DEFER_AFTER_MS = 1000;
+const ALREADY_ACKNOWLEDGED = 40060;
+
+type Invoking = APIApplicationCommandInteraction | APIMessageComponentInteraction;
+type Request = Pick<Invocation, "command" | "options" | "target" | "pressed">;
+
+function requestOf(event: Invoking, host: Host): Request {
+  if (event.type === InteractionType.MessageComponent)
+    return { ...decodeButton(event.data.custom_id), pressed: true };
+  const { data } = event;
+  if (data.type === ApplicationCommandType.Message) {
+    const spec = host.commands.find(
+      (command) => command.messageMenu && registeredName(command) === data.name,
+    );
+    const target = data.resolved.messages[data.target_id];
+    return { command: spec?.name ?? data.name, options: {}, target: target && rawQuote(target) };
+  }
+  const given = data.type === ApplicationCommandType.ChatInput ? (data.options ?? []) : [];
+  const options = given.flatMap((option) => ("value" in option ? [[option.name, String(option.value)]] : []));
+  return { command: data.name, options: Object.fromEntries(options) };
+}
+
+function toInvocation({ client }: Session, event: Invoking, host: Host): Invocation {
+  const { member, channel } = event;
+  const user = member?.user ?? event.user;
+  if (!user) throw new Error("An interaction came from nobody");
+  const held = member && new PermissionsBitField(BigInt(member.permissions));
+  return {
+    id: event.id,
+    ...requestOf(event, host),
+    place: placeOf(
+      client,
+      channel.id,
+      event.guild_id,
+      "parent_id" in channel ? channel.parent_id : undefined,
+    ),
+    member: memberOf(user, member),
+    may: {
+      manageMessages: held?.has("ManageMessages") ?? true,
+      manageServer: held?.has("ManageGuild") ?? true,
+    },
+    locale: localeFromTag(event.locale),
+  };
+}
+
+function payloadFor(message: Outgoing, isPrivate: boolean): Payload & { auth: false } {
+  const { body, files } = toPayload(message);
+  return {
+    body: { ...body, flags: body.flags | (isPrivate ? MessageFlags.Ephemeral : 0) },
+    files,
+    auth: false,
+  };
+}
+
+async function acknowledge(
+  { api }: Session,
+  { id, token }: APIInteraction,
+  type: Callback,
+  { body, files }: Partial<Pick<Payload, "files">> & { body?: object } = {},
+): Promise<void> {
+  try {
+    await api.post(Routes.interactionCallback(id, token), { body: { type, data: body }, files, auth: false });
+  } catch (error) {
+    // A retry of a request that did get through.
+    if (codeOf(error) !== ALREADY_ACKNOWLEDGED) throw error;
+  }
+}
+
+async function ifQuick<T>(work: Promise<T>): Promise<T | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), DEFER_AFTER_MS);
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+/** A private reply never takes the place of a message that others can see. */
+function replacesSource(event: Invoking, reply: CommandReply): boolean {
+  if (event.type !== InteractionType.MessageComponent || !reply.replaces) return false;
+  const seenByOthers = event.guild_id !== undefined && !((event.message.flags ?? 0) & MessageFlags.Ephemeral);
+  return !(reply.private && seenByOthers);
+}
+
+async function answer(session: Session, event: Invoking, host: Host): Promise<void> {
+  const { api, applicationId } = session;
+  const invocation = toInvocation(session, event, host);
+  const original = Routes.webhookMessage(applicationId, event.token);
+  const deferredPrivately =
+    host.commands.find(({ name }) => name === invocation.command)?.usuallyPrivate ?? true;
+
+  const work = host.invoke(invocation);
+  const quick = await ifQuick(work);
+  if (!quick && invocation.pressed) {
+    await acknowledge(session, event, Callback.DeferredMessageUpdate);
+  } else if (!quick) {
+    const body = { flags: deferredPrivately ? MessageFlags.Ephemeral : 0 };
+    await acknowledge(session, event, Callback.DeferredChannelMessageWithSource, { body });
+  }
+
+  const reply = await work;
+  const [first, ...followUps] = reply.messages;
+  if (!first) throw new Error("A command gave no reply");
+  const replaces = replacesSource(event, reply);
+  if (quick) {
+    const type = replaces ? Callback.UpdateMessage : Callback.ChannelMessageWithSource;
+    await acknowledge(session, event, type, payloadFor(first, reply.private && !replaces));
+  } else if (invocation.pressed ? replaces : reply.private === deferredPrivately) {
+    await api.patch(original, payloadFor(first, false));
+  } else {
+    // A deferred reply's audience is fixed, and a follow-up would inherit it. So it is used up first.
+    if (!invocation.pressed) {
+      await api.patch(original, payloadFor({ text: "…" }, false));
+      await api.delete(original, { auth: false });
+    }
+    followUps.unshift(first);
+  }
+  for (const message of followUps) {
+    await api.post(Routes.webhook(applicationId, event.token), payloadFor(message, reply.private));
+  }
+}
+
+async function suggest(
+  session: Session,
+  event: APIApplicationCommandAutocompleteInteraction,
+  host: Host,
+): Promise<void> {
+  const option = event.data.options.find((candidate) => "focused" in candidate && candidate.focused);
+  if (option?.type !== ApplicationCommandOptionType.String) return;
+  const choices = host
+    .suggest(event.data.name, option.name, option.value, localeFromTag(event.locale))
+    .filter(({ value }) => value.length > 0 && value.length <= TEXT_LENGTH)
+    .slice(0, MOST_CHOICES)
+    .map(({ label, value }) => ({ name: clip(label || value, TEXT_LENGTH), value }));
+  await acknowledge(session, event, Callback.ApplicationCommandAutocompleteResult, { body: { choices } });
+}
+
+/** Never rejects. */
+export async function handleInteraction(session: Session, event: APIInteraction, host: Host): Promise<void> {
+  try {
+    if (event.type === InteractionType.ApplicationCommandAutocomplete) await suggest(session, event, host);
+    if (
+      event.type === InteractionType.ApplicationCommand ||
+      event.type === InteractionType.MessageComponent
+    ) {
+      await answer(session, event, host);
+    }
+  } catch (err) {
+    session.log.warn({ err, interaction: event.id }, "Could not answer a command");
+  }
+}

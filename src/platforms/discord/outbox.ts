@@ -1,0 +1,165 @@
+import { createHash } from "node:crypto";
+import { type APIChannel, type APIMessage, RESTJSONErrorCodes as Code, Routes } from "discord.js";
+import { MINUTE, SECOND } from "../../clock.js";
+import type { Place } from "../place.js";
+import { DeliveryError, type DeliveryFault, type Outgoing, type SendKey } from "../platform.js";
+import { codeOf, isRefusal } from "./api.js";
+import { readSince } from "./history.js";
+import { DRAFT_MARK, type Payload, toPayload } from "./outgoing.js";
+import { directChat, lackingIn } from "./places.js";
+import type { Session } from "./session.js";
+import { type Permission, permissionNames } from "./setup.js";
+
+/** Discord remembers a nonce for "a few minutes". */
+const NONCE_TRUSTED_MS = MINUTE;
+const CLOCK_SKEW_MS = 5 * SECOND;
+
+/** Any other refusal counts as unreachable if it is a 403 or 404, and as blocked if not. */
+const FAULTS: Record<number, DeliveryFault> = {
+  [Code.UnknownMessage]: "message_gone",
+  [Code.CannotSendMessagesToThisUser]: "unreachable",
+  50278: "unreachable", // No server in common with the member.
+  [Code.InvalidRecipients]: "unreachable",
+  [Code.CannotSendMessagesInNonTextChannel]: "unreachable",
+  [Code.InvalidActionOnArchivedThread]: "unreachable",
+  [Code.ThreadLocked]: "unreachable",
+  [Code.MessageWasBlockedByAutomaticModeration]: "blocked",
+  [Code.MessageBlockedByHarmfulLinksFilter]: "blocked",
+  [Code.FeatureTemporarilyDisabledServerSide]: "unavailable",
+  [Code.OpeningDirectMessagesTooFast]: "unavailable",
+  [Code.ActionCannotBePerformedDueToSlowmodeRateLimit]: "unavailable",
+  [Code.ChannelWriteRateLimit]: "unavailable",
+  [Code.ServerWriteRateLimit]: "unavailable",
+  40333: "unavailable", // Blocked by Cloudflare.
+};
+
+function faultOf(error: unknown): DeliveryFault {
+  if (!isRefusal(error)) return "unavailable";
+  // Without one of Discord's codes, the answer came from something in between.
+  const code = codeOf(error);
+  if (!code) return error.status === 413 ? "blocked" : "unavailable";
+  return FAULTS[code] ?? (error.status === 403 || error.status === 404 ? "unreachable" : "blocked");
+}
+
+function warnOfPermissions({ log }: Session, place: Place, permissions: readonly Permission[]): void {
+  const names = permissionNames(permissions);
+  log.warn(
+    { server: place.server, channel: place.channel },
+    `The bot lacks a permission: ${names}. Allow it for the bot's role under Edit Channel, Permissions, or in the server's Roles.`,
+  );
+}
+
+function explain(session: Session, place: Place, message: Outgoing, error: unknown): DeliveryError {
+  if (error instanceof DeliveryError) return error;
+  const code = codeOf(error);
+  if (code !== Code.MissingPermissions && code !== Code.MissingAccess) {
+    return new DeliveryError(faultOf(error), error);
+  }
+  // Discord does not say which permission is missing.
+  const barring = lackingIn(session.client, place).filter((name) => /^(View|Send)/.test(name));
+  const fileOnly = code === Code.MissingPermissions && message.file !== undefined && barring.length === 0;
+  const likely: Permission = fileOnly
+    ? "AttachFiles"
+    : code === Code.MissingAccess
+      ? "ViewChannel"
+      : "SendMessages";
+  warnOfPermissions(session, place, barring.length > 0 ? barring : [likely]);
+  return new DeliveryError(fileOnly ? "blocked" : "unreachable", error);
+}
+
+/** What an earlier attempt left in the channel, when its nonce may have been forgotten. */
+async function findEarlier(
+  session: Session,
+  place: Place,
+  message: Outgoing,
+  { maybeSentSince, otherIds = [] }: SendKey,
+): Promise<APIMessage | undefined> {
+  if (maybeSentSince === undefined || Date.now() - maybeSentSince <= NONCE_TRUSTED_MS) return undefined;
+  const { content } = toPayload(message).body;
+  const own = (await readSince(session, place, maybeSentSince - CLOCK_SKEW_MS)).filter(
+    ({ id, author, webhook_id }) => author.id === session.botId && !webhook_id && !otherIds.includes(id),
+  );
+  const isReply = (sent: APIMessage): boolean =>
+    message.replyTo !== undefined && sent.message_reference?.message_id === message.replyTo;
+  const isPrefix = (sent: APIMessage): boolean => {
+    const text = sent.content.endsWith(DRAFT_MARK) ? sent.content.slice(0, -DRAFT_MARK.length) : sent.content;
+    return text === "" ? content === "" : content.startsWith(text);
+  };
+  // A reply to another message is another answer, however alike it reads.
+  return (
+    own.find((sent) => isReply(sent) && isPrefix(sent)) ??
+    own.find(isReply) ??
+    own.find((sent) => !sent.message_reference && isPrefix(sent))
+  );
+}
+
+async function post(
+  session: Session,
+  place: Place,
+  payload: Payload,
+  key: string,
+  replyTo?: string,
+): Promise<APIMessage> {
+  const body = {
+    ...payload.body,
+    nonce: createHash("sha256").update(key).digest("base64url").slice(0, 25),
+    enforce_nonce: true,
+    message_reference: replyTo === undefined ? undefined : { message_id: replyTo, fail_if_not_exists: false },
+  };
+  try {
+    return await session.api.post<APIMessage>(Routes.channelMessages(place.channel), { ...payload, body });
+  } catch (error) {
+    if (replyTo === undefined || codeOf(error) !== Code.CannotReplyWithoutPermissionToReadMessageHistory)
+      throw error;
+    warnOfPermissions(session, place, ["ReadMessageHistory"]);
+    return post(session, place, payload, key);
+  }
+}
+
+function shows(sent: APIMessage, { body }: Payload): boolean {
+  return (
+    sent.content === body.content &&
+    sent.attachments.length === body.attachments.length &&
+    (sent.components?.length ?? 0) === body.components.length
+  );
+}
+
+export async function send(
+  session: Session,
+  place: Place,
+  message: Outgoing,
+  once: SendKey,
+): Promise<string> {
+  const payload = toPayload(message);
+  try {
+    const earlier = await findEarlier(session, place, message, once);
+    const sent = earlier ?? (await post(session, place, payload, once.key, message.replyTo));
+    if (!shows(sent, payload)) await edit(session, place, sent.id, message);
+    return sent.id;
+  } catch (error) {
+    const failure = explain(session, place, message, error);
+    // The nonce led to a message that has been deleted since, so a new one is due.
+    if (failure.kind !== "message_gone" || once.key.endsWith("+")) throw failure;
+    return send(session, place, message, { key: `${once.key}+` });
+  }
+}
+
+export async function edit(session: Session, place: Place, id: string, message: Outgoing): Promise<void> {
+  try {
+    await session.api.patch(Routes.channelMessage(place.channel, id), toPayload(message));
+  } catch (error) {
+    // An archived thread refuses edits, but a new message reopens it.
+    if (codeOf(error) === Code.InvalidActionOnArchivedThread) throw new DeliveryError("message_gone", error);
+    throw explain(session, place, message, error);
+  }
+}
+
+export async function openDirectChat({ api }: Session, memberId: string): Promise<Place> {
+  try {
+    return directChat(
+      (await api.post<APIChannel>(Routes.userChannels(), { body: { recipient_id: memberId } })).id,
+    );
+  } catch (error) {
+    throw new DeliveryError(faultOf(error) === "unavailable" ? "unavailable" : "unreachable", error);
+  }
+}

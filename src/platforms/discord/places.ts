@@ -1,0 +1,46 @@
+import type { APIUser, Client, GuildBasedChannel } from "discord.js";
+import type { Member, Place } from "../place.js";
+import { missingPermissions, type Permission } from "./setup.js";
+
+export const PLATFORM = "discord";
+
+export function cachedChannel(client: Client, id: string): GuildBasedChannel | undefined {
+  const channel = client.channels.cache.get(id);
+  return channel && !channel.isDMBased() ? channel : undefined;
+}
+
+export function directChat(channel: string): Place {
+  return { platform: PLATFORM, channel, parents: [], route: 0 };
+}
+
+/** `parentId` stands in for the cache, which lacks threads that were archived. */
+export function placeOf(client: Client, channel: string, server?: string, parentId?: string | null): Place {
+  if (server === undefined) return directChat(channel);
+  const parent = cachedChannel(client, channel)?.parentId ?? parentId;
+  const category = parent && cachedChannel(client, parent)?.parentId;
+  const parents = [parent, category].filter((id) => typeof id === "string");
+  return { platform: PLATFORM, channel, parents, server, route: Number(BigInt(server) >> 22n) };
+}
+
+export interface Membership {
+  nick?: string | null | undefined;
+  roles: string[];
+}
+
+export function nameOf(user: APIUser, membership?: Membership): string {
+  return membership?.nick ?? user.global_name ?? user.username;
+}
+
+export function memberOf(user: APIUser, membership?: Membership): Member {
+  return { id: user.id, name: nameOf(user, membership), roles: membership?.roles ?? [] };
+}
+
+/** The permissions that the bot needs here and is known to lack. */
+export function lackingIn(client: Client, place: Place): Permission[] {
+  const channel = cachedChannel(client, place.channel);
+  const me = channel?.guild.members.me;
+  const held = me && channel.permissionsFor(me);
+  if (!held) return [];
+  const irrelevant = channel.isThread() ? "SendMessages" : "SendMessagesInThreads";
+  return missingPermissions(held).filter((permission) => permission !== irrelevant);
+}

@@ -1,0 +1,181 @@
+import {
+  type APIApplication,
+  type APIGatewayBotInfo,
+  type APIInteraction,
+  GatewayDispatchEvents,
+  Routes,
+} from "discord.js";
+import { MINUTE, SECOND } from "../../clock.js";
+import { SetupError } from "../../errors.js";
+import type { Logger } from "../../log.js";
+import type { Place, Share } from "../place.js";
+import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
+import { type Access, Api, restOptions } from "./api.js";
+import { registerCommands } from "./commands.js";
+import { download } from "./download.js";
+import { Gateway } from "./gateway.js";
+import { messagesSince, recentMessages } from "./history.js";
+import { createInbox } from "./inbox.js";
+import { handleInteraction } from "./interactions.js";
+import { edit, openDirectChat, send } from "./outbox.js";
+import { MESSAGE_LENGTH } from "./outgoing.js";
+import { PLATFORM } from "./places.js";
+import type { Session } from "./session.js";
+import { badTokenError, hasMessageContent, inviteUrl, startError } from "./setup.js";
+
+export interface DiscordOptions extends Access {
+  shardIds?: readonly number[] | undefined;
+  shardCount?: number | undefined;
+  log: Logger;
+  /** Prints a line for the operator. */
+  announce: (line: string) => void;
+}
+
+const WRITE_WINDOWS = [{ writes: 5, ms: 5 * SECOND }];
+
+const LIMITS: PlatformLimits = {
+  messageLength: MESSAGE_LENGTH,
+  messagesPerAnswer: 8,
+  requestsPerSecond: 50,
+  writeWindows: () => WRITE_WINDOWS,
+  drafts: true,
+  typingLastsMs: 10 * SECOND,
+};
+
+/** Everything that `stop` throws away. */
+interface Link {
+  gateway: Gateway;
+  api: Api;
+  facts: Promise<[APIApplication, APIGatewayBotInfo]>;
+  session?: Session;
+  fail?: (error: Error) => void;
+  stopProxying?: (() => void) | undefined;
+}
+
+function chooseShare({ shardIds, shardCount }: DiscordOptions, recommended: number): Share {
+  const count = shardCount ?? recommended;
+  const ids = shardIds ? [...new Set(shardIds)] : Array.from({ length: count }, (_, id) => id);
+  if (ids.length === 0 || ids.some((id) => id >= count)) {
+    throw new SetupError(`SHARD_IDS must be between 0 and ${count - 1}. Correct it, or raise SHARD_COUNT.`);
+  }
+  return { platform: PLATFORM, shardIds: ids, shardCount: count };
+}
+
+function checkLoginsLeft({ session_start_limit: limit }: APIGatewayBotInfo, share: Share): void {
+  if (limit.remaining >= share.shardIds.length) return;
+  throw new SetupError(
+    `Discord allows this bot no more logins for ${Math.ceil(limit.reset_after / MINUTE)} minutes. ` +
+      "Find out what keeps restarting it, and start it after that.",
+  );
+}
+
+export function createDiscordPlatform(options: DiscordOptions): Platform {
+  const { token, network, log, announce } = options;
+  let link: Link | undefined;
+  // Fixed once known: the caller holds locks for these shards.
+  let share: Share | undefined;
+  let readsContent = false;
+
+  function openLink(): Link {
+    const gateway = new Gateway(restOptions(options), log);
+    const api = new Api(gateway.client.rest.setToken(token), () => opened.fail?.(badTokenError()));
+    const facts = Promise.all([
+      api.get<APIApplication>(Routes.currentApplication()),
+      api.get<APIGatewayBotInfo>(Routes.gatewayBot()),
+    ]).catch((error: unknown) => Promise.reject(startError(error)));
+    const opened: Link = { gateway, api, facts };
+    return opened;
+  }
+
+  async function close(closing: Link): Promise<void> {
+    if (link !== closing) return;
+    link = undefined;
+    closing.api.close();
+    closing.gateway.client.ws.removeAllListeners();
+    closing.stopProxying?.();
+    await closing.gateway.close();
+  }
+
+  /** A link that has failed is never used again. */
+  async function withLink<T>(use: (current: Link) => Promise<T>): Promise<T> {
+    link ??= openLink();
+    const current = link;
+    try {
+      return await use(current);
+    } catch (error) {
+      await close(current);
+      throw error;
+    }
+  }
+
+  async function connect(current: Link, host: Host): Promise<void> {
+    const { gateway, api } = current;
+    const { client } = gateway;
+    const [application, gatewayInfo] = await current.facts;
+    if (link !== current) throw new Error("Stopped while connecting to Discord");
+    share ??= chooseShare(options, gatewayInfo.shards);
+    checkLoginsLeft(gatewayInfo, share);
+    readsContent = hasMessageContent(application);
+    announce(`Invite the bot to a server: ${inviteUrl(application.id)}`);
+
+    const botId = application.bot?.id ?? application.id;
+    const session: Session = { client, api, log, applicationId: application.id, botId, readsContent };
+    // Raw events come before discord.js builds its objects, and need no cached channel or member.
+    client.ws.on(GatewayDispatchEvents.MessageCreate, createInbox(session, host));
+    client.ws.on(GatewayDispatchEvents.InteractionCreate, (event: APIInteraction) => {
+      void handleInteraction(session, event, host);
+    });
+    current.session = session;
+    current.stopProxying = network.proxyWebSockets?.();
+
+    const failed = (error: Error): void => {
+      if (link !== current) return;
+      void close(current);
+      host.failed(error);
+    };
+    await gateway.open(token, share, readsContent, { reconnected: () => host.reconnected(), failed });
+    current.fail = failed;
+    log.info(
+      { shards: share.shardIds, servers: client.guilds.cache.size, readsContent },
+      "Connected to Discord",
+    );
+    if (share.shardIds.includes(0)) void registerCommands(session, host.commands);
+  }
+
+  function session(): Session {
+    if (!link?.session) throw new DeliveryError("unavailable");
+    return link.session;
+  }
+
+  return {
+    name: PLATFORM,
+    limits: LIMITS,
+    share: async (): Promise<Share> => {
+      share ??= await withLink(async ({ facts }) => chooseShare(options, (await facts)[1].shards));
+      return share;
+    },
+    start: (host) => withLink((current) => connect(current, host)),
+    stop: async () => link && close(link),
+    isConnected: () => link?.gateway.connected ?? false,
+
+    send: async (place, message, once) => send(session(), place, message, once),
+    edit: async (place, id, message) => edit(session(), place, id, message),
+    showTyping: async (place: Place): Promise<void> => {
+      try {
+        await session().api.post(Routes.channelTyping(place.channel));
+      } catch (err) {
+        log.debug({ err, channel: place.channel }, "Could not show typing");
+      }
+    },
+    directPlace: async (memberId) => openDirectChat(session(), memberId),
+    download: (file, signal) => download(options, file.ref, signal),
+    formatTime: (epochMs: number): string => {
+      const seconds = Math.floor(epochMs / SECOND);
+      return `<t:${seconds}:F> (<t:${seconds}:R>)`;
+    },
+
+    hearsEverything: (place) => place.server === undefined || readsContent,
+    messagesSince: async (place, since) => messagesSince(session(), place, since),
+    recentMessages: async (place, reader, count) => recentMessages(session(), place, reader, count),
+  };
+}

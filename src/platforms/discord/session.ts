@@ -1,0 +1,14 @@
+import type { Client } from "discord.js";
+import type { Logger } from "../../log.js";
+import type { Api } from "./api.js";
+
+/** What the parts of the adapter share between one `start` and its `stop`. */
+export interface Session {
+  client: Client;
+  api: Api;
+  log: Logger;
+  applicationId: string;
+  botId: string;
+  /** The application has the Message Content intent. */
+  readsContent: boolean;
+}

@@ -1,0 +1,119 @@
+import { expect, test } from "vitest";
+import { connected, placeIn } from "./harness.js";
+
+test("a mention arrives with its member, place, files and readable names", async () => {
+  const { discord, caughtUp } = await connected();
+  const [bob, role] = [discord.addUser("Bob"), discord.addRole("mods")];
+  discord.setMember(discord.user, { roles: [role], nick: "小爱" });
+  discord.setMember(bob, { nick: "$& 鲍勃" });
+  const asked = discord.ask(`问问 ${bob.mention} 和 ${role.mention}`, {
+    files: [{ name: "a.txt", content: "abc" }],
+  });
+  expect(await caughtUp()).toMatchObject([
+    {
+      id: asked.id,
+      text: "问问 @$& 鲍勃 和 @mods",
+      member: { id: discord.user.id, name: "小爱", roles: [role.id] },
+      place: {
+        channel: discord.channel.id,
+        server: discord.guild.id,
+        route: Number(BigInt(discord.guild.id) >> 22n),
+      },
+      files: [{ name: "a.txt", size: 3 }],
+      sentAt: asked.sentAt,
+      addressed: true,
+      withheld: false,
+      locale: undefined,
+    },
+  ]);
+});
+
+test.each([false, true])(
+  "bots, webhooks, system messages and @everyone never address it (intent %s)",
+  async (on) => {
+    const { discord, platform, place, caughtUp } = await connected({ messageContent: on });
+    discord.ask("hi", { user: discord.addUser("Other", { bot: true }) });
+    discord.ask("hi", { webhook: true });
+    discord.ask("hi", { type: 7 });
+    discord.say("@everyone 今晚开会");
+    expect(await caughtUp()).toMatchObject(on ? [{ text: "@everyone 今晚开会", addressed: false }] : []);
+    expect(platform.hearsEverything(place)).toBe(on);
+    expect(platform.hearsEverything(placeIn(discord.dm()))).toBe(true);
+  },
+);
+
+test.each([false, true])("its managed role and replies address it (intent %s)", async (on) => {
+  const { discord, caughtUp } = await connected({ messageContent: on });
+  const answer = discord.say("earlier answer", { user: discord.bot });
+  discord.say(`${discord.guild.botRole.mention} 你好`);
+  discord.say("quiet", { replyTo: answer, pingsReply: false });
+  discord.say("loud", { replyTo: answer });
+  expect(await caughtUp()).toMatchObject([
+    { addressed: true, withheld: !on, text: on ? "你好" : "" },
+    { addressed: true, withheld: !on, text: on ? "quiet" : "" },
+    { addressed: true, withheld: false, text: "loud", quotes: [{ text: "earlier answer" }] },
+  ]);
+});
+
+test("DMs, forum posts and threads that it has never seen have their place", async () => {
+  const { discord, received } = await connected();
+  const category = discord.addChannel({ type: "category", guild: discord.addGuild({ locale: "zh-TW" }) });
+  const forum = discord.addChannel({ type: "forum", parent: category });
+  discord.say("dm", { channel: discord.dm() });
+  discord.ask("post", { channel: discord.addThread(forum) });
+  discord.ask("old", { channel: discord.addThread(forum, { archived: true }) });
+  const inForum = { place: { parents: [forum.id, category.id] }, locale: "zh-TW" };
+  await expect
+    .poll(() => received)
+    .toMatchObject([{ addressed: true, place: { route: 0 } }, inForum, inForum]);
+});
+
+test("replied-to and forwarded messages become quotes without a request", async () => {
+  const { discord, caughtUp } = await connected({ messageContent: true });
+  const source = discord.say("news", {
+    user: discord.addUser("Feed", { bot: true }),
+    embeds: [{ title: "Title", description: "Body", fields: [{ name: "k", value: "v" }] }],
+    files: [{ name: "a.png", content: "png" }],
+  });
+  discord.ask("what?", { replyTo: source });
+  discord.say("", { channel: discord.dm(), forward: source });
+  const quotes = [{ text: "news\nTitle\nBody\nk: v", files: [{ name: "a.png" }] }];
+  expect(await caughtUp()).toMatchObject([{ quotes }, { quotes }]);
+  expect(discord.requests.filter(({ route }) => route.startsWith("GET /channels"))).toEqual([]);
+});
+
+test("a quote that Discord hides says so, and a deleted one is left out", async () => {
+  const { discord, caughtUp } = await connected();
+  const source = discord.say("secret");
+  discord.ask("hidden", { replyTo: source });
+  discord.deleteMessage(source);
+  discord.ask("deleted", { replyTo: source });
+  expect(await caughtUp()).toMatchObject([
+    { quotes: [{ text: expect.stringContaining("hides") }] },
+    { quotes: [] },
+  ]);
+});
+
+test("fetching a reference keeps the channel's order and holds up no other channel", async () => {
+  const { discord, received } = await connected({ messageContent: true });
+  const source = discord.say("source", { silent: true });
+  discord.fail({ match: /^GET \/channels/, delayMs: 150 });
+  discord.ask("first", { replyTo: source, bareReference: true });
+  discord.ask("second");
+  discord.say("elsewhere", { channel: discord.dm() });
+  await expect
+    .poll(() => received)
+    .toMatchObject([
+      { text: "elsewhere" },
+      { text: "first", quotes: [{ text: "source" }] },
+      { text: "second" },
+    ]);
+});
+
+test("a message that cannot be stored is logged without its text", async () => {
+  const { discord, host, logs } = await connected();
+  host.receive = () => Promise.reject(new Error("disk full"));
+  discord.ask("private words");
+  await expect.poll(() => logs.join()).toContain("could not be accepted");
+  expect(logs.join()).not.toContain("private words");
+});

@@ -1,0 +1,140 @@
+// What people do on Discord: set up servers, and talk.
+import type { Gateway } from "./gateway.js";
+import { channelJson, guildCreateJson, memberJson, roleJson, userJson } from "./payloads.js";
+import {
+  bits,
+  CHAT_PERMISSIONS,
+  type Channel,
+  type Guild,
+  isThread,
+  type Message,
+  type Permission,
+  type Role,
+  type User,
+  type World,
+} from "./world.js";
+
+export interface SayOptions {
+  channel?: Channel;
+  user?: User;
+  replyTo?: Message;
+  /** Whether a reply pings the author it answers. Default: true, as in Discord's client. */
+  pingsReply?: boolean;
+  bareReference?: boolean;
+  forward?: Message;
+  files?: { name: string; content: string | Uint8Array }[];
+  embeds?: object[];
+  webhook?: boolean;
+  /** Discord's message type, for system messages. */
+  type?: number;
+  sentAt?: number;
+  /** Stores the message without telling any bot, as if the event were lost. */
+  silent?: boolean;
+}
+
+export function createCommunity(world: World, gateway: Gateway) {
+  const owner = world.addUser("Owner");
+  const alice = world.addUser("Alice");
+
+  function newRole(id: string, name: string, permissions: Permission[]): Role {
+    return { id, name, mention: `<@&${id}>`, permissions: bits(permissions) };
+  }
+
+  /** Servers take turns on the shards: the first is on shard 0, the second on shard 1, whatever the count. */
+  function addGuild({ name = "Server", locale = "en-US", permissions = CHAT_PERMISSIONS } = {}) {
+    const id = String((720_720n * 400_000n + BigInt(world.guilds.size)) << 22n);
+    const everyone = newRole(id, "@everyone", permissions);
+    const botRole = { ...newRole(world.nextId(), world.bot.name, []), botId: world.bot.id };
+    const members = new Map([[world.bot.id, { roles: [botRole] }]]);
+    const roles = [everyone, botRole];
+    const guild: Guild = { id, name, locale, owner, everyone, botRole, roles, members, channels: new Set() };
+    world.guilds.set(id, guild);
+    gateway.dispatch(guild, "GUILD_CREATE", guildCreateJson(world, guild));
+    return guild;
+  }
+
+  function addChannel(fields: Partial<Channel> = {}) {
+    const guild = fields.guild ?? fields.parent?.guild ?? home;
+    const channel = world.addChannel({ name: "channel", type: "text", ...fields, guild });
+    if (!channel.archived) {
+      gateway.dispatch(guild, isThread(channel) ? "THREAD_CREATE" : "CHANNEL_CREATE", channelJson(channel));
+    }
+    return channel;
+  }
+
+  function say(content: string, options: SayOptions = {}) {
+    const { channel = options.replyTo?.channel ?? general, user, files = [], silent, ...fields } = options;
+    const message = world.newMessage(channel, user ?? channel.recipient ?? alice, {
+      content,
+      pingsReply: true,
+      files: files.map((file) => world.addFile(file.name, file.content)),
+      ...fields,
+    });
+    world.store(message);
+    if (!silent) gateway.dispatchMessage(message);
+    return message;
+  }
+
+  const home = addGuild();
+  const general = addChannel({ name: "general" });
+
+  return {
+    /** The server, channel and member that every call uses unless it is given others. */
+    guild: home,
+    channel: general,
+    user: alice,
+    /** Owns every server, so has every permission. */
+    owner,
+    addGuild,
+    addChannel,
+    addThread: (parent: Channel = general, fields: Partial<Channel> = {}) =>
+      addChannel({ name: "thread", type: "thread", parent, ...fields }),
+    addUser: world.addUser.bind(world),
+    dm: (user: User = alice) => world.dm(user),
+
+    addRole(name: string, permissions: Permission[] = [], guild: Guild = home) {
+      const role = newRole(world.nextId(), name, permissions);
+      guild.roles.push(role);
+      gateway.dispatch(guild, "GUILD_ROLE_CREATE", { guild_id: guild.id, role: roleJson(role) });
+      return role;
+    },
+
+    setMember(user: User, member: { roles?: Role[]; nick?: string; left?: boolean }, guild: Guild = home) {
+      guild.members.set(user.id, { roles: [], ...guild.members.get(user.id), ...member });
+      const update = { guild_id: guild.id, user: userJson(user), ...memberJson(guild, user) };
+      if (user === world.bot) gateway.dispatch(guild, "GUILD_MEMBER_UPDATE", update);
+    },
+
+    /** Sets a channel's permission overwrite for a user or a role. */
+    permit(
+      channel: Channel,
+      target: User | Role,
+      { allow, deny }: { allow?: Permission[]; deny?: Permission[] },
+    ) {
+      channel.overwrites.set(target.id, {
+        type: "bot" in target ? 1 : 0,
+        allow: bits(allow),
+        deny: bits(deny),
+      });
+      gateway.dispatch(channel.guild, "CHANNEL_UPDATE", channelJson(channel));
+    },
+
+    deleteChannel(channel: Channel) {
+      world.channels.delete(channel.id);
+      channel.guild?.channels.delete(channel);
+      gateway.dispatch(
+        channel.guild,
+        isThread(channel) ? "THREAD_DELETE" : "CHANNEL_DELETE",
+        channelJson(channel),
+      );
+    },
+
+    /** Posts a message. It is in the channel's history whether or not a bot is connected. */
+    say,
+    /** Like `say`, with a mention of the bot in front. */
+    ask: (content: string, options?: SayOptions) => say(`${world.bot.mention} ${content}`, options),
+    /** Sends a message's event again. */
+    replay: (message: Message) => gateway.dispatchMessage(message),
+    deleteMessage: (message: Message) => world.remove(message),
+  };
+}

@@ -1,0 +1,164 @@
+// A strict stand-in for Discord's gateway, REST API and file store, on one loopback port.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createCommunity } from "./community.js";
+import { Gateway } from "./gateway.js";
+import { type Fault, Http } from "./http.js";
+import { Interactions } from "./interactions.js";
+import { messageJson } from "./payloads.js";
+import { Routes } from "./routes.js";
+import { namesOf } from "./rules.js";
+import { type Channel, type DiscordOptions, type Message, type User, World } from "./world.js";
+
+export type { Interaction } from "./interactions.js";
+export type { Channel, DiscordOptions, Guild, Message, Role, User } from "./world.js";
+export type DiscordServer = Awaited<ReturnType<typeof startDiscordServer>>;
+
+interface Actor {
+  user?: User;
+  channel?: Channel;
+  locale?: string;
+}
+
+const DRAFT_MARK = "▌";
+
+async function waitFor<T>(find: () => T, what = "a condition", timeoutMs = 15_000) {
+  const deadline = Date.now() + timeoutMs;
+  for (;;) {
+    const found = find();
+    if (found) return found;
+    if (Date.now() > deadline) throw new Error(`Timed out waiting for ${what}`);
+    await sleep(5);
+  }
+}
+
+export async function startDiscordServer(options: DiscordOptions = {}) {
+  const world = new World(options);
+  const server = createServer(
+    { keepAliveTimeout: 60_000 },
+    (request, reply) => void http.serve(request, reply),
+  );
+  const gateway = new Gateway(world, server);
+  const interactions = new Interactions(world, gateway);
+  const routes = new Routes(world, gateway, interactions);
+  const http = new Http(world, routes);
+  const community = createCommunity(world, gateway);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  world.origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = `${world.origin}/api`;
+
+  function actor({ channel = community.channel, user = channel.recipient ?? community.user, locale }: Actor) {
+    return { channel, user, locale };
+  }
+
+  function registered(type: number, name: string) {
+    const find = () =>
+      routes.commands.find((entry) => (entry.type ?? 1) === type && namesOf(entry).includes(name));
+    return waitFor(find, `the command "${name}" to be registered`);
+  }
+
+  /** Refuses what Discord's client would not let a member send. */
+  async function slashData(name: string, values: Record<string, string>, focused?: string) {
+    const known = (await registered(1, name)).options ?? [];
+    const missing = known.find((option) => option.required && !(option.name in values));
+    if (missing && !focused) throw new Error(`/${name} requires the option "${missing.name}"`);
+    const given = Object.entries(values).map(([key, value]) => {
+      const option = known.find((candidate) => candidate.name === key);
+      const offered = !option?.choices?.length || option.choices.some((choice) => choice.value === value);
+      if (!option || !offered) throw new Error(`/${name} does not offer ${key}:${value}`);
+      if (key === focused && !option.autocomplete) throw new Error(`/${name} does not complete "${key}"`);
+      return { name: key, type: 3, value, ...(key === focused && { focused: true }) };
+    });
+    return { id: world.nextId(), type: 1, name, options: given.length > 0 ? given : undefined };
+  }
+
+  function botMessages(channel: Channel = community.channel) {
+    return channel.messages.filter((message) => message.author === world.bot);
+  }
+
+  function repliesTo(question: Message) {
+    return botMessages(question.channel).filter((message) => message.replyTo === question);
+  }
+
+  return {
+    url,
+    token: world.token,
+    env: { DISCORD_TOKEN: world.token, DISCORD_API_URL: url },
+    bot: world.bot,
+    options: world.options,
+    ...community,
+
+    async command(name: string, values: Record<string, string> = {}, by: Actor = {}) {
+      return interactions.begin(2, await slashData(name, values), actor(by));
+    },
+    /** Picks an entry, by its name in any language, from a message's menu. */
+    async messageCommand(label: string, target: Message, by: Actor = {}) {
+      const { name } = await registered(3, label);
+      const resolved = { messages: { [target.id]: messageJson(world, target, { content: true }) } };
+      const data = { id: world.nextId(), type: 3, name, target_id: target.id, resolved };
+      return interactions.begin(2, data, actor({ channel: target.channel, ...by }));
+    },
+    async autocomplete(name: string, option: string, typed: string, by: Actor = {}) {
+      const data = await slashData(name, { [option]: typed }, option);
+      return (await interactions.begin(4, data, actor(by))).choices;
+    },
+    async press(message: Message | undefined, label: string | RegExp, by: Actor = {}) {
+      const button = message?.buttons.find((candidate) =>
+        typeof label === "string" ? candidate.label === label : label.test(candidate.label),
+      );
+      if (!message || !button) throw new Error(`The message has no button "${label}"`);
+      const data = { component_type: 2, custom_id: button.customId };
+      return interactions.begin(3, data, actor({ channel: message.channel, ...by }), message);
+    },
+
+    botMessages,
+    repliesTo,
+    commands: () => routes.commands,
+    violations: world.violations,
+    requests: http.requests,
+    identifies: gateway.identifies,
+    resumes: () => gateway.resumes,
+    connectedShards: () => gateway.connectedShards,
+    /** Calls the one listener right after each send and edit in a channel, before the bot hears back. */
+    onWrite(listener: (message: Message) => void) {
+      routes.onWrite = listener;
+    },
+
+    waitFor,
+    waitForConnection: (shards = 1) =>
+      waitFor(() => gateway.connectedShards.length >= shards, "a bot to connect"),
+    waitForDisconnection: () =>
+      waitFor(() => gateway.connectedShards.length === 0, "every bot to disconnect"),
+    /** The bot's first reply to a message, once it is no longer a draft. */
+    answerTo: (question: Message, timeoutMs?: number) =>
+      waitFor(
+        () => repliesTo(question).find((reply) => !reply.content.endsWith(DRAFT_MARK)),
+        `an answer to "${question.content.slice(0, 60)}"`,
+        timeoutMs,
+      ),
+
+    /** Makes requests fail or wait. Returns the function that ends the fault early. */
+    fail(fault: Fault) {
+      const own = { ...fault };
+      http.faults.add(own);
+      return () => void http.faults.delete(own);
+    },
+    autoMod(pattern: RegExp | undefined) {
+      routes.autoMod = pattern;
+    },
+    /** Closes the gateway with a code; 1006 cuts the connection. */
+    disconnect: (code = 4000, { resumable = true } = {}) => gateway.disconnect(code, resumable),
+    invalidateSessions: () => gateway.invalidateSessions(),
+    refuseLogins(code: number | undefined) {
+      gateway.refuseWith = code;
+    },
+
+    async close() {
+      gateway.close();
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
