@@ -3,7 +3,7 @@ import https from "node:https";
 import { isIPv6 } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import { HttpsProxyAgent } from "https-proxy-agent";
-import { Agent, type Dispatcher, ProxyAgent } from "undici";
+import { Agent, type Dispatcher, errors, Pool, ProxyAgent } from "undici";
 import { SetupError } from "../errors.js";
 import type { Network } from "./network.js";
 import { parseNoProxy } from "./no-proxy.js";
@@ -56,11 +56,27 @@ function proxyUpgrades(
   };
 }
 
+/** When a proxy hangs up instead of answering, undici takes it for a stale socket and redials without end. */
+function proxyPool(origin: URL, options: object): Dispatcher {
+  const pool = new Pool(origin, options);
+  const connect = pool.connect.bind(pool);
+  return Object.assign(pool, {
+    connect: (request: Dispatcher.ConnectOptions): Promise<Dispatcher.ConnectData> =>
+      connect(request).catch((cause: unknown) => {
+        throw cause instanceof errors.SocketError ? new Error("The proxy hung up", { cause }) : cause;
+      }),
+  });
+}
+
 export function createProxiedNetwork(proxyUrl: string, noProxy: string): Network {
   const proxy = parseProxyUrl(proxyUrl);
   const headers = basicAuthorization(proxy);
   const isDirect = parseNoProxy(noProxy);
-  const tunnel = new ProxyAgent({ uri: proxy.origin, token: headers["proxy-authorization"] });
+  const tunnel = new ProxyAgent({
+    uri: proxy.origin,
+    token: headers["proxy-authorization"],
+    clientFactory: proxyPool,
+  });
   // Chosen for each request, so that a redirect obeys NO_PROXY too.
   const dispatcher: Dispatcher = new Agent().compose(
     (direct) => (request, handler) =>

@@ -44,7 +44,10 @@ export class Gateway {
 
   constructor(rest: Partial<RESTOptions>, log: Logger) {
     this.#log = log;
-    const onlyTheBot = { maxSize: 0, keepOverLimit: ({ id }: { id: string }) => id === this.client.user?.id };
+    const onlyTheBot = {
+      maxSize: 0,
+      keepOverLimit: ({ id }: { id: string }): boolean => id === this.client.user?.id,
+    };
     this.client = new Client({
       // `open` sets these three. Left at their defaults, they would be read from the environment.
       intents: [],
@@ -62,7 +65,7 @@ export class Gateway {
         UserManager: onlyTheBot,
       }),
       sweepers: { threads: { interval: 600, lifetime: 600 } },
-      ws: { buildStrategy: (manager) => this.#pacedStrategy(manager) },
+      ws: { buildStrategy: (manager: ShardManager): SimpleShardingStrategy => this.#pacedStrategy(manager) },
     });
     this.client.on(Events.Error, (err) => log.error({ err }, "Discord client error"));
   }

@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { connected, placeIn } from "./harness.js";
+
+test("missed mentions come back in order, with their authors' roles", async () => {
+  const { discord, platform, place } = await connected();
+  const [role, gone, since] = [discord.addRole("vip"), discord.addUser("Gone"), Date.now() - 60_000];
+  discord.setMember(discord.user, { roles: [role] });
+  discord.setMember(gone, { left: true });
+  discord.ask("too early", { sentAt: since - 1 });
+  discord.ask("one", { sentAt: since });
+  for (let n = 0; n < 120; n++) discord.say("chatter", { silent: true });
+  discord.ask("left", { user: gone });
+  discord.ask("two");
+  const member = { roles: [role.id] };
+  expect(await platform.messagesSince?.(place, since)).toMatchObject([
+    { text: "one", member },
+    { text: "two", member },
+  ]);
+  discord.deleteChannel(discord.channel);
+  expect(await platform.messagesSince?.(place, since)).toEqual([]);
+});
+
+test("recent messages are for those who may read them", async () => {
+  const { discord, platform, caughtUp } = await connected({ messageContent: true });
+  const [insider, barred] = [discord.addUser("In"), discord.addRole("barred")];
+  const secret = discord.addThread(undefined, { type: "privateThread", threadMembers: [insider] });
+  const open = discord.addThread();
+  for (let n = 0; n < 130; n++) discord.say(`${n}`, { silent: true });
+  discord.say("secret", { channel: secret });
+  discord.permit(discord.channel, barred, { deny: ["ReadMessageHistory"] });
+  await caughtUp();
+  const read = async (channel = discord.channel, { id, name } = discord.user) =>
+    (await platform.recentMessages?.(placeIn(channel), { id, name, roles: [] }, 110))?.map(
+      ({ text }) => text,
+    );
+
+  expect(await read()).toEqual(Array.from({ length: 110 }, (_, n) => `${n + 20}`));
+  expect(await read(secret)).toBeUndefined();
+  expect([await read(secret, insider), await read(secret, discord.owner)]).toEqual([["secret"], ["secret"]]);
+  discord.setMember(discord.user, { roles: [barred] });
+  expect([await read(), await read(open)]).toEqual([undefined, undefined]);
+});
