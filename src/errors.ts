@@ -1,13 +1,20 @@
 /** A fault that the operator can mend. Its message says how, and is printed without a stack. */
 export class SetupError extends Error {
   override readonly name = "SetupError";
+  /** 2 for wrong settings, 1 for anything else. */
+  readonly exitCode: 1 | 2;
+
+  constructor(message: string, exitCode: 1 | 2 = 2) {
+    super(message);
+    this.exitCode = exitCode;
+  }
 }
 
 /** The result of one of `liaobot doctor`'s checks. */
 export interface Finding {
   status: "ok" | "warning" | "failure";
   detail: string;
-  /** Required in spirit for everything but "ok". */
+  /** What to do about a warning or a failure. */
   fix?: string;
 }
 

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import {
+  assistantBlockSchema,
+  callsOf,
+  sourceSchema,
+  stopReasonSchema,
+  type ToolCall,
+  usageSchema,
+} from "../models/messages.js";
+
+export const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repetition"]);
+
+const toolResultSchema = z.object({
+  content: z.string(),
+  display: z.string().optional(),
+  isError: z.boolean(),
+  startedAt: z.number(),
+  ms: z.number(),
+});
+
+const modelCallSchema = z.object({
+  model: z.string(),
+  /** The model that was asked first and was down. */
+  insteadOf: z.string().optional(),
+  content: z.array(assistantBlockSchema),
+  stop: stopReasonSchema,
+  sources: z.array(sourceSchema),
+  usage: usageSchema,
+  /** Our estimate of the prompt, against which `usage` corrects later estimates. */
+  estimatedTokens: z.number(),
+  /** In dollars, failed attempts included. */
+  cost: z.number(),
+  startedAt: z.number(),
+  ms: z.number(),
+});
+
+/** One model call and the tool calls that it asked for. */
+export const stepSchema = modelCallSchema.extend({
+  /** Set on the closing call that a guard forces, in which the model may not use tools. */
+  guard: guardSchema.optional(),
+  /** One entry a call. "started" marks a call that must not run twice. */
+  results: z.array(z.union([toolResultSchema, z.enum(["waiting", "started"])])),
+});
+
+export type Guard = z.infer<typeof guardSchema>;
+export type ToolResult = z.infer<typeof toolResultSchema>;
+export type ModelCall = z.infer<typeof modelCallSchema>;
+export type Step = z.infer<typeof stepSchema>;
+
+export interface Exchange {
+  call: ToolCall;
+  /** Undefined while the call is unfinished. */
+  result: ToolResult | undefined;
+}
+
+export function exchangesOf(step: Step): Exchange[] {
+  return callsOf(step.content).map((call, position) => {
+    const result = step.results[position];
+    return { call, result: typeof result === "object" ? result : undefined };
+  });
+}
+
+/** Keeps only what is safe to act on: nothing of a refusal, and no call that may have been cut off. */
+export function newStep(call: ModelCall, guard: Guard | undefined): Step {
+  const discarded = call.stop === "refusal" || call.stop === "malformed";
+  const mayCallTools = call.stop === "tool_calls" && guard === undefined;
+  const content = discarded ? [] : call.content.filter((block) => mayCallTools || block.type !== "tool_call");
+  return { ...call, content, guard, results: callsOf(content).map(() => "waiting") };
+}
+
+export function costOfSteps(steps: readonly Step[]): number {
+  return steps.reduce((sum, step) => sum + step.cost, 0);
+}

@@ -1,0 +1,100 @@
+import { once, setMaxListeners } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+
+/** Rejects with the signal's reason as soon as it aborts, whether or not `work` heeds it. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  await delay(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
+}
+
+/**
+ * Runs `work` with a signal that aborts with `parent`, or after `ms`. AbortSignal.any and .timeout
+ * would be shorter, but on Node 20 the first leaks and the second can be collected before it fires.
+ */
+export async function withDeadline<T>(
+  ms: number,
+  parent: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  const follow = (): void => controller.abort(parent?.reason);
+  const expire = (): void => controller.abort(new DOMException("The time ran out.", "TimeoutError"));
+  const timer = ms < 2 ** 31 ? setTimeout(expire, ms) : undefined;
+  if (parent?.aborted) follow();
+  parent?.addEventListener("abort", follow, { once: true });
+  try {
+    return await work(controller.signal);
+  } finally {
+    clearTimeout(timer);
+    parent?.removeEventListener("abort", follow);
+  }
+}
+
+/** Half a second, doubling up to `maxMs`, with jitter so that callers do not return in step. */
+export function backoffMs(failures: number, maxMs: number): number {
+  return Math.min(maxMs, 500 * 2 ** (failures - 1)) * (0.75 + Math.random() / 4);
+}
+
+/** Tries until `waitMs` returns undefined for a failure, which is then thrown. */
+export async function retrying<T>(
+  attempt: (failures: number) => Promise<T>,
+  waitMs: (error: unknown, failures: number) => number | undefined,
+  signal: AbortSignal,
+): Promise<T> {
+  for (let failures = 0; ; ) {
+    signal.throwIfAborted();
+    try {
+      return await attempt(failures);
+    } catch (error) {
+      const wait = waitMs(error, ++failures);
+      if (wait === undefined) throw error;
+      await sleep(wait, signal);
+    }
+  }
+}
+
+/** Runs `work` now and again `ms` after each run, until the signal aborts. */
+export async function repeat(
+  ms: number,
+  signal: AbortSignal,
+  work: () => Promise<void>,
+  onError: (error: unknown) => void,
+): Promise<void> {
+  while (!signal.aborted) {
+    await work().catch(onError);
+    await delay(ms, undefined, { signal }).catch(() => undefined);
+  }
+}
+
+/** Runs work with the same key one after another, in the order it was handed in. */
+export class Serial {
+  readonly #tails = new Map<string, Promise<unknown>>();
+
+  run<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const result = this.#tails.get(key)?.then(work) ?? work();
+    const tail: Promise<unknown> = result
+      .catch(() => undefined)
+      .then(() => this.#tails.get(key) === tail && this.#tails.delete(key));
+    this.#tails.set(key, tail);
+    return result;
+  }
+}
+
+/** Resolves to whichever signal aborts first, and leaves no listener on the others. */
+export async function firstAborted(signals: readonly AbortSignal[]): Promise<AbortSignal> {
+  const done = new AbortController();
+  const aborted = async (signal: AbortSignal): Promise<AbortSignal> => {
+    if (!signal.aborted) await once(signal, "abort", { signal: done.signal });
+    return signal;
+  };
+  return Promise.race(signals.map(aborted)).finally(() => done.abort());
+}
