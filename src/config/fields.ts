@@ -1,0 +1,92 @@
+import { z } from "zod";
+
+// The kinds of value that settings take. Each error says what would be right.
+
+type Field<T> = z.ZodType<T, string>;
+
+/** A field from a function that returns undefined for what it cannot read. */
+export function field<T>(expected: string, read: (text: string) => T | undefined): Field<T> {
+  return z.string().transform((text, context) => {
+    const value = read(text);
+    if (value !== undefined) return value;
+    context.addIssue({ code: "custom", message: `must be ${expected}` });
+    return z.NEVER;
+  });
+}
+
+function readNumber(text: string, min: number, max: number): number | undefined {
+  const value = /^\d+(\.\d+)?$/.test(text) ? Number(text) : Number.NaN;
+  return value >= min && value <= max ? value : undefined;
+}
+
+function readInteger(text: string, min: number, max: number): number | undefined {
+  return text.includes(".") ? undefined : readNumber(text, min, max);
+}
+
+const isOff = (text: string): boolean => text.toLowerCase() === "off";
+
+export function integer(min: number, max: number): Field<number> {
+  return field(`a whole number from ${min} to ${max}`, (text) => readInteger(text, min, max));
+}
+
+/** "off" reads as Infinity. */
+export function limit(min = 1): Field<number> {
+  return field(`a whole number of at least ${min}, or off`, (text) =>
+    isOff(text) ? Number.POSITIVE_INFINITY : readInteger(text, min, Number.MAX_SAFE_INTEGER),
+  );
+}
+
+export const dollars: Field<number> = field("an amount in dollars such as 0.50, or off", (text) =>
+  isOff(text) ? Number.POSITIVE_INFINITY : readNumber(text.replace(/^\$/, ""), 0, Number.MAX_SAFE_INTEGER),
+);
+
+export const port: Field<number | "off"> = field("a port from 0 to 65535, or off", (text) =>
+  isOff(text) ? "off" : readInteger(text, 0, 65_535),
+);
+
+export const onOff: Field<boolean> = field("on or off", (text) => {
+  if (/^(on|true|yes|1)$/i.test(text)) return true;
+  return /^(off|false|no|0)$/i.test(text) ? false : undefined;
+});
+
+export function oneOf<const Value extends string>(values: readonly Value[]): Field<Value> {
+  return field(`one of ${values.join(", ")}`, (text) =>
+    values.find((value) => value.toLowerCase() === text.toLowerCase()),
+  );
+}
+
+export function url(example: string, protocol = /^https?:$/): Field<string> {
+  return field(`an address such as ${example}`, (text) =>
+    URL.canParse(text) && protocol.test(new URL(text).protocol) ? text.replace(/\/+$/, "") : undefined,
+  );
+}
+
+/** It goes into a header or an address, where anything else would fail obscurely. */
+export const secret: Field<string> = field(
+  "the secret alone, with no spaces or non-ASCII characters: copy it again",
+  (text) => (/^[!-~]+$/.test(text) ? text : undefined),
+);
+
+function splitList(text: string): string[] {
+  return text
+    .split(/[,，]/)
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+export function listOf<T>(expected: string, read: (item: string) => T | undefined): Field<T[]> {
+  return field(`${expected}, separated by commas`, (text) => {
+    const items = splitList(text).map(read);
+    return items.includes(undefined) ? undefined : (items as T[]);
+  });
+}
+
+export const ids: Field<string[]> = listOf("numeric ids", (item) =>
+  /^-?\d+$/.test(item) ? item : undefined,
+);
+
+export const shardIds: Field<number[]> = listOf("shard numbers", (item) => readInteger(item, 0, 4095));
+
+export function readModelId(text: string): string | undefined {
+  return /^(anthropic|openai)\/\S+$/.test(text) ? text : undefined;
+}

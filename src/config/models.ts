@@ -1,0 +1,27 @@
+import type { ModelSettings } from "../models/settings.js";
+import type { Settings } from "./schema.js";
+
+type ModelConfig = Pick<Settings, "MODEL_PROVIDER" | "MODEL" | "MODEL_CHOICES" | "FALLBACK_MODEL">;
+
+export function mainModelId(config: ModelConfig): string {
+  return `${config.MODEL_PROVIDER}/${config.MODEL}`;
+}
+
+/** Every model that the settings name, as "provider/name", the main one first. */
+export function modelIds(config: ModelConfig): string[] {
+  const fallback = config.FALLBACK_MODEL ? [config.FALLBACK_MODEL] : [];
+  return [...new Set([mainModelId(config), ...config.MODEL_CHOICES, ...fallback])];
+}
+
+export function modelSettings(config: Settings, id: string, fetch: typeof globalThis.fetch): ModelSettings {
+  const isAnthropic = id.startsWith("anthropic/");
+  return {
+    provider: isAnthropic ? "anthropic" : "openai",
+    name: id.slice(id.indexOf("/") + 1),
+    apiKey: isAnthropic ? config.ANTHROPIC_API_KEY : config.OPENAI_API_KEY,
+    baseUrl: isAnthropic ? config.ANTHROPIC_BASE_URL : config.OPENAI_BASE_URL,
+    effort: config.MODEL_EFFORT,
+    seesImages: config.MODEL_IMAGES === "auto" ? undefined : config.MODEL_IMAGES === "on",
+    fetch,
+  };
+}

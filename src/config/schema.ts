@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { messageOf } from "../errors.js";
+import { LOCALES } from "../i18n/catalogue.js";
+import { type Price, parsePrices } from "../models/prices.js";
+import { resolveTimeZone } from "../time/zones.js";
+import {
+  dollars,
+  field,
+  ids,
+  integer,
+  limit,
+  listOf,
+  oneOf,
+  onOff,
+  port,
+  readModelId,
+  secret,
+  shardIds,
+  url,
+} from "./fields.js";
+
+const text = z.string();
+const MODEL_ID = "provider/model, such as anthropic/claude-haiku-5-5 or openai/deepseek-flash";
+
+const prices = text.transform((value, context): Record<string, Price> => {
+  try {
+    return parsePrices(value);
+  } catch (error) {
+    context.addIssue({ code: "custom", message: `cannot be read: ${messageOf(error)}` });
+    return z.NEVER;
+  }
+});
+
+/** Every setting: its type, its default and its error message. docs/settings.md explains them. */
+export const configSchema = z.object({
+  DISCORD_TOKEN: text
+    .transform((token) => token.replace(/^Bot\s+/i, ""))
+    .pipe(secret)
+    .optional(),
+  DISCORD_API_URL: url("https://discord.com/api").prefault("https://discord.com/api"),
+  TELEGRAM_TOKEN: secret.optional(),
+  TELEGRAM_API_URL: url("https://api.telegram.org").prefault("https://api.telegram.org"),
+
+  MODEL_PROVIDER: oneOf(["anthropic", "openai"]).prefault("anthropic"),
+  MODEL: text.prefault("claude-sonnet-5-6"),
+  ANTHROPIC_API_KEY: secret.optional(),
+  ANTHROPIC_BASE_URL: url("https://api.anthropic.com").optional(),
+  OPENAI_API_KEY: secret.optional(),
+  OPENAI_BASE_URL: url("https://api.deepseek.com").optional(),
+  FALLBACK_MODEL: field(MODEL_ID, readModelId).optional(),
+  MODEL_CHOICES: listOf(MODEL_ID, readModelId).prefault(""),
+  MODEL_PRICES: prices.prefault(""),
+  MODEL_EFFORT: oneOf(["low", "medium", "high", "xhigh", "max"]).optional(),
+  MODEL_IMAGES: oneOf(["auto", "on", "off"]).prefault("auto"),
+  WEB_SEARCH: onOff.prefault("off"),
+
+  SYSTEM_PROMPT: text.optional(),
+  SYSTEM_PROMPT_FILE: text.optional(),
+  TIMEZONE: field("a time zone such as Asia/Shanghai", resolveTimeZone).optional(),
+  BOT_LANGUAGE: oneOf(["auto", ...LOCALES]).prefault("auto"),
+
+  DATA_DIR: text.prefault("./data"),
+  DATABASE_URL: url("postgres://user:password@host/liaobot", /^postgres(ql)?:$/).optional(),
+  RETENTION_DAYS: limit().prefault("90"),
+
+  CONTEXT_TOKENS: limit(1000).prefault("32000"),
+  MAX_OUTPUT_TOKENS: integer(1, 384_000).prefault("8192"),
+  MAX_STEPS: limit().prefault("10"),
+  TURN_TIMEOUT_SECONDS: limit().prefault("300"),
+  TURN_TOKENS: limit().prefault("400000"),
+  TASK_MAX_STEPS: limit().prefault("40"),
+  TASK_TIMEOUT_SECONDS: limit().prefault("1800"),
+  TASK_USD: dollars.prefault("0.5"),
+  TOOL_CONCURRENCY: limit().prefault("8"),
+  TOOL_CALLS_PER_MINUTE: limit().prefault("600"),
+  MODEL_CONCURRENCY: limit().prefault("16"),
+  MODEL_REQUESTS_PER_MINUTE: limit().prefault("off"),
+  USER_MESSAGES_PER_MINUTE: limit().prefault("10"),
+  USER_DAILY_USD: dollars.prefault("1"),
+  GUILD_DAILY_USD: dollars.prefault("off"),
+  TOTAL_DAILY_USD: dollars.prefault("20"),
+
+  OPERATOR_IDS: ids.prefault(""),
+  ALLOW_DMS: onOff.prefault("on"),
+  ALLOWED_GUILDS: ids.prefault(""),
+  BLOCKED_GUILDS: ids.prefault(""),
+  ALLOWED_CHANNELS: ids.prefault(""),
+  BLOCKED_CHANNELS: ids.prefault(""),
+  ALLOWED_ROLES: ids.prefault(""),
+  BLOCKED_ROLES: ids.prefault(""),
+  ALLOWED_USERS: ids.prefault(""),
+  BLOCKED_USERS: ids.prefault(""),
+
+  KNOWLEDGE_DIR: text.prefault("./knowledge"),
+  MCP_CONFIG: text.prefault("./mcp.json"),
+  TOOL_MODULES: listOf("paths", (path) => path).prefault(""),
+  OPEN_METEO_URL: url("https://api.open-meteo.com").prefault("https://api.open-meteo.com"),
+  OPEN_METEO_GEOCODING_URL: url("https://geocoding-api.open-meteo.com").prefault(
+    "https://geocoding-api.open-meteo.com",
+  ),
+  OPEN_METEO_API_KEY: secret.optional(),
+
+  HTTP_HOST: text.prefault("127.0.0.1"),
+  HTTP_PORT: port.prefault("8787"),
+  ADMIN_TOKEN: secret.optional(),
+  SHARD_IDS: shardIds.optional(),
+  SHARD_COUNT: integer(1, 4096).optional(),
+  HTTPS_PROXY: text
+    .transform((address) => (address.includes("://") ? address : `http://${address}`))
+    .pipe(url("http://127.0.0.1:7890 (an HTTP proxy, not SOCKS)"))
+    .optional(),
+  NO_PROXY: text.optional(),
+  LOG_LEVEL: oneOf(["trace", "debug", "info", "warn", "error", "fatal", "silent"]).optional(),
+});
+
+export type Settings = z.output<typeof configSchema>;
+export type SettingName = keyof Settings;
+
+export const SETTING_NAMES = Object.keys(configSchema.shape) as SettingName[];
+
+/** The settings, with the host's zone filled in and SYSTEM_PROMPT_FILE read into SYSTEM_PROMPT. */
+export type Config = Settings & { TIMEZONE: string };

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { type Attachment, attachmentSchema } from "../attachments/attachment.js";
+import type { Db } from "./schema.js";
+
+const filesSchema = z.array(attachmentSchema);
+
+/** Apart from the turn's row, which is rewritten at every step. */
+export class Attachments {
+  readonly #db: Db;
+
+  constructor(db: Db) {
+    this.#db = db;
+  }
+
+  async get(turn: string): Promise<Attachment[] | undefined> {
+    const row = await this.#db
+      .selectFrom("attachments")
+      .select("files")
+      .where("turn", "=", turn)
+      .executeTakeFirst();
+    return row && filesSchema.parse(JSON.parse(row.files));
+  }
+
+  /** Stores nothing for a turn that was erased during the download. Call it in a transaction. */
+  async put(turn: string, files: readonly Attachment[]): Promise<void> {
+    const living = this.#db
+      .selectFrom("turns")
+      .select("id")
+      .where("id", "=", turn)
+      .where("request", "is not", null);
+    if (!(await living.executeTakeFirst())) return;
+    await this.#db
+      .insertInto("attachments")
+      .values({ turn, files: JSON.stringify(files) })
+      .onConflict((conflict) => conflict.column("turn").doNothing())
+      .execute();
+  }
+
+  async replace(turn: string, files: readonly Attachment[]): Promise<void> {
+    await this.#db
+      .updateTable("attachments")
+      .set({ files: JSON.stringify(files) })
+      .where("turn", "=", turn)
+      .execute();
+  }
+}

@@ -1,0 +1,73 @@
+import { sql } from "kysely";
+import { SetupError } from "../errors.js";
+import type { Database } from "./database.js";
+import type { Db } from "./schema.js";
+
+/** Migration n is entry n - 1, in SQL that both databases take. A released entry never changes. */
+export const MIGRATIONS: readonly (readonly string[])[] = [
+  [
+    `create table turns (
+      id text primary key, platform text not null, route bigint not null,
+      conversation text not null, server text, member text not null,
+      kind text not null, status text not null, ending text,
+      owner text, recoveries integer not null default 0, position integer,
+      created_at bigint not null, finished_at bigint,
+      step_count integer not null default 0, cost double precision not null default 0,
+      input_tokens bigint not null default 0, cache_read_tokens bigint not null default 0,
+      cache_write_tokens bigint not null default 0, output_tokens bigint not null default 0,
+      tool_calls text, request text, steps text, task text, reply text, sent text)`,
+    "create index turns_in_memory on turns (conversation, position)",
+    "create index turns_by_member on turns (member, created_at)",
+    "create index turns_by_time on turns (created_at)",
+    "create index turns_with_text on turns (created_at) where request is not null",
+    "create index turns_open on turns (platform) where finished_at is null",
+    "create table attachments (turn text primary key, files text not null)",
+    `create table reminders (
+      member text not null, id text not null, platform text not null, route bigint not null,
+      due_at bigint not null, attempt_at bigint, details text not null, primary key (member, id))`,
+    "create index reminders_due on reminders (attempt_at)",
+    `create table reservations (
+      id text primary key, day text not null, platform text not null, route bigint not null,
+      turn text not null, conversation text not null, server text, member text not null,
+      amount double precision not null, created_at bigint not null)`,
+    `create table spending (
+      day text not null, scope text not null, subject text not null,
+      amount double precision not null, primary key (day, scope, subject))`,
+    "create table keyv (key text primary key, value text not null, expires_at bigint)",
+    "create index keyv_expiring on keyv (expires_at) where expires_at is not null",
+  ],
+];
+
+/** 0 for an empty database. */
+export async function schemaVersion(db: Db, database: Pick<Database, "hasTable">): Promise<number> {
+  if (!(await database.hasTable(db, "schema_version"))) return 0;
+  return (await db.selectFrom("schema_version").select("version").executeTakeFirstOrThrow()).version;
+}
+
+/** Brings the schema up to date, wholly or not at all. `backUp` runs first if there is data to lose. */
+export async function migrate(
+  database: Database,
+  backUp: (version: number) => Promise<void>,
+  migrations: typeof MIGRATIONS = MIGRATIONS,
+): Promise<void> {
+  const found = await schemaVersion(database.db, database);
+  if (found === migrations.length) return;
+  if (found > migrations.length) {
+    throw new SetupError(
+      `The database has format ${found}, and this liaobot reads up to ${migrations.length}. ` +
+        "It was left untouched. Upgrade liaobot, or restore a backup made by this version.",
+      1,
+    );
+  }
+  if (found > 0) await backUp(found);
+
+  await database.transaction(async (db) => {
+    // Another process may have migrated while this one waited for the lock.
+    const version = await schemaVersion(db, database);
+    if (version >= migrations.length) return;
+    if (version === 0) await sql`create table schema_version (version integer not null)`.execute(db);
+    for (const statement of migrations.slice(version).flat()) await sql.raw(statement).execute(db);
+    await db.deleteFrom("schema_version").execute();
+    await db.insertInto("schema_version").values({ version: migrations.length }).execute();
+  });
+}

@@ -1,0 +1,93 @@
+import { memberKey, type Share } from "../platforms/place.js";
+import { type Reminder, reminderDetailsSchema } from "../reminders/reminder.js";
+import type { Db, ReminderRow } from "./schema.js";
+import { inShare } from "./share.js";
+
+function readReminder(row: ReminderRow): Reminder {
+  return { ...reminderDetailsSchema.parse(JSON.parse(row.details)), id: row.id, dueAt: row.due_at };
+}
+
+export class Reminders {
+  readonly #db: Db;
+
+  constructor(db: Db) {
+    this.#db = db;
+  }
+
+  async insert({ id, dueAt, ...details }: Reminder): Promise<void> {
+    const { place, member } = details;
+    await this.#db
+      .insertInto("reminders")
+      .values({
+        member: memberKey(place, member),
+        id,
+        platform: place.platform,
+        route: place.route,
+        due_at: dueAt,
+        attempt_at: dueAt,
+        details: JSON.stringify(details),
+      })
+      .execute();
+  }
+
+  /** Finds one that has just ended too, so that a recovered tool call does not set it again. */
+  async find(member: string, id: string): Promise<Reminder | undefined> {
+    const row = await this.#db
+      .selectFrom("reminders")
+      .selectAll()
+      .where("member", "=", member)
+      .where("id", "=", id)
+      .executeTakeFirst();
+    return row && readReminder(row);
+  }
+
+  async pending(member: string): Promise<Reminder[]> {
+    const rows = await this.#db
+      .selectFrom("reminders")
+      .selectAll()
+      .where("member", "=", member)
+      .where("attempt_at", "is not", null)
+      .orderBy("due_at")
+      .execute();
+    return rows.map(readReminder);
+  }
+
+  async due(share: Share, now: number, limit: number): Promise<Reminder[]> {
+    const rows = await this.#db
+      .selectFrom("reminders")
+      .selectAll()
+      .where("attempt_at", "<=", now)
+      .where(inShare(share))
+      .orderBy("attempt_at")
+      .limit(limit)
+      .execute();
+    return rows.map(readReminder);
+  }
+
+  /** Does not revive a reminder that was cancelled meanwhile. */
+  async reschedule(reminder: Reminder, dueAt: number, attemptAt: number | null): Promise<void> {
+    await this.#db
+      .updateTable("reminders")
+      .set({ due_at: dueAt, attempt_at: attemptAt })
+      .where("member", "=", memberKey(reminder.place, reminder.member))
+      .where("id", "=", reminder.id)
+      .where("attempt_at", "is not", null)
+      .execute();
+  }
+
+  end(reminder: Reminder, now: number): Promise<void> {
+    return this.reschedule(reminder, Math.min(reminder.dueAt, now), null);
+  }
+
+  async deleteEnded(before: number): Promise<void> {
+    await this.#db
+      .deleteFrom("reminders")
+      .where("attempt_at", "is", null)
+      .where("due_at", "<", before)
+      .execute();
+  }
+
+  async deleteAllOf(member: string): Promise<void> {
+    await this.#db.deleteFrom("reminders").where("member", "=", member).execute();
+  }
+}

@@ -1,0 +1,82 @@
+import type { Generated, Kysely } from "kysely";
+import type { Ending, TurnKind, TurnStatus } from "../conversation/turn.js";
+
+// Times are milliseconds since the epoch, and money is in dollars.
+
+export interface TurnRow {
+  id: string;
+  platform: string;
+  route: number;
+  conversation: string;
+  server: string | null;
+  member: string;
+  kind: TurnKind;
+  status: TurnStatus;
+  ending: Ending | null;
+  /** The one bot that may write to the turn. Null after an orderly shutdown. */
+  owner: string | null;
+  recoveries: Generated<number>;
+  position: number | null;
+  created_at: number;
+  /** Null while there is work or delivery left. */
+  finished_at: number | null;
+  step_count: Generated<number>;
+  cost: Generated<number>;
+  input_tokens: Generated<number>;
+  cache_read_tokens: Generated<number>;
+  cache_write_tokens: Generated<number>;
+  output_tokens: Generated<number>;
+  /** JSON: [name, succeeded, milliseconds] for each tool call. It outlives the text. */
+  tool_calls: string | null;
+  // The turn's text, as JSON. Erasing a turn sets these five to null.
+  request: string | null;
+  steps: string | null;
+  task: string | null;
+  reply: string | null;
+  sent: string | null;
+}
+
+export interface ReminderRow {
+  member: string;
+  id: string;
+  platform: string;
+  route: number;
+  due_at: number;
+  /** When to try sending next. Null once the reminder is delivered or cancelled. */
+  attempt_at: number | null;
+  /** JSON. */
+  details: string;
+}
+
+export interface ReservationRow {
+  id: string;
+  day: string;
+  platform: string;
+  route: number;
+  turn: string;
+  conversation: string;
+  server: string | null;
+  member: string;
+  amount: number;
+  created_at: number;
+}
+
+export interface SpendingRow {
+  day: string;
+  scope: "total" | "server" | "member" | "conversation";
+  /** Empty for the total. */
+  subject: string;
+  amount: number;
+}
+
+export interface Schema {
+  schema_version: { version: number };
+  turns: TurnRow;
+  attachments: { turn: string; files: string };
+  reminders: ReminderRow;
+  reservations: ReservationRow;
+  spending: SpendingRow;
+  keyv: { key: string; value: string; expires_at: number | null };
+}
+
+export type Db = Kysely<Schema>;
