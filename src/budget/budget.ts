@@ -1,0 +1,106 @@
+import { randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
+import type { BudgetFault } from "../agent/outcome.js";
+import { withDeadline } from "../async.js";
+import type { Clock } from "../clock.js";
+import type { Config } from "../config/schema.js";
+import type { Usage } from "../models/messages.js";
+import { conversationKey, type Member, memberKey, type Place, serverKey } from "../platforms/place.js";
+import type { Amounts, Reservation } from "../store/ledger.js";
+import type { Store } from "../store/store.js";
+import { localDay, nextMidnight } from "../time/wall-clock.js";
+
+/** Whom a model call is charged to. */
+export interface Payer {
+  turnId: string;
+  place: Place;
+  member: Member;
+}
+
+export class OverBudgetError extends Error {
+  override readonly name = "OverBudgetError";
+  readonly kind: BudgetFault;
+
+  constructor(kind: BudgetFault) {
+    super(`The call does not fit: ${kind}`);
+    this.kind = kind;
+  }
+}
+
+type BudgetSettings = Pick<Config, "USER_DAILY_USD" | "GUILD_DAILY_USD" | "TOTAL_DAILY_USD" | "TIMEZONE">;
+
+/** Settlements in other processes raise no event here, so a waiting call also looks again after this. */
+const RECHECK_MS = 1000;
+
+/** Daily caps. A call reserves its worst case first, so that calls side by side cannot overshoot. */
+export class Budget {
+  readonly caps: Amounts;
+  readonly #store: Store;
+  readonly #timeZone: string;
+  readonly #now: Clock;
+  readonly #events = new EventEmitter().setMaxListeners(0);
+
+  constructor(store: Store, settings: BudgetSettings, now: Clock) {
+    this.caps = {
+      member: settings.USER_DAILY_USD,
+      server: settings.GUILD_DAILY_USD,
+      total: settings.TOTAL_DAILY_USD,
+    };
+    this.#store = store;
+    this.#timeZone = settings.TIMEZONE;
+    this.#now = now;
+  }
+
+  /** Waits while only other reservations are in the way. Throws OverBudgetError if spending is. */
+  async reserve(payer: Payer, amount: number, signal: AbortSignal): Promise<Reservation> {
+    for (;;) {
+      signal.throwIfAborted();
+      const reservation = await this.#tryReserve(payer, amount);
+      if (reservation) return reservation;
+      const settled = (waiting: AbortSignal): Promise<unknown> =>
+        once(this.#events, "settled", { signal: waiting });
+      await withDeadline(RECHECK_MS, signal, settled).catch(() => undefined);
+    }
+  }
+
+  async settle(reservation: Reservation, cost: number, usage: Usage): Promise<void> {
+    await this.#store.transaction(({ ledger }) => ledger.settle(reservation, cost, usage));
+    this.#events.emit("settled");
+  }
+
+  async spentToday(place: Place, member: Member): Promise<Amounts> {
+    return (await this.#store.ledger.balance(this.#account(place, member))).spent;
+  }
+
+  resetsAt(): number {
+    return nextMidnight(this.#now(), this.#timeZone);
+  }
+
+  #tryReserve({ turnId, place, member }: Payer, amount: number): Promise<Reservation | undefined> {
+    const reservation: Reservation = {
+      ...this.#account(place, member),
+      id: randomUUID(),
+      platform: place.platform,
+      route: place.route,
+      turn: turnId,
+      conversation: conversationKey(place),
+      amount,
+      created_at: this.#now(),
+    };
+    const scopes = place.server ? (["member", "server", "total"] as const) : (["member", "total"] as const);
+    return this.#store.transaction(async ({ ledger }) => {
+      const { spent, reserved } = await ledger.balance(reservation);
+      const exhausted = scopes.find((scope) => spent[scope] + amount > this.caps[scope]);
+      if (exhausted) throw new OverBudgetError(`${exhausted}_budget`);
+      if (scopes.some((scope) => spent[scope] + reserved[scope] + amount > this.caps[scope]))
+        return undefined;
+      await ledger.reserve(reservation);
+      return reservation;
+    });
+  }
+
+  #account(place: Place, member: Member): Pick<Reservation, "day" | "member" | "server"> {
+    const day = localDay(this.#now(), this.#timeZone);
+    return { day, member: memberKey(place, member), server: serverKey(place) ?? null };
+  }
+}

@@ -1,0 +1,67 @@
+import type { Bot } from "../conversation/bot.js";
+import type { Journal } from "../conversation/journal.js";
+import { CHAT } from "../i18n/chat.js";
+import type { Place } from "../platforms/place.js";
+import type { Outgoing } from "../platforms/platform.js";
+import { paragraphs } from "../text/markdown.js";
+import { faultOf } from "./outbox.js";
+import { envelopeOf, slot } from "./slots.js";
+
+interface Delivery {
+  bot: Bot;
+  journal: Journal;
+  /** Whether a message may have been sent whose id was not saved. */
+  maybeSent: boolean;
+  signal: AbortSignal;
+}
+
+/** Sends the parts that are not yet saved as sent, and finishes the turn. */
+export async function deliver(delivery: Delivery, messages: readonly Outgoing[]): Promise<void> {
+  const { bot, journal } = delivery;
+  const { place, member, locale } = journal.turn.request;
+  try {
+    await sendParts(delivery, place, "", messages).catch(async (error: unknown) => {
+      if (faultOf(error) !== "unreachable" || place.server === undefined) throw error;
+      const direct = await bot.platform.directPlace(member.id);
+      const parts = messages.map((message) => ({ ...message, replyTo: undefined, ping: undefined }));
+      await sendParts(delivery, direct, "direct", [{ text: CHAT[locale].channelClosed }, ...parts]);
+    });
+  } catch (err) {
+    // After a long outage the turn stays unfinished, and recovery takes it up again.
+    if (faultOf(err) === undefined || faultOf(err) === "unavailable") throw err;
+    bot.log.error(
+      { turn: journal.turn.id, err },
+      "the answer can be delivered neither in its channel nor directly",
+    );
+    await journal.save({ status: "dropped", ending: "undeliverable" });
+  }
+}
+
+async function sendParts(
+  delivery: Delivery,
+  place: Place,
+  prefix: string,
+  messages: readonly Outgoing[],
+): Promise<void> {
+  const { bot, journal, maybeSent, signal } = delivery;
+  const texts = CHAT[journal.turn.request.locale];
+
+  for (const [index, message] of messages.entries()) {
+    const part = slot(`${prefix}${index}`);
+    if (journal.turn.sent[part.final] !== undefined) continue;
+    const put = (outgoing: Outgoing): Promise<string> =>
+      bot.outbox.putReliably({ ...envelopeOf(journal.turn, part, outgoing, maybeSent), place }, signal);
+    const orIfBlocked =
+      (text: string) =>
+      (error: unknown): Promise<string> =>
+        faultOf(error) === "blocked" ? put({ ...message, text, file: undefined }) : Promise.reject(error);
+
+    let sending = put(message);
+    if (message.file) sending = sending.catch(orIfBlocked(paragraphs(message.text, texts.fileBlocked)));
+    const id = await sending.catch(orIfBlocked(texts.blocked));
+    // The last part and the end of the turn are one write.
+    if (index < messages.length - 1) await journal.markSent(part.final, id);
+    else return journal.save({ status: "delivered", sent: { ...journal.turn.sent, [part.final]: id } });
+  }
+  await journal.save({ status: "delivered" });
+}

@@ -1,0 +1,83 @@
+import type { Bot } from "../conversation/bot.js";
+import type { Journal } from "../conversation/journal.js";
+import type { Outgoing } from "../platforms/platform.js";
+import { envelopeOf, type Slot } from "./slots.js";
+
+const BUSY_RECHECK_MS = 250;
+
+/** A message that follows something in progress. It shows the latest state when the rate limit allows. */
+export class LiveMessage {
+  readonly #bot: Bot;
+  readonly #journal: Journal;
+  readonly #slot: Slot;
+  #render: (() => Outgoing | undefined) | undefined;
+  #cancelWait: (() => void) | undefined;
+  #writing: Promise<void> | undefined;
+  #closed = false;
+  #attempted = false;
+
+  constructor(bot: Bot, journal: Journal, slot: Slot) {
+    this.#bot = bot;
+    this.#journal = journal;
+    this.#slot = slot;
+  }
+
+  /** Whether a message may exist, even if its id never came back. */
+  get attempted(): boolean {
+    return this.#attempted;
+  }
+
+  /** `render` is called only when there is a write to spend on it. */
+  update(render: () => Outgoing | undefined): void {
+    this.#render = render;
+    if (this.#closed || this.#cancelWait || this.#writing) return;
+    // Not at once: an answer that arrives whole is finished by then, and costs one request.
+    const immediate = setImmediate(() => this.#flush());
+    this.#cancelWait = (): void => clearImmediate(immediate);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#cancelWait?.();
+    await this.#writing;
+  }
+
+  #wait(ms: number): void {
+    if (this.#closed) return;
+    const timer = setTimeout(() => this.#flush(), ms);
+    this.#cancelWait = (): void => clearTimeout(timer);
+  }
+
+  #flush(): void {
+    this.#cancelWait = undefined;
+    if (!this.#render) return;
+    const { place } = this.#journal.turn.request;
+    const { pace } = this.#bot.outbox;
+    if (!pace.hasSpare(place)) {
+      this.#wait(BUSY_RECHECK_MS);
+      return;
+    }
+    const message = this.#render();
+    this.#render = undefined;
+    if (!message) return;
+    this.#writing = this.#write(message)
+      .catch((err: unknown) => {
+        // The final message is sent all the same, and reports any fault that lasts.
+        this.#closed = true;
+        this.#bot.log.debug({ turn: this.#journal.turn.id, err }, "live updates ended");
+      })
+      .finally(() => {
+        this.#writing = undefined;
+        this.#wait(pace.draftIntervalMs(place));
+      });
+  }
+
+  async #write(message: Outgoing): Promise<void> {
+    const { turn } = this.#journal;
+    const known = turn.sent[this.#slot.live];
+    this.#attempted = true;
+    const envelope = envelopeOf(turn, this.#slot, message, this.#journal.resumed);
+    const id = await this.#bot.outbox.put(envelope);
+    if (id !== known) await this.#journal.markSent(this.#slot.live, id);
+  }
+}

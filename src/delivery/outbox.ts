@@ -1,0 +1,89 @@
+import { abortable, backoffMs, retrying } from "../async.js";
+import { type Clock, MINUTE, SECOND } from "../clock.js";
+import type { Logger } from "../log.js";
+import type { Place } from "../platforms/place.js";
+import {
+  DeliveryError,
+  type DeliveryFault,
+  type Outgoing,
+  type Platform,
+  type SendKey,
+} from "../platforms/platform.js";
+import { Pace } from "./pace.js";
+
+export interface Envelope extends SendKey {
+  place: Place;
+  message: Outgoing;
+  /** A message to turn into this one. If it has been deleted, a new one is sent. */
+  replacing?: string | undefined;
+}
+
+const RETRY_FOR_MS = 15 * MINUTE;
+const LONGEST_BACKOFF_MS = 30 * SECOND;
+
+export function faultOf(error: unknown): DeliveryFault | undefined {
+  return error instanceof DeliveryError ? error.kind : undefined;
+}
+
+/** Everything that the bot sends goes through here, so that `pace` knows how much is left to spend. */
+export class Outbox {
+  readonly pace: Pace;
+  readonly #platform: Platform;
+  readonly #log: Logger;
+  readonly #now: Clock;
+
+  /** @param answersOwed how many turns are under way, each of which will need a request */
+  constructor(platform: Platform, answersOwed: () => number, log: Logger, now: Clock) {
+    this.pace = new Pace(platform.limits, answersOwed, now);
+    this.#platform = platform;
+    this.#log = log;
+    this.#now = now;
+  }
+
+  /** One attempt. Resolves to the message's id. */
+  async put({ place, message, replacing, ...once }: Envelope): Promise<string> {
+    if (replacing === undefined)
+      return this.pace.write(place, () => this.#platform.send(place, message, once));
+    try {
+      await this.pace.write(place, () => this.#platform.edit(place, replacing, message));
+      return replacing;
+    } catch (error) {
+      if (faultOf(error) !== "message_gone") throw error;
+      return this.put({ ...once, key: `${once.key}:again`, place, message });
+    }
+  }
+
+  /** Keeps trying through an outage. The key keeps a repeated attempt from making a second message. */
+  putReliably(envelope: Envelope, signal: AbortSignal): Promise<string> {
+    const startedAt = this.#now();
+    const attempt = (failures: number): Promise<string> => {
+      const maybeSentSince = envelope.maybeSentSince ?? (failures > 0 ? startedAt : undefined);
+      return abortable(this.put({ ...envelope, maybeSentSince }), signal);
+    };
+    const waitMs = (error: unknown, failures: number): number | undefined => {
+      if (faultOf(error) === undefined) return undefined;
+      this.#log.warn({ key: envelope.key, failures, err: error }, "a message was not delivered");
+      const worthIt = faultOf(error) === "unavailable" && this.#now() - startedAt < RETRY_FOR_MS;
+      return worthIt ? backoffMs(failures, LONGEST_BACKOFF_MS) : undefined;
+    };
+    return retrying(attempt, waitMs, signal);
+  }
+
+  /** For what may be lost without harm. A failure is logged, and gives undefined. */
+  async tryPut(envelope: Envelope): Promise<string | undefined> {
+    try {
+      return await this.put(envelope);
+    } catch (err) {
+      this.#log.warn({ key: envelope.key, err }, "an optional message was not delivered");
+      return undefined;
+    }
+  }
+
+  showTyping(place: Place): void {
+    if (!this.pace.hasSpare(place)) return;
+    this.pace.countRequest();
+    this.#platform
+      .showTyping(place)
+      .catch((err: unknown) => this.#log.debug({ err }, "could not show typing"));
+  }
+}

@@ -1,0 +1,60 @@
+import { type Clock, SECOND } from "../clock.js";
+import type { Place } from "../platforms/place.js";
+import type { PlatformLimits } from "../platforms/platform.js";
+
+/** Left free in every window, for the final text and a trace. */
+const RESERVED_WRITES = 2;
+
+/** Tracks our use of a platform's rate limits, so that drafts and typing take only what answers leave. */
+export class Pace {
+  readonly #limits: PlatformLimits;
+  readonly #answersOwed: () => number;
+  readonly #now: Clock;
+  #requests: number[] = [];
+  readonly #writes = new Map<string, { times: number[]; forgetAt: number }>();
+
+  constructor(limits: PlatformLimits, answersOwed: () => number, now: Clock) {
+    this.#limits = limits;
+    this.#answersOwed = answersOwed;
+    this.#now = now;
+  }
+
+  hasSpare(place: Place): boolean {
+    const now = this.#now();
+    const demand = this.#requests.filter((time) => time > now - SECOND).length + this.#answersOwed();
+    if (demand > this.#limits.requestsPerSecond * 0.6) return false;
+    const times = this.#writes.get(place.channel)?.times ?? [];
+    return this.#limits
+      .writeWindows(place)
+      .every(({ writes, ms }) => times.filter((time) => time > now - ms).length < spareOf(writes));
+  }
+
+  /** The gap at which drafts can go on for ever. */
+  draftIntervalMs(place: Place): number {
+    return Math.max(0, ...this.#limits.writeWindows(place).map(({ writes, ms }) => ms / spareOf(writes)));
+  }
+
+  countRequest(): void {
+    const now = this.#now();
+    this.#requests = [...this.#requests.filter((time) => time > now - SECOND), now];
+  }
+
+  write<T>(place: Place, request: () => Promise<T>): Promise<T> {
+    const now = this.#now();
+    const longest = Math.max(0, ...this.#limits.writeWindows(place).map(({ ms }) => ms));
+    const times = this.#writes.get(place.channel)?.times.filter((time) => time > now - longest) ?? [];
+    // Deleting first moves the channel to the end, which leaves the idle ones at the start.
+    this.#writes.delete(place.channel);
+    for (const [channel, { forgetAt }] of this.#writes) {
+      if (forgetAt > now) break;
+      this.#writes.delete(channel);
+    }
+    this.#writes.set(place.channel, { times: [...times, now], forgetAt: now + longest });
+    this.countRequest();
+    return request();
+  }
+}
+
+function spareOf(writes: number): number {
+  return Math.max(1, writes - RESERVED_WRITES);
+}

@@ -1,0 +1,33 @@
+import type { Turn } from "../conversation/turn.js";
+import type { Outgoing } from "../platforms/platform.js";
+import type { Envelope } from "./outbox.js";
+
+/** One message of a turn. `turn.sent` has its id under `live` while it changes, and under `final` after. */
+export interface Slot {
+  live: string;
+  final: string;
+}
+
+export function slot(name: string | number): Slot {
+  return { live: `${name}:live`, final: String(name) };
+}
+
+/** The draft of an answer becomes its first part. */
+export const FIRST_PART: Slot = slot(0);
+
+/** @param maybeSent an earlier attempt may have got through without its id being saved */
+export function envelopeOf(
+  turn: Turn,
+  { live, final }: Slot,
+  message: Outgoing,
+  maybeSent: boolean,
+): Envelope {
+  return {
+    place: turn.request.place,
+    message,
+    key: `${turn.id}:${final}`,
+    replacing: turn.sent[final] ?? turn.sent[live],
+    maybeSentSince: maybeSent ? turn.createdAt : undefined,
+    otherIds: Object.values(turn.sent),
+  };
+}

@@ -1,0 +1,48 @@
+import { costOfSteps, exchangesOf, type Step } from "../agent/step.js";
+import type { Turn } from "../conversation/turn.js";
+import { CHAT } from "../i18n/chat.js";
+import { addUsage, NO_USAGE, promptTokens, type Usage } from "../models/messages.js";
+import type { Outgoing } from "../platforms/platform.js";
+import { formatCount, formatDollars, formatDuration } from "../text/figures.js";
+import { code } from "../text/markdown.js";
+import { splitMarkdown } from "./split.js";
+
+type Texts = (typeof CHAT)["en"]["trace"];
+
+/** Characters shown of each call's arguments and of its result. */
+const DETAIL = { compact: 80, full: 600 };
+
+/** Always one message of its own, so that it cannot crowd out the answer. What is left goes in a file. */
+export function traceMessage(turn: Turn, mode: keyof typeof DETAIL, limit: number): Outgoing | undefined {
+  const { steps } = turn;
+  if (steps.length === 0) return undefined;
+  const texts = CHAT[turn.request.locale].trace;
+  const usage = steps.map((step) => step.usage).reduce(addUsage, NO_USAGE);
+  const lines = [
+    `🔎 **${texts.title(steps.length)}** · ${figures(usage, costOfSteps(steps), texts)}`,
+    ...steps.flatMap((step, index) => describeStep(step, index + 1, mode, texts)),
+  ];
+  const text = lines.join("\n");
+  if (text.length <= limit) return { text };
+  const [opening = ""] = splitMarkdown(text, limit / 2);
+  return { text: `${opening}\n…`, file: { name: "trace.md", content: text } };
+}
+
+function describeStep(step: Step, number: number, mode: keyof typeof DETAIL, texts: Texts): string[] {
+  const facts = [formatDuration(step.ms), figures(step.usage, step.cost, texts)];
+  if (step.insteadOf) facts.push(texts.fallback(code(step.model, 80), code(step.insteadOf, 80)));
+  else if (mode === "full") facts.push(code(step.model, 80));
+  if (step.usage.searches > 0) facts.push(texts.searches(step.usage.searches));
+
+  const calls = exchangesOf(step).map(({ call, result }) => {
+    const asked = `${code(call.name, 64)} ${code(call.arguments, DETAIL[mode])}`;
+    if (!result) return `✗ ${asked} → ${texts.unfinished}`;
+    return `${result.isError ? "✗" : "✓"} ${asked} → ${code(result.content, DETAIL[mode])} · ${formatDuration(result.ms)}`;
+  });
+  return [`**${texts.step(number)}** · ${facts.join(" · ")}`, ...calls];
+}
+
+function figures(usage: Usage, cost: number, texts: Texts): string {
+  const cached = usage.cacheRead > 0 ? formatCount(usage.cacheRead) : undefined;
+  return `${texts.tokens(formatCount(promptTokens(usage)), formatCount(usage.output), cached)} · ${formatDollars(cost)}`;
+}

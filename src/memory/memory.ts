@@ -1,0 +1,107 @@
+import type { Logger } from "../log.js";
+import { type Message, promptTokens } from "../models/messages.js";
+import type { RememberedTurn } from "../store/history.js";
+import type { MemoryRecord } from "../store/records.js";
+import type { Store } from "../store/store.js";
+import { element } from "./framing.js";
+import { renderRequest } from "./request-message.js";
+import { messagesOfAnswer, userText } from "./step-messages.js";
+import { sizeOfMessages } from "./tokens.js";
+import { turnsToDrop } from "./window.js";
+
+export interface WindowTurn {
+  turn: RememberedTurn;
+  messages: Message[];
+  /** Estimated, before correction. */
+  tokens: number;
+}
+
+/** What the model is shown of a conversation. */
+export interface Window {
+  conversation: string;
+  record: MemoryRecord;
+  /** Empty, or the one message that carries the summary. */
+  summary: Message[];
+  turns: WindowTurn[];
+  /** Reported tokens for each estimated one, as last measured in this conversation. */
+  correction: number;
+}
+
+const MAX_WINDOW_TURNS = 5000;
+const MAX_CORRECTION = 2.5;
+
+/** A sliding window over each conversation's turns. */
+export class Memory {
+  /** CONTEXT_TOKENS: the most that a prompt holds when a turn begins. */
+  readonly capacity: number;
+  /** The most that one request, with its files, may take of it. */
+  readonly requestTokens: number;
+  readonly #store: Store;
+  readonly #log: Logger;
+
+  constructor(store: Store, capacity: number, log: Logger) {
+    this.capacity = capacity;
+    this.requestTokens = capacity / 2;
+    this.#store = store;
+    this.#log = log;
+  }
+
+  async load(conversation: string): Promise<Window> {
+    const record = await this.#store.memories.get(conversation);
+    const remembered = await this.turns(conversation, record.windowStart, Infinity, MAX_WINDOW_TURNS);
+    const turns: WindowTurn[] = [];
+    for (const turn of remembered) {
+      const files = turn.request.files.length > 0 ? await this.#store.attachments.get(turn.id) : undefined;
+      const { message } = renderRequest(turn.request, files ?? [], this.requestTokens);
+      const messages = [message, ...messagesOfAnswer(turn)];
+      turns.push({ turn, messages, tokens: sizeOfMessages(messages) });
+    }
+    const summary = record.summary ? [userText(element("summary", {}, record.summary.text))] : [];
+    return { conversation, record, summary, turns, correction: correctionOf(remembered) };
+  }
+
+  /** The newest `limit` turns in a range of positions. A damaged one is logged, and blocks nothing. */
+  turns(conversation: string, start: number, end: number, limit: number): Promise<RememberedTurn[]> {
+    const onDamaged = (turn: string, err: unknown): void =>
+      this.#log.error({ turn, err }, "skipped a damaged turn");
+    return this.#store.history.between(conversation, { start, end, limit }, onDamaged);
+  }
+
+  /** Trims the window, if need be, to leave room for the preamble and for what is about to be asked. */
+  async makeRoom(window: Window, preambleTokens: number, incomingTokens: number): Promise<Window> {
+    const capacity = this.capacity / window.correction;
+    // Very many tools must not leave the bot with no memory at all.
+    const room = Math.max(capacity - preambleTokens - sizeOfMessages(window.summary), capacity / 4);
+    const sizes = window.turns.map(({ tokens }) => tokens);
+    const trimmed = withoutOldest(window, turnsToDrop(sizes, room, incomingTokens));
+    if (trimmed !== window) await this.save(trimmed);
+    return trimmed;
+  }
+
+  /** Stores where the window starts. It only ever moves forward. */
+  async save({ conversation, record }: Window): Promise<void> {
+    await this.#store.transaction(async ({ memories }) => {
+      const { windowStart } = await memories.get(conversation);
+      if (record.windowStart > windowStart)
+        await memories.update(conversation, { windowStart: record.windowStart });
+    });
+  }
+}
+
+export function withoutOldest(window: Window, count: number): Window {
+  const lastToGo = window.turns[count - 1];
+  if (!lastToGo) return window;
+  const record = { ...window.record, windowStart: lastToGo.turn.position + 1 };
+  return { ...window, record, turns: window.turns.slice(count) };
+}
+
+export function sizeOfWindow({ summary, turns }: Window): number {
+  return turns.reduce((sum, { tokens }) => sum + tokens, sizeOfMessages(summary));
+}
+
+/** Estimates are only corrected upward: too small a window is harmless, too large a one is not. */
+function correctionOf(turns: readonly RememberedTurn[]): number {
+  const step = turns.findLast(({ steps }) => steps[0]?.usage.searches === 0)?.steps[0];
+  if (!step) return 1;
+  return Math.min(MAX_CORRECTION, Math.max(1, promptTokens(step.usage) / step.estimatedTokens));
+}

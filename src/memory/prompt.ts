@@ -1,0 +1,145 @@
+import type { Failure } from "../agent/outcome.js";
+import type { Guard, Step } from "../agent/step.js";
+import type { Attachment } from "../attachments/attachment.js";
+import type { SizedRequest } from "../budget/meter.js";
+import type { Request } from "../conversation/turn.js";
+import { type Message, promptTokens } from "../models/messages.js";
+import type { ModelRequest } from "../models/model.js";
+import { sizeOfWindow, type Window, withoutOldest } from "./memory.js";
+import { type Omission, renderRequest } from "./request-message.js";
+import { closingNotice, messagesOfSteps, userText } from "./step-messages.js";
+import { CEILING, sizeOfMessages, sizeOfPreamble } from "./tokens.js";
+
+export type Preamble = Pick<
+  ModelRequest,
+  "system" | "tools" | "toolChoice" | "maxOutputTokens" | "maxSearches"
+>;
+
+export interface PromptParts {
+  preamble: Preamble;
+  window: Window;
+  request: Request;
+  files: readonly Attachment[];
+  requestTokens: number;
+  /** What a task's round adds after the request. */
+  instruction?: string | undefined;
+}
+
+/** Covers the provider's own framing, such as its instructions for using tools. */
+const PROVIDER_OVERHEAD_TOKENS = 1000;
+
+/** Builds each model request of a turn: tools, system prompt, summary, earlier turns, this turn. */
+export class Prompt {
+  #parts: PromptParts;
+  #opening: Message[] = [];
+  #omissions: Omission[] = [];
+  #rejectedImages: Omission[] = [];
+  #wasTooLong = false;
+
+  constructor(parts: PromptParts) {
+    this.#parts = parts;
+    this.#change({});
+  }
+
+  get window(): Window {
+    return this.#parts.window;
+  }
+
+  get files(): readonly Attachment[] {
+    return this.#parts.files;
+  }
+
+  get omissions(): Omission[] {
+    return [...this.#omissions, ...this.#rejectedImages];
+  }
+
+  build(steps: readonly Step[], guard: Guard | undefined): SizedRequest {
+    const { preamble, window } = this.#parts;
+    const current = [...this.#opening, ...messagesOfSteps(steps), ...(guard ? [closingNotice(guard)] : [])];
+    const history = [window.summary, ...window.turns.map(({ messages }) => messages)];
+    const reasoning = steps.reduce(
+      (sum, { usage }) => sum + usage.output + (usage.searches && promptTokens(usage)),
+      0,
+    );
+    return {
+      request: {
+        ...preamble,
+        toolChoice: guard ? "none" : preamble.toolChoice,
+        history: history.filter((messages) => messages.length > 0),
+        current,
+      },
+      estimatedTokens:
+        sizeOfPreamble(preamble.system, preamble.tools) + sizeOfWindow(window) + sizeOfMessages(current),
+      ceilingTokens: ceilingOfWindow(window) + ceilingOf(preamble, current) + reasoning,
+    };
+  }
+
+  /** Gives something up after the provider refused the prompt. False if nothing is left that could help. */
+  retreat(failure: Failure): boolean {
+    const { window, files, requestTokens } = this.#parts;
+    if (failure === "too_long" && !this.#wasTooLong) {
+      this.#wasTooLong = true;
+      const opening = sizeOfMessages(this.#opening);
+      const requestIsToBlame = opening > sizeOfWindow(window) && opening > PROVIDER_OVERHEAD_TOKENS;
+      return this.#change({
+        window: withoutOldest(window, olderHalf(window)),
+        requestTokens: requestIsToBlame ? opening / 2 : requestTokens,
+      });
+    }
+    if (failure !== "rejected") return false;
+
+    const images = files.filter((file) => file.kind === "image");
+    if (images.length > 0) {
+      this.#rejectedImages = images.map(({ name }) => ({ kind: "file", name, problem: "rejected" }));
+      return this.#change({ files: files.filter((file) => file.kind !== "image") });
+    }
+    // Whatever the provider now objects to, no stored turn may block the conversation.
+    if (sizeOfWindow(window) === 0) return false;
+    return this.#change({ window: { ...withoutOldest(window, window.turns.length), summary: [] } });
+  }
+
+  #change(changes: Partial<PromptParts>): true {
+    this.#parts = { ...this.#parts, ...changes };
+    const { request, files, requestTokens, instruction } = this.#parts;
+    const { message, omissions } = renderRequest(request, files, requestTokens);
+    this.#opening = instruction ? [message, userText(instruction)] : [message];
+    this.#omissions = omissions;
+    return true;
+  }
+}
+
+/** A request that stands alone, with no tools and no history. */
+export function singleRequest(system: string, text: string, maxOutputTokens: number): SizedRequest {
+  const preamble: Preamble = { system, tools: [], toolChoice: "auto", maxOutputTokens, maxSearches: 0 };
+  const current = [userText(text)];
+  return {
+    request: { ...preamble, history: [], current },
+    estimatedTokens: sizeOfPreamble(system, []) + sizeOfMessages(current),
+    ceilingTokens: ceilingOf(preamble, current),
+  };
+}
+
+function ceilingOf({ system, tools }: Preamble, messages: readonly Message[]): number {
+  return (
+    PROVIDER_OVERHEAD_TOKENS + sizeOfPreamble(system, tools, CEILING) + sizeOfMessages(messages, CEILING)
+  );
+}
+
+/** The provider has counted everything before the latest chat turn. The rest is bounded by its bytes. */
+function ceilingOfWindow({ summary, turns }: Window): number {
+  const bytesFrom = (index: number): number =>
+    sizeOfMessages([...summary, ...turns.slice(index).flatMap(({ messages }) => messages)], CEILING);
+  const latest = turns.findLastIndex(({ turn }) => turn.kind === "chat" && turn.steps.length > 0);
+  const counted = turns[latest]?.turn.steps[0];
+  return counted ? Math.min(bytesFrom(0), promptTokens(counted.usage) + bytesFrom(latest)) : bytesFrom(0);
+}
+
+/** How many of the oldest turns hold at least half of the window. */
+function olderHalf(window: Window): number {
+  let rest = sizeOfWindow(window) / 2;
+  const count = window.turns.findIndex(({ tokens }) => {
+    rest -= tokens;
+    return rest <= 0;
+  });
+  return count === -1 ? window.turns.length : count + 1;
+}

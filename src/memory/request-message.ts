@@ -1,0 +1,74 @@
+import type { Attachment, AttachmentProblem } from "../attachments/attachment.js";
+import type { Request } from "../conversation/turn.js";
+import type { Message, UserBlock } from "../models/messages.js";
+import { element } from "./framing.js";
+import { estimateTokens, headTokens, IMAGE_TOKENS } from "./tokens.js";
+
+/** Something the member sent that the model did not get. */
+export type Omission =
+  | { kind: "cut"; name: string | undefined; kept: number }
+  | { kind: "file"; name: string; problem: AttachmentProblem | "no_room" | "rejected" | "unseen" };
+
+export interface RenderedRequest {
+  message: Message;
+  omissions: Omission[];
+}
+
+/**
+ * A request as the model sees it, in at most about `maxTokens`. The same input always gives the same
+ * message, so a turn looks no different once it is history, and the prompt cache holds.
+ */
+export function renderRequest(
+  request: Request,
+  files: readonly Attachment[],
+  maxTokens: number,
+): RenderedRequest {
+  const omissions: Omission[] = [];
+  let room = maxTokens;
+  const fit = (text: string, share: number, name?: string, truncated = false): string => {
+    const kept = headTokens(text, share);
+    room -= estimateTokens(kept);
+    if (kept.length === text.length && !truncated) return text;
+    omissions.push({ kind: "cut", name, kept: kept.length });
+    return `${kept}\n[The rest was too long, and is left out.]`;
+  };
+  const leaveOut = (name: string, problem: AttachmentProblem | "no_room"): UserBlock => {
+    omissions.push({ kind: "file", name, problem });
+    return {
+      type: "text",
+      text: element("file", { name }, `[Not available: ${problem.replace("_", " ")}.]`),
+    };
+  };
+
+  const { member, localTime, timeZone, locale } = request;
+  const speaker = { from: member.name, id: member.id, time: localTime, zone: timeZone, locale };
+  const own = element("message", speaker, fit(request.text, room));
+  const quotes = request.quotes.map(({ author, text }) =>
+    element("quote", { from: author }, fit(text, room)),
+  );
+
+  const attached = files.flatMap((file, index): UserBlock[] => {
+    const { name } = file;
+    if (file.kind === "refused") return [leaveOut(name, file.problem)];
+    if (file.kind === "image") {
+      if (room < IMAGE_TOKENS) return [leaveOut(name, "no_room")];
+      room -= IMAGE_TOKENS;
+      const label: UserBlock = { type: "text", text: element("file", { name }, "[The image follows.]") };
+      return [label, { type: "image", mediaType: file.mediaType, base64: file.base64 }];
+    }
+    // A long file leaves the later ones what they need, up to an even share each.
+    const later = files.slice(index + 1);
+    const evenShare = room / (later.length + 1);
+    const keptFree = later.reduce((sum, other) => sum + needOf(other, evenShare), 0);
+    const text = fit(file.text, Math.max(evenShare, room - keptFree), name, file.truncated);
+    return [{ type: "text", text: element("file", { name }, text) }];
+  });
+
+  const text = [...quotes, own].join("\n");
+  return { message: { role: "user", content: [...attached, { type: "text", text }] }, omissions };
+}
+
+function needOf(file: Attachment, evenShare: number): number {
+  if (file.kind === "text") return Math.min(evenShare, estimateTokens(file.text));
+  return file.kind === "image" ? IMAGE_TOKENS : 0;
+}

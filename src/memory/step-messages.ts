@@ -1,0 +1,48 @@
+import { exchangesOf, type Guard, type Step } from "../agent/step.js";
+import type { Turn } from "../conversation/turn.js";
+import { type Message, textOf } from "../models/messages.js";
+import { defuse, element } from "./framing.js";
+
+const GUARD_REASONS: Record<Guard, string> = {
+  steps: "The limit on steps is reached.",
+  tokens: "The limit on tokens is reached.",
+  cost: "The limit on cost is reached.",
+  deadline: "Time is up.",
+  repetition: "You are repeating the same calls.",
+};
+
+export function userText(text: string): Message {
+  return { role: "user", content: [{ type: "text", text }] };
+}
+
+export function closingNotice(guard: Guard): Message {
+  const order = "Call no more tools. Answer now from what you know so far, and say what is still open.";
+  return userText(element("notice", {}, `${GUARD_REASONS[guard]} ${order}`));
+}
+
+/** Every call gets a result here, finished or not, so no request can hold one without the other. */
+export function messagesOfSteps(steps: readonly Step[]): Message[] {
+  return steps.flatMap((step): Message[] => {
+    if (step.content.length === 0) return [];
+    const answers = exchangesOf(step).map(({ call, result }) => ({
+      callId: call.id,
+      content: result ? defuse(result.content) : "The call did not finish.",
+      isError: result?.isError ?? true,
+    }));
+    const messages: Message[] = step.guard ? [closingNotice(step.guard)] : [];
+    messages.push({ role: "assistant", content: step.content });
+    if (answers.length > 0) messages.push({ role: "tool", answers });
+    return messages;
+  });
+}
+
+/** What follows the request in a finished turn. It always ends with text from the assistant. */
+export function messagesOfAnswer(turn: Turn): Message[] {
+  // Of a task only the result is remembered, not the rounds that led to it.
+  const messages = turn.kind === "task" ? [] : messagesOfSteps(turn.steps);
+  const last = messages.at(-1);
+  if (last?.role === "assistant" && textOf(last.content).trim()) return messages;
+  if (last?.role === "assistant") messages.pop();
+  const text = turn.reply?.text || "(No answer was given.)";
+  return [...messages, { role: "assistant", content: [{ type: "text", text }] }];
+}

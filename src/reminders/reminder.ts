@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { LOCALES } from "../i18n/catalogue.js";
+import { memberSchema, placeSchema } from "../platforms/place.js";
+
+export const reminderDetailsSchema = z.object({
+  text: z.string(),
+  place: placeSchema,
+  member: memberSchema,
+  locale: z.enum(LOCALES),
+  /** A repeat keeps to the wall clock of the zone that it was set in. */
+  timeZone: z.string(),
+  startMs: z.number(),
+  repeat: z.string().optional(),
+});
+
+export interface Reminder extends z.infer<typeof reminderDetailsSchema> {
+  /** Short, and unique among the member's reminders. */
+  id: string;
+  dueAt: number;
+}

@@ -1,0 +1,103 @@
+import { repeat, sleep } from "../async.js";
+import { DAY, HOUR, MINUTE, SECOND } from "../clock.js";
+import type { Bot } from "../conversation/bot.js";
+import { faultOf } from "../delivery/outbox.js";
+import { REMINDERS } from "../i18n/reminders.js";
+import { memberKey } from "../platforms/place.js";
+import { scheduleLine } from "./describe.js";
+import type { Reminder } from "./reminder.js";
+
+/** One indexed query a tick. Unlike a timer each, it is blind to how many are pending and to clock jumps. */
+const TICK_MS = 500;
+const MAX_IN_FLIGHT = 200;
+const LATE_AFTER_MS = MINUTE;
+const PAUSE_AFTER_FAILURE_MS = 5 * SECOND;
+const UNREACHABLE = { retryAfterMs: HOUR, giveUpAfterMs: 7 * DAY };
+
+/** Delivers this share's reminders as they fall due, with no model call. */
+export async function sendRemindersUntil(bot: Bot, signal: AbortSignal): Promise<void> {
+  const startedAt = bot.now();
+  const inFlight = new Map<string, Promise<void>>();
+  const onError = async (err: unknown): Promise<void> => {
+    if (signal.aborted) return;
+    bot.log.error({ err }, "reminders are held up");
+    await sleep(PAUSE_AFTER_FAILURE_MS, signal).catch(() => undefined);
+  };
+
+  const tick = async (): Promise<void> => {
+    // One that finishes while the query runs is still in the result, and must not go out again.
+    const busy = new Set(inFlight.keys());
+    for (const reminder of await bot.store.reminders.due(bot.share, bot.now(), MAX_IN_FLIGHT)) {
+      const key = `${memberKey(reminder.place, reminder.member)}:${reminder.id}`;
+      if (busy.has(key) || inFlight.size >= MAX_IN_FLIGHT) continue;
+      const late = reminder.dueAt < startedAt || bot.now() - reminder.dueAt > LATE_AFTER_MS;
+      const sending = fire(bot, reminder, `${key}:${reminder.dueAt}`, late, signal).catch(onError);
+      inFlight.set(
+        key,
+        sending.finally(() => inFlight.delete(key)),
+      );
+    }
+  };
+  await repeat(TICK_MS, signal, tick, onError);
+  await Promise.all(inFlight.values());
+}
+
+/** Sends first and records after: a crash between the two repeats the send, which the key absorbs. */
+async function fire(
+  bot: Bot,
+  reminder: Reminder,
+  key: string,
+  late: boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const { reminders } = bot.store;
+  const sent = await send(bot, reminder, key, late, signal);
+  const now = bot.now();
+  bot.log[sent ? "info" : "warn"]({ reminder: key, late, sent }, "reminder");
+  if (!sent && now - reminder.dueAt < UNREACHABLE.giveUpAfterMs) {
+    return reminders.reschedule(reminder, reminder.dueAt, now + UNREACHABLE.retryAfterMs);
+  }
+  // Counting from now folds all the repeats that were missed into the one just sent.
+  const next =
+    sent && reminder.repeat ? (await import("../time/schedule.js")).nextOccurrence(reminder, now) : undefined;
+  return next === undefined ? reminders.end(reminder, now) : reminders.reschedule(reminder, next, next);
+}
+
+/** False if neither the channel nor a direct message will take it. */
+async function send(
+  bot: Bot,
+  reminder: Reminder,
+  key: string,
+  late: boolean,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { platform, outbox } = bot;
+  const { place, member, locale, dueAt } = reminder;
+  const texts = REMINDERS[locale];
+  // The late mark comes last, so that an earlier copy without it can be recognised.
+  const textWith = (note?: string): string =>
+    [texts.due(reminder.text), scheduleLine(reminder, platform, locale), note, late && texts.late]
+      .filter(Boolean)
+      .join("\n");
+  const isRefusal = (error: unknown): boolean =>
+    faultOf(error) === "unreachable" || faultOf(error) === "blocked";
+
+  try {
+    await outbox.putReliably(
+      { place, key, maybeSentSince: dueAt, message: { text: textWith(), ping: member } },
+      signal,
+    );
+    return true;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+  }
+  try {
+    const direct = await platform.directPlace(member.id);
+    const message = { text: textWith(texts.moved) };
+    await outbox.putReliably({ place: direct, key: `${key}:direct`, maybeSentSince: dueAt, message }, signal);
+    return true;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return false;
+  }
+}

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { REMINDERS } from "../../i18n/reminders.js";
+import { memberKey } from "../../platforms/place.js";
+import { lineForMembers, lineForModel, type TimeFormat } from "../../reminders/describe.js";
+import type { Reminder } from "../../reminders/reminder.js";
+import type { Store } from "../../store/store.js";
+import { wellFormed } from "../../text/clip.js";
+import { shortId } from "../../text/short-id.js";
+import { repeatSchema } from "../../time/repeat.js";
+import { localTime } from "../../time/wall-clock.js";
+import { defineTool, type Tool, ToolError } from "../tool.js";
+
+export const MAX_REMINDERS = 50;
+const MAX_TEXT_LENGTH = 1000;
+
+export function setReminderTool(store: Store, platform: TimeFormat): Tool {
+  return defineTool({
+    name: "set_reminder",
+    description:
+      "Set a one-off or repeating reminder for the member who is speaking. It is delivered in this chat.",
+    input: z.object({
+      reminder_text: z
+        .string()
+        .trim()
+        .min(1)
+        .max(MAX_TEXT_LENGTH)
+        .describe("What to remind them of, in their language."),
+      remind_at_iso: z
+        .string()
+        .describe("ISO date and time, the first if it repeats. Without an offset, in the member's zone."),
+      repeat: repeatSchema.nullish(),
+    }),
+    recovery: "keyed",
+    async run({ reminder_text, remind_at_iso, repeat }, { place, member, locale, timeZone, effectId, now }) {
+      const { firstOccurrence, nextOccurrence, parseMoment } = await import("../../time/schedule.js");
+      const owner = memberKey(place, member);
+      // The id follows from the call, so a call that runs again after a crash finds its own reminder.
+      const id = shortId(effectId, 6);
+
+      const reminder = await store.transaction(async ({ reminders }): Promise<Reminder> => {
+        const earlier = await reminders.find(owner, id);
+        if (earlier) return earlier;
+        const startMs = firstOccurrence(parseMoment(remind_at_iso, timeZone), repeat, timeZone);
+        const dueAt = nextOccurrence({ startMs, repeat, timeZone }, now());
+        if (dueAt === undefined) {
+          throw new ToolError(
+            `That time is in the past. It is now ${localTime(now(), timeZone)}. Choose a later one.`,
+          );
+        }
+        if ((await reminders.pending(owner)).length >= MAX_REMINDERS) {
+          throw new ToolError(
+            `The member already has ${MAX_REMINDERS} reminders, the limit. They must cancel one first.`,
+          );
+        }
+        const text = wellFormed(reminder_text);
+        const created = {
+          id,
+          dueAt,
+          text,
+          place,
+          member,
+          locale,
+          timeZone,
+          startMs,
+          repeat: repeat || undefined,
+        };
+        await reminders.insert(created);
+        return created;
+      });
+      return {
+        content: `Reminder set: ${lineForModel(reminder)}`,
+        display: REMINDERS[locale].set(lineForMembers(reminder, platform, locale)),
+      };
+    },
+  });
+}
