@@ -1,0 +1,127 @@
+import { EventEmitter, setMaxListeners } from "node:events";
+import { Budget } from "./budget/budget.js";
+import { Meter, type PricedModel } from "./budget/meter.js";
+import type { Clock } from "./clock.js";
+import type { Variables } from "./config/environment.js";
+import { mainModelId, modelIds, modelSettings } from "./config/models.js";
+import type { Config } from "./config/schema.js";
+import type { Activity, Services } from "./conversation/bot.js";
+import { logActivity } from "./conversation/log-activity.js";
+import { Supervisor } from "./conversation/supervisor.js";
+import { keepTidyUntil } from "./conversation/upkeep.js";
+import { Limiter } from "./limiter.js";
+import type { Logger } from "./log.js";
+import { Memory } from "./memory/memory.js";
+import { connectModel } from "./models/connect.js";
+import { ModelGateway, type Models } from "./models/gateway.js";
+import { type Price, priceOf } from "./models/prices.js";
+import type { Network } from "./net/network.js";
+import type { Platform } from "./platforms/platform.js";
+import { openStore } from "./store/open.js";
+import type { Store } from "./store/store.js";
+import { ToolExecutor } from "./tools/executor.js";
+import { openExtensions } from "./tools/extensions.js";
+import { toolbox } from "./tools/toolbox.js";
+
+export interface AppOptions {
+  config: Config;
+  variables: Variables;
+  network: Network;
+  platforms: readonly Platform[];
+  log: Logger;
+  /** Ends the app in good order. */
+  stop: AbortSignal;
+}
+
+/** Runs the bot until `stop` aborts or a platform fails for good. What is opened last is closed first. */
+export async function runApp({
+  config,
+  variables,
+  network,
+  platforms,
+  log,
+  stop,
+}: AppOptions): Promise<void> {
+  const store = await openStore(config);
+  const closers: (() => Promise<unknown>)[] = [(): Promise<void> => store.database.close()];
+  const ending = new AbortController();
+  setMaxListeners(0, ending.signal);
+  stop.addEventListener("abort", () => ending.abort());
+  try {
+    const [assignments, models] = await Promise.all([
+      Promise.all(platforms.map(async (platform) => ({ platform, share: await platform.share() }))),
+      connectModels(config, network),
+    ]);
+    const extensions = await openExtensions(config, variables, network, log);
+    closers.push(() => extensions.close());
+    if (stop.aborted) return;
+
+    const fraction = Math.min(...assignments.map(({ share }) => share.shardIds.length / share.shardCount));
+    const services = createServices({ config, store, models, log, now: Date.now, fraction });
+    const supervisors = assignments.map(
+      ({ platform, share }) =>
+        new Supervisor(services, {
+          platform,
+          share,
+          toolsFor: toolbox(services, platform, network, extensions),
+        }),
+    );
+
+    const work = [
+      ...supervisors.map((supervisor) => supervisor.run(ending.signal)),
+      keepTidyUntil(services, ending.signal),
+    ];
+    closers.push(() => Promise.allSettled(work));
+    await Promise.all(work);
+  } finally {
+    ending.abort();
+    for (const close of closers.reverse()) await close();
+  }
+}
+
+export interface ServiceParts extends Pick<Services, "config" | "log"> {
+  store: Store;
+  models: Models;
+  now: Clock;
+  /** This process's part of all shards, and so of the provider's limits. */
+  fraction: number;
+}
+
+export function createServices({ config, store, models, log, now, fraction }: ServiceParts): Services {
+  const ourPartOf = (limit: number): number => Math.max(1, Math.floor(limit * fraction));
+  const modelLimiter = new Limiter({
+    concurrency: ourPartOf(config.MODEL_CONCURRENCY),
+    perMinute: ourPartOf(config.MODEL_REQUESTS_PER_MINUTE),
+  });
+  const toolLimiter = new Limiter({
+    concurrency: config.TOOL_CONCURRENCY,
+    perMinute: ourPartOf(config.TOOL_CALLS_PER_MINUTE),
+  });
+  const budget = new Budget(store, config, now);
+  const activity: Activity = new EventEmitter();
+  logActivity(activity, log);
+  return {
+    config,
+    store,
+    budget,
+    activity,
+    log,
+    now,
+    memory: new Memory(store, config.CONTEXT_TOKENS, log),
+    models: new ModelGateway(models, new Meter(budget, modelLimiter, now), log, now),
+    executor: new ToolExecutor(toolLimiter, log, now),
+  };
+}
+
+async function connectModels(config: Config, network: Network): Promise<Models> {
+  const connected = new Map<string | undefined, PricedModel>();
+  for (const id of modelIds(config)) {
+    // Loading the settings has made sure that every model has a price.
+    const price = priceOf(id, config.MODEL_PRICES) as Price;
+    connected.set(id, { model: await connectModel(modelSettings(config, id, network.fetch)), price });
+  }
+  const choices = [...new Set([mainModelId(config), ...config.MODEL_CHOICES])].flatMap(
+    (id) => connected.get(id) ?? [],
+  );
+  return { main: choices[0] as PricedModel, fallback: connected.get(config.FALLBACK_MODEL), choices };
+}

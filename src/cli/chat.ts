@@ -1,0 +1,35 @@
+import { runApp } from "../app.js";
+import { localeFromTag } from "../i18n/catalogue.js";
+import { createLogger } from "../log.js";
+import { createNetwork } from "../net/network.js";
+import { TERMINAL_MEMBER_ID, TerminalPlatform } from "../platforms/terminal/platform.js";
+import { readSettings } from "./settings.js";
+import { shutdownController } from "./shutdown.js";
+
+export async function chat(): Promise<number> {
+  const { config, variables } = readSettings(["model"]);
+  // Standard output is the conversation, and by default only errors may interrupt it.
+  const log = createLogger(config.LOG_LEVEL ?? "error", process.stderr);
+  const shutdown = shutdownController(log);
+  const shellLocale = localeFromTag(
+    variables.LC_ALL ?? variables.LANG ?? new Intl.DateTimeFormat().resolvedOptions().locale,
+  );
+  const terminal = new TerminalPlatform({
+    input: process.stdin,
+    output: process.stdout,
+    interactive: process.stdin.isTTY === true && process.stdout.isTTY === true,
+    name: variables.USER ?? variables.USERNAME ?? "operator",
+    locale: config.BOT_LANGUAGE === "auto" ? shellLocale : config.BOT_LANGUAGE,
+    onLeave: (): void => shutdown.abort(),
+  });
+  await runApp({
+    // The port belongs to `liaobot start`, which may be running beside this.
+    config: { ...config, HTTP_PORT: "off", OPERATOR_IDS: [...config.OPERATOR_IDS, TERMINAL_MEMBER_ID] },
+    variables,
+    network: await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY }),
+    platforms: [terminal],
+    log,
+    stop: shutdown.signal,
+  });
+  return 0;
+}

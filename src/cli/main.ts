@@ -1,0 +1,58 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { messageOf, SetupError } from "../errors.js";
+
+// Each subcommand is loaded only when it is called, and resolves to its exit code.
+
+const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+let exitCode = 0;
+
+const program = new Command("liaobot")
+  .description("A Chinese/English AI chatbot. Settings come from the environment, then from ./.env.")
+  .version(version)
+  .showHelpAfterError("Run it with --help to see how it is called.")
+  .exitOverride();
+
+program
+  .command("start")
+  .description("run the bot on every platform that has a token")
+  .action(async () => {
+    exitCode = await (await import("./start.js")).start();
+  });
+
+program
+  .command("chat")
+  .description("talk to the bot in this terminal; piped input gets one answer a line")
+  .action(async () => {
+    exitCode = await (await import("./chat.js")).chat();
+  });
+
+program
+  .command("search")
+  .description("search the knowledge folder; needs no key")
+  .argument("[query...]", "without it, one query a line is read from standard input")
+  .option("--json", "print the best five as one line of JSON a query")
+  .action(async (words: string[], { json = false }: { json?: boolean }) => {
+    const { KNOWLEDGE_DIR: folder, DATA_DIR: dataDir } = (await import("./settings.js")).readSettings(
+      [],
+    ).config;
+    const query = words.length > 0 ? words.join(" ") : undefined;
+    exitCode = await (await import("./search.js")).runSearch({ folder, dataDir, query, json });
+  });
+
+function exitCodeOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  process.stderr.write(`liaobot: ${messageOf(error)}\n`);
+  return error instanceof SetupError ? error.exitCode : 1;
+}
+
+// A closed pipe, as in `liaobot search | head`, is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") process.exit(0);
+});
+await program.parseAsync().catch((error: unknown) => {
+  exitCode = exitCodeOf(error);
+});
+// An operator's tool may have left a timer or a socket open, so the exit is explicit, once all is written.
+process.stderr.write("", () => process.stdout.write("", () => process.exit(exitCode)));

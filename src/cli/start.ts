@@ -1,0 +1,17 @@
+import { runApp } from "../app.js";
+import { createLogger } from "../log.js";
+import { createNetwork } from "../net/network.js";
+import { configuredPlatforms } from "../platforms/configured.js";
+import { readSettings } from "./settings.js";
+import { shutdownController } from "./shutdown.js";
+
+export async function start(): Promise<number> {
+  const { config, variables } = readSettings(["platform", "model"]);
+  const log = createLogger(config.LOG_LEVEL ?? "info");
+  const { signal: stop } = shutdownController(log);
+  const network = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
+  const announce = (line: string): void => void process.stdout.write(`${line}\n`);
+  const platforms = await configuredPlatforms(config, { network, log, announce });
+  await runApp({ config, variables, network, platforms, log, stop });
+  return 0;
+}

@@ -1,0 +1,93 @@
+import { MINUTE } from "../clock.js";
+import { accessOf } from "../conversation/access.js";
+import type { Bot } from "../conversation/bot.js";
+import { defaultPreferences, preferencesOf } from "../conversation/preferences.js";
+import { splitMarkdown } from "../delivery/split.js";
+import { CHAT } from "../i18n/chat.js";
+import { COMMANDS } from "../i18n/commands.js";
+import type { CommandReply, Host, Invocation } from "../platforms/platform.js";
+import { code } from "../text/markdown.js";
+import { Throttle } from "../throttle.js";
+import { approve } from "./approve.js";
+import type { Answer, Call, Command } from "./command.js";
+import { forget } from "./forget.js";
+import { helpFor } from "./help.js";
+import { history } from "./history.js";
+import { model } from "./model.js";
+import { reminders } from "./reminders.js";
+import { reset } from "./reset.js";
+import { settings } from "./settings.js";
+import { stop } from "./stop.js";
+import { task } from "./task.js";
+import { trace } from "./trace.js";
+import { translate } from "./translate.js";
+import { usage } from "./usage.js";
+
+const LISTED = [reset, history, trace, stop, settings, reminders, usage, forget, model, task, translate];
+const PUBLISHED: readonly Command[] = [helpFor(LISTED), ...LISTED];
+/** `approve` is reached only through its buttons. */
+const ALL: readonly Command[] = [...PUBLISHED, approve];
+
+const COMMANDS_PER_MINUTE = 60;
+const MAX_MESSAGES = 5;
+
+/** Commands and button presses come in by the same door, so the same checks hold for both. */
+export function commandHost(bot: Bot): Pick<Host, "commands" | "invoke" | "suggest"> {
+  const rate = new Throttle(COMMANDS_PER_MINUTE, MINUTE, bot.now);
+
+  const answer = async (call: Call): Promise<Answer> => {
+    const texts = COMMANDS[call.locale];
+    const access = accessOf(bot.config, call.place, call.member);
+    const command = ALL.find(({ name }) => name === call.command);
+    if (access !== "allowed")
+      return { text: access === "no_dms" ? CHAT[call.locale].refused.no_dms : texts.denied };
+    if (!rate.allows(call.member.id)) return { text: texts.tooFast };
+    if (!command) return { text: texts.unknown };
+    const fault = badChoice(command, call);
+    return fault ? { text: fault } : { private: command.usuallyPrivate, ...(await command.run(call, bot)) };
+  };
+
+  return {
+    commands: PUBLISHED,
+    suggest: (name, option, typed, locale) =>
+      ALL.find((command) => command.name === name)?.suggest?.(option, typed, locale, bot) ?? [],
+    async invoke(invocation: Invocation): Promise<CommandReply> {
+      let preferences = defaultPreferences(bot, invocation.locale);
+      try {
+        preferences = await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
+        return toReply(await answer({ ...invocation, ...preferences }), bot.platform.limits.messageLength);
+      } catch (err) {
+        bot.log.error(
+          { command: ALL.find(({ name }) => name === invocation.command)?.name, err },
+          "a command failed",
+        );
+        return { private: true, messages: [{ text: COMMANDS[preferences.locale].failed }] };
+      }
+    },
+  };
+}
+
+/** Discord enforces choices itself, but on other platforms members type them. */
+function badChoice({ options }: Command, call: Call): string | undefined {
+  for (const { name, choices } of options) {
+    const given = call.options[name];
+    if (!choices || given === undefined || choices.some(({ value }) => value === given)) continue;
+    return COMMANDS[call.locale].badChoice(
+      code(name, 32),
+      choices.map(({ value }) => code(value, 32)).join(", "),
+    );
+  }
+  return undefined;
+}
+
+function toReply(
+  { text, file, buttons, replaces, private: isPrivate = true }: Answer,
+  limit: number,
+): CommandReply {
+  const parts = splitMarkdown(text, limit);
+  const tooLong = parts.length > MAX_MESSAGES;
+  const shown = tooLong ? parts.slice(0, 1) : parts;
+  const extras = { buttons, file: tooLong ? { name: "reply.md", content: text } : file };
+  const messages = shown.map((part, index) => ({ text: part, ...(index === shown.length - 1 && extras) }));
+  return { messages, private: isPrivate, replaces };
+}

@@ -1,0 +1,129 @@
+import { MINUTE } from "../clock.js";
+import { CHAT } from "../i18n/chat.js";
+import { detectLocale } from "../i18n/detect.js";
+import { conversationKey, memberKey } from "../platforms/place.js";
+import type { Incoming } from "../platforms/platform.js";
+import type { Tables } from "../store/store.js";
+import { head, wellFormed } from "../text/clip.js";
+import { localTime } from "../time/wall-clock.js";
+import { accessOf, isOperator } from "./access.js";
+import type { Bot } from "./bot.js";
+import { defaultPreferences, type Preferences, preferencesOf } from "./preferences.js";
+import type { Refusal, Turn, TurnKind } from "./turn.js";
+
+/** Far above what any platform lets a member type. The window cuts sooner, and says so. */
+const MAX_TEXT_LENGTH = 1_000_000;
+
+/** Decides whether a message is for the bot and, if so, stores it as a turn. Rejects if it cannot. */
+export async function receive(bot: Bot, message: Incoming): Promise<void> {
+  const { place, member } = message;
+  const access = accessOf(bot.config, place, member);
+  if (access === "denied") {
+    if (message.addressed) bot.log.info({ member: memberKey(place, member) }, "ignored by the access lists");
+    return;
+  }
+  if (!message.addressed && !(await answersEverything(bot, message))) return;
+
+  const apparent = detectLocale(message.text, message.locale);
+  let preferences = defaultPreferences(bot, apparent);
+  const tellOnce = (notice: keyof (typeof CHAT)["en"]["refused"]): void => {
+    const throttle = notice === "no_dms" ? bot.refusals.hourly : bot.refusals.minutely;
+    if (!throttle.allows(`${notice}:${member.id}`)) return;
+    const text = CHAT[preferences.locale].refused[notice];
+    void bot.outbox.tryPut({ place, key: `${message.id}:${notice}`, message: { text, replyTo: message.id } });
+  };
+
+  try {
+    preferences = await preferencesOf(bot, place, member, apparent);
+    if (access === "no_dms") return tellOnce("no_dms");
+    const turn = newTurn("chat", message, preferences, bot.now());
+    turn.request.messageId = message.id;
+    const verdict = await admit(bot, turn, message.withheld ? "withheld" : undefined);
+    if (verdict !== "accepted" && verdict !== "duplicate") tellOnce(verdict);
+  } catch (error) {
+    tellOnce("not_stored");
+    throw error;
+  }
+}
+
+async function answersEverything({ store }: Bot, { place, text, files, sentAt }: Incoming): Promise<boolean> {
+  if (!text.trim() && files.length === 0) return false;
+  const { answerAllSince } = await store.channels.get(conversationKey(place));
+  return answerAllSince !== undefined && sentAt >= answerAllSince;
+}
+
+export function newTurn(
+  kind: TurnKind,
+  message: Pick<Incoming, "id" | "place" | "member" | "text" | "files" | "quotes" | "sentAt">,
+  { locale, timeZone }: Preferences,
+  now: number,
+): Turn {
+  const clean = (text: string): string => wellFormed(head(text, MAX_TEXT_LENGTH));
+  const { place, member, quotes } = message;
+  return {
+    id: `${place.platform}:${message.id}`,
+    kind,
+    status: "queued",
+    ending: undefined,
+    recoveries: 0,
+    position: undefined,
+    createdAt: now,
+    request: {
+      place,
+      member,
+      text: clean(message.text),
+      quotes: quotes.map(({ author, text }) => ({ author, text: clean(text) })),
+      files: [...message.files, ...quotes.flatMap(({ files }) => files)],
+      localTime: localTime(message.sentAt, timeZone),
+      timeZone,
+      locale,
+    },
+    steps: [],
+    task: undefined,
+    reply: undefined,
+    sent: {},
+  };
+}
+
+/** Stores a turn and queues it. Once this says "accepted", the turn is answered whatever happens. */
+export async function admit(
+  bot: Bot,
+  turn: Turn,
+  refusal?: Refusal,
+): Promise<"accepted" | "duplicate" | Refusal> {
+  const { queue } = bot;
+  if (queue.has(turn.id)) return "duplicate";
+  queue.arriving.add(turn.id);
+  try {
+    const verdict = await record(bot, turn, refusal ?? (queue.hasRoomFor(turn) ? undefined : "queue_full"));
+    if (verdict === "accepted") {
+      bot.intake.begin(turn);
+      queue.add(turn);
+    }
+    return verdict;
+  } finally {
+    queue.arriving.delete(turn.id);
+  }
+}
+
+/** Counts a request against its member's rate and stores it. A refused one is stored without text. */
+export async function record(
+  bot: Bot,
+  turn: Turn,
+  refusal?: Refusal,
+): Promise<"accepted" | "duplicate" | Refusal> {
+  const { place, member } = turn.request;
+  const rate = isOperator(bot.config, member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
+  const insert = async ({ turns }: Tables): Promise<"accepted" | "duplicate" | Refusal> => {
+    const tooFast =
+      rate < Infinity && (await turns.countAccepted(memberKey(place, member), bot.now() - MINUTE)) >= rate;
+    const ending = refusal ?? (tooFast ? "rate_limited" : undefined);
+    const owner = ending || turn.kind === "translation" ? undefined : bot.owner;
+    const isNew = await turns.insert(ending ? { ...turn, status: "dropped", ending } : turn, owner);
+    return isNew ? (ending ?? "accepted") : "duplicate";
+  };
+  const verdict = await bot.store.transaction(insert);
+  if (verdict !== "accepted" && verdict !== "duplicate")
+    bot.activity.emit("turn", { ...turn, ending: verdict }, 0);
+  return verdict;
+}

@@ -1,0 +1,107 @@
+import { exchangesOf } from "../agent/step.js";
+import { abortable } from "../async.js";
+import { SECOND } from "../clock.js";
+import { CHAT } from "../i18n/chat.js";
+import { type Window, withoutOldest } from "../memory/memory.js";
+import { Prompt } from "../memory/prompt.js";
+import { type Omission, renderRequest } from "../memory/request-message.js";
+import { summarize } from "../memory/summarize.js";
+import { sizeOfMessages, sizeOfPreamble } from "../memory/tokens.js";
+import { conversationKey } from "../platforms/place.js";
+import { code } from "../text/markdown.js";
+import { explainOmission } from "./reply.js";
+import { endingOf, type Result, type Turn } from "./turn.js";
+import { payerOf, preambleOf, runRound, type Work } from "./turn-agent.js";
+
+/** Kept free after a turn, so that the next one seldom has to trim before it can start. */
+const HEADROOM = 0.1;
+const MAX_FINDINGS = 8;
+
+/** The work of a chat turn: one round of the loop over the conversation's window. */
+export async function answer(work: Work, onDraft: (text: string) => void): Promise<Result> {
+  const { bot, journal, channel, signal } = work;
+  const { memory, config } = bot;
+  const { request } = journal.turn;
+
+  const files = await abortable(bot.intake.filesOf(journal.turn), signal);
+  const preamble = preambleOf(bot, channel, request.place, request.member);
+  const preambleTokens = sizeOfPreamble(preamble.system, preamble.tools);
+  const { requestTokens } = memory;
+  const incomingTokens = sizeOfMessages([renderRequest(request, files, requestTokens).message]);
+  const window = await memory.makeRoom(
+    await memory.load(conversationKey(request.place)),
+    preambleTokens,
+    incomingTokens,
+  );
+  const prompt = new Prompt({ preamble, window, request, files, requestTokens });
+
+  const limits = {
+    steps: config.MAX_STEPS,
+    tokens: config.TURN_TOKENS,
+    dollars: Infinity,
+    ms: config.TURN_TIMEOUT_SECONDS * SECOND,
+  };
+  const outcome = await runRound(work, { prompt, tools: preamble.tools, limits, firstStep: 0, onDraft });
+
+  const texts = CHAT[request.locale];
+  const notices = [...prompt.omissions, ...unseenImages(work, prompt)].map((omission) =>
+    explainOmission(omission, request.locale),
+  );
+  // What the prompt gave up stays given up only if that helped.
+  if (outcome.kind !== "failed") {
+    const kept = endingOf(outcome) === "context_full" ? halved(prompt.window) : prompt.window;
+    if (kept !== window) await memory.save(kept);
+    if (prompt.window.turns.length === 0 && window.turns.length > 0) notices.push(texts.historySetAside);
+    if (prompt.files !== files) await bot.store.attachments.replace(journal.turn.id, prompt.files);
+  }
+
+  const text = (outcome.kind !== "failed" && outcome.text) || findings(journal.turn);
+  const mayBeFull = (): boolean => {
+    const { estimatedTokens } = prompt.build(journal.turn.steps, undefined);
+    return estimatedTokens * window.correction > memory.capacity * (1 - HEADROOM);
+  };
+  const { unsummarizedStart, windowStart } = prompt.window.record;
+  return {
+    ending: endingOf(outcome),
+    text: outcome.kind === "aborted" ? outcome.text : text,
+    notices: [...new Set(notices)],
+    async afterwards(tidying: AbortSignal): Promise<void> {
+      if (unsummarizedStart >= windowStart && !mayBeFull() && endingOf(outcome) !== "context_full") return;
+      const loaded = await memory.load(window.conversation);
+      const trimmed = await memory.makeRoom(
+        loaded,
+        preambleTokens,
+        (memory.capacity * HEADROOM) / loaded.correction,
+      );
+      await summarize(bot, trimmed, {
+        payer: payerOf(journal.turn),
+        modelId: channel.model,
+        signal: tidying,
+      });
+    },
+  };
+}
+
+function halved(window: Window): Window {
+  return withoutOldest(window, Math.ceil(window.turns.length / 2));
+}
+
+function unseenImages({ bot, journal }: Work, prompt: Prompt): Omission[] {
+  const model = journal.turn.steps.at(-1)?.model;
+  if (model === undefined || bot.models.seesImages(model)) return [];
+  return prompt.files.flatMap(({ kind, name }): Omission[] =>
+    kind === "image" ? [{ kind: "file", name, problem: "unseen" }] : [],
+  );
+}
+
+/** When the model gives no answer, what the tools found is still worth having. */
+function findings({ steps, request }: Turn): string {
+  const lines = steps
+    .flatMap(exchangesOf)
+    .flatMap(({ call, result }) =>
+      result && !result.isError ? [`- ${code(call.name, 64)}: ${code(result.content, 200)}`] : [],
+    );
+  return lines.length > 0
+    ? [CHAT[request.locale].findings, ...[...new Set(lines)].slice(-MAX_FINDINGS)].join("\n")
+    : "";
+}

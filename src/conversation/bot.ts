@@ -1,0 +1,54 @@
+import type { EventEmitter } from "node:events";
+import type { Step } from "../agent/step.js";
+import type { Intake } from "../attachments/intake.js";
+import type { Budget } from "../budget/budget.js";
+import type { Clock } from "../clock.js";
+import type { Config } from "../config/schema.js";
+import type { Outbox } from "../delivery/outbox.js";
+import type { Logger } from "../log.js";
+import type { Memory } from "../memory/memory.js";
+import type { ModelGateway } from "../models/gateway.js";
+import type { Member, Place, Share } from "../platforms/place.js";
+import type { Platform } from "../platforms/platform.js";
+import type { Store } from "../store/store.js";
+import type { Throttle } from "../throttle.js";
+import type { Approvals } from "../tools/approvals.js";
+import type { ToolExecutor } from "../tools/executor.js";
+import type { Tool } from "../tools/tool.js";
+import type { TurnQueue } from "./queue.js";
+import type { Turn } from "./turn.js";
+
+/** For logs and metrics. */
+export type Activity = EventEmitter<{
+  step: [turn: Turn, index: number, step: Step];
+  turn: [turn: Turn, ms: number];
+}>;
+
+/** What all platforms share. */
+export interface Services {
+  readonly config: Config;
+  readonly store: Store;
+  readonly memory: Memory;
+  readonly budget: Budget;
+  readonly models: ModelGateway;
+  readonly executor: ToolExecutor;
+  readonly activity: Activity;
+  readonly log: Logger;
+  readonly now: Clock;
+}
+
+/** The bot on one platform, for as long as this process holds its share of the conversations. */
+export interface Bot extends Services {
+  readonly platform: Platform;
+  readonly share: Share;
+  /** Marks the turns that this bot may write to. */
+  readonly owner: string;
+  readonly queue: TurnQueue;
+  readonly outbox: Outbox;
+  readonly intake: Intake;
+  readonly approvals: Approvals;
+  /** A refusal is said once, not once for each message of a flood. */
+  readonly refusals: { readonly minutely: Throttle; readonly hourly: Throttle };
+  /** Sorted by name, as their order is part of the cached prompt. */
+  toolsFor(place: Place, member: Member): Tool[];
+}

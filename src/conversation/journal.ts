@@ -1,0 +1,39 @@
+import { Serial } from "../async.js";
+import type { TurnChanges } from "../store/turns.js";
+import type { Bot } from "./bot.js";
+import { Interruption } from "./queue.js";
+import type { Turn } from "./turn.js";
+
+/** A turn under way, and the one place that writes to its row. */
+export class Journal {
+  /** The turn had begun before this run of it, so a message may have gone out unrecorded. */
+  readonly resumed: boolean;
+  readonly #bot: Bot;
+  readonly #writes = new Serial();
+  #turn: Turn;
+
+  constructor(bot: Bot, turn: Turn) {
+    this.resumed = turn.status !== "queued";
+    this.#bot = bot;
+    this.#turn = turn;
+  }
+
+  /** As last saved. */
+  get turn(): Turn {
+    return this.#turn;
+  }
+
+  /** Rejects with an Interruption if the turn has been erased, or another process has taken it over. */
+  save(changes: TurnChanges): Promise<void> {
+    const { store, owner, now } = this.#bot;
+    return this.#writes.run("", async () => {
+      if (!(await store.turns.update(this.#turn.id, owner, changes, now()))) throw new Interruption("lost");
+      const { remember: _remember, ...saved } = changes;
+      this.#turn = { ...this.#turn, ...saved };
+    });
+  }
+
+  markSent(part: string, messageId: string): Promise<void> {
+    return this.save({ sent: { ...this.#turn.sent, [part]: messageId } });
+  }
+}

@@ -1,0 +1,147 @@
+import { setMaxListeners } from "node:events";
+import { conversationKey, type Place } from "../platforms/place.js";
+import type { Turn } from "./turn.js";
+
+/** Why a turn is aborted. "lost" means that its row is no longer ours to write. */
+export class Interruption extends Error {
+  override readonly name = "Interruption";
+  readonly kind: "stopped" | "erased" | "shutdown" | "lost";
+
+  constructor(kind: Interruption["kind"]) {
+    super(`The turn was interrupted: ${kind}`);
+    this.kind = kind;
+  }
+}
+
+export interface TurnSignals {
+  /** Ends the model and tool calls. */
+  work: AbortSignal;
+  /** Ends delivery too. A stopped turn still says that it stopped, so `/stop` leaves this one alone. */
+  all: AbortSignal;
+}
+
+interface Job {
+  turn: Turn;
+  work: AbortController;
+  all: AbortController;
+  done: Promise<void>;
+  finish(): void;
+}
+
+/** Each speaker's waiting turns. The speakers' order is the order in which they are served. */
+type Lane = Map<string, Job[]>;
+
+export const QUEUE_LIMITS = {
+  perSpeaker: 20,
+  perConversation: 100,
+  total: 5000,
+  tasksPerMember: 1,
+  tasks: 20,
+};
+
+/**
+ * Runs one turn at a time in each conversation, and conversations in parallel. It holds nothing that
+ * the turns table does not, and is rebuilt from it after a restart.
+ */
+export class TurnQueue {
+  readonly #run: (turn: Turn, signals: TurnSignals) => Promise<void>;
+  readonly #jobs = new Map<string, Job>();
+  readonly #lanes = new Map<string, Lane>();
+  /** Turns that are being stored and will be added in a moment. */
+  readonly arriving: Set<string> = new Set();
+  #closed = false;
+
+  /** @param run must not reject */
+  constructor(run: (turn: Turn, signals: TurnSignals) => Promise<void>) {
+    this.#run = run;
+  }
+
+  get running(): number {
+    return this.#lanes.size;
+  }
+
+  get size(): number {
+    return this.#jobs.size;
+  }
+
+  has(id: string): boolean {
+    return this.#jobs.has(id) || this.arriving.has(id);
+  }
+
+  hasRoomFor({ kind, request: { place, member } }: Turn): boolean {
+    if (this.#jobs.size >= QUEUE_LIMITS.total) return false;
+    if (kind === "task") {
+      const tasks = [...this.#jobs.values()].filter(({ turn }) => turn.kind === "task");
+      const own = tasks.filter(({ turn }) => turn.request.member.id === member.id);
+      return tasks.length < QUEUE_LIMITS.tasks && own.length < QUEUE_LIMITS.tasksPerMember;
+    }
+    const lane = this.#lanes.get(conversationKey(place));
+    const waiting = [...(lane?.values() ?? [])].flat().length;
+    return (
+      waiting < QUEUE_LIMITS.perConversation && (lane?.get(member.id)?.length ?? 0) < QUEUE_LIMITS.perSpeaker
+    );
+  }
+
+  add(turn: Turn): void {
+    if (this.#closed) return;
+    const job = newJob(turn);
+    this.#jobs.set(turn.id, job);
+    // A task has a lane to itself, so it holds up nobody.
+    const key = turn.kind === "task" ? turn.id : conversationKey(turn.request.place);
+    const speaker = turn.request.member.id;
+    const busy = this.#lanes.get(key);
+    const lane: Lane = busy ?? new Map();
+    this.#lanes.set(key, lane.set(speaker, [...(lane.get(speaker) ?? []), job]));
+    if (!busy) void this.#serve(key, lane);
+  }
+
+  interrupt(ids: Iterable<string>, kind: Interruption["kind"]): void {
+    for (const id of ids) {
+      const job = this.#jobs.get(id);
+      job?.work.abort(new Interruption(kind));
+      if (kind !== "stopped") job?.all.abort(new Interruption(kind));
+    }
+  }
+
+  async settled(place: Place): Promise<void> {
+    const here = [...this.#jobs.values()].filter(({ turn }) => turn.request.place.channel === place.channel);
+    await Promise.all(here.map(({ done }) => done));
+  }
+
+  /** Starts nothing more, and resolves when the running turns have ended. The rest stay stored. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all([...this.#jobs.values()].map(({ done }) => done));
+  }
+
+  interruptAll(kind: Interruption["kind"]): void {
+    this.interrupt(this.#jobs.keys(), kind);
+  }
+
+  async #serve(key: string, lane: Lane): Promise<void> {
+    // Iterating a Map also visits what is added on the way, so this ends only when the lane is empty.
+    for (const speaker of lane.keys()) {
+      const job = lane.get(speaker)?.shift();
+      if (job) {
+        if (!this.#closed) await this.#run(job.turn, { work: job.work.signal, all: job.all.signal });
+        this.#jobs.delete(job.turn.id);
+        job.finish();
+      }
+      // Back of the line, behind everyone who spoke in the meantime.
+      const rest = lane.get(speaker) ?? [];
+      lane.delete(speaker);
+      if (rest.length > 0) lane.set(speaker, rest);
+    }
+    this.#lanes.delete(key);
+  }
+}
+
+function newJob(turn: Turn): Job {
+  const [work, all] = [new AbortController(), new AbortController()];
+  setMaxListeners(0, work.signal, all.signal);
+  let finish = (): void => undefined;
+  const done = new Promise<void>((resolve) => {
+    finish = resolve;
+  });
+  return { turn, work, all, done, finish };
+}

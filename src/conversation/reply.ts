@@ -1,0 +1,60 @@
+import { exchangesOf } from "../agent/step.js";
+import type { Locale } from "../i18n/catalogue.js";
+import { CHAT } from "../i18n/chat.js";
+import { ENDINGS } from "../i18n/endings.js";
+import { OMISSIONS } from "../i18n/omissions.js";
+import type { Omission } from "../memory/request-message.js";
+import { wellFormed } from "../text/clip.js";
+import { formatCount } from "../text/figures.js";
+import { code } from "../text/markdown.js";
+import type { Bot } from "./bot.js";
+import type { Journal } from "./journal.js";
+import type { Preferences } from "./preferences.js";
+import type { Ending, Reply, Result, TraceMode, Turn } from "./turn.js";
+
+/** The work's text, and the bot's own word on anything that went other than planned. */
+export function replyOf(bot: Bot, { turn, resumed }: Journal, result: Result, trace: TraceMode): Reply {
+  const { ending } = result;
+  const untouched =
+    !resumed && turn.steps.length === 0 && !result.text && Object.keys(turn.sent).length === 0;
+  // `/stop` has its own reply, and a member who is out of budget is not told so for every message.
+  const needsNoWord =
+    untouched &&
+    turn.kind === "chat" &&
+    (ending === "stopped" ||
+      (ending.endsWith("_budget") && !bot.refusals.hourly.allows(`budget:${turn.request.member.id}`)));
+  const explanation = ending === "answered" || needsNoWord ? [] : [explainEnding(bot, ending, turn.request)];
+  return { text: wellFormed(result.text), notices: [...result.notices, ...explanation], trace };
+}
+
+export function explainEnding(
+  bot: Bot,
+  ending: Exclude<Ending, "answered">,
+  { locale, timeZone }: Preferences,
+): string {
+  switch (ending) {
+    case "member_budget":
+    case "server_budget":
+    case "total_budget":
+      return ENDINGS[locale][ending](bot.platform.formatTime(bot.budget.resetsAt(), timeZone, locale));
+    case "rate_limited":
+    case "queue_full":
+    case "withheld":
+      return CHAT[locale].refused[ending];
+    default:
+      return ENDINGS[locale][ending];
+  }
+}
+
+export function explainOmission(omission: Omission, locale: Locale): string {
+  const texts = OMISSIONS[locale];
+  if (omission.kind === "file") return texts.file(code(omission.name, 60), texts.why[omission.problem]);
+  const kept = formatCount(omission.kept);
+  return omission.name === undefined ? texts.textCut(kept) : texts.fileCut(code(omission.name, 60), kept);
+}
+
+/** What the provider refused must stay out of the history, or it would be refused on every later turn. */
+export function isWorthRemembering(turn: Turn, { ending, text }: Result): boolean {
+  if (ending === "refusal" || ending === "rejected" || ending === "too_long") return false;
+  return text !== "" || (turn.kind === "chat" && turn.steps.some((step) => exchangesOf(step).length > 0));
+}

@@ -1,0 +1,100 @@
+import { withDeadline } from "../async.js";
+import { MINUTE } from "../clock.js";
+import { compose, composeDraft } from "../delivery/compose.js";
+import { deliver } from "../delivery/deliver.js";
+import { LiveMessage } from "../delivery/live-message.js";
+import { envelopeOf, FIRST_PART } from "../delivery/slots.js";
+import { keepTyping } from "../delivery/typing.js";
+import { CHAT } from "../i18n/chat.js";
+import { ENDINGS } from "../i18n/endings.js";
+import { conversationKey } from "../platforms/place.js";
+import { runTask, showChecklist } from "../tasks/run-task.js";
+import { answer } from "./answer.js";
+import type { Bot } from "./bot.js";
+import { Journal } from "./journal.js";
+import { Interruption, type TurnSignals } from "./queue.js";
+import { isWorthRemembering, replyOf } from "./reply.js";
+import type { Abandonment, Result, Turn } from "./turn.js";
+import type { Work } from "./turn-agent.js";
+
+const UPKEEP_MS = 2 * MINUTE;
+
+/** Takes a turn from wherever it stands to its end: work, save the reply, deliver, tidy up. */
+export async function runTurn(bot: Bot, turn: Turn, signals: TurnSignals): Promise<void> {
+  const journal = new Journal(bot, turn);
+  const draft = new LiveMessage(bot, journal, FIRST_PART);
+  let result: Result | undefined;
+  try {
+    signals.all.throwIfAborted();
+    let { reply } = turn;
+    if (!reply) {
+      const channel = await bot.store.channels.get(conversationKey(turn.request.place));
+      result = await doWork({ bot, journal, channel, signal: signals.work }, draft).finally(() =>
+        draft.close(),
+      );
+      signals.all.throwIfAborted();
+      reply = replyOf(bot, journal, result, channel.trace);
+      const remember = isWorthRemembering(journal.turn, result);
+      await journal.save({ status: "answered", ending: result.ending, reply, remember });
+    }
+    if (turn.kind === "task") await showChecklist(bot, journal, signals.all);
+    const messages = compose(journal.turn, reply, bot.platform.limits);
+    await deliver(
+      { bot, journal, maybeSent: journal.resumed || draft.attempted, signal: signals.all },
+      messages,
+    );
+    bot.activity.emit("turn", journal.turn, bot.now() - turn.createdAt);
+  } catch (error) {
+    return handleMishap(bot, journal.turn, error);
+  }
+
+  if (!result?.afterwards) return;
+  await withDeadline(UPKEEP_MS, signals.all, result.afterwards).catch((err: unknown) => {
+    if (!signals.all.aborted)
+      bot.log.warn({ turn: turn.id, err }, "the summary is put off until after a later turn");
+  });
+}
+
+async function doWork(work: Work, draft: LiveMessage): Promise<Result> {
+  const { bot, journal, signal } = work;
+  const { turn } = journal;
+  const abandoned = (ending: Abandonment): Result => ({ ending, text: "", notices: [] });
+  if (turn.ending === "stopped" || turn.ending === "expired" || turn.ending === "crashed")
+    return abandoned(turn.ending);
+  if (signal.aborted) return abandoned("stopped");
+  if (turn.status === "queued") await journal.save({ status: "running" });
+
+  const { limits } = bot.platform;
+  const stopTyping = keepTyping(bot, turn.request.place, () => turn.kind === "chat" && !draft.attempted);
+  const onDraft = (text: string): void => {
+    if (limits.drafts) draft.update(() => composeDraft(turn, text, limits));
+  };
+  try {
+    return await (turn.kind === "task" ? runTask(work) : answer(work, onDraft));
+  } catch (error) {
+    if (signal.aborted) return abandoned("stopped");
+    throw error;
+  } finally {
+    stopTyping();
+  }
+}
+
+/** The turn's row is left as it is. Unless it was erased, recovery takes it up again. */
+async function handleMishap(bot: Bot, turn: Turn, error: unknown): Promise<void> {
+  const { locale } = turn.request;
+  if (error instanceof Interruption) {
+    if (error.kind !== "erased") return;
+    // A draft or a checklist would otherwise look for ever as if it were still being written.
+    const live = Object.entries(turn.sent).find(([part]) => part.endsWith(":live"))?.[1];
+    const envelope = envelopeOf(turn, FIRST_PART, { text: ENDINGS[locale].erased }, false);
+    if (live && !turn.reply) void bot.outbox.tryPut({ ...envelope, replacing: live });
+    return;
+  }
+  bot.log.error({ turn: turn.id, err: error }, "the turn failed, and will be tried again");
+  if (turn.recoveries > 0 || !bot.refusals.hourly.allows(`delayed:${turn.id}`)) return;
+  await bot.outbox.tryPut({
+    place: turn.request.place,
+    key: `${turn.id}:delayed`,
+    message: { text: CHAT[locale].delayed },
+  });
+}

@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import { abortable, repeat, Serial, withDeadline } from "../async.js";
+import { Intake } from "../attachments/intake.js";
+import { HOUR, MINUTE, SECOND } from "../clock.js";
+import { commandHost } from "../commands/dispatch.js";
+import { Outbox } from "../delivery/outbox.js";
+import type { Share } from "../platforms/place.js";
+import type { Host, Incoming, Platform } from "../platforms/platform.js";
+import { sendRemindersUntil } from "../reminders/scheduler.js";
+import { Throttle } from "../throttle.js";
+import { Approvals } from "../tools/approvals.js";
+import { receive } from "./admission.js";
+import type { Bot, Services } from "./bot.js";
+import { TurnQueue } from "./queue.js";
+import { catchUp, recoverTurns } from "./recovery.js";
+import { runTurn } from "./run-turn.js";
+
+export interface Assignment {
+  platform: Platform;
+  share: Share;
+  toolsFor: Bot["toolsFor"];
+}
+
+/** A bot at work. */
+export interface Shift {
+  readonly bot: Bot;
+  /** Resolves once the platform is connected and unfinished turns are queued again. */
+  readonly started: Promise<void>;
+  /** Lets running turns finish for up to `graceMs`. The rest stay stored for the next start. */
+  end(graceMs: number): Promise<void>;
+}
+
+const RECOVERY_INTERVAL_MS = 15 * SECOND;
+const WIND_DOWN_MS = SECOND;
+
+function createBot(services: Services, assignment: Assignment): Bot {
+  const { store, log, now } = services;
+  const queue = new TurnQueue((turn, signals) => runTurn(bot, turn, signals));
+  const outbox = new Outbox(assignment.platform, () => queue.running, log, now);
+  const bot: Bot = {
+    ...services,
+    ...assignment,
+    owner: randomUUID(),
+    queue,
+    outbox,
+    intake: new Intake(assignment.platform, store, log),
+    approvals: new Approvals(outbox),
+    refusals: { minutely: new Throttle(1, MINUTE, now), hourly: new Throttle(1, HOUR, now) },
+  };
+  return bot;
+}
+
+/** Connects a platform and serves its share of the conversations. The caller must hold the lease. */
+export function serve(
+  services: Services,
+  assignment: Assignment,
+  onFailure: (error: unknown) => void,
+): Shift {
+  const bot = createBot(services, assignment);
+  const { platform, store, log } = bot;
+  const ending = new AbortController();
+  const logAs =
+    (what: string) =>
+    (err: unknown): void =>
+      log.error({ err, platform: platform.name }, what);
+
+  // Messages of one conversation are stored in the order they came, and after those left from before.
+  const arrivals = new Serial();
+  let openDoors = (): void => undefined;
+  const recovered = new Promise<void>((resolve) => {
+    openDoors = resolve;
+  });
+  const receiveInOrder = (message: Incoming): Promise<void> =>
+    arrivals.run(message.place.channel, async () => {
+      await abortable(recovered, ending.signal).catch(() => undefined);
+      await receive(bot, message);
+    });
+  const lookForMissed = (): void =>
+    void catchUp(bot, receiveInOrder, ending.signal).catch(logAs("could not catch up"));
+
+  const host: Host = {
+    ...commandHost(bot),
+    receive: receiveInOrder,
+    settled: (place) => bot.queue.settled(place),
+    reconnected: lookForMissed,
+    failed: onFailure,
+  };
+
+  let background: Promise<unknown> = Promise.resolve();
+  const start = async (): Promise<void> => {
+    await store
+      .transaction(({ ledger }) => ledger.chargeAbandoned(bot.share))
+      .catch(logAs("could not settle old calls"));
+    ending.signal.throwIfAborted();
+    await abortable(platform.start(host), ending.signal);
+    const recover = (): Promise<void> => recoverTurns(bot).finally(openDoors);
+    background = Promise.all([
+      repeat(RECOVERY_INTERVAL_MS, ending.signal, recover, logAs("could not recover turns")),
+      sendRemindersUntil(bot, ending.signal),
+    ]);
+    await recovered;
+    lookForMissed();
+  };
+
+  const end = async (graceMs: number): Promise<void> => {
+    const waitFor = (work: Promise<unknown>, ms: number): Promise<unknown> =>
+      withDeadline(ms, undefined, (signal) => abortable(work, signal)).catch(() => undefined);
+    ending.abort();
+    const drained = Promise.all([bot.queue.close(), background]);
+    if (graceMs > 0) await waitFor(drained, graceMs);
+    bot.queue.interruptAll("shutdown");
+    bot.intake.close();
+    await waitFor(Promise.all([platform.stop().catch(logAs("could not disconnect")), drained]), WIND_DOWN_MS);
+    await waitFor(
+      store.turns.release(bot.owner).catch(logAs("could not release the unfinished turns")),
+      WIND_DOWN_MS,
+    );
+  };
+
+  return { bot, started: start(), end };
+}

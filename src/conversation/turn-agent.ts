@@ -1,0 +1,109 @@
+import type { Limits } from "../agent/guards.js";
+import { type Agent, type ModelTurn, runAgent, type ToolTurn } from "../agent/loop.js";
+import type { Failure, Outcome } from "../agent/outcome.js";
+import type { ModelCall, ToolResult } from "../agent/step.js";
+import type { Payer } from "../budget/budget.js";
+import type { Preamble, Prompt } from "../memory/prompt.js";
+import { systemPrompt } from "../memory/system-prompt.js";
+import type { Member, Place } from "../platforms/place.js";
+import type { ChannelSettings } from "../store/records.js";
+import type { Tool } from "../tools/tool.js";
+import type { Bot } from "./bot.js";
+import type { Journal } from "./journal.js";
+import { preferencesOf } from "./preferences.js";
+import type { Turn } from "./turn.js";
+
+/** What the work of a turn is given, whether it is a chat turn or a task. */
+export interface Work {
+  bot: Bot;
+  journal: Journal;
+  channel: ChannelSettings;
+  signal: AbortSignal;
+}
+
+/** One run of the loop. A chat turn is one round; a task is many, in the same journal. */
+export interface Round {
+  prompt: Prompt;
+  tools: readonly Tool[];
+  limits: Limits;
+  /** Where in the turn's steps this round begins. */
+  firstStep: number;
+  onDraft?(text: string): void;
+}
+
+const MAX_SEARCHES_PER_CALL = 3;
+const MAX_RESULT_TOKENS = 25_000;
+
+export function preambleOf(
+  bot: Bot,
+  channel: ChannelSettings,
+  place: Place,
+  member: Member,
+): Preamble & { tools: Tool[] } {
+  const { config } = bot;
+  return {
+    system: systemPrompt(config.SYSTEM_PROMPT, channel.persona),
+    tools: bot.toolsFor(place, member),
+    toolChoice: "auto",
+    maxOutputTokens: config.MAX_OUTPUT_TOKENS,
+    maxSearches: config.WEB_SEARCH ? MAX_SEARCHES_PER_CALL : 0,
+  };
+}
+
+export function payerOf({ id, request }: Turn): Payer {
+  return { turnId: id, place: request.place, member: request.member };
+}
+
+/** Connects the loop to the model, the tools and the journal, and runs it. */
+export function runRound(work: Work, round: Round): Promise<Outcome> {
+  const { bot, journal, signal } = work;
+  const earlier = journal.turn.steps.slice(0, round.firstStep);
+  const agent: Agent = {
+    limits: round.limits,
+    signal,
+    callModel: (turn) => callModel(work, round.prompt, turn),
+    callTool: (turn) => callTool(work, round, turn),
+    checkpoint: (steps) => journal.save({ steps: [...earlier, ...steps] }),
+    emit(event): void {
+      if (event.type === "draft") round.onDraft?.(event.text);
+      else bot.activity.emit("step", journal.turn, round.firstStep + event.index, event.step);
+    },
+  };
+  return runAgent(agent, journal.turn.steps.slice(round.firstStep));
+}
+
+async function callModel(
+  { bot, journal, channel }: Work,
+  prompt: Prompt,
+  turn: ModelTurn,
+): Promise<ModelCall | Failure> {
+  const { steps, guard, signal, onDraft } = turn;
+  const payer = payerOf(journal.turn);
+  for (;;) {
+    const call = await bot.models.call({
+      ...prompt.build(steps, guard),
+      modelId: channel.model,
+      payer,
+      signal,
+      onDraft,
+    });
+    if (typeof call !== "string" || !prompt.retreat(call)) return call;
+  }
+}
+
+async function callTool({ bot, journal }: Work, round: Round, turn: ToolTurn): Promise<ToolResult> {
+  const { id, request } = journal.turn;
+  const { place, member, locale } = request;
+  // Read anew, as an earlier step may have set the zone.
+  const { timeZone } = await preferencesOf(bot, place, member, locale);
+  const effectId = `${id}:${round.firstStep + turn.step}:${turn.position}`;
+  // One result takes at most a quarter of the window, and a step's results together a half.
+  const maxTokens = Math.min(MAX_RESULT_TOKENS, bot.memory.capacity / Math.max(4, 2 * turn.callsInStep));
+  return bot.executor.execute({
+    ...turn,
+    tools: round.tools,
+    context: { member, place, locale, timeZone, effectId, now: bot.now },
+    maxTokens,
+    approve: (tool) => bot.approvals.request({ tool, call: turn.call, request, effectId }, turn.signal),
+  });
+}

@@ -1,0 +1,30 @@
+import { repeat } from "../async.js";
+import { DAY, HOUR } from "../clock.js";
+import { erase } from "../memory/erase.js";
+import type { Services } from "./bot.js";
+
+/** No call lasts this long, so an older reservation belongs to a process that is not coming back. */
+const ABANDONED_AFTER_MS = 2 * HOUR;
+
+/** Enforces retention and clears out what has expired, at the start and then every hour. */
+export function keepTidyUntil(services: Services, signal: AbortSignal): Promise<void> {
+  return repeat(
+    HOUR,
+    signal,
+    () => tidy(services),
+    (err) => services.log.error({ err }, "upkeep failed"),
+  );
+}
+
+export async function tidy({ store, config, log, now }: Services): Promise<void> {
+  if (Number.isFinite(config.RETENTION_DAYS)) {
+    const { length } = await erase(store, { before: now() - config.RETENTION_DAYS * DAY }, now());
+    if (length > 0) {
+      await store.database.scrub();
+      log.info({ turns: length }, "erased turns past RETENTION_DAYS");
+    }
+  }
+  await store.deleteExpiredCache();
+  await store.reminders.deleteEnded(now() - DAY);
+  await store.transaction(({ ledger }) => ledger.chargeAbandoned({ before: now() - ABANDONED_AFTER_MS }));
+}

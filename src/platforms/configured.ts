@@ -1,0 +1,29 @@
+import type { Config } from "../config/schema.js";
+import type { Logger } from "../log.js";
+import type { Network } from "../net/network.js";
+import type { Platform } from "./platform.js";
+
+interface Surroundings {
+  network: Network;
+  log: Logger;
+  /** Prints a line for the operator. */
+  announce(line: string): void;
+}
+
+/** Every platform that has a token. The others are never loaded. */
+export async function configuredPlatforms(config: Config, surroundings: Surroundings): Promise<Platform[]> {
+  const platforms: Platform[] = [];
+  if (config.DISCORD_TOKEN) {
+    const { createDiscordPlatform } = await import("./discord/platform.js");
+    const shards = { shardIds: config.SHARD_IDS, shardCount: config.SHARD_COUNT };
+    platforms.push(
+      createDiscordPlatform({
+        ...surroundings,
+        ...shards,
+        token: config.DISCORD_TOKEN,
+        apiUrl: config.DISCORD_API_URL,
+      }),
+    );
+  }
+  return platforms;
+}

@@ -1,0 +1,172 @@
+import { randomUUID } from "node:crypto";
+import { expect, onTestFinished } from "vitest";
+import { createServices } from "../../src/app.js";
+import { loadConfig } from "../../src/config/load.js";
+import { serve } from "../../src/conversation/serve.js";
+import { createLogger } from "../../src/log.js";
+import type { Model } from "../../src/models/model.js";
+import { priceOf } from "../../src/models/prices.js";
+import type { Member, Place } from "../../src/platforms/place.js";
+import type { Host, Incoming, Invocation } from "../../src/platforms/platform.js";
+import { openStore } from "../../src/store/open.js";
+import type { Store } from "../../src/store/store.js";
+import type { Tool } from "../../src/tools/tool.js";
+import { toolbox } from "../../src/tools/toolbox.js";
+import { scratchFolder } from "./folder.js";
+import { MemoryPlatform } from "./memory-platform.js";
+import { ScriptedModel } from "./scripted-model.js";
+
+export const MEI: Member = { id: "1", name: "Mei", roles: [] };
+export const BOB: Member = { id: "2", name: "Bob", roles: [] };
+export const MANAGER = { manageMessages: true, manageServer: true };
+
+export function channel(id: string, server = "100"): Place {
+  return { platform: "test", channel: id, parents: [], server, route: 0 };
+}
+
+export function direct(member: Member): Place {
+  return { platform: "test", channel: `dm-${member.id}`, parents: [], route: 0 };
+}
+
+export const GENERAL = channel("10");
+
+export interface BotOptions {
+  /** As in `.env`. The member rate and the budgets are off unless given. */
+  settings?: Record<string, string>;
+  tools?: Tool[];
+  model?: ScriptedModel;
+  /** Serves in place of the scripted model. */
+  realModel?: Model;
+  fallback?: Model;
+  choices?: Model[];
+  platform?: MemoryPlatform;
+  now?: () => number;
+  /** Stands between the bot and its store. */
+  wrapStore?: (store: Store) => Store;
+}
+
+/** The whole bot in this process, with a real store, a scripted model and a platform in memory. */
+export async function startBot(options: BotOptions = {}) {
+  const { model = new ScriptedModel(), platform = new MemoryPlatform(), now = Date.now } = options;
+  const variables = {
+    TIMEZONE: "UTC",
+    USER_MESSAGES_PER_MINUTE: "off",
+    USER_DAILY_USD: "off",
+    TOTAL_DAILY_USD: "off",
+    DATA_DIR: options.settings?.DATA_DIR ?? scratchFolder(),
+    ...options.settings,
+  };
+  const { config } = loadConfig({ variables, inFile: [] }, []);
+  const store = await openStore(config);
+  const logs: Record<string, unknown>[] = [];
+  const log = createLogger("debug", { write: (line) => void logs.push(JSON.parse(line)) });
+  const priced = (one: Model) => {
+    const price = priceOf(one.id, config.MODEL_PRICES);
+    if (!price) throw new Error(`No price for ${one.id}`);
+    return { model: one, price };
+  };
+  const main = priced(options.realModel ?? model);
+  const models = {
+    main,
+    fallback: options.fallback && priced(options.fallback),
+    choices: [main, ...(options.choices ?? []).map(priced)],
+  };
+  const services = createServices({
+    config,
+    store: options.wrapStore?.(store) ?? store,
+    models,
+    log,
+    now,
+    fraction: 1,
+  });
+  const toolsFor = toolbox(
+    services,
+    platform,
+    { fetch },
+    { tools: () => options.tools ?? [], close: async () => {} },
+  );
+  const shift = serve(services, { platform, share: await platform.share(), toolsFor }, () => {});
+  await shift.started;
+  const host = platform.host as Host;
+
+  let stopping: Promise<void> | undefined;
+  const stop = (graceMs = 0) => {
+    stopping ??= shift.end(graceMs).then(() => store.database.close());
+    return stopping;
+  };
+  onTestFinished(async () => {
+    await stop();
+    expect(model.violations).toEqual([]);
+  });
+
+  /** Hands in a message, and returns once it is stored. */
+  const say = async (text: string, more: Partial<Incoming> = {}) => {
+    const message = {
+      id: randomUUID(),
+      place: GENERAL,
+      member: MEI,
+      files: [],
+      quotes: [],
+      sentAt: now(),
+      addressed: true,
+      text,
+      ...more,
+    };
+    await host.receive(message);
+    return message;
+  };
+
+  return {
+    ...services,
+    bot: shift.bot,
+    store,
+    host,
+    model,
+    platform,
+    logs,
+    say,
+    stop,
+    settled: (place = GENERAL) => host.settled(place),
+    texts: (place = GENERAL) =>
+      platform.posted.filter((posted) => posted.channel === place.channel).map(({ text }) => text),
+
+    /** Says something, waits until the conversation is idle, and returns the text of the new messages. */
+    async ask(text: string, more: Partial<Incoming> = {}) {
+      const before = platform.posted.length;
+      const { place } = await say(text, more);
+      await host.settled(place);
+      return platform.posted
+        .slice(before)
+        .map((posted) => posted.text)
+        .join("\n");
+    },
+
+    async command(
+      command: string,
+      commandOptions: Record<string, string> = {},
+      more: Partial<Invocation> = {},
+    ) {
+      const may = { manageMessages: false, manageServer: false };
+      const reply = await host.invoke({
+        id: randomUUID(),
+        command,
+        options: commandOptions,
+        place: GENERAL,
+        member: MEI,
+        may,
+        ...more,
+      });
+      const { buttons = [], file } = reply.messages.at(-1) ?? {};
+      return { ...reply, text: reply.messages.map(({ text }) => text).join("\n"), buttons, file };
+    },
+  };
+}
+
+export type TestBot = Awaited<ReturnType<typeof startBot>>;
+
+/** Stops a bot and starts another on the same data, model and platform. */
+export async function restart(bot: TestBot, options: BotOptions = {}) {
+  await bot.stop();
+  const settings = { ...options.settings, DATA_DIR: bot.config.DATA_DIR };
+  return startBot({ model: bot.model, platform: bot.platform, ...options, settings });
+}

@@ -1,0 +1,111 @@
+import type { Member, Place } from "../../src/platforms/place.js";
+import {
+  DeliveryError,
+  type FileRef,
+  type Host,
+  type Outgoing,
+  type Platform,
+  type PlatformLimits,
+  type Quote,
+  type SendKey,
+} from "../../src/platforms/platform.js";
+
+export interface Posted extends Outgoing {
+  id: string;
+  channel: string;
+  key: string;
+  /** Every text that the message has had. */
+  versions: string[];
+}
+
+/** The platform contract in memory. It outlives a bot, as a real service would. */
+export class MemoryPlatform implements Platform {
+  readonly name = "test";
+  limits: PlatformLimits = {
+    messageLength: 2000,
+    messagesPerAnswer: 8,
+    requestsPerSecond: 10_000,
+    writeWindows: () => [],
+    drafts: true,
+    typingLastsMs: 10_000,
+  };
+  readonly posted: Posted[] = [];
+  readonly files = new Map<string, Uint8Array>();
+  /** What `recentMessages` gives, and to whom. */
+  recent: { readers: string[]; messages: Quote[] } = { readers: [], messages: [] };
+  hears = false;
+  host: Host | undefined;
+  /** Runs before each send and edit. It may throw a DeliveryError. */
+  beforeWrite: (place: Place, message: Outgoing) => unknown = () => {};
+
+  async share() {
+    return { platform: this.name, shardIds: [0], shardCount: 1 };
+  }
+
+  async start(host: Host) {
+    this.host = host;
+  }
+
+  async stop() {
+    this.host = undefined;
+  }
+
+  isConnected() {
+    return this.host !== undefined;
+  }
+
+  async send(place: Place, message: Outgoing, { key }: SendKey) {
+    await this.#check(place, message);
+    const earlier = this.posted.find((posted) => posted.key === key);
+    if (earlier) return this.#replace(earlier, message);
+    const id = `sent-${this.posted.length + 1}`;
+    this.posted.push({ ...message, id, key, channel: place.channel, versions: [message.text] });
+    return id;
+  }
+
+  async edit(place: Place, messageId: string, message: Outgoing) {
+    await this.#check(place, message);
+    const earlier = this.posted.find(({ id }) => id === messageId);
+    if (!earlier) throw new DeliveryError("message_gone");
+    this.#replace(earlier, message);
+  }
+
+  async showTyping() {}
+
+  async directPlace(memberId: string): Promise<Place> {
+    return { platform: this.name, channel: `dm-${memberId}`, parents: [], route: 0 };
+  }
+
+  async download({ ref }: FileRef) {
+    const bytes = this.files.get(ref);
+    if (!bytes) throw new Error("The link has expired.");
+    return (async function* () {
+      yield bytes;
+    })();
+  }
+
+  formatTime(epochMs: number) {
+    return `<t:${Math.floor(epochMs / 1000)}:F>`;
+  }
+
+  hearsEverything() {
+    return this.hears;
+  }
+
+  async recentMessages(_place: Place, reader: Member) {
+    return this.recent.readers.includes(reader.id) ? this.recent.messages : undefined;
+  }
+
+  async #check(place: Place, message: Outgoing) {
+    if (!message.text.trim() || message.text.length > this.limits.messageLength) {
+      throw new Error(`A message of ${message.text.length} characters`);
+    }
+    await this.beforeWrite(place, message);
+  }
+
+  #replace(posted: Posted, { text, file, buttons, draft }: Outgoing) {
+    Object.assign(posted, { text, file, buttons, draft });
+    posted.versions.push(text);
+    return posted.id;
+  }
+}
