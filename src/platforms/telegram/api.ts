@@ -1,0 +1,60 @@
+// The web build of grammY takes the standard fetch, and so our proxy.
+import { Api, HttpError, type RawApi } from "grammy/web";
+import { SECOND } from "../../clock.js";
+import type { Network } from "../../net/network.js";
+
+export interface Access {
+  token: string;
+  apiUrl: string;
+  network: Network;
+}
+
+/** Longer than a long poll. */
+const TIMEOUT_SECONDS = 45;
+
+/** Stands in for the errors of grammY and fetch, which may hold the URL and with it the token. */
+export class TelegramError extends Error {
+  override readonly name = "TelegramError";
+  /** Absent if Telegram did not answer. */
+  readonly status: number | undefined;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(description: string, status?: number, retryAfterSeconds?: number) {
+    super(description);
+    this.status = status;
+    this.retryAfterMs = retryAfterSeconds === undefined ? undefined : retryAfterSeconds * SECOND;
+  }
+}
+
+export function statusOf(error: unknown): number | undefined {
+  return error instanceof TelegramError ? error.status : undefined;
+}
+
+export function retryAfterOf(error: unknown): number | undefined {
+  return error instanceof TelegramError ? error.retryAfterMs : undefined;
+}
+
+/** Keeps only the code of a network fault, such as ECONNREFUSED. */
+export function networkError(error: unknown): TelegramError {
+  const fault = error instanceof HttpError ? error.error : error;
+  const code = fault instanceof Error ? (fault.cause as { code?: unknown } | undefined)?.code : undefined;
+  return typeof code === "string"
+    ? Object.assign(new TelegramError(code), { code })
+    : new TelegramError("no valid answer");
+}
+
+/** Every call ends when `signal` aborts, and rejects with nothing but a TelegramError. */
+export function openApi({ token, apiUrl, network }: Access, signal?: AbortSignal): RawApi {
+  const apiRoot = apiUrl.replace(/\/+$/, "");
+  const api = new Api(token, { apiRoot, fetch: network.fetch, timeoutSeconds: TIMEOUT_SECONDS });
+  api.config.use(async (call, method, payload) => {
+    // grammY's types name a polyfill of AbortSignal.
+    const response = await call(method, payload, signal as Parameters<typeof call>[2]).catch(
+      (error: unknown) => Promise.reject(networkError(error)),
+    );
+    if (response.ok) return response;
+    const description = String(response.description).replaceAll(token, "<token>");
+    throw new TelegramError(description, response.error_code, response.parameters?.retry_after);
+  });
+  return api.raw;
+}
