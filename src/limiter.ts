@@ -28,13 +28,16 @@ export class Limiter {
   /** The more jobs a member already has here, the further back the next one queues. */
   async run<T>(member: string, signal: AbortSignal, job: () => Promise<T>): Promise<T> {
     const earlier = this.#count(member, +1) - 1;
-    const start = async (): Promise<T> => {
-      signal.throwIfAborted();
-      return job();
-    };
+    // Bottleneck takes a timer tick to free the slot, and the caller need not wait for that.
+    const result = new Promise<T>((resolve, reject) => {
+      const start = async (): Promise<void> => {
+        signal.throwIfAborted();
+        resolve(await job());
+      };
+      this.#bottleneck.schedule({ priority: Math.min(earlier, LOWEST_PRIORITY) }, start).catch(reject);
+    });
     try {
-      const priority = Math.min(earlier, LOWEST_PRIORITY);
-      return await abortable(this.#bottleneck.schedule({ priority }, start), signal);
+      return await abortable(result, signal);
     } finally {
       this.#count(member, -1);
     }

@@ -16,10 +16,16 @@ export function calculateExpression(text: string): string {
     throw new ToolError(`An expression has at most ${MAX_CALLS} functions and powers.`);
   }
   const { number, exact } = evaluate(expression);
-  if (exact) return number.toFixed();
+  if (exact) return number.toFixed() + inMyriads(number, text);
   const shown = number.toSignificantDigits(SHOWN_DIGITS);
   const digits = Math.abs(shown.e) < SHOWN_DIGITS ? shown.toFixed() : shown.toExponential();
   return `${digits} (rounded to ${SHOWN_DIGITS} significant digits)`;
+}
+
+/** Whoever asks in 万 wants the answer in 万, and models often slip a zero when they convert it. */
+function inMyriads(number: Value["number"], asked: string): string {
+  if (!/[万萬亿億]/.test(asked) || number.e < 4 || number.e > 15) return "";
+  return number.e < 8 ? ` (${number.div(1e4).toFixed()}万)` : ` (${number.div(1e8).toFixed()}亿)`;
 }
 
 function countCalls(expression: Expression): number {

@@ -10,6 +10,7 @@ export const reminderDetailsSchema = z.object({
   /** A repeat keeps to the wall clock of the zone that it was set in. */
   timeZone: z.string(),
   startMs: z.number(),
+  wallTime: z.string().optional(),
   repeat: z.string().optional(),
 });
 

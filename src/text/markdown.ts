@@ -1,8 +1,9 @@
 import { clip, oneLine } from "./clip.js";
 
-/** Untrusted text on one line, shown as it is. */
+/** Untrusted text on one line, shown as it is. `length` counts the escapes too. */
 export function plain(text: string, length: number): string {
-  return clip(oneLine(text), length).replace(/[\\`*_~|[\]<]/g, "\\$&");
+  const escaped = clip(oneLine(text), length).replace(/[\\`*_~|[\]<]/g, "\\$&");
+  return escaped.length <= length ? escaped : clip(escaped, length).replace(/\\+…$/, "…");
 }
 
 /** Untrusted text on one line, as inline code that it cannot break out of. */

@@ -22,6 +22,14 @@ export function parseZoned(iso: string, timeZone: string): Temporal.ZonedDateTim
   }
 }
 
+/** The time of day that `iso` names, if a clock change skips it on that date. */
+export function skippedTimeOf(iso: string, timeZone: string): string | undefined {
+  const moment = parseZoned(iso, timeZone);
+  if (ISO.exec(iso.trim())?.groups?.offset) return undefined;
+  const named = Temporal.PlainDateTime.from(iso.trim()).toPlainTime();
+  return named.equals(moment.toPlainTime()) ? undefined : named.toString();
+}
+
 export function zoned(epochMs: number, timeZone: string): Temporal.ZonedDateTime {
   return Temporal.Instant.fromEpochMilliseconds(Math.floor(epochMs)).toZonedDateTimeISO(timeZone);
 }

@@ -5,6 +5,7 @@ import { ToolError } from "../tools/tool.js";
 import { parseZoned, zoned } from "./moment.js";
 import { nextCronTime, parseRepeat } from "./repeat.js";
 
+export { skippedTimeOf } from "./moment.js";
 export { describeRepeat, repeatSchema } from "./repeat.js";
 
 export interface Schedule {
@@ -13,6 +14,8 @@ export interface Schedule {
   /** Absent for a one-off. */
   repeat?: string | null | undefined;
   timeZone: string;
+  /** The time of day that was asked for, where a clock change moved the first occurrence off it. */
+  wallTime?: string | undefined;
 }
 
 /** Minutes and hours are exact. The others are averages, good for a first guess. */
@@ -38,13 +41,14 @@ export function firstOccurrence(startMs: number, repeat: Schedule["repeat"], tim
 }
 
 /** The first occurrence later than `afterMs`, however many were missed. */
-export function nextOccurrence({ startMs, repeat, timeZone }: Schedule, afterMs: number): number | undefined {
+export function nextOccurrence(schedule: Schedule, afterMs: number): number | undefined {
+  const { startMs, repeat, timeZone, wallTime } = schedule;
   if (!repeat) return startMs > afterMs ? startMs : undefined;
   const rule = parseRepeat(repeat);
   const after = Math.max(afterMs, startMs - 1);
   if (rule.kind === "cron") return nextCron(rule.pattern, timeZone, after);
 
-  const start = zoned(startMs, timeZone);
+  const start = { at: zoned(startMs, timeZone), wallTime };
   if (rule.kind === "interval") return nextInterval(start, rule.count, rule.unit, after).epochMilliseconds;
 
   let day = nextInterval(start, 1, "day", after);
@@ -55,14 +59,15 @@ export function nextOccurrence({ startMs, repeat, timeZone }: Schedule, afterMs:
 }
 
 function nextInterval(
-  start: Temporal.ZonedDateTime,
+  { at: start, wallTime }: { at: Temporal.ZonedDateTime; wallTime: string | undefined },
   count: number,
   unit: RepeatUnit,
   afterMs: number,
 ): Temporal.ZonedDateTime {
   const elapsed = Math.floor((afterMs - start.epochMilliseconds) / (count * LENGTH_MS[unit]));
   for (let index = Math.max(0, elapsed - 1); ; index++) {
-    const occurrence = start.add({ [`${unit}s`]: index * count });
+    const later = start.add({ [`${unit}s`]: index * count });
+    const occurrence = wallTime && LENGTH_MS[unit] >= DAY ? later.withPlainTime(wallTime) : later;
     if (occurrence.epochMilliseconds > afterMs) return occurrence;
   }
 }

@@ -32,7 +32,9 @@ export function setReminderTool(store: Store, platform: TimeFormat): Tool {
     }),
     recovery: "keyed",
     async run({ reminder_text, remind_at_iso, repeat }, { place, member, locale, timeZone, effectId, now }) {
-      const { firstOccurrence, nextOccurrence, parseMoment } = await import("../../time/schedule.js");
+      const { firstOccurrence, nextOccurrence, parseMoment, skippedTimeOf } = await import(
+        "../../time/schedule.js"
+      );
       const owner = memberKey(place, member);
       // The id follows from the call, so a call that runs again after a crash finds its own reminder.
       const id = shortId(effectId, 6);
@@ -41,7 +43,13 @@ export function setReminderTool(store: Store, platform: TimeFormat): Tool {
         const earlier = await reminders.find(owner, id);
         if (earlier) return earlier;
         const startMs = firstOccurrence(parseMoment(remind_at_iso, timeZone), repeat, timeZone);
-        const dueAt = nextOccurrence({ startMs, repeat, timeZone }, now());
+        const schedule = {
+          startMs,
+          timeZone,
+          repeat: repeat || undefined,
+          wallTime: skippedTimeOf(remind_at_iso, timeZone),
+        };
+        const dueAt = nextOccurrence(schedule, now());
         if (dueAt === undefined) {
           throw new ToolError(
             `That time is in the past. It is now ${localTime(now(), timeZone)}. Choose a later one.`,
@@ -53,17 +61,7 @@ export function setReminderTool(store: Store, platform: TimeFormat): Tool {
           );
         }
         const text = wellFormed(reminder_text);
-        const created = {
-          id,
-          dueAt,
-          text,
-          place,
-          member,
-          locale,
-          timeZone,
-          startMs,
-          repeat: repeat || undefined,
-        };
+        const created = { ...schedule, id, dueAt, text, place, member, locale };
         await reminders.insert(created);
         return created;
       });
