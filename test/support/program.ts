@@ -10,11 +10,13 @@ export interface Launch {
   /** Written to standard input, which is then closed. */
   input?: string;
   nodeArguments?: string[];
+  /** Another program to run in place of ours. */
+  main?: string;
 }
 
 /** Starts the built program. It does not depend on vitest, so benchmarks use it too. */
-export function launch(args: string[], { cwd, env, input, nodeArguments = [] }: Launch) {
-  const child = spawn(process.execPath, [...nodeArguments, MAIN, ...args], {
+export function launch(args: string[], { cwd, env, input, nodeArguments = [], main = MAIN }: Launch) {
+  const child = spawn(process.execPath, [...nodeArguments, main, ...args], {
     cwd,
     env: { PATH: process.env.PATH, TZ: "UTC", ...env },
   });

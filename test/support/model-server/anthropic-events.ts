@@ -109,7 +109,10 @@ export function anthropicEvents(
       output_tokens: 1,
     },
   };
+  // Only the benchmark's baseline does without a stream, and it needs nothing but text.
+  const content = [{ type: "text", text: [reply.text ?? ""].flat().join("") }];
   return {
+    whole: body.stream ? undefined : JSON.stringify({ ...message, content, stop_reason: "end_turn" }),
     opening: event("message_start", { message }) + event("ping"),
     beforeText,
     chunk: (text) => event("content_block_delta", { index: textIndex, delta: { type: "text_delta", text } }),

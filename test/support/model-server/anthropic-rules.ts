@@ -80,7 +80,7 @@ const tool = z.union([
 export const bodySchema = z.strictObject({
   model: z.string(),
   max_tokens: z.int().min(1).max(128_000),
-  stream: z.literal(true),
+  stream: z.boolean().optional(),
   system: blocksOf(text).optional(),
   tools: z.array(tool).optional(),
   tool_choice: z.strictObject({ type: z.enum(["auto", "none"]) }).optional(),

@@ -23,6 +23,8 @@ export interface Events {
   chunk(text: string): string;
   closing: string;
   overload: string;
+  /** The reply as one JSON body, in place of all the above, if the request did not ask for a stream. */
+  whole?: string | undefined;
 }
 
 /** What sets one provider's API apart. */
@@ -191,6 +193,12 @@ async function stream(response: ServerResponse, request: RecordedRequest, reply:
   const chunks = chunksOf(reply);
   const holdAfter = Math.min(reply.holdAfter ?? chunks.length, chunks.length);
   request.status = 200;
+  if (events.whole !== undefined) {
+    await pause((reply.firstTokenMs ?? 0) + (reply.chunkMs ?? 0) * (chunks.length - 1));
+    request.lastTokenAt = now();
+    request.firstTokenAt = request.lastTokenAt;
+    return void response.writeHead(200, { "content-type": "application/json" }).end(events.whole);
+  }
   response.writeHead(200, { "content-type": "text/event-stream" }).write(events.opening);
   if (reply.firstTokenMs) await pause(reply.firstTokenMs);
   response.write(events.beforeText);
