@@ -1,22 +1,58 @@
 import { messageOf, SetupError } from "../errors.js";
+import type { Migrations } from "./copy.js";
 import type { Database } from "./database.js";
-import { migrate } from "./migrations.js";
+import { lockFolder } from "./folder-lock.js";
+import { MIGRATIONS, migrate, schemaVersion } from "./migrations.js";
+import type { StoreSettings } from "./settings.js";
 import { openSqlite, sqlitePath } from "./sqlite.js";
 import { Store } from "./store.js";
 
-export interface StoreSettings {
-  DATA_DIR: string;
-  DATABASE_URL?: string | undefined;
+export type { StoreSettings };
+
+interface OpenOptions {
+  migrations?: Migrations;
+  /** Prints a line for the operator. */
+  announce?: (line: string) => void;
 }
 
-export async function openDatabase(settings: StoreSettings): Promise<Database> {
-  return openSqlite(sqlitePath(settings.DATA_DIR));
+function toStandardError(line: string): void {
+  process.stderr.write(`liaobot: ${line}\n`);
 }
 
-export async function openStore(settings: StoreSettings): Promise<Store> {
+export async function openDatabase({ DATA_DIR, DATABASE_URL }: StoreSettings): Promise<Database> {
+  if (DATABASE_URL) return (await import("./postgres.js")).openPostgres(DATABASE_URL);
+  const unlock = lockFolder(DATA_DIR, "shared");
+  try {
+    const database = openSqlite(sqlitePath(DATA_DIR));
+    return { ...database, close: () => database.close().finally(unlock) };
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
+export async function openStore(
+  settings: StoreSettings,
+  { migrations = MIGRATIONS, announce = toStandardError }: OpenOptions = {},
+): Promise<Store> {
+  const backUpFirst = async (version: number): Promise<void> => {
+    const { backUp, backupPath } = await import("./backup.js");
+    const path = backupPath(settings.DATA_DIR, `format-${version}`);
+    await backUp(settings, path, migrations);
+    announce(`The database is about to be upgraded. A backup is in ${path}.`);
+  };
+  const upgrade = (database: Database): Promise<void> => migrate(database, backUpFirst, migrations);
+
   const database = await openDatabase(settings);
   try {
-    await migrate(database, async () => undefined);
+    if (settings.DATABASE_URL) {
+      // A migration may take longer than a serving connection allows.
+      if ((await schemaVersion(database.db, database)) !== migrations.length)
+        await (await import("./postgres.js")).withPostgres(settings.DATABASE_URL, upgrade);
+      const { checkForDataLeftBehind } = await import("./check.js");
+      for (const { detail, fix } of await checkForDataLeftBehind(settings.DATA_DIR, database))
+        announce(`${detail} ${fix}`);
+    } else await upgrade(database);
     return new Store(database);
   } catch (error) {
     await database.close();

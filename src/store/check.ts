@@ -1,0 +1,118 @@
+import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { sql } from "kysely";
+import { type Finding, messageOf } from "../errors.js";
+import { holdsData } from "./copy.js";
+import { MIGRATIONS, schemaVersion } from "./migrations.js";
+import { describePostgres, type StoreSettings } from "./settings.js";
+import { sqlitePath } from "./sqlite.js";
+import { type Connection, checkIntegrity, inspectFile } from "./sqlite-file.js";
+
+const MIB = 2 ** 20;
+const LITTLE_SPACE = 200 * MIB;
+const NO_SPACE = 5 * MIB;
+
+/** For `liaobot doctor`. It creates and changes nothing, and never rejects. */
+export async function checkStorage({ DATA_DIR, DATABASE_URL }: StoreSettings): Promise<Finding[]> {
+  const folder = checkFolder(DATA_DIR);
+  return [
+    folder,
+    ...(DATABASE_URL ? await checkPostgres(DATABASE_URL, DATA_DIR) : await checkSqlite(DATA_DIR)),
+  ];
+}
+
+function checkFolder(dataDir: string): Finding {
+  const path = sqlitePath(dataDir);
+  // A folder that does not exist yet will be made in the nearest one that does.
+  let folder = resolve(dataDir);
+  while (!existsSync(folder) && dirname(folder) !== folder) folder = dirname(folder);
+  try {
+    if (!statSync(folder).isDirectory()) throw new Error(`${folder} is a file`);
+    accessSync(folder, constants.W_OK | constants.X_OK);
+    if (existsSync(path)) accessSync(path, constants.R_OK | constants.W_OK);
+    const { bavail, bsize } = statfsSync(folder);
+    const free = bavail * bsize;
+    const detail = `${dataDir} is writable, with ${Math.floor(free / MIB)} MiB free.`;
+    // An upgrade begins with a backup, which is as large as the database.
+    if (free >= LITTLE_SPACE + (statSync(path, { throwIfNoEntry: false })?.size ?? 0))
+      return { status: "ok", detail };
+    return {
+      status: free < NO_SPACE ? "failure" : "warning",
+      detail,
+      fix: "Make room for new data and a backup: delete old files in DATA_DIR/backups, or lower RETENTION_DAYS.",
+    };
+  } catch (error) {
+    return {
+      status: "failure",
+      detail: `${dataDir} cannot be written: ${messageOf(error)}.`,
+      fix: "Set DATA_DIR to a folder that this user may write to, or change the folder's owner.",
+    };
+  }
+}
+
+async function checkSqlite(dataDir: string): Promise<Finding[]> {
+  const path = sqlitePath(dataDir);
+  if (!existsSync(path)) return [{ status: "ok", detail: `${path} will be created at the first start.` }];
+  try {
+    return await inspectFile(path, async (file) => {
+      await checkIntegrity(file);
+      return [await checkFormat(path, file)];
+    });
+  } catch (error) {
+    const fix =
+      "Stop the bot and run `liaobot restore --force FILE` with a backup. It keeps the damaged file.";
+    return [{ status: "failure", detail: `${path} cannot be read: ${messageOf(error)}.`, fix }];
+  }
+}
+
+async function checkPostgres(url: string, dataDir: string): Promise<Finding[]> {
+  const name = describePostgres(url);
+  try {
+    const database = await (await import("./postgres.js")).openPostgres(url);
+    try {
+      const { rows } = await sql<{ writable: boolean | null }>`
+        select has_schema_privilege(current_schema(), 'create')
+          and current_setting('transaction_read_only') = 'off' as writable`.execute(database.db);
+      if (!rows[0]?.writable) {
+        const fix =
+          "Make DATABASE_URL's user the owner of the database, and name the primary, not a replica.";
+        return [{ status: "failure", detail: `${name} does not let this user create tables.`, fix }];
+      }
+      return [await checkFormat(name, database), ...(await checkForDataLeftBehind(dataDir, database))];
+    } finally {
+      await database.close();
+    }
+  } catch (error) {
+    const fix = "Correct DATABASE_URL, or remove it to use SQLite.";
+    return [{ status: "failure", detail: messageOf(error), fix }];
+  }
+}
+
+async function checkFormat(name: string, connection: Connection): Promise<Finding> {
+  const version = await schemaVersion(connection.db, connection);
+  if (version > MIGRATIONS.length) {
+    return {
+      status: "failure",
+      detail: `${name} has format ${version}, and this liaobot reads up to ${MIGRATIONS.length}.`,
+      fix: "Upgrade liaobot, or restore a backup made by this version.",
+    };
+  }
+  if (version === 0)
+    return { status: "ok", detail: `${name} is empty, and will be set up at the first start.` };
+  const upgrade = version < MIGRATIONS.length ? " The next start will back it up and upgrade it." : "";
+  return { status: "ok", detail: `${name} is in order (format ${version}).${upgrade}` };
+}
+
+/** Setting DATABASE_URL does not move anything, and the bot would seem to have forgotten everyone. */
+export async function checkForDataLeftBehind(dataDir: string, postgres: Connection): Promise<Finding[]> {
+  const path = sqlitePath(dataDir);
+  if (!existsSync(path) || (await holdsData(postgres, MIGRATIONS))) return [];
+  if (!(await inspectFile(path, (file) => holdsData(file, MIGRATIONS)).catch(() => false))) return [];
+  return [
+    {
+      status: "warning",
+      detail: `The PostgreSQL database is empty, while ${path} holds data.`,
+      fix: "To keep that data, stop the bot and run `liaobot move-to-postgres`.",
+    },
+  ];
+}

@@ -1,0 +1,172 @@
+import { existsSync, statSync } from "node:fs";
+import { chmod, copyFile, mkdir, rename, rm } from "node:fs/promises";
+import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { messageOf, SetupError } from "../errors.js";
+import { backUp, backupPath } from "./backup.js";
+import {
+  appliedMigrations,
+  type Counts,
+  copyDatabase,
+  countRows,
+  describeTables,
+  holdsData,
+  tablesAfter,
+} from "./copy.js";
+import { flush, flushName, withDraftOf } from "./draft-file.js";
+import { lockFolder } from "./folder-lock.js";
+import { MIGRATIONS, schemaVersion } from "./migrations.js";
+import { describePostgres, type StoreSettings } from "./settings.js";
+import { sqlitePath } from "./sqlite.js";
+import { checkIntegrity, copyInto, foldLog, inspectFile, withFile } from "./sqlite-file.js";
+
+export interface Restored {
+  counts: Counts;
+  /** Where the data that was replaced has been saved. */
+  replaced: string | undefined;
+}
+
+/** Puts a backup in place, wholly or not at all. An older format is migrated at the next start. */
+export async function restoreBackup(
+  settings: StoreSettings,
+  file: string,
+  force: boolean,
+): Promise<Restored> {
+  const { DATA_DIR, DATABASE_URL } = settings;
+  const counts = await checkFile(file);
+  const requireForce = (where: string): void => {
+    if (force) return;
+    throw new SetupError(`${where} already holds data. Add --force to replace it; a copy will be kept.`, 1);
+  };
+  if (!DATABASE_URL) return { counts, replaced: await restoreSqlite(DATA_DIR, file, requireForce) };
+
+  let replaced: string | undefined;
+  await loadIntoPostgres(DATABASE_URL, file, async () => {
+    requireForce(describePostgres(DATABASE_URL));
+    replaced = backupPath(DATA_DIR, "before-restore");
+    await backUp(settings, replaced);
+  });
+  return { counts, replaced };
+}
+
+/** Copies DATA_DIR's SQLite data, which is only read, to an empty PostgreSQL database. */
+export async function moveSqliteToPostgres(dataDir: string, url: string): Promise<Counts> {
+  const file = sqlitePath(dataDir);
+  if (!existsSync(file))
+    throw new SetupError(`There is nothing to move: ${file} does not exist. Check DATA_DIR.`, 1);
+  const unlock = lockFolder(dataDir, "exclusive");
+  try {
+    const counts = await checkFile(file);
+    await loadIntoPostgres(url, file, async () => {
+      throw new SetupError(
+        `${describePostgres(url)} already holds data. Nothing was changed. Name an empty database, or ` +
+          `replace this one's data with \`liaobot restore --force ${file}\`.`,
+        1,
+      );
+    });
+    return counts;
+  } finally {
+    unlock();
+  }
+}
+
+/** Throws unless the file is whole, is ours, and has a format that this program knows. */
+async function checkFile(path: string): Promise<Counts> {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Error("there is no such file");
+    return await inspectFile(path, async (file) => {
+      await checkIntegrity(file);
+      const expected = await tablesAfter(await appliedMigrations(file, MIGRATIONS));
+      const found = await describeTables(file);
+      if (!expected.every((table) => found.some((other) => isDeepStrictEqual(table, other))))
+        throw new Error("its tables are not liaobot's");
+      return countRows(file, MIGRATIONS);
+    });
+  } catch (error) {
+    throw new SetupError(`${path} cannot be used: ${messageOf(error)}. Nothing was changed.`, 1);
+  }
+}
+
+async function loadIntoPostgres(
+  url: string,
+  path: string,
+  beforeReplacing: () => Promise<void>,
+): Promise<void> {
+  const { excludeBots, withPostgres } = await import("./postgres.js");
+  try {
+    await withPostgres(url, ({ transaction, hasTable }) =>
+      transaction(async (db) => {
+        const target = { db, hasTable };
+        await excludeBots(db);
+        if ((await schemaVersion(db, target)) > MIGRATIONS.length)
+          throw new Error("a newer liaobot has written it, so name an empty database instead");
+        if (await holdsData(target, MIGRATIONS)) await beforeReplacing();
+        await inspectFile(path, (file) => copyDatabase(file, target, MIGRATIONS));
+      }),
+    );
+  } catch (error) {
+    if (error instanceof SetupError) throw error;
+    throw new SetupError(`${describePostgres(url)} was left as it was: ${messageOf(error)}.`, 1);
+  }
+}
+
+/** The new file is complete, and the old one saved, before one rename puts it in place. */
+async function restoreSqlite(
+  dataDir: string,
+  backup: string,
+  requireForce: (where: string) => void,
+): Promise<string | undefined> {
+  const path = sqlitePath(dataDir);
+  const unlock = lockFolder(dataDir, "exclusive");
+  try {
+    const occupied = existsSync(path) && !(await isBlank(path));
+    if (occupied) requireForce(path);
+    return await withDraftOf(path, async (draft) => {
+      await inspectFile(backup, (file) => copyInto(draft, file));
+      await withFile(draft, "atRest", checkIntegrity);
+      await flush(draft);
+      const replaced = occupied ? await keepCopy(dataDir) : undefined;
+      // The old log must not meet the new file. A damaged one cannot be folded, and has been saved.
+      await foldLog(path).catch(() => undefined);
+      for (const suffix of ["-wal", "-shm", "-journal"]) await rm(path + suffix, { force: true });
+      await rename(draft, path);
+      await flushName(path);
+      return replaced;
+    });
+  } finally {
+    unlock();
+  }
+}
+
+/** What cannot be read may still be worth something, so it is not blank. */
+function isBlank(path: string): Promise<boolean> {
+  return inspectFile(path, async (file) =>
+    (await schemaVersion(file.db, file)) === 0
+      ? (await describeTables(file)).length === 0
+      : !(await holdsData(file, MIGRATIONS)),
+  ).catch(() => false);
+}
+
+/** A backup if one can be made, and otherwise the damaged files byte for byte. */
+async function keepCopy(dataDir: string): Promise<string> {
+  const path = sqlitePath(dataDir);
+  if (
+    await inspectFile(path, checkIntegrity).then(
+      () => true,
+      () => false,
+    )
+  ) {
+    const copy = backupPath(dataDir, "before-restore");
+    await backUp({ DATA_DIR: dataDir }, copy);
+    return copy;
+  }
+  const copy = backupPath(dataDir, "damaged");
+  await mkdir(dirname(copy), { recursive: true, mode: 0o700 });
+  for (const suffix of ["", "-wal"].filter((part) => existsSync(path + part))) {
+    await copyFile(path + suffix, copy + suffix);
+    await chmod(copy + suffix, 0o600);
+    await flush(copy + suffix);
+  }
+  await flushName(copy);
+  return copy;
+}
