@@ -8,3 +8,7 @@ export function readSettings(needs: readonly Need[]): { config: Config; variable
   for (const warning of warnings) process.stderr.write(`liaobot: ${warning}\n`);
   return { config, variables: environment.variables };
 }
+
+export function isOnTerminal(): boolean {
+  return process.stdin.isTTY === true && process.stdout.isTTY === true;
+}

@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
-import { parse } from "dotenv";
+import { existsSync, readFileSync } from "node:fs";
 import { messageOf, SetupError } from "../errors.js";
 import { decodeText } from "../text/decode.js";
+import { type EnvLine, readEnvLines } from "./env-file.js";
+import { configSchema } from "./schema.js";
 
 export type Variables = Readonly<Record<string, string>>;
 
@@ -10,9 +11,13 @@ export interface Environment {
   variables: Variables;
   /** The names that `.env` sets. */
   inFile: readonly string[];
+  /** About the lines of `.env`. */
+  faults?: readonly string[];
+  warnings?: readonly string[];
 }
 
 const MAX_BYTES = 1024 * 1024;
+const MAX_LINES_NAMED = 10;
 
 /** Undefined if there is no such file. */
 export function readTextFile(path: string): string | undefined {
@@ -28,12 +33,45 @@ export function readTextFile(path: string): string | undefined {
   return text;
 }
 
-/** Also takes what word processors and Chinese keyboards make of a line: ＝, curly quotes, odd spaces. */
-export function parseEnvFile(text: string): Variables {
-  const tidied = text
-    .replace(/^([^\S\n]*(?:export\s+)?\w+)[^\S\n]*[=＝][^\S\n]*/gm, "$1=")
-    .replace(/^([^\S\n]*(?:export\s+)?\w+=)[“‘](.*)[”’][^\S\n]*$/gm, "$1`$2`");
-  return parse(tidied);
+/** The last value of a name wins, unless it is empty. */
+function variablesOf(lines: readonly EnvLine[]): Variables {
+  const values = new Map<string, string>();
+  for (const line of lines) {
+    if (line.kind === "setting") values.set(line.name, line.value || (values.get(line.name) ?? ""));
+  }
+  return Object.fromEntries(values);
+}
+
+/** No message quotes a line, which might be a secret. */
+function reviewLines(path: string, lines: readonly EnvLine[]): { faults: string[]; warnings: string[] } {
+  const faults: string[] = [];
+  const warnings: string[] = [];
+  const earlier = new Map<string, string>();
+  for (const line of lines) {
+    const where = `Line ${line.number} of ${path}`;
+    if (line.kind === "unclosed") faults.push(`${where} opens a quote that is not closed. Close it.`);
+    if (line.kind === "unreadable") {
+      // To run without a budget or an access list that the operator meant to set is worse than to stop.
+      const name = line.source.match(/\w+/g)?.find((word) => Object.hasOwn(configSchema.shape, word));
+      if (name) faults.push(`${where} cannot be read. Write it as ${name}=value, or start it with #.`);
+      else
+        warnings.push(
+          `${where} is ignored, as it is not NAME=value. A value of several lines needs quotes, and a comment starts with #.`,
+        );
+    }
+    if (line.kind !== "setting" || !line.value) continue;
+    if ((earlier.get(line.name) ?? line.value) !== line.value)
+      warnings.push(`${where} sets ${line.name} again, and replaces the earlier value. Remove one.`);
+    earlier.set(line.name, line.value);
+  }
+  return { faults: firstFew(faults), warnings: firstFew(warnings) };
+}
+
+function firstFew(messages: string[]): string[] {
+  const more = messages.length - MAX_LINES_NAMED;
+  return more > 0
+    ? [...messages.slice(0, MAX_LINES_NAMED), `${more} more line(s) need attention.`]
+    : messages;
 }
 
 /** Nothing is copied into `process.env`, so child processes inherit nothing from `.env`. */
@@ -41,7 +79,13 @@ export function readEnvironment(
   path = ".env",
   processVariables: NodeJS.ProcessEnv = process.env,
 ): Environment {
-  const file = parseEnvFile(readTextFile(path) ?? "");
+  const text = readTextFile(path);
+  const lines = readEnvLines(text ?? "");
+  const { faults, warnings } = reviewLines(path, lines);
+  if (text === undefined && existsSync(`${path}.txt`))
+    warnings.push(`${path}.txt is not read. Rename it to ${path}.`);
+
+  const file = variablesOf(lines);
   const variables: Record<string, string> = {};
   for (const source of [file, processVariables]) {
     // The proxy settings are as often spelt in lower case.
@@ -52,5 +96,5 @@ export function readEnvironment(
     ];
     for (const [name, value] of entries) if (name && value?.trim()) variables[name] = value.trim();
   }
-  return { variables, inFile: Object.keys(file) };
+  return { variables, inFile: Object.keys(file), faults, warnings };
 }

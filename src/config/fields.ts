@@ -15,12 +15,16 @@ export function field<T>(expected: string, read: (text: string) => T | undefined
 }
 
 function readNumber(text: string, min: number, max: number): number | undefined {
-  const value = /^\d+(\.\d+)?$/.test(text) ? Number(text) : Number.NaN;
+  // Chinese keyboards type full-width digits.
+  const digits = text.normalize("NFKC");
+  const value = /^(\d+|\d*\.\d+)$/.test(digits) ? Number(digits) : Number.NaN;
   return value >= min && value <= max ? value : undefined;
 }
 
 function readInteger(text: string, min: number, max: number): number | undefined {
-  return text.includes(".") ? undefined : readNumber(text, min, max);
+  // "32.000" is thirty-two to some and thirty-two thousand to others.
+  if (/[.．]/.test(text)) return undefined;
+  return readNumber(/^\d{1,3}([,_]\d{3})+$/.test(text) ? text.replace(/[,_]/g, "") : text, min, max);
 }
 
 const isOff = (text: string): boolean => text.toLowerCase() === "off";
@@ -61,6 +65,14 @@ export function url(example: string, protocol = /^https?:$/): Field<string> {
   );
 }
 
+export const proxy: Field<string> = field(
+  "an HTTP proxy, not SOCKS, such as http://127.0.0.1:7890, with any #, / or ? in its password percent-encoded",
+  (text) => {
+    const address = (text.includes("://") ? text : `http://${text}`).replace(/\/+$/, "");
+    return /^https?:\/\/[^/?#]+$/i.test(address) && URL.canParse(address) ? address : undefined;
+  },
+);
+
 /** It goes into a header or an address, where anything else would fail obscurely. */
 export const secret: Field<string> = field(
   "the secret alone, with no spaces or non-ASCII characters: copy it again",
@@ -69,7 +81,7 @@ export const secret: Field<string> = field(
 
 function splitList(text: string): string[] {
   return text
-    .split(/[,，]/)
+    .split(/[,，、\n]/)
     .map((item) => item.trim())
     .filter(Boolean);
 }

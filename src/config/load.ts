@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { messageOf, SetupError } from "../errors.js";
 import { priceOf } from "../models/prices.js";
 import { type Environment, readTextFile, type Variables } from "./environment.js";
-import { modelIds } from "./models.js";
+import { localHostToExempt, modelIds } from "./models.js";
 import { type Config, configSchema, SETTING_NAMES, type SettingName, type Settings } from "./schema.js";
 
 /** What a command cannot do without. */
@@ -14,10 +14,20 @@ export interface Inspection {
   /** Each names a setting and its fix. None repeats a value, which might be a secret. */
   faults: string[];
   warnings: string[];
+  /** The settings whose values cannot be read. */
+  wrong: readonly SettingName[];
+  /** Something that `liaobot init` asks for is missing. */
+  isIncomplete: boolean;
 }
 
+const NO_TOKEN =
+  "DISCORD_TOKEN is missing. Copy it from https://discord.com/developers/applications (Bot, Reset Token), or set TELEGRAM_TOKEN.";
+
 /** Throws one SetupError that names every fault. */
-export function loadConfig(environment: Environment, needs: readonly Need[]): Omit<Inspection, "faults"> {
+export function loadConfig(
+  environment: Environment,
+  needs: readonly Need[],
+): Pick<Inspection, "config" | "warnings"> {
   const { config, faults, warnings } = inspectConfig(environment, needs);
   if (faults.length === 0) return { config, warnings };
   const lines = [...faults, ...warnings].map((line) => `  - ${line}`);
@@ -30,36 +40,45 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
   const { variables } = environment;
   const parsed = configSchema.safeParse(variables);
   const issues = parsed.error?.issues ?? [];
-  const wrong = new Set(issues.map(({ path }) => path[0]));
+  const wrong = SETTING_NAMES.filter((name) => issues.some(({ path }) => path[0] === name));
   const settings =
     parsed.data ??
-    configSchema.parse(Object.fromEntries(Object.entries(variables).filter(([name]) => !wrong.has(name))));
-
-  const faults = issues.map(({ path, message }) => `${String(path[0])} ${message}.`);
-  if (needs.includes("platform")) faults.push(...platformFaults(settings, variables));
-  if (needs.includes("model") && !wrong.has("MODEL_PROVIDER"))
-    faults.push(...modelFaults(settings, variables, wrong.has("MODEL_PRICES")));
-
+    configSchema.parse({ ...variables, ...Object.fromEntries(wrong.map((name) => [name, undefined])) });
   const config = { ...settings, TIMEZONE: settings.TIMEZONE ?? hostTimeZone() };
-  try {
-    if (needs.includes("model")) config.SYSTEM_PROMPT = readSystemPrompt(settings);
-  } catch (error) {
-    faults.push(messageOf(error));
+
+  const faults = [
+    ...(environment.faults ?? []),
+    ...issues.map(({ path, message }) => `${String(path[0])} ${message}.`),
+  ];
+  const warnings = [...(environment.warnings ?? []), ...misspellings(environment)];
+  const missing: string[] = [];
+  if (needs.includes("platform")) {
+    if (!variables.DISCORD_TOKEN && !variables.TELEGRAM_TOKEN) missing.push(NO_TOKEN);
+    if (settings.SHARD_IDS?.some((id) => id >= (settings.SHARD_COUNT ?? Infinity)))
+      faults.push("SHARD_IDS must all be below SHARD_COUNT: the first shard is 0.");
   }
-  return { config, faults, warnings: misspellings(environment) };
+  if (needs.includes("model")) {
+    if (!wrong.includes("MODEL_PROVIDER"))
+      missing.push(...modelFaults(settings, variables, wrong.includes("MODEL_PRICES")));
+    warnings.push(...proxiedLocalModels(settings));
+    try {
+      config.SYSTEM_PROMPT = readSystemPrompt(settings);
+    } catch (error) {
+      faults.push(messageOf(error));
+    }
+  }
+  return { config, faults: [...faults, ...missing], warnings, wrong, isIncomplete: missing.length > 0 };
 }
 
-function platformFaults(settings: Settings, given: Variables): string[] {
-  const { SHARD_IDS, SHARD_COUNT = Infinity } = settings;
-  const faults: string[] = [];
-  if (!given.DISCORD_TOKEN && !given.TELEGRAM_TOKEN) {
-    faults.push(
-      "DISCORD_TOKEN is missing. Copy it from https://discord.com/developers/applications (Bot, Reset Token), or set TELEGRAM_TOKEN.",
-    );
-  }
-  if (SHARD_IDS?.some((id) => id >= SHARD_COUNT))
-    faults.push("SHARD_IDS must all be below SHARD_COUNT: the first shard is 0.");
-  return faults;
+/** The proxy takes every address, and on a proxy that runs elsewhere "localhost" is another machine. */
+function proxiedLocalModels(settings: Settings): string[] {
+  if (!settings.HTTPS_PROXY) return [];
+  return (["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"] as const).flatMap((name) => {
+    const host = localHostToExempt(settings[name], settings.NO_PROXY);
+    return host
+      ? [`${name} is on this machine, but is asked through HTTPS_PROXY. Add ${host} to NO_PROXY.`]
+      : [];
+  });
 }
 
 function modelFaults(settings: Settings, given: Variables, pricesAreWrong: boolean): string[] {
@@ -108,9 +127,13 @@ function hostTimeZone(): string {
 
 /** Other names may belong to other programs or to mcp.json, so only near misses are reported. */
 function misspellings({ variables, inFile }: Environment): string[] {
-  const known = new Set<string>([...SETTING_NAMES, "https_proxy", "no_proxy", "HTTP_PROXY", "http_proxy"]);
+  const known = new Set<string>([...SETTING_NAMES, "https_proxy", "no_proxy"]);
   return [...new Set([...inFile, ...Object.keys(variables)])].flatMap((name) => {
     if (known.has(name)) return [];
+    if (/^(http|all)_proxy$/i.test(name)) {
+      const standsAlone = inFile.includes(name) && !variables.HTTPS_PROXY;
+      return standsAlone ? [`${name} is not a setting. Did you mean HTTPS_PROXY?`] : [];
+    }
     // A shell is full of unrelated names, so one of those must be closer to count.
     const reach = inFile.includes(name)
       ? Math.max(1, Math.floor(name.length / 4))

@@ -1,4 +1,5 @@
 import type { ModelSettings } from "../models/settings.js";
+import { parseNoProxy } from "../net/no-proxy.js";
 import type { Settings } from "./schema.js";
 
 type ModelConfig = Pick<Settings, "MODEL_PROVIDER" | "MODEL" | "MODEL_CHOICES" | "FALLBACK_MODEL">;
@@ -24,4 +25,12 @@ export function modelSettings(config: Settings, id: string, fetch: typeof global
     seesImages: config.MODEL_IMAGES === "auto" ? undefined : config.MODEL_IMAGES === "on",
     fetch,
   };
+}
+
+/** The host of a model server on this machine that NO_PROXY does not name yet. */
+export function localHostToExempt(baseUrl: string | undefined, noProxy = ""): string | undefined {
+  if (baseUrl === undefined) return undefined;
+  const url = new URL(baseUrl);
+  const isLocal = /^(localhost|127(\.\d+){3}|\[::1\]|host\.docker\.internal)$/.test(url.hostname);
+  return isLocal && !parseNoProxy(noProxy)(url) ? url.host : undefined;
 }

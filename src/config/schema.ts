@@ -13,6 +13,7 @@ import {
   oneOf,
   onOff,
   port,
+  proxy,
   readModelId,
   secret,
   shardIds,
@@ -38,7 +39,10 @@ export const configSchema = z.object({
     .pipe(secret)
     .optional(),
   DISCORD_API_URL: url("https://discord.com/api").prefault("https://discord.com/api"),
-  TELEGRAM_TOKEN: secret.optional(),
+  TELEGRAM_TOKEN: text
+    .transform((token) => token.replace(/^bot\s*(?=\d+:)/i, ""))
+    .pipe(secret)
+    .optional(),
   TELEGRAM_API_URL: url("https://api.telegram.org").prefault("https://api.telegram.org"),
 
   MODEL_PROVIDER: oneOf(["anthropic", "openai"]).prefault("anthropic"),
@@ -105,10 +109,7 @@ export const configSchema = z.object({
   ADMIN_TOKEN: secret.optional(),
   SHARD_IDS: shardIds.optional(),
   SHARD_COUNT: integer(1, 4096).optional(),
-  HTTPS_PROXY: text
-    .transform((address) => (address.includes("://") ? address : `http://${address}`))
-    .pipe(url("http://127.0.0.1:7890 (an HTTP proxy, not SOCKS)"))
-    .optional(),
+  HTTPS_PROXY: proxy.optional(),
   NO_PROXY: text.optional(),
   LOG_LEVEL: oneOf(["trace", "debug", "info", "warn", "error", "fatal", "silent"]).optional(),
 });
