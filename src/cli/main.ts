@@ -41,6 +41,60 @@ program
     exitCode = await (await import("./search.js")).runSearch({ folder, dataDir, query, json });
   });
 
+program
+  .command("init")
+  .description("ask for the token, provider and key, check them, and write .env")
+  .action(async () => {
+    exitCode = await (await import("./init.js")).init();
+  });
+
+program
+  .command("doctor")
+  .description("check the settings and everything that they name, with a fix for each failure")
+  .action(async () => {
+    exitCode = await (await import("./doctor.js")).doctor();
+  });
+
+program
+  .command("health")
+  .description("ask the running bot's /healthz, and exit 0 if it is healthy")
+  .action(async () => {
+    exitCode = await (await import("./health.js")).health();
+  });
+
+program
+  .command("stats")
+  .description("print the dashboard's headline figures")
+  .option("--json", "print them as JSON")
+  .option("--days <days>", "how far back to look", "7")
+  .action(async (options: { json?: boolean; days: string }) => {
+    exitCode = await (await import("./stats.js")).stats(options);
+  });
+
+program
+  .command("backup")
+  .description("copy all data to one file, also while the bot runs")
+  .argument("[file]", "where to write it; by default a new file in DATA_DIR/backups")
+  .action(async (file: string | undefined) => {
+    exitCode = await (await import("./backup.js")).backup(file);
+  });
+
+program
+  .command("restore")
+  .description("check a backup and put it in place, with the bot stopped")
+  .argument("<file>", "a file made by `liaobot backup`")
+  .option("--force", "replace the data that is there, after saving a copy of it")
+  .action(async (file: string, options: { force?: boolean }) => {
+    exitCode = await (await import("./restore.js")).restore(file, options);
+  });
+
+program
+  .command("move-to-postgres")
+  .description("copy the SQLite data in DATA_DIR to DATABASE_URL, and verify the copy")
+  .action(async () => {
+    exitCode = await (await import("./move-to-postgres.js")).moveToPostgres();
+  });
+
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   process.stderr.write(`liaobot: ${messageOf(error)}\n`);

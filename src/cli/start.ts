@@ -1,12 +1,19 @@
 import { runApp } from "../app.js";
+import { readEnvironment } from "../config/environment.js";
+import { inspectConfig, type Need } from "../config/load.js";
 import { createLogger } from "../log.js";
 import { createNetwork } from "../net/network.js";
 import { configuredPlatforms } from "../platforms/configured.js";
-import { readSettings } from "./settings.js";
+import { isOnTerminal, readSettings } from "./settings.js";
 import { shutdownController } from "./shutdown.js";
 
+const NEEDS: Need[] = ["platform", "model"];
+
 export async function start(): Promise<number> {
-  const { config, variables } = readSettings(["platform", "model"]);
+  if (isOnTerminal() && inspectConfig(readEnvironment(), NEEDS).isIncomplete) {
+    await (await import("./init.js")).offerInit();
+  }
+  const { config, variables } = readSettings(NEEDS);
   const log = createLogger(config.LOG_LEVEL ?? "info");
   const { signal: stop } = shutdownController(log);
   const network = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });

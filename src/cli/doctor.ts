@@ -1,0 +1,35 @@
+import { readEnvironment } from "../config/environment.js";
+import { inspectConfig } from "../config/load.js";
+import type { Finding } from "../errors.js";
+import { checksFor, runCheck, settingFindings } from "../setup/checks.js";
+import { redactor } from "../setup/redact.js";
+
+const MARKS = { ok: "✓", warning: "!", failure: "✗" };
+
+/** Resolves to 2 if a setting is wrong, 1 if a check fails, and otherwise 0. */
+export async function doctor(): Promise<number> {
+  const environment = readEnvironment();
+  const inspection = inspectConfig(environment, ["platform", "model"]);
+  const redact = redactor(environment.variables);
+  const all: Finding[] = [];
+  const report = (title: string, findings: Finding[]): void => {
+    all.push(...findings);
+    const lines = findings.map(
+      ({ status, detail, fix }) => `  ${MARKS[status]} ${detail}\n${fix ? `    Fix: ${fix}\n` : ""}`,
+    );
+    process.stdout.write(redact(`${title}\n${lines.join("")}`));
+  };
+
+  report("Settings", settingFindings(inspection));
+  // They run side by side, and are printed in order.
+  const running = checksFor(inspection.config, environment.variables).map((check) => ({
+    title: check.title,
+    findings: runCheck(check, inspection.wrong),
+  }));
+  for (const { title, findings } of running) report(title, await findings);
+
+  const count = (status: Finding["status"]): number => all.filter((each) => each.status === status).length;
+  process.stdout.write(`\n${count("failure")} failure(s), ${count("warning")} warning(s).\n`);
+  if (inspection.faults.length > 0) return 2;
+  return count("failure") > 0 ? 1 : 0;
+}

@@ -1,0 +1,27 @@
+import { once } from "node:events";
+import { get, type IncomingMessage } from "node:http";
+import { SECOND } from "../clock.js";
+import { readEnvironment } from "../config/environment.js";
+import { inspectConfig } from "../config/load.js";
+import { SetupError } from "../errors.js";
+
+const TIMEOUT_MS = 5 * SECOND;
+const LOOPBACK_FOR: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
+
+/** The container's health check. It goes by the same settings as the bot, and never through the proxy. */
+export async function health(): Promise<number> {
+  const { HTTP_HOST, HTTP_PORT: port } = inspectConfig(readEnvironment(), []).config;
+  if (port === "off" || port === 0) {
+    process.stdout.write(`HTTP_PORT is ${port}, so there is no port to ask.\n`);
+    return 0;
+  }
+  const host = LOOPBACK_FOR[HTTP_HOST] ?? HTTP_HOST;
+  const request = get({ host, port, path: "/healthz", signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const [response] = (await once(request, "response").catch(() => {
+    throw new SetupError(`No bot answers on ${host}, port ${port}.`, 1);
+  })) as [IncomingMessage];
+  response.resume();
+  if (response.statusCode !== 200) throw new SetupError(`/healthz answered ${response.statusCode}.`, 1);
+  process.stdout.write("The bot is healthy.\n");
+  return 0;
+}

@@ -1,0 +1,25 @@
+import { SetupError } from "../errors.js";
+import { guideSetup } from "../setup/guide.js";
+import { terminalPrompts } from "../setup/prompts.js";
+import { isOnTerminal } from "./settings.js";
+
+export async function init(): Promise<number> {
+  if (!isOnTerminal()) {
+    throw new SetupError(
+      "init asks questions, so it needs a terminal (with Docker, add -it). Without one, copy .env.example to .env, " +
+        "fill in its first two settings and run `liaobot doctor`.\n" +
+        "init 需要在终端里运行。也可以把 .env.example 复制为 .env，填好前两项，再运行 `liaobot doctor`。",
+    );
+  }
+  return (await guideSetup(terminalPrompts, { thenStarts: false })) ? 0 : 2;
+}
+
+/** For `liaobot start`, which reads the settings afterwards whatever the answer. */
+export async function offerInit(): Promise<void> {
+  const answer = await terminalPrompts.choose(
+    "Settings are missing. Set them up now? / 缺少设置，现在开始设置吗？",
+    { yes: "Yes / 是", no: "No / 否" },
+    "yes",
+  );
+  if (answer === "yes") await guideSetup(terminalPrompts, { thenStarts: true });
+}
