@@ -1,5 +1,6 @@
 import { Keyv, type KeyvStoreAdapter, type StoredData } from "keyv";
 import type { z } from "zod";
+import { escapeKey } from "./escape.js";
 import type { Db } from "./schema.js";
 
 /** Keeps keyv's entries in our own database, so that one file is the whole state. */
@@ -12,7 +13,11 @@ class TableAdapter implements KeyvStoreAdapter {
   }
 
   async get<Value>(key: string): Promise<StoredData<Value> | undefined> {
-    const row = await this.#db.selectFrom("keyv").select("value").where("key", "=", key).executeTakeFirst();
+    const row = await this.#db
+      .selectFrom("keyv")
+      .select("value")
+      .where("key", "=", escapeKey(key))
+      .executeTakeFirst();
     return row?.value as StoredData<Value> | undefined;
   }
 
@@ -20,13 +25,13 @@ class TableAdapter implements KeyvStoreAdapter {
     const fields = { value, expires_at: ttl ? Date.now() + ttl : null };
     await this.#db
       .insertInto("keyv")
-      .values({ key, ...fields })
+      .values({ key: escapeKey(key), ...fields })
       .onConflict((conflict) => conflict.column("key").doUpdateSet(fields))
       .execute();
   }
 
   async delete(key: string): Promise<boolean> {
-    const result = await this.#db.deleteFrom("keyv").where("key", "=", key).executeTakeFirst();
+    const result = await this.#db.deleteFrom("keyv").where("key", "=", escapeKey(key)).executeTakeFirst();
     return result.numDeletedRows > 0;
   }
 

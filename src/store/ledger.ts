@@ -67,10 +67,14 @@ export class Ledger {
           .doUpdateSet({ amount: sql`spending.amount + excluded.amount` }),
       )
       .execute();
-    await sql`update turns set cost = cost + ${amount}, input_tokens = input_tokens + ${usage.input},
-      cache_read_tokens = cache_read_tokens + ${usage.cacheRead},
-      cache_write_tokens = cache_write_tokens + ${usage.cacheWrite},
-      output_tokens = output_tokens + ${usage.output} where id = ${reservation.turn}`.execute(this.#db);
+    // An estimate may be fractional, which PostgreSQL refuses for an integer column.
+    await sql`update turns set cost = cost + ${amount},
+      input_tokens = input_tokens + ${Math.round(usage.input)},
+      cache_read_tokens = cache_read_tokens + ${Math.round(usage.cacheRead)},
+      cache_write_tokens = cache_write_tokens + ${Math.round(usage.cacheWrite)},
+      output_tokens = output_tokens + ${Math.round(usage.output)} where id = ${reservation.turn}`.execute(
+      this.#db,
+    );
   }
 
   /** Nobody will report what these calls cost, so they count as their worst case. */

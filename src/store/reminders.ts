@@ -1,5 +1,6 @@
 import { memberKey, type Share } from "../platforms/place.js";
 import { type Reminder, reminderDetailsSchema } from "../reminders/reminder.js";
+import { escapeKey } from "./escape.js";
 import type { Db, ReminderRow } from "./schema.js";
 import { inShare } from "./share.js";
 
@@ -36,7 +37,7 @@ export class Reminders {
       .selectFrom("reminders")
       .selectAll()
       .where("member", "=", member)
-      .where("id", "=", id)
+      .where("id", "=", escapeKey(id))
       .executeTakeFirst();
     return row && readReminder(row);
   }

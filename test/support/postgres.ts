@@ -1,0 +1,129 @@
+import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import pg from "pg";
+import { onTestFinished } from "vitest";
+import type { StoreSettings } from "../../src/store/settings.js";
+import { scratchFolder } from "./folder.js";
+
+const run = promisify(execFile);
+const SERVER = process.env.TEST_DATABASE_URL ?? "";
+
+export const NO_POSTGRES = SERVER === "";
+
+/** Runs one statement on a connection of its own. */
+export async function query(url: string, text: string) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query(text).finally(() => client.end())).rows as Record<string, unknown>[];
+}
+
+/** The address of an empty database, which is dropped after the test. */
+export async function freshDatabase() {
+  const name = `liaobot_test_${randomUUID().replaceAll("-", "")}`;
+  await query(SERVER, `create database ${name}`);
+  onTestFinished(async () => void (await query(SERVER, `drop database ${name} with (force)`)));
+  return Object.assign(new URL(SERVER), { pathname: `/${name}` }).href;
+}
+
+/** For suites that run on both databases. */
+export const DATABASES = [
+  { name: "SQLite", skip: false, fresh: async (): Promise<StoreSettings> => ({ DATA_DIR: scratchFolder() }) },
+  {
+    name: "PostgreSQL",
+    skip: NO_POSTGRES,
+    fresh: async (): Promise<StoreSettings> => ({
+      DATA_DIR: scratchFolder(),
+      DATABASE_URL: await freshDatabase(),
+    }),
+  },
+];
+
+/** Ends the sessions that hold shards, as an administrator or a failover would. */
+export function endLeases(url: string) {
+  return query(
+    url,
+    `select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory' and objsubid = 2
+      and database = (select oid from pg_database where datname = current_database())`,
+  );
+}
+
+/** A way to the database that can go silent, like a pulled cable: neither end hears of it. */
+export async function startRelay(url: string) {
+  const target = new URL(url);
+  const sockets = new Set<Socket>();
+  const dead = new Set<Socket>();
+  let silent = false;
+  const server = createServer({ allowHalfOpen: true }, (near) => {
+    const far = connect(Number(target.port || 5432), target.hostname);
+    const pass = (from: Socket, to: Socket) => {
+      sockets.add(from);
+      if (silent) dead.add(from);
+      from.on("error", () => {}).on("data", (data) => dead.has(from) || to.write(data));
+      from.on("end", () => dead.has(from) || to.end());
+    };
+    pass(near, far);
+    pass(far, near);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+    server.close();
+  });
+  return {
+    url: Object.assign(new URL(url), { host: `127.0.0.1:${(server.address() as AddressInfo).port}` }).href,
+    silence() {
+      silent = true;
+      for (const socket of sockets) dead.add(socket);
+    },
+    /** New connections work again. The old ones stay dead. */
+    mend() {
+      silent = false;
+    },
+  };
+}
+
+/** A loopback port that nothing listens on. */
+export async function freePort() {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+const DEBIAN_VERSIONS = "/usr/lib/postgresql";
+
+/** The folder with `initdb` and `pg_ctl`, if they are installed. */
+export const SERVER_PROGRAMS = [
+  ...(existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS) : [])
+    .sort((a, b) => Number(b) - Number(a))
+    .map((version) => join(DEBIAN_VERSIONS, version, "bin")),
+  ...(process.env.PATH ?? "").split(":"),
+].find((folder) => existsSync(join(folder, "initdb")));
+
+/** A server for one test alone, which may therefore be stopped. */
+export async function startCluster() {
+  const folder = mkdtempSync("/tmp/liaobot-cluster-");
+  const idOf = async (flag: string) => Number((await run("id", [flag, "postgres"])).stdout);
+  // PostgreSQL refuses to run as root.
+  const owner = process.getuid?.() === 0 ? { uid: await idOf("-u"), gid: await idOf("-g") } : undefined;
+  if (owner) chownSync(folder, owner.uid, owner.gid);
+  const call = (program: string, ...args: string[]) =>
+    run(join(SERVER_PROGRAMS ?? "", program), ["-D", folder, ...args], { ...owner, cwd: "/" });
+  const port = await freePort();
+  const options = `-h 127.0.0.1 -p ${port} -k '' -c fsync=off`;
+  const start = () => call("pg_ctl", "start", "--wait", "-l", join(folder, "log"), "-o", options);
+  const crash = () => call("pg_ctl", "stop", "--wait", "-m", "immediate");
+  onTestFinished(async () => {
+    await crash().catch(() => {});
+    rmSync(folder, { recursive: true, force: true });
+  });
+  await call("initdb", "-U", "liaobot", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync");
+  await start();
+  return { url: `postgres://liaobot@127.0.0.1:${port}/postgres`, start, crash };
+}
