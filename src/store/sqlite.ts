@@ -1,15 +1,12 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from "kysely";
+import { Kysely, SqliteDialect, sql } from "kysely";
 import Libsql from "libsql";
 import { messageOf, SetupError } from "../errors.js";
 import type { Share } from "../platforms/place.js";
 import type { Database, Lease } from "./database.js";
 import type { Db, Schema } from "./schema.js";
-
-/** libsql is synchronous: while it waits for a lock, so does the whole process. */
-const BUSY_TIMEOUT_MS = 2000;
-const MAX_PREPARED_STATEMENTS = 200;
+import { BUSY_TIMEOUT_MS, Connection } from "./sqlite-connection.js";
 
 export function sqlitePath(dataDir: string): string {
   return join(dataDir, "liaobot.db");
@@ -17,7 +14,7 @@ export function sqlitePath(dataDir: string): string {
 
 export function openSqlite(path: string): Database {
   const connection = connect(path);
-  const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: withStatementCache(connection) }) });
+  const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: new Connection(connection) }) });
   return {
     db,
     transaction: (work) => db.transaction().execute(work),
@@ -47,25 +44,6 @@ function connect(path: string): Libsql.Database {
       1,
     );
   }
-}
-
-/** Kysely prepares each query anew, which costs libsql more than running it. */
-function withStatementCache(connection: Libsql.Database): SqliteDatabase {
-  const statements = new Map<string, SqliteStatement>();
-  const prepare = (query: string): SqliteStatement => {
-    // A deferred transaction that reads and then writes fails at once if another process wrote between.
-    if (query === "begin") return prepare("begin immediate");
-    // After a full disk SQLite has rolled back by itself, and a second rollback would hide the cause.
-    if (query === "rollback" && !connection.inTransaction) return prepare("select 1");
-    let statement = statements.get(query);
-    if (!statement) {
-      if (statements.size >= MAX_PREPARED_STATEMENTS) statements.clear();
-      statement = connection.prepare(query) as unknown as SqliteStatement;
-      statements.set(query, statement);
-    }
-    return statement;
-  };
-  return { prepare, close: () => void connection.close() };
 }
 
 /** An exclusive lock on an empty database, which the operating system frees when the process dies. */

@@ -1,0 +1,112 @@
+import type { SqliteDatabase, SqliteStatement } from "kysely";
+import type Libsql from "libsql";
+
+type Changes = ReturnType<SqliteStatement["run"]>;
+
+/** libsql is synchronous: while it waits for a lock, so does the whole process. */
+export const BUSY_TIMEOUT_MS = 2000;
+/** Once a lock has outlasted that, waiting as long for every write would freeze the bot. */
+const IMPATIENT_TIMEOUT_MS = 10;
+const MAX_PREPARED_STATEMENTS = 200;
+
+/** libsql as Kysely wants it, made safe against a locked, full or damaged database. */
+export class Connection implements SqliteDatabase {
+  readonly #libsql: Libsql.Database;
+  /** Kysely prepares each query anew, which costs libsql more than running it. */
+  readonly #statements = new Map<string, SqliteStatement>();
+  #lockedOut = false;
+  #damage: unknown;
+
+  constructor(libsql: Libsql.Database) {
+    this.#libsql = libsql;
+  }
+
+  prepare(query: string): SqliteStatement {
+    if (query === "begin") return asStatement(() => this.#begin());
+    if (query === "rollback") return asStatement(() => this.#rollBack());
+    const statement = this.#watch(() => this.#prepared(query));
+    const execute = <T>(act: () => T): T =>
+      this.#watch(() => (/^\s*(insert|update|delete)/.test(query) ? this.#write(act) : act()));
+    return {
+      reader: statement.reader,
+      all: (parameters): unknown[] => execute(() => statement.all(parameters)),
+      run: (parameters): Changes => execute(() => statement.run(parameters)),
+      iterate: (parameters): IterableIterator<unknown> => statement.iterate(parameters),
+    };
+  }
+
+  close(): void {
+    this.#libsql.close();
+  }
+
+  #prepared(query: string): SqliteStatement {
+    let statement = this.#statements.get(query);
+    if (!statement) {
+      if (this.#statements.size >= MAX_PREPARED_STATEMENTS) this.#statements.clear();
+      statement = this.#libsql.prepare(query) as unknown as SqliteStatement;
+      this.#statements.set(query, statement);
+    }
+    return statement;
+  }
+
+  /**
+   * Takes the lock before the statement runs. libsql never resets a prepared statement that met a lock,
+   * and from then on other writes would report success without being committed.
+   */
+  #write<T>(act: () => T): T {
+    if (this.#libsql.inTransaction) return act();
+    this.#begin();
+    try {
+      const result = act();
+      this.#libsql.exec("commit");
+      return result;
+    } finally {
+      this.#rollBack();
+    }
+  }
+
+  /** Immediate, as a transaction that reads and then writes fails at once if another process wrote between. */
+  #begin(): void {
+    // Writing to a damaged file could spread the damage.
+    if (this.#damage) throw this.#damage;
+    try {
+      this.#watch(() => this.#libsql.exec("begin immediate"));
+      this.#setLockedOut(false);
+    } catch (error) {
+      this.#setLockedOut(codeOf(error).startsWith("SQLITE_BUSY"));
+      throw error;
+    }
+  }
+
+  /** After a full disk SQLite has rolled back by itself, and a second rollback would hide the cause. */
+  #rollBack(): void {
+    if (this.#libsql.inTransaction) this.#libsql.exec("rollback");
+  }
+
+  #setLockedOut(lockedOut: boolean): void {
+    if (lockedOut === this.#lockedOut) return;
+    this.#lockedOut = lockedOut;
+    this.#libsql.exec(`pragma busy_timeout = ${lockedOut ? IMPATIENT_TIMEOUT_MS : BUSY_TIMEOUT_MS}`);
+  }
+
+  #watch<T>(act: () => T): T {
+    try {
+      return act();
+    } catch (error) {
+      if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error))) this.#damage ??= error;
+      throw error;
+    }
+  }
+}
+
+function codeOf(error: unknown): string {
+  return String((error as { code?: unknown }).code);
+}
+
+function asStatement(act: () => void): SqliteStatement {
+  const run = (): Changes => {
+    act();
+    return { changes: 0, lastInsertRowid: 0 };
+  };
+  return { reader: false, run, all: () => [], iterate: () => [].values() };
+}
