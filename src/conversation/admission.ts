@@ -52,6 +52,10 @@ async function answersEverything({ store }: Bot, { place, text, files, sentAt }:
   return answerAllSince !== undefined && sentAt >= answerAllSince;
 }
 
+export function turnIdOf({ id, place }: Pick<Incoming, "id" | "place">): string {
+  return `${place.platform}:${id}`;
+}
+
 export function newTurn(
   kind: TurnKind,
   message: Pick<Incoming, "id" | "place" | "member" | "text" | "files" | "quotes" | "sentAt">,
@@ -61,7 +65,7 @@ export function newTurn(
   const clean = (text: string): string => wellFormed(head(text, MAX_TEXT_LENGTH));
   const { place, member, quotes } = message;
   return {
-    id: `${place.platform}:${message.id}`,
+    id: turnIdOf(message),
     kind,
     status: "queued",
     ending: undefined,
@@ -93,17 +97,14 @@ export async function admit(
 ): Promise<"accepted" | "duplicate" | Refusal> {
   const { queue } = bot;
   if (queue.has(turn.id)) return "duplicate";
-  queue.arriving.add(turn.id);
-  try {
+  return queue.expecting(turn.id, async () => {
     const verdict = await record(bot, turn, refusal ?? (queue.hasRoomFor(turn) ? undefined : "queue_full"));
     if (verdict === "accepted") {
       bot.intake.begin(turn);
       queue.add(turn);
     }
     return verdict;
-  } finally {
-    queue.arriving.delete(turn.id);
-  }
+  });
 }
 
 /** Counts a request against its member's rate and stores it. A refused one is stored without text. */

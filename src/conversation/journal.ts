@@ -18,7 +18,7 @@ export class Journal {
     this.#turn = turn;
   }
 
-  /** As last saved. */
+  /** As last saved, with every message that is known to be sent. */
   get turn(): Turn {
     return this.#turn;
   }
@@ -27,13 +27,17 @@ export class Journal {
   save(changes: TurnChanges): Promise<void> {
     const { store, owner, now } = this.#bot;
     return this.#writes.run("", async () => {
-      if (!(await store.turns.update(this.#turn.id, owner, changes, now()))) throw new Interruption("lost");
+      const { id } = this.#turn;
+      if (!(await store.turns.update(id, owner, changes, now())))
+        throw new Interruption((await store.turns.isErased(id)) ? "erased" : "lost");
       const { remember: _remember, ...saved } = changes;
-      this.#turn = { ...this.#turn, ...saved };
+      this.#turn = { ...this.#turn, ...saved, sent: { ...saved.sent, ...this.#turn.sent } };
     });
   }
 
   markSent(part: string, messageId: string): Promise<void> {
-    return this.save({ sent: { ...this.#turn.sent, [part]: messageId } });
+    // The message exists whether or not this write succeeds.
+    this.#turn = { ...this.#turn, sent: { ...this.#turn.sent, [part]: messageId } };
+    return this.save({ sent: this.#turn.sent });
   }
 }

@@ -20,10 +20,10 @@ export interface TurnSignals {
   all: AbortSignal;
 }
 
-interface Job {
+type Brakes = Record<keyof TurnSignals, AbortController>;
+
+interface Job extends Brakes {
   turn: Turn;
-  work: AbortController;
-  all: AbortController;
   done: Promise<void>;
   finish(): void;
 }
@@ -47,8 +47,8 @@ export class TurnQueue {
   readonly #run: (turn: Turn, signals: TurnSignals) => Promise<void>;
   readonly #jobs = new Map<string, Job>();
   readonly #lanes = new Map<string, Lane>();
-  /** Turns that are being stored and will be added in a moment. */
-  readonly arriving: Set<string> = new Set();
+  /** Turns that are being stored or read, and will be added in a moment. */
+  readonly #arriving = new Map<string, Brakes>();
   #closed = false;
 
   /** @param run must not reject */
@@ -65,7 +65,7 @@ export class TurnQueue {
   }
 
   has(id: string): boolean {
-    return this.#jobs.has(id) || this.arriving.has(id);
+    return this.#jobs.has(id) || this.#arriving.has(id);
   }
 
   hasRoomFor({ kind, request: { place, member } }: Turn): boolean {
@@ -82,9 +82,19 @@ export class TurnQueue {
     );
   }
 
+  /** Runs work that may `add` this turn. A `/stop` or `/reset` that comes meanwhile still reaches it. */
+  async expecting<T>(id: string, work: () => Promise<T>): Promise<T> {
+    this.#arriving.set(id, newBrakes());
+    try {
+      return await work();
+    } finally {
+      this.#arriving.delete(id);
+    }
+  }
+
   add(turn: Turn): void {
     if (this.#closed) return;
-    const job = newJob(turn);
+    const job = newJob(turn, this.#arriving.get(turn.id) ?? newBrakes());
     this.#jobs.set(turn.id, job);
     // A task has a lane to itself, so it holds up nobody.
     const key = turn.kind === "task" ? turn.id : conversationKey(turn.request.place);
@@ -97,9 +107,9 @@ export class TurnQueue {
 
   interrupt(ids: Iterable<string>, kind: Interruption["kind"]): void {
     for (const id of ids) {
-      const job = this.#jobs.get(id);
-      job?.work.abort(new Interruption(kind));
-      if (kind !== "stopped") job?.all.abort(new Interruption(kind));
+      const brakes = this.#jobs.get(id) ?? this.#arriving.get(id);
+      brakes?.work.abort(new Interruption(kind));
+      if (kind !== "stopped") brakes?.all.abort(new Interruption(kind));
     }
   }
 
@@ -136,12 +146,16 @@ export class TurnQueue {
   }
 }
 
-function newJob(turn: Turn): Job {
+function newBrakes(): Brakes {
   const [work, all] = [new AbortController(), new AbortController()];
   setMaxListeners(0, work.signal, all.signal);
+  return { work, all };
+}
+
+function newJob(turn: Turn, brakes: Brakes): Job {
   let finish = (): void => undefined;
   const done = new Promise<void>((resolve) => {
     finish = resolve;
   });
-  return { turn, work, all, done, finish };
+  return { turn, ...brakes, done, finish };
 }

@@ -1,35 +1,50 @@
 import { ZodError } from "zod";
+import { backoffMs, retrying } from "../async.js";
 import { DAY, HOUR, MINUTE } from "../clock.js";
+import { envelopeOf, slot, unfinishedMessageOf } from "../delivery/slots.js";
+import { ENDINGS } from "../i18n/endings.js";
+import type { Place } from "../platforms/place.js";
 import type { Incoming } from "../platforms/platform.js";
+import { turnIdOf } from "./admission.js";
 import type { Bot } from "./bot.js";
 import type { Turn } from "./turn.js";
 
 const MAX_RECOVERIES = 3;
 /** After this long without progress, the member has stopped waiting. */
 const MAX_IDLE_MS = HOUR;
-const CATCH_UP = { reachMs: 15 * MINUTE, activeWithinMs: DAY, channels: 200 };
+const CATCH_UP = { reachMs: 15 * MINUTE, activeWithinMs: DAY, channels: 200, attempts: 10 };
 
 /** Queues the unfinished turns that nobody is working on: after a restart, or after a failed write. */
 export async function recoverTurns(bot: Bot): Promise<void> {
-  const { store, queue, owner, log } = bot;
+  const { store, queue } = bot;
   for (const id of await store.turns.unfinished(bot.share)) {
-    if (queue.has(id)) continue;
-    const turn = await store.turns.adopt(id, owner).catch((err: unknown) => {
-      if (!(err instanceof ZodError || err instanceof SyntaxError)) throw err;
-      return "damaged" as const;
-    });
-    if (!turn) continue;
-    // Even the notice that gives up on a turn gets only so many tries.
-    if (turn === "damaged" || turn.recoveries > 2 * MAX_RECOVERIES) {
-      log.error({ turn: id, damaged: turn === "damaged" }, "gave up on a turn that cannot be delivered");
-      await store.turns.update(id, owner, { status: "dropped", ending: "undeliverable" }, bot.now());
-      continue;
-    }
-    log.info({ turn: id, status: turn.status, recoveries: turn.recoveries }, "recovering a turn");
-    if (!turn.reply) turn.ending ??= reasonToGiveUp(turn, bot.now());
-    if (!turn.reply && !turn.ending) bot.intake.begin(turn);
-    queue.add(turn);
+    if (!queue.has(id)) await queue.expecting(id, () => recoverTurn(bot, id));
   }
+}
+
+async function recoverTurn(bot: Bot, id: string): Promise<void> {
+  const turn = await bot.store.turns.adopt(id, bot.owner).catch(async (err: unknown) => {
+    if (!(err instanceof ZodError || err instanceof SyntaxError)) throw err;
+    await drop(bot, id, "damaged");
+  });
+  if (!turn) return;
+  // Even the notice that gives up on a turn gets only so many tries.
+  if (turn.recoveries > 2 * MAX_RECOVERIES) {
+    await drop(bot, id, "too many attempts");
+    const { locale, messageId } = turn.request;
+    const notice = { text: ENDINGS[locale].undeliverable, replyTo: messageId };
+    const envelope = envelopeOf(turn, slot("dropped"), notice, false);
+    return void bot.outbox.tryPut({ ...envelope, replacing: unfinishedMessageOf(turn) });
+  }
+  bot.log.info({ turn: id, status: turn.status, recoveries: turn.recoveries }, "recovering a turn");
+  if (!turn.reply) turn.ending ??= reasonToGiveUp(turn, bot.now());
+  if (!turn.reply && !turn.ending) bot.intake.begin(turn);
+  bot.queue.add(turn);
+}
+
+async function drop({ store, owner, log, now }: Bot, id: string, reason: string): Promise<void> {
+  log.error({ turn: id, reason }, "gave up on a turn that cannot be delivered");
+  await store.turns.update(id, owner, { status: "dropped", ending: "undeliverable" }, now());
 }
 
 function reasonToGiveUp(turn: Turn, now: number): "crashed" | "expired" | undefined {
@@ -47,17 +62,29 @@ export async function catchUp(
   const { platform, store, log } = bot;
   if (!platform.messagesSince) return;
   const now = bot.now();
-  for (const place of await store.turns.activePlaces(
-    bot.share,
-    now - CATCH_UP.activeWithinMs,
-    CATCH_UP.channels,
-  )) {
-    if (signal.aborted) return;
-    try {
-      for (const message of await platform.messagesSince(place, now - CATCH_UP.reachMs))
-        await receive(message);
-    } catch (err) {
-      log.warn({ channel: place.channel, err }, "could not look for missed messages");
+  const unread = new Set(
+    await store.turns.activePlaces(bot.share, now - CATCH_UP.activeWithinMs, CATCH_UP.channels),
+  );
+  const read = async (place: Place): Promise<void> => {
+    for (const message of (await platform.messagesSince?.(place, now - CATCH_UP.reachMs)) ?? []) {
+      // Asking first costs no write, and so cannot fail for a message that was answered long ago.
+      if (!(await store.turns.has(turnIdOf(message)))) await receive(message);
     }
-  }
+    unread.delete(place);
+  };
+  const readAll = async (): Promise<void> => {
+    for (const place of unread) {
+      if (signal.aborted) return;
+      await read(place).catch((err: unknown) =>
+        log.warn({ channel: place.channel, err }, "could not look for missed messages"),
+      );
+    }
+    if (unread.size > 0) throw new Error("Some channels could not be read.");
+  };
+  // The outage that made the bot miss messages is often not quite over.
+  await retrying(
+    readAll,
+    (_, failures) => (failures < CATCH_UP.attempts ? backoffMs(failures, MINUTE) : undefined),
+    signal,
+  );
 }

@@ -3,7 +3,7 @@ import { MINUTE } from "../clock.js";
 import { compose, composeDraft } from "../delivery/compose.js";
 import { deliver } from "../delivery/deliver.js";
 import { LiveMessage } from "../delivery/live-message.js";
-import { envelopeOf, FIRST_PART } from "../delivery/slots.js";
+import { envelopeOf, FIRST_PART, unfinishedMessageOf } from "../delivery/slots.js";
 import { keepTyping } from "../delivery/typing.js";
 import { CHAT } from "../i18n/chat.js";
 import { ENDINGS } from "../i18n/endings.js";
@@ -85,9 +85,9 @@ async function handleMishap(bot: Bot, turn: Turn, error: unknown): Promise<void>
   if (error instanceof Interruption) {
     if (error.kind !== "erased") return;
     // A draft or a checklist would otherwise look for ever as if it were still being written.
-    const live = Object.entries(turn.sent).find(([part]) => part.endsWith(":live"))?.[1];
+    const live = unfinishedMessageOf(turn);
     const envelope = envelopeOf(turn, FIRST_PART, { text: ENDINGS[locale].erased }, false);
-    if (live && !turn.reply) void bot.outbox.tryPut({ ...envelope, replacing: live });
+    if (live) void bot.outbox.tryPut({ ...envelope, replacing: live });
     return;
   }
   bot.log.error({ turn: turn.id, err: error }, "the turn failed, and will be tried again");

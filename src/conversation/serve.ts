@@ -76,7 +76,9 @@ export function serve(
       await receive(bot, message);
     });
   const lookForMissed = (): void =>
-    void catchUp(bot, receiveInOrder, ending.signal).catch(logAs("could not catch up"));
+    void catchUp(bot, receiveInOrder, ending.signal).catch((err: unknown) => {
+      if (!ending.signal.aborted) logAs("could not catch up")(err);
+    });
 
   const host: Host = {
     ...commandHost(bot),

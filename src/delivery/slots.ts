@@ -15,6 +15,12 @@ export function slot(name: string | number): Slot {
 /** The draft of an answer becomes its first part. */
 export const FIRST_PART: Slot = slot(0);
 
+/** The id of a draft or checklist that has not been given its final text. */
+export function unfinishedMessageOf({ sent }: Turn): string | undefined {
+  const finished = Object.keys(sent).map((name) => slot(name).live);
+  return Object.entries(sent).find(([name]) => name.endsWith(":live") && !finished.includes(name))?.[1];
+}
+
 /** @param maybeSent an earlier attempt may have got through without its id being saved */
 export function envelopeOf(
   turn: Turn,

@@ -1,4 +1,4 @@
-import { repeat, sleep } from "../async.js";
+import { backoffMs, repeat, retrying, sleep } from "../async.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../clock.js";
 import type { Bot } from "../conversation/bot.js";
 import { faultOf } from "../delivery/outbox.js";
@@ -50,10 +50,20 @@ async function fire(
   late: boolean,
   signal: AbortSignal,
 ): Promise<void> {
-  const { reminders } = bot.store;
   const sent = await send(bot, reminder, key, late, signal);
-  const now = bot.now();
   bot.log[sent ? "info" : "warn"]({ reminder: key, late, sent }, "reminder");
+  // While storage fails, only the write is repeated: not every platform can absorb a repeated send.
+  const waitMs = (err: unknown, failures: number): number => {
+    bot.log.error({ reminder: key, err }, "could not record a reminder as sent");
+    return backoffMs(failures, MINUTE);
+  };
+  const recordIt = (): Promise<void> => record(bot, reminder, sent);
+  await recordIt().catch(() => retrying(recordIt, waitMs, signal));
+}
+
+async function record(bot: Bot, reminder: Reminder, sent: boolean): Promise<void> {
+  const { reminders } = bot.store;
+  const now = bot.now();
   if (!sent && now - reminder.dueAt < UNREACHABLE.giveUpAfterMs) {
     return reminders.reschedule(reminder, reminder.dueAt, now + UNREACHABLE.retryAfterMs);
   }

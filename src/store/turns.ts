@@ -65,7 +65,7 @@ export class Turns {
       ...(reply && { reply: JSON.stringify(reply) }),
       ...(sent && { sent: JSON.stringify(sent) }),
       ...(remember && { position: nextPosition }),
-      ...(steps && { recoveries: 0 }),
+      ...((steps || reply || sent) && { recoveries: 0 }),
       ...((status === "delivered" || status === "dropped") && { finished_at: now }),
     };
     const result = await this.#db
@@ -76,6 +76,15 @@ export class Turns {
       .where("finished_at", "is", null)
       .executeTakeFirst();
     return result.numUpdatedRows > 0;
+  }
+
+  async has(id: string): Promise<boolean> {
+    return (await this.#db.selectFrom("turns").select("id").where("id", "=", id).execute()).length > 0;
+  }
+
+  async isErased(id: string): Promise<boolean> {
+    const row = await this.#db.selectFrom("turns").select("ending").where("id", "=", id).executeTakeFirst();
+    return row?.ending === "erased";
   }
 
   /** Records how a turn that was stored without text ended. */
@@ -165,11 +174,19 @@ export class Turns {
     return rows.map((row) => ({
       platform: share.platform,
       channel: idOf(row.conversation),
-      // An erased turn no longer says what its channel lies in.
-      parents: row.request === null ? [] : requestSchema.parse(JSON.parse(row.request)).place.parents,
+      parents: parentsIn(row.request),
       server: row.server === null ? undefined : idOf(row.server),
       route: row.route,
     }));
+  }
+}
+
+/** An erased or damaged turn no longer says what its channel lies in. */
+function parentsIn(request: string | null): Place["parents"] {
+  try {
+    return requestSchema.parse(JSON.parse(request ?? "")).place.parents;
+  } catch {
+    return [];
   }
 }
 

@@ -118,6 +118,11 @@ export class Gateway {
     });
   }
 
+  /** Rejects if the gateway is closed meanwhile. */
+  pause(ms: number): Promise<void> {
+    return sleep(ms, undefined, { signal: this.#closing.signal });
+  }
+
   async close(): Promise<void> {
     this.#closing.abort();
     // discord.js waits half a minute for a dead socket, and leaves a half-open one to throw.

@@ -22,15 +22,30 @@ async function page({ api }: Session, place: Place, query: Record<string, string
   return (await api.get<APIMessage[]>(Routes.channelMessages(place.channel), query)).reverse();
 }
 
-/** The first messages from a time on, oldest first. None where the bot may not look. */
-export async function readSince(session: Session, place: Place, since: number): Promise<APIMessage[]> {
-  const firstId = (BigInt(Math.floor(since)) - SnowflakeUtil.epoch) << 22n;
-  const start = String(firstId > 0n ? firstId - 1n : 0n);
-  const messages: APIMessage[] = [];
+/** The id just before the first that a message sent at this time could have. */
+function idBefore(time: number): bigint {
+  const firstId = (BigInt(Math.floor(time)) - SnowflakeUtil.epoch) << 22n;
+  return firstId > 0n ? firstId - 1n : 0n;
+}
+
+/** The first or the last of the messages from a time on, oldest first. None where the bot may not look. */
+export async function readSince(
+  session: Session,
+  place: Place,
+  since: number,
+  which: "first" | "last",
+): Promise<APIMessage[]> {
+  const start = idBefore(since);
+  let messages: APIMessage[] = [];
+  const onwards = (): Record<string, string> => {
+    if (which === "first") return { after: messages.at(-1)?.id ?? String(start) };
+    return messages[0] ? { before: messages[0].id } : {};
+  };
   try {
     while (messages.length < MOST_MESSAGES) {
-      const next = await page(session, place, { after: messages.at(-1)?.id ?? start, limit: String(PAGE) });
-      messages.push(...next);
+      const found = await page(session, place, { ...onwards(), limit: String(PAGE) });
+      const next = found.filter(({ id }) => BigInt(id) > start);
+      messages = which === "first" ? [...messages, ...next] : [...next, ...messages];
       if (next.length < PAGE) break;
     }
   } catch (err) {
@@ -58,7 +73,8 @@ export async function messagesSince(session: Session, place: Place, since: numbe
   // History carries no roles, and access lists need them.
   const memberships = new Map<string, APIGuildMember | undefined>();
   const found: Incoming[] = [];
-  for (const message of (await readSince(session, place, since)).filter(isFromPerson)) {
+  // In a busy channel, the last messages are the ones that were missed.
+  for (const message of (await readSince(session, place, since, "last")).filter(isFromPerson)) {
     await fetchReference(session, message);
     const incoming = toIncoming(session, message, place, undefined);
     if (!incoming) continue;

@@ -76,7 +76,7 @@ async function findEarlier(
 ): Promise<APIMessage | undefined> {
   if (maybeSentSince === undefined || Date.now() - maybeSentSince <= NONCE_TRUSTED_MS) return undefined;
   const { content } = toPayload(message).body;
-  const own = (await readSince(session, place, maybeSentSince - CLOCK_SKEW_MS)).filter(
+  const own = (await readSince(session, place, maybeSentSince - CLOCK_SKEW_MS, "first")).filter(
     ({ id, author, webhook_id }) => author.id === session.botId && !webhook_id && !otherIds.includes(id),
   );
   const isReply = (sent: APIMessage): boolean =>

@@ -69,6 +69,15 @@ function checkLoginsLeft({ session_start_limit: limit }: APIGatewayBotInfo, shar
   );
 }
 
+/**
+ * Something that restarts a failing bot, as a container does, would use up the day's logins, and Discord
+ * would then reset the token. Once half are gone, the rest are spread over the time until they are renewed.
+ */
+function loginPauseMs({ session_start_limit: limit }: APIGatewayBotInfo, share: Share): number {
+  if (limit.remaining >= limit.total / 2) return 0;
+  return Math.ceil(limit.reset_after / Math.floor(limit.remaining / share.shardIds.length));
+}
+
 export function createDiscordPlatform(options: DiscordOptions): Platform {
   const { token, network, log, announce } = options;
   let link: Link | undefined;
@@ -115,6 +124,12 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     if (link !== current) throw new Error("Stopped while connecting to Discord");
     share ??= chooseShare(options, gatewayInfo.shards);
     checkLoginsLeft(gatewayInfo, share);
+    const waitMs = loginPauseMs(gatewayInfo, share);
+    if (waitMs > 0) {
+      const loginsLeft = gatewayInfo.session_start_limit.remaining;
+      log.warn({ loginsLeft, waitMs }, "Waiting to log in, as something keeps restarting the bot");
+      await gateway.pause(waitMs);
+    }
     readsContent = hasMessageContent(application);
     announce(`Invite the bot to a server: ${inviteUrl(application.id)}`);
 

@@ -121,6 +121,7 @@ export class Gateway {
     const { world } = this;
     const { intents, shard = [0, 1] } = login;
     this.identifies.push({ at: Date.now(), intents, shard });
+    if (--world.options.loginsRemaining < 0) world.violations.push("A login past the daily limit");
     const refusal = this.refusal(login);
     if (refusal) return socket.close(refusal);
 

@@ -41,7 +41,7 @@ export class Routes {
         session_start_limit: {
           total: 1000,
           remaining: world.options.loginsRemaining,
-          reset_after: 3_600_000,
+          reset_after: world.options.loginsRenewedInMs,
           max_concurrency: 16,
         },
       }),

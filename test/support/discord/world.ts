@@ -115,7 +115,9 @@ export interface DiscordOptions {
   nonceWindowMs?: number;
   linkLifetimeMs?: number;
   heartbeatMs?: number;
+  /** Of 1,000. Each login takes one. */
   loginsRemaining?: number;
+  loginsRenewedInMs?: number;
 }
 
 export function bits(permissions: readonly Permission[] = []) {
@@ -171,6 +173,7 @@ export class World {
       linkLifetimeMs: 86_400_000,
       heartbeatMs: 41_250,
       loginsRemaining: 1000,
+      loginsRenewedInMs: 3_600_000,
       ...options,
     };
     this.bot = this.addUser("liaobot", { bot: true });
