@@ -1,0 +1,38 @@
+import { abortable, withDeadline } from "../async.js";
+import { SECOND } from "../clock.js";
+import type { Status } from "../conversation/supervisor.js";
+import { schemaVersion } from "../store/migrations.js";
+import type { Store } from "../store/store.js";
+
+export interface Health {
+  ok: boolean;
+  store: boolean;
+  platforms: Omit<Status, "turns">[];
+}
+
+const PROBE_MS = 2 * SECOND;
+
+/** Checks made at the same time share one query, so that a flood of them cannot crowd out chat. */
+export function healthCheck({ database }: Store, statuses: () => Status[]): () => Promise<Health> {
+  let probe: Promise<boolean> | undefined;
+  const storeAnswers = (): Promise<boolean> => {
+    probe ??= schemaVersion(database.db, database)
+      .then((version) => version > 0)
+      .finally(() => {
+        probe = undefined;
+      });
+    const running = probe;
+    return withDeadline(PROBE_MS, undefined, (signal) => abortable(running, signal)).catch(() => false);
+  };
+
+  return async () => {
+    const store = await storeAnswers();
+    const platforms = statuses().map(({ platform, role, connected }) => ({ platform, role, connected }));
+    return { ok: store && platforms.every(isHealthy), store, platforms };
+  };
+}
+
+/** A standby is doing its job by not being connected. */
+export function isHealthy({ role, connected }: Omit<Status, "turns">): boolean {
+  return role === "standby" || (role === "serving" && connected);
+}

@@ -1,0 +1,75 @@
+import { html } from "hono/html";
+import { formatCount } from "../../text/figures.js";
+import { decimal, dollars, duration, percent } from "../format.js";
+import type { Point, Report } from "../report.js";
+import type { View } from "../view.js";
+import { card, type Html, table, timeOf } from "./parts.js";
+
+/** assets/charts.js draws these. */
+interface Series {
+  label: string;
+  shape: "bars" | "line" | "limit";
+  tone: "accent" | "bad" | "good" | "warm";
+  values: (number | null)[];
+}
+
+export function charts(view: View, report: Report): Html {
+  const { terms, texts } = view;
+  const hourly = report.days === 1;
+  const labelOf = ({ at }: Point): string =>
+    hourly ? timeOf(view, at).slice(11, 16) : timeOf(view, at).slice(5, 10);
+  const labels = report.series.map(labelOf);
+  const series = (
+    label: string,
+    shape: Series["shape"],
+    tone: Series["tone"],
+    pick: (point: Point) => number | null,
+  ): Series => ({
+    label,
+    shape,
+    tone,
+    values: report.series.map(pick),
+  });
+  const chart = (title: string, unit: "count" | "ms" | "dollars" | "share", all: Series[]): Html => {
+    const data = JSON.stringify({ unit, labels, series: all });
+    return card(title, html`<div class="chart" role="img" aria-label="${title}" data-chart="${data}"></div>`);
+  };
+
+  const budget = report.cost.dailyBudgets.total;
+  const budgetLine =
+    budget === null || hourly ? [] : [series(texts.figures.budget, "limit", "bad", () => budget)];
+  return html`<div class="grid">
+    ${chart(terms.turns, "count", [
+      series(terms.turns, "bars", "accent", (point) => point.turns),
+      series(texts.figures.errors, "bars", "bad", (point) => point.errors),
+    ])}
+    ${chart(terms.latency, "ms", [
+      series("p50", "line", "accent", (point) => point.latencyMs.p50),
+      series("p99", "line", "warm", (point) => point.latencyMs.p99),
+    ])}
+    ${chart(terms.cost, "dollars", [series(terms.cost, "bars", "good", (point) => point.dollars), ...budgetLine])}
+    ${chart(terms.cacheShare, "share", [series(terms.cacheShare, "line", "accent", (point) => point.cacheShare)])}
+  </div>
+  <details class="card"><summary>${texts.figures.asTable}</summary>${table(
+    [
+      texts.list.time,
+      terms.turns,
+      texts.figures.errors,
+      terms.stepsPerTurn,
+      "p50",
+      "p99",
+      terms.cost,
+      terms.cacheShare,
+    ],
+    report.series.map((point) => [
+      labelOf(point),
+      formatCount(point.turns),
+      formatCount(point.errors),
+      decimal(point.stepsPerTurn),
+      duration(point.latencyMs.p50),
+      duration(point.latencyMs.p99),
+      dollars(point.dollars),
+      percent(point.cacheShare),
+    ]),
+  )}</details>`;
+}

@@ -1,0 +1,24 @@
+import { html } from "hono/html";
+import { SECOND } from "../../clock.js";
+import type { Status } from "../../conversation/supervisor.js";
+import type { TurnView } from "../../store/stats-turns.js";
+import { isHealthy } from "../health.js";
+import type { View } from "../view.js";
+import { card, type Html, link, live } from "./parts.js";
+import { turnTable } from "./turn-list.js";
+
+/** This process's connections, and the unfinished turns of all processes. */
+export function nowPanel(view: View, statuses: Status[], open: { count: number; turns: TurnView[] }): Html {
+  const { now: texts } = view.texts;
+  const platforms = statuses.map((status) => {
+    const connection = status.connected ? "connected" : "disconnected";
+    const state = texts[status.role === "serving" ? connection : status.role];
+    return html`<span class="badge ${isHealthy(status) ? "answered" : "bad"}">${status.platform} · ${state}</span>`;
+  });
+  const unlisted = open.count - open.turns.length;
+  const more =
+    unlisted > 0 && html`<a href="${link("turns", { state: "open" })}">${texts.more(unlisted)}</a>`;
+  const content =
+    open.count > 0 ? html`${turnTable(view, open.turns)}${more}` : html`<p class="muted">${texts.idle}</p>`;
+  return live("now", "now", SECOND, card(texts.title, content, html`${platforms}`));
+}

@@ -1,0 +1,21 @@
+import { html } from "hono/html";
+import type { TurnView } from "../../store/stats-turns.js";
+import { head } from "../../text/clip.js";
+import { formatCount } from "../../text/figures.js";
+import type { View } from "../view.js";
+import type { Html } from "./parts.js";
+
+const MAX_SHOWN_LENGTH = 20_000;
+
+/** Exactly as it was written: Markdown is not rendered, and addresses are not links. */
+export function storedText({ texts }: View, text: string, style: "prose" | "code"): Html {
+  const shown = head(text, MAX_SHOWN_LENGTH);
+  const left = text.length - shown.length;
+  return html`<div class="stored ${style}">${shown}</div>
+    ${left > 0 && html`<p class="muted">${texts.turn.cut(formatCount(left))}</p>`}`;
+}
+
+export function tokensOf({ texts }: View, tokens: TurnView["tokens"]): string {
+  const kinds = (["input", "cacheRead", "cacheWrite", "output"] as const).filter((kind) => tokens[kind] > 0);
+  return kinds.map((kind) => `${formatCount(tokens[kind])} ${texts.turn[kind]}`).join(" · ");
+}

@@ -1,0 +1,76 @@
+import { html } from "hono/html";
+import { type Exchange, exchangesOf, type Step } from "../../agent/step.js";
+import { textOf } from "../../models/messages.js";
+import type { TurnView } from "../../store/stats-turns.js";
+import { clip } from "../../text/clip.js";
+import { dollars, duration } from "../format.js";
+import type { View } from "../view.js";
+import { bar, type Cell, type Html } from "./parts.js";
+import { storedText, tokensOf } from "./stored-text.js";
+
+/** Draws one row of the timeline: a label, a bar from `start` to `end`, and the time taken. */
+type Lane = (label: Cell, start: number, end: number, tone: string) => Html;
+
+/** Every call on one time axis, so that concurrent calls overlap. Their details follow side by side. */
+export function timeline(view: View, turn: TurnView, steps: readonly Step[]): Html {
+  const { turn: texts } = view.texts;
+  const lastEnd = Math.max(turn.createdAt, ...steps.map(endOf));
+  const end = Math.max(turn.finishedAt ?? view.now, lastEnd);
+  const scale = (time: number): number => (time - turn.createdAt) / Math.max(1, end - turn.createdAt);
+  const lane: Lane = (label, from, to, tone) =>
+    html`<div class="lane"><span>${label}</span>${bar(scale(from), scale(Math.max(to, from + 1)), tone)}
+      <span class="muted">${duration(to - from)}</span></div>`;
+
+  const running = turn.state === "running";
+  const awaitsModel =
+    running &&
+    steps
+      .slice(-1)
+      .flatMap(exchangesOf)
+      .every(({ result }) => result);
+  if (steps.length === 0 && !awaitsModel) return html`<p class="empty">${texts.noSteps}</p>`;
+  const lanes = steps.map((step, index) => {
+    const modelEnd = step.startedAt + step.ms;
+    const calls = exchangesOf(step).map(({ call, result }) => {
+      const name = html`<code>${clip(call.name, 64)}</code>`;
+      if (!result) return lane(name, modelEnd, running ? end : modelEnd, "pending");
+      return lane(name, result.startedAt, result.startedAt + result.ms, result.isError ? "bad" : "good");
+    });
+    return html`${lane(texts.step(index + 1), step.startedAt, modelEnd, "accent")}${calls}`;
+  });
+  return html`<div class="lanes">${lanes}${awaitsModel && lane(texts.waiting, lastEnd, end, "pending")}</div>
+    ${steps.map((step, index) => stepDetails(view, step, index))}`;
+}
+
+function endOf(step: Step): number {
+  const calls = [step, ...exchangesOf(step).flatMap(({ result }) => result ?? [])];
+  return Math.max(...calls.map(({ startedAt, ms }) => startedAt + ms));
+}
+
+function stepDetails(view: View, step: Step, index: number): Html {
+  const { turn: texts } = view.texts;
+  const said = textOf(step.content).trim();
+  const facts = [
+    step.model,
+    step.insteadOf && texts.insteadOf(step.insteadOf),
+    step.guard && view.terms.states[step.guard],
+    tokensOf(view, step.usage),
+    dollars(step.cost),
+  ];
+  return html`<details class="step" open>
+    <summary><strong>${texts.step(index + 1)}</strong> <span class="muted">${facts.filter(Boolean).join(" · ")}</span></summary>
+    ${said && storedText(view, said, "prose")}
+    <div class="calls">${exchangesOf(step).map((exchange) => callDetails(view, exchange))}</div>
+  </details>`;
+}
+
+function callDetails(view: View, { call, result }: Exchange): Html {
+  const { turn: texts } = view.texts;
+  return html`<article class="call">
+    <header><code>${clip(call.name, 64)}</code>
+      ${result?.isError && html`<span class="badge bad">${texts.failed}</span>`}
+      <span class="muted">${result ? duration(result.ms) : texts.unfinished}</span></header>
+    <h3>${texts.arguments}</h3>${storedText(view, call.arguments, "code")}
+    ${result && html`<h3>${texts.result}</h3>${storedText(view, result.content, "code")}`}
+  </article>`;
+}

@@ -1,0 +1,34 @@
+import { HOUR } from "../clock.js";
+import type { Span } from "../store/stats-slices.js";
+import { localDay, nextMidnight } from "../time/wall-clock.js";
+
+export const MAX_DAYS = 3660;
+
+export interface Day extends Span {
+  /** Such as "2050-06-27". */
+  date: string;
+}
+
+/** Undefined unless the text is a whole number from 1 to MAX_DAYS. */
+export function readDays(text: string): number | undefined {
+  return /^[1-9]\d*$/.test(text) && Number(text) <= MAX_DAYS ? Number(text) : undefined;
+}
+
+/** Calendar days up to and including today, oldest first: the same days that budgets go by. */
+export function lastDays(count: number, now: number, timeZone: string): Day[] {
+  const days: Day[] = [];
+  for (let to = nextMidnight(now, timeZone); days.length < count; ) {
+    // No day is as long as this, so it lands late in the day before.
+    const from = nextMidnight(to - 27 * HOUR, timeZone);
+    days.push({ from, to, date: localDay(from, timeZone) });
+    to = from;
+  }
+  return days.reverse();
+}
+
+export function hoursOf({ from, to }: Span): Span[] {
+  const hours: Span[] = [];
+  for (let start = from; start < to; start += HOUR)
+    hours.push({ from: start, to: Math.min(to, start + HOUR) });
+  return hours;
+}

@@ -1,0 +1,91 @@
+import type { Tally } from "../store/stats.js";
+import { OPEN_STATES, SOUND_STATES, type TurnState } from "../store/stats-slices.js";
+
+// A figure that has nothing to be measured on is null, never 0.
+
+export interface Percentiles {
+  p50: number | null;
+  p99: number | null;
+}
+
+export interface TurnFigures {
+  turns: number;
+  answered: number;
+  errors: number;
+  answeredShare: number | null;
+  stepsPerTurn: number | null;
+  latencyMs: Percentiles;
+  tokens: Pick<Tally, "input" | "cacheRead" | "cacheWrite" | "output">;
+  cacheShare: number | null;
+}
+
+/** By nearest rank: the smallest value that at least that share of the values do not exceed. */
+export function percentiles(values: readonly number[]): Percentiles {
+  const sorted = Float64Array.from(values).sort();
+  const at = (percent: number): number | null =>
+    sorted[Math.ceil((percent * sorted.length) / 100) - 1] ?? null;
+  return { p50: at(50), p99: at(99) };
+}
+
+export function ratio(part: number, whole: number): number | null {
+  return whole > 0 ? part / whole : null;
+}
+
+/** Adds tallies up. */
+export class Totals {
+  cost = 0;
+  readonly #states = new Map<TurnState, number>();
+  readonly #steps = new Map<number, number>();
+  readonly #latencies: number[] = [];
+  readonly #tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+
+  add(tally: Tally): void {
+    const { state, steps, turns } = tally;
+    this.cost += tally.cost;
+    this.#states.set(state, (this.#states.get(state) ?? 0) + turns);
+    if (steps > 0 && hasEnded(state)) this.#steps.set(steps, (this.#steps.get(steps) ?? 0) + turns);
+    for (const ms of tally.latencies) this.#latencies.push(Math.max(0, ms));
+    for (const kind of ["input", "cacheRead", "cacheWrite", "output"] as const)
+      this.#tokens[kind] += tally[kind];
+  }
+
+  figures(): TurnFigures {
+    const count = (matches: (state: TurnState) => boolean): number =>
+      sum([...this.#states].map(([state, turns]) => (matches(state) ? turns : 0)));
+    const answered = count((state) => state === "answered");
+    const { input, cacheRead, cacheWrite } = this.#tokens;
+    const steps = sum([...this.#steps].map(([length, turns]) => length * turns));
+    return {
+      turns: count(() => true),
+      answered,
+      errors: count(isError),
+      answeredShare: ratio(answered, count(hasEnded)),
+      stepsPerTurn: ratio(steps, sum([...this.#steps.values()])),
+      latencyMs: percentiles(this.#latencies),
+      tokens: this.#tokens,
+      cacheShare: ratio(cacheRead, input + cacheRead + cacheWrite),
+    };
+  }
+
+  /** The most frequent first. */
+  errorsByKind(): { kind: TurnState; turns: number }[] {
+    const errors = [...this.#states].filter(([state]) => isError(state));
+    return errors.map(([kind, turns]) => ({ kind, turns })).sort((a, b) => b.turns - a.turns);
+  }
+
+  turnsBySteps(): { steps: number; turns: number }[] {
+    return [...this.#steps].map(([steps, turns]) => ({ steps, turns })).sort((a, b) => a.steps - b.steps);
+  }
+}
+
+export function isError(state: TurnState): boolean {
+  return !SOUND_STATES.includes(state);
+}
+
+function hasEnded(state: TurnState): boolean {
+  return state !== "unknown" && !OPEN_STATES.some((open) => open === state);
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

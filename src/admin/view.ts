@@ -1,0 +1,54 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context } from "hono";
+import { getCookie, setCookie } from "hono/cookie";
+import { DAY, SECOND } from "../clock.js";
+import type { Config } from "../config/schema.js";
+import { LOCALES, type Locale, localeFromTag } from "../i18n/catalogue.js";
+import { DASHBOARD } from "../i18n/dashboard.js";
+import { STATS } from "../i18n/stats.js";
+
+export const THEMES = ["auto", "light", "dark"] as const;
+
+/** What every page needs to know about its reader. */
+export interface View {
+  locale: Locale;
+  theme: (typeof THEMES)[number];
+  texts: (typeof DASHBOARD)["en"];
+  terms: (typeof STATS)["en"];
+  timeZone: string;
+  now: number;
+  /** The page's own parameters. Any other, such as a token pasted there, is never written into a link. */
+  query: Record<string, string>;
+}
+
+export interface AdminEnv {
+  Bindings: HttpBindings;
+  Variables: { view: View };
+}
+
+export function readView(c: Context, config: Config, now: number): View {
+  const usual =
+    config.BOT_LANGUAGE === "auto"
+      ? localeFromTag(c.req.header("accept-language") ?? "")
+      : config.BOT_LANGUAGE;
+  const locale = preference(c, "lang", LOCALES) ?? usual;
+  const theme = preference(c, "theme", THEMES) ?? "auto";
+  return {
+    locale,
+    theme,
+    texts: DASHBOARD[locale],
+    terms: STATS[locale],
+    timeZone: config.TIMEZONE,
+    now,
+    query: {},
+  };
+}
+
+/** A choice made in the address is kept in a cookie. */
+function preference<T extends string>(c: Context, name: string, choices: readonly T[]): T | undefined {
+  const cookie = `liaobot_${name}`;
+  const chosen = choices.find((choice) => choice === c.req.query(name));
+  if (chosen)
+    setCookie(c, cookie, chosen, { httpOnly: true, sameSite: "Strict", maxAge: (365 * DAY) / SECOND });
+  return chosen ?? choices.find((choice) => choice === getCookie(c, cookie));
+}

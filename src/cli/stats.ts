@@ -1,0 +1,85 @@
+import { decimal, dollars, duration, percent } from "../admin/format.js";
+import { MAX_DAYS, readDays } from "../admin/period.js";
+import { buildReport, type Report } from "../admin/report.js";
+import type { Percentiles } from "../admin/totals.js";
+import { SetupError } from "../errors.js";
+import { localeFromTag } from "../i18n/catalogue.js";
+import { STATS } from "../i18n/stats.js";
+import { openStore } from "../store/open.js";
+import type { Spenders } from "../store/stats.js";
+import { formatCount } from "../text/figures.js";
+import { readSettings } from "./settings.js";
+
+export async function stats(options: { json?: boolean; days: string }): Promise<number> {
+  const days = readDays(options.days);
+  if (days === undefined) throw new SetupError(`--days must be a whole number from 1 to ${MAX_DAYS}.`);
+  const { config, variables } = readSettings([]);
+  const store = await openStore(config);
+  const report = await buildReport(store, config, days, Date.now()).finally(() => store.database.close());
+  const shellLocale = localeFromTag(
+    variables.LC_ALL ?? variables.LANG ?? new Intl.DateTimeFormat().resolvedOptions().locale,
+  );
+  const terms = STATS[config.BOT_LANGUAGE === "auto" ? shellLocale : config.BOT_LANGUAGE];
+  process.stdout.write(`${options.json ? JSON.stringify(report) : describe(report, terms)}\n`);
+  return 0;
+}
+
+function describe(report: Report, terms: (typeof STATS)["en"]): string {
+  const { cost } = report;
+  const title = `${terms.period(report.days)} (${report.timeZone})`;
+  if (report.turns === 0 && cost.dollars === 0) return `${title}\n${terms.noTurns}`;
+
+  const latency = ({ p50, p99 }: Percentiles): string => `p50 ${duration(p50)}, p99 ${duration(p99)}`;
+  const today = (spent: number, budget: number | null): string =>
+    budget === null ? dollars(spent) : `${dollars(spent)} / ${dollars(budget)}`;
+  const spenders = ({ top }: Spenders, budget: number | null): string[][] =>
+    top.map((spender) => [
+      spender.id,
+      dollars(spender.dollars),
+      `${terms.today} ${today(spender.today, budget)}`,
+    ]);
+
+  return [
+    section(title, [
+      [terms.turns, formatCount(report.turns)],
+      [terms.answeredShare, percent(report.answeredShare)],
+      [terms.stepsPerTurn, decimal(report.stepsPerTurn)],
+      [terms.latency, latency(report.latencyMs)],
+      [terms.cacheShare, percent(report.cacheShare)],
+      [terms.cost, dollars(cost.dollars)],
+      [terms.spentToday, today(cost.today, cost.dailyBudgets.total)],
+      [terms.perDay, dollars(cost.perDay)],
+      [terms.perMember, dollars(cost.perMember)],
+      [terms.perConversation, dollars(cost.perConversation)],
+    ]),
+    section(
+      terms.tools,
+      report.tools.map(({ name, calls, successRate, latencyMs }) => [
+        name,
+        `${terms.calls} ${formatCount(calls)}`,
+        `${terms.successRate} ${percent(successRate)}`,
+        latency(latencyMs),
+      ]),
+    ),
+    section(
+      terms.errorsByKind,
+      report.errorsByKind.map(({ kind, turns }) => [terms.states[kind], formatCount(turns)]),
+    ),
+    section(terms.byMember, spenders(cost.members, cost.dailyBudgets.member)),
+    section(terms.byConversation, spenders(cost.conversations, null)),
+    section(terms.byServer, spenders(cost.servers, cost.dailyBudgets.server)),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** A title over aligned columns, or nothing if there are no rows. */
+function section(title: string, rows: string[][]): string {
+  // A terminal gives a Chinese character two cells.
+  const width = (text = ""): number => text.replace(/\p{Script=Han}/gu, "  ").length;
+  const pad = (cell: string, column: number): string =>
+    cell + " ".repeat(Math.max(...rows.map((row) => width(row[column]))) - width(cell));
+  return rows.length > 0
+    ? [title, ...rows.map((row) => `  ${row.map(pad).join("  ")}`.trimEnd())].join("\n")
+    : "";
+}

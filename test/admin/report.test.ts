@@ -1,0 +1,166 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { lastDays } from "../../src/admin/period.js";
+import { buildReport } from "../../src/admin/report.js";
+import { percentiles } from "../../src/admin/totals.js";
+import { DAY, HOUR } from "../../src/clock.js";
+import { type TurnFilter, TurnViews } from "../../src/store/stats-turns.js";
+import { startBot } from "../support/bot.js";
+import { run } from "../support/program.js";
+import { insert, requestOf, rowOf } from "./sample.js";
+
+const NOW = Date.parse("2050-06-27T12:00:00+08:00");
+const MIDNIGHT = NOW - 12 * HOUR;
+
+test("a percentile is the smallest value that covers its share", () => {
+  expect(percentiles([])).toEqual({ p50: null, p99: null });
+  fc.assert(
+    fc.property(fc.array(fc.nat(), { minLength: 1, maxLength: 300, size: "max" }), (values) => {
+      const covering = (percent: number) =>
+        Math.min(
+          ...values.filter((x) => 100 * values.filter((y) => y <= x).length >= percent * values.length),
+        );
+      expect(percentiles(values)).toEqual({ p50: covering(50), p99: covering(99) });
+    }),
+  );
+});
+
+test("days follow the zone's clock through its changes", () => {
+  const days = lastDays(365, Date.parse("2027-12-31T12:00Z"), "America/New_York");
+  expect(days[0]?.from).toBe(Date.parse("2027-01-01T00:00-05:00"));
+  const odd = days
+    .map(({ date, from, to }) => [date, (to - from) / HOUR])
+    .filter(([, hours]) => hours !== 24);
+  expect(odd).toEqual([
+    ["2027-03-14", 23],
+    ["2027-11-07", 25],
+  ]);
+});
+
+test("each figure is as defined", async () => {
+  const { store, config } = await startBot({ settings: { TIMEZONE: "Asia/Shanghai", USER_DAILY_USD: "2" } });
+  await insert(
+    store,
+    [
+      rowOf("too old", MIDNIGHT - DAY - 1),
+      rowOf("yesterday", MIDNIGHT - 1, { input_tokens: 10, cache_read_tokens: 60, cache_write_tokens: 30 }),
+      rowOf("tools", MIDNIGHT, {
+        finished_at: MIDNIGHT + 5000,
+        step_count: 3,
+        cost: 0.5,
+        tool_calls: '[["calculate",true,10],["calculate",false,30],["not a name",false,0]]',
+      }),
+      rowOf("task", NOW, { kind: "task", finished_at: NOW + HOUR, step_count: 8, ending: "deadline" }),
+      rowOf("refused", NOW, { status: "dropped", ending: "rate_limited", finished_at: NOW, step_count: 0 }),
+      rowOf("stopping", NOW, { status: "running", ending: "stopped", finished_at: null, step_count: 5 }),
+    ],
+    [
+      { day: "2050-06-25", scope: "total", subject: "", amount: 9 },
+      { day: "2050-06-26", scope: "total", subject: "", amount: 1 },
+      { day: "2050-06-26", scope: "member", subject: "discord:1", amount: 1 },
+      { day: "2050-06-27", scope: "total", subject: "", amount: 0.5 },
+      { day: "2050-06-27", scope: "member", subject: "discord:1", amount: 0.5 },
+      { day: "2050-06-27", scope: "member", subject: "discord:2", amount: 1e-7 },
+    ],
+  );
+
+  const report = await buildReport(store, config, 2, NOW);
+  expect(report).toMatchObject({
+    turns: 5,
+    answeredShare: 0.5,
+    errors: 2,
+    stepsPerTurn: 4,
+    latencyMs: { p50: 1000, p99: 5000 },
+    cacheShare: 0.6,
+    tools: [
+      { name: "calculate", calls: 2, successRate: 0.5, latencyMs: { p50: 10, p99: 30 } },
+      { name: "(invalid)", calls: 1, successRate: 0 },
+    ],
+    cost: {
+      dollars: 1.5,
+      today: 0.5,
+      perDay: 0.75,
+      perMember: 0.75,
+      dailyBudgets: { member: 2, total: null },
+    },
+    series: [
+      { turns: 1, dollars: 1 },
+      { turns: 4, dollars: 0.5, cacheShare: null },
+    ],
+  });
+  expect(report.errorsByKind.map(({ kind }) => kind).sort()).toEqual(["deadline", "rate_limited"]);
+  expect(report.cost.members.top).toEqual([
+    { id: "discord:1", dollars: 1.5, today: 0.5 },
+    { id: "discord:2", dollars: 1e-7, today: 1e-7 },
+  ]);
+  const { series } = await buildReport(store, config, 1, NOW);
+  expect([series.length, series[0]?.dollars, series[12]?.turns]).toEqual([24, 0.5, 3]);
+});
+
+test("scans and pages meet every turn once, also when many share a millisecond", async () => {
+  const { store, config } = await startBot();
+  const rows = Array.from({ length: 2600 }, (_, index) => rowOf(`t${index}`, NOW - Math.floor(index / 700)));
+  await insert(store, rows);
+  expect((await buildReport(store, config, 7, NOW)).turns).toBe(2600);
+
+  const turns = new TurnViews(store.database.db);
+  const ids: string[] = [];
+  for (
+    let page = await turns.find({}, 333);
+    page.length > 0;
+    page = await turns.find({ after: page.at(-1) }, 333)
+  ) {
+    ids.push(...page.map(({ id }) => id));
+  }
+  expect(ids.sort()).toEqual(rows.map(({ id }) => id).sort());
+});
+
+test("filters take what is typed literally, and search only what was said", async () => {
+  const { store } = await startBot();
+  const said = (text: string) => ({ request: JSON.stringify(requestOf(text)) });
+  await insert(store, [
+    rowOf("a", 1, { ...said('100% "Sure" text'), tool_calls: '[["get_weather",true,1]]' }),
+    rowOf("b", 2, { ...said("北京天气"), ending: "bad_key", member: "discord:2", server: "discord:5" }),
+    rowOf("c", 3, { ...said("100 percent"), kind: "task", status: "answered", finished_at: null }),
+    rowOf("d", 4, { conversation: "discord:11", ending: "stopped", tool_calls: '[["get-weather",true,1]]' }),
+  ]);
+  const turns = new TurnViews(store.database.db);
+  const cases: [TurnFilter, string][] = [
+    [{}, "dc"],
+    [{ text: "100%" }, "a"],
+    [{ text: '"sure"' }, "a"],
+    [{ text: "text" }, "a"],
+    [{ text: "天气" }, "b"],
+    [{ tool: "get_weather" }, "a"],
+    [{ state: "error" }, "b"],
+    [{ state: "open" }, "c"],
+    [{ state: "answered" }, "a"],
+    [{ kind: "task" }, "c"],
+    [{ member: "discord:2", server: "discord:5" }, "b"],
+    [{ conversation: "discord:11" }, "d"],
+  ];
+  for (const [filter, ids] of cases) {
+    expect((await turns.find(filter, 2)).map(({ id }) => id).join(""), JSON.stringify(filter)).toBe(ids);
+  }
+  expect(await turns.open(5)).toMatchObject({ count: 1, turns: [{ id: "c", state: "sending" }] });
+});
+
+test("`liaobot stats` reports beside a running bot, with no keys", async () => {
+  const bot = await startBot();
+  bot.model.script({ calls: [["calculate", { expression: "1+1" }]] }, "2");
+  await bot.ask("1+1?");
+  const stats = (args: string[], env = {}) =>
+    run(["stats", ...args], { cwd: bot.config.DATA_DIR, env: { DATA_DIR: ".", ...env } });
+  const [json, text, wrong] = await Promise.all([
+    stats(["--json"]),
+    stats(["--days", "30"], { LANG: "zh_CN.UTF-8" }),
+    stats(["--days", "1.5"]),
+  ]);
+  expect(JSON.parse(json.stdout)).toMatchObject({
+    turns: 1,
+    stepsPerTurn: 2,
+    tools: [{ name: "calculate" }],
+  });
+  expect(text.stdout).toMatch(/^最近 30 天.*每轮步数 +2\.00.*calculate .*成功率 100%/s);
+  expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining("--days must be") });
+});

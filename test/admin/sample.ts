@@ -1,0 +1,210 @@
+import type { Insertable } from "kysely";
+import { costOfSteps, exchangesOf, type Step } from "../../src/agent/step.js";
+import { DAY } from "../../src/clock.js";
+import type { Ending, Request } from "../../src/conversation/turn.js";
+import { addUsage, NO_USAGE } from "../../src/models/messages.js";
+import type { SpendingRow, TurnRow } from "../../src/store/schema.js";
+import type { Store } from "../../src/store/store.js";
+import { localDay } from "../../src/time/wall-clock.js";
+
+// Made-up turns, written straight into the tables. It does not depend on vitest, so the benchmark uses it too.
+
+export type Row = Insertable<TurnRow>;
+
+export function requestOf(text: string, name = "Mei"): Request {
+  const place = { platform: "discord", channel: "10", parents: [], route: 0 };
+  const member = { id: "1", name, roles: [] };
+  return { place, member, text, quotes: [], files: [], localTime: "", timeZone: "UTC", locale: "en" };
+}
+
+/** An answered chat turn whose text is gone, unless `more` says otherwise. */
+export function rowOf(id: string, at: number, more: Partial<Row> = {}): Row {
+  return {
+    id,
+    platform: "discord",
+    route: 0,
+    conversation: "discord:10",
+    member: "discord:1",
+    kind: "chat",
+    status: "delivered",
+    ending: "answered",
+    created_at: at,
+    finished_at: at + 1000,
+    step_count: 1,
+    cost: 0,
+    input_tokens: 0,
+    cache_read_tokens: 0,
+    cache_write_tokens: 0,
+    output_tokens: 0,
+    ...more,
+  };
+}
+
+export async function insert(store: Store, rows: Row[], spending: SpendingRow[] = []) {
+  await store.database.transaction(async (db) => {
+    for (let at = 0; at < rows.length; at += 500) {
+      await db
+        .insertInto("turns")
+        .values(rows.slice(at, at + 500))
+        .execute();
+    }
+    for (let at = 0; at < spending.length; at += 500) {
+      await db
+        .insertInto("spending")
+        .values(spending.slice(at, at + 500))
+        .execute();
+    }
+  });
+}
+
+const NAMES = ["小美", "Daniel", "阿哲", "Priya", "林同学", "Sofia", "家豪", "Noah", "雨桐", "Kenji"];
+const MISHAPS: Ending[] = [
+  "unavailable",
+  "unavailable",
+  "member_budget",
+  "max_tokens",
+  "deadline",
+  "stopped",
+];
+const TOPICS: [question: string, ...calls: [name: string, input: object, result: string, ms: number][]][] = [
+  ["帮我把这句话改得礼貌一点：明天之前把报告给我"],
+  ["What is the difference between 了 and 过?"],
+  ["推薦三本適合入門的科幻小說"],
+  [
+    "Taipei or Shanghai this weekend? Check the weather and our travel rules.",
+    [
+      "get_weather",
+      { city: "Taipei", days: 3 },
+      "Taipei, Taiwan\nSat 21–26 °C, rain\nSun 22–27 °C, cloudy",
+      520,
+    ],
+    [
+      "get_weather",
+      { city: "Shanghai", days: 3 },
+      "Shanghai, China\nSat 14–20 °C, clear\nSun 15–21 °C, clear",
+      700,
+    ],
+    ["search_knowledge", { query: "travel rules" }, "handbook.md: Trips need a week's notice.", 40],
+  ],
+  ["七个人平摊 1,288 元，每人多少？", ["calculate", { expression: "1288/7" }, "184", 4]],
+  ["Remind me to water the plants at 9", ["set_reminder", { reminder_text: "Water the plants" }, "Set.", 12]],
+  [
+    "社團的場地要怎麼借？",
+    ["search_knowledge", { query: "場地 借用" }, "場地須知.txt：請於三天前登記。", 40],
+  ],
+];
+
+export interface SampleSize {
+  turns: number;
+  days: number;
+  members: number;
+  conversations: number;
+}
+
+export async function fillWithSample(store: Store, size: SampleSize, now: number, timeZone: string) {
+  let seed = 7;
+  const random = () => {
+    seed = (Math.imul(seed, 1_664_525) + 1_013_904_223) >>> 0;
+    return seed / 2 ** 32;
+  };
+  const skewed = (count: number) => Math.floor(random() ** 1.6 * count);
+  const spending = new Map<string, SpendingRow>();
+  let rows: Row[] = [];
+
+  for (let index = 0; index < size.turns; index++) {
+    // Traffic grows, and swings with the week.
+    const day = (index / size.turns) ** 0.8 * size.days;
+    const swing = 0.28 * Math.sin((day - size.days) * 0.9);
+    const at = Math.round(now - 60_000 - (size.days - day - swing) * DAY);
+    const [question, ...calls] = TOPICS[index % TOPICS.length] as (typeof TOPICS)[number];
+    const answer = "Here is a made-up answer. 这是一段示例回答。".repeat(4 + skewed(30));
+    const steps = calls.length > 0 ? [stepOf(at + 30, "", calls, random)] : [];
+    const toolsMs = Math.max(0, ...steps.flatMap(exchangesOf).map(({ result }) => result?.ms ?? 0));
+    const last = stepOf(at + 40 + (steps[0]?.ms ?? 0) + toolsMs, answer, [], random);
+    steps.push(last);
+
+    const usage = steps.map((step) => step.usage).reduce(addUsage, NO_USAGE);
+    const figures = steps
+      .flatMap(exchangesOf)
+      .map(({ call, result }) => [call.name, !result?.isError, result?.ms]);
+    const [member, channel] = [skewed(size.members), skewed(size.conversations)];
+    const row = rowOf(`discord:${index}`, at, {
+      member: `discord:${4100 + member}`,
+      conversation: `discord:${8800 + channel}`,
+      server: `discord:${100 + (channel % 3)}`,
+      ending: random() < 0.025 ? MISHAPS[skewed(MISHAPS.length)] : "answered",
+      finished_at: last.startedAt + last.ms + 120,
+      step_count: steps.length,
+      cost: costOfSteps(steps),
+      input_tokens: usage.input,
+      cache_read_tokens: usage.cacheRead,
+      cache_write_tokens: usage.cacheWrite,
+      output_tokens: usage.output,
+      tool_calls: figures.length > 0 ? JSON.stringify(figures) : null,
+      request: JSON.stringify(requestOf(question, NAMES[member % NAMES.length])),
+      steps: JSON.stringify(steps),
+      reply: JSON.stringify({ text: answer, notices: [], trace: "off" }),
+    });
+    const date = localDay(at, timeZone);
+    for (const scope of ["total", "server", "member", "conversation"] as const) {
+      const subject = scope === "total" ? "" : (row[scope] ?? "");
+      const key = `${date} ${scope} ${subject}`;
+      spending.set(key, {
+        day: date,
+        scope,
+        subject,
+        amount: (spending.get(key)?.amount ?? 0) + costOfSteps(steps),
+      });
+    }
+    if (rows.push(row) === 5000) {
+      await insert(store, rows);
+      rows = [];
+    }
+  }
+  await insert(store, rows, [...spending.values()]);
+}
+
+function stepOf(
+  startedAt: number,
+  text: string,
+  calls: [string, object, string, number][],
+  random: () => number,
+): Step {
+  const vary = (typical: number) => Math.round(typical * (0.6 + 0.6 * random() + 2 * random() ** 14));
+  const ms = vary(text ? 2400 : 1200);
+  const cached = random() < 0.86;
+  const usage = {
+    ...NO_USAGE,
+    input: vary(120),
+    cacheRead: cached ? vary(9000) : 0,
+    cacheWrite: vary(cached ? 500 : 9000),
+    output: vary(text ? 320 : 70),
+  };
+  return {
+    model: "anthropic/claude-sonnet-5-6",
+    content: text
+      ? [{ type: "text", text }]
+      : calls.map(([name, input], at) => ({
+          type: "tool_call",
+          id: `${at}`,
+          name,
+          arguments: JSON.stringify(input),
+        })),
+    stop: text ? "end" : "tool_calls",
+    sources: [],
+    usage,
+    estimatedTokens: 9000,
+    cost: (3 * usage.input + 0.3 * usage.cacheRead + 3.75 * usage.cacheWrite + 15 * usage.output) / 1e6,
+    startedAt,
+    ms,
+    results: calls.map(([name, , content, typical]) => {
+      const isError = name === "get_weather" && random() < 0.03;
+      return {
+        content: isError ? "The tool failed." : content,
+        isError,
+        startedAt: startedAt + ms,
+        ms: vary(typical),
+      };
+    }),
+  };
+}
