@@ -25,5 +25,15 @@ export async function configuredPlatforms(config: Config, surroundings: Surround
       }),
     );
   }
+  if (config.TELEGRAM_TOKEN) {
+    const { createTelegramPlatform } = await import("./telegram/platform.js");
+    platforms.push(
+      createTelegramPlatform({
+        ...surroundings,
+        token: config.TELEGRAM_TOKEN,
+        apiUrl: config.TELEGRAM_API_URL,
+      }),
+    );
+  }
   return platforms;
 }

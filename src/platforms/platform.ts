@@ -41,6 +41,8 @@ export interface PlatformLimits {
   requestsPerSecond: number;
   /** Every one of these windows limits the sends and edits in a channel. */
   writeWindows(place: Place): readonly { writes: number; ms: number }[];
+  /** Channels with the same scope share those windows. By default each channel has its own. */
+  writeScope?(place: Place): string;
   /** Whether an answer may be shown while it is being written. */
   drafts: boolean;
   typingLastsMs: number;
@@ -172,6 +174,8 @@ export interface CommandSpec {
   usuallyPrivate: boolean;
   /** Set for a command that acts on a message: its entry in that message's menu. */
   messageMenu?: Localized;
+  /** Running it again under the same id changes nothing, so a platform may repeat it after a crash. */
+  repeatable?: boolean;
 }
 
 export interface Invocation {
@@ -197,4 +201,6 @@ export interface CommandReply {
   private: boolean;
   /** After a button press, the reply takes the place of the message that held the button. */
   replaces?: boolean | undefined;
+  /** The language it is written in, for any words that the platform adds. */
+  locale?: Locale | undefined;
 }

@@ -6,7 +6,8 @@ import { TERMINAL } from "../../i18n/terminal.js";
 import { spellTime } from "../../time/wall-clock.js";
 import { parseCommandLine } from "../command-line.js";
 import type { Member, Place, Share } from "../place.js";
-import type { Button, Host, Outgoing, Platform, PlatformLimits, SendKey } from "../platform.js";
+import type { Button, Host, Invocation, Outgoing, Platform, PlatformLimits, SendKey } from "../platform.js";
+import { withoutEscapes } from "./escapes.js";
 import { Screen } from "./screen.js";
 
 export interface TerminalOptions {
@@ -19,6 +20,8 @@ export interface TerminalOptions {
   /** The input has ended, or the member has typed /q. */
   onLeave(): void;
 }
+
+type Invoker = Pick<Invocation, "id" | "place" | "member" | "locale" | "may">;
 
 /** Whoever sits at the terminal is the operator. */
 export const TERMINAL_MEMBER_ID = "terminal";
@@ -35,13 +38,16 @@ export class TerminalPlatform implements Platform {
   #buttons: readonly Button[] = [];
   /** Lines that are still being answered. */
   #busy = 0;
+  /** For each of those, what ends the wait for it early. */
+  readonly #releases = new Map<string, () => void>();
+  #hasPrompt = false;
 
   constructor(options: TerminalOptions) {
     this.#options = options;
     this.#member = { id: TERMINAL_MEMBER_ID, name: options.name, roles: [] };
-    this.#screen = new Screen(options.output, () =>
-      options.interactive && this.#busy === 0 ? this.#lines : undefined,
-    );
+    this.#screen = new Screen(options.output, () => this.#prompt());
+    // The reader of a pipe has gone, as `head` does.
+    options.output.on("error", () => options.onLeave());
     this.limits = {
       messageLength: Infinity,
       messagesPerAnswer: Infinity,
@@ -65,12 +71,11 @@ export class TerminalPlatform implements Platform {
       crlfDelay: Infinity,
     });
     this.#lines = lines;
-    lines.on("SIGINT", () => {
-      if (this.#busy === 0) lines.close();
-      else void host.invoke({ ...this.#invoker(), command: "stop", options: {} });
-    });
+    this.#hasPrompt = interactive;
+    lines.on("SIGINT", () => this.#interrupt(lines, host));
     if (interactive) this.#screen.show(randomUUID(), TERMINAL[locale].welcome, false);
     this.#read(lines, host).then(() => this.#lines === lines && this.#options.onLeave(), host.failed);
+    if (input.readableEnded) lines.close();
   }
 
   async stop(): Promise<void> {
@@ -83,13 +88,14 @@ export class TerminalPlatform implements Platform {
     return this.#lines !== undefined;
   }
 
-  async send(_place: Place, message: Outgoing, { key }: SendKey): Promise<string> {
-    this.#show(key, message);
+  async send(place: Place, message: Outgoing, { key }: SendKey): Promise<string> {
+    await this.edit(place, key, message);
     return key;
   }
 
   async edit(_place: Place, messageId: string, message: Outgoing): Promise<void> {
     this.#show(messageId, message);
+    this.#release(message);
   }
 
   async showTyping(): Promise<void> {
@@ -118,28 +124,56 @@ export class TerminalPlatform implements Platform {
       if (interactive) handled.catch(host.failed);
       else await handled;
     }
-    if (interactive && this.#busy > 0)
-      await host.invoke({ ...this.#invoker(), command: "stop", options: {} });
+    this.#hasPrompt = false;
+    if (this.#lines !== lines) return;
+    if (!interactive) await host.settled(PLACE);
+    else if (this.#busy > 0) await this.#stopTurn(host);
+  }
+
+  /** Ctrl-C stops an answer, or else clears the line, or else leaves. */
+  #interrupt(lines: Interface, host: Host): void {
+    if (this.#busy > 0) void this.#stopTurn(host);
+    else if (lines.line === "") lines.close();
+    else for (const name of ["e", "u"]) lines.write(null, { ctrl: true, name });
+  }
+
+  async #stopTurn(host: Host): Promise<void> {
+    await host.invoke({ ...this.#invoker(), command: "stop", options: {} });
+  }
+
+  #prompt(): Interface | undefined {
+    return this.#hasPrompt && this.#busy === 0 ? this.#lines : undefined;
   }
 
   async #handle(line: string, host: Host): Promise<void> {
+    const invoker = this.#invoker();
+    const released = new Promise<void>((release) => this.#releases.set(invoker.id, release));
     this.#busy++;
     try {
-      if (line) await this.#dispatch(line, host);
-      if (line) await host.settled(PLACE);
+      if (!line) return;
+      const wasMessage = await this.#dispatch(line, invoker, host);
+      if (wasMessage || !this.#options.interactive) await Promise.race([host.settled(PLACE), released]);
     } finally {
+      this.#releases.delete(invoker.id);
       this.#busy--;
-      if (this.#options.interactive && this.#busy === 0) this.#lines?.prompt();
+      this.#prompt()?.prompt(true);
     }
   }
 
-  async #dispatch(line: string, host: Host): Promise<void> {
-    const invoker = this.#invoker();
+  /** Resolves to whether the line was a message and no command. */
+  async #dispatch(line: string, invoker: Invoker, host: Host): Promise<boolean> {
     const pressed = /^\/\d+$/.test(line);
     const typed = pressed ? this.#buttons[Number(line.slice(1)) - 1] : parseCommandLine(line, host.commands);
-    if (!typed) {
-      if (pressed) return this.#show(invoker.id, { text: TERMINAL[invoker.locale].noButton });
-      return host.receive({
+    if (typed) {
+      // There is no message to point at, so a command that acts on one takes the text that follows it.
+      const target = { author: this.#member.name, text: line.replace(/^\S+\s*/, ""), files: [] };
+      const { command, options } = typed;
+      const reply = await host.invoke({ ...invoker, command, options, target, pressed });
+      for (const message of reply.messages) this.#show(invoker.id, message);
+    } else if (pressed) {
+      this.#show(invoker.id, { text: TERMINAL[this.#options.locale].noButton });
+    } else {
+      await host.receive({
         ...invoker,
         text: line,
         files: [],
@@ -148,33 +182,31 @@ export class TerminalPlatform implements Platform {
         addressed: true,
       });
     }
-    // There is no message to point at, so a command that acts on one takes the text that follows it.
-    const target = { author: this.#member.name, text: line.replace(/^\S+\s*/, ""), files: [] };
-    const reply = await host.invoke({
-      ...invoker,
-      command: typed.command,
-      options: typed.options,
-      target,
-      pressed,
-    });
-    for (const message of reply.messages) this.#show(invoker.id, message);
+    return !typed && !pressed;
   }
 
-  #invoker(): {
-    id: string;
-    place: Place;
-    member: Member;
-    locale: Locale;
-    may: { manageMessages: true; manageServer: true };
-  } {
-    const may = { manageMessages: true, manageServer: true } as const;
+  /** A person gets the prompt back with the answer, though a task runs on. A pipe is read on for an approval. */
+  #release({ replyTo, draft, buttons = [] }: Outgoing): void {
+    if (this.#options.interactive) {
+      if (replyTo && !draft) this.#releases.get(replyTo)?.();
+    } else if (buttons.length > 0) {
+      for (const release of this.#releases.values()) release();
+    }
+  }
+
+  #invoker(): Invoker {
+    const may = { manageMessages: true, manageServer: true };
     return { id: randomUUID(), place: PLACE, member: this.#member, locale: this.#options.locale, may };
   }
 
   #show(id: string, { text, file, buttons = [], draft = false }: Outgoing): void {
     if (buttons.length > 0) this.#buttons = buttons;
     const menu = buttons.map(({ label }, index) => `/${index + 1} ${label}`).join("   ");
-    const parts = [text, file?.content, menu && `${TERMINAL[this.#options.locale].press} ${menu}`];
+    const parts = [
+      withoutEscapes(text, draft),
+      file?.content,
+      menu && `${TERMINAL[this.#options.locale].press} ${menu}`,
+    ];
     this.#screen.show(id, parts.filter(Boolean).join("\n\n"), draft);
   }
 }

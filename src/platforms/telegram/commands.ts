@@ -1,0 +1,139 @@
+// Typed commands, button presses and the command menu.
+import type { BotCommandScope, CallbackQuery, Message } from "grammy/types";
+import type { Locale } from "../../i18n/catalogue.js";
+import { TELEGRAM } from "../../i18n/telegram.js";
+import { clip } from "../../text/clip.js";
+import { decodeButton } from "../buttons.js";
+import { parseCommandLine } from "../command-line.js";
+import type { Member } from "../place.js";
+import type { CommandReply, Invocation } from "../platform.js";
+import { toPlainText } from "./html.js";
+import { localeOf, memberOf, targetOf } from "./incoming.js";
+import { messageId, placeOf } from "./places.js";
+import { ORIGIN_MARK, originOf } from "./replies.js";
+import type { Session } from "./session.js";
+
+const DESCRIPTION_LENGTH = 256;
+const TOAST_LENGTH = 200;
+
+export type Typed = Pick<Invocation, "command" | "options">;
+
+/** Telegram picks a menu by two-letter language, so Traditional Chinese is set for each chat on /start. */
+export async function publishMenus(session: Session): Promise<void> {
+  await publishMenu(session, "en", {});
+  await publishMenu(session, "zh-CN", { language_code: "zh" });
+}
+
+async function publishMenu(
+  { api, host, log, stopped }: Session,
+  locale: Locale,
+  audience: { language_code?: "zh"; scope?: BotCommandScope },
+): Promise<void> {
+  const commands = host.commands.map(({ name, description, messageMenu }) => ({
+    command: name,
+    description: clip(
+      messageMenu ? TELEGRAM[locale].asReply(messageMenu[locale]) : description[locale],
+      DESCRIPTION_LENGTH,
+    ),
+  }));
+  await api.setMyCommands({ commands, ...audience }).catch((err: unknown) => {
+    if (!stopped.aborted) log.warn({ err, locale }, "Could not publish the command menu");
+  });
+}
+
+/** Undefined for ordinary text, which includes a forwarded command. */
+export function readCommand({ me, host }: Session, message: Message): Typed | "for_another_bot" | undefined {
+  const [, name, addressee, rest = ""] = /^\/(\w+)(?:@(\w+))?(\s.*)?$/s.exec(message.text ?? "") ?? [];
+  if (name === undefined || message.forward_origin) return undefined;
+  const command = name.toLowerCase();
+  const isOurs = addressee
+    ? addressee.toLowerCase() === me.username.toLowerCase()
+    : message.chat.type === "private" || host.commands.some((spec) => spec.name === command);
+  if (!isOurs) return "for_another_bot";
+  return parseCommandLine(`/${command}${rest}`, host.commands) ?? { command, options: {} };
+}
+
+/** Resolves once the command has run. Its reply may have to wait for the chat's rate, and follows. */
+export async function runCommand(
+  session: Session,
+  typed: Typed,
+  message: Message,
+  member: Member,
+): Promise<void> {
+  const place = placeOf(message);
+  const locale = localeOf(message.from);
+  const isStart = typed.command === "start";
+  if (isStart && locale === "zh-TW" && place.server === undefined) {
+    void publishMenu(session, locale, {
+      language_code: "zh",
+      scope: { type: "chat", chat_id: message.chat.id },
+    });
+  }
+  const ownText = message.text?.replace(/^\S+\s*/, "");
+  const invocation: Invocation = {
+    id: messageId(message.chat.id, message.message_id),
+    command: isStart ? "help" : typed.command,
+    options: typed.options,
+    place,
+    member,
+    locale,
+    may: await session.groups.rightsOf(place, member),
+    target: targetOf(message) ?? (ownText ? { author: member.name, text: ownText, files: [] } : undefined),
+  };
+  void deliver(session, await session.host.invoke(invocation), invocation, message);
+}
+
+export async function runPress(
+  session: Session,
+  { id, from, message, data = "" }: CallbackQuery,
+): Promise<void> {
+  const { api, host, groups, log } = session;
+  const locale = localeOf(from);
+  const texts = TELEGRAM[locale ?? "en"];
+  const acknowledge = async (text?: string): Promise<void> => {
+    await api
+      .answerCallbackQuery({ callback_query_id: id, text })
+      .catch((err: unknown) => log.warn({ err }, "Could not acknowledge a button press"));
+  };
+  // Telegram marks a message that it no longer shows to the bot with the date 0.
+  if (!message || message.date === 0) return acknowledge(texts.buttonExpired);
+  if (data.startsWith(ORIGIN_MARK)) return acknowledge(texts.actsOnGroup);
+
+  const source = message as Message;
+  const member = memberOf(from);
+  const origin = originOf(source)?.place;
+  // Otherwise old buttons would go on showing a group's history to someone who has left it.
+  if (origin && !(await groups.includes(origin, member))) return acknowledge(texts.notInGroup);
+  const place = origin ?? placeOf(source);
+  const may = await groups.rightsOf(place, member);
+  const invocation: Invocation = { id, ...decodeButton(data), place, member, locale, may, pressed: true };
+  const reply = await host.invoke(invocation);
+  const toast = toastOf(reply);
+  void acknowledge(toast);
+  if (toast === undefined) void deliver(session, reply, invocation, source);
+}
+
+/** A short private notice, such as the outcome of an approval, needs no message. */
+function toastOf({
+  messages: [only, ...more],
+  private: isPrivate,
+  replaces,
+}: CommandReply): string | undefined {
+  if (!only || more.length > 0 || !isPrivate || replaces || only.file || only.buttons?.length)
+    return undefined;
+  const text = toPlainText(only.text);
+  return text.length <= TOAST_LENGTH ? text : undefined;
+}
+
+function deliver(
+  { replies, log }: Session,
+  reply: CommandReply,
+  invocation: Invocation,
+  source: Message,
+): Promise<void> {
+  return replies
+    .deliver(reply, invocation, source)
+    .catch((err: unknown) =>
+      log.error({ err, channel: invocation.place.channel }, "Could not reply to a command"),
+    );
+}

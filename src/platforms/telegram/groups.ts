@@ -1,0 +1,60 @@
+import type { ChatMemberAdministrator, ChatMemberOwner, UserFromGetMe } from "grammy/types";
+import type { RawApi } from "grammy/web";
+import type { Logger } from "../../log.js";
+import type { Member, Place } from "../place.js";
+import type { Invocation } from "../platform.js";
+
+type Administrator = ChatMemberOwner | ChatMemberAdministrator;
+
+/** Who is in a group and what they may do there. Asked each time, so that a demotion holds at once. */
+export class Groups {
+  readonly #api: RawApi;
+  readonly #me: UserFromGetMe;
+  readonly #log: Logger;
+  /** The groups in which the bot was an administrator at their last command. */
+  readonly #administered = new Set<string>();
+
+  constructor(api: RawApi, me: UserFromGetMe, log: Logger) {
+    this.#api = api;
+    this.#me = me;
+    this.#log = log;
+  }
+
+  hearsEverything({ server }: Place): boolean {
+    return server === undefined || this.#me.can_read_all_group_messages || this.#administered.has(server);
+  }
+
+  async rightsOf({ server }: Place, member: Member): Promise<Invocation["may"]> {
+    if (server === undefined) return { manageMessages: true, manageServer: true };
+    const all = await this.#administrators(server);
+    // Which anonymous administrator speaks is not known, so only what all of them may do counts.
+    const candidates = all.filter(({ user, is_anonymous }) =>
+      member.id === server ? is_anonymous && !user.is_bot : String(user.id) === member.id,
+    );
+    const have = (right: "can_delete_messages" | "can_change_info"): boolean =>
+      candidates.length > 0 && candidates.every((one) => one.status === "creator" || one[right]);
+    return { manageMessages: have("can_delete_messages"), manageServer: have("can_change_info") };
+  }
+
+  async includes({ server }: Place, member: Member): Promise<boolean> {
+    try {
+      const found = await this.#api.getChatMember({ chat_id: Number(server), user_id: Number(member.id) });
+      return found.status === "restricted" ? found.is_member : !["left", "kicked"].includes(found.status);
+    } catch (err) {
+      this.#log.warn({ err, server }, "Could not look up a group's member");
+      return false;
+    }
+  }
+
+  async #administrators(server: string): Promise<Administrator[]> {
+    try {
+      const all = await this.#api.getChatAdministrators({ chat_id: Number(server) });
+      if (all.some(({ user }) => user.id === this.#me.id)) this.#administered.add(server);
+      else this.#administered.delete(server);
+      return all;
+    } catch (err) {
+      this.#log.warn({ err, server }, "Could not look up a group's administrators");
+      return [];
+    }
+  }
+}

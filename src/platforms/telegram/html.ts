@@ -1,0 +1,136 @@
+// Markdown as the HTML that Telegram takes. Whatever has no tag there stays text.
+import { Marked, type MarkedToken, type Token, type TokenizerExtension, type Tokens } from "marked";
+
+/** CommonMark wants a space after `**注意：**`, which Chinese does not write. */
+const TIGHT_BOLD: TokenizerExtension = {
+  name: "strong",
+  level: "inline",
+  tokenizer(source: string): Tokens.Generic | undefined {
+    const [raw, text] = /^\*\*(?!\s)([^*`\n]*[^*`\s\\])\*\*(?!\*)/.exec(source) ?? [];
+    return raw && text ? { type: "strong", raw, tokens: this.lexer.inlineTokens(text) } : undefined;
+  },
+};
+
+const markdown = new Marked({ extensions: [TIGHT_BOLD] });
+
+export function escapeHtml(text: string): string {
+  return text
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;")
+    .replaceAll('"', "&quot;");
+}
+
+/**
+ * Telegram finds @names in any text outside code, and has no switch against it. The full-width signs
+ * look alike, notify nobody and keep the length. E-mail addresses are left alone.
+ */
+export function withoutPings(text: string): string {
+  return text.replace(/(?<![a-z\d])@(?=\w|$)/gi, "＠").replace(/\b(tg):(?=\/\/)/gi, "$1：");
+}
+
+export function toHtml(text: string): string {
+  try {
+    return blocks(markdown.lexer(text)).trimEnd();
+  } catch {
+    // Nested deeper than the stack goes.
+    return prose(text);
+  }
+}
+
+/** For places that show no formatting. */
+export function toPlainText(text: string): string {
+  return toHtml(text)
+    .replace(/<[^>]*>/g, "")
+    .replaceAll("&lt;", "<")
+    .replaceAll("&gt;", ">")
+    .replaceAll("&quot;", '"')
+    .replaceAll("&amp;", "&");
+}
+
+function prose(text: string): string {
+  return escapeHtml(withoutPings(text));
+}
+
+/** Blocks keep the line breaks that their author put between them. */
+function blocks(tokens: readonly Token[], indent = ""): string {
+  return tokens
+    .map((token, index) => {
+      if (token.type === "space") return token.raw.replace(/[^\n]/g, "");
+      const html = block(token as MarkedToken, indent);
+      const breaks = /\n*$/.exec(token.raw)?.[0];
+      const next = tokens[index + 1];
+      return html + (breaks || (next && next.type !== "space" && token.type !== "checkbox" ? "\n" : ""));
+    })
+    .join("");
+}
+
+function block(token: MarkedToken, indent: string): string {
+  switch (token.type) {
+    case "heading":
+      return `<b>${spans(token.tokens)}</b>`;
+    case "paragraph":
+      return spans(token.tokens);
+    case "code": {
+      const language = /^[\w+#-]+/.exec(token.lang ?? "")?.[0];
+      const code = escapeHtml(token.text);
+      return language ? `<pre><code class="language-${language}">${code}</code></pre>` : `<pre>${code}</pre>`;
+    }
+    case "blockquote":
+      // Telegram's quotes do not nest.
+      return `<blockquote>${blocks(token.tokens)
+        .replace(/<\/?blockquote>/g, "")
+        .trimEnd()}</blockquote>`;
+    case "list":
+      return token.items
+        .map((item, index) => {
+          const marker = token.ordered ? `${Number(token.start) + index}.` : "•";
+          return `${indent}${marker} ${blocks(item.tokens, `${indent}  `).trimEnd()}`;
+        })
+        .join(token.loose ? "\n\n" : "\n");
+    case "hr":
+      return "———";
+    default:
+      return span(token).replace(/\n+$/, "");
+  }
+}
+
+function spans(tokens: readonly Token[]): string {
+  return tokens.map((token) => span(token as MarkedToken)).join("");
+}
+
+function span(token: MarkedToken): string {
+  switch (token.type) {
+    case "strong":
+      return `<b>${spans(token.tokens)}</b>`;
+    case "em":
+      return `<i>${spans(token.tokens)}</i>`;
+    case "del":
+      // A single tilde is far more often a range, as in 3~5.
+      return token.raw.startsWith("~~") ? `<s>${spans(token.tokens)}</s>` : `~${spans(token.tokens)}~`;
+    case "codespan":
+      return `<code>${escapeHtml(token.text)}</code>`;
+    case "link":
+    case "image":
+      return link(token);
+    case "br":
+      return "\n";
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "escape":
+      return prose(token.text);
+    case "text":
+      return token.tokens ? spans(token.tokens) : prose(token.raw);
+    default:
+      return prose(token.raw);
+  }
+}
+
+/** Only the web is linked: a tg:// link can mention a member. */
+function link({ raw, href, tokens }: Tokens.Link | Tokens.Image): string {
+  // Telegram finds bare addresses itself. An @ in one is encoded, which keeps it working.
+  if (/^(https?:\/\/|www\.)/i.test(raw)) return prose(raw.replaceAll("/@", "/%40"));
+  if (!/^https?:\/\//i.test(href)) return prose(raw);
+  const label = spans(tokens).replace(/<\/?(a|code)\b[^>]*>/g, "");
+  return `<a href="${escapeHtml(href)}">${label || prose(href)}</a>`;
+}

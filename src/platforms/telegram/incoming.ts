@@ -1,0 +1,128 @@
+// Telegram's messages, as the bot takes them.
+import type { Chat, Message, MessageEntity, MessageOrigin, User } from "grammy/types";
+import { SECOND } from "../../clock.js";
+import { type Locale, localeFromTag } from "../../i18n/catalogue.js";
+import type { Member } from "../place.js";
+import type { Incoming, Quote } from "../platform.js";
+import { describeOtherContent, filesOf } from "./media.js";
+import { messageId, placeOf } from "./places.js";
+
+function nameOf(sender: User | Chat): string {
+  if ("title" in sender && sender.title) return sender.title;
+  return [sender.first_name, sender.last_name].filter(Boolean).join(" ");
+}
+
+export function memberOf(sender: User | Chat): Member {
+  return { id: String(sender.id), name: nameOf(sender), roles: [] };
+}
+
+export function localeOf(user: User | undefined): Locale | undefined {
+  return user?.language_code ? localeFromTag(user.language_code) : undefined;
+}
+
+/**
+ * Undefined for bots, and for a channel's posts copied into its discussion group. An anonymous
+ * administrator speaks as the group, and a member may speak as a channel of theirs.
+ */
+export function speakerOf({ from, sender_chat, is_automatic_forward }: Message): Member | undefined {
+  if (is_automatic_forward) return undefined;
+  if (sender_chat) return memberOf(sender_chat);
+  return from && !from.is_bot ? memberOf(from) : undefined;
+}
+
+function writtenIn(message: Message): { text: string; entities: MessageEntity[] } {
+  return {
+    text: message.text ?? message.caption ?? "",
+    entities: message.entities ?? message.caption_entities ?? [],
+  };
+}
+
+function isMentionOf(me: User, entity: MessageEntity, text: string): boolean {
+  if (entity.type === "text_mention") return entity.user.id === me.id;
+  const mention = text.slice(entity.offset, entity.offset + entity.length);
+  return entity.type === "mention" && mention.toLowerCase() === `@${me.username}`.toLowerCase();
+}
+
+/** With the addresses behind its links, and without the mentions of `me`. */
+function textOf(message: Message, me?: User): string {
+  const { text, entities } = writtenIn(message);
+  const changes = entities.flatMap((entity) => {
+    const end = entity.offset + entity.length;
+    if (me && isMentionOf(me, entity, text)) return { start: entity.offset, end, put: "" };
+    return entity.type === "text_link" ? { start: end, end, put: ` (${entity.url})` } : [];
+  });
+  const changed = changes
+    .sort((a, b) => b.start - a.start)
+    .reduce((whole, { start, end, put }) => whole.slice(0, start) + put + whole.slice(end), text);
+  return [changed.trim(), describeOtherContent(message)].filter(Boolean).join("\n");
+}
+
+function authorAt(origin: MessageOrigin): string {
+  if (origin.type === "hidden_user") return origin.sender_user_name;
+  if (origin.type === "user") return nameOf(origin.sender_user);
+  return nameOf(origin.type === "chat" ? origin.sender_chat : origin.chat);
+}
+
+function quoteOf(message: Message): Quote {
+  const { forward_origin: origin, sender_chat, from, chat, date } = message;
+  return {
+    author: origin ? authorAt(origin) : nameOf(sender_chat ?? from ?? chat),
+    text: textOf(message),
+    files: filesOf(message),
+    sentAt: (origin?.date ?? date) * SECOND,
+  };
+}
+
+/** Telegram presents every message in a topic as a reply to the one that opened it. */
+function repliedTo({ reply_to_message: earlier }: Message): Message | undefined {
+  return earlier?.forum_topic_created ? undefined : earlier;
+}
+
+/** What a message replies to, or the part of it that the member picked out. */
+export function targetOf(message: Message): Quote | undefined {
+  const { quote, external_reply: elsewhere } = message;
+  const earlier = repliedTo(message);
+  const whole = earlier
+    ? quoteOf(earlier)
+    : elsewhere && {
+        author: authorAt(elsewhere.origin),
+        text: describeOtherContent(elsewhere),
+        files: filesOf(elsewhere),
+      };
+  return whole && { ...whole, text: quote?.text ?? whole.text };
+}
+
+function addresses(me: User, message: Message): boolean {
+  if (message.chat.type === "private" || repliedTo(message)?.from?.id === me.id) return true;
+  const { text, entities } = writtenIn(message);
+  return !message.forward_origin && entities.some((entity) => isMentionOf(me, entity, text));
+}
+
+/**
+ * @param parts one message, or all those of an album
+ * @returns undefined for a notice of Telegram's own, such as that someone has joined
+ */
+export function toIncoming(
+  parts: readonly [Message, ...Message[]],
+  member: Member,
+  me: User,
+): Incoming | undefined {
+  if (!parts.some((part) => textOf(part) || filesOf(part).length > 0)) return undefined;
+  const [first] = parts;
+  const own = parts.filter((part) => !part.forward_origin);
+  const target = targetOf(first);
+  return {
+    id: messageId(first.chat.id, first.message_id),
+    place: placeOf(first),
+    member,
+    text: own
+      .map((part) => textOf(part, me))
+      .filter(Boolean)
+      .join("\n"),
+    files: own.flatMap(filesOf),
+    quotes: [...(target ? [target] : []), ...parts.filter((part) => part.forward_origin).map(quoteOf)],
+    sentAt: first.date * SECOND,
+    addressed: parts.some((part) => addresses(me, part)),
+    locale: localeOf(first.from),
+  };
+}

@@ -1,0 +1,66 @@
+// What a message carries besides its text.
+import type { ExternalReplyInfo, Message } from "grammy/types";
+import type { FileRef } from "../platform.js";
+import { type Access, networkError, openApi, TelegramError } from "./api.js";
+
+type Carrier = Message | ExternalReplyInfo;
+
+/** In the order of preference, as an animation also comes as a document. Each has a name for a file that lacks one. */
+const FILE_KINDS = {
+  animation: "animation.mp4",
+  document: "document",
+  sticker: "sticker",
+  voice: "voice.ogg",
+  audio: "audio",
+  video: "video.mp4",
+  video_note: "video.mp4",
+} as const;
+
+const UNREADABLE_KINDS = [
+  "contact",
+  "dice",
+  "game",
+  "story",
+  "invoice",
+  "paid_media",
+  "giveaway",
+  "checklist",
+];
+
+/** Voice and video are passed on like any file, so that the member is told that they were left out. */
+export function filesOf(message: Carrier): FileRef[] {
+  const largestPhoto = message.photo?.at(-1);
+  if (largestPhoto) return [{ name: "photo.jpg", ref: largestPhoto.file_id, size: largestPhoto.file_size }];
+  for (const [kind, fallback] of Object.entries(FILE_KINDS)) {
+    const file = message[kind as keyof typeof FILE_KINDS];
+    if (!file) continue;
+    const name = ("file_name" in file && file.file_name) || fallback;
+    return [{ name, ref: file.file_id, size: file.file_size }];
+  }
+  return [];
+}
+
+/** Words for the model about content that is neither text nor a file. */
+export function describeOtherContent(message: Carrier): string {
+  const { location, venue, poll } = message;
+  if (venue) return `[Place: ${venue.title}, ${venue.address}]`;
+  if (location) return `[Location: ${location.latitude}, ${location.longitude}]`;
+  if (poll) return `[Poll: ${poll.question} (${poll.options.map(({ text }) => text).join(" / ")})]`;
+  const kind = UNREADABLE_KINDS.find((candidate) => candidate in message);
+  return kind ? `[Unsupported content: ${kind}]` : "";
+}
+
+/** A file's address holds the token, so only its id is stored and the address is asked for each time. */
+export async function download(
+  access: Access,
+  file_id: string,
+  signal: AbortSignal,
+): Promise<AsyncIterable<Uint8Array>> {
+  const { file_path } = await openApi(access, signal).getFile({ file_id });
+  const response = await access.network
+    .fetch(`${access.apiUrl}/file/bot${access.token}/${file_path}`, { signal, redirect: "error" })
+    .catch((error: unknown) => Promise.reject(networkError(error)));
+  if (response.ok && response.body) return response.body;
+  await response.body?.cancel();
+  throw new TelegramError("The file store refused the download", response.status);
+}

@@ -1,0 +1,71 @@
+// The bot's messages, as Telegram takes them.
+import type { InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity } from "grammy/types";
+import { clip, oneLine, wellFormed } from "../../text/clip.js";
+import { encodeButton } from "../buttons.js";
+import type { Button, Outgoing } from "../platform.js";
+import { escapeHtml, toHtml, withoutPings } from "./html.js";
+import { isPerson } from "./places.js";
+
+const DRAFT_MARK = " ▌";
+const NAME_LENGTH = 64;
+export const MESSAGE_LENGTH: number = 4096 - (NAME_LENGTH + 1) - DRAFT_MARK.length;
+
+/** Telegram cuts labels short rather than wrap a row. */
+const BUTTONS_PER_ROW = 3;
+const LABEL_LENGTH = 64;
+
+/** A message, with a last row of buttons that the adapter adds for itself. */
+export interface Post extends Outgoing {
+  lastRow?: InlineKeyboardButton[] | undefined;
+}
+
+export interface Body {
+  text: string;
+  parse_mode?: "HTML";
+  entities?: MessageEntity[];
+  link_preview_options: { is_disabled: true };
+  reply_markup?: InlineKeyboardMarkup;
+}
+
+export function htmlBody(post: Post): Body {
+  const { name, url } = mentionOf(post);
+  const mention = url ? `<a href="${url}">${escapeHtml(name)}</a>` : escapeHtml(name);
+  return { ...bodyOf(post, mention, toHtml(textOf(post))), parse_mode: "HTML" };
+}
+
+/** The Markdown as it was written, for when Telegram refuses the HTML. */
+export function plainBody(post: Post): Body {
+  const { name, url } = mentionOf(post);
+  const entities: MessageEntity[] = url ? [{ type: "text_link", offset: 0, length: name.length, url }] : [];
+  return { ...bodyOf(post, name, withoutPings(textOf(post))), entities };
+}
+
+function textOf({ text, file }: Post): string {
+  return wellFormed(text.trim() ? text : (file?.name ?? ""));
+}
+
+function mentionOf({ ping }: Post): { name: string; url?: string } {
+  if (!ping) return { name: "" };
+  const name = withoutPings(clip(oneLine(wellFormed(ping.name)), NAME_LENGTH)) || "👤";
+  return isPerson(ping.id) ? { name, url: `tg://user?id=${ping.id}` } : { name };
+}
+
+function bodyOf({ draft, buttons = [], lastRow }: Post, mention: string, text: string): Body {
+  const rows = [...rowsOf(buttons), ...(lastRow ? [lastRow] : [])];
+  return {
+    text: `${mention && `${mention}\n`}${text}${draft ? DRAFT_MARK : ""}`,
+    // Previews would bury an answer, and make Telegram fetch any address that a model was talked into writing.
+    link_preview_options: { is_disabled: true },
+    ...(rows.length > 0 && { reply_markup: { inline_keyboard: rows } }),
+  };
+}
+
+function rowsOf(buttons: readonly Button[]): InlineKeyboardButton[][] {
+  const keys = buttons.map((button) => ({
+    text: clip(wellFormed(button.label), LABEL_LENGTH),
+    callback_data: encodeButton(button),
+  }));
+  return Array.from({ length: Math.ceil(keys.length / BUTTONS_PER_ROW) }, (_, row) =>
+    keys.slice(row * BUTTONS_PER_ROW, (row + 1) * BUTTONS_PER_ROW),
+  );
+}

@@ -1,0 +1,42 @@
+// Telegram's chats, topics and message numbers as our places and ids, and back.
+import type { Message } from "grammy/types";
+import type { Place } from "../place.js";
+
+export const PLATFORM = "telegram";
+
+export interface Address {
+  chat_id: number;
+  message_thread_id?: number;
+}
+
+/** A person's id is positive, and is also that of the private chat with them. Groups' and channels' are negative. */
+export function isPerson(id: string | number): boolean {
+  return Number(id) > 0;
+}
+
+/** @param channel a chat's id, or `chat/topic` */
+export function placeAt(channel: string): Place {
+  const [chat = "", topic] = channel.split("/");
+  const server = isPerson(chat) ? undefined : chat;
+  return { platform: PLATFORM, channel, parents: topic ? [chat] : [], server, route: 0 };
+}
+
+export function placeOf({ chat, is_topic_message, message_thread_id }: Message): Place {
+  // Outside forums, a chain of replies has a thread id too.
+  return placeAt(is_topic_message ? `${chat.id}/${message_thread_id}` : String(chat.id));
+}
+
+export function addressOf({ channel }: Place): Address {
+  const [chat, topic] = channel.split("/");
+  return { chat_id: Number(chat), ...(topic && { message_thread_id: Number(topic) }) };
+}
+
+/** Telegram numbers the messages of each chat separately. */
+export function messageId(chat: number, number: number): string {
+  return `${chat}:${number}`;
+}
+
+/** Undefined for a message of another chat. */
+export function messageNumber(chat: number, id: string | undefined): number | undefined {
+  return id?.startsWith(`${chat}:`) ? Number(id.split(":")[1]) : undefined;
+}

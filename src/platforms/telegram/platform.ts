@@ -1,0 +1,126 @@
+import { setMaxListeners } from "node:events";
+import { backoffMs, retrying } from "../../async.js";
+import { MINUTE, SECOND } from "../../clock.js";
+import type { Logger } from "../../log.js";
+import { spellTime } from "../../time/wall-clock.js";
+import type { Place } from "../place.js";
+import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
+import { type Access, openApi, retryAfterOf } from "./api.js";
+import { publishMenus } from "./commands.js";
+import { Groups } from "./groups.js";
+import { Inbox } from "./inbox.js";
+import { download } from "./media.js";
+import { Outbox } from "./outbox.js";
+import { MESSAGE_LENGTH } from "./outgoing.js";
+import { isPerson, PLATFORM, placeAt } from "./places.js";
+import { Poller } from "./poller.js";
+import { Replies } from "./replies.js";
+import type { Session } from "./session.js";
+import { chatUrl, isBadToken, PRIVACY, setupError } from "./setup.js";
+
+export interface TelegramOptions extends Access {
+  log: Logger;
+  /** Prints a line for the operator. */
+  announce: (line: string) => void;
+}
+
+const LOGIN_ATTEMPTS = 3;
+/** Telegram asks for a message a second, and allows short bursts. */
+const CHAT_WINDOWS = [{ writes: 5, ms: 5 * SECOND }];
+const GROUP_WINDOWS = [...CHAT_WINDOWS, { writes: 20, ms: MINUTE }];
+
+const LIMITS: PlatformLimits = {
+  messageLength: MESSAGE_LENGTH,
+  messagesPerAnswer: 4,
+  requestsPerSecond: 30,
+  writeWindows: (place) => (place.server === undefined ? CHAT_WINDOWS : GROUP_WINDOWS),
+  writeScope: (place) => place.parents[0] ?? place.channel,
+  drafts: true,
+  typingLastsMs: 5 * SECOND,
+};
+
+async function openSession(options: TelegramOptions, host: Host, stopped: AbortSignal): Promise<Session> {
+  const { log } = options;
+  const api = openApi(options, stopped);
+  const waitMs = (error: unknown, failures: number): number | undefined =>
+    isBadToken(error) || failures >= LOGIN_ATTEMPTS
+      ? undefined
+      : (retryAfterOf(error) ?? backoffMs(failures, MINUTE));
+  const me = await retrying(() => api.getMe(), waitMs, stopped);
+  const outbox = new Outbox(api, stopped, log);
+  const [replies, groups] = [new Replies(outbox, me.username), new Groups(api, me, log)];
+  return { api, me, host, outbox, replies, groups, stopped, log };
+}
+
+export function createTelegramPlatform(options: TelegramOptions): Platform {
+  const { log, announce } = options;
+  let link: { ending: AbortController; session?: Session; poller?: Poller } | undefined;
+
+  function stop(): void {
+    link?.ending.abort();
+    link = undefined;
+  }
+
+  async function start(host: Host): Promise<void> {
+    stop();
+    const current: typeof link = { ending: new AbortController() };
+    link = current;
+    const stopped = current.ending.signal;
+    setMaxListeners(0, stopped);
+    const giveUp = (error: unknown): Error => {
+      if (stopped.aborted) return new Error("Stopped while connecting to Telegram");
+      stop();
+      return setupError(error);
+    };
+
+    const session = await openSession(options, host, stopped).catch((error: unknown) =>
+      Promise.reject(giveUp(error)),
+    );
+    const inbox = new Inbox(session);
+    const poller = new Poller(session.api, (update, confirm) => inbox.handle(update, confirm), stopped, log);
+    Object.assign(current, { session, poller });
+    await new Promise<void>((resolve, reject) => {
+      let hasConnected = false;
+      const onConnected = (): void => {
+        hasConnected = true;
+        resolve();
+      };
+      poller.run(onConnected).catch((error: unknown) => {
+        if (!hasConnected) reject(giveUp(error));
+        else if (!stopped.aborted) host.failed(giveUp(error));
+      });
+    });
+
+    const { username, can_read_all_group_messages: hearsGroups } = session.me;
+    announce(`Talk to the bot on Telegram: ${chatUrl(username)}`);
+    if (!hearsGroups) announce(`${PRIVACY.detail} ${PRIVACY.fix}`);
+    log.info({ username, hearsGroups }, "Connected to Telegram");
+    void publishMenus(session);
+  }
+
+  function outbox(): Outbox {
+    if (!link?.session) throw new DeliveryError("unavailable");
+    return link.session.outbox;
+  }
+
+  return {
+    name: PLATFORM,
+    limits: LIMITS,
+    // Telegram allows one poller, so there is one shard and its lease decides who that is.
+    share: async () => ({ platform: PLATFORM, shardIds: [0], shardCount: 1 }),
+    start,
+    stop: async () => stop(),
+    isConnected: () => link?.poller?.connected ?? false,
+
+    send: async (place, message, { key }) => outbox().send(place, message, key),
+    edit: async (place, id, message) => outbox().edit(place, id, message),
+    showTyping: async (place) => link?.session?.outbox.showTyping(place),
+    directPlace: async (memberId: string): Promise<Place> => {
+      if (!isPerson(memberId)) throw new DeliveryError("unreachable");
+      return placeAt(memberId);
+    },
+    download: (file, signal) => download(options, file.ref, signal),
+    formatTime: spellTime,
+    hearsEverything: (place) => link?.session?.groups.hearsEverything(place) ?? false,
+  };
+}

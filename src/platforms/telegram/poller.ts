@@ -1,0 +1,128 @@
+import type { Update } from "grammy/types";
+import type { RawApi } from "grammy/web";
+import { abortable, backoffMs, retrying, sleep, withDeadline } from "../../async.js";
+import { MINUTE, SECOND } from "../../clock.js";
+import type { Logger } from "../../log.js";
+import { Throttle } from "../../throttle.js";
+import { retryAfterOf, statusOf } from "./api.js";
+import { diagnose, isBadToken, isWebhookConflict } from "./setup.js";
+
+/**
+ * The update is confirmed when the handler ends, or earlier if it calls `confirm`, which resolves once
+ * Telegram is sure not to deliver the update again.
+ */
+export type Handler = (update: Update, confirm: () => Promise<void>) => Promise<void>;
+
+interface Unconfirmed {
+  isDone: boolean;
+  done: Promise<void>;
+  onConfirmed?: () => void;
+}
+
+const LONG_POLL_SECONDS = 30;
+const PAUSE_MS = { step: 100, longest: 2 * SECOND };
+const LONGEST_BACKOFF_MS = 30 * SECOND;
+/** One conflict may be a copy that is just shutting down. */
+const CONFLICTS = { tolerated: 2, withinMs: 2 * MINUTE };
+
+/**
+ * Long polling. Asking from an offset confirms all before it, so the offset stays at the oldest update
+ * that is still being handled. The 99 after it are fetched and handled meanwhile.
+ */
+export class Poller {
+  readonly #api: RawApi;
+  readonly #handle: Handler;
+  readonly #stopped: AbortSignal;
+  readonly #log: Logger;
+  readonly #unconfirmed = new Map<number, Unconfirmed>();
+  readonly #conflicts = new Throttle(CONFLICTS.tolerated, CONFLICTS.withinMs, Date.now);
+  #connected = false;
+
+  constructor(api: RawApi, handle: Handler, stopped: AbortSignal, log: Logger) {
+    this.#api = api;
+    this.#handle = handle;
+    this.#stopped = stopped;
+    this.#log = log;
+  }
+
+  get connected(): boolean {
+    return this.#connected;
+  }
+
+  /** Polls until it is stopped or trying again cannot help, and rejects in either case. */
+  async run(onConnected: () => void): Promise<never> {
+    for (let idleRounds = 0; ; ) {
+      const hasNews = await retrying(
+        () => this.#poll(),
+        (error, failures) => this.#waitAfter(error, failures),
+        this.#stopped,
+      );
+      onConnected();
+      idleRounds = hasNews || this.#unconfirmed.size === 0 ? 0 : idleRounds + 1;
+      // Telegram answers at once while anything is unconfirmed, so asking again has to wait a little.
+      const pause = Math.min(PAUSE_MS.longest, PAUSE_MS.step * (idleRounds + 1));
+      const handled = Promise.all([...this.#unconfirmed.values()].map(({ done }) => done));
+      if (this.#unconfirmed.size === 0 && !hasNews) await sleep(pause, this.#stopped);
+      else
+        await withDeadline(pause, this.#stopped, (signal) => abortable(handled, signal)).catch(
+          () => undefined,
+        );
+    }
+  }
+
+  /** Resolves to whether an update came or was confirmed. */
+  async #poll(): Promise<boolean> {
+    const confirming: [number, Unconfirmed][] = [];
+    for (const entry of this.#unconfirmed) {
+      if (!entry[1].isDone) break;
+      confirming.push(entry);
+    }
+    const last = confirming.at(-1)?.[0];
+    const isAwaited = !this.#connected || confirming.some(([, { onConfirmed }]) => onConfirmed);
+    const updates = await this.#api.getUpdates({
+      offset: last === undefined ? undefined : last + 1,
+      timeout: isAwaited ? 0 : LONG_POLL_SECONDS,
+      allowed_updates: ["message", "callback_query"],
+    });
+    this.#connected = true;
+    for (const [id, { onConfirmed }] of confirming) {
+      this.#unconfirmed.delete(id);
+      onConfirmed?.();
+    }
+    const fresh = updates.filter(({ update_id }) => !this.#unconfirmed.has(update_id));
+    for (const update of fresh) this.#begin(update);
+    return fresh.length + confirming.length > 0;
+  }
+
+  #begin(update: Update): void {
+    let finish = (): void => undefined;
+    const done = new Promise<void>((resolve) => {
+      finish = (): void => {
+        entry.isDone = true;
+        resolve();
+      };
+    });
+    const entry: Unconfirmed = { isDone: false, done };
+    this.#unconfirmed.set(update.update_id, entry);
+    const confirm = (): Promise<void> => {
+      finish();
+      const confirmed = new Promise<void>((resolve) => {
+        entry.onConfirmed = resolve;
+      });
+      return abortable(confirmed, this.#stopped);
+    };
+    this.#handle(update, confirm).then(finish, (err: unknown) => {
+      if (this.#stopped.aborted) return;
+      this.#log.error({ err, update: update.update_id }, "Gave up on an update from Telegram");
+      finish();
+    });
+  }
+
+  #waitAfter(err: unknown, failures: number): number | undefined {
+    this.#connected = false;
+    if (this.#stopped.aborted || isBadToken(err) || isWebhookConflict(err)) return undefined;
+    if (statusOf(err) === 409 && !this.#conflicts.allows("conflict")) return undefined;
+    this.#log.warn({ err, failures }, diagnose(err).detail);
+    return retryAfterOf(err) ?? backoffMs(failures, LONGEST_BACKOFF_MS);
+  }
+}

@@ -1,0 +1,81 @@
+import type { InlineKeyboardButton, Message } from "grammy/types";
+import { MINUTE } from "../../clock.js";
+import { TELEGRAM } from "../../i18n/telegram.js";
+import { clip } from "../../text/clip.js";
+import { Throttle } from "../../throttle.js";
+import type { Place } from "../place.js";
+import { type CommandReply, DeliveryError, type Invocation } from "../platform.js";
+import type { Outbox } from "./outbox.js";
+import type { Post } from "./outgoing.js";
+import { isPerson, messageId, placeAt, placeOf } from "./places.js";
+import { chatUrl } from "./setup.js";
+
+/** Starts the data of the button that names a group. No command's name does. */
+export const ORIGIN_MARK = "@";
+/** For each member, so that nobody can use up a group's twenty messages a minute. */
+const POINTERS_PER_MINUTE = 3;
+
+/**
+ * The group that a message in a private chat is about. Its last button holds it: Telegram hands the
+ * keyboard back with every press, so this survives a restart, and a client cannot forge it.
+ */
+export function originOf(message: Message): { place: Place; button: InlineKeyboardButton } | undefined {
+  const button = message.reply_markup?.inline_keyboard.at(-1)?.[0];
+  if (!button || !("callback_data" in button) || !button.callback_data.startsWith(ORIGIN_MARK))
+    return undefined;
+  return { place: placeAt(button.callback_data.slice(ORIGIN_MARK.length)), button };
+}
+
+/** Takes the reply to a command to where it may be read. */
+export class Replies {
+  readonly #outbox: Outbox;
+  readonly #username: string;
+  readonly #pointers = new Throttle(POINTERS_PER_MINUTE, MINUTE, Date.now);
+
+  constructor(outbox: Outbox, username: string) {
+    this.#outbox = outbox;
+    this.#username = username;
+  }
+
+  /** @param source the typed command, or the message whose button was pressed */
+  async deliver(reply: CommandReply, invocation: Invocation, source: Message): Promise<void> {
+    const { id, member, place, pressed } = invocation;
+    const here = placeOf(source);
+    const sourceId = messageId(source.chat.id, source.message_id);
+    // Someone who speaks as a group or a channel has no private chat.
+    const staysHere = here.server === undefined || !reply.private || !isPerson(member.id);
+    const destination = staysHere ? here : placeAt(member.id);
+    const origin = originOf(source)?.button ?? {
+      text: `👥 ${clip(source.chat.title ?? "", 40)}`,
+      callback_data: `${ORIGIN_MARK}${place.channel}`,
+    };
+
+    try {
+      for (const [index, message] of reply.messages.entries()) {
+        const actsElsewhere = destination.channel !== place.channel && (message.buttons?.length ?? 0) > 0;
+        const post: Post = { ...message, lastRow: actsElsewhere ? [origin] : undefined };
+        if (index === 0 && staysHere && !pressed && here.server) post.replyTo = sourceId;
+        if (index === 0 && staysHere && pressed && reply.replaces)
+          await this.#outbox.edit(here, sourceId, post);
+        else await this.#outbox.send(destination, post, `${id}:${index}`);
+      }
+    } catch (error) {
+      if (staysHere || !(error instanceof DeliveryError) || error.kind !== "unreachable") throw error;
+      return this.#point("startFirst", reply, invocation, sourceId);
+    }
+    if (!staysHere) await this.#point("sentPrivately", reply, invocation, sourceId);
+  }
+
+  async #point(
+    notice: "sentPrivately" | "startFirst",
+    reply: CommandReply,
+    { id, place, member, locale }: Invocation,
+    replyTo: string,
+  ): Promise<void> {
+    if (!this.#pointers.allows(`${notice}:${member.id}`)) return;
+    const texts = TELEGRAM[reply.locale ?? locale ?? "en"];
+    const url = `${chatUrl(this.#username)}${notice === "startFirst" ? "?start=help" : ""}`;
+    const post = { text: texts[notice], replyTo, lastRow: [{ text: texts.openChat, url }] };
+    await this.#outbox.send(place, post, `${id}:pointer`);
+  }
+}

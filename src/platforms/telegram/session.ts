@@ -1,0 +1,19 @@
+import type { UserFromGetMe } from "grammy/types";
+import type { RawApi } from "grammy/web";
+import type { Logger } from "../../log.js";
+import type { Host } from "../platform.js";
+import type { Groups } from "./groups.js";
+import type { Outbox } from "./outbox.js";
+import type { Replies } from "./replies.js";
+
+/** Everything that lasts from `start` to `stop`. */
+export interface Session {
+  api: RawApi;
+  me: UserFromGetMe;
+  host: Host;
+  outbox: Outbox;
+  replies: Replies;
+  groups: Groups;
+  stopped: AbortSignal;
+  log: Logger;
+}

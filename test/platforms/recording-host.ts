@@ -1,0 +1,43 @@
+import type { CommandReply, CommandSpec, Host, Incoming, Invocation } from "../../src/platforms/platform.js";
+
+const text = (en: string) => ({ en, "zh-CN": `简${en}`, "zh-TW": `繁${en}` });
+const command = (name: string, more: Partial<CommandSpec> = {}): CommandSpec => ({
+  name,
+  description: text(name),
+  options: [],
+  usuallyPrivate: true,
+  ...more,
+});
+
+const COMMANDS = [
+  command("help"),
+  command("reset", { usuallyPrivate: false }),
+  command("task", { options: [{ name: "goal", description: text("Goal") }], repeatable: true }),
+  command("translate", { messageMenu: text("Translate") }),
+];
+
+/** A host that records what it is told, and does what `script` says. */
+export function recordingHost() {
+  const seen = { received: [] as Incoming[], invoked: [] as Invocation[], failures: [] as Error[] };
+  const script = {
+    store: async (_: Incoming): Promise<unknown> => undefined,
+    reply: async (_: Invocation): Promise<CommandReply> => ({ messages: [{ text: "done" }], private: false }),
+    settled: async (): Promise<void> => undefined,
+  };
+  const host: Host = {
+    commands: COMMANDS,
+    async receive(message) {
+      await script.store(message);
+      seen.received.push(message);
+    },
+    invoke(invocation) {
+      seen.invoked.push(invocation);
+      return script.reply(invocation);
+    },
+    suggest: () => [],
+    settled: () => script.settled(),
+    reconnected: () => {},
+    failed: (error) => void seen.failures.push(error),
+  };
+  return { host, script, ...seen };
+}

@@ -1,0 +1,100 @@
+import { inspect } from "node:util";
+import { expect, test } from "vitest";
+import { checkTelegram } from "../../../src/platforms/telegram/check.js";
+import { adapter, connected, server } from "./harness.js";
+
+test("a message stays unconfirmed while the store fails, and other chats go on", async () => {
+  const { telegram, script, received, caughtUp } = await connected();
+  let isBroken = true;
+  script.store = async ({ text }) => {
+    if (isBroken && text === "first") throw new Error("disk full");
+  };
+  telegram.say("first");
+  telegram.say("second");
+  telegram.ask("elsewhere");
+  await expect.poll(() => received).toMatchObject([{ text: "elsewhere" }]);
+  expect(telegram.unconfirmed()).toHaveLength(3);
+  isBroken = false;
+  await caughtUp();
+  expect(received.map(({ text }) => text)).toEqual(["elsewhere", "first", "second"]);
+});
+
+test("what was not stored at a stop comes again, and a backlog is taken in order", async () => {
+  const { telegram, platform, host, script, received, caughtUp } = await connected();
+  const texts = Array.from({ length: 250 }, (_, index) => `${index}`);
+  await new Promise((reached) => {
+    script.store = () => new Promise(() => reached(undefined));
+    for (const text of texts) telegram.say(text);
+  });
+  await platform.stop();
+  script.store = async () => undefined;
+  await platform.start(host);
+  await caughtUp();
+  expect(received.map(({ text }) => text)).toEqual(texts);
+});
+
+test("polling survives an outage and one conflict", async () => {
+  const { telegram, platform, received, failures } = await connected();
+  telegram.fail({ method: "getUpdates", times: 1 });
+  telegram.fail({ method: "getUpdates", status: 409, description: "Conflict", times: 1 });
+  telegram.say("before");
+  await expect.poll(() => platform.isConnected()).toBe(false);
+  telegram.say("after");
+  await expect.poll(() => received).toMatchObject([{ text: "before" }, { text: "after" }]);
+  expect(failures).toEqual([]);
+});
+
+test("of two programs with one token, one gives up and says why", async () => {
+  const { telegram, failures } = await connected();
+  const rival = adapter(telegram);
+  await rival.platform.start(rival.host);
+  await expect
+    .poll(() => [...failures, ...rival.failures][0]?.message)
+    .toContain("Another program is polling");
+});
+
+test("a wrong token, a revoked one and a webhook are explained", async () => {
+  const wrong = adapter({ ...(await server()), token: "1:wrong" });
+  await expect(wrong.platform.start(wrong.host)).rejects.toMatchObject({
+    exitCode: 2,
+    message: expect.stringContaining("TELEGRAM_TOKEN"),
+  });
+  const hooked = adapter(await server({ webhook: "https://example.org/hook" }));
+  await expect(hooked.platform.start(hooked.host)).rejects.toThrow("deleteWebhook");
+  const { telegram, failures } = await connected();
+  telegram.revokeToken();
+  telegram.say("hello");
+  await expect.poll(() => failures[0]?.message).toContain("TELEGRAM_TOKEN");
+});
+
+test("no error holds the token, even if the server or fetch quotes it", async () => {
+  const { telegram, platform, place } = await connected();
+  const { token } = telegram;
+  telegram.fail({ method: "sendMessage", status: 500, description: `No route for /bot${token}` });
+  const unusable = adapter({ url: "http://[", token });
+  const errors = await Promise.all([
+    platform.send(place, { text: "x" }, { key: "a" }).catch((error) => error),
+    unusable.platform.download({ name: "a", ref: "b" }, new AbortController().signal).catch((error) => error),
+  ]);
+  expect(errors).toEqual([expect.any(Error), expect.any(Error)]);
+  expect(inspect(errors, { depth: 10, showHidden: true })).not.toContain(token);
+});
+
+test("the check reports the token, a webhook and privacy mode, without polling", async () => {
+  const telegram = await server({ privacyMode: true, webhook: "https://example.org/hook" });
+  const access = { token: telegram.token, apiUrl: telegram.url, network: { fetch } };
+  expect(await checkTelegram(access)).toMatchObject({
+    inviteUrl: "https://t.me/liao_bot",
+    findings: [
+      { status: "ok" },
+      { status: "failure" },
+      { status: "warning", fix: expect.stringContaining("/setprivacy") },
+    ],
+  });
+  Object.assign(telegram.options, { privacyMode: false, webhook: undefined });
+  expect((await checkTelegram(access)).findings).toMatchObject([{ status: "ok" }, { status: "ok" }]);
+  expect((await checkTelegram({ ...access, token: "1:wrong" })).findings).toMatchObject([
+    { status: "failure" },
+  ]);
+  expect(telegram.requests.map(({ method }) => method)).not.toContain("getUpdates");
+});
