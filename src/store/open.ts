@@ -7,8 +7,6 @@ import type { StoreSettings } from "./settings.js";
 import { openSqlite, sqlitePath } from "./sqlite.js";
 import { Store } from "./store.js";
 
-export type { StoreSettings };
-
 interface OpenOptions {
   migrations?: Migrations;
   /** Prints a line for the operator. */
@@ -19,7 +17,7 @@ function toStandardError(line: string): void {
   process.stderr.write(`liaobot: ${line}\n`);
 }
 
-export async function openDatabase({ DATA_DIR, DATABASE_URL }: StoreSettings): Promise<Database> {
+async function openDatabase({ DATA_DIR, DATABASE_URL }: StoreSettings): Promise<Database> {
   if (DATABASE_URL) return (await import("./postgres.js")).openPostgres(DATABASE_URL);
   const unlock = lockFolder(DATA_DIR, "shared");
   try {

@@ -27,7 +27,7 @@ function gcd(a: number, b: number): number {
 }
 
 /** Shard i of m and shard j of n have conversations in common if i and j agree modulo gcd(m, n). */
-export function overlaps(share: Share, id: number, count: number): boolean {
+function overlaps(share: Share, id: number, count: number): boolean {
   const step = gcd(share.shardCount, count);
   return share.shardIds.some((own) => own % step === id % step);
 }

@@ -20,7 +20,7 @@ import { describePostgres, type StoreSettings } from "./settings.js";
 import { sqlitePath } from "./sqlite.js";
 import { checkIntegrity, copyInto, foldLog, inspectFile, withFile } from "./sqlite-file.js";
 
-export interface Restored {
+interface Restored {
   counts: Counts;
   /** Where the data that was replaced has been saved. */
   replaced: string | undefined;
