@@ -1,9 +1,13 @@
 // Lets `npm start` and `npm test` work on a fresh clone: installs and builds, but only what is out of date.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, statSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+/** Written after a build has succeeded, as a failed or interrupted one also leaves files. */
+const BUILT = "dist/.built";
+
 const modified = (path) => (existsSync(path) ? statSync(path).mtimeMs : 0);
+const packagesIn = (lock) => (existsSync(lock) ? JSON.parse(readFileSync(lock, "utf8")).packages : {});
 
 function run(command) {
   // Progress goes to standard error, so that the program's own output stays clean.
@@ -11,13 +15,28 @@ function run(command) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+function isInstalled() {
+  return Object.entries(packagesIn("package-lock.json")).every(([folder, { version, optional }]) => {
+    if (folder === "" || optional) return true;
+    const manifest = join(folder, "package.json");
+    return existsSync(manifest) && JSON.parse(readFileSync(manifest, "utf8")).version === version;
+  });
+}
+
+function isBuilt() {
+  const sources = readdirSync("src", { recursive: true }).map((name) => join("src", name));
+  return [...sources, "src", "tsconfig.json"].every((path) => modified(path) <= modified(BUILT));
+}
+
 // A published package has no source, and is built already.
 if (existsSync("src")) {
-  const installed = "node_modules/.package-lock.json";
-  if (modified(installed) < modified("package-lock.json") || !existsSync("node_modules/typescript")) {
-    run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
-    utimesSync(installed, new Date(), new Date());
+  // The flags undo what is inherited from NODE_ENV=production, `npm install -g` and `npm pack --dry-run`.
+  if (!isInstalled())
+    run(
+      "npm ci --include=dev --global=false --location=project --dry-run=false --ignore-scripts --no-audit --no-fund",
+    );
+  if (!isBuilt()) {
+    run("npm run --silent build");
+    writeFileSync(BUILT, "");
   }
-  const sources = readdirSync("src", { recursive: true }).map((name) => join("src", name));
-  if (sources.some((path) => modified(path) > modified("dist/cli/main.js"))) run("npm run --silent build");
 }

@@ -28,8 +28,10 @@ export function readTextFile(path: string): string | undefined {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw new SetupError(`${path} cannot be read: ${messageOf(error)}`);
   }
-  const text = bytes.length <= MAX_BYTES ? decodeText(bytes) : undefined;
-  if (text === undefined) throw new SetupError(`${path} must be a plain text file of at most 1 MiB.`);
+  if (bytes.length > MAX_BYTES) throw new SetupError(`${path} is over 1 MiB. Shorten it.`);
+  const text = decodeText(bytes);
+  if (text === undefined)
+    throw new SetupError(`${path} holds NUL or other bytes that are not text. Save it as plain text.`);
   return text;
 }
 

@@ -87,7 +87,8 @@ export const SETUP = catalogue({
     badPrice: "请写成 0.5/1.5 这样的格式，或填 0。",
     checking: (subject: string): string => `正在检查：${subject}`,
     passed: (subject: string): string => `检查完成：${subject}`,
-    failed: (subject: string): string => `检查未通过：${subject}。接下来怎么做？`,
+    failed: (subject: string): string =>
+      `检查未通过：${subject}。常见原因是令牌、密钥或模型名称有误。接下来怎么做？`,
     unreachable: (subject: string): string => `无法连接：${subject}。接下来怎么做？`,
     next: { change: "重新填写", retry: "再检查一次", proxy: "使用代理", skip: "先不管，继续" },
     ollamaContext: "Ollama 会悄悄截断过长的提示词，请这样启动它：OLLAMA_CONTEXT_LENGTH=32768 ollama serve",
@@ -135,7 +136,8 @@ export const SETUP = catalogue({
     badPrice: "請寫成 0.5/1.5 這樣的格式，或填 0。",
     checking: (subject: string): string => `正在檢查：${subject}`,
     passed: (subject: string): string => `檢查完成：${subject}`,
-    failed: (subject: string): string => `檢查未通過：${subject}。接下來要怎麼做？`,
+    failed: (subject: string): string =>
+      `檢查未通過：${subject}。常見原因是權杖、金鑰或模型名稱有誤。接下來要怎麼做？`,
     unreachable: (subject: string): string => `無法連線：${subject}。接下來要怎麼做？`,
     next: { change: "重新填寫", retry: "再檢查一次", proxy: "使用代理伺服器", skip: "先略過，繼續" },
     ollamaContext: "Ollama 會默默截斷過長的提示詞，請這樣啟動它：OLLAMA_CONTEXT_LENGTH=32768 ollama serve",
