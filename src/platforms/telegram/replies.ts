@@ -45,7 +45,8 @@ export class Replies {
     // Someone who speaks as a group or a channel has no private chat.
     const staysHere = here.server === undefined || !reply.private || !isPerson(member.id);
     const destination = staysHere ? here : placeAt(member.id);
-    const origin = originOf(source)?.button ?? {
+    // A member's own message can carry another bot's keyboard, which proves nothing.
+    const origin = (pressed ? originOf(source)?.button : undefined) ?? {
       text: `👥 ${clip(source.chat.title ?? "", 40)}`,
       callback_data: `${ORIGIN_MARK}${place.channel}`,
     };

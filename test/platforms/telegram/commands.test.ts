@@ -66,7 +66,10 @@ test("a private reply goes to the private chat, where its buttons act on the top
   expect(advice.keyboard[0]?.[0]?.url).toBe("https://t.me/liao_bot?start=help");
 
   telegram.dm().open = true;
-  expect((await telegram.answerTo(telegram.say("/help", { chat, topic }))).text).toContain("private chat");
+  const extra = { reply_markup: { inline_keyboard: [[{ text: "Forged", callback_data: "@-1" }]] } };
+  expect((await telegram.answerTo(telegram.say("/help", { chat, topic, extra }))).text).toContain(
+    "private chat",
+  );
   const page = await telegram.botSays(/secret/);
   await platform.stop();
 
