@@ -55,7 +55,11 @@ export function commandHost(bot: Bot): Pick<Host, "commands" | "invoke" | "sugge
       let preferences = defaultPreferences(bot, invocation.locale);
       try {
         preferences = await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
-        return toReply(await answer({ ...invocation, ...preferences }), bot.platform.limits.messageLength);
+        const reply = toReply(
+          await answer({ ...invocation, ...preferences }),
+          bot.platform.limits.messageLength,
+        );
+        return { ...reply, locale: preferences.locale };
       } catch (err) {
         bot.log.error(
           { command: ALL.find(({ name }) => name === invocation.command)?.name, err },

@@ -13,6 +13,7 @@ export const task: Command = {
   description: inEveryLocale(TASKS, (texts) => texts.command),
   options: [{ name: "goal", description: inEveryLocale(TASKS, (texts) => texts.goalOption), required: true }],
   usuallyPrivate: true,
+  repeatable: true,
   async run({ id, place, member, options, locale }, bot): Promise<Answer> {
     const texts = TASKS[locale];
     const goal = options.goal?.trim() ?? "";

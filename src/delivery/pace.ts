@@ -23,7 +23,7 @@ export class Pace {
     const now = this.#now();
     const demand = this.#requests.filter((time) => time > now - SECOND).length + this.#answersOwed();
     if (demand > this.#limits.requestsPerSecond * 0.6) return false;
-    const times = this.#writes.get(place.channel)?.times ?? [];
+    const times = this.#writes.get(this.#scopeOf(place))?.times ?? [];
     return this.#limits
       .writeWindows(place)
       .every(({ writes, ms }) => times.filter((time) => time > now - ms).length < spareOf(writes));
@@ -42,16 +42,20 @@ export class Pace {
   write<T>(place: Place, request: () => Promise<T>): Promise<T> {
     const now = this.#now();
     const longest = Math.max(0, ...this.#limits.writeWindows(place).map(({ ms }) => ms));
-    const times = this.#writes.get(place.channel)?.times.filter((time) => time > now - longest) ?? [];
+    const times = this.#writes.get(this.#scopeOf(place))?.times.filter((time) => time > now - longest) ?? [];
     // Deleting first moves the channel to the end, which leaves the idle ones at the start.
-    this.#writes.delete(place.channel);
+    this.#writes.delete(this.#scopeOf(place));
     for (const [channel, { forgetAt }] of this.#writes) {
       if (forgetAt > now) break;
       this.#writes.delete(channel);
     }
-    this.#writes.set(place.channel, { times: [...times, now], forgetAt: now + longest });
+    this.#writes.set(this.#scopeOf(place), { times: [...times, now], forgetAt: now + longest });
     this.countRequest();
     return request();
+  }
+
+  #scopeOf(place: Place): string {
+    return this.#limits.writeScope?.(place) ?? place.channel;
   }
 }
 

@@ -48,7 +48,7 @@ export class ToolError extends Error {
   override readonly name = "ToolError";
 }
 
-export interface ToolDefinition<Input extends z.ZodObject> {
+export interface ToolDefinition<Input extends z.ZodObject> extends Pick<Tool, "isOpenTo" | "mayApprove"> {
   name: string;
   description: string;
   input: Input;
@@ -75,6 +75,8 @@ export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition
     recovery,
     timeoutMs,
     service: name,
+    isOpenTo: definition.isOpenTo,
+    mayApprove: definition.mayApprove,
     async run(raw: unknown, context: ToolContext): Promise<ToolOutput> {
       const parsed = await input.safeParseAsync(raw);
       if (!parsed.success) throw new ToolError(`Invalid arguments:\n${z.prettifyError(parsed.error)}`);

@@ -118,11 +118,14 @@ describe("the executor", () => {
 describe("a guarded tool", () => {
   async function askForIt() {
     const run = vi.fn(() => "written");
-    const guarded: Tool = {
-      ...tool(run),
+    const guarded = defineTool({
+      name: "t",
+      description: "Writes.",
+      input: z.object({}),
+      run,
       isOpenTo: ({ id }) => id === MEI.id,
       mayApprove: ({ id }) => id === "9",
-    };
+    });
     const bot = await startBot({ tools: [guarded] });
     bot.model.script({ calls: [["t", { n: 1 }]] }, ({ results }) => results[0]?.content ?? "");
     return { bot, run };
