@@ -1,7 +1,7 @@
 // Lets `npm start` and `npm test` work on a fresh clone: installs and builds, but only what is out of date.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 
 /** Written after a build has succeeded, as a failed or interrupted one also leaves files. */
 const BUILT = "dist/.built";
@@ -26,6 +26,14 @@ function isInstalled() {
 function isBuilt() {
   const sources = readdirSync("src", { recursive: true }).map((name) => join("src", name));
   return [...sources, "src", "tsconfig.json"].every((path) => modified(path) <= modified(BUILT));
+}
+
+// npm builds a git URL with a second install, which inherits -g and overwrites the first as it runs.
+if (process.env.npm_config_global === "true" && basename(process.cwd()).startsWith("git-clone")) {
+  console.error(
+    "npm cannot build a git URL with -g. Run: npm pack git+URL, then: npm install -g ./liaobot-*.tgz",
+  );
+  process.exit(1);
 }
 
 // A published package has no source, and is built already.

@@ -9,6 +9,7 @@ import { encode } from "../support/encode.js";
 import { scratchFolder } from "../support/folder.js";
 import { startOpenAiServer } from "../support/openai-server.js";
 import { setStage } from "../support/stage.js";
+import { startTelegramServer } from "../support/telegram/server.js";
 import { portOf, startDeadEnd, startProxy } from "./loopback.js";
 
 const ENTER = "";
@@ -79,6 +80,23 @@ test("Discord and Claude, in Chinese, with a wrong token and a wrong key first",
   const again = await run(["zh-TW", ENTER, ENTER, ENTER, ENTER, ENTER]);
   expect(again.screen).toContain("設定沒有變更");
   expect(readdirSync(cwd)).toEqual([".env"]);
+});
+
+test("Telegram alone, through the proxy, with a wrong token first", async () => {
+  const [{ claude, run }, telegram, proxy] = await Promise.all([
+    setUp(),
+    startTelegramServer(),
+    startProxy(),
+  ]);
+  onTestFinished(() => telegram.close());
+  const { TELEGRAM_TOKEN, TELEGRAM_API_URL } = telegram.env;
+  const answers = ["en", "Telegram", "1:wrong", ENTER, TELEGRAM_TOKEN, ENTER, claude.apiKey, ENTER];
+  const { isReady, screen, saved } = await run(answers, { TELEGRAM_API_URL, HTTPS_PROXY: proxy.url });
+  expect(isReady).toBe(true);
+  expect(saved.TELEGRAM_TOKEN).toBe(TELEGRAM_TOKEN);
+  expect(screen).toMatch(/check of Telegram failed.*Find the bot on Telegram:\nhttps:\/\/t\.me\//s);
+  expect(proxy.ports).toContain(portOf(TELEGRAM_API_URL));
+  expect(telegram.violations).toEqual([]);
 });
 
 test("Ctrl-C at the last question writes nothing", async () => {
