@@ -45,6 +45,7 @@ function draw(element) {
   const options = {
     width: element.clientWidth,
     height: HEIGHT,
+    padding: [10, 8, 0, 0],
     cursor: { y: false, drag: { x: false } },
     scales: {
       x: { time: false, range: [-0.5, labels.length - 0.5] },
@@ -61,7 +62,7 @@ function draw(element) {
       },
       {
         ...axis,
-        size: 56,
+        size: 50,
         ...(unit === "count" && { incrs: WHOLE_STEPS }),
         grid: { stroke: colour("line"), width: 1 },
         values: (_plot, ticks) => ticks.map(format),

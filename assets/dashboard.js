@@ -2,7 +2,7 @@
 
 const RETRY_MS = 3000;
 /** A part that is slow to make is asked for less often, so that watching it costs the bot little. */
-const REST_FACTOR = 20;
+const REST_FACTOR = 10;
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const keyOf = (node) => node.dataset?.key;

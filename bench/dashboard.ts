@@ -19,6 +19,10 @@ import { ScriptedModel } from "../test/support/scripted-model.js";
 
 const RUNS = 5;
 const TOKEN = "a-token-for-the-benchmark";
+// Playwright's own waiting polls too seldom for timing.
+const CHARTS_DRAWN = `new Promise(function look(done) {
+  document.querySelector("canvas") ? done() : setTimeout(look, 5, done);
+})`;
 const PATHS = [
   "/",
   "/?days=90",
@@ -58,6 +62,7 @@ await fetch(`${url}/healthz`);
 async function measure(name: string, work: () => Promise<unknown>): Promise<void> {
   const stalls = monitorEventLoopDelay({ resolution: 1 });
   const times: number[] = [];
+  const cpuBefore = process.cpuUsage();
   stalls.enable();
   for (let run = 0; run < RUNS; run++) {
     await delay(20);
@@ -66,9 +71,11 @@ async function measure(name: string, work: () => Promise<unknown>): Promise<void
     times.push(Math.round(performance.now() - started));
   }
   stalls.disable();
+  const { user, system } = process.cpuUsage(cpuBefore);
+  const cpu = Math.round((user + system) / 1000 / RUNS);
   const stall = Math.round(stalls.max / 1e6);
   console.log(
-    `${name}: first ${times[0]} ms, median ${percentiles(times).p50} ms, longest stall ${stall} ms`,
+    `${name}: first ${times[0]} ms, median ${percentiles(times).p50} ms, CPU ${cpu} ms, longest stall ${stall} ms`,
   );
 }
 
@@ -85,7 +92,7 @@ const page = await browser.newPage({ extraHTTPHeaders: headers });
 for (const path of PATHS.slice(0, 2)) {
   await measure(`${path} in Chromium, until the charts are drawn`, async () => {
     await page.goto(url + path);
-    await page.waitForFunction("document.querySelector('canvas')");
+    await page.evaluate(CHARTS_DRAWN);
   });
 }
 await browser.close();

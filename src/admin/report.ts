@@ -107,9 +107,9 @@ class ToolTotals {
 
   add([called, succeeded, ms]: ToolFigure): void {
     // The model chooses the name, and could put anything there.
-    const name = TOOL_NAME.test(called) ? called : "(invalid)";
+    const name = this.#tools.has(called) || TOOL_NAME.test(called) ? called : "(invalid)";
     const tool = this.#tools.get(name) ?? { successes: 0, times: [] };
-    this.#tools.set(name, tool);
+    if (tool.times.length === 0) this.#tools.set(name, tool);
     tool.successes += Number(succeeded);
     tool.times.push(ms);
   }

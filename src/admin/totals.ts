@@ -21,7 +21,7 @@ export interface TurnFigures {
 
 /** By nearest rank: the smallest value that at least that share of the values do not exceed. */
 export function percentiles(values: readonly number[]): Percentiles {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   const at = (percent: number): number | null =>
     sorted[Math.ceil((percent * sorted.length) / 100) - 1] ?? null;
   return { p50: at(50), p99: at(99) };

@@ -1,7 +1,7 @@
 import { type RawBuilder, type Selectable, sql } from "kysely";
 import type { Turn, TurnKind } from "../conversation/turn.js";
 import type { Db, TurnRow } from "./schema.js";
-import { parseJoined, type ToolFigure } from "./stats.js";
+import type { ToolFigure } from "./stats.js";
 import { OPEN_STATES, SOUND_STATES, slicesOf, TURN_STATE, type TurnState } from "./stats-slices.js";
 import { readTurn } from "./turn-row.js";
 
@@ -130,7 +130,8 @@ function conditionsOf(filter: TurnFilter): RawBuilder<boolean>[] {
 }
 
 function contains(column: keyof TurnRow, part: string): RawBuilder<boolean> {
-  return sql`lower(${sql.ref(column)}) like lower(${`%${part.replace(/[!%_]/g, "!$&")}%`}) escape '!'`;
+  const pattern = `%${part.replace(/[!%_]/g, "!$&")}%`;
+  return sql`lower(${sql.ref(column)}) like lower(${pattern}) escape '!'`;
 }
 
 function comesAfter({ createdAt, id }: Pick<TurnView, "createdAt" | "id">): RawBuilder<boolean> {
@@ -159,7 +160,7 @@ function viewOf(row: Selectable<TurnRow> & { state: TurnState }): TurnView {
       cacheWrite: row.cache_write_tokens,
       output: row.output_tokens,
     },
-    toolCalls: parseJoined<ToolFigure[]>(row.tool_calls).flat(),
+    toolCalls: JSON.parse(row.tool_calls ?? "[]") as ToolFigure[],
   };
   try {
     return { ...figures, content: readTurn(row), damaged: false };

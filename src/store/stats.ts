@@ -56,13 +56,13 @@ export class Stats {
           sql<number>`sum(output_tokens)`.as("output"),
           sql<string | null>`string_agg(case when kind = 'chat' and status = 'delivered'
             then cast(finished_at - created_at as text) end, ',')`.as("latencies"),
-          sql<string | null>`string_agg(tool_calls, ',')`.as("toolCalls"),
+          sql<string | null>`string_agg(substr(tool_calls, 2, length(tool_calls) - 2), ',')`.as("toolCalls"),
         ])
         .where(slice)
         .groupBy(sql`1, 2`)
         .execute();
       for (const row of rows) {
-        const toolCalls = parseJoined<ToolFigure[]>(row.toolCalls).flat();
+        const toolCalls = parseJoined<ToolFigure>(row.toolCalls);
         yield { ...row, latencies: parseJoined<number>(row.latencies), toolCalls };
       }
     }
@@ -81,6 +81,7 @@ export class Stats {
   /** `days` ends with today. It reads a day at a time, for the same reason as `slicesOf`. */
   async spenders(scope: SpendingRow["scope"], days: readonly string[], limit: number): Promise<Spenders> {
     const all = new Map<string, Spender>();
+    const today = days.at(-1);
     for (const day of days) {
       const { joined } = await this.#db
         .selectFrom("spending")
@@ -91,8 +92,10 @@ export class Stats {
       for (const line of joined?.split("\n") ?? []) {
         const id = line.slice(line.indexOf(" ") + 1);
         const amount = Number.parseFloat(line);
-        const dollars = (all.get(id)?.dollars ?? 0) + amount;
-        all.set(id, { id, dollars, today: day === days.at(-1) ? amount : 0 });
+        const spender = all.get(id) ?? { id, dollars: 0, today: 0 };
+        if (spender.dollars === 0) all.set(id, spender);
+        spender.dollars += amount;
+        if (day === today) spender.today = amount;
       }
       await nextTick();
     }
@@ -100,6 +103,6 @@ export class Stats {
   }
 }
 
-export function parseJoined<T>(values: string | null): T[] {
+function parseJoined<T>(values: string | null): T[] {
   return JSON.parse(`[${values ?? ""}]`) as T[];
 }

@@ -1,11 +1,16 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { lastDays } from "../../src/admin/period.js";
 import { buildReport } from "../../src/admin/report.js";
 import { percentiles } from "../../src/admin/totals.js";
 import { DAY, HOUR } from "../../src/clock.js";
+import { loadConfig } from "../../src/config/load.js";
+import type { Config } from "../../src/config/schema.js";
+import { openStore } from "../../src/store/open.js";
 import { type TurnFilter, TurnViews } from "../../src/store/stats-turns.js";
+import type { Store } from "../../src/store/store.js";
 import { startBot } from "../support/bot.js";
+import { DATABASES } from "../support/postgres.js";
 import { run } from "../support/program.js";
 import { insert, requestOf, rowOf } from "./sample.js";
 
@@ -37,8 +42,26 @@ test("days follow the zone's clock through its changes", () => {
   ]);
 });
 
-test("each figure is as defined", async () => {
-  const { store, config } = await startBot({ settings: { TIMEZONE: "Asia/Shanghai", USER_DAILY_USD: "2" } });
+type Open = (variables?: Record<string, string>) => Promise<{ store: Store; config: Config }>;
+
+function onBoth(title: string, check: (open: Open) => Promise<void>) {
+  for (const { name, skip, fresh } of DATABASES) {
+    test.skipIf(skip)(`${title} (${name})`, () =>
+      check(async (variables) => {
+        const { config } = loadConfig(
+          { variables: { TIMEZONE: "UTC", TOTAL_DAILY_USD: "off", ...variables }, inFile: [] },
+          [],
+        );
+        const store = await openStore(await fresh());
+        onTestFinished(() => store.database.close());
+        return { store, config };
+      }),
+    );
+  }
+}
+
+onBoth("each figure is as defined", async (open) => {
+  const { store, config } = await open({ TIMEZONE: "Asia/Shanghai", USER_DAILY_USD: "2" });
   await insert(
     store,
     [
@@ -97,8 +120,8 @@ test("each figure is as defined", async () => {
   expect([series.length, series[0]?.dollars, series[12]?.turns]).toEqual([24, 0.5, 3]);
 });
 
-test("scans and pages meet every turn once, also when many share a millisecond", async () => {
-  const { store, config } = await startBot();
+onBoth("scans and pages meet every turn once, also when many share a millisecond", async (open) => {
+  const { store, config } = await open();
   const rows = Array.from({ length: 2600 }, (_, index) => rowOf(`t${index}`, NOW - Math.floor(index / 700)));
   await insert(store, rows);
   expect((await buildReport(store, config, 7, NOW)).turns).toBe(2600);
@@ -115,8 +138,8 @@ test("scans and pages meet every turn once, also when many share a millisecond",
   expect(ids.sort()).toEqual(rows.map(({ id }) => id).sort());
 });
 
-test("filters take what is typed literally, and search only what was said", async () => {
-  const { store } = await startBot();
+onBoth("filters take what is typed literally, and search only what was said", async (open) => {
+  const { store } = await open();
   const said = (text: string) => ({ request: JSON.stringify(requestOf(text)) });
   await insert(store, [
     rowOf("a", 1, { ...said('100% "Sure" text'), tool_calls: '[["get_weather",true,1]]' }),
@@ -142,6 +165,7 @@ test("filters take what is typed literally, and search only what was said", asyn
   for (const [filter, ids] of cases) {
     expect((await turns.find(filter, 2)).map(({ id }) => id).join(""), JSON.stringify(filter)).toBe(ids);
   }
+  expect(await turns.nameOf("discord:2")).toBe("Mei");
   expect(await turns.open(5)).toMatchObject({ count: 1, turns: [{ id: "c", state: "sending" }] });
 });
 

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { Gate } from "../../src/admin/gate.js";
 import { HOUR, MINUTE } from "../../src/clock.js";
 import { MEI } from "../support/bot.js";
+import { setStage } from "../support/stage.js";
 import { MARKUP, startAdminBot, TOKEN } from "./harness.js";
 import { insert, rowOf } from "./sample.js";
 
@@ -150,4 +151,18 @@ test("bad addresses, a damaged turn and a closed store each get a page that says
   await bot.stop();
   const failed = await bot.get("/");
   expect([failed.status, await failed.text()]).toEqual([500, expect.stringContaining("liaobot doctor")]);
+});
+
+test("the built program serves its health and its assets, and stops with a connection open", async () => {
+  const { start } = await setStage();
+  const program = await start({ HTTP_PORT: "0", ADMIN_TOKEN: TOKEN });
+  const url = program.logs().find(({ msg }) => msg === "listening")?.url;
+  expect(await (await fetch(`${url}/healthz`)).json()).toEqual({
+    ok: true,
+    store: true,
+    platforms: [{ platform: "discord", role: "serving", connected: true }],
+  });
+  for (const name of ["dashboard.css", "uplot.js"])
+    expect((await fetch(`${url}/assets/${name}`)).status).toBe(200);
+  expect(await program.kill("SIGTERM")).toBe(0);
 });

@@ -18,7 +18,7 @@ afterAll(() => browser?.close());
 
 /** Logs in by keyboard. A script error, a breach of the policy or a request elsewhere fails the test. */
 async function logIn(url: string, options: BrowserContextOptions = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 880 }, ...options });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 924 }, ...options });
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on(
@@ -144,7 +144,7 @@ test("charts, filters, paging, a task's plan and logging out work on a desktop",
   await page.locator(".u-over").first().hover();
   await textOf(page, ".u-legend >> nth=0").toMatch(/05-0\d/);
 
-  await page.getByRole("link", { name: "get_weather" }).click();
+  await page.getByRole("link", { name: /get_ ?weather/ }).click();
   await textOf(page, "tbody").not.toContain("七个人");
   const newest = await page.locator("tbody tr").last().getAttribute("data-key");
   await page.getByRole("link", { name: "Older turns" }).click();

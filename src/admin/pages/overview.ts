@@ -55,7 +55,7 @@ function breakdowns(view: View, report: Report, names: Names): Html {
   const { terms, texts } = view;
   const { cost } = report;
   const tools = report.tools.map(({ name, calls, successRate, latencyMs }) => [
-    html`<a href="${link("turns", { tool: name })}"><code>${name}</code></a>`,
+    html`<a href="${link("turns", { tool: name })}"><code>${breakable(name)}</code></a>`,
     formatCount(calls),
     html`<span class="${successRate < 0.9 ? "low" : ""}">${percent(successRate)}</span>`,
     duration(latencyMs.p50),
@@ -103,6 +103,11 @@ function stepRows({ turnsBySteps }: Report): Cell[][] {
     rows.set(label, (rows.get(label) ?? 0) + turns);
   }
   return [...rows].map(([label, turns]) => [label, counted(turns, sum([...rows.values()]), "accent")]);
+}
+
+/** A narrow screen may then wrap a tool's name after an underscore. */
+function breakable(name: string): Html {
+  return html`${name.split(/(?<=_)/).map((part) => html`${part}<wbr>`)}`;
 }
 
 function counted(count: number, total: number, tone: string): Html {
