@@ -16,6 +16,7 @@ import { connectModel } from "./models/connect.js";
 import { ModelGateway, type Models } from "./models/gateway.js";
 import { type Price, priceOf } from "./models/prices.js";
 import type { Network } from "./net/network.js";
+import { fractionOf } from "./platforms/place.js";
 import type { Platform } from "./platforms/platform.js";
 import { openStore } from "./store/open.js";
 import type { Store } from "./store/store.js";
@@ -56,7 +57,7 @@ export async function runApp({
     closers.push(() => extensions.close());
     if (stop.aborted) return;
 
-    const fraction = Math.min(...assignments.map(({ share }) => share.shardIds.length / share.shardCount));
+    const fraction = Math.min(...assignments.map(({ share }) => fractionOf(share)));
     const services = createServices({ config, store, models, log, now: Date.now, fraction });
     const supervisors = assignments.map(
       ({ platform, share }) =>
@@ -66,6 +67,12 @@ export async function runApp({
           toolsFor: toolbox(services, platform, network, extensions),
         }),
     );
+
+    if (config.HTTP_PORT !== "off") {
+      const { startAdmin } = await import("./admin/server.js");
+      const admin = await startAdmin(services, () => supervisors.map((supervisor) => supervisor.status()));
+      closers.push(() => admin.close());
+    }
 
     const work = [
       ...supervisors.map((supervisor) => supervisor.run(ending.signal)),
@@ -97,7 +104,7 @@ export function createServices({ config, store, models, log, now, fraction }: Se
     concurrency: config.TOOL_CONCURRENCY,
     perMinute: ourPartOf(config.TOOL_CALLS_PER_MINUTE),
   });
-  const budget = new Budget(store, config, now);
+  const budget = new Budget(store, config, log, now);
   const activity: Activity = new EventEmitter();
   logActivity(activity, log);
   return {

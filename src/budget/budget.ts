@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import type { BudgetFault } from "../agent/outcome.js";
-import { withDeadline } from "../async.js";
-import type { Clock } from "../clock.js";
+import { backoffMs, withDeadline } from "../async.js";
+import { type Clock, MINUTE } from "../clock.js";
 import type { Config } from "../config/schema.js";
+import type { Logger } from "../log.js";
 import type { Usage } from "../models/messages.js";
 import { conversationKey, type Member, memberKey, type Place, serverKey } from "../platforms/place.js";
 import type { Amounts, Reservation } from "../store/ledger.js";
@@ -31,16 +32,18 @@ type BudgetSettings = Pick<Config, "USER_DAILY_USD" | "GUILD_DAILY_USD" | "TOTAL
 
 /** Settlements in other processes raise no event here, so a waiting call also looks again after this. */
 const RECHECK_MS = 1000;
+const SETTLEMENT_RETRIES = 20;
 
 /** Daily caps. A call reserves its worst case first, so that calls side by side cannot overshoot. */
 export class Budget {
   readonly caps: Amounts;
   readonly #store: Store;
   readonly #timeZone: string;
+  readonly #log: Logger;
   readonly #now: Clock;
   readonly #events = new EventEmitter().setMaxListeners(0);
 
-  constructor(store: Store, settings: BudgetSettings, now: Clock) {
+  constructor(store: Store, settings: BudgetSettings, log: Logger, now: Clock) {
     this.caps = {
       member: settings.USER_DAILY_USD,
       server: settings.GUILD_DAILY_USD,
@@ -48,6 +51,7 @@ export class Budget {
     };
     this.#store = store;
     this.#timeZone = settings.TIMEZONE;
+    this.#log = log;
     this.#now = now;
   }
 
@@ -63,9 +67,18 @@ export class Budget {
     }
   }
 
-  async settle(reservation: Reservation, cost: number, usage: Usage): Promise<void> {
-    await this.#store.transaction(({ ledger }) => ledger.settle(reservation, cost, usage));
-    this.#events.emit("settled");
+  /** Never rejects: a store that is failing must not cost the response that has just been paid for. */
+  async settle(reservation: Reservation, cost: number, usage: Usage, failures = 0): Promise<void> {
+    try {
+      await this.#store.transaction(({ ledger }) => ledger.settle(reservation, cost, usage));
+      this.#events.emit("settled");
+    } catch (err) {
+      // Until it is settled, the reservation keeps the worst case out of the budget.
+      this.#log.warn({ turn: reservation.turn, failures, err }, "a call is not settled yet");
+      if (failures >= SETTLEMENT_RETRIES) return;
+      const retry = (): void => void this.settle(reservation, cost, usage, failures + 1);
+      setTimeout(retry, backoffMs(failures + 1, MINUTE)).unref();
+    }
   }
 
   async spentToday(place: Place, member: Member): Promise<Amounts> {

@@ -1,4 +1,5 @@
 import { Serial } from "../async.js";
+import type { Tables } from "../store/store.js";
 import type { TurnChanges } from "../store/turns.js";
 import type { Bot } from "./bot.js";
 import { Interruption } from "./queue.js";
@@ -28,8 +29,10 @@ export class Journal {
     const { store, owner, now } = this.#bot;
     return this.#writes.run("", async () => {
       const { id } = this.#turn;
-      if (!(await store.turns.update(id, owner, changes, now())))
-        throw new Interruption((await store.turns.isErased(id)) ? "erased" : "lost");
+      const update = ({ turns }: Tables): Promise<boolean> => turns.update(id, owner, changes, now());
+      // A task and a chat turn that end together must not be given the same place in memory.
+      const isOurs = await (changes.remember ? store.transaction(update) : update(store));
+      if (!isOurs) throw new Interruption((await store.turns.isErased(id)) ? "erased" : "lost");
       const { remember: _remember, ...saved } = changes;
       this.#turn = { ...this.#turn, ...saved, sent: { ...saved.sent, ...this.#turn.sent } };
     });

@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { abortable, repeat, Serial, withDeadline } from "../async.js";
 import { Intake } from "../attachments/intake.js";
 import { HOUR, MINUTE, SECOND } from "../clock.js";
 import { commandHost } from "../commands/dispatch.js";
 import { Outbox } from "../delivery/outbox.js";
-import type { Share } from "../platforms/place.js";
+import { Pace } from "../delivery/pace.js";
+import { fractionOf, type Share } from "../platforms/place.js";
 import type { Host, Incoming, Platform } from "../platforms/platform.js";
 import { sendRemindersUntil } from "../reminders/scheduler.js";
 import { Throttle } from "../throttle.js";
@@ -36,14 +38,20 @@ const WIND_DOWN_MS = SECOND;
 function createBot(services: Services, assignment: Assignment): Bot {
   const { store, log, now } = services;
   const queue = new TurnQueue((turn, signals) => runTurn(bot, turn, signals));
-  const outbox = new Outbox(assignment.platform, () => queue.running, log, now);
+  const { platform, share } = assignment;
+  // The platform's rate is for the whole bot, of which other processes may run other shards.
+  const limits = {
+    ...platform.limits,
+    requestsPerSecond: platform.limits.requestsPerSecond * fractionOf(share),
+  };
+  const outbox = new Outbox(platform, new Pace(limits, () => queue.running, now), log, now);
   const bot: Bot = {
     ...services,
     ...assignment,
     owner: randomUUID(),
     queue,
     outbox,
-    intake: new Intake(assignment.platform, store, log),
+    intake: new Intake(platform, store, log),
     approvals: new Approvals(outbox),
     refusals: { minutely: new Throttle(1, MINUTE, now), hourly: new Throttle(1, HOUR, now) },
   };
@@ -59,6 +67,7 @@ export function serve(
   const bot = createBot(services, assignment);
   const { platform, store, log } = bot;
   const ending = new AbortController();
+  setMaxListeners(0, ending.signal);
   const logAs =
     (what: string) =>
     (err: unknown): void =>
@@ -113,10 +122,9 @@ export function serve(
     bot.queue.interruptAll("shutdown");
     bot.intake.close();
     await waitFor(Promise.all([platform.stop().catch(logAs("could not disconnect")), drained]), WIND_DOWN_MS);
-    await waitFor(
-      store.turns.release(bot.owner).catch(logAs("could not release the unfinished turns")),
-      WIND_DOWN_MS,
-    );
+    const unreleased = (err: unknown): void =>
+      log.warn({ err }, "any unfinished turns will count as recovered");
+    await waitFor(store.turns.release(bot.owner).catch(unreleased), WIND_DOWN_MS);
   };
 
   return { bot, started: start(), end };

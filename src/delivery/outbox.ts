@@ -9,7 +9,7 @@ import {
   type Platform,
   type SendKey,
 } from "../platforms/platform.js";
-import { Pace } from "./pace.js";
+import type { Pace } from "./pace.js";
 
 export interface Envelope extends SendKey {
   place: Place;
@@ -32,9 +32,8 @@ export class Outbox {
   readonly #log: Logger;
   readonly #now: Clock;
 
-  /** @param answersOwed how many turns are under way, each of which will need a request */
-  constructor(platform: Platform, answersOwed: () => number, log: Logger, now: Clock) {
-    this.pace = new Pace(platform.limits, answersOwed, now);
+  constructor(platform: Platform, pace: Pace, log: Logger, now: Clock) {
+    this.pace = pace;
     this.#platform = platform;
     this.#log = log;
     this.#now = now;

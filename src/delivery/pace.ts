@@ -4,6 +4,10 @@ import type { PlatformLimits } from "../platforms/platform.js";
 
 /** Left free in every window, for the final text and a trace. */
 const RESERVED_WRITES = 2;
+/** The part of the overall rate beyond which nothing optional is sent. */
+const OPTIONAL_UP_TO = 0.6;
+/** One streaming answer is always allowed, however small this process's part of the rate. */
+const MIN_DEMAND = 2;
 
 /** Tracks our use of a platform's rate limits, so that drafts and typing take only what answers leave. */
 export class Pace {
@@ -13,6 +17,7 @@ export class Pace {
   #requests: number[] = [];
   readonly #writes = new Map<string, { times: number[]; forgetAt: number }>();
 
+  /** @param answersOwed how many turns are under way, each of which will need a request */
   constructor(limits: PlatformLimits, answersOwed: () => number, now: Clock) {
     this.#limits = limits;
     this.#answersOwed = answersOwed;
@@ -22,7 +27,7 @@ export class Pace {
   hasSpare(place: Place): boolean {
     const now = this.#now();
     const demand = this.#requests.filter((time) => time > now - SECOND).length + this.#answersOwed();
-    if (demand > this.#limits.requestsPerSecond * 0.6) return false;
+    if (demand > Math.max(MIN_DEMAND, this.#limits.requestsPerSecond * OPTIONAL_UP_TO)) return false;
     const times = this.#writes.get(this.#scopeOf(place))?.times ?? [];
     return this.#limits
       .writeWindows(place)

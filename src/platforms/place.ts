@@ -43,3 +43,8 @@ export interface Share {
   shardIds: readonly number[];
   shardCount: number;
 }
+
+/** How much of the whole bot a share is, and so of any limit that all its processes have in common. */
+export function fractionOf({ shardIds, shardCount }: Share): number {
+  return shardIds.length / shardCount;
+}

@@ -24,10 +24,12 @@ export async function sendRemindersUntil(bot: Bot, signal: AbortSignal): Promise
     await sleep(PAUSE_AFTER_FAILURE_MS, signal).catch(() => undefined);
   };
 
+  const onDamaged = (reminder: string): void => bot.log.error({ reminder }, "a reminder is damaged");
+
   const tick = async (): Promise<void> => {
     // One that finishes while the query runs is still in the result, and must not go out again.
     const busy = new Set(inFlight.keys());
-    for (const reminder of await bot.store.reminders.due(bot.share, bot.now(), MAX_IN_FLIGHT)) {
+    for (const reminder of await bot.store.reminders.due(bot.share, bot.now(), MAX_IN_FLIGHT, onDamaged)) {
       const key = `${memberKey(reminder.place, reminder.member)}:${reminder.id}`;
       if (busy.has(key) || inFlight.size >= MAX_IN_FLIGHT) continue;
       const late = reminder.dueAt < startedAt || bot.now() - reminder.dueAt > LATE_AFTER_MS;

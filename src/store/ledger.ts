@@ -44,13 +44,13 @@ export class Ledger {
     await this.#db.insertInto("reservations").values(reservation).execute();
   }
 
-  async settle(reservation: Reservation, cost: number, usage: Usage): Promise<void> {
+  async settle(reservation: Reservation, amount: number, usage: Usage): Promise<void> {
     const removal = await this.#db
       .deleteFrom("reservations")
       .where("id", "=", reservation.id)
       .executeTakeFirst();
-    // If it is gone, it was taken for abandoned and has been charged in full.
-    const amount = removal.numDeletedRows > 0 ? cost : cost - reservation.amount;
+    // If it is gone, it has been charged already: as abandoned, or by an attempt that seemed to fail.
+    if (removal.numDeletedRows === 0n) return;
     const { day, member, server, conversation } = reservation;
     const charges: SpendingRow[] = [
       { day, scope: "total", subject: "", amount },

@@ -1,11 +1,17 @@
+import { DAY } from "../clock.js";
 import { memberKey, type Share } from "../platforms/place.js";
 import { type Reminder, reminderDetailsSchema } from "../reminders/reminder.js";
 import { escapeKey } from "./escape.js";
 import type { Db, ReminderRow } from "./schema.js";
 import { inShare } from "./share.js";
 
-function readReminder(row: ReminderRow): Reminder {
-  return { ...reminderDetailsSchema.parse(JSON.parse(row.details)), id: row.id, dueAt: row.due_at };
+/** Empty for a damaged row, which `due` reports. */
+function readable(row: ReminderRow): Reminder[] {
+  try {
+    return [{ ...reminderDetailsSchema.parse(JSON.parse(row.details)), id: row.id, dueAt: row.due_at }];
+  } catch {
+    return [];
+  }
 }
 
 export class Reminders {
@@ -39,7 +45,7 @@ export class Reminders {
       .where("member", "=", member)
       .where("id", "=", escapeKey(id))
       .executeTakeFirst();
-    return row && readReminder(row);
+    return row && readable(row)[0];
   }
 
   async pending(member: string): Promise<Reminder[]> {
@@ -50,10 +56,11 @@ export class Reminders {
       .where("attempt_at", "is not", null)
       .orderBy("due_at")
       .execute();
-    return rows.map(readReminder);
+    return rows.flatMap(readable);
   }
 
-  async due(share: Share, now: number, limit: number): Promise<Reminder[]> {
+  /** One that cannot be read is reported and put off, so that it holds up no other. */
+  async due(share: Share, now: number, limit: number, onDamaged?: (id: string) => void): Promise<Reminder[]> {
     const rows = await this.#db
       .selectFrom("reminders")
       .selectAll()
@@ -62,18 +69,20 @@ export class Reminders {
       .orderBy("attempt_at")
       .limit(limit)
       .execute();
-    return rows.map(readReminder);
+    const reminders: Reminder[] = [];
+    for (const row of rows) {
+      const [reminder] = readable(row);
+      if (reminder) reminders.push(reminder);
+      else {
+        onDamaged?.(`${row.member}:${row.id}`);
+        await this.#update(row.member, row.id, { attempt_at: now + DAY });
+      }
+    }
+    return reminders;
   }
 
-  /** Does not revive a reminder that was cancelled meanwhile. */
-  async reschedule(reminder: Reminder, dueAt: number, attemptAt: number | null): Promise<void> {
-    await this.#db
-      .updateTable("reminders")
-      .set({ due_at: dueAt, attempt_at: attemptAt })
-      .where("member", "=", memberKey(reminder.place, reminder.member))
-      .where("id", "=", reminder.id)
-      .where("attempt_at", "is not", null)
-      .execute();
+  reschedule({ place, member, id }: Reminder, dueAt: number, attemptAt: number | null): Promise<void> {
+    return this.#update(memberKey(place, member), id, { due_at: dueAt, attempt_at: attemptAt });
   }
 
   end(reminder: Reminder, now: number): Promise<void> {
@@ -90,5 +99,16 @@ export class Reminders {
 
   async deleteAllOf(member: string): Promise<void> {
     await this.#db.deleteFrom("reminders").where("member", "=", member).execute();
+  }
+
+  /** Does not revive a reminder that was cancelled meanwhile. */
+  async #update(member: string, id: string, fields: Partial<ReminderRow>): Promise<void> {
+    await this.#db
+      .updateTable("reminders")
+      .set(fields)
+      .where("member", "=", member)
+      .where("id", "=", id)
+      .where("attempt_at", "is not", null)
+      .execute();
   }
 }

@@ -58,7 +58,8 @@ export class ToolExecutor {
     try {
       const { tool, input } = await admit(execution);
       const { place, member } = execution.context;
-      const output = await this.#limiter.run(memberKey(place, member), execution.signal, () => {
+      const output = await this.#limiter.run(memberKey(place, member), execution.signal, async () => {
+        if (tool.recovery === "never") await execution.markStarted();
         startedAt = this.#now();
         return this.#breakerOf(tool).execute(() => this.#run(tool, input, execution));
       });
@@ -69,8 +70,7 @@ export class ToolExecutor {
     }
   }
 
-  async #run(tool: Tool, input: unknown, execution: Execution): Promise<ToolOutput> {
-    if (tool.recovery === "never") await execution.markStarted();
+  #run(tool: Tool, input: unknown, execution: Execution): Promise<ToolOutput> {
     return withDeadline(tool.timeoutMs, execution.signal, async (signal) => {
       try {
         signal.throwIfAborted();

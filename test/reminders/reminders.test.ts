@@ -146,3 +146,13 @@ describe("reminders", () => {
     expect(await dueTimes(bot)).toEqual([]);
   });
 });
+
+it("delivers the other reminders when one is damaged", async () => {
+  const { bot, clock } = await setUp();
+  await set(bot, "2030-03-15T13:00");
+  await bot.store.database.db.updateTable("reminders").set({ details: "{" }).execute();
+  await set(bot, "2030-03-15T14:00");
+  clock.at += 2 * HOUR;
+  await expect.poll(() => fired(bot)).toHaveLength(1);
+  expect(bot.logs.filter(({ msg }) => msg === "a reminder is damaged")).toHaveLength(1);
+});

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { Budget } from "../../src/budget/budget.js";
+import { createLogger } from "../../src/log.js";
 import { erase } from "../../src/memory/erase.js";
 import type { Store } from "../../src/store/store.js";
 import { DATABASES } from "../support/postgres.js";
@@ -137,7 +138,9 @@ for (const { name, skip, fresh } of DATABASES) {
         TOTAL_DAILY_USD: 2.5,
         TIMEZONE: "UTC",
       };
-      const budgets = [first, second].map((store) => new Budget(store, caps, () => NOW));
+      const budgets = [first, second].map(
+        (store) => new Budget(store, caps, createLogger("silent"), () => NOW),
+      );
       const payer = { turnId: "a", place: place(), member: turn("a").request.member };
       const call = async (budget: Budget) =>
         budget.settle(await budget.reserve(payer, 0.25, new AbortController().signal), 0.25, USAGE);
@@ -152,13 +155,14 @@ for (const { name, skip, fresh } of DATABASES) {
       expect(row).toMatchObject({ cost: 2.5, output_tokens: 400, created_at: NOW });
     });
 
-    it("corrects the charge for a call that was taken for abandoned, in whole tokens", async () => {
+    it("settles a call once, however often it is tried, in whole tokens", async () => {
       const { ledger, turns, database } = await open(await fresh());
       await turns.insert(turn("a"), "bot");
       const direct = reservation("r", { server: null });
       await ledger.reserve(direct);
-      await ledger.chargeAbandoned({ before: NOW + 1 });
       await ledger.settle(direct, 0.125, { ...USAGE, input: 10.4 });
+      await ledger.settle(direct, 0.125, { ...USAGE, input: 10.4 });
+      await ledger.chargeAbandoned({ before: NOW + 1 });
       expect((await ledger.balance(direct)).spent).toEqual({ member: 0.125, server: 0, total: 0.125 });
       expect(await database.db.selectFrom("turns").select("input_tokens").execute()).toEqual([
         { input_tokens: 10 },
