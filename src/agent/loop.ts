@@ -1,7 +1,7 @@
 import { withDeadline } from "../async.js";
 import { callsOf, type ToolCall } from "../models/messages.js";
 import { type Limits, trippedGuard } from "./guards.js";
-import { type Failure, type Outcome, outcomeOf, pausedText } from "./outcome.js";
+import { type Failure, type Outcome, outcomeOf, textSoFar } from "./outcome.js";
 import { type Guard, type ModelCall, newStep, type Step, type ToolResult } from "./step.js";
 
 /** For display and metrics only: nothing that must survive a crash depends on an event. */
@@ -65,7 +65,7 @@ export async function runAgent(agent: Agent, saved: readonly Step[]): Promise<Ou
 async function advance(agent: Agent, steps: Step[], signal: AbortSignal, forced?: Guard): Promise<Outcome> {
   let draft = "";
   const onDraft = (text: string): void => {
-    draft = pausedText(steps) + text;
+    draft = textSoFar(steps) + text;
     agent.emit({ type: "draft", text: draft });
   };
 

@@ -17,7 +17,7 @@ export type Outcome =
 export function outcomeOf(steps: readonly Step[]): Outcome | undefined {
   const last = steps.at(-1);
   if (!last) return undefined;
-  const text = (pausedText(steps.slice(0, -1)) + textOf(last.content)).trim();
+  const text = (textSoFar(steps.slice(0, -1)) + textOf(last.content)).trim();
   if (last.stop === "refusal") return { kind: "failed", reason: "refusal" };
   if (last.guard) return { kind: "cut_short", reason: last.guard, text };
   if (last.results.length > 0) return undefined;
@@ -35,8 +35,15 @@ export function outcomeOf(steps: readonly Step[]): Outcome | undefined {
   }
 }
 
-/** A paused response is the first half of the next one. */
-export function pausedText(steps: readonly Step[]): string {
-  const start = steps.findLastIndex((step) => step.stop !== "paused") + 1;
-  return textOf(steps.slice(start).flatMap((step) => step.content));
+/** Text beside a tool call that is shorter than this is a remark such as "Let me check", not an answer. */
+const LONGEST_REMARK = 150;
+
+/** What earlier steps have written of the answer. A paused response is the first half of the next one. */
+export function textSoFar(steps: readonly Step[]): string {
+  const texts = steps.map(({ content, stop }) => {
+    const text = textOf(content);
+    if (stop === "paused") return text;
+    return text.length > LONGEST_REMARK ? `${text.trim()}\n\n` : "";
+  });
+  return texts.join("");
 }

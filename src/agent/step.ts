@@ -13,6 +13,7 @@ export const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repet
 const toolResultSchema = z.object({
   content: z.string(),
   display: z.string().optional(),
+  borrowed: z.boolean().optional(),
   isError: z.boolean(),
   startedAt: z.number(),
   ms: z.number(),
@@ -66,6 +67,18 @@ export function newStep(call: ModelCall, guard: Guard | undefined): Step {
   const mayCallTools = call.stop === "tool_calls" && guard === undefined;
   const content = discarded ? [] : call.content.filter((block) => mayCallTools || block.type !== "tool_call");
   return { ...call, content, guard, results: callsOf(content).map(() => "waiting") };
+}
+
+/** The steps as they are kept once the turn is over, or undefined if that changes nothing. */
+export function withoutBorrowedText(steps: readonly Step[]): Step[] | undefined {
+  const isBorrowed = (result: Step["results"][number]): result is ToolResult =>
+    typeof result === "object" && result.borrowed === true;
+  if (!steps.some(({ results }) => results.some(isBorrowed))) return undefined;
+  const content = "(Not kept. Call the tool again if you need it.)";
+  return steps.map((step) => ({
+    ...step,
+    results: step.results.map((result) => (isBorrowed(result) ? { ...result, content } : result)),
+  }));
 }
 
 export function costOfSteps(steps: readonly Step[]): number {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import type { BudgetFault } from "../agent/outcome.js";
+import type { BudgetFault, Failure } from "../agent/outcome.js";
 import { backoffMs, withDeadline } from "../async.js";
 import { type Clock, MINUTE } from "../clock.js";
 import type { Config } from "../config/schema.js";
@@ -32,6 +32,7 @@ type BudgetSettings = Pick<Config, "USER_DAILY_USD" | "GUILD_DAILY_USD" | "TOTAL
 
 /** Settlements in other processes raise no event here, so a waiting call also looks again after this. */
 const RECHECK_MS = 1000;
+const SCOPES = ["member", "server", "total"] as const;
 const SETTLEMENT_RETRIES = 20;
 
 /** Daily caps. A call reserves its worst case first, so that calls side by side cannot overshoot. */
@@ -81,6 +82,11 @@ export class Budget {
     }
   }
 
+  /** Whether a refused call would take over half of the cap that refused it. */
+  isOutOfReach(failure: Failure, amount: number): boolean {
+    return SCOPES.some((scope) => failure === `${scope}_budget` && amount > this.caps[scope] / 2);
+  }
+
   async spentToday(place: Place, member: Member): Promise<Amounts> {
     return (await this.#store.ledger.balance(this.#account(place, member))).spent;
   }
@@ -100,7 +106,7 @@ export class Budget {
       amount,
       created_at: this.#now(),
     };
-    const scopes = place.server ? (["member", "server", "total"] as const) : (["member", "total"] as const);
+    const scopes = SCOPES.filter((scope) => scope !== "server" || place.server !== undefined);
     return this.#store.transaction(async ({ ledger }) => {
       const { spent, reserved } = await ledger.balance(reservation);
       const exhausted = scopes.find((scope) => spent[scope] + amount > this.caps[scope]);

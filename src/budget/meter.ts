@@ -29,6 +29,14 @@ export interface Attempt extends SizedRequest {
 /** A broken call reports no output, and its reasoning is hidden. Few models write faster than this. */
 const TOKENS_PER_SECOND = 200;
 
+export function worstCaseOf({ model, price }: PricedModel, { request, ceilingTokens }: SizedRequest): number {
+  const searches = model.can.searchWeb ? request.maxSearches : 0;
+  return worstCaseCost(
+    { inputTokens: ceilingTokens, outputTokens: request.maxOutputTokens, searches },
+    price,
+  );
+}
+
 /** The only way to a model: every attempt is reserved, rate-limited and paid for, however it ends. */
 export class Meter {
   readonly #budget: Budget;
@@ -42,17 +50,8 @@ export class Meter {
   }
 
   async generate({ model, price }: PricedModel, attempt: Attempt): Promise<ModelResponse> {
-    const { payer, signal } = attempt;
-    const request = model.can.searchWeb ? attempt.request : { ...attempt.request, maxSearches: 0 };
-    const worstCase = worstCaseCost(
-      {
-        inputTokens: attempt.ceilingTokens,
-        outputTokens: request.maxOutputTokens,
-        searches: request.maxSearches,
-      },
-      price,
-    );
-    const reservation = await this.#budget.reserve(payer, worstCase, signal);
+    const { payer, request, signal } = attempt;
+    const reservation = await this.#budget.reserve(payer, worstCaseOf({ model, price }, attempt), signal);
 
     let sentAt: number | undefined;
     let accepted: Usage | undefined;

@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { messageOf, SetupError } from "../errors.js";
-import { priceOf } from "../models/prices.js";
+import { priceOf, worstCaseCost } from "../models/prices.js";
+import { formatDollars } from "../text/figures.js";
 import { type Environment, readTextFile, type Variables } from "./environment.js";
 import { localHostToExempt, modelIds } from "./models.js";
 import { type Config, configSchema, SETTING_NAMES, type SettingName, type Settings } from "./schema.js";
@@ -60,7 +61,7 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
   if (needs.includes("model")) {
     if (!wrong.includes("MODEL_PROVIDER"))
       missing.push(...modelFaults(settings, variables, wrong.includes("MODEL_PRICES")));
-    warnings.push(...proxiedLocalModels(settings));
+    warnings.push(...proxiedLocalModels(settings), ...budgetsTooSmall(settings));
     try {
       config.SYSTEM_PROMPT = readSystemPrompt(settings);
     } catch (error) {
@@ -143,5 +144,20 @@ function misspellings({ variables, inFile }: Environment): string[] {
       (a, b) => gap(a) - gap(b),
     );
     return closest ? [`${name} is not a setting. Did you mean ${closest}?`] : [];
+  });
+}
+
+/** A call reserves its worst case, so a budget below that of the shortest prompt refuses everything. */
+function budgetsTooSmall(settings: Settings): string[] {
+  const shortest = { inputTokens: 8000, outputTokens: settings.MAX_OUTPUT_TOKENS, searches: 0 };
+  return modelIds(settings).flatMap((id) => {
+    const price = priceOf(id, settings.MODEL_PRICES);
+    const least = price ? worstCaseCost(shortest, price) : 0;
+    return (["USER_DAILY_USD", "GUILD_DAILY_USD", "TOTAL_DAILY_USD"] as const)
+      .filter((name) => settings[name] < least)
+      .map(
+        (name) =>
+          `${name} is below the ${formatDollars(least)} that one call to ${id} reserves. Raise it, or lower MAX_OUTPUT_TOKENS.`,
+      );
   });
 }

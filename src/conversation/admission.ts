@@ -70,6 +70,7 @@ export function newTurn(
     status: "queued",
     ending: undefined,
     recoveries: 0,
+    resumed: false,
     position: undefined,
     createdAt: now,
     request: {
@@ -97,6 +98,8 @@ export async function admit(
 ): Promise<"accepted" | "duplicate" | Refusal> {
   const { queue } = bot;
   if (queue.has(turn.id)) return "duplicate";
+  // Nothing is ahead of it, so storing it as begun saves a write.
+  if (queue.wouldStartAtOnce(turn)) turn.status = "running";
   return queue.expecting(turn.id, async () => {
     const verdict = await record(bot, turn, refusal ?? (queue.hasRoomFor(turn) ? undefined : "queue_full"));
     if (verdict === "accepted") {

@@ -51,6 +51,7 @@ export async function answer(work: Work, onDraft: (text: string) => void): Promi
   if (outcome.kind !== "failed") {
     const kept = endingOf(outcome) === "context_full" ? halved(prompt.window) : prompt.window;
     if (kept !== window) await memory.save(kept);
+    if (prompt.window.summary.length < window.summary.length) await memory.dropSummary(window.conversation);
     if (prompt.window.turns.length === 0 && window.turns.length > 0) notices.push(texts.historySetAside);
     if (prompt.files !== files) await bot.store.attachments.replace(journal.turn.id, prompt.files);
   }

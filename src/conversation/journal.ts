@@ -1,46 +1,77 @@
+import { type Step, withoutBorrowedText } from "../agent/step.js";
 import { Serial } from "../async.js";
 import type { Tables } from "../store/store.js";
 import type { TurnChanges } from "../store/turns.js";
 import type { Bot } from "./bot.js";
 import { Interruption } from "./queue.js";
-import type { Turn } from "./turn.js";
+import type { Reply, Result, Turn } from "./turn.js";
 
 /** A turn under way, and the one place that writes to its row. */
 export class Journal {
-  /** The turn had begun before this run of it, so a message may have gone out unrecorded. */
-  readonly resumed: boolean;
   readonly #bot: Bot;
   readonly #writes = new Serial();
   #turn: Turn;
+  #staged: TurnChanges = {};
 
   constructor(bot: Bot, turn: Turn) {
-    this.resumed = turn.status !== "queued";
     this.#bot = bot;
     this.#turn = turn;
   }
 
-  /** As last saved, with every message that is known to be sent. */
+  /** As last saved or staged, with every message that is known to be sent. */
   get turn(): Turn {
     return this.#turn;
   }
 
   /** Rejects with an Interruption if the turn has been erased, or another process has taken it over. */
   save(changes: TurnChanges): Promise<void> {
-    const { store, owner, now } = this.#bot;
-    return this.#writes.run("", async () => {
-      const { id } = this.#turn;
-      const update = ({ turns }: Tables): Promise<boolean> => turns.update(id, owner, changes, now());
-      // A task and a chat turn that end together must not be given the same place in memory.
-      const isOurs = await (changes.remember ? store.transaction(update) : update(store));
-      if (!isOurs) throw new Interruption((await store.turns.isErased(id)) ? "erased" : "lost");
-      const { remember: _remember, ...saved } = changes;
-      this.#turn = { ...this.#turn, ...saved, sent: { ...saved.sent, ...this.#turn.sent } };
-    });
+    return this.#write(changes, (update) => update(this.#bot.store));
+  }
+
+  /** For steps that another write follows at once, which then takes them along. */
+  stage(steps: readonly Step[]): void {
+    this.#staged = { steps };
+    this.#turn = { ...this.#turn, steps };
+  }
+
+  saveReply(reply: Reply, { ending }: Result, remember: boolean): Promise<void> {
+    const { id, request } = this.#turn;
+    // In a transaction, so that a task and a chat turn that end together get different places in memory.
+    return this.#write({ status: "answered", ending, reply, remember }, (update) =>
+      this.#bot.store.transaction(async (tables) => {
+        const isOurs = await update(tables);
+        if (isOurs && !remember && request.files.length > 0) await tables.attachments.delete(id);
+        return isOurs;
+      }),
+    );
   }
 
   markSent(part: string, messageId: string): Promise<void> {
     // The message exists whether or not this write succeeds.
     this.#turn = { ...this.#turn, sent: { ...this.#turn.sent, [part]: messageId } };
     return this.save({ sent: this.#turn.sent });
+  }
+
+  /** The turn's last write. */
+  close(changes: TurnChanges & { status: "delivered" | "dropped" }): Promise<void> {
+    const steps = withoutBorrowedText(this.#turn.steps);
+    return this.save(steps ? { ...changes, steps } : changes);
+  }
+
+  #write(
+    own: TurnChanges,
+    run: (update: (tables: Tables) => Promise<boolean>) => Promise<boolean>,
+  ): Promise<void> {
+    const { store, owner, now } = this.#bot;
+    const { id } = this.#turn;
+    const changes = { ...this.#staged, ...own };
+    this.#staged = {};
+    return this.#writes.run("", async () => {
+      if (!(await run(({ turns }) => turns.update(id, owner, changes, now())))) {
+        throw new Interruption((await store.turns.isErased(id)) ? "erased" : "lost");
+      }
+      const { remember: _remember, ...saved } = changes;
+      this.#turn = { ...this.#turn, ...saved, sent: { ...saved.sent, ...this.#turn.sent } };
+    });
   }
 }

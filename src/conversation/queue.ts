@@ -31,7 +31,7 @@ interface Job extends Brakes {
 /** Each speaker's waiting turns. The speakers' order is the order in which they are served. */
 type Lane = Map<string, Job[]>;
 
-export const QUEUE_LIMITS = {
+const QUEUE_LIMITS = {
   perSpeaker: 20,
   perConversation: 100,
   total: 5000,
@@ -68,6 +68,10 @@ export class TurnQueue {
     return this.#jobs.has(id) || this.#arriving.has(id);
   }
 
+  wouldStartAtOnce(turn: Turn): boolean {
+    return !this.#closed && !this.#lanes.has(laneKeyOf(turn));
+  }
+
   hasRoomFor({ kind, request: { place, member } }: Turn): boolean {
     if (this.#jobs.size >= QUEUE_LIMITS.total) return false;
     if (kind === "task") {
@@ -96,8 +100,7 @@ export class TurnQueue {
     if (this.#closed) return;
     const job = newJob(turn, this.#arriving.get(turn.id) ?? newBrakes());
     this.#jobs.set(turn.id, job);
-    // A task has a lane to itself, so it holds up nobody.
-    const key = turn.kind === "task" ? turn.id : conversationKey(turn.request.place);
+    const key = laneKeyOf(turn);
     const speaker = turn.request.member.id;
     const busy = this.#lanes.get(key);
     const lane: Lane = busy ?? new Map();
@@ -144,6 +147,11 @@ export class TurnQueue {
     }
     this.#lanes.delete(key);
   }
+}
+
+/** A task has a lane to itself, so it holds up nobody. */
+function laneKeyOf(turn: Turn): string {
+  return turn.kind === "task" ? turn.id : conversationKey(turn.request.place);
 }
 
 function newBrakes(): Brakes {

@@ -8,21 +8,17 @@ import { wellFormed } from "../text/clip.js";
 import { formatCount } from "../text/figures.js";
 import { code } from "../text/markdown.js";
 import type { Bot } from "./bot.js";
-import type { Journal } from "./journal.js";
 import type { Preferences } from "./preferences.js";
 import type { Ending, Reply, Result, TraceMode, Turn } from "./turn.js";
 
 /** The work's text, and the bot's own word on anything that went other than planned. */
-export function replyOf(bot: Bot, { turn, resumed }: Journal, result: Result, trace: TraceMode): Reply {
+export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, hasDraft: boolean): Reply {
   const { ending } = result;
   const untouched =
-    !resumed && turn.steps.length === 0 && !result.text && Object.keys(turn.sent).length === 0;
-  // `/stop` has its own reply, and a member who is out of budget is not told so for every message.
-  const needsNoWord =
-    untouched &&
-    turn.kind === "chat" &&
-    (ending === "stopped" ||
-      (ending.endsWith("_budget") && !bot.refusals.hourly.allows(`budget:${turn.request.member.id}`)));
+    turn.kind === "chat" && !turn.resumed && !hasDraft && turn.steps.length === 0 && !result.text;
+  const wasJustTold = (): boolean => !bot.refusals.minutely.allows(`${ending}:${turn.request.member.id}`);
+  // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
+  const needsNoWord = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
   const explanation = ending === "answered" || needsNoWord ? [] : [explainEnding(bot, ending, turn.request)];
   return { text: wellFormed(result.text), notices: [...result.notices, ...explanation], trace };
 }
@@ -56,5 +52,7 @@ export function explainOmission(omission: Omission, locale: Locale): string {
 /** What the provider refused must stay out of the history, or it would be refused on every later turn. */
 export function isWorthRemembering(turn: Turn, { ending, text }: Result): boolean {
   if (ending === "refusal" || ending === "rejected" || ending === "too_long") return false;
+  // The notice says "ask me to continue", also when reasoning left no room for any text.
+  if (ending === "max_tokens") return true;
   return text !== "" || (turn.kind === "chat" && turn.steps.some((step) => exchangesOf(step).length > 0));
 }

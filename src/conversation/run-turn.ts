@@ -29,18 +29,19 @@ export async function runTurn(bot: Bot, turn: Turn, signals: TurnSignals): Promi
     let { reply } = turn;
     if (!reply) {
       const channel = await bot.store.channels.get(conversationKey(turn.request.place));
-      result = await doWork({ bot, journal, channel, signal: signals.work }, draft).finally(() =>
-        draft.close(),
-      );
-      signals.all.throwIfAborted();
-      reply = replyOf(bot, journal, result, channel.trace);
-      const remember = isWorthRemembering(journal.turn, result);
-      await journal.save({ status: "answered", ending: result.ending, reply, remember });
+      try {
+        result = await doWork({ bot, journal, channel, signal: signals.work }, draft);
+        signals.all.throwIfAborted();
+        reply = replyOf(bot, journal.turn, result, channel.trace, draft.attempted);
+        await journal.saveReply(reply, result, isWorthRemembering(journal.turn, result));
+      } finally {
+        await draft.close();
+      }
     }
     if (turn.kind === "task") await showChecklist(bot, journal, signals.all);
     const messages = compose(journal.turn, reply, bot.platform.limits);
     await deliver(
-      { bot, journal, maybeSent: journal.resumed || draft.attempted, signal: signals.all },
+      { bot, journal, maybeSent: turn.resumed || draft.attempted, signal: signals.all },
       messages,
     );
     bot.activity.emit("turn", journal.turn, bot.now() - turn.createdAt);

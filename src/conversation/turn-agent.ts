@@ -1,6 +1,6 @@
 import type { Limits } from "../agent/guards.js";
 import { type Agent, type ModelTurn, runAgent, type ToolTurn } from "../agent/loop.js";
-import type { Failure, Outcome } from "../agent/outcome.js";
+import { type Failure, type Outcome, outcomeOf } from "../agent/outcome.js";
 import type { ModelCall, ToolResult } from "../agent/step.js";
 import type { Payer } from "../budget/budget.js";
 import type { Preamble, Prompt } from "../memory/prompt.js";
@@ -63,7 +63,11 @@ export function runRound(work: Work, round: Round): Promise<Outcome> {
     signal,
     callModel: (turn) => callModel(work, round.prompt, turn),
     callTool: (turn) => callTool(work, round, turn),
-    checkpoint: (steps) => journal.save({ steps: [...earlier, ...steps] }),
+    async checkpoint(steps): Promise<void> {
+      // The step that settles the outcome is written with the reply, or with the task's next state.
+      if (outcomeOf(steps)) journal.stage([...earlier, ...steps]);
+      else await journal.save({ steps: [...earlier, ...steps] });
+    },
     emit(event): void {
       if (event.type === "draft") round.onDraft?.(event.text);
       else bot.activity.emit("step", journal.turn, round.firstStep + event.index, event.step);
@@ -80,14 +84,14 @@ async function callModel(
   const { steps, guard, signal, onDraft } = turn;
   const payer = payerOf(journal.turn);
   for (;;) {
-    const call = await bot.models.call({
-      ...prompt.build(steps, guard),
-      modelId: channel.model,
-      payer,
-      signal,
-      onDraft,
-    });
-    if (typeof call !== "string" || !prompt.retreat(call)) return call;
+    const request = { ...prompt.build(steps, guard), modelId: channel.model };
+    const call = await bot.models.call({ ...request, payer, signal, onDraft });
+    if (typeof call !== "string") return call;
+    // Waiting for tomorrow would not help a prompt that is too dear for any day's budget.
+    const canTryAgain = bot.budget.isOutOfReach(call, bot.models.worstCase(request))
+      ? prompt.economize()
+      : prompt.retreat(call);
+    if (!canTryAgain) return call;
   }
 }
 

@@ -59,6 +59,8 @@ export interface Turn {
   ending: Ending | undefined;
   /** Restarts since the turn last made progress. */
   recoveries: number;
+  /** It had begun before this run of it, so a message may have gone out unrecorded. */
+  resumed: boolean;
   /** Its place in the conversation's memory, if it has one. */
   position: number | undefined;
   createdAt: number;

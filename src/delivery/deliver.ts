@@ -33,7 +33,7 @@ export async function deliver(delivery: Delivery, messages: readonly Outgoing[])
       { turn: journal.turn.id, err },
       "the answer can be delivered neither in its channel nor directly",
     );
-    await journal.save({ status: "dropped", ending: "undeliverable" });
+    await journal.close({ status: "dropped", ending: "undeliverable" });
   }
 }
 
@@ -61,7 +61,7 @@ async function sendParts(
     const id = await sending.catch(orIfBlocked(texts.blocked));
     // The last part and the end of the turn are one write.
     if (index < messages.length - 1) await journal.markSent(part.final, id);
-    else return journal.save({ status: "delivered", sent: { ...journal.turn.sent, [part.final]: id } });
+    else return journal.close({ status: "delivered", sent: { ...journal.turn.sent, [part.final]: id } });
   }
-  await journal.save({ status: "delivered" });
+  await journal.close({ status: "delivered" });
 }

@@ -76,7 +76,7 @@ export class LiveMessage {
     const { turn } = this.#journal;
     const known = turn.sent[this.#slot.live];
     this.#attempted = true;
-    const envelope = envelopeOf(turn, this.#slot, message, this.#journal.resumed);
+    const envelope = envelopeOf(turn, this.#slot, message, turn.resumed);
     const id = await this.#bot.outbox.put(envelope);
     if (id !== known) await this.#journal.markSent(this.#slot.live, id);
   }

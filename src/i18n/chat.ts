@@ -9,14 +9,15 @@ export const CHAT = catalogue({
     fileBlocked: "⚠️ I am not allowed to attach it here. Use `/history` to export it.",
     blocked: "⚠️ This channel's filter blocked my message. You can read it with `/history`.",
     channelClosed: "I can no longer write where you asked, so here is the answer.",
-    historySetAside: "⚠️ The model would not take our earlier messages, so I answered without them.",
+    historySetAside: "⚠️ I could not use our earlier messages this time, so I answered without them.",
     delayed: "⚠️ Something went wrong on my side. Your message is saved, and I will try again shortly.",
     refused: {
       rate_limited:
         "⏳ You are writing faster than I may answer. I skipped this message, and will skip more until you have waited up to a minute.",
       queue_full:
         "⏳ Too many messages are waiting. I skipped this one, and will skip more until I have caught up.",
-      withheld: "I cannot read a message that mentions only my role. Please mention me, the bot, instead.",
+      withheld:
+        "I can see that you wrote to me, but not what you wrote. Please mention me directly: the bot, not my role.",
       no_dms: "Direct messages are switched off. Please ask me in a server.",
       not_stored:
         "⚠️ I could not save your message, as my storage is failing. Please send it again later, and tell the operator.",
@@ -49,12 +50,12 @@ export const CHAT = catalogue({
     fileBlocked: "⚠️ 我在这里没有发送附件的权限，请用 `/history` 导出。",
     blocked: "⚠️ 我的消息被本频道的过滤规则拦截了，可以用 `/history` 查看。",
     channelClosed: "我已无法在你提问的地方发言，所以把回答私信给你。",
-    historySetAside: "⚠️ 模型无法处理之前的对话，这次回答没有参考它们。",
+    historySetAside: "⚠️ 这次无法使用之前的对话，回答没有参考它们。",
     delayed: "⚠️ 我这边出了点问题。你的消息已保存，稍后会自动重试。",
     refused: {
       rate_limited: "⏳ 消息发得太快了。这条已跳过，请等一分钟再发，期间的消息也会被跳过。",
       queue_full: "⏳ 排队的消息太多了。这条已跳过，请等我处理完再发。",
-      withheld: "只提及我的身份组时，我看不到消息内容。请直接 @ 我这个机器人。",
+      withheld: "我知道你在叫我，但看不到消息内容。请直接 @ 我本人，而不是我的身份组。",
       no_dms: "私信功能已关闭，请到服务器里找我。",
       not_stored: "⚠️ 存储出现故障，你的消息没能保存。请稍后重发，并告知机器人的运营者。",
     },
@@ -86,12 +87,12 @@ export const CHAT = catalogue({
     fileBlocked: "⚠️ 我在這裡沒有附加檔案的權限，請用 `/history` 匯出。",
     blocked: "⚠️ 我的訊息被這個頻道的過濾規則擋下了，可以用 `/history` 查看。",
     channelClosed: "我已無法在你提問的地方發言，所以改用私訊回答你。",
-    historySetAside: "⚠️ 模型無法處理先前的對話，這次回答沒有參考它們。",
+    historySetAside: "⚠️ 這次無法使用先前的對話，回答沒有參考它們。",
     delayed: "⚠️ 我這邊出了點問題。你的訊息已儲存，稍後會自動重試。",
     refused: {
       rate_limited: "⏳ 訊息傳得太快了。這則已略過，請等一分鐘再傳，這段期間的訊息也會被略過。",
       queue_full: "⏳ 排隊的訊息太多了。這則已略過，請等我處理完再傳。",
-      withheld: "只提及我的身分組時，我看不到訊息內容。請直接 @ 我這個機器人。",
+      withheld: "我知道你在叫我，但看不到訊息內容。請直接 @ 我本人，而不是我的身分組。",
       no_dms: "私訊功能已關閉，請到伺服器裡找我。",
       not_stored: "⚠️ 儲存空間發生故障，你的訊息沒能存下來。請稍後再傳一次，並告知機器人的營運者。",
     },

@@ -78,13 +78,18 @@ export class Memory {
     return trimmed;
   }
 
-  /** Stores where the window starts. It only ever moves forward. */
+  /** Stores where the window starts, which only ever moves forward. Files leave with their turn. */
   async save({ conversation, record }: Window): Promise<void> {
-    await this.#store.transaction(async ({ memories }) => {
+    await this.#store.transaction(async ({ memories, attachments }) => {
       const { windowStart } = await memories.get(conversation);
-      if (record.windowStart > windowStart)
-        await memories.update(conversation, { windowStart: record.windowStart });
+      if (record.windowStart <= windowStart) return;
+      await memories.update(conversation, { windowStart: record.windowStart });
+      await attachments.deleteBetween(conversation, windowStart, record.windowStart);
     });
+  }
+
+  async dropSummary(conversation: string): Promise<void> {
+    await this.#store.transaction(({ memories }) => memories.update(conversation, { summary: undefined }));
   }
 }
 
@@ -93,6 +98,10 @@ export function withoutOldest(window: Window, count: number): Window {
   if (!lastToGo) return window;
   const record = { ...window.record, windowStart: lastToGo.turn.position + 1 };
   return { ...window, record, turns: window.turns.slice(count) };
+}
+
+export function emptied(window: Window): Window {
+  return { ...withoutOldest(window, window.turns.length), summary: [] };
 }
 
 export function sizeOfWindow({ summary, turns }: Window): number {

@@ -5,7 +5,7 @@ import type { SizedRequest } from "../budget/meter.js";
 import type { Request } from "../conversation/turn.js";
 import { type Message, promptTokens } from "../models/messages.js";
 import type { ModelRequest } from "../models/model.js";
-import { sizeOfWindow, type Window, withoutOldest } from "./memory.js";
+import { emptied, sizeOfWindow, type Window, withoutOldest } from "./memory.js";
 import { type Omission, renderRequest } from "./request-message.js";
 import { closingNotice, messagesOfSteps, userText } from "./step-messages.js";
 import { CEILING, sizeOfMessages, sizeOfPreamble } from "./tokens.js";
@@ -94,8 +94,14 @@ export class Prompt {
       return this.#change({ files: files.filter((file) => file.kind !== "image") });
     }
     // Whatever the provider now objects to, no stored turn may block the conversation.
-    if (sizeOfWindow(window) === 0) return false;
-    return this.#change({ window: { ...withoutOldest(window, window.turns.length), summary: [] } });
+    return sizeOfWindow(window) > 0 && this.#change({ window: emptied(window) });
+  }
+
+  /** Makes the prompt cheaper: first no searches, then less history. False if it is as cheap as it gets. */
+  economize(): boolean {
+    const { preamble, window } = this.#parts;
+    if (preamble.maxSearches > 0) return this.#change({ preamble: { ...preamble, maxSearches: 0 } });
+    return window.turns.length > 0 && this.#change({ window: withoutOldest(window, olderHalf(window)) });
   }
 
   #change(changes: Partial<PromptParts>): true {

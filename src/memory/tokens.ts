@@ -49,6 +49,7 @@ export function sizeOfMessages(messages: readonly Message[], scale: Scale = ESTI
     }
     for (const block of message.content) {
       if (block.type === "text") size += scale.text(block.text);
+      if (block.type === "opaque" && block.lasting) size += scale.text(JSON.stringify(block.data));
       if (block.type === "image") size += scale.image;
       if (block.type === "tool_call") size += MESSAGE_OVERHEAD + scale.text(block.name + block.arguments);
     }
@@ -56,15 +57,18 @@ export function sizeOfMessages(messages: readonly Message[], scale: Scale = ESTI
   return size;
 }
 
-const toolTexts = new WeakMap<ToolSpec, string>();
+// Tools are the larger part of a short prompt, and never change.
+const toolSizes = new WeakMap<ToolSpec, Map<Scale, number>>();
 
 /** The part of a prompt that is the same on every turn. */
 export function sizeOfPreamble(system: string, tools: readonly ToolSpec[], scale: Scale = ESTIMATE): number {
   let size = scale.text(system);
   for (const tool of tools) {
-    const text = toolTexts.get(tool) ?? tool.name + tool.description + JSON.stringify(tool.inputSchema);
-    toolTexts.set(tool, text);
-    size += scale.text(text);
+    const sizes = toolSizes.get(tool) ?? new Map<Scale, number>();
+    const own =
+      sizes.get(scale) ?? scale.text(tool.name + tool.description + JSON.stringify(tool.inputSchema));
+    toolSizes.set(tool, sizes.set(scale, own));
+    size += own;
   }
   return size;
 }

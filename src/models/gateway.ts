@@ -2,7 +2,13 @@ import type { Failure } from "../agent/outcome.js";
 import type { ModelCall } from "../agent/step.js";
 import { backoffMs, retrying } from "../async.js";
 import { OverBudgetError, type Payer } from "../budget/budget.js";
-import type { Attempt, Meter, PricedModel, SizedRequest } from "../budget/meter.js";
+import {
+  type Attempt,
+  type Meter,
+  type PricedModel,
+  type SizedRequest,
+  worstCaseOf,
+} from "../budget/meter.js";
 import { type Clock, MINUTE, SECOND } from "../clock.js";
 import type { Logger } from "../log.js";
 import { ModelError, type ModelResponse } from "./model.js";
@@ -53,10 +59,14 @@ export class ModelGateway {
     return [...choices, fallback].some((entry) => entry?.model.id === modelId && entry.model.can.seeImages);
   }
 
+  worstCase(call: SizedRequest & Pick<GatewayCall, "modelId">): number {
+    return worstCaseOf(this.#chosen(call.modelId), call);
+  }
+
   /** Expected failures are returned. It rejects only when aborted, or when the store fails. */
   async call(call: GatewayCall): Promise<ModelCall | Failure> {
     const startedAt = this.#now();
-    const wanted = this.#models.choices.find(({ model }) => model.id === call.modelId) ?? this.#models.main;
+    const wanted = this.#chosen(call.modelId);
     let cost = 0;
     const attempt: Attempt = {
       ...call,
@@ -82,6 +92,10 @@ export class ModelGateway {
       if (error instanceof ModelError || error instanceof OverBudgetError) return error.kind;
       throw error;
     }
+  }
+
+  #chosen(modelId: string | undefined): PricedModel {
+    return this.#models.choices.find(({ model }) => model.id === modelId) ?? this.#models.main;
   }
 
   async #withFallback(wanted: PricedModel, attempt: Attempt): Promise<[PricedModel, ModelResponse]> {

@@ -13,7 +13,13 @@ const toolCall = z.object({
 });
 
 /** Reasoning or a server-side tool's record. Only the adapter of the model it names can read it. */
-const opaqueBlock = z.object({ type: z.literal("opaque"), model: z.string(), data: z.unknown() });
+const opaqueBlock = z.object({
+  type: z.literal("opaque"),
+  model: z.string(),
+  data: z.unknown(),
+  /** The adapter sends it back on later turns too, so it takes room in the window. */
+  lasting: z.boolean().optional(),
+});
 
 export const assistantBlockSchema = z.discriminatedUnion("type", [textBlock, toolCall, opaqueBlock]);
 

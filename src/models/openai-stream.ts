@@ -46,7 +46,7 @@ export class Completion {
     for (const fragment of delta.tool_calls ?? []) this.#addFragment(fragment);
   }
 
-  finish(body: Body, model: string): ModelResponse {
+  finish(body: Body, model: string, reasoningLasts: boolean): ModelResponse {
     // DeepSeek and OpenRouter end a stream with these reasons when they fail.
     if (!this.#finish || this.#finish === "insufficient_system_resource" || this.#finish === "error") {
       throw new ModelError("unavailable", { cause: new Error("The stream ended early.") });
@@ -57,7 +57,12 @@ export class Completion {
     const content: AssistantBlock[] = [];
     if (stop !== "refusal" && stop !== "malformed") {
       if (Object.keys(this.#reasoning).length > 0)
-        content.push({ type: "opaque", model, data: this.#reasoning });
+        content.push({
+          type: "opaque",
+          model,
+          data: this.#reasoning,
+          ...(reasoningLasts && { lasting: true }),
+        });
       if (this.#text.answer.trim() !== "") content.push({ type: "text", text: this.#text.answer });
       if (stop === "tool_calls") content.push(...withUniqueIds(calls));
     }

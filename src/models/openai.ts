@@ -5,7 +5,7 @@ import type { Finding } from "../errors.js";
 import { toModelError } from "./faults.js";
 import { seesImagesByName } from "./images.js";
 import type { Model, ModelRequest, ModelResponse, StreamListener } from "./model.js";
-import { baseUrlOf } from "./openai-dialect.js";
+import { baseUrlOf, dialectOf } from "./openai-dialect.js";
 import { encodeRequest } from "./openai-request.js";
 import { Completion } from "./openai-stream.js";
 import { idOf, type ModelSettings, NO_KEY } from "./settings.js";
@@ -35,7 +35,7 @@ export function connect(settings: ModelSettings): Model {
         watchdog.refresh();
         completion.add(chunk);
       }
-      return completion.finish(body, id);
+      return completion.finish(body, id, dialectOf(settings) === "deepseek");
     } catch (error) {
       listener.signal.throwIfAborted();
       throw toModelError(error);

@@ -33,7 +33,7 @@ export function tidy(request: ModelRequest, model: Pick<Model, "id" | "can">): M
   return {
     ...request,
     system: wellFormed(request.system).trim() && wellFormed(request.system),
-    tools: request.tools.map(tidyTool),
+    tools: request.tools.map(tidyToolOnce),
     history: turns.slice(0, -1),
     current: turns.at(-1) ?? [],
   };
@@ -108,6 +108,14 @@ function asJsonObject(json: string): string {
     // The call's result has already told the model what was wrong with its arguments.
     return "{}";
   }
+}
+
+const tidiedTools = new WeakMap<ToolSpec, ToolSpec>();
+
+function tidyToolOnce(tool: ToolSpec): ToolSpec {
+  const tidied = tidiedTools.get(tool) ?? tidyTool(tool);
+  tidiedTools.set(tool, tidied);
+  return tidied;
 }
 
 function tidyTool({ name, description, inputSchema }: ToolSpec): ToolSpec {

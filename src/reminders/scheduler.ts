@@ -1,9 +1,12 @@
 import { backoffMs, repeat, retrying, sleep } from "../async.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../clock.js";
+import { accessOf } from "../conversation/access.js";
 import type { Bot } from "../conversation/bot.js";
 import { faultOf } from "../delivery/outbox.js";
 import { REMINDERS } from "../i18n/reminders.js";
-import { memberKey } from "../platforms/place.js";
+import { memberKey, type Place } from "../platforms/place.js";
+import type { Outgoing } from "../platforms/platform.js";
+import { withoutMaskedLinks } from "../text/markdown.js";
 import { scheduleLine } from "./describe.js";
 import type { Reminder } from "./reminder.js";
 
@@ -88,28 +91,29 @@ async function send(
   const texts = REMINDERS[locale];
   // The late mark comes last, so that an earlier copy without it can be recognised.
   const textWith = (note?: string): string =>
-    [texts.due(reminder.text), scheduleLine(reminder, platform, locale), note, late && texts.late]
+    [
+      texts.due(withoutMaskedLinks(reminder.text)),
+      scheduleLine(reminder, platform, locale),
+      note,
+      late && texts.late,
+    ]
       .filter(Boolean)
       .join("\n");
-  const isRefusal = (error: unknown): boolean =>
-    faultOf(error) === "unreachable" || faultOf(error) === "blocked";
+  const tryAt = async (where: Place, sendKey: string, message: Outgoing): Promise<boolean> => {
+    // The access lists may have changed since it was set, and are how an operator silences a nuisance.
+    if (accessOf(bot.config, where, member) === "denied") return false;
+    await outbox.putReliably({ place: where, key: sendKey, maybeSentSince: dueAt, message }, signal);
+    return true;
+  };
 
-  try {
-    await outbox.putReliably(
-      { place, key, maybeSentSince: dueAt, message: { text: textWith(), ping: member } },
-      signal,
-    );
-    return true;
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
-  }
-  try {
-    const direct = await platform.directPlace(member.id);
-    const message = { text: textWith(texts.moved) };
-    await outbox.putReliably({ place: direct, key: `${key}:direct`, maybeSentSince: dueAt, message }, signal);
-    return true;
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
-    return false;
-  }
+  if (await tryAt(place, key, { text: textWith(), ping: member }).catch(falseIfRefused)) return true;
+  return platform
+    .directPlace(member.id)
+    .then((direct) => tryAt(direct, `${key}:direct`, { text: textWith(texts.moved) }))
+    .catch(falseIfRefused);
+}
+
+function falseIfRefused(error: unknown): false {
+  if (faultOf(error) === "unreachable" || faultOf(error) === "blocked") return false;
+  throw error;
 }

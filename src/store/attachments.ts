@@ -21,13 +21,14 @@ export class Attachments {
     return row && filesSchema.parse(JSON.parse(row.files));
   }
 
-  /** Stores nothing for a turn that was erased during the download. Call it in a transaction. */
+  /** Stores nothing for a turn that was erased, or ended unremembered, during the download. Call it in a transaction. */
   async put(turn: string, files: readonly Attachment[]): Promise<void> {
     const living = this.#db
       .selectFrom("turns")
       .select("id")
       .where("id", "=", turn)
-      .where("request", "is not", null);
+      .where("request", "is not", null)
+      .where((where) => where.or([where("reply", "is", null), where("position", "is not", null)]));
     if (!(await living.executeTakeFirst())) return;
     await this.#db
       .insertInto("attachments")
@@ -42,5 +43,20 @@ export class Attachments {
       .set({ files: JSON.stringify(files) })
       .where("turn", "=", turn)
       .execute();
+  }
+
+  async delete(turn: string): Promise<void> {
+    await this.#db.deleteFrom("attachments").where("turn", "=", turn).execute();
+  }
+
+  /** Of the turns from position `start` up to, not including, `end`. */
+  async deleteBetween(conversation: string, start: number, end: number): Promise<void> {
+    const turns = this.#db
+      .selectFrom("turns")
+      .select("id")
+      .where("conversation", "=", conversation)
+      .where("position", ">=", start)
+      .where("position", "<", end);
+    await this.#db.deleteFrom("attachments").where("turn", "in", turns).execute();
   }
 }

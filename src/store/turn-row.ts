@@ -39,6 +39,7 @@ export function readTurn(row: StoredTurn): Turn | undefined {
     status: row.status,
     ending: row.ending ?? undefined,
     recoveries: row.recoveries,
+    resumed: row.status !== "queued",
     position: row.position ?? undefined,
     createdAt: row.created_at,
     request,

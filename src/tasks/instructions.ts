@@ -2,6 +2,7 @@ import { z } from "zod";
 import { exchangesOf, type Step } from "../agent/step.js";
 import { element } from "../memory/framing.js";
 import { headTokens } from "../memory/tokens.js";
+import { textOf } from "../models/messages.js";
 import { OUTPUTS } from "./outputs.js";
 import { currentItem, type TaskState } from "./state.js";
 
@@ -47,6 +48,7 @@ export function instructionFor(state: TaskState, steps: readonly Step[]): string
     );
   }
   if (repair) {
+    if (phase === "execute") facts.push(element("tool_results", {}, evidenceOf(steps)));
     facts.push(element("invalid_reply", {}, `${repair.output}\n\nProblem: ${repair.problem}`));
     orders.push("Your last reply was invalid. Do no more work: give the same content in the right form.");
   }
@@ -60,5 +62,12 @@ function evidenceOf(steps: readonly Step[]): string {
     const line = `${call.name}(${call.arguments}) ${result?.isError === false ? "→" : "failed:"} ${result?.content ?? ""}`;
     return headTokens(line, EVIDENCE_TOKENS / exchanges.length);
   });
-  return lines.join("\n") || "No tools were used.";
+  // The provider keeps a search's results to itself, so the text that cites them is all there is.
+  const searches = steps
+    .filter(({ sources }) => sources.length > 0)
+    .map(
+      ({ sources, content }) =>
+        `web_search, citing ${sources.map(({ url }) => url).join(" ")} → ${headTokens(textOf(content), 1000)}`,
+    );
+  return [...lines, ...searches].join("\n") || "No tools were used.";
 }

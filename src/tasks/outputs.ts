@@ -4,7 +4,8 @@ import { verdictSchema } from "./state.js";
 
 // Current models refuse a forced tool choice, so each round that decides something answers in JSON text.
 
-export const MAX_PLAN_ITEMS = 10;
+const MAX_PLAN_ITEMS = 10;
+const MAX_OPENINGS_TRIED = 50;
 const titles = z.array(z.string().trim().min(1).max(300)).max(MAX_PLAN_ITEMS);
 const sentence = z.string().trim().min(1).max(4000);
 
@@ -27,12 +28,16 @@ export type Output<Phase extends keyof typeof OUTPUTS> = z.output<(typeof OUTPUT
 
 /** Reads the JSON object in a model's text, fenced or not. A string says what is wrong with it. */
 export function readOutput<Value extends object>(schema: z.ZodType<Value>, text: string): Value | string {
-  const start = text.indexOf("{");
-  if (start === -1) return "There is no JSON object.";
-  try {
-    const parsed = schema.safeParse(JSON.parse(text.slice(start, text.lastIndexOf("}") + 1)));
-    return parsed.success ? parsed.data : z.prettifyError(parsed.error);
-  } catch (error) {
-    return `It is not valid JSON: ${messageOf(error)}`;
+  let problem = "There is no JSON object.";
+  const end = text.lastIndexOf("}") + 1;
+  // Prose before the object may hold braces of its own.
+  for (const { index } of [...text.matchAll(/\{/g)].slice(0, MAX_OPENINGS_TRIED)) {
+    try {
+      const parsed = schema.safeParse(JSON.parse(text.slice(index, end)));
+      return parsed.success ? parsed.data : z.prettifyError(parsed.error);
+    } catch (error) {
+      problem = `It is not valid JSON: ${messageOf(error)}`;
+    }
   }
+  return problem;
 }

@@ -10,7 +10,7 @@ import { LiveMessage } from "../delivery/live-message.js";
 import { faultOf } from "../delivery/outbox.js";
 import { envelopeOf, slot } from "../delivery/slots.js";
 import { TASKS } from "../i18n/tasks.js";
-import { withoutOldest } from "../memory/memory.js";
+import { emptied } from "../memory/memory.js";
 import { Prompt } from "../memory/prompt.js";
 import { conversationKey } from "../platforms/place.js";
 import { plain } from "../text/markdown.js";
@@ -57,7 +57,7 @@ export async function showChecklist(bot: Bot, journal: Journal, signal: AbortSig
   const { turn } = journal;
   try {
     const id = await bot.outbox.putReliably(
-      envelopeOf(turn, CHECKLIST, checklistOf(turn), journal.resumed),
+      envelopeOf(turn, CHECKLIST, checklistOf(turn), turn.resumed),
       signal,
     );
     if (id !== turn.sent[CHECKLIST.live]) await journal.markSent(CHECKLIST.live, id);
@@ -75,7 +75,7 @@ async function playRound(work: Work, state: TaskState): Promise<Outcome> {
   const prompt = new Prompt({
     preamble: mayUseTools ? offered : { ...offered, toolChoice: "none", maxSearches: 0 },
     // The check stands apart: it sees the goal, the tool results and the result, and nothing else.
-    window: state.phase === "check" ? { ...withoutOldest(window, window.turns.length), summary: [] } : window,
+    window: state.phase === "check" ? emptied(window) : window,
     request,
     files: [],
     requestTokens: bot.memory.requestTokens,

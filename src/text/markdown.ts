@@ -11,6 +11,11 @@ export function code(text: string, length: number): string {
   return `\`${clip(oneLine(text), length).replaceAll("`", "ˋ") || " "}\``;
 }
 
+/** Keeps a member's Markdown and plain addresses, but lets no link hide where it leads. */
+export function withoutMaskedLinks(text: string): string {
+  return text.replaceAll("](", "] (");
+}
+
 export function paragraphs(...parts: (string | undefined | false)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }

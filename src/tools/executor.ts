@@ -50,6 +50,7 @@ export class ToolExecutor {
     const result = (output: ToolOutput, isError: boolean): ToolResult => ({
       content: capped(wellFormed(output.content), execution.maxTokens),
       display: output.display && clip(wellFormed(output.display), MAX_DISPLAY_LENGTH),
+      borrowed: output.borrowed,
       isError,
       startedAt,
       ms: this.#now() - startedAt,

@@ -25,15 +25,16 @@ const toolSchema = z.object({
   mayApprove: callable.optional(),
   run: callable,
 });
-const outputSchema = z.object({ content: z.string(), display: z.string().optional() });
+const outputSchema = z.object({
+  content: z.string(),
+  display: z.string().optional(),
+  borrowed: z.boolean().optional(),
+});
 
 /** Loads the modules in TOOL_MODULES. Throws one SetupError that names every fault. */
-export async function loadOwnTools(
-  paths: readonly string[],
-  builtInNames: readonly string[] = [],
-): Promise<Tool[]> {
+export async function loadOwnTools(paths: readonly string[]): Promise<Tool[]> {
   if (paths.length > 0) aliasPackage();
-  const owners = new Map(builtInNames.map((name) => [name, "a built-in tool"]));
+  const owners = new Map<string, string>();
   const tools: Tool[] = [];
   const faults: string[] = [];
   for (const path of paths) {

@@ -23,6 +23,8 @@ export interface ToolOutput {
   content: string;
   /** Markdown that members see under the answer whatever the model says: a receipt, a credit. */
   display?: string;
+  /** `content` copies other people's messages. It is dropped when the turn ends, so that their deletion holds. */
+  borrowed?: boolean;
 }
 
 /**

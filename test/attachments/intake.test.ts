@@ -100,3 +100,15 @@ describe("attachments", () => {
     expect(Math.max(...bot.model.requests.map(imagesIn))).toBeLessThan(5);
   });
 });
+
+it("keeps no files of a turn that is refused, or that has left the window", async () => {
+  const stored = (bot: TestBot) => bot.store.database.db.selectFrom("attachments").select("turn").execute();
+  const penniless = await startBot({ settings: { USER_DAILY_USD: "0" } });
+  await penniless.ask("look", { files: attach(penniless, { "a.png": PNG }) });
+  expect(await stored(penniless)).toEqual([]);
+
+  const bot = await startBot({ settings: { CONTEXT_TOKENS: "8000" } });
+  bot.model.respondWith("OK");
+  for (let index = 0; index < 8; index++) await bot.ask("another", { files: attach(bot, { "a.png": PNG }) });
+  expect(await stored(bot)).toHaveLength((await bot.memory.load("test:10")).turns.length);
+});

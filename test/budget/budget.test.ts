@@ -143,3 +143,11 @@ describe("the gateway", () => {
     ]);
   });
 });
+
+it("shortens a window that no day's budget would cover, rather than block the channel", async () => {
+  const bot = await startBot({ settings: { USER_DAILY_USD: "0.15" } });
+  bot.model.respondWith("OK");
+  for (let id = 0; id < 30; id++) {
+    expect(await bot.ask("长".repeat(1000), { member: { ...MEI, id: `member-${id}` } })).toBe("OK");
+  }
+});

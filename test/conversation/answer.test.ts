@@ -101,7 +101,7 @@ describe("a chat turn", () => {
       allText.includes("poison") ? { error: new ModelError("rejected") } : "Hi.",
     );
     await bot.ask("first");
-    expect(await bot.ask("hi")).toMatch(/^Hi\.\n\n⚠️ The model would not take our earlier messages/);
+    expect(await bot.ask("hi")).toMatch(/^Hi\.\n\n⚠️ I could not use our earlier messages/);
     expect(await bot.ask("hi again")).toBe("Hi.");
   });
 
@@ -167,4 +167,36 @@ describe("a chat turn", () => {
     );
     expect((await bot.budget.spentToday(channel("10"), MEI)).member).toBeGreaterThan(0.01);
   });
+});
+
+it("keeps an answer that was written beside a tool call, but not a remark", async () => {
+  const bot = await startBot();
+  const essay = "A long explanation. ".repeat(10).trim();
+  const calls: [string, object][] = [["calculate", { expression: "1+1" }]];
+  bot.model.script({ text: "Let me check.", calls }, { text: essay, calls }, "That is all.");
+  expect(await bot.ask("explain it")).toBe(`${essay}\n\nThat is all.`);
+});
+
+it("can be asked to continue when reasoning left no room for text", async () => {
+  const bot = await startBot();
+  bot.model.script({ stop: "max_tokens" }, "Here it is.");
+  expect(await bot.ask("a hard question")).toContain("Ask me to continue");
+  await bot.ask("continue");
+  expect(bot.model.last.allText).toContain("a hard question");
+});
+
+it("refuses an own tool that takes a built-in tool's name", async () => {
+  const clash = defineTool({ name: "calculate", description: "Mine.", input: z.object({}), run: () => "" });
+  await expect(startBot({ tools: [clash] })).rejects.toThrow('Two tools are named "calculate"');
+});
+
+it("gets its memory back after the provider rejects the summary", async () => {
+  const bot = await startBot();
+  await bot.store.memories.update("test:10", { summary: { text: "poison", first: 0, last: 0 } });
+  bot.model.respondWith(({ allText }) =>
+    allText.includes("poison") ? { error: new ModelError("rejected") } : "Hi.",
+  );
+  await bot.ask("I like tea");
+  expect(await bot.ask("hi")).toBe("Hi.");
+  expect(bot.model.last.allText).toContain("I like tea");
 });

@@ -6,6 +6,7 @@ import { promptTokens } from "../../src/models/messages.js";
 import { ModelError } from "../../src/models/model.js";
 import { startAnthropicServer } from "../support/anthropic-server.js";
 import { BOB, channel, MANAGER, startBot, type TestBot } from "../support/bot.js";
+import { startOpenAiServer } from "../support/openai-server.js";
 import { gate, type Seen } from "../support/scripted-model.js";
 
 const SMALL = { CONTEXT_TOKENS: "4000" };
@@ -95,6 +96,18 @@ describe("the window", () => {
     expect(share).toBeGreaterThanOrEqual(0.9);
   }, 90_000);
 
+  it("counts the reasoning that DeepSeek is sent back on every turn", async () => {
+    const deepseek = await startOpenAiServer({ flavour: "deepseek" });
+    onTestFinished(() => deepseek.close());
+    const access = { apiKey: deepseek.apiKey, baseUrl: deepseek.url };
+    const realModel = await connectModel({ provider: "openai", name: "deepseek-flash", ...access });
+    const bot = await startBot({ realModel, settings: { CONTEXT_TOKENS: "8000" } });
+    deepseek.respondWith(() => ({ text: "好", thinking: "想".repeat(1500) }));
+    for (let turn = 0; turn < 20; turn++) await bot.ask("问");
+    expect(deepseek.violations).toEqual([]);
+    expect(Math.max(...deepseek.requests.map(({ usage }) => promptTokens(usage)))).toBeLessThan(8000);
+  });
+
   it("never takes a store error for an empty history", async () => {
     const bot = await startBot();
     bot.model.script("Noted.");
@@ -161,6 +174,15 @@ describe("the summary and recall", () => {
     expect(await recall(bot)).toContain("Nothing");
     // What others said is summarised anew.
     expect(await summaryOf(bot)).toBe(command === "forget" ? "Summary: small talk." : undefined);
+  });
+
+  it("leave no copy behind in the turn that searched", async () => {
+    const bot = await withSecretOutOfWindow();
+    expect(await recall(bot)).toContain("蓝鲸科技");
+    await bot.command("forget");
+    expect(
+      JSON.stringify(await bot.store.database.db.selectFrom("turns").selectAll().execute()),
+    ).not.toContain("蓝鲸科技");
   });
 
   it("lose what is past RETENTION_DAYS", async () => {

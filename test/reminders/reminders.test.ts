@@ -156,3 +156,13 @@ it("delivers the other reminders when one is damaged", async () => {
   await expect.poll(() => fired(bot)).toHaveLength(1);
   expect(bot.logs.filter(({ msg }) => msg === "a reminder is damaged")).toHaveLength(1);
 });
+
+it("sends no reminder where the access lists now forbid it, and shows where a link leads", async () => {
+  const { bot, clock, now } = await setUp();
+  await set(bot, "2030-03-15T13:00", { reminder_text: "[gift](https://example.com)" });
+  await set(bot, "2030-03-15T13:00", {}, { member: BOB });
+  const again = await restart(bot, { now, settings: { BLOCKED_CHANNELS: "10", BLOCKED_USERS: BOB.id } });
+  clock.at += HOUR;
+  await expect.poll(() => again.logs.filter(({ msg }) => msg === "reminder")).toHaveLength(2);
+  expect(fired(again)).toMatchObject([{ channel: "dm-1", text: expect.stringContaining("[gift] (https") }]);
+});

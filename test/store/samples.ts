@@ -30,6 +30,7 @@ export function turn(
     status: "queued",
     ending: undefined,
     recoveries: 0,
+    resumed: false,
     position: undefined,
     createdAt,
     request: {
@@ -94,7 +95,8 @@ export function fill(store: Store) {
     for (let n = 0; n < 24; n += 4) await tables.attachments.put(`a${n}`, [image]);
     await tables.reminders.insert(reminder("r", { text: AWKWARD }));
     await tables.ledger.reserve(reservation("open"));
-    await tables.ledger.settle(reservation("paid", { turn: "a0", amount: 0 }), 0.1 + 0.2, USAGE);
+    await tables.ledger.reserve(reservation("paid", { turn: "a0" }));
+    await tables.ledger.settle(reservation("paid", { turn: "a0" }), 0.1 + 0.2, USAGE);
     await tables.channels.update("test:10", { persona: AWKWARD });
   });
 }

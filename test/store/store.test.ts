@@ -30,7 +30,12 @@ for (const { name, skip, fresh } of DATABASES) {
       await turns.update("a", "old", { status: "running" }, NOW);
       expect(await turns.unfinished(share())).toEqual(["a", "b"]);
 
-      expect(await turns.adopt("a", "new")).toEqual({ ...turn("a"), status: "running", recoveries: 1 });
+      expect(await turns.adopt("a", "new")).toEqual({
+        ...turn("a"),
+        resumed: true,
+        status: "running",
+        recoveries: 1,
+      });
       expect(await turns.update("a", "old", { status: "delivered" }, NOW)).toBe(false);
       await turns.release("new");
       expect(await turns.adopt("a", "newer")).toMatchObject({ recoveries: 1 });

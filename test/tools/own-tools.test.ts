@@ -27,7 +27,7 @@ async function loadAndRun(paths: string[], calls: [name: string, input: object][
     const [paths, calls] = JSON.parse(process.argv[1]);
     const run = (tools) => calls.map(([name, input]) =>
       tools.find((tool) => tool.name === name).run(input, { locale: "zh-CN" }).catch(describe));
-    console.log(JSON.stringify(await loadOwnTools(paths, ["calculate"]).then((tools) => Promise.all(run(tools)), describe)));`;
+    console.log(JSON.stringify(await loadOwnTools(paths).then((tools) => Promise.all(run(tools)), describe)));`;
   return JSON.parse(
     await node("--import=tsx", "--input-type=module", "-e", script, JSON.stringify([paths, calls])),
   );
@@ -56,7 +56,7 @@ it("names every fault in one error", async () => {
     join(folder, "missing.js"),
     await moduleFile("throws.mjs", 'throw new Error("no key");'),
     await moduleFile("plain.mjs", 'export default { name: "x", run() {} };'),
-    await moduleFile("taken.mjs", `export default [${define("calculate")}, ${define("b")}, ${define("b")}];`),
+    await moduleFile("taken.mjs", `export default [${define("b")}, ${define("b")}];`),
     await moduleFile("wrong.mjs", `export default ${define("mcp_x", 'recovery: "maybe"')};`),
   ]);
   expect(SetupError.split("\n").slice(1)).toEqual(
@@ -64,7 +64,6 @@ it("names every fault in one error", async () => {
       /missing.js: there is no such file/,
       /throws.mjs: it failed to load: no key/,
       /plain.mjs: .*defineTool/,
-      /"calculate" is taken by a built-in/,
       /"b" is taken by .*taken.mjs/,
       /wrong.mjs: name: must not start with "mcp_"; recovery/,
     ].map((pattern) => expect.stringMatching(pattern)),

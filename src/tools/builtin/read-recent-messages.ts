@@ -28,7 +28,9 @@ export function readRecentMessagesTool(platform: Pick<Platform, "recentMessages"
           files: files.length > 0 ? files.map(({ name }) => name) : undefined,
         }),
       );
-      return lines.length > 0 ? `Newest first:\n${lines.join("\n")}` : "The channel has no messages.";
+      const content =
+        lines.length > 0 ? `Newest first:\n${lines.join("\n")}` : "The channel has no messages.";
+      return { content, borrowed: true };
     },
   });
 }

@@ -47,7 +47,7 @@ export function searchHistoryTool(store: Store, memory: Memory): Tool {
           answer: clip(hit.answer, MAX_TEXT_LENGTH),
         }),
       );
-      return lines.join("\n") || "Nothing in the older messages matches.";
+      return { content: lines.join("\n") || "Nothing in the older messages matches.", borrowed: true };
     },
   });
 }
