@@ -9,6 +9,7 @@ import type { Activity, Services } from "./conversation/bot.js";
 import { logActivity } from "./conversation/log-activity.js";
 import { Supervisor } from "./conversation/supervisor.js";
 import { keepTidyUntil } from "./conversation/upkeep.js";
+import { SetupError } from "./errors.js";
 import { Limiter } from "./limiter.js";
 import type { Logger } from "./log.js";
 import { Memory } from "./memory/memory.js";
@@ -49,21 +50,20 @@ export async function runApp({
   setMaxListeners(0, ending.signal);
   stop.addEventListener("abort", () => ending.abort());
   try {
-    const [assignments, models] = await Promise.all([
-      Promise.all(platforms.map(async (platform) => ({ platform, share: await platform.share() }))),
+    const [fraction, models] = await Promise.all([
+      fractionOfShards(platforms, config),
       connectModels(config, network),
     ]);
     const extensions = await openExtensions(config, variables, network, log);
     closers.push(() => extensions.close());
     if (stop.aborted) return;
 
-    const fraction = Math.min(...assignments.map(({ share }) => fractionOf(share)));
     const services = createServices({ config, store, models, log, now: Date.now, fraction });
-    const supervisors = assignments.map(
-      ({ platform, share }) =>
+    const supervisors = platforms.map(
+      (platform) =>
         new Supervisor(services, {
           platform,
-          share,
+          isAlone: platforms.length === 1,
           toolsFor: toolbox(services, platform, network, extensions),
         }),
     );
@@ -84,6 +84,17 @@ export async function runApp({
     ending.abort();
     for (const close of closers.reverse()) await close();
   }
+}
+
+/** A platform that cannot be reached must not keep another from starting. Its supervisor will ask again. */
+async function fractionOfShards(platforms: readonly Platform[], config: Config): Promise<number> {
+  const { SHARD_IDS, SHARD_COUNT } = config;
+  const asConfigured = (error: unknown): number => {
+    if (error instanceof SetupError || platforms.length === 1) throw error;
+    return SHARD_IDS && SHARD_COUNT ? SHARD_IDS.length / SHARD_COUNT : 1;
+  };
+  const fractions = platforms.map((platform) => platform.share().then(fractionOf, asConfigured));
+  return Math.min(...(await Promise.all(fractions)));
 }
 
 export interface ServiceParts extends Pick<Services, "config" | "log"> {

@@ -39,6 +39,11 @@ export async function withDeadline<T>(
   }
 }
 
+/** Resolves to undefined if `work` fails, takes longer than `ms`, or the signal aborts. It is not stopped. */
+export function waitAtMost<T>(ms: number, work: Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
+  return withDeadline(ms, signal, (waiting) => abortable(work, waiting)).catch(() => undefined);
+}
+
 /** Half a second, doubling up to `maxMs`, with jitter so that callers do not return in step. */
 export function backoffMs(failures: number, maxMs: number): number {
   return Math.min(maxMs, 500 * 2 ** (failures - 1)) * (0.75 + Math.random() / 4);

@@ -1,4 +1,4 @@
-import { abortable, withDeadline } from "../async.js";
+import { waitAtMost } from "../async.js";
 import { SECOND } from "../clock.js";
 import type { Status } from "../conversation/supervisor.js";
 import { schemaVersion } from "../store/migrations.js";
@@ -15,14 +15,13 @@ const PROBE_MS = 2 * SECOND;
 /** Checks made at the same time share one query, so that a flood of them cannot crowd out chat. */
 export function healthCheck({ database }: Store, statuses: () => Status[]): () => Promise<Health> {
   let probe: Promise<boolean> | undefined;
-  const storeAnswers = (): Promise<boolean> => {
+  const storeAnswers = async (): Promise<boolean> => {
     probe ??= schemaVersion(database.db, database)
       .then((version) => version > 0)
       .finally(() => {
         probe = undefined;
       });
-    const running = probe;
-    return withDeadline(PROBE_MS, undefined, (signal) => abortable(running, signal)).catch(() => false);
+    return (await waitAtMost(PROBE_MS, probe)) ?? false;
   };
 
   return async () => {

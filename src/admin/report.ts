@@ -1,7 +1,7 @@
 import type { Config } from "../config/schema.js";
+import type { Db } from "../store/schema.js";
 import { type Spenders, Stats, type ToolFigure } from "../store/stats.js";
 import type { TurnState } from "../store/stats-slices.js";
-import type { Store } from "../store/store.js";
 import { TOOL_NAME } from "../tools/tool.js";
 import { hoursOf, lastDays } from "./period.js";
 import { type Percentiles, percentiles, ratio, sum, Totals, type TurnFigures } from "./totals.js";
@@ -46,7 +46,7 @@ const TOP_SPENDERS = 10;
 const TOP_TOOLS = 50;
 
 export async function buildReport(
-  store: Store,
+  store: { database: { db: Db } },
   config: Config,
   dayCount: number,
   now: number,

@@ -11,7 +11,7 @@ export interface Value {
 export const MAX_DIGITS = 1000;
 const WORKING_DIGITS = 60;
 /** Digits of a rounded value past these are noise. */
-export const TRUSTED_DIGITS = 50;
+const TRUSTED_DIGITS = 50;
 
 /** Wide enough to add or multiply any two values without rounding. Modulo takes the divisor's sign. */
 export const Wide: Decimal.Constructor = Decimal.clone({

@@ -9,7 +9,7 @@ import type { Store } from "../store/store.js";
 import type { Attachment, AttachmentProblem } from "./attachment.js";
 
 const MEBIBYTE = 1024 * 1024;
-export const FILE_LIMITS = {
+const FILE_LIMITS = {
   count: 10,
   bytesEach: 20 * MEBIBYTE,
   bytesInAll: 40 * MEBIBYTE,

@@ -1,5 +1,5 @@
 import { runApp } from "../app.js";
-import { localeFromTag } from "../i18n/catalogue.js";
+import { shellLocale } from "../i18n/catalogue.js";
 import { createLogger } from "../log.js";
 import { createNetwork } from "../net/network.js";
 import { TERMINAL_MEMBER_ID, TerminalPlatform } from "../platforms/terminal/platform.js";
@@ -11,15 +11,12 @@ export async function chat(): Promise<number> {
   // Standard output is the conversation, and by default only errors may interrupt it.
   const log = createLogger(config.LOG_LEVEL ?? "error", process.stderr);
   const shutdown = shutdownController(log);
-  const shellLocale = localeFromTag(
-    variables.LC_ALL ?? variables.LANG ?? new Intl.DateTimeFormat().resolvedOptions().locale,
-  );
   const terminal = new TerminalPlatform({
     input: process.stdin,
     output: process.stdout,
     interactive: process.stdin.isTTY === true && process.stdout.isTTY === true,
     name: variables.USER ?? variables.USERNAME ?? "operator",
-    locale: config.BOT_LANGUAGE === "auto" ? shellLocale : config.BOT_LANGUAGE,
+    locale: config.BOT_LANGUAGE === "auto" ? shellLocale(variables) : config.BOT_LANGUAGE,
     onLeave: (): void => shutdown.abort(),
   });
   await runApp({

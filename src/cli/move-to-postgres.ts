@@ -1,6 +1,6 @@
 import { SetupError } from "../errors.js";
 import { describeCounts } from "../store/copy.js";
-import { moveSqliteToPostgres } from "../store/restore.js";
+import { moveSqliteToPostgres } from "../store/move.js";
 import { describePostgres } from "../store/settings.js";
 import { readSettings } from "./settings.js";
 

@@ -3,9 +3,9 @@ import { MAX_DAYS, readDays } from "../admin/period.js";
 import { buildReport, type Report } from "../admin/report.js";
 import type { Percentiles } from "../admin/totals.js";
 import { SetupError } from "../errors.js";
-import { localeFromTag } from "../i18n/catalogue.js";
+import { shellLocale } from "../i18n/catalogue.js";
 import { STATS } from "../i18n/stats.js";
-import { openStore } from "../store/open.js";
+import { readDatabase } from "../store/read.js";
 import type { Spenders } from "../store/stats.js";
 import { formatCount } from "../text/figures.js";
 import { readSettings } from "./settings.js";
@@ -14,12 +14,10 @@ export async function stats(options: { json?: boolean; days: string }): Promise<
   const days = readDays(options.days);
   if (days === undefined) throw new SetupError(`--days must be a whole number from 1 to ${MAX_DAYS}.`);
   const { config, variables } = readSettings([]);
-  const store = await openStore(config);
-  const report = await buildReport(store, config, days, Date.now()).finally(() => store.database.close());
-  const shellLocale = localeFromTag(
-    variables.LC_ALL ?? variables.LANG ?? new Intl.DateTimeFormat().resolvedOptions().locale,
+  const report = await readDatabase(config, (database) =>
+    buildReport({ database }, config, days, Date.now()),
   );
-  const terms = STATS[config.BOT_LANGUAGE === "auto" ? shellLocale : config.BOT_LANGUAGE];
+  const terms = STATS[config.BOT_LANGUAGE === "auto" ? shellLocale(variables) : config.BOT_LANGUAGE];
   process.stdout.write(`${options.json ? JSON.stringify(report) : describe(report, terms)}\n`);
   return 0;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PROXY_ADDRESS, readProxyAddress } from "../net/proxy-address.js";
 
 // The kinds of value that settings take. Each error says what would be right.
 
@@ -65,13 +66,7 @@ export function url(example: string, protocol = /^https?:$/): Field<string> {
   );
 }
 
-export const proxy: Field<string> = field(
-  "an HTTP proxy, not SOCKS, such as http://127.0.0.1:7890, with any #, / or ? in its password percent-encoded",
-  (text) => {
-    const address = (text.includes("://") ? text : `http://${text}`).replace(/\/+$/, "");
-    return /^https?:\/\/[^/?#]+$/i.test(address) && URL.canParse(address) ? address : undefined;
-  },
-);
+export const proxy: Field<string> = field(PROXY_ADDRESS, readProxyAddress);
 
 /** It goes into a header or an address, where anything else would fail obscurely. */
 export const secret: Field<string> = field(
@@ -95,6 +90,11 @@ export function listOf<T>(expected: string, read: (item: string) => T | undefine
 
 export const ids: Field<string[]> = listOf("numeric ids", (item) =>
   /^-?\d+$/.test(item) ? item : undefined,
+);
+
+export const channelIds: Field<string[]> = listOf(
+  "numeric ids, or group/topic for a Telegram topic",
+  (item) => (/^(-?\d+|-\d+\/\d+)$/.test(item) ? item : undefined),
 );
 
 export const shardIds: Field<number[]> = listOf("shard numbers", (item) => readInteger(item, 0, 4095));

@@ -4,6 +4,7 @@ import { LOCALES } from "../i18n/catalogue.js";
 import { type Price, parsePrices } from "../models/prices.js";
 import { resolveTimeZone } from "../time/zones.js";
 import {
+  channelIds,
   dollars,
   field,
   ids,
@@ -88,8 +89,8 @@ export const configSchema = z.object({
   ALLOW_DMS: onOff.prefault("on"),
   ALLOWED_GUILDS: ids.prefault(""),
   BLOCKED_GUILDS: ids.prefault(""),
-  ALLOWED_CHANNELS: ids.prefault(""),
-  BLOCKED_CHANNELS: ids.prefault(""),
+  ALLOWED_CHANNELS: channelIds.prefault(""),
+  BLOCKED_CHANNELS: channelIds.prefault(""),
   ALLOWED_ROLES: ids.prefault(""),
   BLOCKED_ROLES: ids.prefault(""),
   ALLOWED_USERS: ids.prefault(""),

@@ -14,6 +14,12 @@ import type { Refusal, Turn, TurnKind } from "./turn.js";
 /** Far above what any platform lets a member type. The window cuts sooner, and says so. */
 const MAX_TEXT_LENGTH = 1_000_000;
 
+interface Arrival {
+  refusal?: Refusal | undefined;
+  /** What was sent while the bot was away arrives all at once, which says nothing of the member's rate. */
+  isBacklog?: boolean;
+}
+
 /** Decides whether a message is for the bot and, if so, stores it as a turn. Rejects if it cannot. */
 export async function receive(bot: Bot, message: Incoming): Promise<void> {
   const { place, member } = message;
@@ -38,10 +44,13 @@ export async function receive(bot: Bot, message: Incoming): Promise<void> {
     if (access === "no_dms") return tellOnce("no_dms");
     const turn = newTurn("chat", message, preferences, bot.now());
     turn.request.messageId = message.id;
-    const verdict = await admit(bot, turn, message.withheld ? "withheld" : undefined);
+    const verdict = await admit(bot, turn, {
+      refusal: message.withheld ? "withheld" : undefined,
+      isBacklog: bot.now() - message.sentAt > MINUTE,
+    });
     if (verdict !== "accepted" && verdict !== "duplicate") tellOnce(verdict);
   } catch (error) {
-    tellOnce("not_stored");
+    tellOnce(message.comesAgainIfNotStored ? "not_stored_yet" : "not_stored");
     throw error;
   }
 }
@@ -94,14 +103,15 @@ export function newTurn(
 export async function admit(
   bot: Bot,
   turn: Turn,
-  refusal?: Refusal,
+  arrival: Arrival = {},
 ): Promise<"accepted" | "duplicate" | Refusal> {
   const { queue } = bot;
   if (queue.has(turn.id)) return "duplicate";
   // Nothing is ahead of it, so storing it as begun saves a write.
   if (queue.wouldStartAtOnce(turn)) turn.status = "running";
   return queue.expecting(turn.id, async () => {
-    const verdict = await record(bot, turn, refusal ?? (queue.hasRoomFor(turn) ? undefined : "queue_full"));
+    const refusal = arrival.refusal ?? (queue.hasRoomFor(turn) ? undefined : "queue_full");
+    const verdict = await record(bot, turn, { ...arrival, refusal });
     if (verdict === "accepted") {
       bot.intake.begin(turn);
       queue.add(turn);
@@ -114,10 +124,10 @@ export async function admit(
 export async function record(
   bot: Bot,
   turn: Turn,
-  refusal?: Refusal,
+  { refusal, isBacklog }: Arrival = {},
 ): Promise<"accepted" | "duplicate" | Refusal> {
   const { place, member } = turn.request;
-  const rate = isOperator(bot.config, member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
+  const rate = isBacklog || isOperator(bot.config, member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
   const insert = async ({ turns }: Tables): Promise<"accepted" | "duplicate" | Refusal> => {
     const tooFast =
       rate < Infinity && (await turns.countAccepted(memberKey(place, member), bot.now() - MINUTE)) >= rate;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { abortable, repeat, Serial, withDeadline } from "../async.js";
+import { abortable, repeat, Serial, waitAtMost } from "../async.js";
 import { Intake } from "../attachments/intake.js";
 import { HOUR, MINUTE, SECOND } from "../clock.js";
 import { commandHost } from "../commands/dispatch.js";
@@ -114,17 +114,16 @@ export function serve(
   };
 
   const end = async (graceMs: number): Promise<void> => {
-    const waitFor = (work: Promise<unknown>, ms: number): Promise<unknown> =>
-      withDeadline(ms, undefined, (signal) => abortable(work, signal)).catch(() => undefined);
     ending.abort();
     const drained = Promise.all([bot.queue.close(), background]);
-    if (graceMs > 0) await waitFor(drained, graceMs);
+    if (graceMs > 0) await waitAtMost(graceMs, drained);
     bot.queue.interruptAll("shutdown");
     bot.intake.close();
-    await waitFor(Promise.all([platform.stop().catch(logAs("could not disconnect")), drained]), WIND_DOWN_MS);
+    const disconnected = platform.stop().catch(logAs("could not disconnect"));
+    await waitAtMost(WIND_DOWN_MS, Promise.all([disconnected, drained]));
     const unreleased = (err: unknown): void =>
       log.warn({ err }, "any unfinished turns will count as recovered");
-    await waitFor(store.turns.release(bot.owner).catch(unreleased), WIND_DOWN_MS);
+    await waitAtMost(WIND_DOWN_MS, store.turns.release(bot.owner).catch(unreleased));
   };
 
   return { bot, started: start(), end };

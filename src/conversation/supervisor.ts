@@ -1,6 +1,7 @@
-import { firstAborted, sleep } from "../async.js";
-import { SECOND } from "../clock.js";
-import { SetupError } from "../errors.js";
+import { abortable, backoffMs, firstAborted, sleep } from "../async.js";
+import { MINUTE, SECOND } from "../clock.js";
+import { messageOf, SetupError } from "../errors.js";
+import type { Share } from "../platforms/place.js";
 import type { Lease } from "../store/database.js";
 import type { Services } from "./bot.js";
 import { type Assignment, type Shift, serve } from "./serve.js";
@@ -16,21 +17,30 @@ export interface Status {
 /** With the time that winding down takes, this keeps within the ten seconds that containers allow. */
 const SHUTDOWN_GRACE_MS = 6 * SECOND;
 const STANDBY_POLL_MS = SECOND;
+/** A failed start can cost four of Discord's 1,000 logins a day. */
+const LONGEST_BACKOFF_MS = 10 * MINUTE;
+
+interface Duty extends Omit<Assignment, "share"> {
+  /** No other platform is configured, so nothing is lost by exiting if this one cannot be started. */
+  isAlone: boolean;
+}
 
 /** Serves a platform while this process holds the lease on its share, and stands by while it does not. */
 export class Supervisor {
   readonly #services: Services;
-  readonly #assignment: Assignment;
+  readonly #duty: Duty;
   #role: Status["role"] = "starting";
   #shift: Shift | undefined;
+  #hasServed = false;
+  #failedStarts = 0;
 
-  constructor(services: Services, assignment: Assignment) {
+  constructor(services: Services, duty: Duty) {
     this.#services = services;
-    this.#assignment = assignment;
+    this.#duty = duty;
   }
 
   status(): Status {
-    const { platform } = this.#assignment;
+    const { platform } = this.#duty;
     return {
       platform: platform.name,
       role: this.#role,
@@ -41,29 +51,53 @@ export class Supervisor {
 
   /** Resolves after `stop` aborts. Rejects if the platform cannot be served at all. */
   async run(stop: AbortSignal): Promise<void> {
-    const { log } = this.#services;
-    const platform = this.#assignment.platform.name;
-    for (let lease = await this.#awaitLease(stop); lease; lease = await this.#awaitLease(stop)) {
-      this.#role = "starting";
-      const failure = new AbortController();
-      const fail = (error: unknown): void => failure.abort(error);
-      this.#shift = serve(this.#services, this.#assignment, fail);
-      this.#shift.started.then(() => {
-        this.#role = "serving";
-        log.info({ platform, shards: this.#assignment.share.shardIds }, "ready");
-      }, fail);
-
-      const cause = await firstAborted([stop, lease.lost, failure.signal]);
-      if (cause === lease.lost) log.error({ platform }, "lost the lease");
-      await this.#shift.end(cause === stop ? SHUTDOWN_GRACE_MS : 0);
-      await lease.release();
-      if (cause === failure.signal) throw failure.signal.reason;
+    const { platform, isAlone } = this.#duty;
+    while (!stop.aborted) {
+      try {
+        await this.#serveOnce(stop);
+      } catch (error) {
+        const endedForGood = error instanceof SetupError || this.#role === "serving";
+        if (endedForGood || (isAlone && !this.#hasServed)) throw error;
+        const waitMs = Math.round(backoffMs(++this.#failedStarts, LONGEST_BACKOFF_MS));
+        this.#services.log.error(
+          { platform: platform.name, waitMs },
+          `could not start, and will try again: ${messageOf(error)}`,
+        );
+        await sleep(waitMs, stop).catch(() => undefined);
+      }
     }
   }
 
-  async #awaitLease(stop: AbortSignal): Promise<Lease | undefined> {
+  /** Resolves when stopped or when the lease is lost. However it ends, the lease is free for a standby. */
+  async #serveOnce(stop: AbortSignal): Promise<void> {
+    const { log } = this.#services;
+    const { platform, toolsFor } = this.#duty;
+    const share = await abortable(platform.share(), stop).catch((error: unknown) => {
+      if (!stop.aborted) throw error;
+    });
+    const lease = share && (await this.#awaitLease(share, stop));
+    if (!lease) return;
+
+    this.#role = "starting";
+    const failure = new AbortController();
+    const fail = (error: unknown): void => failure.abort(error);
+    this.#shift = serve(this.#services, { platform, share, toolsFor }, fail);
+    this.#shift.started.then(() => {
+      this.#role = "serving";
+      this.#hasServed = true;
+      this.#failedStarts = 0;
+      log.info({ platform: platform.name, shards: share.shardIds }, "ready");
+    }, fail);
+
+    const cause = await firstAborted([stop, lease.lost, failure.signal]);
+    if (cause === lease.lost) log.error({ platform: platform.name }, "lost the lease");
+    await this.#shift.end(cause === stop ? SHUTDOWN_GRACE_MS : 0);
+    await lease.release();
+    if (cause === failure.signal) throw failure.signal.reason;
+  }
+
+  async #awaitLease(share: Share, stop: AbortSignal): Promise<Lease | undefined> {
     const { store, log } = this.#services;
-    const { share } = this.#assignment;
     for (let tries = 0; !stop.aborted; tries++) {
       const lease = await store.database.lease(share).catch((err: unknown) => {
         if (err instanceof SetupError) throw err;

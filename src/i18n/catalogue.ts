@@ -19,3 +19,8 @@ export function localeFromTag(tag: string): Locale {
   if (!/^zh/i.test(tag)) return "en";
   return /^zh[-_](tw|hk|mo|hant)/i.test(tag) ? "zh-TW" : "zh-CN";
 }
+
+/** The language of the operator's terminal. */
+export function shellLocale({ LC_ALL, LANG }: Readonly<Record<string, string>>): Locale {
+  return localeFromTag(LC_ALL ?? LANG ?? new Intl.DateTimeFormat().resolvedOptions().locale);
+}

@@ -21,6 +21,8 @@ export const CHAT = catalogue({
       no_dms: "Direct messages are switched off. Please ask me in a server.",
       not_stored:
         "⚠️ I could not save your message, as my storage is failing. Please send it again later, and tell the operator.",
+      not_stored_yet:
+        "⚠️ I cannot save your message yet, as my storage is failing. I will keep trying, so there is no need to send it again. Please tell the operator.",
     },
     trace: {
       title: (steps: number): string => `Trace · ${steps} ${steps === 1 ? "step" : "steps"}`,
@@ -58,6 +60,7 @@ export const CHAT = catalogue({
       withheld: "我知道你在叫我，但看不到消息内容。请直接 @ 我本人，而不是我的身份组。",
       no_dms: "私信功能已关闭，请到服务器里找我。",
       not_stored: "⚠️ 存储出现故障，你的消息没能保存。请稍后重发，并告知机器人的运营者。",
+      not_stored_yet: "⚠️ 存储出现故障，你的消息暂时无法保存。我会自动重试，不用重发。请告知机器人的运营者。",
     },
     trace: {
       title: (steps: number): string => `执行过程 · 共 ${steps} 步`,
@@ -95,6 +98,8 @@ export const CHAT = catalogue({
       withheld: "我知道你在叫我，但看不到訊息內容。請直接 @ 我本人，而不是我的身分組。",
       no_dms: "私訊功能已關閉，請到伺服器裡找我。",
       not_stored: "⚠️ 儲存空間發生故障，你的訊息沒能存下來。請稍後再傳一次，並告知機器人的營運者。",
+      not_stored_yet:
+        "⚠️ 儲存空間發生故障，你的訊息暫時存不下來。我會自動重試，不必再傳一次。請告知機器人的營運者。",
     },
     trace: {
       title: (steps: number): string => `執行過程 · 共 ${steps} 步`,

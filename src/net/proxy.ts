@@ -7,23 +7,13 @@ import { Agent, type Dispatcher, errors, Pool, ProxyAgent } from "undici";
 import { SetupError } from "../errors.js";
 import type { Network } from "./network.js";
 import { parseNoProxy } from "./no-proxy.js";
+import { PROXY_ADDRESS, readProxyAddress } from "./proxy-address.js";
 
 /** No message here quotes the address, since it may hold a password. */
 export function parseProxyUrl(text: string): URL {
-  const withScheme = text.includes("://") ? text : `http://${text}`;
-  const url = URL.canParse(withScheme) ? new URL(withScheme) : undefined;
-  if (!url || url.hash || url.search || url.pathname.length > 1) {
-    throw new SetupError(
-      "HTTPS_PROXY is not a proxy's address. Write it like http://user:password@127.0.0.1:7890, " +
-        "with any #, / or ? in the password percent-encoded.",
-    );
-  }
-  if (url.protocol !== "http:" && url.protocol !== "https:") {
-    throw new SetupError(
-      "HTTPS_PROXY must start with http:// or https://. SOCKS is not supported: use your proxy's HTTP or mixed port.",
-    );
-  }
-  return url;
+  const address = readProxyAddress(text);
+  if (!address) throw new SetupError(`HTTPS_PROXY must be ${PROXY_ADDRESS}.`);
+  return new URL(address);
 }
 
 function basicAuthorization({ username, password }: URL): Record<string, string> {

@@ -5,7 +5,7 @@ import type { Member, Place, Share } from "./place.js";
 export interface Platform {
   readonly name: string;
   readonly limits: PlatformLimits;
-  /** Asks the service which shards exist and returns this process's. Called before `start`. */
+  /** Asks the service which shards exist and returns this process's. Called before each `start`. */
   share(): Promise<Share>;
   /** Resolves once connected. Rejects with a SetupError when trying again cannot help. */
   start(host: Host): Promise<void>;
@@ -94,6 +94,8 @@ export interface Incoming {
   addressed: boolean;
   /** The platform says that the message has content, but withholds it from the bot. */
   withheld?: boolean;
+  /** The platform hands the message in again until it is stored, so the member need not. */
+  comesAgainIfNotStored?: boolean;
   /** The language of the member's client or server, if known. */
   locale?: Locale | undefined;
 }

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { readEnvironment, type Variables } from "../config/environment.js";
 import { inspectConfig } from "../config/load.js";
 import { SetupError } from "../errors.js";
-import { localeFromTag } from "../i18n/catalogue.js";
+import { shellLocale } from "../i18n/catalogue.js";
 import { SETUP } from "../i18n/setup.js";
 import { PLATFORMS, platformCheck, tokenName } from "./checks.js";
 import { chooseModel } from "./choose-model.js";
@@ -26,9 +26,7 @@ export async function guideSetup(
 ): Promise<boolean> {
   const { variables } = readEnvironment(path, processVariables);
   requireWritable(dirname(resolve(path)));
-  const shellLocale =
-    variables.LC_ALL ?? variables.LANG ?? new Intl.DateTimeFormat().resolvedOptions().locale;
-  const texts = SETUP[await prompts.choose("Language / 语言 / 語言", LANGUAGES, localeFromTag(shellLocale))];
+  const texts = SETUP[await prompts.choose("Language / 语言 / 語言", LANGUAGES, shellLocale(variables))];
   const interview = new Interview(prompts, texts, variables);
   const invitations = await choosePlatforms(interview);
   await chooseModel(interview);

@@ -1,6 +1,6 @@
 import type { PostgresPool, PostgresPoolClient } from "kysely";
 import pg from "pg";
-import { abortable, withDeadline } from "../async.js";
+import { waitAtMost } from "../async.js";
 import { MINUTE, SECOND } from "../clock.js";
 
 export interface Timeouts {
@@ -45,7 +45,7 @@ export function connectionOptions(url: string, timeouts: Timeouts): pg.ClientCon
 
 /** A silent server never answers a goodbye. */
 export async function closeSoon(closing: Promise<void>): Promise<void> {
-  await withDeadline(SECOND, undefined, (signal) => abortable(closing, signal)).catch(() => undefined);
+  await waitAtMost(SECOND, closing);
 }
 
 /** Called as work on a connection begins. What it returns throws once that work must not go on. */

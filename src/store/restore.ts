@@ -1,20 +1,12 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { chmod, copyFile, mkdir, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import { messageOf, SetupError } from "../errors.js";
+import { SetupError } from "../errors.js";
 import { backUp, backupPath } from "./backup.js";
-import {
-  appliedMigrations,
-  type Counts,
-  copyDatabase,
-  countRows,
-  describeTables,
-  holdsData,
-  tablesAfter,
-} from "./copy.js";
+import { type Counts, describeTables, holdsData } from "./copy.js";
 import { flush, flushName, withDraftOf } from "./draft-file.js";
 import { lockFolder } from "./folder-lock.js";
+import { checkFile, loadIntoPostgres } from "./load-file.js";
 import { MIGRATIONS, schemaVersion } from "./migrations.js";
 import { describePostgres, type StoreSettings } from "./settings.js";
 import { sqlitePath } from "./sqlite.js";
@@ -47,67 +39,6 @@ export async function restoreBackup(
     await backUp(settings, replaced);
   });
   return { counts, replaced };
-}
-
-/** Copies DATA_DIR's SQLite data, which is only read, to an empty PostgreSQL database. */
-export async function moveSqliteToPostgres(dataDir: string, url: string): Promise<Counts> {
-  const file = sqlitePath(dataDir);
-  if (!existsSync(file))
-    throw new SetupError(`There is nothing to move: ${file} does not exist. Check DATA_DIR.`, 1);
-  const unlock = lockFolder(dataDir, "exclusive");
-  try {
-    const counts = await checkFile(file);
-    await loadIntoPostgres(url, file, async () => {
-      throw new SetupError(
-        `${describePostgres(url)} already holds data. Nothing was changed. Name an empty database, or ` +
-          `replace this one's data with \`liaobot restore --force ${file}\`.`,
-        1,
-      );
-    });
-    return counts;
-  } finally {
-    unlock();
-  }
-}
-
-/** Throws unless the file is whole, is ours, and has a format that this program knows. */
-async function checkFile(path: string): Promise<Counts> {
-  try {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Error("there is no such file");
-    return await inspectFile(path, async (file) => {
-      await checkIntegrity(file);
-      const expected = await tablesAfter(await appliedMigrations(file, MIGRATIONS));
-      const found = await describeTables(file);
-      if (!expected.every((table) => found.some((other) => isDeepStrictEqual(table, other))))
-        throw new Error("its tables are not liaobot's");
-      return countRows(file, MIGRATIONS);
-    });
-  } catch (error) {
-    throw new SetupError(`${path} cannot be used: ${messageOf(error)}. Nothing was changed.`, 1);
-  }
-}
-
-async function loadIntoPostgres(
-  url: string,
-  path: string,
-  beforeReplacing: () => Promise<void>,
-): Promise<void> {
-  const { excludeBots, withPostgres } = await import("./postgres.js");
-  try {
-    await withPostgres(url, ({ transaction, hasTable }) =>
-      transaction(async (db) => {
-        const target = { db, hasTable };
-        await excludeBots(db);
-        if ((await schemaVersion(db, target)) > MIGRATIONS.length)
-          throw new Error("a newer liaobot has written it, so name an empty database instead");
-        if (await holdsData(target, MIGRATIONS)) await beforeReplacing();
-        await inspectFile(path, (file) => copyDatabase(file, target, MIGRATIONS));
-      }),
-    );
-  } catch (error) {
-    if (error instanceof SetupError) throw error;
-    throw new SetupError(`${describePostgres(url)} was left as it was: ${messageOf(error)}.`, 1);
-  }
 }
 
 /** The new file is complete, and the old one saved, before one rename puts it in place. */

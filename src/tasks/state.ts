@@ -49,7 +49,6 @@ export const taskStateSchema = z.object({
 
 export type TaskState = z.infer<typeof taskStateSchema>;
 export type PlanItem = z.infer<typeof itemSchema>;
-export type Verdict = z.infer<typeof verdictSchema>;
 export type Halt = z.infer<typeof haltSchema>;
 
 export function newTask(goal: string): TaskState {

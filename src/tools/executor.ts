@@ -26,7 +26,7 @@ export interface Execution extends ToolTurn {
   approve(tool: Tool): Promise<"approved" | "denied" | "unanswered">;
 }
 
-export const MAX_CALLS_PER_STEP = 32;
+const MAX_CALLS_PER_STEP = 32;
 const MAX_DISPLAY_LENGTH = 1500;
 const FAILURES_TO_OPEN = 5;
 const BREAKER_PAUSE_SECONDS = 30;

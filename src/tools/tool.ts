@@ -61,7 +61,7 @@ export interface ToolDefinition<Input extends z.ZodObject> extends Pick<Tool, "i
 }
 
 export const TOOL_NAME: RegExp = /^[a-zA-Z0-9_-]{1,64}$/;
-export const DEFAULT_TOOL_TIMEOUT_MS = 30_000;
+const DEFAULT_TOOL_TIMEOUT_MS = 30_000;
 
 /** One schema gives a tool its input type, its validation and the JSON Schema that the model sees. */
 export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {

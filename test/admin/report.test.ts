@@ -175,10 +175,11 @@ test("`liaobot stats` reports beside a running bot, with no keys", async () => {
   await bot.ask("1+1?");
   const stats = (args: string[], env = {}) =>
     run(["stats", ...args], { cwd: bot.config.DATA_DIR, env: { DATA_DIR: ".", ...env } });
-  const [json, text, wrong] = await Promise.all([
+  const [json, text, wrong, missing] = await Promise.all([
     stats(["--json"]),
     stats(["--days", "30"], { LANG: "zh_CN.UTF-8" }),
     stats(["--days", "1.5"]),
+    stats([], { DATA_DIR: "mistyped" }),
   ]);
   expect(JSON.parse(json.stdout)).toMatchObject({
     turns: 1,
@@ -186,5 +187,6 @@ test("`liaobot stats` reports beside a running bot, with no keys", async () => {
     tools: [{ name: "calculate" }],
   });
   expect(text.stdout).toMatch(/^最近 30 天.*每轮步数 +2\.00.*calculate .*成功率 100%/s);
+  expect(missing).toMatchObject({ code: 1, stderr: expect.stringContaining("does not exist") });
   expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining("--days must be") });
 });

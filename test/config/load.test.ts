@@ -53,6 +53,7 @@ test.each([
   ["ALLOW_DMS", "False", false],
   ["BOT_LANGUAGE", "zh-tw", "zh-TW"],
   ["ALLOWED_GUILDS", "1234567890123456789， -100,", ["1234567890123456789", "-100"]],
+  ["BLOCKED_CHANNELS", "12, -100/7", ["12", "-100/7"]],
   ["HTTPS_PROXY", "proxy.example:7890/", "http://proxy.example:7890"],
   ["OPENAI_BASE_URL", "https://a.example/v1/", "https://a.example/v1"],
 ])("%s=%s is read", (name, text, value) => {
@@ -66,6 +67,7 @@ test.each([
   ["USER_DAILY_USD", "1,500"],
   ["HTTP_PORT", "65536"],
   ["ALLOWED_USERS", "@alice"],
+  ["ALLOWED_GUILDS", "-100/7"],
   ["ANTHROPIC_API_KEY", "sk-\u200babc"],
   ["HTTPS_PROXY", "socks5://127.0.0.1:1080"],
   ["HTTPS_PROXY", "http://me:12#3@proxy.example"],

@@ -79,6 +79,13 @@ describe("fairness", () => {
     expect(bot.texts()).toEqual(["one", "two", expect.stringContaining("faster than"), "other", "five"]);
   });
 
+  it("does not take a backlog from while it was down for a flood", async () => {
+    const bot = await startBot({ settings: { USER_MESSAGES_PER_MINUTE: "1" } });
+    bot.model.respondWith(echo);
+    for (const text of ["one", "two", "three"]) await bot.ask(text, { sentAt: Date.now() - 61_000 });
+    expect(bot.texts()).toEqual(["one", "two", "three"]);
+  });
+
   it("bounds a speaker's queue, says so once, and leaves room for others", async () => {
     const bot = await startBot();
     const hold = gate();

@@ -52,6 +52,9 @@ describe.each(Object.entries(FAULTS))("%s", (_, begin) => {
     await bot.settled();
     for (let n = 0; n < 3; n++) await expect(bot.say(BULK, { member: BOB })).rejects.toThrow(/full|locked/);
     await expect.poll(bot.texts).toEqual(["Noted.", delayed, refused.not_stored]);
+    const place = channel("redelivering");
+    await expect(bot.say(BULK, { place, comesAgainIfNotStored: true })).rejects.toThrow(/full|locked/);
+    await expect.poll(() => bot.texts(place)).toEqual([refused.not_stored_yet]);
     expect(JSON.stringify(bot.logs)).toMatch(/SQLITE_(FULL|BUSY)/);
 
     await end();

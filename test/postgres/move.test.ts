@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { checkStorage } from "../../src/store/check.js";
-import { moveSqliteToPostgres } from "../../src/store/restore.js";
+import { loadIntoPostgres } from "../../src/store/load-file.js";
+import { moveSqliteToPostgres } from "../../src/store/move.js";
 import { sqlitePath } from "../../src/store/sqlite.js";
 import { foldLog } from "../../src/store/sqlite-file.js";
 import { contentOf, fill, open } from "../store/samples.js";
@@ -52,3 +54,17 @@ describe.skipIf(NO_POSTGRES)("liaobot move-to-postgres", () => {
     expect(await query(settings.DATABASE_URL, tables)).toEqual([{ tablename: "reminders" }]);
   });
 });
+
+it.skipIf(NO_POSTGRES)(
+  "a restore waits for a safety backup that outlasts the limit on idle transactions",
+  async () => {
+    const { settings, sqlite, move } = await installation();
+    const content = await contentOf(sqlite);
+    await sqlite.database.close();
+    await move();
+    const impatient = `${settings.DATABASE_URL}?idle_in_transaction_session_timeout=1000`;
+    await query(settings.DATABASE_URL, "delete from reminders");
+    await loadIntoPostgres(impatient, sqlitePath(settings.DATA_DIR), () => sleep(1200));
+    expect(await contentOf(await open(settings))).toEqual(content);
+  },
+);

@@ -6,6 +6,7 @@ import { backUp } from "../../src/store/backup.js";
 import { checkStorage } from "../../src/store/check.js";
 import { copyDatabase, tablesAfter } from "../../src/store/copy.js";
 import { MIGRATIONS, schemaVersion } from "../../src/store/migrations.js";
+import { readDatabase } from "../../src/store/read.js";
 import { restoreBackup } from "../../src/store/restore.js";
 import type { StoreSettings } from "../../src/store/settings.js";
 import { sqlitePath } from "../../src/store/sqlite.js";
@@ -113,6 +114,17 @@ for (const { name, skip, fresh } of DATABASES) {
       expect(await contentOf(upgraded)).toEqual(newer);
       expect(await schemaVersion(upgraded.database.db, upgraded.database)).toBe(NEWER.length);
       expect(readdirSync(backups)).toHaveLength(2);
+    });
+
+    it("are not needed to read, which refuses a missing database or another format and writes nothing", async () => {
+      const settings = await fresh();
+      const read = () => readDatabase(settings, ({ db }) => db.selectFrom("turns").select("id").execute());
+      for (let again = 0; again < 2; again++) await expect(read()).rejects.toThrow("Check DATA_DIR");
+      expect(readdirSync(settings.DATA_DIR)).toEqual([]);
+      await (await open(settings)).database.close();
+      expect(await read()).toEqual([]);
+      await (await open(settings, { migrations: NEWER, announce })).database.close();
+      await expect(read()).rejects.toThrow(`format ${NEWER.length}`);
     });
 
     it("are not needed to check the storage, which creates nothing", async () => {

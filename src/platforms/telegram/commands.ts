@@ -71,7 +71,7 @@ export async function runCommand(
   }
   const ownText = message.text?.replace(/^\S+\s*/, "");
   const invocation: Invocation = {
-    id: messageId(message.chat.id, message.message_id),
+    id: messageId(session.me.id, message.chat.id, message.message_id),
     command: isStart ? "help" : typed.command,
     options: typed.options,
     place,

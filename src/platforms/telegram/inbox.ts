@@ -1,5 +1,5 @@
 import type { Message, Update } from "grammy/types";
-import { abortable, backoffMs, retrying, Serial, sleep, withDeadline } from "../../async.js";
+import { backoffMs, retrying, Serial, sleep, waitAtMost } from "../../async.js";
 import { SECOND } from "../../clock.js";
 import type { Member } from "../place.js";
 import type { Incoming } from "../platform.js";
@@ -40,15 +40,15 @@ export class Inbox {
     if (!typed) return this.#receive(message, member);
 
     const isRepeatable = session.host.commands.find(({ name }) => name === typed.command)?.repeatable;
+    // Asked for before its turn comes, so that one poll confirms all the commands that are waiting.
+    const confirmed = isRepeatable ? undefined : confirm();
     let running: Promise<void> | undefined;
-    await this.#conversations.run(placeOf(message).channel, async () => {
-      if (!isRepeatable) await confirm();
-      const run = runCommand(session, typed, message, member);
-      running = run;
-      await withDeadline(COMMAND_HOLD_MS, session.stopped, (signal) => abortable(run, signal)).catch(
-        () => undefined,
-      );
+    const inTurn = this.#conversations.run(placeOf(message).channel, async () => {
+      await confirmed;
+      running = runCommand(session, typed, message, member);
+      await waitAtMost(COMMAND_HOLD_MS, running, session.stopped);
     });
+    await Promise.all([confirmed, inTurn]);
     await running;
   }
 

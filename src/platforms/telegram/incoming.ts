@@ -112,7 +112,7 @@ export function toIncoming(
   const own = parts.filter((part) => !part.forward_origin);
   const target = targetOf(first);
   return {
-    id: messageId(first.chat.id, first.message_id),
+    id: messageId(me.id, first.chat.id, first.message_id),
     place: placeOf(first),
     member,
     text: own
@@ -123,6 +123,7 @@ export function toIncoming(
     quotes: [...(target ? [target] : []), ...parts.filter((part) => part.forward_origin).map(quoteOf)],
     sentAt: first.date * SECOND,
     addressed: parts.some((part) => addresses(me, part)),
+    comesAgainIfNotStored: true,
     locale: localeOf(first.from),
   };
 }

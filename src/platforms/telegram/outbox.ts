@@ -35,6 +35,7 @@ function remember<Value>(memory: Map<string, Value>, key: string, value: Value):
 /** Writes to each chat one message at a time, so that a `retry_after` holds back all that follows. */
 export class Outbox {
   readonly #api: RawApi;
+  readonly #botId: number;
   readonly #stopped: AbortSignal;
   readonly #log: Logger;
   readonly #chats = new Serial();
@@ -43,8 +44,9 @@ export class Outbox {
   readonly #numberByKey = new Map<string, number>();
   readonly #fileByMessage = new Map<string, { number: number; digest: string }>();
 
-  constructor(api: RawApi, stopped: AbortSignal, log: Logger) {
+  constructor(api: RawApi, botId: number, stopped: AbortSignal, log: Logger) {
     this.#api = api;
+    this.#botId = botId;
     this.#stopped = stopped;
     this.#log = log;
   }
@@ -63,13 +65,13 @@ export class Outbox {
       number ??= await this.#sendText(address, post);
       remember(this.#numberByKey, keyInChat, number);
       await this.#attach(address, number, post);
-      return messageId(address.chat_id, number);
+      return messageId(this.#botId, address.chat_id, number);
     });
   }
 
   async edit(place: Place, id: string, post: Post): Promise<void> {
     const address = addressOf(place);
-    const number = messageNumber(address.chat_id, id);
+    const number = messageNumber(this.#botId, address.chat_id, id);
     if (number === undefined) throw new DeliveryError("message_gone");
     await this.#inTurn(address, async () => {
       await this.#editText(address, number, post);
@@ -101,7 +103,7 @@ export class Outbox {
   }
 
   async #sendText(address: Address, post: Post): Promise<number> {
-    const asReply = replyingTo(messageNumber(address.chat_id, post.replyTo));
+    const asReply = replyingTo(messageNumber(this.#botId, address.chat_id, post.replyTo));
     const sent = await this.#formatted(post, (body) =>
       this.#api.sendMessage({ ...address, ...asReply, ...body }),
     );
@@ -129,7 +131,7 @@ export class Outbox {
   /** A caption holds a quarter of a message, so a file follows its text as a reply to it. */
   async #attach(address: Address, number: number, { file }: Post): Promise<void> {
     const { chat_id } = address;
-    const id = messageId(chat_id, number);
+    const id = messageId(this.#botId, chat_id, number);
     const earlier = this.#fileByMessage.get(id);
     const digest = file ? createHash("sha256").update(`${file.name}\n${file.content}`).digest("base64") : "";
     if (digest === (earlier?.digest ?? "")) return;

@@ -31,12 +31,12 @@ export function addressOf({ channel }: Place): Address {
   return { chat_id: Number(chat), ...(topic && { message_thread_id: Number(topic) }) };
 }
 
-/** Telegram numbers the messages of each chat separately. */
-export function messageId(chat: number, number: number): string {
-  return `${chat}:${number}`;
+/** Telegram numbers the messages of each chat separately, and starts again for another bot. */
+export function messageId(bot: number, chat: number, number: number): string {
+  return `${bot}:${chat}:${number}`;
 }
 
-/** Undefined for a message of another chat. */
-export function messageNumber(chat: number, id: string | undefined): number | undefined {
-  return id?.startsWith(`${chat}:`) ? Number(id.split(":")[1]) : undefined;
+/** Undefined for a message of another chat or bot. */
+export function messageNumber(bot: number, chat: number, id: string | undefined): number | undefined {
+  return id?.startsWith(`${bot}:${chat}:`) ? Number(id.split(":")[2]) : undefined;
 }

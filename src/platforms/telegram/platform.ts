@@ -16,7 +16,7 @@ import { isPerson, PLATFORM, placeAt } from "./places.js";
 import { Poller } from "./poller.js";
 import { Replies } from "./replies.js";
 import type { Session } from "./session.js";
-import { chatUrl, isBadToken, PRIVACY, setupError } from "./setup.js";
+import { chatUrl, isBadToken, PRIVACY, startError } from "./setup.js";
 
 export interface TelegramOptions extends Access {
   log: Logger;
@@ -47,8 +47,8 @@ async function openSession(options: TelegramOptions, host: Host, stopped: AbortS
       ? undefined
       : (retryAfterOf(error) ?? backoffMs(failures, MINUTE));
   const me = await retrying(() => api.getMe(), waitMs, stopped);
-  const outbox = new Outbox(api, stopped, log);
-  const [replies, groups] = [new Replies(outbox, me.username), new Groups(api, me, log)];
+  const outbox = new Outbox(api, me.id, stopped, log);
+  const [replies, groups] = [new Replies(outbox, me), new Groups(api, me, log)];
   return { api, me, host, outbox, replies, groups, stopped, log };
 }
 
@@ -70,7 +70,7 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     const giveUp = (error: unknown): Error => {
       if (stopped.aborted) return new Error("Stopped while connecting to Telegram");
       stop();
-      return setupError(error);
+      return startError(error);
     };
 
     const session = await openSession(options, host, stopped).catch((error: unknown) =>

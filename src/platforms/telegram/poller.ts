@@ -1,6 +1,6 @@
 import type { Update } from "grammy/types";
 import type { RawApi } from "grammy/web";
-import { abortable, backoffMs, retrying, sleep, withDeadline } from "../../async.js";
+import { abortable, backoffMs, retrying, sleep, waitAtMost } from "../../async.js";
 import { MINUTE, SECOND } from "../../clock.js";
 import type { Logger } from "../../log.js";
 import { Throttle } from "../../throttle.js";
@@ -63,10 +63,7 @@ export class Poller {
       const pause = Math.min(PAUSE_MS.longest, PAUSE_MS.step * (idleRounds + 1));
       const handled = Promise.all([...this.#unconfirmed.values()].map(({ done }) => done));
       if (this.#unconfirmed.size === 0 && !hasNews) await sleep(pause, this.#stopped);
-      else
-        await withDeadline(pause, this.#stopped, (signal) => abortable(handled, signal)).catch(
-          () => undefined,
-        );
+      else await waitAtMost(pause, handled, this.#stopped);
     }
   }
 

@@ -1,4 +1,4 @@
-import type { InlineKeyboardButton, Message } from "grammy/types";
+import type { InlineKeyboardButton, Message, UserFromGetMe } from "grammy/types";
 import { MINUTE } from "../../clock.js";
 import { TELEGRAM } from "../../i18n/telegram.js";
 import { clip } from "../../text/clip.js";
@@ -29,19 +29,19 @@ export function originOf(message: Message): { place: Place; button: InlineKeyboa
 /** Takes the reply to a command to where it may be read. */
 export class Replies {
   readonly #outbox: Outbox;
-  readonly #username: string;
+  readonly #me: UserFromGetMe;
   readonly #pointers = new Throttle(POINTERS_PER_MINUTE, MINUTE, Date.now);
 
-  constructor(outbox: Outbox, username: string) {
+  constructor(outbox: Outbox, me: UserFromGetMe) {
     this.#outbox = outbox;
-    this.#username = username;
+    this.#me = me;
   }
 
   /** @param source the typed command, or the message whose button was pressed */
   async deliver(reply: CommandReply, invocation: Invocation, source: Message): Promise<void> {
     const { id, member, place, pressed } = invocation;
     const here = placeOf(source);
-    const sourceId = messageId(source.chat.id, source.message_id);
+    const sourceId = messageId(this.#me.id, source.chat.id, source.message_id);
     // Someone who speaks as a group or a channel has no private chat.
     const staysHere = here.server === undefined || !reply.private || !isPerson(member.id);
     const destination = staysHere ? here : placeAt(member.id);
@@ -75,7 +75,7 @@ export class Replies {
   ): Promise<void> {
     if (!this.#pointers.allows(`${notice}:${member.id}`)) return;
     const texts = TELEGRAM[reply.locale ?? locale ?? "en"];
-    const url = `${chatUrl(this.#username)}${notice === "startFirst" ? "?start=help" : ""}`;
+    const url = `${chatUrl(this.#me.username)}${notice === "startFirst" ? "?start=help" : ""}`;
     const post = { text: texts[notice], replyTo, lastRow: [{ text: texts.openChat, url }] };
     await this.#outbox.send(place, post, `${id}:pointer`);
   }

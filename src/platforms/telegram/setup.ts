@@ -38,7 +38,7 @@ export function diagnose(error: unknown): Diagnosis {
   if (statusOf(error) === 409) {
     return {
       detail: "Another program is polling Telegram with the same TELEGRAM_TOKEN (409 Conflict).",
-      fix: "Stop it, or give each its own bot. Copies of liaobot take turns only if they share a database.",
+      fix: "Stop it, or give each its own bot. Copies of liaobot take turns only if they share a PostgreSQL database.",
     };
   }
   return {
@@ -47,9 +47,12 @@ export function diagnose(error: unknown): Diagnosis {
   };
 }
 
-export function setupError(error: unknown): SetupError {
+/** A SetupError, unless trying again may help. */
+export function startError(error: unknown): Error {
   const { detail, fix } = diagnose(error);
-  return new SetupError(`${detail} ${fix}`, isBadToken(error) ? 2 : 1);
+  const message = `${detail} ${fix}`;
+  if (isBadToken(error)) return new SetupError(message);
+  return statusOf(error) === 409 ? new SetupError(message, 1) : new Error(message);
 }
 
 export function chatUrl(username: string): string {

@@ -10,7 +10,7 @@ import { repeatSchema } from "../../time/repeat.js";
 import { localTime } from "../../time/wall-clock.js";
 import { defineTool, type Tool, ToolError } from "../tool.js";
 
-export const MAX_REMINDERS = 50;
+const MAX_REMINDERS = 50;
 const MAX_TEXT_LENGTH = 1000;
 
 export function setReminderTool(store: Store, platform: TimeFormat): Tool {

@@ -9,7 +9,7 @@ const CHECK_WAIT_MS = 20_000;
 export async function checkMcp(options: McpOptions): Promise<Finding[]> {
   let configs: ServerConfig[];
   try {
-    configs = await readMcpConfig(options.configPath, options.env ?? process.env);
+    configs = readMcpConfig(options.configPath, options.env ?? process.env);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     return [{ status: "failure", detail: error.message, fix: "docs/mcp.md describes the file." }];

@@ -1,9 +1,8 @@
-import { readFile, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
+import { readTextFile } from "../../config/environment.js";
 import { messageOf, SetupError } from "../../errors.js";
 
-const MAX_FILE_BYTES = 1_000_000;
 const MAX_SERVERS = 50;
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -86,8 +85,8 @@ const fileSchema = z.object({
 });
 
 /** The enabled servers; none if there is no file. Throws a SetupError that names every fault. */
-export async function readMcpConfig(path: string, env: Environment): Promise<ServerConfig[]> {
-  const text = await readText(path);
+export function readMcpConfig(path: string, env: Environment): ServerConfig[] {
+  const text = readTextFile(path);
   if (text === undefined) return [];
   const file = fileSchema.safeParse(parseJson(path, text));
   if (!file.success) throw new SetupError(`${path} must have the form {"mcpServers": {"NAME": {...}}}.`);
@@ -109,21 +108,6 @@ export async function readMcpConfig(path: string, env: Environment): Promise<Ser
   if (servers.length > MAX_SERVERS) faults.push(`at most ${MAX_SERVERS} servers can be enabled`);
   if (faults.length > 0) throw new SetupError([`Correct these in ${path}:`, ...faults].join("\n  "));
   return servers;
-}
-
-async function readText(path: string): Promise<string | undefined> {
-  let bytes: Uint8Array;
-  try {
-    if ((await stat(path)).size > MAX_FILE_BYTES) throw new Error("it is larger than 1 MB");
-    bytes = await readFile(path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw new SetupError(`${path} cannot be read: ${messageOf(error)}. Check MCP_CONFIG.`);
-  }
-  const { decodeText } = await import("../../text/decode.js");
-  const text = decodeText(bytes);
-  if (text === undefined) throw new SetupError(`${path} is not a text file. Save it as UTF-8.`);
-  return text;
 }
 
 function parseJson(path: string, text: string): unknown {

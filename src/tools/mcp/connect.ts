@@ -27,7 +27,7 @@ export interface McpTools {
 /** Rejects only with a SetupError for a bad file. Without servers, the MCP client is never loaded. */
 export async function connectMcp(options: McpOptions): Promise<McpTools> {
   const { configPath, operatorIds, fetch, log, env = process.env, waitMs = START_WAIT_MS } = options;
-  const configs = await readMcpConfig(configPath, env);
+  const configs = readMcpConfig(configPath, env);
   let tools: readonly Tool[] = [];
   if (configs.length === 0)
     return { tools: (): readonly Tool[] => tools, close: async (): Promise<void> => {} };

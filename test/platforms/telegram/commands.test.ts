@@ -122,6 +122,14 @@ test("a command runs only once it cannot come again, and before the message that
   expect(seen).toEqual(["reset false 1", "task true 2"]);
 });
 
+test("one poll confirms a whole flood of commands", async () => {
+  const { telegram, script, invoked } = await connected();
+  script.reply = async () => ({ private: false, messages: [] });
+  for (let count = 0; count < 30; count++) telegram.say("/help");
+  await expect.poll(() => invoked).toHaveLength(30);
+  expect(telegram.requests.filter(({ method }) => method === "getUpdates").length).toBeLessThan(8);
+});
+
 test("a slow command holds up no other chat", async () => {
   const { telegram, script } = await connected();
   const slow = gate();

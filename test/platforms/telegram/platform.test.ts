@@ -12,7 +12,7 @@ test("a message stays unconfirmed while the store fails, and other chats go on",
   telegram.say("first");
   telegram.say("second");
   telegram.ask("elsewhere");
-  await expect.poll(() => received).toMatchObject([{ text: "elsewhere" }]);
+  await expect.poll(() => received).toMatchObject([{ text: "elsewhere", comesAgainIfNotStored: true }]);
   expect(telegram.unconfirmed()).toHaveLength(3);
   isBroken = false;
   await caughtUp();
@@ -31,6 +31,21 @@ test("what was not stored at a stop comes again, and a backlog is taken in order
   await platform.start(host);
   await caughtUp();
   expect(received.map(({ text }) => text)).toEqual(texts);
+});
+
+test("another bot's message with the same chat and number has another id", async () => {
+  const ids: (string | undefined)[] = [];
+  for (const botId of [7000, 7001]) {
+    const telegram = await server();
+    telegram.bot.id = botId;
+    const { platform, host, received } = adapter(telegram);
+    const { chat, id } = telegram.say("hello");
+    await platform.start(host);
+    await expect.poll(() => received).toHaveLength(1);
+    ids.push(received[0]?.id);
+    expect(ids.at(-1)).toBe(`${botId}:${chat.id}:${id}`);
+  }
+  expect(ids[0]).not.toBe(ids[1]);
 });
 
 test("polling survives an outage and one conflict", async () => {

@@ -7,7 +7,8 @@ import { join, resolve } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { SetupError } from "../../../src/errors.js";
 import { createLogger } from "../../../src/log.js";
-import { checkMcp, connectMcp } from "../../../src/tools/mcp/index.js";
+import { checkMcp } from "../../../src/tools/mcp/check.js";
+import { connectMcp } from "../../../src/tools/mcp/connect.js";
 import { ToolError } from "../../../src/tools/tool.js";
 import { toolContext } from "../../support/tool-context.js";
 

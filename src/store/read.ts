@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import { messageOf, SetupError } from "../errors.js";
+import { MIGRATIONS, schemaVersion } from "./migrations.js";
+import { describePostgres, type StoreSettings } from "./settings.js";
+import { sqlitePath } from "./sqlite.js";
+import { type Connection, inspectFile } from "./sqlite-file.js";
+
+/** Reads a database that exists and has this program's format. Creates, migrates and writes nothing. */
+export async function readDatabase<T>(
+  { DATA_DIR, DATABASE_URL }: StoreSettings,
+  read: (database: Connection) => Promise<T>,
+): Promise<T> {
+  const name = DATABASE_URL ? describePostgres(DATABASE_URL) : sqlitePath(DATA_DIR);
+  const checkThenRead = async (database: Connection): Promise<T> => {
+    requireCurrentFormat(name, await schemaVersion(database.db, database));
+    return read(database);
+  };
+  try {
+    if (DATABASE_URL) return await (await import("./postgres.js")).withPostgres(DATABASE_URL, checkThenRead);
+    if (!existsSync(name)) throw new SetupError(`${name} does not exist. Check DATA_DIR.`, 1);
+    return await inspectFile(name, checkThenRead);
+  } catch (error) {
+    if (error instanceof SetupError) throw error;
+    throw new SetupError(`${name} cannot be read: ${messageOf(error)}. Run \`liaobot doctor\`.`, 1);
+  }
+}
+
+function requireCurrentFormat(name: string, format: number): void {
+  if (format === MIGRATIONS.length) return;
+  if (format === 0)
+    throw new SetupError(`${name} holds no liaobot data. Check DATA_DIR and DATABASE_URL.`, 1);
+  const fix = format > MIGRATIONS.length ? "Upgrade liaobot." : "Start the bot once to upgrade it.";
+  throw new SetupError(
+    `${name} has format ${format}, and this liaobot reads ${MIGRATIONS.length}. ${fix}`,
+    1,
+  );
+}

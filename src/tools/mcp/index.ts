@@ -1,2 +1,0 @@
-export { checkMcp } from "./check.js";
-export { connectMcp } from "./connect.js";
