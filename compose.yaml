@@ -17,8 +17,7 @@ services:
     # For a proxy or an Ollama on the host.
     extra_hosts:
       - "host.docker.internal:host-gateway"
-    # Every start is a login, and Discord resets the token of a bot that logs in 1,000 times in a day.
-    restart: on-failure:10
+    restart: unless-stopped
     init: true
     stop_grace_period: 15s
     depends_on:
