@@ -1,6 +1,15 @@
 // Lets `npm start` and `npm test` work on a fresh clone: installs and builds, but only what is out of date.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, join } from "node:path";
 
 /** Written after a build has succeeded, as a failed or interrupted one also leaves files. */
@@ -28,12 +37,16 @@ function isBuilt() {
   return [...sources, "src", "tsconfig.json"].every((path) => modified(path) <= modified(BUILT));
 }
 
-// npm builds a git URL with a second install, which inherits -g and overwrites the first as it runs.
+// npm builds a git URL with a second install, which inherits -g and so replaces the folder that the first
+// is about to fill with a link to this temporary clone. That folder is still empty only because package.json
+// bundles a dependency: npm unpacks such a package before any other.
 if (process.env.npm_config_global === "true" && basename(process.cwd()).startsWith("git-clone")) {
-  console.error(
-    "npm cannot build a git URL with -g. Run: npm pack git+URL, then: npm install -g ./liaobot-*.tgz",
-  );
-  process.exit(1);
+  const modules = process.platform === "win32" ? "node_modules" : "lib/node_modules";
+  const installed = join(process.env.npm_config_global_prefix, modules, process.env.npm_package_name);
+  if (existsSync(installed) && realpathSync(installed) === realpathSync(".")) {
+    unlinkSync(installed);
+    mkdirSync(installed);
+  }
 }
 
 // A published package has no source, and is built already.

@@ -1,7 +1,8 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Turn } from "../conversation/turn.js";
+import { execute } from "./plain-sql.js";
 import type { Db } from "./schema.js";
-import { readTurn, TURN_COLUMNS } from "./turn-row.js";
+import { readTurn, type StoredTurn, TURN_COLUMNS } from "./turn-row.js";
 
 export type RememberedTurn = Turn & { position: number };
 
@@ -27,16 +28,13 @@ export class History {
     { start, end, limit }: { start: number; end: number; limit: number },
     onDamaged: (id: string, error: unknown) => void,
   ): Promise<RememberedTurn[]> {
-    const rows = await this.#db
-      .selectFrom("turns")
-      .select(TURN_COLUMNS)
-      .where("conversation", "=", conversation)
-      .where("position", ">=", start)
-      .where("position", "<", Math.min(end, 2 ** 31 - 1))
-      .where("request", "is not", null)
-      .orderBy("position", "desc")
-      .limit(limit)
-      .execute();
+    const { rows } = await execute<StoredTurn>(
+      this.#db,
+      `select ${TURN_COLUMNS.join()} from turns
+        where conversation = $1 and position >= $2 and position < $3 and request is not null
+        order by position desc limit $4`,
+      [conversation, start, Math.min(end, 2 ** 31 - 1), limit],
+    );
     return rows.reverse().flatMap((row) => {
       try {
         return [readTurn(row) as RememberedTurn];

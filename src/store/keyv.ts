@@ -1,6 +1,7 @@
 import { Keyv, type KeyvStoreAdapter, type StoredData } from "keyv";
 import type { z } from "zod";
 import { escapeKey } from "./escape.js";
+import { execute } from "./plain-sql.js";
 import type { Db } from "./schema.js";
 
 /** Keeps keyv's entries in our own database, so that one file is the whole state. */
@@ -13,12 +14,8 @@ class TableAdapter implements KeyvStoreAdapter {
   }
 
   async get<Value>(key: string): Promise<StoredData<Value> | undefined> {
-    const row = await this.#db
-      .selectFrom("keyv")
-      .select("value")
-      .where("key", "=", escapeKey(key))
-      .executeTakeFirst();
-    return row?.value as StoredData<Value> | undefined;
+    const query = "select value from keyv where key = $1";
+    return (await execute<{ value: StoredData<Value> }>(this.#db, query, [escapeKey(key)])).rows[0]?.value;
   }
 
   async set(key: string, value: string, ttl?: number): Promise<void> {

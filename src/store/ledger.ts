@@ -1,7 +1,8 @@
 import { sql } from "kysely";
 import { NO_USAGE, type Usage } from "../models/messages.js";
 import type { Share } from "../platforms/place.js";
-import type { Db, ReservationRow, SpendingRow } from "./schema.js";
+import { execute, insertNew } from "./plain-sql.js";
+import type { Db, ReservationRow } from "./schema.js";
 import { inShare } from "./share.js";
 
 export type Reservation = ReservationRow;
@@ -24,15 +25,18 @@ export class Ledger {
   }
 
   async balance({ day, member, server }: Account): Promise<{ spent: Amounts; reserved: Amounts }> {
-    const spent = (scope: SpendingRow["scope"], subject: string | null): unknown =>
-      sql`coalesce((select amount from spending where day = ${day} and scope = ${scope} and subject = ${subject}), 0)`;
-    const { rows } = await sql<Record<`${"spent" | "reserved"}_${keyof Amounts}`, number>>`
-      select ${spent("member", member)} as spent_member, ${spent("server", server)} as spent_server,
-        ${spent("total", "")} as spent_total,
-        coalesce(sum(case when member = ${member} then amount end), 0) as reserved_member,
-        coalesce(sum(case when server = ${server} then amount end), 0) as reserved_server,
+    const { rows } = await execute<Record<`${"spent" | "reserved"}_${keyof Amounts}`, number>>(
+      this.#db,
+      `select
+        coalesce((select amount from spending where day = $1 and scope = 'member' and subject = $2), 0) as spent_member,
+        coalesce((select amount from spending where day = $1 and scope = 'server' and subject = $3), 0) as spent_server,
+        coalesce((select amount from spending where day = $1 and scope = 'total' and subject = ''), 0) as spent_total,
+        coalesce(sum(case when member = $2 then amount end), 0) as reserved_member,
+        coalesce(sum(case when server = $3 then amount end), 0) as reserved_server,
         coalesce(sum(amount), 0) as reserved_total
-      from reservations where day = ${day}`.execute(this.#db);
+      from reservations where day = $1`,
+      [day, member, server],
+    );
     const row = rows[0] as (typeof rows)[number];
     return {
       spent: { member: row.spent_member, server: row.spent_server, total: row.spent_total },
@@ -41,39 +45,29 @@ export class Ledger {
   }
 
   async reserve(reservation: Reservation): Promise<void> {
-    await this.#db.insertInto("reservations").values(reservation).execute();
+    await insertNew(this.#db, "reservations", reservation);
   }
 
   async settle(reservation: Reservation, amount: number, usage: Usage): Promise<void> {
-    const removal = await this.#db
-      .deleteFrom("reservations")
-      .where("id", "=", reservation.id)
-      .executeTakeFirst();
+    const { id, day, member, server, conversation, turn } = reservation;
+    const removal = await execute(this.#db, "delete from reservations where id = $1", [id]);
     // If it is gone, it has been charged already: as abandoned, or by an attempt that seemed to fail.
-    if (removal.numDeletedRows === 0n) return;
-    const { day, member, server, conversation } = reservation;
-    const charges: SpendingRow[] = [
-      { day, scope: "total", subject: "", amount },
-      { day, scope: "member", subject: member, amount },
-      { day, scope: "conversation", subject: conversation, amount },
-    ];
-    if (server !== null) charges.push({ day, scope: "server", subject: server, amount });
-    await this.#db
-      .insertInto("spending")
-      .values(charges)
-      .onConflict((conflict) =>
-        conflict
-          .columns(["day", "scope", "subject"])
-          .doUpdateSet({ amount: sql`spending.amount + excluded.amount` }),
-      )
-      .execute();
-    // An estimate may be fractional, which PostgreSQL refuses for an integer column.
-    await sql`update turns set cost = cost + ${amount},
-      input_tokens = input_tokens + ${Math.round(usage.input)},
-      cache_read_tokens = cache_read_tokens + ${Math.round(usage.cacheRead)},
-      cache_write_tokens = cache_write_tokens + ${Math.round(usage.cacheWrite)},
-      output_tokens = output_tokens + ${Math.round(usage.output)} where id = ${reservation.turn}`.execute(
+    if (removal.numAffectedRows === 0n) return;
+    await execute(
       this.#db,
+      `insert into spending (day, amount, scope, subject)
+        values ($1, $2, 'total', ''), ($1, $2, 'member', $3), ($1, $2, 'conversation', $4)
+          ${server === null ? "" : ", ($1, $2, 'server', $5)"}
+        on conflict (day, scope, subject) do update set amount = spending.amount + excluded.amount`,
+      [day, amount, member, conversation, ...(server === null ? [] : [server])],
+    );
+    // An estimate may be fractional, which PostgreSQL refuses for an integer column.
+    const tokens = [usage.input, usage.cacheRead, usage.cacheWrite, usage.output].map(Math.round);
+    await execute(
+      this.#db,
+      `update turns set cost = cost + $1, input_tokens = input_tokens + $2, cache_read_tokens = cache_read_tokens + $3,
+        cache_write_tokens = cache_write_tokens + $4, output_tokens = output_tokens + $5 where id = $6`,
+      [amount, ...tokens, turn],
     );
   }
 

@@ -1,8 +1,9 @@
-import { sql, type UpdateObject } from "kysely";
+import { type Insertable, sql, type Updateable } from "kysely";
 import { exchangesOf, type Step } from "../agent/step.js";
 import { requestSchema, type Turn } from "../conversation/turn.js";
 import { conversationKey, memberKey, type Place, type Share, serverKey } from "../platforms/place.js";
-import type { Db, Schema } from "./schema.js";
+import { execute, insertNew } from "./plain-sql.js";
+import type { Db, TurnRow } from "./schema.js";
 import { inShare } from "./share.js";
 import { readTurn, TURN_COLUMNS } from "./turn-row.js";
 
@@ -11,6 +12,9 @@ export interface TurnChanges
   /** Give the turn the next position in its conversation's memory. */
   remember?: boolean;
 }
+
+const NEXT_POSITION = `position = (select coalesce(max(position), 0) + 1 from turns as earlier
+  where earlier.conversation = turns.conversation)`;
 
 /** The turns table as a queue and a crash journal. `History` reads the same rows as memory. */
 export class Turns {
@@ -26,56 +30,46 @@ export class Turns {
    */
   async insert(turn: Turn, owner: string | undefined): Promise<boolean> {
     const { place, member } = turn.request;
-    const result = await this.#db
-      .insertInto("turns")
-      .values({
-        id: turn.id,
-        platform: place.platform,
-        route: place.route,
-        conversation: conversationKey(place),
-        server: serverKey(place) ?? null,
-        member: memberKey(place, member),
-        kind: turn.kind,
-        status: turn.status,
-        ending: turn.ending ?? null,
-        created_at: turn.createdAt,
-        owner: owner ?? null,
-        request: owner ? JSON.stringify(turn.request) : null,
-        finished_at: owner ? null : turn.createdAt,
-      })
-      .onConflict((conflict) => conflict.column("id").doNothing())
-      .executeTakeFirst();
-    return Number(result.numInsertedOrUpdatedRows) > 0;
+    return insertNew(this.#db, "turns", {
+      id: turn.id,
+      platform: place.platform,
+      route: place.route,
+      conversation: conversationKey(place),
+      server: serverKey(place) ?? null,
+      member: memberKey(place, member),
+      kind: turn.kind,
+      status: turn.status,
+      ending: turn.ending ?? null,
+      created_at: turn.createdAt,
+      owner: owner ?? null,
+      request: owner ? JSON.stringify(turn.request) : null,
+      finished_at: owner ? null : turn.createdAt,
+    } satisfies Insertable<TurnRow>);
   }
 
   /** False if the turn has been erased, or taken over by another bot: a late write changes nothing. */
   async update(id: string, owner: string, changes: TurnChanges, now: number): Promise<boolean> {
     const { status, ending, steps, task, reply, sent, remember } = changes;
-    const nextPosition = sql<number>`(select coalesce(max(position), 0) + 1 from turns as earlier
-      where earlier.conversation = turns.conversation)`;
-    const fields: UpdateObject<Schema, "turns"> = {
+    const fields = Object.entries({
       status,
       ending,
-      ...(steps && {
-        steps: JSON.stringify(steps),
-        step_count: steps.length,
-        tool_calls: toolFigures(steps),
-      }),
-      ...(task && { task: JSON.stringify(task) }),
-      ...(reply && { reply: JSON.stringify(reply) }),
-      ...(sent && { sent: JSON.stringify(sent) }),
-      ...(remember && { position: nextPosition }),
-      ...((steps || reply || sent) && { recoveries: 0 }),
-      ...((status === "delivered" || status === "dropped") && { finished_at: now }),
-    };
-    const result = await this.#db
-      .updateTable("turns")
-      .set(fields)
-      .where("id", "=", id)
-      .where("owner", "=", owner)
-      .where("finished_at", "is", null)
-      .executeTakeFirst();
-    return result.numUpdatedRows > 0;
+      steps: steps && JSON.stringify(steps),
+      step_count: steps?.length,
+      tool_calls: steps && toolFigures(steps),
+      task: task && JSON.stringify(task),
+      reply: reply && JSON.stringify(reply),
+      sent: sent && JSON.stringify(sent),
+      recoveries: steps || reply || sent ? 0 : undefined,
+      finished_at: status === "delivered" || status === "dropped" ? now : undefined,
+    } satisfies Updateable<TurnRow>).filter(([, value]) => value !== undefined);
+    const assignments = fields.map(([column], index) => `${column} = $${index + 1}`);
+    const { numAffectedRows } = await execute(
+      this.#db,
+      `update turns set ${[...assignments, ...(remember ? [NEXT_POSITION] : [])].join()}
+        where id = $${fields.length + 1} and owner = $${fields.length + 2} and finished_at is null`,
+      [...fields.map(([, value]) => value), id, owner],
+    );
+    return Number(numAffectedRows) > 0;
   }
 
   async has(id: string): Promise<boolean> {
