@@ -17,6 +17,7 @@ import { connectModel } from "./models/connect.js";
 import { ModelGateway, type Models } from "./models/gateway.js";
 import { type Price, priceOf } from "./models/prices.js";
 import type { Network } from "./net/network.js";
+import { streamingFetch } from "./net/streaming-fetch.js";
 import { fractionOf } from "./platforms/place.js";
 import type { Platform } from "./platforms/platform.js";
 import { openStore } from "./store/open.js";
@@ -132,11 +133,12 @@ export function createServices({ config, store, models, log, now, fraction }: Se
 }
 
 async function connectModels(config: Config, network: Network): Promise<Models> {
+  const fetch = streamingFetch(network.dispatcher);
   const connected = new Map<string | undefined, PricedModel>();
   for (const id of modelIds(config)) {
     // Loading the settings has made sure that every model has a price.
     const price = priceOf(id, config.MODEL_PRICES) as Price;
-    connected.set(id, { model: await connectModel(modelSettings(config, id, network.fetch)), price });
+    connected.set(id, { model: await connectModel(modelSettings(config, id, fetch)), price });
   }
   const choices = [...new Set([mainModelId(config), ...config.MODEL_CHOICES])].flatMap(
     (id) => connected.get(id) ?? [],

@@ -11,10 +11,16 @@ const LOWEST_PRIORITY = 9;
 
 /** A concurrency and rate limit that members share fairly. */
 export class Limiter {
+  readonly #rate: Rate;
   readonly #bottleneck: Bottleneck;
   readonly #jobsByMember = new Map<string, number>();
+  /** Running jobs that Bottleneck has not been told of. */
+  readonly #unscheduled = new Set<Promise<unknown>>();
+  #scheduled = 0;
 
-  constructor({ concurrency, perMinute }: Rate) {
+  constructor(rate: Rate) {
+    const { concurrency, perMinute } = rate;
+    this.#rate = rate;
     this.#bottleneck = new Bottleneck({
       maxConcurrent: Number.isFinite(concurrency) ? concurrency : null,
       ...(Number.isFinite(perMinute) && {
@@ -27,20 +33,44 @@ export class Limiter {
 
   /** The more jobs a member already has here, the further back the next one queues. */
   async run<T>(member: string, signal: AbortSignal, job: () => Promise<T>): Promise<T> {
-    const earlier = this.#count(member, +1) - 1;
-    // Bottleneck takes a timer tick to free the slot, and the caller need not wait for that.
-    const result = new Promise<T>((resolve, reject) => {
-      const start = async (): Promise<void> => {
-        signal.throwIfAborted();
-        resolve(await job());
-      };
-      this.#bottleneck.schedule({ priority: Math.min(earlier, LOWEST_PRIORITY) }, start).catch(reject);
-    });
+    const priority = Math.min(this.#count(member, +1) - 1, LOWEST_PRIORITY);
+    const start = async (): Promise<T> => {
+      signal.throwIfAborted();
+      return job();
+    };
     try {
-      return await abortable(result, signal);
+      return await abortable(
+        this.#isUncontended() ? this.#startNow(start) : this.#queue(priority, start),
+        signal,
+      );
     } finally {
       this.#count(member, -1);
     }
+  }
+
+  /** Bottleneck takes several timer ticks to start a job, which is wasted while nothing could hold it back. */
+  #isUncontended(): boolean {
+    const { concurrency, perMinute } = this.#rate;
+    return perMinute === Infinity && this.#scheduled === 0 && this.#unscheduled.size < concurrency;
+  }
+
+  #startNow<T>(job: () => Promise<T>): Promise<T> {
+    const running: Promise<T> = job().finally(() => this.#unscheduled.delete(running));
+    this.#unscheduled.add(running);
+    return running;
+  }
+
+  #queue<T>(priority: number, job: () => Promise<T>): Promise<T> {
+    // The jobs that are running already take their slots first.
+    for (const running of this.#unscheduled) this.#schedule(0, () => running);
+    this.#unscheduled.clear();
+    return new Promise((resolve, reject) => this.#schedule(priority, () => job().then(resolve, reject)));
+  }
+
+  #schedule(priority: number, job: () => Promise<unknown>): void {
+    const done = (): number => this.#scheduled--;
+    this.#scheduled++;
+    this.#bottleneck.schedule({ priority }, job).then(done, done);
   }
 
   #count(member: string, change: number): number {

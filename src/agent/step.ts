@@ -8,7 +8,7 @@ import {
   usageSchema,
 } from "../models/messages.js";
 
-export const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repetition"]);
+const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repetition"]);
 
 const toolResultSchema = z.object({
   content: z.string(),

@@ -1,6 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { SECOND } from "../clock.js";
 import type { Finding } from "../errors.js";
+import { streamingFetch } from "../net/streaming-fetch.js";
 import { encodeRequest } from "./anthropic-request.js";
 import { readStream } from "./anthropic-stream.js";
 import { toModelError } from "./faults.js";
@@ -102,7 +103,7 @@ function createClient(settings: ModelSettings, timeout: number): Anthropic {
     maxRetries: 0,
     timeout,
     streamIdleTimeout: timeout,
-    fetch: settings.fetch,
+    fetch: settings.fetch ?? streamingFetch(),
   });
 }
 

@@ -2,6 +2,7 @@ import { closest } from "fastest-levenshtein";
 import OpenAI from "openai";
 import { MINUTE, SECOND } from "../clock.js";
 import type { Finding } from "../errors.js";
+import { streamingFetch } from "../net/streaming-fetch.js";
 import { toModelError } from "./faults.js";
 import { seesImagesByName } from "./images.js";
 import type { Model, ModelRequest, ModelResponse, StreamListener } from "./model.js";
@@ -92,6 +93,6 @@ function createClient(settings: ModelSettings): OpenAI {
     webhookSecret: null,
     logLevel: "off",
     maxRetries: 0,
-    fetch: settings.fetch,
+    fetch: settings.fetch ?? streamingFetch(),
   });
 }

@@ -10,6 +10,7 @@ import { checkModel } from "../models/connect.js";
 import { settingName } from "../models/settings.js";
 import { checkProxy } from "../net/check.js";
 import { createNetwork, type Network } from "../net/network.js";
+import { streamingFetch } from "../net/streaming-fetch.js";
 
 /** Above every check's own timeouts, whose messages say more. */
 const LIMIT_MS = 40 * SECOND;
@@ -109,7 +110,9 @@ export function modelCheck(config: Config, id: string): Check {
   return {
     title: `Model ${id}`,
     dependsOn: ["MODEL_PROVIDER", ...modelAccess(config, id), "HTTPS_PROXY"],
-    run: async () => [await checkModel(modelSettings(config, id, (await networkOf(config)).fetch))],
+    run: async () => [
+      await checkModel(modelSettings(config, id, streamingFetch((await networkOf(config)).dispatcher))),
+    ],
   };
 }
 

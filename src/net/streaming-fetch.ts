@@ -1,0 +1,32 @@
+import { Agent, type Dispatcher, request } from "undici";
+
+/**
+ * A `fetch` for the model SDKs. A stream of events comes as a Node stream, which they take as it is:
+ * passing each token through web streams, and a second copy of undici, costs far more than parsing it.
+ * It follows no redirect, so a key goes only to the configured server.
+ */
+export function streamingFetch(dispatcher: Dispatcher = new Agent()): typeof fetch {
+  return async (url, init = {}) => {
+    const {
+      statusCode: status,
+      headers,
+      body,
+    } = await request(String(url), {
+      dispatcher,
+      method: (init.method ?? "GET") as Dispatcher.HttpMethod,
+      headers: Object.fromEntries(new Headers(init.headers)),
+      body: init.body as string | undefined,
+      signal: init.signal,
+    });
+    const head = {
+      status,
+      headers: Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]),
+    };
+    if (status !== 200 || !String(headers["content-type"]).includes("text/event-stream")) {
+      return new Response((await body.text()) || null, head);
+    }
+    // An abort may come before the SDK reads, and it then meets the error when it does.
+    body.on("error", () => undefined);
+    return Object.defineProperty(new Response(null, head), "body", { value: body });
+  };
+}
