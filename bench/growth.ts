@@ -115,34 +115,30 @@ export async function storage(): Promise<Row[]> {
   ];
 }
 
-/** Rate limits are off, or the 20,000 sends alone would take seven minutes. */
+/** Takes over seven minutes, as Discord allows 50 sends a second. */
 export async function soak(): Promise<Row[]> {
-  return withRig(
-    "liaobot",
-    { rateLimits: false, record: false, nodeArguments: ["--expose-gc"] },
-    async (rig) => {
-      rig.claude.respondWith(() => INSTANT);
-      const channels = Array.from({ length: 5000 }, () => rig.discord.addChannel());
-      const samples = [];
-      for (let pass = 0; pass < 4; pass++) {
-        for (let index = 0; index < channels.length; index += 20)
-          await Promise.all(channels.slice(index, index + 20).map(rig.turn));
-        rig.program.output.stdout = "";
-        await sleep(1000);
-        samples.push(await rig.sample());
-      }
-      const [first, last] = [samples[0], samples[3]];
-      const row = (name: string, key: "heapMb" | "rssMb"): Row => ({
-        name,
-        unit: "MB",
-        reference: first?.[key] ?? Number.NaN,
-        measured: last?.[key] ?? Number.NaN,
-        limit: 1.1,
-      });
-      return [
-        row("live heap after 20,000 turns in 5,000 channels, against after 5,000", "heapMb"),
-        row("resident memory, likewise", "rssMb"),
-      ];
-    },
-  );
+  return withRig("liaobot", { record: false, nodeArguments: ["--expose-gc"] }, async (rig) => {
+    rig.claude.respondWith(() => INSTANT);
+    const channels = Array.from({ length: 5000 }, () => rig.discord.addChannel());
+    const samples = [];
+    for (let pass = 0; pass < 4; pass++) {
+      for (let index = 0; index < channels.length; index += 20)
+        await Promise.all(channels.slice(index, index + 20).map(rig.turn));
+      rig.program.output.stdout = "";
+      await sleep(1000);
+      samples.push(await rig.sample());
+    }
+    const [first, last] = [samples[0], samples[3]];
+    const row = (name: string, key: "heapMb" | "rssMb"): Row => ({
+      name,
+      unit: "MB",
+      reference: first?.[key] ?? Number.NaN,
+      measured: last?.[key] ?? Number.NaN,
+      limit: 1.1,
+    });
+    return [
+      row("live heap after 20,000 turns in 5,000 channels, against after 5,000", "heapMb"),
+      row("resident memory, likewise", "rssMb"),
+    ];
+  });
 }
