@@ -6,6 +6,7 @@ process.on("SIGUSR2", () => {
   const sample = {
     cpuMs: (user + system) / 1000,
     rssMb: rss / 2 ** 20,
+    peakMb: process.resourceUsage().maxRSS / 2 ** 10,
     heapMb: process.memoryUsage().heapUsed / 2 ** 20,
   };
   process.stderr.write(`probe ${JSON.stringify(sample)}\n`);

@@ -110,7 +110,7 @@ async function setUp(
       });
     },
 
-    async sample(): Promise<{ cpuMs: number; rssMb: number; heapMb: number }> {
+    async sample(): Promise<{ cpuMs: number; rssMb: number; peakMb: number; heapMb: number }> {
       program.output.stderr = "";
       program.child.kill("SIGUSR2");
       const line = await discord.waitFor(() => /probe (.*)\n/.exec(program.output.stderr)?.[1], "the probe");

@@ -1,10 +1,11 @@
 // Usage: npm run build && npx tsx bench/search-scale.ts [PASSAGES] [PASSAGES_PER_FILE] [zh|en|both]
-// Writes a folder of made-up text, then searches it during and after indexing, in a process of its own.
+// Writes a folder of made-up text, then searches it during and after indexing: alone, and in the whole bot.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { setTimeout as sleep } from "node:timers/promises";
+import { beside, INSTANT, median, type Rig, withRig } from "./rig.js";
 
 const passageCount = Number(process.argv[2] ?? 50_000);
 const perFile = Number(process.argv[3] ?? 1);
@@ -12,6 +13,8 @@ const language = process.argv[4] ?? "both";
 const VOCABULARY = 40_000;
 const WORDS_PER_PASSAGE = 130;
 const WORDS_PER_QUERY = 10;
+const TURNS_AFTERWARDS = 200;
+const MAX_TURNS = 3000;
 
 let seed = 1;
 function random(): number {
@@ -41,6 +44,26 @@ function prose(number: number, wordCount: number): string {
   return Array.from({ length: wordCount }, (_, at) => pick(words) + (at % 10 === 9 ? stop : space)).join("");
 }
 
+/** Every turn searches, while the index is built and for a while afterwards. */
+async function chat({ discord, claude, program, turn, sample }: Rig): Promise<void> {
+  let asked = 0;
+  claude.respondWith(({ toolResults: [result] }) => {
+    if (result?.isError) throw new Error(result.content);
+    const query = prose(asked, WORDS_PER_QUERY);
+    return result ? INSTANT : { calls: [{ name: "search_knowledge", input: { query } }] };
+  });
+  const times = { "while indexing": [] as number[], afterwards: [] as number[] };
+  while (times.afterwards.length < TURNS_AFTERWARDS && asked++ < MAX_TURNS) {
+    const isCurrent = program.output.stdout.includes("The knowledge index is current");
+    const { askedAt, finalTextAt } = await turn(discord.addChannel());
+    times[isCurrent ? "afterwards" : "while indexing"].push(finalTextAt - askedAt);
+    await sleep(100);
+  }
+  for (const [label, ms] of Object.entries(times))
+    console.log(`  a turn ${label}: median ${median(ms).toFixed(1)} ms over ${ms.length} turns`);
+  console.log(`  memory: ${Math.round(((await sample()).peakMb * 2 ** 20) / 1e6)} MB at the peak`);
+}
+
 const root = mkdtempSync(join(tmpdir(), "liaobot-scale-"));
 try {
   mkdirSync(join(root, "knowledge"));
@@ -53,11 +76,12 @@ try {
   }
   const queries = Array.from({ length: 500 }, (_, number) => prose(number, WORDS_PER_QUERY));
   writeFileSync(join(root, "queries.json"), JSON.stringify(queries));
-  const probe = fileURLToPath(new URL("search-scale-probe.mjs", import.meta.url));
   for (const start of ["First start", "Second start"]) {
     console.log(start);
-    execFileSync(process.execPath, [probe, root], { stdio: "inherit" });
+    execFileSync(process.execPath, [beside("search-scale-probe.mjs"), root], { stdio: "inherit" });
   }
+  console.log("The whole bot, at its first start");
+  await withRig("liaobot", { record: false, settings: { KNOWLEDGE_DIR: join(root, "knowledge") } }, chat);
 } finally {
   rmSync(root, { recursive: true });
 }
