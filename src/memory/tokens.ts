@@ -34,7 +34,7 @@ export interface Scale {
   image: number;
 }
 
-export const ESTIMATE: Scale = { text: estimateTokens, image: IMAGE_TOKENS };
+const ESTIMATE: Scale = { text: estimateTokens, image: IMAGE_TOKENS };
 
 /** No tokenizer makes more than one token of a byte, nor more than this of an image. */
 export const CEILING: Scale = { text: (text: string): number => Buffer.byteLength(text), image: 4800 };
