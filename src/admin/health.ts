@@ -25,7 +25,7 @@ export function healthCheck({ database }: Store, statuses: () => Status[]): () =
   };
 
   return async () => {
-    const store = await storeAnswers();
+    const store = (await storeAnswers()) && !database.refusesWrites();
     const platforms = statuses().map(({ platform, role, connected }) => ({ platform, role, connected }));
     return { ok: store && platforms.every(isHealthy), store, platforms };
   };

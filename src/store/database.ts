@@ -14,6 +14,8 @@ export interface Database {
   /** Transactions run one at a time, across all processes, so each may read and then write. */
   transaction<T>(work: (db: Db) => Promise<T>): Promise<T>;
   hasTable(db: Db, name: string): Promise<boolean>;
+  /** Whether writes are known to fail, although reads may still work. */
+  refusesWrites(): boolean;
   /** Undefined if another process holds the share and this one should stand by. */
   lease(share: Share): Promise<Lease | undefined>;
   /** Removes the traces of deleted text from the database's files, as far as it can. */

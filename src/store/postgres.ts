@@ -44,6 +44,7 @@ export async function openPostgres(url: string, timeouts: Timeouts = SERVING): P
       const query = sql`select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}`;
       return (await query.execute(on)).rows.length > 0;
     },
+    refusesWrites: () => false,
     async lease(share: Share): Promise<Lease | undefined> {
       const lease = await takeLease({ db, url, timeouts }, share);
       if (!lease) return undefined;

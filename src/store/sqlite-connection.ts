@@ -15,6 +15,7 @@ export class Connection implements SqliteDatabase {
   /** Kysely prepares each query anew, which costs libsql more than running it. */
   readonly #statements = new Map<string, SqliteStatement>();
   #lockedOut = false;
+  #isFull = false;
   #damage: unknown;
 
   constructor(libsql: Libsql.Database) {
@@ -25,14 +26,23 @@ export class Connection implements SqliteDatabase {
     if (query === "begin") return asStatement(() => this.#begin());
     if (query === "rollback") return asStatement(() => this.#rollBack());
     const statement = this.#watch(() => this.#prepared(query));
-    const execute = <T>(act: () => T): T =>
-      this.#watch(() => (/^\s*(insert|update|delete)/.test(query) ? this.#write(act) : act()));
+    const isWrite = /^\s*(insert|update|delete)/.test(query);
+    const execute = <T>(act: () => T): T => this.#watch(() => (isWrite ? this.#write(act) : act()));
     return {
       reader: statement.reader,
       all: (parameters): unknown[] => execute(() => statement.all(parameters)),
-      run: (parameters): Changes => execute(() => statement.run(parameters)),
+      run: (parameters): Changes => {
+        const result = execute(() => statement.run(parameters));
+        if (result.changes > 0 && isWrite) this.#isFull = false;
+        return result;
+      },
       iterate: (parameters): IterableIterator<unknown> => statement.iterate(parameters),
     };
+  }
+
+  /** Damage lasts. A full disk counts until a write gets through again. */
+  refusesWrites(): boolean {
+    return this.#isFull || this.#damage !== undefined;
   }
 
   close(): void {
@@ -94,6 +104,7 @@ export class Connection implements SqliteDatabase {
       return act();
     } catch (error) {
       if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error))) this.#damage ??= error;
+      if (codeOf(error) === "SQLITE_FULL") this.#isFull = true;
       throw error;
     }
   }

@@ -13,14 +13,15 @@ export function sqlitePath(dataDir: string): string {
 }
 
 export function openSqlite(path: string): Database {
-  const connection = connect(path);
-  const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: new Connection(connection) }) });
+  const connection = new Connection(connect(path));
+  const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: connection }) });
   return {
     db,
     transaction: (work) => db.transaction().execute(work),
     async hasTable(on: Db, name: string): Promise<boolean> {
       return (await sql`select 1 from sqlite_master where name = ${name}`.execute(on)).rows.length > 0;
     },
+    refusesWrites: () => connection.refusesWrites(),
     lease: async (share) => lockFile(dirname(path), share),
     async scrub(): Promise<void> {
       await sql`pragma wal_checkpoint(truncate)`.execute(db);

@@ -157,6 +157,7 @@ describe("a corrupt database", () => {
     await expect.poll(bot.texts).toEqual(["Noted.", refused.not_stored]);
     // The settings lie in pages that are sound.
     await expect(bot.store.cache.set("key", "value", 60_000)).rejects.toThrow("malformed");
+    expect(bot.store.database.refusesWrites()).toBe(true);
     await bot.stop();
     expect(readFileSync(path).equals(damaged)).toBe(true);
 
