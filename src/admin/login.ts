@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
@@ -6,9 +7,11 @@ import { SECOND } from "../clock.js";
 import type { Services } from "../conversation/bot.js";
 import { type Attempt, Gate, LOCKOUT_MS, LOGIN_MS } from "./gate.js";
 import { loginPage } from "./pages/login.js";
+import { link } from "./pages/parts.js";
 import type { AdminEnv } from "./view.js";
 
-const COOKIE = "liaobot_login";
+/** Cookies ignore the port, so each process on a host needs a name of its own. */
+const COOKIE = `liaobot_login_${randomUUID().slice(0, 8)}`;
 const MAX_FORM_BYTES = 16_384;
 
 /** Adds logging in and out. Every route added after this needs the token or a login. */
@@ -31,7 +34,8 @@ export function requireToken(app: Hono<AdminEnv>, token: string, { log, now }: S
   app.post("/login", async (c) => {
     const form = new URLSearchParams(await c.req.text());
     const result = attempt(c, form.get("token") ?? "");
-    if (result !== "right") return refuse(c, result);
+    const turn = form.get("turn") ?? undefined;
+    if (result !== "right") return refuse(c, result, turn);
     const secure = c.req.header("x-forwarded-proto") === "https";
     setCookie(c, COOKIE, gate.logIn(), {
       httpOnly: true,
@@ -39,7 +43,7 @@ export function requireToken(app: Hono<AdminEnv>, token: string, { log, now }: S
       secure,
       maxAge: LOGIN_MS / SECOND,
     });
-    return c.redirect("./", 303);
+    return c.redirect(turn ? link("turn", { id: turn }) : "./", 303);
   });
 
   app.post("/logout", (c) => {
@@ -51,15 +55,19 @@ export function requireToken(app: Hono<AdminEnv>, token: string, { log, now }: S
     if (gate.isLoggedIn(getCookie(c, COOKIE) ?? "")) return next();
     const bearer = /^Bearer (.+)/i.exec(c.req.header("authorization") ?? "")?.[1];
     const result = bearer === undefined ? undefined : attempt(c, bearer);
-    return result === "right" ? next() : refuse(c, result);
+    return result === "right" ? next() : refuse(c, result, c.req.query("id"));
   });
 }
 
-function refuse(c: Context<AdminEnv>, problem: "wrong" | "locked" | undefined): Response | Promise<Response> {
+function refuse(
+  c: Context<AdminEnv>,
+  problem: "wrong" | "locked" | undefined,
+  turn: string | undefined,
+): Response | Promise<Response> {
   const status = problem === "locked" ? 429 : 401;
   if (problem === "locked") c.header("retry-after", String(LOCKOUT_MS / SECOND));
   else c.header("www-authenticate", 'Bearer realm="liaobot"');
   const { view } = c.var;
   if (c.req.path === "/metrics") return c.text(`${view.texts.login[problem ?? "bearer"]}\n`, status);
-  return c.html(loginPage(view, problem), status);
+  return c.html(loginPage(view, problem, turn), status);
 }

@@ -24,7 +24,7 @@ export function startMetrics(
   countSteps(services.activity, metrics);
   countTools(services.activity, metrics);
 
-  const storeUp = metrics.gauge("store_up", "1 if the database answers.");
+  const storeUp = metrics.gauge("store_up", "1 if the database answers and is not known to refuse writes.");
   const connected = metrics.gauge("platform_connected", "1 if the gateway is connected.", ["platform"]);
   const standby = metrics.gauge("platform_standby", "1 if another process serves this share.", ["platform"]);
   const open = metrics.gauge("open_turns", "Turns that are running or waiting.", ["platform"]);

@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import { HOUR } from "../clock.js";
 import type { Span } from "../store/stats-slices.js";
 import { localDay, nextMidnight } from "../time/wall-clock.js";
@@ -15,13 +16,15 @@ export function readDays(text: string): number | undefined {
 }
 
 /** Calendar days up to and including today, oldest first: the same days that budgets go by. */
-export function lastDays(count: number, now: number, timeZone: string): Day[] {
+export async function lastDays(count: number, now: number, timeZone: string): Promise<Day[]> {
   const days: Day[] = [];
   for (let to = nextMidnight(now, timeZone); days.length < count; ) {
     // No day is as long as this, so it lands late in the day before.
     const from = nextMidnight(to - 27 * HOUR, timeZone);
     days.push({ from, to, date: localDay(from, timeZone) });
     to = from;
+    // Time zone arithmetic is slow enough that years of it would hold up chat.
+    await nextTick();
   }
   return days.reverse();
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import type { Config } from "../config/schema.js";
 import type { Db } from "../store/schema.js";
 import { type Spenders, Stats, type ToolFigure } from "../store/stats.js";
@@ -52,11 +53,14 @@ export async function buildReport(
   now: number,
 ): Promise<Report> {
   const stats = new Stats(store.database.db);
-  const days = lastDays(dayCount, now, config.TIMEZONE);
+  const days = await lastDays(dayCount, now, config.TIMEZONE);
   const hourly = dayCount === 1;
   const dates = days.map(({ date }) => date);
   const daily: number[] = [];
-  for (const date of dates) daily.push(await stats.spentOn(date));
+  for (const date of dates) {
+    daily.push(await stats.spentOn(date));
+    await nextTick();
+  }
 
   const totals = new Totals();
   const tools = new ToolTotals();

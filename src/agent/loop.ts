@@ -85,8 +85,11 @@ async function advance(agent: Agent, steps: Step[], signal: AbortSignal, forced?
       steps.push(step);
       draft = "";
       await agent.checkpoint(steps);
-      await runTools(agent, steps, signal);
-      agent.emit({ type: "step", index: steps.length - 1, step });
+      try {
+        await runTools(agent, steps, signal);
+      } finally {
+        agent.emit({ type: "step", index: steps.length - 1, step });
+      }
     }
   } catch (error) {
     if (signal.aborted) return { kind: "aborted", text: draft.trim() };

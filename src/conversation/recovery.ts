@@ -31,6 +31,11 @@ async function recoverTurn(bot: Bot, id: string): Promise<void> {
   // Even the notice that gives up on a turn gets only so many tries.
   if (turn.recoveries > 2 * MAX_RECOVERIES) {
     await drop(bot, id, "too many attempts");
+    bot.activity.emit(
+      "turn",
+      { ...turn, status: "dropped", ending: "undeliverable" },
+      bot.now() - turn.createdAt,
+    );
     const { locale, messageId } = turn.request;
     const notice = { text: ENDINGS[locale].undeliverable, replyTo: messageId };
     const envelope = envelopeOf(turn, slot("dropped"), notice, false);

@@ -83,12 +83,13 @@ export class TurnViews {
     return found;
   }
 
-  /** The name on a member's newest turn, unless its text is gone. */
+  /** The name on a member's newest turn that still has its text. */
   async nameOf(member: string): Promise<string | undefined> {
     const row = await this.#db
       .selectFrom("turns")
       .select("id")
       .where("member", "=", member)
+      .where("request", "is not", null)
       .orderBy("created_at", "desc")
       .limit(1)
       .executeTakeFirst();

@@ -88,6 +88,7 @@ export class Stats {
         .select(sql<string | null>`string_agg(amount || ' ' || subject, ${sql.lit("\n")})`.as("joined"))
         .where("day", "=", day)
         .where("scope", "=", scope)
+        .where("amount", ">", 0)
         .executeTakeFirstOrThrow();
       for (const line of joined?.split("\n") ?? []) {
         const id = line.slice(line.indexOf(" ") + 1);

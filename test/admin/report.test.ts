@@ -30,8 +30,8 @@ test("a percentile is the smallest value that covers its share", () => {
   );
 });
 
-test("days follow the zone's clock through its changes", () => {
-  const days = lastDays(365, Date.parse("2027-12-31T12:00Z"), "America/New_York");
+test("days follow the zone's clock through its changes", async () => {
+  const days = await lastDays(365, Date.parse("2027-12-31T12:00Z"), "America/New_York");
   expect(days[0]?.from).toBe(Date.parse("2027-01-01T00:00-05:00"));
   const odd = days
     .map(({ date, from, to }) => [date, (to - from) / HOUR])
@@ -84,6 +84,7 @@ onBoth("each figure is as defined", async (open) => {
       { day: "2050-06-27", scope: "total", subject: "", amount: 0.5 },
       { day: "2050-06-27", scope: "member", subject: "discord:1", amount: 0.5 },
       { day: "2050-06-27", scope: "member", subject: "discord:2", amount: 1e-7 },
+      { day: "2050-06-27", scope: "member", subject: "discord:3", amount: 0 },
     ],
   );
 
@@ -165,6 +166,7 @@ onBoth("filters take what is typed literally, and search only what was said", as
   for (const [filter, ids] of cases) {
     expect((await turns.find(filter, 2)).map(({ id }) => id).join(""), JSON.stringify(filter)).toBe(ids);
   }
+  await insert(store, [rowOf("no text", 5, { member: "discord:2", request: null })]);
   expect(await turns.nameOf("discord:2")).toBe("Mei");
   expect(await turns.open(5)).toMatchObject({ count: 1, turns: [{ id: "c", state: "sending" }] });
 });

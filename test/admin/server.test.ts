@@ -1,9 +1,10 @@
+import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { Gate } from "../../src/admin/gate.js";
 import { HOUR, MINUTE } from "../../src/clock.js";
 import { MEI } from "../support/bot.js";
 import { setStage } from "../support/stage.js";
-import { MARKUP, startAdminBot, TOKEN } from "./harness.js";
+import { echo, MARKUP, startAdminBot, TOKEN } from "./harness.js";
 import { insert, rowOf } from "./sample.js";
 
 const GUARDED = ["/", "/now", "/turns", "/turn?id=1", "/metrics"];
@@ -24,6 +25,18 @@ test("without a token only /healthz is served, and it follows the gateway and th
   expect(await health()).toBe(200);
   await bot.stop();
   expect(await (await bot.request("/healthz")).json()).toMatchObject({ ok: false, store: false });
+});
+
+test("a full disk is unhealthy until a write gets through", async () => {
+  const bot = await startAdminBot();
+  const { database, cache } = bot.store;
+  const write = () => cache.set("key", "x".repeat(100_000), MINUTE);
+  await sql`pragma max_page_count = 1`.execute(database.db);
+  await expect(write()).rejects.toThrow("full");
+  expect(await (await bot.request("/healthz")).json()).toMatchObject({ ok: false, store: false });
+  await sql`pragma max_page_count = 1000000`.execute(database.db);
+  await write();
+  expect((await bot.request("/healthz")).status).toBe(200);
 });
 
 test("a port in use is logged with its fix, and the bot still answers", async () => {
@@ -65,6 +78,15 @@ test("the token counts as a bearer or through a login, and never in the address"
   for (const path of ["/", "/metrics"]) expect((await bot.request(path, { headers })).status).toBe(200);
   await bot.request("/logout", { method: "POST", headers });
   expect((await bot.request("/", { headers })).status).toBe(401);
+});
+
+test("a login leads on to the linked turn", async () => {
+  const bot = await startAdminBot();
+  expect(await (await bot.request("/turn?id=test:7")).text()).toContain('name="turn" value="test:7"');
+  const body = new URLSearchParams({ token: TOKEN, turn: "test:7" });
+  const { headers } = await bot.request("/login", { method: "POST", body });
+  expect(headers.get("location")).toBe("turn?id=test%3A7");
+  expect((await bot.request("/turns/")).headers.get("location")).toBe("../turns");
 });
 
 test("ten wrong tokens lock an address for a minute", async () => {
@@ -114,6 +136,24 @@ test("metrics count turns, tokens and tools, and made-up tool names get no label
   expect(text.split("\n").filter((line) => !/^(# |liaobot_|$)/.test(line))).toEqual([]);
   await bot.stop();
   expect(await bot.read("/metrics")).toContain("liaobot_store_up 0");
+});
+
+test("metrics count a step that is stopped during its tools", async () => {
+  let isRunning = false;
+  const endless = {
+    ...echo,
+    run() {
+      isRunning = true;
+      return new Promise<string>(() => {});
+    },
+  };
+  const bot = await startAdminBot({ tools: [endless] });
+  bot.model.script({ calls: [["echo", { text: "hi" }]], usage: { output: 7 } });
+  await bot.say("go");
+  await expect.poll(() => isRunning).toBe(true);
+  await bot.command("stop");
+  await bot.settled();
+  expect(await bot.read("/metrics")).toContain('type="output"} 7');
 });
 
 test("pages escape what is stored, and show none of it after /reset", async () => {

@@ -97,5 +97,6 @@ it("drops an answer whose sending fails seven times, and says so", async () => {
   }
   const bot = await start();
   await expect.poll(() => bot.texts()[0]).toBe(ENDINGS.en.undeliverable);
+  expect(bot.logs).toContainEqual(expect.objectContaining({ msg: "turn", ending: "undeliverable" }));
   expect(await bot.store.turns.unfinished(bot.bot.share)).toEqual([]);
 });

@@ -3,11 +3,17 @@ import type { View } from "../view.js";
 import { page } from "./layout.js";
 import type { Html } from "./parts.js";
 
-export function loginPage(view: View, problem: "wrong" | "locked" | undefined): Html {
+/** `turn` is the one that a link pointed to, and that the login leads on to. */
+export function loginPage(
+  view: View,
+  problem: "wrong" | "locked" | undefined,
+  turn: string | undefined,
+): Html {
   const { login } = view.texts;
   const form = html`<form class="card login stack" method="post" action="login">
     <h1>${login.title}</h1>
     ${problem && html`<p class="notice" role="alert">${login[problem]}</p>`}
+    ${turn && html`<input type="hidden" name="turn" value="${turn}">`}
     <label>${login.token}
       <input type="password" name="token" autocomplete="current-password" aria-describedby="hint" required autofocus>
     </label>

@@ -2,6 +2,7 @@ import { html } from "hono/html";
 import { SECOND } from "../../clock.js";
 import type { Spenders } from "../../store/stats.js";
 import { formatCount } from "../../text/figures.js";
+import { TOOL_NAME } from "../../tools/tool.js";
 import { decimal, dollars, duration, percent } from "../format.js";
 import type { Report } from "../report.js";
 import { ratio, sum } from "../totals.js";
@@ -55,7 +56,9 @@ function breakdowns(view: View, report: Report, names: Names): Html {
   const { terms, texts } = view;
   const { cost } = report;
   const tools = report.tools.map(({ name, calls, successRate, latencyMs }) => [
-    html`<a href="${link("turns", { tool: name })}"><code>${breakable(name)}</code></a>`,
+    TOOL_NAME.test(name)
+      ? html`<a href="${link("turns", { tool: name })}"><code>${breakable(name)}</code></a>`
+      : name,
     formatCount(calls),
     html`<span class="${successRate < 0.9 ? "low" : ""}">${percent(successRate)}</span>`,
     duration(latencyMs.p50),
