@@ -1,10 +1,11 @@
 // `npm run bench [-- PART...]` prints the table of docs/performance.md, and exits 1 on a miss.
 import { cpus } from "node:os";
 import { soak, storage, tools } from "./growth.js";
+import { postgres } from "./postgres.js";
 import { format, HEADER, isMet } from "./report.js";
 import { burst, latency, start } from "./versus.js";
 
-const PARTS = Object.entries({ latency, burst, start, tools, storage, soak });
+const PARTS = Object.entries({ latency, burst, start, tools, storage, postgres, soak });
 const wanted = process.argv.slice(2);
 if (wanted.some((name) => !PARTS.some(([part]) => part === name))) {
   console.error(`The parts are: ${PARTS.map(([name]) => name).join(", ")}`);

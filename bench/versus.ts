@@ -39,7 +39,7 @@ async function oneAtATime({ discord, claude, turn, sample }: Rig) {
   };
 }
 
-async function allAtOnce({ discord, turn, sample }: Rig) {
+export async function allAtOnce({ discord, turn, sample }: Rig) {
   const channels = Array.from({ length: BURST }, () => discord.addChannel());
   await sleep(2000);
   const idle = await sample();
