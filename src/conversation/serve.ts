@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
+import { setImmediate as nextTick } from "node:timers/promises";
 import { abortable, repeat, Serial, waitAtMost } from "../async.js";
 import { Intake } from "../attachments/intake.js";
 import { HOUR, MINUTE, SECOND } from "../clock.js";
@@ -37,7 +38,12 @@ const WIND_DOWN_MS = SECOND;
 
 function createBot(services: Services, assignment: Assignment): Bot {
   const { store, log, now } = services;
-  const queue = new TurnQueue((turn, signals) => runTurn(bot, turn, signals));
+  const starts = new Serial();
+  const queue = new TurnQueue(async (turn, signals) => {
+    // One start for each pass of the event loop, so that in a burst the first answers wait for nobody.
+    await starts.run("", nextTick);
+    await runTurn(bot, turn, signals);
+  });
   const { platform, share } = assignment;
   // The platform's rate is for the whole bot, of which other processes may run other shards.
   const limits = {

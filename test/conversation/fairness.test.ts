@@ -98,3 +98,15 @@ describe("fairness", () => {
     expect(bot.texts()).toHaveLength(1 + 21 + 1);
   });
 });
+
+it("answers the first of a burst before it has started the last", async () => {
+  const bot = await startBot();
+  const postedAtEachCall: number[] = [];
+  bot.model.respondWith(() => {
+    postedAtEachCall.push(bot.platform.posted.length);
+    return "OK";
+  });
+  await Promise.all(Array.from({ length: 50 }, (_, n) => bot.say("hi", { place: channel(`c${n}`) })));
+  await expect.poll(() => bot.platform.posted).toHaveLength(50);
+  expect(postedAtEachCall.at(-1)).toBeGreaterThan(25);
+});
