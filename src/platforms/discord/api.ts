@@ -87,8 +87,8 @@ export class Api {
       };
       if (this.#closed) return drop();
       this.#pending.add(drop);
-      this.#rest
-        .request({ method, fullRoute, ...data, signal: controller.signal })
+      this.#inLine(data)
+        .then(() => this.#rest.request({ method, fullRoute, ...data, signal: controller.signal }))
         .then((result) => resolve(result as T))
         .catch((error: unknown) => {
           reject(error);
@@ -97,5 +97,14 @@ export class Api {
         })
         .finally(() => this.#pending.delete(drop));
     });
+  }
+
+  /**
+   * discord.js holds waiting requests a little past the end of its second, as Discord's ends later. It lets
+   * a new one overtake them in that gap, and the 429 that this earns costs everyone another second.
+   */
+  async #inLine({ auth }: RequestData): Promise<void> {
+    const { globalDelay, globalReset } = this.#rest;
+    if (auth !== false && globalReset - Date.now() <= SECOND) await globalDelay;
   }
 }
