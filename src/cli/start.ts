@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { runApp } from "../app.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig, type Need } from "../config/load.js";
@@ -20,8 +19,6 @@ export async function start(): Promise<number> {
   const network = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
   const announce = (line: string): void => void process.stdout.write(`${line}\n`);
   const platforms = await configuredPlatforms(config, { network, log, announce });
-  // On a large machine V8 lets the heap grow fourfold between collections, which costs about 50 MB.
-  setFlagsFromString("--heap-growing-percent=50");
   await runApp({ config, variables, network, platforms, log, stop });
   return 0;
 }
