@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { runApp } from "../app.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig, type Need } from "../config/load.js";
@@ -19,6 +21,9 @@ export async function start(): Promise<number> {
   const network = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
   const announce = (line: string): void => void process.stdout.write(`${line}\n`);
   const platforms = await configuredPlatforms(config, { network, log, announce });
+  // V8 lets the heap grow fourfold between collections. Beside an index, 40 MB are worth the extra CPU.
+  // It counts from the next collection, so it has to be set before the rest is loaded.
+  if (existsSync(config.KNOWLEDGE_DIR)) setFlagsFromString("--heap-growing-percent=50");
   await runApp({ config, variables, network, platforms, log, stop });
   return 0;
 }

@@ -1,6 +1,5 @@
 import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { SetupError } from "../errors.js";
 import type { Logger } from "../log.js";
 import type { KnowledgeStatus } from "./indexer.js";
@@ -35,8 +34,6 @@ export async function openKnowledge(
   if (!stats.isDirectory()) {
     throw new SetupError(`KNOWLEDGE_DIR (${folder}) is a file. Name the folder that holds your documents.`);
   }
-  // V8 lets a heap grow fourfold between collections. Beside an index, 40 MB are worth the extra CPU.
-  setFlagsFromString("--heap-growing-percent=50");
   const { LiveIndex } = await import("./live-index.js");
   return new LiveIndex({ folder: await realpath(folder), dataDir: resolve(dataDir) }, log);
 }
