@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Row } from "./report.js";
 import { median, now, type Rig, type Subject, withRig } from "./rig.js";
 
-const ROUNDS = 3;
+const ROUNDS = 7;
 const STARTS = 9;
 const CHANNELS = 10;
 const WARM_UP_TURNS = 20;
