@@ -22,12 +22,20 @@ export async function query(url: string, text: string) {
   return (await client.query(text).finally(() => client.end())).rows as Record<string, unknown>[];
 }
 
-/** The address of an empty database, which is dropped after the test. */
-export async function freshDatabase() {
+export async function createDatabase() {
   const name = `liaobot_test_${randomUUID().replaceAll("-", "")}`;
   await query(SERVER, `create database ${name}`);
-  onTestFinished(async () => void (await query(SERVER, `drop database ${name} with (force)`)));
-  return Object.assign(new URL(SERVER), { pathname: `/${name}` }).href;
+  return {
+    url: Object.assign(new URL(SERVER), { pathname: `/${name}` }).href,
+    drop: async () => void (await query(SERVER, `drop database ${name} with (force)`)),
+  };
+}
+
+/** The address of an empty database, which is dropped after the test. */
+export async function freshDatabase() {
+  const { url, drop } = await createDatabase();
+  onTestFinished(drop);
+  return url;
 }
 
 /** For suites that run on both databases. */
