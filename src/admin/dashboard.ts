@@ -45,7 +45,8 @@ export function dashboard({ store, config, now }: Services, statuses: () => Stat
   const building = new Map<number, Promise<Report>>();
   const reportOn = (days: number): Promise<Report> => {
     const report =
-      building.get(days) ?? buildReport(store, config, days, now()).finally(() => building.delete(days));
+      building.get(days) ??
+      buildReport(store.database.db, config, days, now()).finally(() => building.delete(days));
     building.set(days, report);
     return report;
   };

@@ -35,7 +35,10 @@ export function startMetrics(
   return async () => {
     const health = await checkHealth();
     storeUp.set(Number(health.store));
-    if (health.store) spent.set(await new Stats(store.database.db).spentOn(localDay(now(), config.TIMEZONE)));
+    if (health.store) {
+      const [today = 0] = await new Stats(store.database.db).spentOn([localDay(now(), config.TIMEZONE)]);
+      spent.set(today);
+    }
     for (const { platform, ...status } of statuses()) {
       connected.set({ platform }, Number(status.connected));
       standby.set({ platform }, Number(status.role === "standby"));

@@ -1,4 +1,3 @@
-import { setImmediate as nextTick } from "node:timers/promises";
 import type { Config } from "../config/schema.js";
 import type { Db } from "../store/schema.js";
 import { type Spenders, Stats, type ToolFigure } from "../store/stats.js";
@@ -46,21 +45,12 @@ export interface Report extends TurnFigures {
 const TOP_SPENDERS = 10;
 const TOP_TOOLS = 50;
 
-export async function buildReport(
-  store: { database: { db: Db } },
-  config: Config,
-  dayCount: number,
-  now: number,
-): Promise<Report> {
-  const stats = new Stats(store.database.db);
+export async function buildReport(db: Db, config: Config, dayCount: number, now: number): Promise<Report> {
+  const stats = new Stats(db);
   const days = await lastDays(dayCount, now, config.TIMEZONE);
   const hourly = dayCount === 1;
   const dates = days.map(({ date }) => date);
-  const daily: number[] = [];
-  for (const date of dates) {
-    daily.push(await stats.spentOn(date));
-    await nextTick();
-  }
+  const daily = await stats.spentOn(dates);
 
   const totals = new Totals();
   const tools = new ToolTotals();

@@ -14,9 +14,7 @@ export async function stats(options: { json?: boolean; days: string }): Promise<
   const days = readDays(options.days);
   if (days === undefined) throw new SetupError(`--days must be a whole number from 1 to ${MAX_DAYS}.`);
   const { config, variables } = readSettings([]);
-  const report = await readDatabase(config, (database) =>
-    buildReport({ database }, config, days, Date.now()),
-  );
+  const report = await readDatabase(config, ({ db }) => buildReport(db, config, days, Date.now()));
   const terms = STATS[config.BOT_LANGUAGE === "auto" ? shellLocale(variables) : config.BOT_LANGUAGE];
   process.stdout.write(`${options.json ? JSON.stringify(report) : describe(report, terms)}\n`);
   return 0;

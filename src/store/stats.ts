@@ -68,14 +68,16 @@ export class Stats {
     }
   }
 
-  async spentOn(day: string): Promise<number> {
-    const row = await this.#db
+  /** The total of each of the days, in their order. */
+  async spentOn(days: readonly string[]): Promise<number[]> {
+    const rows = await this.#db
       .selectFrom("spending")
-      .select("amount")
-      .where("day", "=", day)
+      .select(["day", "amount"])
+      .where("day", "in", days)
       .where("scope", "=", "total")
-      .executeTakeFirst();
-    return row?.amount ?? 0;
+      .execute();
+    const amounts = new Map(rows.map(({ day, amount }) => [day, amount]));
+    return days.map((day) => amounts.get(day) ?? 0);
   }
 
   /** `days` ends with today. It reads a day at a time, for the same reason as `slicesOf`. */

@@ -88,7 +88,7 @@ onBoth("each figure is as defined", async (open) => {
     ],
   );
 
-  const report = await buildReport(store, config, 2, NOW);
+  const report = await buildReport(store.database.db, config, 2, NOW);
   expect(report).toMatchObject({
     turns: 5,
     answeredShare: 0.5,
@@ -117,7 +117,7 @@ onBoth("each figure is as defined", async (open) => {
     { id: "discord:1", dollars: 1.5, today: 0.5 },
     { id: "discord:2", dollars: 1e-7, today: 1e-7 },
   ]);
-  const { series } = await buildReport(store, config, 1, NOW);
+  const { series } = await buildReport(store.database.db, config, 1, NOW);
   expect([series.length, series[0]?.dollars, series[12]?.turns]).toEqual([24, 0.5, 3]);
 });
 
@@ -125,7 +125,7 @@ onBoth("scans and pages meet every turn once, also when many share a millisecond
   const { store, config } = await open();
   const rows = Array.from({ length: 2600 }, (_, index) => rowOf(`t${index}`, NOW - Math.floor(index / 700)));
   await insert(store, rows);
-  expect((await buildReport(store, config, 7, NOW)).turns).toBe(2600);
+  expect((await buildReport(store.database.db, config, 7, NOW)).turns).toBe(2600);
 
   const turns = new TurnViews(store.database.db);
   const ids: string[] = [];
