@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import Libsql from "libsql";
-import { ENDINGS } from "../src/i18n/endings.js";
+import { ENDINGS } from "../src/conversation/ending-texts.js";
 import { startAnthropicServer } from "../test/support/anthropic-server.js";
 import { type Message, startDiscordServer } from "../test/support/discord/server.js";
 import type { Reply, RequestView } from "../test/support/model-server/types.js";

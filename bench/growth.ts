@@ -1,7 +1,7 @@
 // The built bot against itself, as calls, stored data and time add up.
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
-import { DAY } from "../src/clock.js";
+import { DAY } from "../src/base/time/clock.js";
 import { openStore } from "../src/store/open.js";
 import type { Row } from "./report.js";
 import { beside, INSTANT, median, type Rig, withRig } from "./rig.js";

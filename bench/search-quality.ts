@@ -4,8 +4,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { z } from "zod";
-import { openKnowledge } from "../src/knowledge/knowledge.js";
-import { createLogger } from "../src/log.js";
+import { createLogger } from "../src/base/log.js";
+import { openKnowledge } from "../src/features/knowledge/knowledge.js";
 
 const id = z.union([z.string(), z.number()]);
 const dataSchema = z.object({

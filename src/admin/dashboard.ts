@@ -1,10 +1,10 @@
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
+import { wellFormed } from "../base/text/clip.js";
 import type { Services } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
-import { TurnViews } from "../store/stats-turns.js";
-import { wellFormed } from "../text/clip.js";
+import { TurnViews } from "../store/stats/turns.js";
 import { problemPage } from "./pages/layout.js";
 import { nowPanel } from "./pages/now.js";
 import { overviewPage } from "./pages/overview.js";

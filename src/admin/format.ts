@@ -1,4 +1,4 @@
-import { formatDollars, formatDuration } from "../text/figures.js";
+import { formatDollars, formatDuration } from "../base/text/figures.js";
 
 // Figures that may be missing, as the dashboard and `liaobot stats` write them.
 

@@ -1,5 +1,5 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import { type Clock, HOUR, MINUTE } from "../clock.js";
+import { type Clock, HOUR, MINUTE } from "../base/time/clock.js";
 
 export const LOGIN_MS: number = 12 * HOUR;
 export const LOCKOUT_MS: number = MINUTE;

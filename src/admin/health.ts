@@ -1,5 +1,5 @@
-import { waitAtMost } from "../async.js";
-import { SECOND } from "../clock.js";
+import { waitAtMost } from "../base/flow/async.js";
+import { SECOND } from "../base/time/clock.js";
 import type { Status } from "../conversation/supervisor.js";
 import { schemaVersion } from "../store/migrations.js";
 import type { Store } from "../store/store.js";

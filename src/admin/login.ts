@@ -3,7 +3,7 @@ import type { Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { HTTPException } from "hono/http-exception";
-import { SECOND } from "../clock.js";
+import { SECOND } from "../base/time/clock.js";
 import type { Services } from "../conversation/bot.js";
 import { type Attempt, Gate, LOCKOUT_MS, LOGIN_MS } from "./gate.js";
 import { loginPage } from "./pages/login.js";

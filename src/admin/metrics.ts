@@ -1,11 +1,11 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { exchangesOf, type ToolResult } from "../agent/step.js";
-import { SECOND } from "../clock.js";
+import { TOOL_NAME } from "../agent/tool.js";
+import { SECOND } from "../base/time/clock.js";
+import { localDay } from "../base/time/wall-clock.js";
 import type { Activity, Services } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
-import { Stats } from "../store/stats.js";
-import { localDay } from "../time/wall-clock.js";
-import { TOOL_NAME } from "../tools/tool.js";
+import { Stats } from "../store/stats/stats.js";
 import type { Health } from "./health.js";
 
 const MAX_TOOL_LABELS = 100;

@@ -1,7 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { HOUR } from "../clock.js";
-import type { Span } from "../store/stats-slices.js";
-import { localDay, nextMidnight } from "../time/wall-clock.js";
+import { HOUR } from "../base/time/clock.js";
+import { localDay, nextMidnight } from "../base/time/wall-clock.js";
+import type { Span } from "../store/stats/slices.js";
 
 export const MAX_DAYS = 3660;
 

@@ -1,8 +1,8 @@
+import { TOOL_NAME } from "../agent/tool.js";
 import type { Config } from "../config/schema.js";
 import type { Db } from "../store/schema.js";
-import { type Spenders, Stats, type ToolFigure } from "../store/stats.js";
-import type { TurnState } from "../store/stats-slices.js";
-import { TOOL_NAME } from "../tools/tool.js";
+import type { TurnState } from "../store/stats/slices.js";
+import { type Spenders, Stats, type ToolFigure } from "../store/stats/stats.js";
 import { hoursOf, lastDays } from "./period.js";
 import { type Percentiles, percentiles, ratio, sum, Totals, type TurnFigures } from "./totals.js";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { SECOND } from "../clock.js";
+import { SECOND } from "../base/time/clock.js";
 import type { Services } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
 import { healthCheck } from "./health.js";

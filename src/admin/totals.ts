@@ -1,5 +1,5 @@
-import type { Tally } from "../store/stats.js";
-import { OPEN_STATES, SOUND_STATES, type TurnState } from "../store/stats-slices.js";
+import { OPEN_STATES, SOUND_STATES, type TurnState } from "../store/stats/slices.js";
+import type { Tally } from "../store/stats/stats.js";
 
 // A figure that has nothing to be measured on is null, never 0.
 

@@ -1,11 +1,11 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
-import { DAY, SECOND } from "../clock.js";
+import { LOCALES, type Locale, localeFromTag } from "../base/locale/catalogue.js";
+import { DAY, SECOND } from "../base/time/clock.js";
 import type { Config } from "../config/schema.js";
-import { LOCALES, type Locale, localeFromTag } from "../i18n/catalogue.js";
-import { DASHBOARD } from "../i18n/dashboard.js";
-import { STATS } from "../i18n/stats.js";
+import { STATS } from "./stats-texts.js";
+import { DASHBOARD } from "./texts.js";
 
 export const THEMES = ["auto", "light", "dark"] as const;
 

@@ -1,4 +1,4 @@
-import { withDeadline } from "../async.js";
+import { withDeadline } from "../base/flow/async.js";
 import { callsOf, type ToolCall } from "../models/messages.js";
 import { type Limits, trippedGuard } from "./guards.js";
 import { type Failure, type Outcome, outcomeOf, textSoFar } from "./outcome.js";

@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import type { BudgetFault, Failure } from "../agent/outcome.js";
-import { backoffMs, withDeadline } from "../async.js";
-import { type Clock, MINUTE } from "../clock.js";
+import { backoffMs, withDeadline } from "../base/flow/async.js";
+import type { Logger } from "../base/log.js";
+import { conversationKey, type Member, memberKey, type Place, serverKey } from "../base/place.js";
+import { type Clock, MINUTE } from "../base/time/clock.js";
+import { localDay, nextMidnight } from "../base/time/wall-clock.js";
 import type { Config } from "../config/schema.js";
-import type { Logger } from "../log.js";
 import type { Usage } from "../models/messages.js";
-import { conversationKey, type Member, memberKey, type Place, serverKey } from "../platforms/place.js";
-import type { Amounts, Reservation } from "../store/ledger.js";
 import type { Store } from "../store/store.js";
-import { localDay, nextMidnight } from "../time/wall-clock.js";
+import type { Amounts, Reservation } from "../store/tables/ledger.js";
 
 /** Whom a model call is charged to. */
 export interface Payer {

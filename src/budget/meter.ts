@@ -1,10 +1,10 @@
-import { type Clock, SECOND } from "../clock.js";
-import type { Limiter } from "../limiter.js";
-import { estimateTokens } from "../memory/tokens.js";
+import type { Limiter } from "../base/flow/limiter.js";
+import { memberKey } from "../base/place.js";
+import { type Clock, SECOND } from "../base/time/clock.js";
 import { NO_USAGE, type Usage } from "../models/messages.js";
 import type { Model, ModelRequest, ModelResponse } from "../models/model.js";
 import { costOf, type Price, worstCaseCost } from "../models/prices.js";
-import { memberKey } from "../platforms/place.js";
+import { estimateTokens } from "../models/tokens.js";
 import type { Budget, Payer } from "./budget.js";
 
 export interface PricedModel {

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { backUp, backupPath } from "../store/backup.js";
+import { backUp, backupPath } from "../store/backup/backup.js";
 import { readSettings } from "./settings.js";
 
 /** Prints only the new file's path, for scripts. */

@@ -1,7 +1,7 @@
 import { runApp } from "../app.js";
-import { shellLocale } from "../i18n/catalogue.js";
-import { createLogger } from "../log.js";
-import { createNetwork } from "../net/network.js";
+import { shellLocale } from "../base/locale/catalogue.js";
+import { createLogger } from "../base/log.js";
+import { createNetwork } from "../base/net/network.js";
 import { TERMINAL_MEMBER_ID, TerminalPlatform } from "../platforms/terminal/platform.js";
 import { readSettings } from "./settings.js";
 import { shutdownController } from "./shutdown.js";

@@ -1,8 +1,8 @@
+import type { Finding } from "../base/errors.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig } from "../config/load.js";
-import type { Finding } from "../errors.js";
-import { checksFor, runCheck, settingFindings } from "../setup/checks.js";
-import { redactor } from "../setup/redact.js";
+import { checksFor, runCheck, settingFindings } from "./setup/checks.js";
+import { redactor } from "./setup/redact.js";
 
 const MARKS = { ok: "✓", warning: "!", failure: "✗" };
 

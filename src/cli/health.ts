@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { get, type IncomingMessage } from "node:http";
-import { SECOND } from "../clock.js";
+import { SetupError } from "../base/errors.js";
+import { SECOND } from "../base/time/clock.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig } from "../config/load.js";
-import { SetupError } from "../errors.js";
 
 const TIMEOUT_MS = 5 * SECOND;
 const LOOPBACK_FOR: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };

@@ -1,7 +1,7 @@
-import { SetupError } from "../errors.js";
-import { guideSetup } from "../setup/guide.js";
-import { terminalPrompts } from "../setup/prompts.js";
+import { SetupError } from "../base/errors.js";
 import { isOnTerminal } from "./settings.js";
+import { guideSetup } from "./setup/guide.js";
+import { terminalPrompts } from "./setup/prompts.js";
 
 export async function init(): Promise<number> {
   if (!isOnTerminal()) {

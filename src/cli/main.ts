@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
-import { messageOf, SetupError } from "../errors.js";
+import { messageOf, SetupError } from "../base/errors.js";
 
 // Each subcommand is loaded only when it is called, and resolves to its exit code.
 

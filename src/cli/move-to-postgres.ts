@@ -1,6 +1,6 @@
-import { SetupError } from "../errors.js";
-import { describeCounts } from "../store/copy.js";
-import { moveSqliteToPostgres } from "../store/move.js";
+import { SetupError } from "../base/errors.js";
+import { describeCounts } from "../store/backup/copy.js";
+import { moveSqliteToPostgres } from "../store/backup/move.js";
 import { describePostgres } from "../store/settings.js";
 import { readSettings } from "./settings.js";
 

@@ -1,5 +1,5 @@
-import { describeCounts } from "../store/copy.js";
-import { restoreBackup } from "../store/restore.js";
+import { describeCounts } from "../store/backup/copy.js";
+import { restoreBackup } from "../store/backup/restore.js";
 import { readSettings } from "./settings.js";
 
 export async function restore(file: string, { force = false }: { force?: boolean }): Promise<number> {

@@ -1,9 +1,9 @@
 import { createInterface } from "node:readline";
-import { SECOND } from "../clock.js";
-import { messageOf, SetupError } from "../errors.js";
-import { type Knowledge, type KnowledgePlace, openKnowledge } from "../knowledge/knowledge.js";
-import type { SearchResult } from "../knowledge/searcher.js";
-import { createLogger } from "../log.js";
+import { messageOf, SetupError } from "../base/errors.js";
+import { createLogger } from "../base/log.js";
+import { SECOND } from "../base/time/clock.js";
+import { type Knowledge, type KnowledgePlace, openKnowledge } from "../features/knowledge/knowledge.js";
+import type { SearchResult } from "../features/knowledge/searcher.js";
 
 const RESULTS = 5;
 const PROGRESS_EVERY_MS = 5 * SECOND;

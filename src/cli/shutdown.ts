@@ -1,5 +1,5 @@
-import { SECOND } from "../clock.js";
-import type { Logger } from "../log.js";
+import type { Logger } from "../base/log.js";
+import { SECOND } from "../base/time/clock.js";
 
 /** Everything is stored as it happens, so leaving at this point loses nothing. */
 const HARD_LIMIT_MS = 9.5 * SECOND;

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { runApp } from "../app.js";
+import { createLogger } from "../base/log.js";
+import { createNetwork } from "../base/net/network.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig, type Need } from "../config/load.js";
-import { createLogger } from "../log.js";
-import { createNetwork } from "../net/network.js";
 import { configuredPlatforms } from "../platforms/configured.js";
 import { isOnTerminal, readSettings } from "./settings.js";
 import { shutdownController } from "./shutdown.js";

@@ -1,13 +1,13 @@
 import { decimal, dollars, duration, percent } from "../admin/format.js";
 import { MAX_DAYS, readDays } from "../admin/period.js";
 import { buildReport, type Report } from "../admin/report.js";
+import { STATS } from "../admin/stats-texts.js";
 import type { Percentiles } from "../admin/totals.js";
-import { SetupError } from "../errors.js";
-import { shellLocale } from "../i18n/catalogue.js";
-import { STATS } from "../i18n/stats.js";
+import { SetupError } from "../base/errors.js";
+import { shellLocale } from "../base/locale/catalogue.js";
+import { formatCount } from "../base/text/figures.js";
 import { readDatabase } from "../store/read.js";
-import type { Spenders } from "../store/stats.js";
-import { formatCount } from "../text/figures.js";
+import type { Spenders } from "../store/stats/stats.js";
 import { readSettings } from "./settings.js";
 
 export async function stats(options: { json?: boolean; days: string }): Promise<number> {

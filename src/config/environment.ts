@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { messageOf, SetupError } from "../errors.js";
-import { decodeText } from "../text/decode.js";
+import { messageOf, SetupError } from "../base/errors.js";
+import { decodeText } from "../base/text/decode.js";
 import { type EnvLine, readEnvLines } from "./env-file.js";
 import { configSchema } from "./schema.js";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PROXY_ADDRESS, readProxyAddress } from "../net/proxy-address.js";
+import { PROXY_ADDRESS, readProxyAddress } from "../base/net/proxy-address.js";
 
 // The kinds of value that settings take. Each error says what would be right.
 

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
-import { messageOf, SetupError } from "../errors.js";
+import { messageOf, SetupError } from "../base/errors.js";
+import { formatDollars } from "../base/text/figures.js";
 import { priceOf, worstCaseCost } from "../models/prices.js";
-import { formatDollars } from "../text/figures.js";
 import { type Environment, readTextFile, type Variables } from "./environment.js";
 import { localHostToExempt, modelIds } from "./models.js";
 import { type Config, configSchema, SETTING_NAMES, type SettingName, type Settings } from "./schema.js";

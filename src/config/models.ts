@@ -1,5 +1,5 @@
+import { parseNoProxy } from "../base/net/no-proxy.js";
 import type { ModelSettings } from "../models/settings.js";
-import { parseNoProxy } from "../net/no-proxy.js";
 import type { Settings } from "./schema.js";
 
 type ModelConfig = Pick<Settings, "MODEL_PROVIDER" | "MODEL" | "MODEL_CHOICES" | "FALLBACK_MODEL">;

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { messageOf } from "../errors.js";
-import { LOCALES } from "../i18n/catalogue.js";
+import { messageOf } from "../base/errors.js";
+import { LOCALES } from "../base/locale/catalogue.js";
+import { resolveTimeZone } from "../base/time/zones.js";
 import { type Price, parsePrices } from "../models/prices.js";
-import { resolveTimeZone } from "../time/zones.js";
 import {
   channelIds,
   dollars,

@@ -1,5 +1,5 @@
+import type { Member, Place } from "../base/place.js";
 import type { Config } from "../config/schema.js";
-import type { Member, Place } from "../platforms/place.js";
 
 export function isOperator(config: Config, member: Member): boolean {
   return config.OPERATOR_IDS.includes(member.id);

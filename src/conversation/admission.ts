@@ -1,15 +1,15 @@
-import { MINUTE } from "../clock.js";
-import { CHAT } from "../i18n/chat.js";
-import { detectLocale } from "../i18n/detect.js";
-import { conversationKey, memberKey } from "../platforms/place.js";
+import { detectLocale } from "../base/locale/detect.js";
+import { conversationKey, memberKey } from "../base/place.js";
+import { head, wellFormed } from "../base/text/clip.js";
+import { MINUTE } from "../base/time/clock.js";
+import { localTime } from "../base/time/wall-clock.js";
 import type { Incoming } from "../platforms/platform.js";
 import type { Tables } from "../store/store.js";
-import { head, wellFormed } from "../text/clip.js";
-import { localTime } from "../time/wall-clock.js";
+import type { Refusal, Turn, TurnKind } from "../turn/turn.js";
 import { accessOf, isOperator } from "./access.js";
 import type { Bot } from "./bot.js";
 import { defaultPreferences, type Preferences, preferencesOf } from "./preferences.js";
-import type { Refusal, Turn, TurnKind } from "./turn.js";
+import { CHAT } from "./texts.js";
 
 /** Far above what any platform lets a member type. The window cuts sooner, and says so. */
 const MAX_TEXT_LENGTH = 1_000_000;

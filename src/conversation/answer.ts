@@ -1,16 +1,16 @@
 import { exchangesOf } from "../agent/step.js";
-import { abortable } from "../async.js";
-import { SECOND } from "../clock.js";
-import { CHAT } from "../i18n/chat.js";
+import { abortable } from "../base/flow/async.js";
+import { conversationKey } from "../base/place.js";
+import { code } from "../base/text/markdown.js";
+import { SECOND } from "../base/time/clock.js";
 import { type Window, withoutOldest } from "../memory/memory.js";
 import { Prompt } from "../memory/prompt.js";
 import { type Omission, renderRequest } from "../memory/request-message.js";
 import { summarize } from "../memory/summarize.js";
-import { sizeOfMessages, sizeOfPreamble } from "../memory/tokens.js";
-import { conversationKey } from "../platforms/place.js";
-import { code } from "../text/markdown.js";
+import { sizeOfMessages, sizeOfPreamble } from "../models/tokens.js";
+import { endingOf, type Result, type Turn } from "../turn/turn.js";
 import { explainOmission } from "./reply.js";
-import { endingOf, type Result, type Turn } from "./turn.js";
+import { CHAT } from "./texts.js";
 import { payerOf, preambleOf, runRound, type Work } from "./turn-agent.js";
 
 /** Kept free after a turn, so that the next one seldom has to trim before it can start. */

@@ -1,22 +1,22 @@
 import type { EventEmitter } from "node:events";
+import type { ToolExecutor } from "../agent/executor.js";
 import type { Step } from "../agent/step.js";
-import type { Intake } from "../attachments/intake.js";
+import type { Tool } from "../agent/tool.js";
+import type { Throttle } from "../base/flow/throttle.js";
+import type { Logger } from "../base/log.js";
+import type { Member, Place, Share } from "../base/place.js";
+import type { Clock } from "../base/time/clock.js";
 import type { Budget } from "../budget/budget.js";
-import type { Clock } from "../clock.js";
+import type { ModelGateway } from "../budget/gateway.js";
 import type { Config } from "../config/schema.js";
 import type { Outbox } from "../delivery/outbox.js";
-import type { Logger } from "../log.js";
 import type { Memory } from "../memory/memory.js";
-import type { ModelGateway } from "../models/gateway.js";
-import type { Member, Place, Share } from "../platforms/place.js";
 import type { Platform } from "../platforms/platform.js";
 import type { Store } from "../store/store.js";
-import type { Throttle } from "../throttle.js";
-import type { Approvals } from "../tools/approvals.js";
-import type { ToolExecutor } from "../tools/executor.js";
-import type { Tool } from "../tools/tool.js";
+import type { Turn } from "../turn/turn.js";
+import type { Approvals } from "./approvals.js";
+import type { Intake } from "./intake.js";
 import type { TurnQueue } from "./queue.js";
-import type { Turn } from "./turn.js";
 
 /** For logs and metrics. */
 export type Activity = EventEmitter<{

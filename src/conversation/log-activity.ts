@@ -1,8 +1,8 @@
 import { costOfSteps, exchangesOf } from "../agent/step.js";
-import type { Logger } from "../log.js";
+import { TOOL_NAME } from "../agent/tool.js";
+import type { Logger } from "../base/log.js";
+import { conversationKey } from "../base/place.js";
 import { addUsage, NO_USAGE } from "../models/messages.js";
-import { conversationKey } from "../platforms/place.js";
-import { TOOL_NAME } from "../tools/tool.js";
 import type { Activity } from "./bot.js";
 
 /** One line for each step and one for each turn: figures and ids, never what was said. */

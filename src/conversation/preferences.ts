@@ -1,5 +1,5 @@
-import type { Locale } from "../i18n/catalogue.js";
-import { type Member, memberKey, type Place } from "../platforms/place.js";
+import type { Locale } from "../base/locale/catalogue.js";
+import { type Member, memberKey, type Place } from "../base/place.js";
 import type { Services } from "./bot.js";
 
 export interface Preferences {

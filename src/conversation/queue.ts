@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
-import { conversationKey, type Place } from "../platforms/place.js";
-import type { Turn } from "./turn.js";
+import { conversationKey, type Place } from "../base/place.js";
+import type { Turn } from "../turn/turn.js";
 
 /** Why a turn is aborted. "lost" means that its row is no longer ours to write. */
 export class Interruption extends Error {

@@ -1,13 +1,13 @@
 import { ZodError } from "zod";
-import { backoffMs, retrying } from "../async.js";
-import { DAY, HOUR, MINUTE } from "../clock.js";
+import { backoffMs, retrying } from "../base/flow/async.js";
+import type { Place } from "../base/place.js";
+import { DAY, HOUR, MINUTE } from "../base/time/clock.js";
 import { envelopeOf, slot, unfinishedMessageOf } from "../delivery/slots.js";
-import { ENDINGS } from "../i18n/endings.js";
-import type { Place } from "../platforms/place.js";
 import type { Incoming } from "../platforms/platform.js";
+import type { Turn } from "../turn/turn.js";
 import { turnIdOf } from "./admission.js";
 import type { Bot } from "./bot.js";
-import type { Turn } from "./turn.js";
+import { ENDINGS } from "./ending-texts.js";
 
 const MAX_RECOVERIES = 3;
 /** After this long without progress, the member has stopped waiting. */

@@ -1,15 +1,15 @@
 import { exchangesOf } from "../agent/step.js";
-import type { Locale } from "../i18n/catalogue.js";
-import { CHAT } from "../i18n/chat.js";
-import { ENDINGS } from "../i18n/endings.js";
-import { OMISSIONS } from "../i18n/omissions.js";
+import type { Locale } from "../base/locale/catalogue.js";
+import { wellFormed } from "../base/text/clip.js";
+import { formatCount } from "../base/text/figures.js";
+import { code } from "../base/text/markdown.js";
 import type { Omission } from "../memory/request-message.js";
-import { wellFormed } from "../text/clip.js";
-import { formatCount } from "../text/figures.js";
-import { code } from "../text/markdown.js";
+import type { Ending, Reply, Result, TraceMode, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
+import { ENDINGS } from "./ending-texts.js";
+import { OMISSIONS } from "./omission-texts.js";
 import type { Preferences } from "./preferences.js";
-import type { Ending, Reply, Result, TraceMode, Turn } from "./turn.js";
+import { CHAT } from "./texts.js";
 
 /** The work's text, and the bot's own word on anything that went other than planned. */
 export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, hasDraft: boolean): Reply {

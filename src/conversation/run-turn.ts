@@ -1,20 +1,20 @@
-import { withDeadline } from "../async.js";
-import { MINUTE } from "../clock.js";
+import { withDeadline } from "../base/flow/async.js";
+import { conversationKey } from "../base/place.js";
+import { MINUTE } from "../base/time/clock.js";
 import { compose, composeDraft } from "../delivery/compose.js";
 import { deliver } from "../delivery/deliver.js";
 import { LiveMessage } from "../delivery/live-message.js";
 import { envelopeOf, FIRST_PART, unfinishedMessageOf } from "../delivery/slots.js";
 import { keepTyping } from "../delivery/typing.js";
-import { CHAT } from "../i18n/chat.js";
-import { ENDINGS } from "../i18n/endings.js";
-import { conversationKey } from "../platforms/place.js";
-import { runTask, showChecklist } from "../tasks/run-task.js";
+import { runTask, showChecklist } from "../features/tasks/run-task.js";
+import { Journal } from "../store/journal.js";
+import type { Abandonment, Result, Turn } from "../turn/turn.js";
 import { answer } from "./answer.js";
 import type { Bot } from "./bot.js";
-import { Journal } from "./journal.js";
+import { ENDINGS } from "./ending-texts.js";
 import { Interruption, type TurnSignals } from "./queue.js";
 import { isWorthRemembering, replyOf } from "./reply.js";
-import type { Abandonment, Result, Turn } from "./turn.js";
+import { CHAT } from "./texts.js";
 import type { Work } from "./turn-agent.js";
 
 const UPKEEP_MS = 2 * MINUTE;

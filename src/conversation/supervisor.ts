@@ -1,7 +1,7 @@
-import { abortable, backoffMs, firstAborted, sleep } from "../async.js";
-import { MINUTE, SECOND } from "../clock.js";
-import { messageOf, SetupError } from "../errors.js";
-import type { Share } from "../platforms/place.js";
+import { messageOf, SetupError } from "../base/errors.js";
+import { abortable, backoffMs, firstAborted, sleep } from "../base/flow/async.js";
+import type { Share } from "../base/place.js";
+import { MINUTE, SECOND } from "../base/time/clock.js";
 import type { Lease } from "../store/database.js";
 import type { Services } from "./bot.js";
 import { type Assignment, type Shift, serve } from "./serve.js";

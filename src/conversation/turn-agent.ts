@@ -2,16 +2,16 @@ import type { Limits } from "../agent/guards.js";
 import { type Agent, type ModelTurn, runAgent, type ToolTurn } from "../agent/loop.js";
 import { type Failure, type Outcome, outcomeOf } from "../agent/outcome.js";
 import type { ModelCall, ToolResult } from "../agent/step.js";
+import type { Tool } from "../agent/tool.js";
+import type { Member, Place } from "../base/place.js";
 import type { Payer } from "../budget/budget.js";
 import type { Preamble, Prompt } from "../memory/prompt.js";
 import { systemPrompt } from "../memory/system-prompt.js";
-import type { Member, Place } from "../platforms/place.js";
-import type { ChannelSettings } from "../store/records.js";
-import type { Tool } from "../tools/tool.js";
+import type { Journal } from "../store/journal.js";
+import type { ChannelSettings } from "../store/tables/records.js";
+import type { Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
-import type { Journal } from "./journal.js";
 import { preferencesOf } from "./preferences.js";
-import type { Turn } from "./turn.js";
 
 /** What the work of a turn is given, whether it is a chat turn or a task. */
 export interface Work {

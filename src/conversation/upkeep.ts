@@ -1,5 +1,5 @@
-import { repeat } from "../async.js";
-import { DAY, HOUR } from "../clock.js";
+import { repeat } from "../base/flow/async.js";
+import { DAY, HOUR } from "../base/time/clock.js";
 import { erase } from "../memory/erase.js";
 import type { Services } from "./bot.js";
 

@@ -1,10 +1,10 @@
 import { exchangesOf } from "../agent/step.js";
-import type { Reply, Turn } from "../conversation/turn.js";
-import { CHAT } from "../i18n/chat.js";
+import { head } from "../base/text/clip.js";
+import { paragraphs, plain } from "../base/text/markdown.js";
+import { CHAT } from "../conversation/texts.js";
 import type { Source } from "../models/messages.js";
 import type { Outgoing, PlatformLimits } from "../platforms/platform.js";
-import { head } from "../text/clip.js";
-import { paragraphs, plain } from "../text/markdown.js";
+import type { Reply, Turn } from "../turn/turn.js";
 import { splitMarkdown } from "./split.js";
 import { flattenTables } from "./tables.js";
 import { traceMessage } from "./trace.js";

@@ -1,4 +1,4 @@
-import { head } from "../text/clip.js";
+import { head } from "../base/text/clip.js";
 
 /** Places to cut prose, best first. The cut falls after the match. */
 const BREAKS = [

@@ -1,9 +1,9 @@
+import type { Place } from "../base/place.js";
+import { paragraphs } from "../base/text/markdown.js";
 import type { Bot } from "../conversation/bot.js";
-import type { Journal } from "../conversation/journal.js";
-import { CHAT } from "../i18n/chat.js";
-import type { Place } from "../platforms/place.js";
+import { CHAT } from "../conversation/texts.js";
 import type { Outgoing } from "../platforms/platform.js";
-import { paragraphs } from "../text/markdown.js";
+import type { Journal } from "../store/journal.js";
 import { faultOf } from "./outbox.js";
 import { envelopeOf, slot } from "./slots.js";
 

@@ -1,6 +1,6 @@
 import type { Bot } from "../conversation/bot.js";
-import type { Journal } from "../conversation/journal.js";
 import type { Outgoing } from "../platforms/platform.js";
+import type { Journal } from "../store/journal.js";
 import { envelopeOf, type Slot } from "./slots.js";
 
 const BUSY_RECHECK_MS = 250;

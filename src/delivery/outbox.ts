@@ -1,7 +1,7 @@
-import { abortable, backoffMs, retrying } from "../async.js";
-import { type Clock, MINUTE, SECOND } from "../clock.js";
-import type { Logger } from "../log.js";
-import type { Place } from "../platforms/place.js";
+import { abortable, backoffMs, retrying } from "../base/flow/async.js";
+import type { Logger } from "../base/log.js";
+import type { Place } from "../base/place.js";
+import { type Clock, MINUTE, SECOND } from "../base/time/clock.js";
 import {
   DeliveryError,
   type DeliveryFault,

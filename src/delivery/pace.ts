@@ -1,5 +1,5 @@
-import { type Clock, SECOND } from "../clock.js";
-import type { Place } from "../platforms/place.js";
+import type { Place } from "../base/place.js";
+import { type Clock, SECOND } from "../base/time/clock.js";
 import type { PlatformLimits } from "../platforms/platform.js";
 
 /** Left free in every window, for the final text and a trace. */

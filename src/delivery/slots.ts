@@ -1,5 +1,5 @@
-import type { Turn } from "../conversation/turn.js";
 import type { Outgoing } from "../platforms/platform.js";
+import type { Turn } from "../turn/turn.js";
 import type { Envelope } from "./outbox.js";
 
 /** One message of a turn. `turn.sent` has its id under `live` while it changes, and under `final` after. */

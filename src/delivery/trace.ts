@@ -1,10 +1,10 @@
 import { costOfSteps, exchangesOf, type Step } from "../agent/step.js";
-import type { Turn } from "../conversation/turn.js";
-import { CHAT } from "../i18n/chat.js";
+import { formatCount, formatDollars, formatDuration } from "../base/text/figures.js";
+import { code } from "../base/text/markdown.js";
+import { CHAT } from "../conversation/texts.js";
 import { addUsage, NO_USAGE, promptTokens, type Usage } from "../models/messages.js";
 import type { Outgoing } from "../platforms/platform.js";
-import { formatCount, formatDollars, formatDuration } from "../text/figures.js";
-import { code } from "../text/markdown.js";
+import type { Turn } from "../turn/turn.js";
 import { splitMarkdown } from "./split.js";
 
 type Texts = (typeof CHAT)["en"]["trace"];

@@ -1,5 +1,5 @@
+import type { Place } from "../base/place.js";
 import type { Bot } from "../conversation/bot.js";
-import type { Place } from "../platforms/place.js";
 
 /** An answer that begins sooner than this needs no announcement. */
 const FIRST_AFTER_MS = 400;

@@ -1,5 +1,5 @@
-import { head, wellFormed } from "../text/clip.js";
-import { decodeText } from "../text/decode.js";
+import { head, wellFormed } from "../base/text/clip.js";
+import { decodeText } from "../base/text/decode.js";
 import type { ParseRequest } from "./parser-process.js";
 import { type Extraction, refused } from "./problem.js";
 

@@ -1,4 +1,4 @@
-import { SECOND } from "../clock.js";
+import { SECOND } from "../base/time/clock.js";
 import type { ImageBlock } from "../models/messages.js";
 import { type ExtractionLimits, extractText } from "./extract.js";
 import { type Extraction, refused } from "./problem.js";

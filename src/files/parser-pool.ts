@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { bulkhead, isBulkheadRejectedError } from "cockatiel";
-import { SECOND } from "../clock.js";
+import { SECOND } from "../base/time/clock.js";
 import type { ParseReply, ParseRequest } from "./parser-process.js";
 import { type Extraction, refused } from "./problem.js";
 

@@ -1,5 +1,5 @@
-import type { ErasedTurn, Erasure } from "../store/history.js";
 import type { Store, Tables } from "../store/store.js";
+import type { ErasedTurn, Erasure } from "../store/tables/history.js";
 
 /** Turns are erased in batches, so that a long history does not hold up other writes. */
 const BATCH = 500;

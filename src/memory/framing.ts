@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../text/clip.js";
+import { clip, oneLine } from "../base/text/clip.js";
 
 // The model learns who said what from <chat:…> elements. Only this file can write one: in any text that
 // passes through here, whatever looks like such a tag is defused.

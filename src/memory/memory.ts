@@ -1,12 +1,12 @@
-import type { Logger } from "../log.js";
+import type { Logger } from "../base/log.js";
 import { type Message, promptTokens } from "../models/messages.js";
-import type { RememberedTurn } from "../store/history.js";
-import type { MemoryRecord } from "../store/records.js";
+import { sizeOfMessages } from "../models/tokens.js";
 import type { Store } from "../store/store.js";
+import type { RememberedTurn } from "../store/tables/history.js";
+import type { MemoryRecord } from "../store/tables/records.js";
 import { element } from "./framing.js";
 import { renderRequest } from "./request-message.js";
 import { messagesOfAnswer, userText } from "./step-messages.js";
-import { sizeOfMessages } from "./tokens.js";
 import { turnsToDrop } from "./window.js";
 
 export interface WindowTurn {

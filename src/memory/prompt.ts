@@ -1,14 +1,14 @@
 import type { Failure } from "../agent/outcome.js";
 import type { Guard, Step } from "../agent/step.js";
-import type { Attachment } from "../attachments/attachment.js";
 import type { SizedRequest } from "../budget/meter.js";
-import type { Request } from "../conversation/turn.js";
+import type { Attachment } from "../files/attachment.js";
 import { type Message, promptTokens } from "../models/messages.js";
 import type { ModelRequest } from "../models/model.js";
+import { CEILING, sizeOfMessages, sizeOfPreamble } from "../models/tokens.js";
+import type { Request } from "../turn/turn.js";
 import { emptied, sizeOfWindow, type Window, withoutOldest } from "./memory.js";
 import { type Omission, renderRequest } from "./request-message.js";
 import { closingNotice, messagesOfSteps, userText } from "./step-messages.js";
-import { CEILING, sizeOfMessages, sizeOfPreamble } from "./tokens.js";
 
 export type Preamble = Pick<
   ModelRequest,

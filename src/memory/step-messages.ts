@@ -1,6 +1,6 @@
 import { exchangesOf, type Guard, type Step } from "../agent/step.js";
-import type { Turn } from "../conversation/turn.js";
 import { type Message, textOf } from "../models/messages.js";
+import type { Turn } from "../turn/turn.js";
 import { defuse, element } from "./framing.js";
 
 const GUARD_REASONS: Record<Guard, string> = {

@@ -1,12 +1,12 @@
 import type { Payer } from "../budget/budget.js";
 import type { Services } from "../conversation/bot.js";
 import { textOf } from "../models/messages.js";
-import type { RememberedTurn } from "../store/history.js";
-import type { MemoryRecord } from "../store/records.js";
+import { estimateTokens, headTokens } from "../models/tokens.js";
+import type { RememberedTurn } from "../store/tables/history.js";
+import type { MemoryRecord } from "../store/tables/records.js";
 import { element } from "./framing.js";
 import type { Window } from "./memory.js";
 import { singleRequest } from "./prompt.js";
-import { estimateTokens, headTokens } from "./tokens.js";
 
 const MAX_TURNS = 1000;
 const MAX_SUMMARY_TOKENS = 2000;

@@ -1,7 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
-import { SECOND } from "../clock.js";
-import type { Finding } from "../errors.js";
-import { streamingFetch } from "../net/streaming-fetch.js";
+import type { Finding } from "../base/errors.js";
+import { streamingFetch } from "../base/net/streaming-fetch.js";
+import { SECOND } from "../base/time/clock.js";
 import { encodeRequest } from "./anthropic-request.js";
 import { readStream } from "./anthropic-stream.js";
 import { toModelError } from "./faults.js";

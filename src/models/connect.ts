@@ -1,4 +1,4 @@
-import { type Finding, SetupError } from "../errors.js";
+import { type Finding, SetupError } from "../base/errors.js";
 import { explainFailedCheck } from "./faults.js";
 import type { Model } from "./model.js";
 import { idOf, type ModelSettings, settingName } from "./settings.js";

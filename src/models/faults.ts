@@ -1,5 +1,5 @@
-import { SECOND } from "../clock.js";
-import type { Finding } from "../errors.js";
+import type { Finding } from "../base/errors.js";
+import { SECOND } from "../base/time/clock.js";
 import { ModelError, type ModelFault } from "./model.js";
 import { idOf, type ModelSettings, settingName } from "./settings.js";
 

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type OpenAI from "openai";
-import { estimateTokens } from "../memory/tokens.js";
 import { type AssistantBlock, NO_USAGE, type StopReason, type ToolCall, type Usage } from "./messages.js";
 import { ModelError, type ModelResponse } from "./model.js";
 import type { Body, Reasoning } from "./openai-request.js";
 import { TextFilter } from "./openai-text.js";
+import { estimateTokens } from "./tokens.js";
 
 type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & Reasoning;
 type CallFragment = OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall;

@@ -1,8 +1,8 @@
 import { closest } from "fastest-levenshtein";
 import OpenAI from "openai";
-import { MINUTE, SECOND } from "../clock.js";
-import type { Finding } from "../errors.js";
-import { streamingFetch } from "../net/streaming-fetch.js";
+import type { Finding } from "../base/errors.js";
+import { streamingFetch } from "../base/net/streaming-fetch.js";
+import { MINUTE, SECOND } from "../base/time/clock.js";
 import { toModelError } from "./faults.js";
 import { seesImagesByName } from "./images.js";
 import type { Model, ModelRequest, ModelResponse, StreamListener } from "./model.js";

@@ -1,4 +1,4 @@
-import { wellFormed } from "../text/clip.js";
+import { wellFormed } from "../base/text/clip.js";
 import { fitImages } from "./images.js";
 import {
   type AssistantBlock,

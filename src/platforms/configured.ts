@@ -1,6 +1,6 @@
+import type { Logger } from "../base/log.js";
+import type { Network } from "../base/net/network.js";
 import type { Config } from "../config/schema.js";
-import type { Logger } from "../log.js";
-import type { Network } from "../net/network.js";
 import type { Platform } from "./platform.js";
 
 interface Surroundings {

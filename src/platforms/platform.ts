@@ -1,5 +1,5 @@
-import type { Locale, Localized } from "../i18n/catalogue.js";
-import type { Member, Place, Share } from "./place.js";
+import type { Locale, Localized } from "../base/locale/catalogue.js";
+import type { Member, Place, Share } from "../base/place.js";
 
 /** A messaging service. An adapter translates to and from it and decides nothing. */
 export interface Platform {

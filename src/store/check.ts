@@ -1,12 +1,12 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { sql } from "kysely";
-import { type Finding, messageOf } from "../errors.js";
-import { holdsData } from "./copy.js";
+import { type Finding, messageOf } from "../base/errors.js";
+import { holdsData } from "./backup/copy.js";
 import { MIGRATIONS, schemaVersion } from "./migrations.js";
 import { describePostgres, type StoreSettings } from "./settings.js";
-import { sqlitePath } from "./sqlite.js";
-import { type Connection, checkIntegrity, inspectFile } from "./sqlite-file.js";
+import { sqlitePath } from "./sqlite/database.js";
+import { type Connection, checkIntegrity, inspectFile } from "./sqlite/file.js";
 
 const MIB = 2 ** 20;
 const LITTLE_SPACE = 200 * MIB;
@@ -68,7 +68,7 @@ async function checkSqlite(dataDir: string): Promise<Finding[]> {
 async function checkPostgres(url: string, dataDir: string): Promise<Finding[]> {
   const name = describePostgres(url);
   try {
-    const database = await (await import("./postgres.js")).openPostgres(url);
+    const database = await (await import("./postgres/database.js")).openPostgres(url);
     try {
       const { rows } = await sql<{ writable: boolean | null }>`
         select has_schema_privilege(current_schema(), 'create')

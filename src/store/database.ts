@@ -1,4 +1,4 @@
-import type { Share } from "../platforms/place.js";
+import type { Share } from "../base/place.js";
 import type { Db } from "./schema.js";
 
 /** The right to run a share of the conversations. A killed process loses it at once. */

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Libsql from "libsql";
-import { messageOf, SetupError } from "../errors.js";
+import { messageOf, SetupError } from "../base/errors.js";
 
 const MODES = {
   shared: {

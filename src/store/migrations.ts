@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { SetupError } from "../errors.js";
+import { SetupError } from "../base/errors.js";
 import type { Database } from "./database.js";
 import type { Db } from "./schema.js";
 

@@ -1,10 +1,10 @@
-import { messageOf, SetupError } from "../errors.js";
-import type { Migrations } from "./copy.js";
+import { messageOf, SetupError } from "../base/errors.js";
+import type { Migrations } from "./backup/copy.js";
 import type { Database } from "./database.js";
 import { lockFolder } from "./folder-lock.js";
 import { MIGRATIONS, migrate, schemaVersion } from "./migrations.js";
 import type { StoreSettings } from "./settings.js";
-import { openSqlite, sqlitePath } from "./sqlite.js";
+import { openSqlite, sqlitePath } from "./sqlite/database.js";
 import { Store } from "./store.js";
 
 interface OpenOptions {
@@ -18,7 +18,7 @@ function toStandardError(line: string): void {
 }
 
 async function openDatabase({ DATA_DIR, DATABASE_URL }: StoreSettings): Promise<Database> {
-  if (DATABASE_URL) return (await import("./postgres.js")).openPostgres(DATABASE_URL);
+  if (DATABASE_URL) return (await import("./postgres/database.js")).openPostgres(DATABASE_URL);
   const unlock = lockFolder(DATA_DIR, "shared");
   try {
     const database = openSqlite(sqlitePath(DATA_DIR));
@@ -34,7 +34,7 @@ export async function openStore(
   { migrations = MIGRATIONS, announce = toStandardError }: OpenOptions = {},
 ): Promise<Store> {
   const backUpFirst = async (version: number): Promise<void> => {
-    const { backUp, backupPath } = await import("./backup.js");
+    const { backUp, backupPath } = await import("./backup/backup.js");
     const path = backupPath(settings.DATA_DIR, `format-${version}`);
     await backUp(settings, path, migrations);
     announce(`The database is about to be upgraded. A backup is in ${path}.`);
@@ -46,7 +46,7 @@ export async function openStore(
     if (settings.DATABASE_URL) {
       // A migration may take longer than a serving connection allows.
       if ((await schemaVersion(database.db, database)) !== migrations.length)
-        await (await import("./postgres.js")).withPostgres(settings.DATABASE_URL, upgrade);
+        await (await import("./postgres/database.js")).withPostgres(settings.DATABASE_URL, upgrade);
       const { checkForDataLeftBehind } = await import("./check.js");
       for (const { detail, fix } of await checkForDataLeftBehind(settings.DATA_DIR, database))
         announce(`${detail} ${fix}`);

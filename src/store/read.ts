@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { messageOf, SetupError } from "../errors.js";
+import { messageOf, SetupError } from "../base/errors.js";
 import { MIGRATIONS, schemaVersion } from "./migrations.js";
 import { describePostgres, type StoreSettings } from "./settings.js";
-import { sqlitePath } from "./sqlite.js";
-import { type Connection, inspectFile } from "./sqlite-file.js";
+import { sqlitePath } from "./sqlite/database.js";
+import { type Connection, inspectFile } from "./sqlite/file.js";
 
 /** Reads a database that exists and has this program's format. Creates, migrates and writes nothing. */
 export async function readDatabase<T>(
@@ -16,7 +16,8 @@ export async function readDatabase<T>(
     return read(database);
   };
   try {
-    if (DATABASE_URL) return await (await import("./postgres.js")).withPostgres(DATABASE_URL, checkThenRead);
+    if (DATABASE_URL)
+      return await (await import("./postgres/database.js")).withPostgres(DATABASE_URL, checkThenRead);
     if (!existsSync(name)) throw new SetupError(`${name} does not exist. Check DATA_DIR.`, 1);
     return await inspectFile(name, checkThenRead);
   } catch (error) {

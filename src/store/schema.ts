@@ -1,5 +1,5 @@
 import type { Generated, Kysely } from "kysely";
-import type { Ending, TurnKind, TurnStatus } from "../conversation/turn.js";
+import type { Ending, TurnKind, TurnStatus } from "../turn/turn.js";
 
 // Times are milliseconds since the epoch, and money is in dollars.
 

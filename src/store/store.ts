@@ -1,9 +1,10 @@
-import { Attachments } from "./attachments.js";
 import type { Cache } from "./cache.js";
 import type { Database } from "./database.js";
-import { History } from "./history.js";
-import { deleteExpiredEntries, keyvOn, Records } from "./keyv.js";
-import { Ledger } from "./ledger.js";
+import type { Db } from "./schema.js";
+import { Attachments } from "./tables/attachments.js";
+import { History } from "./tables/history.js";
+import { deleteExpiredEntries, keyvOn, Records } from "./tables/keyv.js";
+import { Ledger } from "./tables/ledger.js";
 import {
   type ChannelSettings,
   channelSettingsSchema,
@@ -11,10 +12,9 @@ import {
   type MemoryRecord,
   memberSettingsSchema,
   memoryRecordSchema,
-} from "./records.js";
-import { Reminders } from "./reminders.js";
-import type { Db } from "./schema.js";
-import { Turns } from "./turns.js";
+} from "./tables/records.js";
+import { Reminders } from "./tables/reminders.js";
+import { Turns } from "./tables/turns.js";
 
 /** Everything that is stored, over one connection or one transaction. */
 export class Tables {

@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
 import { z } from "zod";
 import { startAdmin } from "../../src/admin/server.js";
+import { defineTool } from "../../src/agent/tool.js";
 import type { Status } from "../../src/conversation/supervisor.js";
-import { defineTool } from "../../src/tools/tool.js";
 import { type BotOptions, startBot } from "../support/bot.js";
 
 export const TOKEN = "a-long-token-for-the-tests";

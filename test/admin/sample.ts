@@ -1,11 +1,11 @@
 import type { Insertable } from "kysely";
 import { costOfSteps, exchangesOf, type Step } from "../../src/agent/step.js";
-import { DAY } from "../../src/clock.js";
-import type { Ending, Request } from "../../src/conversation/turn.js";
+import { DAY } from "../../src/base/time/clock.js";
+import { localDay } from "../../src/base/time/wall-clock.js";
 import { addUsage, NO_USAGE } from "../../src/models/messages.js";
 import type { SpendingRow, TurnRow } from "../../src/store/schema.js";
 import type { Store } from "../../src/store/store.js";
-import { localDay } from "../../src/time/wall-clock.js";
+import type { Ending, Request } from "../../src/turn/turn.js";
 
 // Made-up turns, written straight into the tables. It does not depend on vitest, so the benchmark uses it too.
 

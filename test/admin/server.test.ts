@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { Gate } from "../../src/admin/gate.js";
-import { HOUR, MINUTE } from "../../src/clock.js";
+import { HOUR, MINUTE } from "../../src/base/time/clock.js";
 import { MEI } from "../support/bot.js";
 import { setStage } from "../support/stage.js";
 import { echo, MARKUP, startAdminBot, TOKEN } from "./harness.js";

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import type { Limits } from "../../src/agent/guards.js";
 import { type Agent, runAgent, type ToolTurn } from "../../src/agent/loop.js";
 import type { Step } from "../../src/agent/step.js";
-import { abortable } from "../../src/async.js";
+import { abortable } from "../../src/base/flow/async.js";
 import { NO_USAGE } from "../../src/models/messages.js";
 import { type Cue, gate, type Line, ScriptedModel } from "../support/scripted-model.js";
 

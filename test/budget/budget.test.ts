@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { DAY } from "../../src/clock.js";
+import { DAY } from "../../src/base/time/clock.js";
+import { nextMidnight } from "../../src/base/time/wall-clock.js";
 import { ModelError } from "../../src/models/model.js";
-import { nextMidnight } from "../../src/time/wall-clock.js";
 import { BOB, channel, GENERAL, MANAGER, MEI, startBot } from "../support/bot.js";
 import { gate, ScriptedModel } from "../support/scripted-model.js";
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
+import { defineTool } from "../../src/agent/tool.js";
 import { ModelError } from "../../src/models/model.js";
-import { defineTool } from "../../src/tools/tool.js";
 import { BOB, channel, direct, MEI, restart, startBot } from "../support/bot.js";
 import { gate } from "../support/scripted-model.js";
 

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runApp } from "../../src/app.js";
+import { SetupError } from "../../src/base/errors.js";
+import { createLogger } from "../../src/base/log.js";
 import { loadConfig } from "../../src/config/load.js";
 import { Supervisor } from "../../src/conversation/supervisor.js";
-import { SetupError } from "../../src/errors.js";
-import { createLogger } from "../../src/log.js";
 import type { Platform } from "../../src/platforms/platform.js";
 import { adapter, server } from "../platforms/telegram/harness.js";
 import { startBot } from "../support/bot.js";

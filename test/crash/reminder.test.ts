@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { DAY, MINUTE } from "../../src/clock.js";
+import { DAY, MINUTE } from "../../src/base/time/clock.js";
 import { DeliveryError } from "../../src/platforms/platform.js";
 import { GENERAL, MEI, startBot } from "../support/bot.js";
 import { scratchFolder } from "../support/folder.js";

@@ -3,8 +3,8 @@ import { sql } from "kysely";
 import Libsql from "libsql";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { recoverTurns } from "../../src/conversation/recovery.js";
-import { CHAT } from "../../src/i18n/chat.js";
-import { sqlitePath } from "../../src/store/sqlite.js";
+import { CHAT } from "../../src/conversation/texts.js";
+import { sqlitePath } from "../../src/store/sqlite/database.js";
 import { BOB, channel, GENERAL, MEI, restart, startBot, type TestBot } from "../support/bot.js";
 import { gate } from "../support/scripted-model.js";
 

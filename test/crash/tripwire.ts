@@ -6,7 +6,7 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from "kysely";
-import { Serial } from "../../src/async.js";
+import { Serial } from "../../src/base/flow/async.js";
 import type { Db, Schema } from "../../src/store/schema.js";
 import { Store } from "../../src/store/store.js";
 import type { BotOptions } from "../support/bot.js";

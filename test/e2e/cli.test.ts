@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { portOf, startDeadEnd, startProxy } from "../setup/loopback.js";
+import { portOf, startDeadEnd, startProxy } from "../cli/setup/loopback.js";
 import { encode } from "../support/encode.js";
 import { scratchFolder } from "../support/folder.js";
 import { run } from "../support/program.js";

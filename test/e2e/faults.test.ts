@@ -1,7 +1,7 @@
 // The whole bot in this process, with discord.js against the stand-in for Discord.
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { MINUTE } from "../../src/clock.js";
-import { CHAT } from "../../src/i18n/chat.js";
+import { MINUTE } from "../../src/base/time/clock.js";
+import { CHAT } from "../../src/conversation/texts.js";
 import { adapter, server } from "../platforms/discord/harness.js";
 import { startBot } from "../support/bot.js";
 import type { SayOptions } from "../support/discord/community.js";

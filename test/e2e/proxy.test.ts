@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { portOf, startProxy } from "../setup/loopback.js";
+import { portOf, startProxy } from "../cli/setup/loopback.js";
 import { startOpenMeteoServer } from "../support/open-meteo-server.js";
 import { startOpenAiServer } from "../support/openai-server.js";
 import { setStage } from "../support/stage.js";

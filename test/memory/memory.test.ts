@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { DAY } from "../../src/clock.js";
+import { DAY } from "../../src/base/time/clock.js";
 import { tidy } from "../../src/conversation/upkeep.js";
 import { connectModel } from "../../src/models/connect.js";
 import { promptTokens } from "../../src/models/messages.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { estimateTokens, headTokens } from "../../src/memory/tokens.js";
 import { turnsToDrop } from "../../src/memory/window.js";
+import { estimateTokens, headTokens } from "../../src/models/tokens.js";
 
 const sum = (sizes: number[]) => sizes.reduce((total, size) => total + size, 0);
 const windows = fc.record({

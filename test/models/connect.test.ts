@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SetupError } from "../../src/errors.js";
+import { SetupError } from "../../src/base/errors.js";
 import { checkModel, connectModel } from "../../src/models/connect.js";
 import { seesImagesByName } from "../../src/models/images.js";
 import { claude, deepseek, ollama } from "./harness.js";

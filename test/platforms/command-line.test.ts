@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { history } from "../../src/commands/history.js";
-import { settings } from "../../src/commands/settings.js";
-import { task } from "../../src/commands/task.js";
-import { trace } from "../../src/commands/trace.js";
+import { history } from "../../src/features/controls/history.js";
+import { trace } from "../../src/features/controls/trace.js";
+import { settings } from "../../src/features/settings/command.js";
+import { task } from "../../src/features/tasks/command.js";
 import { decodeButton, encodeButton } from "../../src/platforms/buttons.js";
 import { parseCommandLine } from "../../src/platforms/command-line.js";
 

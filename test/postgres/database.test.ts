@@ -1,8 +1,8 @@
 import { sql } from "kysely";
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { Database } from "../../src/store/database.js";
-import { openPostgres } from "../../src/store/postgres.js";
-import { SERVING } from "../../src/store/postgres-pool.js";
+import { openPostgres } from "../../src/store/postgres/database.js";
+import { SERVING } from "../../src/store/postgres/pool.js";
 import { open, share } from "../store/samples.js";
 import { scratchFolder } from "../support/folder.js";
 import { endLeases, freshDatabase, NO_POSTGRES, query, startRelay } from "../support/postgres.js";

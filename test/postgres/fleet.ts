@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { openPostgres } from "../../src/store/postgres.js";
-import { Reminders } from "../../src/store/reminders.js";
+import { openPostgres } from "../../src/store/postgres/database.js";
+import { Reminders } from "../../src/store/tables/reminders.js";
 import { reminder } from "../store/samples.js";
 import type { Channel } from "../support/discord/server.js";
 import { freshDatabase, query } from "../support/postgres.js";

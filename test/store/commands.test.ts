@@ -1,8 +1,8 @@
 import { watch } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { backUp } from "../../src/store/backup.js";
-import { restoreBackup } from "../../src/store/restore.js";
+import { backUp } from "../../src/store/backup/backup.js";
+import { restoreBackup } from "../../src/store/backup/restore.js";
 import { scratchFolder } from "../support/folder.js";
 import { launch } from "../support/program.js";
 import { setStage } from "../support/stage.js";

@@ -1,12 +1,12 @@
 import { onTestFinished } from "vitest";
-import type { Turn } from "../../src/conversation/turn.js";
-import type { Place, Share } from "../../src/platforms/place.js";
-import type { Reminder } from "../../src/reminders/reminder.js";
-import { tablesAfter } from "../../src/store/copy.js";
-import type { Reservation } from "../../src/store/ledger.js";
+import type { Place, Share } from "../../src/base/place.js";
+import { tablesAfter } from "../../src/store/backup/copy.js";
 import { MIGRATIONS } from "../../src/store/migrations.js";
 import { openStore } from "../../src/store/open.js";
 import type { Store } from "../../src/store/store.js";
+import type { Reservation } from "../../src/store/tables/ledger.js";
+import type { Reminder } from "../../src/store/tables/reminder.js";
+import type { Turn } from "../../src/turn/turn.js";
 
 export const NOW = 1_800_000_000_000;
 export const AWKWARD = "nul\0 half\ud83d 你好 😀 '\"\\ $1 ? %";

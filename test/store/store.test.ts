@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
+import { createLogger } from "../../src/base/log.js";
 import { Budget } from "../../src/budget/budget.js";
-import { createLogger } from "../../src/log.js";
 import { erase } from "../../src/memory/erase.js";
 import type { Store } from "../../src/store/store.js";
 import { DATABASES } from "../support/postgres.js";

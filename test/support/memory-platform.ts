@@ -1,4 +1,4 @@
-import type { Member, Place } from "../../src/platforms/place.js";
+import type { Member, Place } from "../../src/base/place.js";
 import {
   DeliveryError,
   type FileRef,

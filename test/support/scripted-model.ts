@@ -1,5 +1,4 @@
-import { abortable } from "../../src/async.js";
-import { sizeOfMessages, sizeOfPreamble } from "../../src/memory/tokens.js";
+import { abortable } from "../../src/base/flow/async.js";
 import {
   type AssistantBlock,
   callsOf,
@@ -10,6 +9,7 @@ import {
   type Usage,
 } from "../../src/models/messages.js";
 import type { Model, ModelRequest, ModelResponse, StreamListener } from "../../src/models/model.js";
+import { sizeOfMessages, sizeOfPreamble } from "../../src/models/tokens.js";
 
 export interface Line {
   text?: string;

@@ -1,4 +1,4 @@
-import type { ToolContext } from "../../src/tools/tool.js";
+import type { ToolContext } from "../../src/agent/tool.js";
 
 export function toolContext(overrides: Partial<ToolContext> = {}): ToolContext {
   return {

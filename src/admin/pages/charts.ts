@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { formatCount } from "../../text/figures.js";
+import { formatCount } from "../../base/text/figures.js";
 import { decimal, dollars, duration, percent } from "../format.js";
 import type { Point, Report } from "../report.js";
 import type { View } from "../view.js";

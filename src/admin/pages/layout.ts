@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { LOCALES, type Localized } from "../../i18n/catalogue.js";
+import { LOCALES, type Localized } from "../../base/locale/catalogue.js";
 import { THEMES, type View } from "../view.js";
 import { type Html, link } from "./parts.js";
 

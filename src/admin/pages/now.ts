@@ -1,7 +1,7 @@
 import { html } from "hono/html";
-import { SECOND } from "../../clock.js";
+import { SECOND } from "../../base/time/clock.js";
 import type { Status } from "../../conversation/supervisor.js";
-import type { TurnView } from "../../store/stats-turns.js";
+import type { TurnView } from "../../store/stats/turns.js";
 import { isHealthy } from "../health.js";
 import type { View } from "../view.js";
 import { card, type Html, link, live } from "./parts.js";

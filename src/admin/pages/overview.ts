@@ -1,8 +1,8 @@
 import { html } from "hono/html";
-import { SECOND } from "../../clock.js";
-import type { Spenders } from "../../store/stats.js";
-import { formatCount } from "../../text/figures.js";
-import { TOOL_NAME } from "../../tools/tool.js";
+import { TOOL_NAME } from "../../agent/tool.js";
+import { formatCount } from "../../base/text/figures.js";
+import { SECOND } from "../../base/time/clock.js";
+import type { Spenders } from "../../store/stats/stats.js";
 import { decimal, dollars, duration, percent } from "../format.js";
 import type { Report } from "../report.js";
 import { ratio, sum } from "../totals.js";

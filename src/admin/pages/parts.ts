@@ -1,8 +1,8 @@
 import { html } from "hono/html";
-import type { TurnState } from "../../store/stats-slices.js";
-import type { TurnView } from "../../store/stats-turns.js";
-import { clip, head, oneLine } from "../../text/clip.js";
-import { localTime } from "../../time/wall-clock.js";
+import { clip, head, oneLine } from "../../base/text/clip.js";
+import { localTime } from "../../base/time/wall-clock.js";
+import type { TurnState } from "../../store/stats/slices.js";
+import type { TurnView } from "../../store/stats/turns.js";
 import { isError } from "../totals.js";
 import type { View } from "../view.js";
 

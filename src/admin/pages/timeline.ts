@@ -1,8 +1,8 @@
 import { html } from "hono/html";
 import { type Exchange, exchangesOf, type Step } from "../../agent/step.js";
+import { clip } from "../../base/text/clip.js";
 import { textOf } from "../../models/messages.js";
-import type { TurnView } from "../../store/stats-turns.js";
-import { clip } from "../../text/clip.js";
+import type { TurnView } from "../../store/stats/turns.js";
 import { dollars, duration } from "../format.js";
 import type { View } from "../view.js";
 import { bar, type Cell, type Html } from "./parts.js";

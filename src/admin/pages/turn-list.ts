@@ -1,6 +1,6 @@
 import { html } from "hono/html";
-import { SECOND } from "../../clock.js";
-import type { TurnView } from "../../store/stats-turns.js";
+import { SECOND } from "../../base/time/clock.js";
+import type { TurnView } from "../../store/stats/turns.js";
 import { dollars, duration } from "../format.js";
 import type { View } from "../view.js";
 import { page } from "./layout.js";

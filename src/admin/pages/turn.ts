@@ -1,9 +1,9 @@
 import { html } from "hono/html";
-import { SECOND } from "../../clock.js";
-import type { Turn } from "../../conversation/turn.js";
-import type { TurnView } from "../../store/stats-turns.js";
-import type { TaskState } from "../../tasks/state.js";
-import { formatCount } from "../../text/figures.js";
+import { formatCount } from "../../base/text/figures.js";
+import { SECOND } from "../../base/time/clock.js";
+import type { TurnView } from "../../store/stats/turns.js";
+import type { TaskState } from "../../turn/task-state.js";
+import type { Turn } from "../../turn/turn.js";
 import { dollars, duration } from "../format.js";
 import { sum } from "../totals.js";
 import type { View } from "../view.js";

@@ -5,8 +5,8 @@ import {
   type RESTOptions,
   RequestMethod,
 } from "discord.js";
-import { MINUTE, SECOND } from "../../clock.js";
-import type { Network } from "../../net/network.js";
+import type { Network } from "../../base/net/network.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
 
 type Route = InternalRequest["fullRoute"];
 type RequestData = Pick<InternalRequest, "body" | "files" | "query" | "auth">;

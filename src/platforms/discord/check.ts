@@ -5,8 +5,8 @@ import {
   Routes,
   type RESTAPIPartialCurrentUserGuild as Server,
 } from "discord.js";
-import type { Finding } from "../../errors.js";
-import { oneLine } from "../../text/clip.js";
+import type { Finding } from "../../base/errors.js";
+import { oneLine } from "../../base/text/clip.js";
 import { type Access, Api, restOptions } from "./api.js";
 import {
   diagnose,

@@ -7,8 +7,8 @@ import {
   type RESTPostAPIApplicationCommandsJSONBody as Registration,
   Routes,
 } from "discord.js";
-import type { Localized } from "../../i18n/catalogue.js";
-import { clip } from "../../text/clip.js";
+import type { Localized } from "../../base/locale/catalogue.js";
+import { clip } from "../../base/text/clip.js";
 import type { CommandSpec, OptionSpec } from "../platform.js";
 import type { Session } from "./session.js";
 

@@ -10,10 +10,10 @@ import {
   SimpleShardingStrategy,
   Status,
 } from "discord.js";
-import { MINUTE, SECOND } from "../../clock.js";
-import type { Logger } from "../../log.js";
-import { networkFault } from "../../net/check.js";
-import type { Share } from "../place.js";
+import type { Logger } from "../../base/log.js";
+import { networkFault } from "../../base/net/check.js";
+import type { Share } from "../../base/place.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Host } from "../platform.js";
 import { finalCloseError, unreachableError } from "./setup.js";
 

@@ -6,7 +6,7 @@ import {
   Routes,
   SnowflakeUtil,
 } from "discord.js";
-import type { Member, Place } from "../place.js";
+import type { Member, Place } from "../../base/place.js";
 import type { Incoming, Quote } from "../platform.js";
 import { codeOf, isRefusal } from "./api.js";
 import { fetchReference } from "./inbox.js";

@@ -7,8 +7,8 @@ import {
   type Guild,
   MessageType,
 } from "discord.js";
-import { type Locale, localeFromTag } from "../../i18n/catalogue.js";
-import type { Place } from "../place.js";
+import { type Locale, localeFromTag } from "../../base/locale/catalogue.js";
+import type { Place } from "../../base/place.js";
 import type { FileRef, Incoming, Quote } from "../platform.js";
 import { type Membership, memberOf, nameOf } from "./places.js";
 import type { Session } from "./session.js";

@@ -11,8 +11,8 @@ import {
   PermissionsBitField,
   Routes,
 } from "discord.js";
-import { localeFromTag } from "../../i18n/catalogue.js";
-import { clip } from "../../text/clip.js";
+import { localeFromTag } from "../../base/locale/catalogue.js";
+import { clip } from "../../base/text/clip.js";
 import { decodeButton } from "../buttons.js";
 import type { CommandReply, Host, Invocation, Outgoing } from "../platform.js";
 import { codeOf } from "./api.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type APIChannel, type APIMessage, RESTJSONErrorCodes as Code, Routes } from "discord.js";
-import { MINUTE, SECOND } from "../../clock.js";
-import type { Place } from "../place.js";
+import type { Place } from "../../base/place.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { DeliveryError, type DeliveryFault, type Outgoing, type SendKey } from "../platform.js";
 import { codeOf, isRefusal } from "./api.js";
 import { readSince } from "./history.js";

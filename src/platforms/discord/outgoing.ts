@@ -8,7 +8,7 @@ import {
   MessageFlags,
   type RawFile,
 } from "discord.js";
-import { clip, wellFormed } from "../../text/clip.js";
+import { clip, wellFormed } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
 import type { Button, Outgoing } from "../platform.js";
 

@@ -1,5 +1,5 @@
 import type { APIUser, Client, GuildBasedChannel } from "discord.js";
-import type { Member, Place } from "../place.js";
+import type { Member, Place } from "../../base/place.js";
 import { missingPermissions, type Permission } from "./setup.js";
 
 export const PLATFORM = "discord";

@@ -5,10 +5,10 @@ import {
   GatewayDispatchEvents,
   Routes,
 } from "discord.js";
-import { MINUTE, SECOND } from "../../clock.js";
-import { SetupError } from "../../errors.js";
-import type { Logger } from "../../log.js";
-import type { Place, Share } from "../place.js";
+import { SetupError } from "../../base/errors.js";
+import type { Logger } from "../../base/log.js";
+import type { Place, Share } from "../../base/place.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
 import { type Access, Api, restOptions } from "./api.js";
 import { registerCommands } from "./commands.js";

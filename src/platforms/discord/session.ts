@@ -1,5 +1,5 @@
 import type { Client } from "discord.js";
-import type { Logger } from "../../log.js";
+import type { Logger } from "../../base/log.js";
 import type { Api } from "./api.js";
 
 /** What the parts of the adapter share between one `start` and its `stop`. */

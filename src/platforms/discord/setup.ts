@@ -9,8 +9,8 @@ import {
   PermissionsBitField,
   RateLimitError,
 } from "discord.js";
-import { SetupError } from "../../errors.js";
-import { networkFault } from "../../net/check.js";
+import { SetupError } from "../../base/errors.js";
+import { networkFault } from "../../base/net/check.js";
 
 export const PORTAL = "https://discord.com/developers/applications";
 

@@ -1,7 +1,7 @@
 // The web build of grammY takes the standard fetch, and so our proxy.
 import { Api, HttpError, type RawApi } from "grammy/web";
-import { SECOND } from "../../clock.js";
-import type { Network } from "../../net/network.js";
+import type { Network } from "../../base/net/network.js";
+import { SECOND } from "../../base/time/clock.js";
 
 export interface Access {
   token: string;

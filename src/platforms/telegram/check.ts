@@ -1,6 +1,6 @@
-import { withDeadline } from "../../async.js";
-import { SECOND } from "../../clock.js";
-import type { Finding } from "../../errors.js";
+import type { Finding } from "../../base/errors.js";
+import { withDeadline } from "../../base/flow/async.js";
+import { SECOND } from "../../base/time/clock.js";
 import { type Access, openApi } from "./api.js";
 import { chatUrl, diagnose, PRIVACY, WEBHOOK } from "./setup.js";
 

@@ -1,17 +1,17 @@
 // Typed commands, button presses and the command menu.
 import type { BotCommandScope, CallbackQuery, Message } from "grammy/types";
-import type { Locale } from "../../i18n/catalogue.js";
-import { TELEGRAM } from "../../i18n/telegram.js";
-import { clip } from "../../text/clip.js";
+import type { Locale } from "../../base/locale/catalogue.js";
+import type { Member } from "../../base/place.js";
+import { clip } from "../../base/text/clip.js";
 import { decodeButton } from "../buttons.js";
 import { parseCommandLine } from "../command-line.js";
-import type { Member } from "../place.js";
 import type { CommandReply, Invocation } from "../platform.js";
 import { toPlainText } from "./html.js";
 import { localeOf, memberOf, targetOf } from "./incoming.js";
 import { messageId, placeOf } from "./places.js";
 import { ORIGIN_MARK, originOf } from "./replies.js";
 import type { Session } from "./session.js";
+import { TELEGRAM } from "./texts.js";
 
 const DESCRIPTION_LENGTH = 256;
 const TOAST_LENGTH = 200;

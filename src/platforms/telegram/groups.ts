@@ -1,7 +1,7 @@
 import type { ChatMemberAdministrator, ChatMemberOwner, UserFromGetMe } from "grammy/types";
 import type { RawApi } from "grammy/web";
-import type { Logger } from "../../log.js";
-import type { Member, Place } from "../place.js";
+import type { Logger } from "../../base/log.js";
+import type { Member, Place } from "../../base/place.js";
 import type { Invocation } from "../platform.js";
 
 type Administrator = ChatMemberOwner | ChatMemberAdministrator;

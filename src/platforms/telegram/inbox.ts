@@ -1,7 +1,7 @@
 import type { Message, Update } from "grammy/types";
-import { backoffMs, retrying, Serial, sleep, waitAtMost } from "../../async.js";
-import { SECOND } from "../../clock.js";
-import type { Member } from "../place.js";
+import { backoffMs, retrying, Serial, sleep, waitAtMost } from "../../base/flow/async.js";
+import type { Member } from "../../base/place.js";
+import { SECOND } from "../../base/time/clock.js";
 import type { Incoming } from "../platform.js";
 import { readCommand, runCommand, runPress } from "./commands.js";
 import { speakerOf, toIncoming } from "./incoming.js";

@@ -1,8 +1,8 @@
 // Telegram's messages, as the bot takes them.
 import type { Chat, Message, MessageEntity, MessageOrigin, User } from "grammy/types";
-import { SECOND } from "../../clock.js";
-import { type Locale, localeFromTag } from "../../i18n/catalogue.js";
-import type { Member } from "../place.js";
+import { type Locale, localeFromTag } from "../../base/locale/catalogue.js";
+import type { Member } from "../../base/place.js";
+import { SECOND } from "../../base/time/clock.js";
 import type { Incoming, Quote } from "../platform.js";
 import { describeOtherContent, filesOf } from "./media.js";
 import { messageId, placeOf } from "./places.js";

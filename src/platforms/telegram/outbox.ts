@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { InputFile, type RawApi } from "grammy/web";
-import { retrying, Serial } from "../../async.js";
-import { messageOf } from "../../errors.js";
-import type { Logger } from "../../log.js";
-import type { Place } from "../place.js";
+import { messageOf } from "../../base/errors.js";
+import { retrying, Serial } from "../../base/flow/async.js";
+import type { Logger } from "../../base/log.js";
+import type { Place } from "../../base/place.js";
 import { DeliveryError, type DeliveryFault } from "../platform.js";
 import { retryAfterOf, statusOf } from "./api.js";
 import { type Body, htmlBody, type Post, plainBody } from "./outgoing.js";

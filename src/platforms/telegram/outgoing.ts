@@ -1,6 +1,6 @@
 // The bot's messages, as Telegram takes them.
 import type { InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity } from "grammy/types";
-import { clip, oneLine, wellFormed } from "../../text/clip.js";
+import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
 import type { Button, Outgoing } from "../platform.js";
 import { escapeHtml, toHtml, withoutPings } from "./html.js";

@@ -1,6 +1,6 @@
 // Telegram's chats, topics and message numbers as our places and ids, and back.
 import type { Message } from "grammy/types";
-import type { Place } from "../place.js";
+import type { Place } from "../../base/place.js";
 
 export const PLATFORM = "telegram";
 

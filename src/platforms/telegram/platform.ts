@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
-import { backoffMs, retrying } from "../../async.js";
-import { MINUTE, SECOND } from "../../clock.js";
-import type { Logger } from "../../log.js";
-import { spellTime } from "../../time/wall-clock.js";
-import type { Place } from "../place.js";
+import { backoffMs, retrying } from "../../base/flow/async.js";
+import type { Logger } from "../../base/log.js";
+import type { Place } from "../../base/place.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
+import { spellTime } from "../../base/time/wall-clock.js";
 import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
 import { type Access, openApi, retryAfterOf } from "./api.js";
 import { publishMenus } from "./commands.js";

@@ -1,9 +1,9 @@
 import type { Update } from "grammy/types";
 import type { RawApi } from "grammy/web";
-import { abortable, backoffMs, retrying, sleep, waitAtMost } from "../../async.js";
-import { MINUTE, SECOND } from "../../clock.js";
-import type { Logger } from "../../log.js";
-import { Throttle } from "../../throttle.js";
+import { abortable, backoffMs, retrying, sleep, waitAtMost } from "../../base/flow/async.js";
+import { Throttle } from "../../base/flow/throttle.js";
+import type { Logger } from "../../base/log.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { retryAfterOf, statusOf } from "./api.js";
 import { diagnose, isBadToken, isWebhookConflict } from "./setup.js";
 

@@ -1,14 +1,14 @@
 import type { InlineKeyboardButton, Message, UserFromGetMe } from "grammy/types";
-import { MINUTE } from "../../clock.js";
-import { TELEGRAM } from "../../i18n/telegram.js";
-import { clip } from "../../text/clip.js";
-import { Throttle } from "../../throttle.js";
-import type { Place } from "../place.js";
+import { Throttle } from "../../base/flow/throttle.js";
+import type { Place } from "../../base/place.js";
+import { clip } from "../../base/text/clip.js";
+import { MINUTE } from "../../base/time/clock.js";
 import { type CommandReply, DeliveryError, type Invocation } from "../platform.js";
 import type { Outbox } from "./outbox.js";
 import type { Post } from "./outgoing.js";
 import { isPerson, messageId, placeAt, placeOf } from "./places.js";
 import { chatUrl } from "./setup.js";
+import { TELEGRAM } from "./texts.js";
 
 /** Starts the data of the button that names a group. No command's name does. */
 export const ORIGIN_MARK = "@";

@@ -1,6 +1,6 @@
 import type { UserFromGetMe } from "grammy/types";
 import type { RawApi } from "grammy/web";
-import type { Logger } from "../../log.js";
+import type { Logger } from "../../base/log.js";
 import type { Host } from "../platform.js";
 import type { Groups } from "./groups.js";
 import type { Outbox } from "./outbox.js";

@@ -1,5 +1,5 @@
 // What an operator is told when Telegram cannot be served.
-import { messageOf, SetupError } from "../../errors.js";
+import { messageOf, SetupError } from "../../base/errors.js";
 import { statusOf } from "./api.js";
 
 interface Diagnosis {

@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { createInterface, type Interface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
-import type { Locale } from "../../i18n/catalogue.js";
-import { TERMINAL } from "../../i18n/terminal.js";
-import { spellTime } from "../../time/wall-clock.js";
+import type { Locale } from "../../base/locale/catalogue.js";
+import type { Member, Place, Share } from "../../base/place.js";
+import { spellTime } from "../../base/time/wall-clock.js";
 import { parseCommandLine } from "../command-line.js";
-import type { Member, Place, Share } from "../place.js";
 import type { Button, Host, Invocation, Outgoing, Platform, PlatformLimits, SendKey } from "../platform.js";
 import { withoutEscapes } from "./escapes.js";
 import { Screen } from "./screen.js";
+import { TERMINAL } from "./texts.js";
 
 export interface TerminalOptions {
   input: Readable;

@@ -1,8 +1,8 @@
 import { expect, onTestFinished } from "vitest";
-import { createLogger } from "../../../src/log.js";
-import { createNetwork } from "../../../src/net/network.js";
+import { createLogger } from "../../../src/base/log.js";
+import { createNetwork } from "../../../src/base/net/network.js";
+import type { Place } from "../../../src/base/place.js";
 import { createDiscordPlatform, type DiscordOptions } from "../../../src/platforms/discord/platform.js";
-import type { Place } from "../../../src/platforms/place.js";
 import type {
   CommandReply,
   CommandSpec,

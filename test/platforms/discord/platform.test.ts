@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { SetupError } from "../../../src/errors.js";
+import { SetupError } from "../../../src/base/errors.js";
 import { checkDiscord } from "../../../src/platforms/discord/check.js";
 import { backoffMs } from "../../../src/platforms/discord/gateway.js";
 import { adapter, connected, server } from "./harness.js";

@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from "vitest";
-import { createLogger } from "../../../src/log.js";
+import { createLogger } from "../../../src/base/log.js";
 import { placeAt } from "../../../src/platforms/telegram/places.js";
 import { createTelegramPlatform } from "../../../src/platforms/telegram/platform.js";
 import { startTelegramServer, type TelegramOptions } from "../../support/telegram/server.js";

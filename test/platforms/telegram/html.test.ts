@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { plain } from "../../../src/base/text/markdown.js";
 import { toHtml, toPlainText } from "../../../src/platforms/telegram/html.js";
 import { plainBody } from "../../../src/platforms/telegram/outgoing.js";
-import { plain } from "../../../src/text/markdown.js";
 import { parseHtml, pingsIn } from "../../support/telegram/entities.js";
 
 test.each([

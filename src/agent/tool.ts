@@ -1,0 +1,89 @@
+import { z } from "zod";
+import type { Locale } from "../base/locale/catalogue.js";
+import type { Member, Place } from "../base/place.js";
+import type { ToolSpec } from "../models/model.js";
+
+/** Who asked, and where. It comes from the turn, so the model cannot choose it. */
+export interface ToolContext {
+  readonly member: Member;
+  readonly place: Place;
+  readonly locale: Locale;
+  /** The member's IANA time zone. */
+  readonly timeZone: string;
+  /** Milliseconds since the epoch. */
+  now(): number;
+  /** Aborted on a timeout, `/stop`, `/reset` or shutdown. */
+  readonly signal: AbortSignal;
+  /** The same each time this very call runs, also after a crash. */
+  readonly effectId: string;
+}
+
+export interface ToolOutput {
+  /** What the model reads. */
+  content: string;
+  /** Markdown that members see under the answer whatever the model says: a receipt, a credit. */
+  display?: string;
+  /** `content` copies other people's messages. It is dropped when the turn ends, so that their deletion holds. */
+  borrowed?: boolean;
+}
+
+/**
+ * What happens to a call that a crash cut short. "safe" runs again. "keyed" runs again, and must use
+ * `effectId` to avoid a second effect. "never" tells the model that the outcome is unknown.
+ */
+export type Recovery = "safe" | "keyed" | "never";
+
+export interface Tool extends ToolSpec {
+  readonly recovery: Recovery;
+  readonly timeoutMs: number;
+  /** Tools that name the same service share a circuit breaker. */
+  readonly service: string;
+  /** Who is offered the tool. Everyone, if absent. */
+  readonly isOpenTo?: (member: Member) => boolean;
+  /** If present, each call waits for the approval of a member who passes this test. */
+  readonly mayApprove?: (member: Member) => boolean;
+  run(input: unknown, context: ToolContext): Promise<ToolOutput>;
+}
+
+/** A fault in the call rather than in the tool. The model reads the message and can try again. */
+export class ToolError extends Error {
+  override readonly name = "ToolError";
+}
+
+export interface ToolDefinition<Input extends z.ZodObject> extends Pick<Tool, "isOpenTo" | "mayApprove"> {
+  name: string;
+  description: string;
+  input: Input;
+  /** Defaults to "never", which is right for any tool. */
+  recovery?: Recovery;
+  timeoutMs?: number;
+  run(input: z.output<Input>, context: ToolContext): string | ToolOutput | Promise<string | ToolOutput>;
+}
+
+export const TOOL_NAME: RegExp = /^[a-zA-Z0-9_-]{1,64}$/;
+const DEFAULT_TOOL_TIMEOUT_MS = 30_000;
+
+/** One schema gives a tool its input type, its validation and the JSON Schema that the model sees. */
+export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {
+  const { name, description, input, recovery = "never", timeoutMs = DEFAULT_TOOL_TIMEOUT_MS } = definition;
+  if (!TOOL_NAME.test(name)) {
+    throw new TypeError(`The tool name "${name}" must be 1 to 64 letters, digits, "_" or "-".`);
+  }
+  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: "input" });
+  return {
+    name,
+    description,
+    inputSchema,
+    recovery,
+    timeoutMs,
+    service: name,
+    isOpenTo: definition.isOpenTo,
+    mayApprove: definition.mayApprove,
+    async run(raw: unknown, context: ToolContext): Promise<ToolOutput> {
+      const parsed = await input.safeParseAsync(raw);
+      if (!parsed.success) throw new ToolError(`Invalid arguments:\n${z.prettifyError(parsed.error)}`);
+      const output = await definition.run(parsed.data, context);
+      return typeof output === "string" ? { content: output } : output;
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import type { Failure } from "../agent/outcome.js";
+import type { ModelCall } from "../agent/step.js";
+import { backoffMs, retrying } from "../base/flow/async.js";
+import type { Logger } from "../base/log.js";
+import { type Clock, MINUTE, SECOND } from "../base/time/clock.js";
+import { ModelError, type ModelResponse } from "../models/model.js";
+import { OverBudgetError, type Payer } from "./budget.js";
+import { type Attempt, type Meter, type PricedModel, type SizedRequest, worstCaseOf } from "./meter.js";
+
+export interface Models {
+  main: PricedModel;
+  fallback: PricedModel | undefined;
+  /** What a channel may choose from, the main model first. */
+  choices: readonly PricedModel[];
+}
+
+export interface GatewayCall extends SizedRequest {
+  /** A channel's choice. The main model serves if it is absent or no longer listed. */
+  modelId?: string | undefined;
+  payer: Payer;
+  signal: AbortSignal;
+  onDraft?(text: string): void;
+}
+
+const ATTEMPTS = 4;
+const ATTEMPTS_BEFORE_FALLBACK = 2;
+const LONGEST_BACKOFF_MS = 8 * SECOND;
+const LONGEST_RETRY_AFTER_MS = MINUTE;
+/** How long a model that is down is passed over before it is asked again. */
+const OUTAGE_MS = MINUTE;
+
+/** Chooses the model, retries it, and falls back. This is the one layer that retries. */
+export class ModelGateway {
+  readonly #models: Models;
+  readonly #meter: Meter;
+  readonly #log: Logger;
+  readonly #now: Clock;
+  readonly #downUntil = new Map<PricedModel, number>();
+
+  constructor(models: Models, meter: Meter, log: Logger, now: Clock) {
+    this.#models = models;
+    this.#meter = meter;
+    this.#log = log;
+    this.#now = now;
+  }
+
+  choices(): string[] {
+    return this.#models.choices.map(({ model }) => model.id);
+  }
+
+  seesImages(modelId: string): boolean {
+    const { choices, fallback } = this.#models;
+    return [...choices, fallback].some((entry) => entry?.model.id === modelId && entry.model.can.seeImages);
+  }
+
+  worstCase(call: SizedRequest & Pick<GatewayCall, "modelId">): number {
+    return worstCaseOf(this.#chosen(call.modelId), call);
+  }
+
+  /** Expected failures are returned. It rejects only when aborted, or when the store fails. */
+  async call(call: GatewayCall): Promise<ModelCall | Failure> {
+    const startedAt = this.#now();
+    const wanted = this.#chosen(call.modelId);
+    let cost = 0;
+    const attempt: Attempt = {
+      ...call,
+      onDraft: (text) => call.onDraft?.(text),
+      onCost: (dollars) => {
+        cost += dollars;
+      },
+    };
+    try {
+      const [used, response] = await this.#withFallback(wanted, attempt);
+      const insteadOf = used === wanted ? undefined : wanted.model.id;
+      const ms = this.#now() - startedAt;
+      return {
+        ...response,
+        model: used.model.id,
+        insteadOf,
+        estimatedTokens: call.estimatedTokens,
+        cost,
+        startedAt,
+        ms,
+      };
+    } catch (error) {
+      if (error instanceof ModelError || error instanceof OverBudgetError) return error.kind;
+      throw error;
+    }
+  }
+
+  #chosen(modelId: string | undefined): PricedModel {
+    return this.#models.choices.find(({ model }) => model.id === modelId) ?? this.#models.main;
+  }
+
+  async #withFallback(wanted: PricedModel, attempt: Attempt): Promise<[PricedModel, ModelResponse]> {
+    const { fallback } = this.#models;
+    if (!fallback || fallback === wanted) return [wanted, await this.#withRetries(wanted, attempt, ATTEMPTS)];
+    if (this.#now() >= (this.#downUntil.get(wanted) ?? 0)) {
+      try {
+        return [wanted, await this.#withRetries(wanted, attempt, ATTEMPTS_BEFORE_FALLBACK)];
+      } catch (error) {
+        const isDown =
+          error instanceof ModelError && (error.kind === "unavailable" || error.kind === "no_credit");
+        if (!isDown) throw error;
+        this.#downUntil.set(wanted, this.#now() + OUTAGE_MS);
+      }
+    }
+    return [fallback, await this.#withRetries(fallback, attempt, ATTEMPTS)];
+  }
+
+  #withRetries(priced: PricedModel, attempt: Attempt, attempts: number): Promise<ModelResponse> {
+    const waitMs = (error: unknown, failures: number): number | undefined => {
+      if (!(error instanceof ModelError)) return undefined;
+      this.#log.warn(
+        { turn: attempt.payer.turnId, model: priced.model.id, failures, err: error },
+        "model call failed",
+      );
+      if (error.kind !== "unavailable" || failures >= attempts) return undefined;
+      const wait = error.retryAfterMs ?? backoffMs(failures, LONGEST_BACKOFF_MS);
+      return wait <= LONGEST_RETRY_AFTER_MS ? wait : undefined;
+    };
+    return retrying(() => this.#meter.generate(priced, attempt), waitMs, attempt.signal);
+  }
+}

@@ -1,0 +1,179 @@
+import { type Finding, messageOf } from "../../base/errors.js";
+import { abortable, withDeadline } from "../../base/flow/async.js";
+import { createLogger } from "../../base/log.js";
+import { checkProxy } from "../../base/net/check.js";
+import { createNetwork, type Network } from "../../base/net/network.js";
+import { streamingFetch } from "../../base/net/streaming-fetch.js";
+import { SECOND } from "../../base/time/clock.js";
+import type { Variables } from "../../config/environment.js";
+import type { Inspection } from "../../config/load.js";
+import { modelIds, modelSettings } from "../../config/models.js";
+import type { Config, SettingName } from "../../config/schema.js";
+import { checkModel } from "../../models/connect.js";
+import { settingName } from "../../models/settings.js";
+
+/** Above every check's own timeouts, whose messages say more. */
+const LIMIT_MS = 40 * SECOND;
+
+export interface Check {
+  title: string;
+  /** With one of these wrong, the check would go by its default, and could send a key to the wrong server. */
+  dependsOn: readonly string[];
+  run(): Promise<Finding[]>;
+}
+
+/** Never rejects, and never takes longer than the limit. */
+export async function runCheck(
+  check: Check,
+  wrong: readonly SettingName[],
+  limitMs = LIMIT_MS,
+): Promise<Finding[]> {
+  const blocking = wrong.filter((name) => check.dependsOn.includes(name)).join(", ");
+  if (blocking) return [{ status: "warning", detail: "Not checked.", fix: `Correct ${blocking} first.` }];
+  return withDeadline(limitMs, undefined, (signal) =>
+    abortable(check.run(), signal).catch((error: unknown): Finding[] => [
+      {
+        status: "failure",
+        detail: signal.aborted ? `There was no answer in ${limitMs / SECOND} seconds.` : messageOf(error),
+        fix: `Check ${check.dependsOn.join(", ")}, then try again.`,
+      },
+    ]),
+  );
+}
+
+export function settingFindings({ faults, warnings }: Inspection): Finding[] {
+  const findings = [
+    ...faults.map((detail): Finding => ({ status: "failure", detail })),
+    ...warnings.map((detail): Finding => ({ status: "warning", detail })),
+  ];
+  return findings.length > 0 ? findings : [{ status: "ok", detail: "The settings are complete and valid." }];
+}
+
+/** None of them logs in to a gateway, polls or takes a lock, so they can run beside the bot. */
+export function checksFor(config: Config, variables: Variables): Check[] {
+  const platforms = PLATFORMS.filter((platform) => variables[tokenName(platform)]);
+  // Without a key or an address the settings have already failed, and there is nobody to ask.
+  const models = modelIds(config).filter((id) => modelAccess(config, id).some((name) => variables[name]));
+  return [
+    storageCheck(config),
+    proxyCheck(config),
+    ...platforms.map((platform) => platformCheck(config, platform)),
+    ...models.map((id) => modelCheck(config, id)),
+    knowledgeCheck(config),
+    mcpCheck(config, variables),
+    ...(config.TOOL_MODULES.length > 0 ? [ownToolsCheck(config)] : []),
+  ];
+}
+
+export const PLATFORMS = ["Discord", "Telegram"] as const;
+export type PlatformName = (typeof PLATFORMS)[number];
+
+export function tokenName(platform: PlatformName): "DISCORD_TOKEN" | "TELEGRAM_TOKEN" {
+  return platform === "Discord" ? "DISCORD_TOKEN" : "TELEGRAM_TOKEN";
+}
+
+function networkOf(config: Config): Promise<Network> {
+  return createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
+}
+
+export function platformCheck(
+  config: Config,
+  platform: PlatformName,
+  onInvite?: (url: string) => void,
+): Check {
+  const urlName = platform === "Discord" ? "DISCORD_API_URL" : "TELEGRAM_API_URL";
+  return {
+    title: platform,
+    dependsOn: [tokenName(platform), urlName, "HTTPS_PROXY"],
+    async run(): Promise<Finding[]> {
+      const access = {
+        token: config[tokenName(platform)] ?? "",
+        apiUrl: config[urlName],
+        network: await networkOf(config),
+      };
+      const { findings, inviteUrl } =
+        platform === "Discord"
+          ? await (await import("../../platforms/discord/check.js")).checkDiscord(access)
+          : await (await import("../../platforms/telegram/check.js")).checkTelegram(access);
+      if (inviteUrl) onInvite?.(inviteUrl);
+      return findings;
+    },
+  };
+}
+
+function modelAccess(config: Config, id: string): string[] {
+  const settings = modelSettings(config, id, fetch);
+  return [settingName(settings, "API_KEY"), settingName(settings, "BASE_URL")];
+}
+
+export function modelCheck(config: Config, id: string): Check {
+  return {
+    title: `Model ${id}`,
+    dependsOn: ["MODEL_PROVIDER", ...modelAccess(config, id), "HTTPS_PROXY"],
+    run: async () => [
+      await checkModel(modelSettings(config, id, streamingFetch((await networkOf(config)).dispatcher))),
+    ],
+  };
+}
+
+function storageCheck(config: Config): Check {
+  return {
+    title: "Storage",
+    dependsOn: ["DATA_DIR", "DATABASE_URL"],
+    run: async () => (await import("../../store/check.js")).checkStorage(config),
+  };
+}
+
+function proxyCheck(config: Config): Check {
+  const isTelegramOnly = config.TELEGRAM_TOKEN && !config.DISCORD_TOKEN;
+  const urlName = isTelegramOnly ? "TELEGRAM_API_URL" : "DISCORD_API_URL";
+  const targetUrl = new URL(config[urlName]).origin;
+  return {
+    title: "Proxy",
+    dependsOn: ["HTTPS_PROXY", urlName],
+    run: async () => [
+      await checkProxy({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY, targetUrl }),
+    ],
+  };
+}
+
+function knowledgeCheck({ KNOWLEDGE_DIR: folder, DATA_DIR: dataDir }: Config): Check {
+  return {
+    title: "Knowledge",
+    dependsOn: ["KNOWLEDGE_DIR", "DATA_DIR"],
+    run: async () => (await import("../../features/knowledge/check.js")).checkKnowledge({ folder, dataDir }),
+  };
+}
+
+function mcpCheck(config: Config, env: Variables): Check {
+  return {
+    title: "MCP servers",
+    dependsOn: ["MCP_CONFIG", "OPERATOR_IDS", "HTTPS_PROXY"],
+    async run(): Promise<Finding[]> {
+      const { checkMcp } = await import("../../features/extensions/mcp/check.js");
+      const findings = await checkMcp({
+        configPath: config.MCP_CONFIG,
+        operatorIds: config.OPERATOR_IDS,
+        fetch: (await networkOf(config)).fetch,
+        env,
+        log: createLogger("silent"),
+      });
+      return findings.length > 0
+        ? findings
+        : [{ status: "ok", detail: `None is set up in ${config.MCP_CONFIG}.` }];
+    },
+  };
+}
+
+function ownToolsCheck(config: Config): Check {
+  return {
+    title: "Own tools",
+    dependsOn: ["TOOL_MODULES"],
+    async run(): Promise<Finding[]> {
+      const tools = await (await import("../../features/extensions/own-tools.js")).loadOwnTools(
+        config.TOOL_MODULES,
+      );
+      return [{ status: "ok", detail: `Loaded: ${tools.map(({ name }) => name).join(", ")}.` }];
+    },
+  };
+}

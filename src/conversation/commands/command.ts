@@ -1,0 +1,56 @@
+import { inEveryLocale, type Locale, type Localized } from "../../base/locale/catalogue.js";
+import type { Button, Choice, CommandSpec, Invocation, OptionSpec } from "../../platforms/platform.js";
+import type { Bot } from "../bot.js";
+import type { Preferences } from "../preferences.js";
+import { COMMANDS } from "./texts.js";
+
+/** An invocation, with the member's language and zone settled. */
+export type Call = Omit<Invocation, "locale"> & Preferences;
+
+export interface Answer {
+  /** Markdown of any length. */
+  text: string;
+  /** Defaults to the command's `usuallyPrivate`. */
+  private?: boolean;
+  file?: { name: string; content: string };
+  buttons?: readonly Button[];
+  replaces?: boolean;
+}
+
+/** A command, written once for every platform. */
+export interface Command extends CommandSpec {
+  run(call: Call, bot: Bot): Promise<Answer>;
+  suggest?(option: string, typed: string, locale: Locale, bot: Bot): Choice[];
+}
+
+export function commandText(pick: (texts: (typeof COMMANDS)["en"]) => string): Localized {
+  return inEveryLocale(COMMANDS, pick);
+}
+
+/** A name that is not translated. */
+export function verbatim(text: string): Localized {
+  return inEveryLocale(COMMANDS, () => text);
+}
+
+export const PAGE_OPTION: OptionSpec = {
+  name: "page",
+  description: commandText((texts) => texts.pageOption),
+};
+
+/** One page of a list, and the line and buttons that lead to the others. */
+export function paginate<Item>(
+  items: readonly Item[],
+  perPage: number,
+  { command, options, locale }: Call,
+): { items: Item[]; page: number; footer: string | undefined; buttons: Button[] } {
+  const pages = Math.max(1, Math.ceil(items.length / perPage));
+  const page = Math.min(pages, Math.max(1, Number.parseInt(options.page ?? "", 10) || 1));
+  const to = (label: string, target: number): Button[] =>
+    target >= 1 && target <= pages ? [{ label, command, options: { page: String(target) } }] : [];
+  return {
+    items: items.slice((page - 1) * perPage, page * perPage),
+    page,
+    footer: pages > 1 ? COMMANDS[locale].page(page, pages) : undefined,
+    buttons: [...to("◀", page - 1), ...to("▶", page + 1)],
+  };
+}

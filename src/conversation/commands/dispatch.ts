@@ -1,0 +1,97 @@
+import { Throttle } from "../../base/flow/throttle.js";
+import { code } from "../../base/text/markdown.js";
+import { MINUTE } from "../../base/time/clock.js";
+import { splitMarkdown } from "../../delivery/split.js";
+import { forget } from "../../features/account/forget.js";
+import { usage } from "../../features/account/usage.js";
+import { history } from "../../features/controls/history.js";
+import { reset } from "../../features/controls/reset.js";
+import { stop } from "../../features/controls/stop.js";
+import { trace } from "../../features/controls/trace.js";
+import { model } from "../../features/model-choice/command.js";
+import { reminders } from "../../features/reminders/command.js";
+import { settings } from "../../features/settings/command.js";
+import { task } from "../../features/tasks/command.js";
+import { translate } from "../../features/translate/feature.js";
+import type { CommandReply, Host, Invocation } from "../../platforms/platform.js";
+import { accessOf } from "../access.js";
+import type { Bot } from "../bot.js";
+import { defaultPreferences, preferencesOf } from "../preferences.js";
+import { CHAT } from "../texts.js";
+import { approve } from "./approve.js";
+import type { Answer, Call, Command } from "./command.js";
+import { helpFor } from "./help.js";
+import { COMMANDS } from "./texts.js";
+
+const LISTED = [reset, history, trace, stop, settings, reminders, usage, forget, model, task, translate];
+const PUBLISHED: readonly Command[] = [helpFor(LISTED), ...LISTED];
+/** `approve` is reached only through its buttons. */
+const ALL: readonly Command[] = [...PUBLISHED, approve];
+
+const COMMANDS_PER_MINUTE = 60;
+const MAX_MESSAGES = 5;
+
+/** Commands and button presses come in by the same door, so the same checks hold for both. */
+export function commandHost(bot: Bot): Pick<Host, "commands" | "invoke" | "suggest"> {
+  const rate = new Throttle(COMMANDS_PER_MINUTE, MINUTE, bot.now);
+
+  const answer = async (call: Call): Promise<Answer> => {
+    const texts = COMMANDS[call.locale];
+    const access = accessOf(bot.config, call.place, call.member);
+    const command = ALL.find(({ name }) => name === call.command);
+    if (access !== "allowed")
+      return { text: access === "no_dms" ? CHAT[call.locale].refused.no_dms : texts.denied };
+    if (!rate.allows(call.member.id)) return { text: texts.tooFast };
+    if (!command) return { text: texts.unknown };
+    const fault = badChoice(command, call);
+    return fault ? { text: fault } : { private: command.usuallyPrivate, ...(await command.run(call, bot)) };
+  };
+
+  return {
+    commands: PUBLISHED,
+    suggest: (name, option, typed, locale) =>
+      ALL.find((command) => command.name === name)?.suggest?.(option, typed, locale, bot) ?? [],
+    async invoke(invocation: Invocation): Promise<CommandReply> {
+      let preferences = defaultPreferences(bot, invocation.locale);
+      try {
+        preferences = await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
+        const reply = toReply(
+          await answer({ ...invocation, ...preferences }),
+          bot.platform.limits.messageLength,
+        );
+        return { ...reply, locale: preferences.locale };
+      } catch (err) {
+        bot.log.error(
+          { command: ALL.find(({ name }) => name === invocation.command)?.name, err },
+          "a command failed",
+        );
+        return { private: true, messages: [{ text: COMMANDS[preferences.locale].failed }] };
+      }
+    },
+  };
+}
+
+/** Discord enforces choices itself, but on other platforms members type them. */
+function badChoice({ options }: Command, call: Call): string | undefined {
+  for (const { name, choices } of options) {
+    const given = call.options[name];
+    if (!choices || given === undefined || choices.some(({ value }) => value === given)) continue;
+    return COMMANDS[call.locale].badChoice(
+      code(name, 32),
+      choices.map(({ value }) => code(value, 32)).join(", "),
+    );
+  }
+  return undefined;
+}
+
+function toReply(
+  { text, file, buttons, replaces, private: isPrivate = true }: Answer,
+  limit: number,
+): CommandReply {
+  const parts = splitMarkdown(text, limit);
+  const tooLong = parts.length > MAX_MESSAGES;
+  const shown = tooLong ? parts.slice(0, 1) : parts;
+  const extras = { buttons, file: tooLong ? { name: "reply.md", content: text } : file };
+  const messages = shown.map((part, index) => ({ text: part, ...(index === shown.length - 1 && extras) }));
+  return { messages, private: isPrivate, replaces };
+}

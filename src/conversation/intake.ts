@@ -1,0 +1,111 @@
+import { setMaxListeners } from "node:events";
+import { abortable, withDeadline } from "../base/flow/async.js";
+import { Limiter } from "../base/flow/limiter.js";
+import type { Logger } from "../base/log.js";
+import { SECOND } from "../base/time/clock.js";
+import type { Attachment, AttachmentProblem } from "../files/attachment.js";
+import type { FileRef, Platform } from "../platforms/platform.js";
+import type { Store } from "../store/store.js";
+import type { Turn } from "../turn/turn.js";
+
+const MEBIBYTE = 1024 * 1024;
+const FILE_LIMITS = {
+  count: 10,
+  bytesEach: 20 * MEBIBYTE,
+  bytesInAll: 40 * MEBIBYTE,
+  ms: 30 * SECOND,
+};
+const CONCURRENT_DOWNLOADS = 8;
+
+/** Downloads a turn's files as soon as it is accepted: a link may expire while the turn waits. */
+export class Intake {
+  readonly #platform: Platform;
+  readonly #store: Store;
+  readonly #log: Logger;
+  readonly #limiter = new Limiter({ concurrency: CONCURRENT_DOWNLOADS, perMinute: Infinity });
+  readonly #underWay = new Map<string, Promise<Attachment[]>>();
+  readonly #closing = new AbortController();
+
+  constructor(platform: Platform, store: Store, log: Logger) {
+    this.#platform = platform;
+    this.#store = store;
+    this.#log = log;
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  begin(turn: Turn): void {
+    // If it fails, the turn asks again and meets the failure itself.
+    this.filesOf(turn).catch(() => undefined);
+  }
+
+  async filesOf(turn: Turn): Promise<Attachment[]> {
+    if (turn.request.files.length === 0) return [];
+    const files =
+      this.#underWay.get(turn.id) ?? this.#takeIn(turn).finally(() => this.#underWay.delete(turn.id));
+    this.#underWay.set(turn.id, files);
+    return files;
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  async #takeIn({ id, request }: Turn): Promise<Attachment[]> {
+    const stored = await this.#store.attachments.get(id);
+    if (stored) return stored;
+    const allowance = { bytes: FILE_LIMITS.bytesInAll };
+    const files = await Promise.all(
+      request.files.map((file, index) => {
+        if (index >= FILE_LIMITS.count) return refused(file, "too_many");
+        return this.#limiter.run(request.member.id, this.#closing.signal, () => this.#read(file, allowance));
+      }),
+    );
+    await this.#store.transaction(({ attachments }) => attachments.put(id, files));
+    return files;
+  }
+
+  async #read(file: FileRef, allowance: { bytes: number }): Promise<Attachment> {
+    if ((file.size ?? 0) > FILE_LIMITS.bytesEach) return refused(file, "too_large");
+    let bytes: Buffer | undefined;
+    try {
+      bytes = await withDeadline(FILE_LIMITS.ms, this.#closing.signal, (signal) =>
+        abortable(this.#download(file, allowance, signal), signal),
+      );
+    } catch (err) {
+      this.#log.warn({ err }, "an attachment could not be downloaded");
+      return refused(file, "download_failed");
+    }
+    if (!bytes) return refused(file, "too_large");
+
+    const { inspectFile } = await import("../files/inspect.js");
+    const found = await inspectFile(bytes);
+    const { name } = file;
+    if (found.kind === "image")
+      return { kind: "image", name, mediaType: found.mediaType, base64: bytes.toString("base64") };
+    return { ...found, name };
+  }
+
+  /** Undefined as soon as the file proves too large, whatever size it claimed. */
+  async #download(
+    file: FileRef,
+    allowance: { bytes: number },
+    signal: AbortSignal,
+  ): Promise<Buffer | undefined> {
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of await this.#platform.download(file, signal)) {
+      size += chunk.length;
+      allowance.bytes -= chunk.length;
+      if (size > FILE_LIMITS.bytesEach || allowance.bytes < 0) {
+        allowance.bytes += size;
+        return undefined;
+      }
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  }
+}
+
+function refused({ name }: FileRef, problem: AttachmentProblem): Attachment {
+  return { kind: "refused", name, problem };
+}

@@ -1,0 +1,125 @@
+import { catalogue } from "../base/locale/catalogue.js";
+
+/** What the bot itself says around an answer. */
+export const CHAT = catalogue({
+  en: {
+    findings: "What I found so far:",
+    sources: "Sources: ",
+    restInFile: "📎 The whole answer is in the attached file.",
+    fileBlocked: "⚠️ I am not allowed to attach it here. Use `/history` to export it.",
+    blocked: "⚠️ This channel's filter blocked my message. You can read it with `/history`.",
+    channelClosed: "I can no longer write where you asked, so here is the answer.",
+    historySetAside: "⚠️ I could not use our earlier messages this time, so I answered without them.",
+    delayed: "⚠️ Something went wrong on my side. Your message is saved, and I will try again shortly.",
+    refused: {
+      rate_limited:
+        "⏳ You are writing faster than I may answer. I skipped this message, and will skip more until you have waited up to a minute.",
+      queue_full:
+        "⏳ Too many messages are waiting. I skipped this one, and will skip more until I have caught up.",
+      withheld:
+        "I can see that you wrote to me, but not what you wrote. Please mention me directly: the bot, not my role.",
+      no_dms: "Direct messages are switched off. Please ask me in a server.",
+      not_stored:
+        "⚠️ I could not save your message, as my storage is failing. Please send it again later, and tell the operator.",
+      not_stored_yet:
+        "⚠️ I cannot save your message yet, as my storage is failing. I will keep trying, so there is no need to send it again. Please tell the operator.",
+    },
+    trace: {
+      title: (steps: number): string => `Trace · ${steps} ${steps === 1 ? "step" : "steps"}`,
+      step: (number: number): string => `Step ${number}`,
+      tokens: (input: string, output: string, cached?: string): string =>
+        `${input} tokens in${cached ? ` (${cached} cached)` : ""}, ${output} out`,
+      fallback: (used: string, wanted: string): string => `fallback ${used}, as ${wanted} is down`,
+      searches: (count: number): string => `web searches: ${count}`,
+      unfinished: "did not finish",
+    },
+    approval: {
+      question: (member: string, tool: string): string =>
+        `🔐 To answer ${member}, I would like to run ${tool} with:`,
+      approve: "Approve",
+      deny: "Deny",
+      approved: "✓ Approved.",
+      denied: "✗ Denied.",
+      unanswered: "✗ Not approved in time.",
+      expired: "This request is no longer waiting.",
+      not_allowed: "You are not allowed to decide this.",
+    },
+  },
+  "zh-CN": {
+    findings: "目前查到的内容：",
+    sources: "来源：",
+    restInFile: "📎 完整回答见附件。",
+    fileBlocked: "⚠️ 我在这里没有发送附件的权限，请用 `/history` 导出。",
+    blocked: "⚠️ 我的消息被本频道的过滤规则拦截了，可以用 `/history` 查看。",
+    channelClosed: "我已无法在你提问的地方发言，所以把回答私信给你。",
+    historySetAside: "⚠️ 这次无法使用之前的对话，回答没有参考它们。",
+    delayed: "⚠️ 我这边出了点问题。你的消息已保存，稍后会自动重试。",
+    refused: {
+      rate_limited: "⏳ 消息发得太快了。这条已跳过，请等一分钟再发，期间的消息也会被跳过。",
+      queue_full: "⏳ 排队的消息太多了。这条已跳过，请等我处理完再发。",
+      withheld: "我知道你在叫我，但看不到消息内容。请直接 @ 我本人，而不是我的身份组。",
+      no_dms: "私信功能已关闭，请到服务器里找我。",
+      not_stored: "⚠️ 存储出现故障，你的消息没能保存。请稍后重发，并告知机器人的运营者。",
+      not_stored_yet: "⚠️ 存储出现故障，你的消息暂时无法保存。我会自动重试，不用重发。请告知机器人的运营者。",
+    },
+    trace: {
+      title: (steps: number): string => `执行过程 · 共 ${steps} 步`,
+      step: (number: number): string => `第 ${number} 步`,
+      tokens: (input: string, output: string, cached?: string): string =>
+        `输入 ${input}${cached ? `（缓存 ${cached}）` : ""}、输出 ${output} token`,
+      fallback: (used: string, wanted: string): string => `${wanted} 不可用，改用备用模型 ${used}`,
+      searches: (count: number): string => `联网搜索 ${count} 次`,
+      unfinished: "未完成",
+    },
+    approval: {
+      question: (member: string, tool: string): string =>
+        `🔐 为了回答 ${member}，我想运行 ${tool}，参数如下：`,
+      approve: "批准",
+      deny: "拒绝",
+      approved: "✓ 已批准。",
+      denied: "✗ 已拒绝。",
+      unanswered: "✗ 未能及时获得批准。",
+      expired: "这个请求已经失效。",
+      not_allowed: "你没有权限处理这个请求。",
+    },
+  },
+  "zh-TW": {
+    findings: "目前查到的內容：",
+    sources: "來源：",
+    restInFile: "📎 完整回答請見附件。",
+    fileBlocked: "⚠️ 我在這裡沒有附加檔案的權限，請用 `/history` 匯出。",
+    blocked: "⚠️ 我的訊息被這個頻道的過濾規則擋下了，可以用 `/history` 查看。",
+    channelClosed: "我已無法在你提問的地方發言，所以改用私訊回答你。",
+    historySetAside: "⚠️ 這次無法使用先前的對話，回答沒有參考它們。",
+    delayed: "⚠️ 我這邊出了點問題。你的訊息已儲存，稍後會自動重試。",
+    refused: {
+      rate_limited: "⏳ 訊息傳得太快了。這則已略過，請等一分鐘再傳，這段期間的訊息也會被略過。",
+      queue_full: "⏳ 排隊的訊息太多了。這則已略過，請等我處理完再傳。",
+      withheld: "我知道你在叫我，但看不到訊息內容。請直接 @ 我本人，而不是我的身分組。",
+      no_dms: "私訊功能已關閉，請到伺服器裡找我。",
+      not_stored: "⚠️ 儲存空間發生故障，你的訊息沒能存下來。請稍後再傳一次，並告知機器人的營運者。",
+      not_stored_yet:
+        "⚠️ 儲存空間發生故障，你的訊息暫時存不下來。我會自動重試，不必再傳一次。請告知機器人的營運者。",
+    },
+    trace: {
+      title: (steps: number): string => `執行過程 · 共 ${steps} 步`,
+      step: (number: number): string => `第 ${number} 步`,
+      tokens: (input: string, output: string, cached?: string): string =>
+        `輸入 ${input}${cached ? `（快取 ${cached}）` : ""}、輸出 ${output} token`,
+      fallback: (used: string, wanted: string): string => `${wanted} 無法使用，改用備用模型 ${used}`,
+      searches: (count: number): string => `網路搜尋 ${count} 次`,
+      unfinished: "未完成",
+    },
+    approval: {
+      question: (member: string, tool: string): string =>
+        `🔐 為了回答 ${member}，我想執行 ${tool}，參數如下：`,
+      approve: "核准",
+      deny: "拒絕",
+      approved: "✓ 已核准。",
+      denied: "✗ 已拒絕。",
+      unanswered: "✗ 未能及時獲得核准。",
+      expired: "這個請求已經失效。",
+      not_allowed: "你沒有權限處理這個請求。",
+    },
+  },
+});

@@ -1,0 +1,102 @@
+import { conversationKey } from "../../base/place.js";
+import { formatCount } from "../../base/text/figures.js";
+import { paragraphs, plain } from "../../base/text/markdown.js";
+import type { Bot } from "../../conversation/bot.js";
+import {
+  type Answer,
+  type Call,
+  type Command,
+  commandText,
+  PAGE_OPTION,
+  paginate,
+  verbatim,
+} from "../../conversation/commands/command.js";
+import { COMMANDS } from "../../conversation/commands/texts.js";
+import { sizeOfWindow, type Window } from "../../memory/memory.js";
+import type { Turn } from "../../turn/turn.js";
+
+const PER_PAGE = 4;
+const EXPORT = { turns: 2000, bytes: 7_000_000 };
+
+export const history: Command = {
+  name: "history",
+  description: commandText((texts) => texts.history.command),
+  options: [
+    PAGE_OPTION,
+    {
+      name: "export",
+      description: commandText((texts) => texts.history.exportOption),
+      choices: [{ value: "markdown", label: verbatim("Markdown") }],
+    },
+  ],
+  usuallyPrivate: true,
+  async run(call, bot): Promise<Answer> {
+    const window = await bot.memory.load(conversationKey(call.place));
+    return call.options.export ? exportAll(call, bot, window) : showPage(call, bot, window);
+  },
+};
+
+function timeOf({ request }: Turn): string {
+  return request.localTime.slice(0, 25).replace(/T(\d\d:\d\d):\d\d/, " $1 ");
+}
+
+/** The newest turns come first. */
+function showPage(call: Call, { memory }: Bot, window: Window): Answer {
+  const texts = COMMANDS[call.locale].history;
+  const { summary, windowStart } = window.record;
+  if (window.turns.length === 0 && !summary && windowStart === 1)
+    return { text: texts.empty, replaces: true };
+
+  const { items, page, footer, buttons } = paginate(window.turns.toReversed(), PER_PAGE, call);
+  const capacity = Number.isFinite(memory.capacity) ? formatCount(memory.capacity) : "∞";
+  const use = texts.use(window.turns.length, formatCount(sizeOfWindow(window) * window.correction), capacity);
+  const turns = items.map(({ turn }) => {
+    const { request, reply } = turn;
+    const heading = `**${plain(request.member.name, 32)}** · ${timeOf(turn)}`;
+    return `${heading}\n${plain(request.text, 100)}\n🤖 ${plain(reply?.text ?? "", 130)}`;
+  });
+  return {
+    text: paragraphs(
+      `**${texts.title}**\n${use}`,
+      page === 1 && summary && `**${texts.summary}**\n${plain(summary.text, 400)}`,
+      ...turns,
+      footer,
+    ),
+    buttons: [...buttons, { label: texts.exportButton, command: "history", options: { export: "markdown" } }],
+    replaces: true,
+  };
+}
+
+/** Includes the turns that have left the window. */
+async function exportAll(
+  { locale }: Call,
+  { memory }: Bot,
+  { conversation, record }: Window,
+): Promise<Answer> {
+  const texts = COMMANDS[locale].history;
+  const sections: string[] = [];
+  let room = EXPORT.bytes;
+  for (const turn of (await memory.turns(conversation, 1, Infinity, EXPORT.turns)).toReversed()) {
+    const { request, reply } = turn;
+    const files = request.files.map(({ name }) => `📎 ${plain(name, 100)}`);
+    const heading = `## ${plain(request.member.name, 100)} · ${timeOf(turn)}`;
+    const section = paragraphs(
+      heading,
+      request.text,
+      ...files,
+      "### liaobot",
+      reply?.text,
+      ...(reply?.notices ?? []),
+    );
+    room -= Buffer.byteLength(section);
+    if (room < 0) break;
+    sections.unshift(section);
+  }
+  if (sections.length === 0) return { text: texts.empty };
+  const content = paragraphs(
+    `# ${texts.title}`,
+    record.summary && `## ${texts.summary}\n\n${record.summary.text}`,
+    ...sections,
+  );
+  return { text: texts.exported(sections.length), file: { name: "history.md", content: `${content}\n` } };
+}

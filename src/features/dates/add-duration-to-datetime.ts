@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { defineTool, type Tool, ToolError } from "../../agent/tool.js";
+
+const UNITS = ["seconds", "minutes", "hours", "days", "weeks", "months", "years"] as const;
+
+export const addDurationToDatetime: Tool = defineTool({
+  name: "add_duration_to_datetime",
+  description:
+    "Adds a duration to a date or time by the calendar, and gives the result with its weekday. " +
+    "Use it for all date arithmetic. January 31 plus one month is the last day of February.",
+  input: z.object({
+    datetime_str: z
+      .string()
+      .describe("ISO 8601, such as 2050-01-01 or 2050-01-01T09:00:00. Without an offset: the member's zone."),
+    duration: z.number().int().describe("Negative to go back."),
+    unit: z.enum(UNITS),
+  }),
+  recovery: "safe",
+  async run({ datetime_str: iso, duration, unit }, context): Promise<string> {
+    const { describeMoment, parseZoned, weekdayOf } = await import("../../base/time/moment.js");
+    const written = parseZoned(iso, context.timeZone);
+    // A time written with the member's own offset follows the member's clock changes.
+    const local = written.withTimeZone(context.timeZone);
+    const start = local.offset === written.offset && !/[Z\]]$/i.test(iso.trim()) ? local : written;
+
+    let end: typeof start | undefined;
+    try {
+      end = start.add({ [unit]: duration });
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+    }
+    if (!end || end.year < 1 || end.year > 9999)
+      throw new ToolError("The result must lie in the years 1 to 9999.");
+    const isDateOnly = !/\d[T ]\d/i.test(iso) && UNITS.indexOf(unit) >= UNITS.indexOf("days");
+    return isDateOnly ? `${end.toPlainDate()} (${weekdayOf(end)})` : describeMoment(end);
+  },
+});

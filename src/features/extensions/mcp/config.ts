@@ -1,0 +1,125 @@
+import { dirname, resolve } from "node:path";
+import { z } from "zod";
+import { messageOf, SetupError } from "../../../base/errors.js";
+import { readTextFile } from "../../../config/environment.js";
+
+const MAX_SERVERS = 50;
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Operators always belong to an audience. */
+const audience = z
+  .union(
+    [
+      z.enum(["operators", "everyone"]),
+      z.array(z.string().regex(/^\d+$/, "must be a role's id, not its name")),
+    ],
+    {
+      error: 'must be "operators", "everyone" or a list of role ids, each in quotes',
+    },
+  )
+  .default("operators");
+
+const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "must be text" }).transform(String);
+
+function serverSchema(env: Environment): z.ZodType<Server> {
+  const expanded = scalar.transform((text, context) =>
+    text.replace(/\$\{(?:env:)?(\w+)\}/g, (_reference, name: string) => {
+      if (env[name] === undefined) context.addIssue(`refers to ${name}, which is not set`);
+      return env[name] ?? "";
+    }),
+  );
+  const header = expanded.pipe(z.string().regex(/^[\t -~]*$/, "must be one line of ASCII"));
+  return z
+    .object({
+      type: z
+        .string()
+        .regex(
+          /^(stdio|http|streamable[-_]?http)$/i,
+          'must be "stdio" or "http"; the older "sse" is not supported',
+        )
+        .optional(),
+      command: z.string().trim().min(1).optional(),
+      args: z.array(scalar).default([]),
+      env: z.record(z.string(), expanded).default({}),
+      cwd: z.string().default("."),
+      url: expanded.pipe(z.url({ protocol: /^https?$/, error: "must be an http or https URL" })).optional(),
+      headers: z.record(z.string(), header).default({}),
+      openTo: audience,
+      approvers: audience,
+      tools: z.array(z.string()).optional(),
+      timeoutSeconds: z.number().positive().max(3600).default(60),
+    })
+    .refine(
+      ({ command, url }) => (command === undefined) !== (url === undefined),
+      'needs either "command" or "url"',
+    );
+}
+
+export type Audience = z.infer<typeof audience>;
+
+interface Server {
+  command?: string | undefined;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string;
+  url?: string | undefined;
+  headers: Record<string, string>;
+  openTo: Audience;
+  approvers: Audience;
+  /** The only tools to offer, by the server's own names. */
+  tools?: string[] | undefined;
+  timeoutSeconds: number;
+}
+
+export interface ServerConfig extends Server {
+  name: string;
+  /** Keys of other programs, or misspelt ones. */
+  ignoredKeys: string[];
+}
+
+const OPTIONAL_KEYS = ["type", "command", "url", "tools", "disabled", "description"];
+
+const fileSchema = z.object({
+  mcpServers: z.record(z.string(), z.looseObject({ disabled: z.unknown().optional() }).catch({})),
+});
+
+/** The enabled servers; none if there is no file. Throws a SetupError that names every fault. */
+export function readMcpConfig(path: string, env: Environment): ServerConfig[] {
+  const text = readTextFile(path);
+  if (text === undefined) return [];
+  const file = fileSchema.safeParse(parseJson(path, text));
+  if (!file.success) throw new SetupError(`${path} must have the form {"mcpServers": {"NAME": {...}}}.`);
+
+  const schema = serverSchema(env);
+  const servers: ServerConfig[] = [];
+  const faults: string[] = [];
+  for (const [name, entry] of Object.entries(file.data.mcpServers)) {
+    if (entry.disabled === true) continue;
+    if ((entry.disabled ?? false) !== false) faults.push(`${name}.disabled: must be true or false`);
+    const { data, error } = schema.safeParse(entry);
+    faults.push(
+      ...(error?.issues ?? []).map((issue) => `${[name, ...issue.path].join(".")}: ${issue.message}`),
+    );
+    if (!data) continue;
+    const ignoredKeys = Object.keys(entry).filter((key) => !(key in data) && !OPTIONAL_KEYS.includes(key));
+    servers.push({ ...data, name, cwd: resolve(dirname(path), data.cwd), ignoredKeys });
+  }
+  if (servers.length > MAX_SERVERS) faults.push(`at most ${MAX_SERVERS} servers can be enabled`);
+  if (faults.length > 0) throw new SetupError([`Correct these in ${path}:`, ...faults].join("\n  "));
+  return servers;
+}
+
+function parseJson(path: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser's message quotes the file, which may hold secrets.
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    const where = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
+    throw new SetupError(
+      `${path} is not valid JSON${where}. Look for a comment, a missing or trailing comma, ` +
+        "curly quotes, or a single backslash in a path.",
+    );
+  }
+}

@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Tool } from "../../../agent/tool.js";
+import type { Logger } from "../../../base/log.js";
+import { adaptTool } from "./adapt.js";
+import { type Environment, readMcpConfig } from "./config.js";
+import { chooseOffers, MAX_TOOLS } from "./offers.js";
+
+const START_WAIT_MS = 4000;
+
+export interface McpOptions {
+  configPath: string;
+  operatorIds: readonly string[];
+  fetch: typeof globalThis.fetch;
+  log: Logger;
+  /** What references in the file are filled from. The process's environment by default. */
+  env?: Environment;
+  /** How long to wait for slow servers, whose tools are added when they are ready. */
+  waitMs?: number;
+}
+
+export interface McpTools {
+  /** The same array until a server changes its tools. */
+  tools(): readonly Tool[];
+  close(): Promise<void>;
+}
+
+/** Rejects only with a SetupError for a bad file. Without servers, the MCP client is never loaded. */
+export async function connectMcp(options: McpOptions): Promise<McpTools> {
+  const { configPath, operatorIds, fetch, log, env = process.env, waitMs = START_WAIT_MS } = options;
+  const configs = readMcpConfig(configPath, env);
+  let tools: readonly Tool[] = [];
+  if (configs.length === 0)
+    return { tools: (): readonly Tool[] => tools, close: async (): Promise<void> => {} };
+
+  const { McpServer } = await import("./server.js");
+  const servers = configs.map((config) => {
+    const serverLog = log.child({ server: config.name });
+    if (config.ignoredKeys.length > 0) serverLog.warn({ keys: config.ignoredKeys }, "MCP settings ignored");
+    if (config.openTo === "operators" && operatorIds.length === 0) {
+      serverLog.warn("Nobody may use this MCP server: set OPERATOR_IDS, or its openTo");
+    }
+    return new McpServer(config, fetch, serverLog, collectTools);
+  });
+
+  function collectTools(changed: string): void {
+    const all: Tool[] = [];
+    for (const server of servers) {
+      const { offers, leftOut } = chooseOffers(server.config, server.tools, MAX_TOOLS - all.length);
+      all.push(...offers.map((offer) => adaptTool(offer, server, operatorIds)));
+      if (leftOut.length > 0 && (server.config.name === changed || all.length === MAX_TOOLS)) {
+        log.warn({ server: server.config.name, leftOut }, "MCP tools left out");
+      }
+    }
+    tools = [...new Map(all.map((tool) => [tool.name, tool])).values()];
+  }
+
+  const attempts = Promise.all(servers.map((server) => server.firstAttempt));
+  await Promise.race([attempts, sleep(waitMs, undefined, { ref: false })]);
+  return {
+    tools: (): readonly Tool[] => tools,
+    async close(): Promise<void> {
+      await Promise.all(servers.map((server) => server.close()));
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import { stat } from "node:fs/promises";
+import nodeModule from "node:module";
+import { pathToFileURL } from "node:url";
+import { z } from "zod";
+import { TOOL_NAME, type Tool, type ToolContext, type ToolOutput } from "../../agent/tool.js";
+import { messageOf, SetupError } from "../../base/errors.js";
+import { HOUR, SECOND } from "../../base/time/clock.js";
+import { MCP_PREFIX } from "./mcp/names.js";
+import { resolve } from "./package-alias.js";
+
+const LOAD_TIMEOUT_SECONDS = 30;
+
+const callable = z.custom((value) => typeof value === "function", "must be a function");
+const toolSchema = z.object({
+  name: z
+    .string()
+    .regex(TOOL_NAME, 'must be 1 to 64 letters, digits, "_" or "-"')
+    .refine((name) => !name.startsWith(MCP_PREFIX), `must not start with "${MCP_PREFIX}"`),
+  description: z.string().trim().min(1),
+  inputSchema: z.object({ type: z.literal("object") }),
+  recovery: z.enum(["safe", "keyed", "never"]),
+  timeoutMs: z.number().positive().max(HOUR),
+  service: z.string(),
+  isOpenTo: callable.optional(),
+  mayApprove: callable.optional(),
+  run: callable,
+});
+const outputSchema = z.object({
+  content: z.string(),
+  display: z.string().optional(),
+  borrowed: z.boolean().optional(),
+});
+
+/** Loads the modules in TOOL_MODULES. Throws one SetupError that names every fault. */
+export async function loadOwnTools(paths: readonly string[]): Promise<Tool[]> {
+  if (paths.length > 0) aliasPackage();
+  const owners = new Map<string, string>();
+  const tools: Tool[] = [];
+  const faults: string[] = [];
+  for (const path of paths) {
+    try {
+      for (const tool of toolsIn(await importDefault(path))) {
+        const owner = owners.get(tool.name);
+        if (owner) faults.push(`${path}: the name "${tool.name}" is taken by ${owner}. Rename the tool.`);
+        owners.set(tool.name, path);
+        tools.push(withCheckedOutput(tool));
+      }
+    } catch (error) {
+      faults.push(`${path}: ${messageOf(error)}`);
+    }
+  }
+  if (faults.length > 0) throw new SetupError(["Correct these in TOOL_MODULES:", ...faults].join("\n  "));
+  return tools;
+}
+
+let isAliased = false;
+
+function aliasPackage(): void {
+  if (isAliased) return;
+  isAliased = true;
+  // Node 20 has only the older form, which runs hooks on a thread of their own.
+  const { registerHooks } = nodeModule as { registerHooks?: (hooks: { resolve: typeof resolve }) => void };
+  if (registerHooks) registerHooks({ resolve });
+  else nodeModule.register("./package-alias.js", import.meta.url);
+}
+
+async function importDefault(path: string): Promise<unknown> {
+  const file = await stat(path).catch(() => undefined);
+  if (!file?.isFile()) throw new Error(`there is no such file. Paths are relative to ${process.cwd()}.`);
+  let timer: NodeJS.Timeout | undefined;
+  const timeout = new Promise<never>((_resolve, reject) => {
+    timer = setTimeout(reject, LOAD_TIMEOUT_SECONDS * SECOND, `it took over ${LOAD_TIMEOUT_SECONDS} seconds`);
+  });
+  try {
+    const loaded: { default?: unknown } = await Promise.race([import(pathToFileURL(path).href), timeout]);
+    return loaded.default;
+  } catch (error) {
+    const hint =
+      error instanceof SyntaxError ? " It must be an ES module; `node --check` shows the line." : "";
+    throw new Error(`it failed to load: ${messageOf(error).replace(/\.$/, "")}.${hint}`);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function toolsIn(exported: unknown): Tool[] {
+  const candidates = [exported].flat();
+  const isDefined = (one: unknown): boolean =>
+    typeof one === "object" && one !== null && "inputSchema" in one;
+  if (candidates.length === 0 || !candidates.every(isDefined)) {
+    throw new Error("its default export must be defineTool({ ... }), or a list of those.");
+  }
+  const issues = candidates.flatMap((candidate) => toolSchema.safeParse(candidate).error?.issues ?? []);
+  if (issues.length > 0)
+    throw new Error(issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "));
+  return candidates as Tool[];
+}
+
+/** Plain JavaScript can return anything, and what a tool returns is stored. */
+function withCheckedOutput(tool: Tool): Tool {
+  return {
+    ...tool,
+    async run(input: unknown, context: ToolContext): Promise<ToolOutput> {
+      const output = outputSchema.safeParse(await tool.run(input, context));
+      if (!output.success) throw new TypeError(`${tool.name} must return a string or { content, display? }.`);
+      return output.data;
+    },
+  };
+}

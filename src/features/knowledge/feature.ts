@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { defineTool, type Tool } from "../../agent/tool.js";
+import type { Knowledge } from "./knowledge.js";
+
+const RESULTS = 5;
+const NOTHING_FOUND = "No passage matches. Try other words, or the other language (Chinese or English).";
+const STILL_INDEXING = "Some files are still being indexed, so these results may be incomplete.";
+
+export function searchKnowledgeTool(knowledge: Knowledge): Tool {
+  return defineTool({
+    name: "search_knowledge",
+    description:
+      "Searches the documents that this bot's operator provided, and returns the best passages with their files. " +
+      "It matches words, not meaning, and does not translate: if the passages miss the point, try other words " +
+      "or the other language (Chinese or English). Name the file when you use a passage.",
+    input: z.object({ query: z.string().trim().min(1).max(1000).describe("Keywords or a question.") }),
+    recovery: "safe",
+    async run({ query }: { query: string }): Promise<string> {
+      const results = await knowledge.search(query, RESULTS);
+      const passages = results.map(({ file, text }, rank) => `[${rank + 1}] File: ${file}\n${text}`);
+      const notes = knowledge.status().isCurrent ? [] : [STILL_INDEXING];
+      return [...notes, ...(passages.length > 0 ? passages : [NOTHING_FOUND])].join("\n\n");
+    },
+  });
+}

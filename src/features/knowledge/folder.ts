@@ -1,0 +1,107 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { extname, isAbsolute, join, relative, sep } from "node:path";
+import { MINUTE } from "../../base/time/clock.js";
+import { type ExtractionLimits, extractText } from "../../files/extract.js";
+import { htmlToText } from "../../files/html.js";
+import type { FileProblem } from "../../files/problem.js";
+
+const MAX_FILE_BYTES = 50 * 2 ** 20;
+const MAX_DEPTH = 32;
+const MAX_ENTRIES = 200_000;
+const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MINUTE };
+
+const HTML = /^\.(?:html?|xhtml)$/i;
+const READABLE = /^\.(?:md|markdown|mdx|txt|text|rst|adoc|csv|tsv|html?|xhtml|pdf|docx)$/i;
+/** Hidden files, editors' leftovers and the assets of pages, which nobody expects to be searched. */
+const IGNORED =
+  /^\.|^~\$|~$|^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini)$|\.(?:png|jpe?g|gif|webp|svg|ico|css|woff2?|ttf|tmp|swp)$/i;
+
+const REASONS: Record<FileProblem, string> = {
+  unsupported: "it is not Markdown, text, HTML, PDF or Word (.docx); convert it or check its extension",
+  too_large: "it is over 50 MiB, or takes too much time or memory to read; split it",
+  unreadable: "it is damaged; save it again",
+  no_text: "it is empty, or a scan that needs OCR first",
+  encrypted: "it has a password; save a copy without one",
+};
+
+export interface SkippedFile {
+  file: string;
+  reason: string;
+}
+
+export interface FolderScan {
+  /** For each file, a text that changes when the file does. Paths are relative and use "/". */
+  stamps: Map<string, string>;
+  skipped: SkippedFile[];
+}
+
+/** Lists the files worth reading. `folder` and `excluded` are real paths. */
+export function scanFolder(folder: string, excluded: string): FolderScan {
+  const scan: FolderScan = { stamps: new Map(), skipped: [] };
+  const visited = new Set([excluded]);
+  let entriesLeft = MAX_ENTRIES;
+
+  function visitFolder(name: string, path: string, depth: number): void {
+    if (depth > MAX_DEPTH) throw new Error(`it is more than ${MAX_DEPTH} folders deep`);
+    visited.add(path);
+    // Links go last, so that a folder is known by its own name.
+    const entries = readdirSync(path, { withFileTypes: true }).sort(
+      (a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || (a.name < b.name ? -1 : 1),
+    );
+    for (const entry of entries) {
+      if (entriesLeft-- <= 0) throw new Error(`only the first ${MAX_ENTRIES} files are looked at`);
+      if (IGNORED.test(entry.name)) continue;
+      const file = name === "" ? entry.name : `${name}/${entry.name}`;
+      const direct = join(path, entry.name);
+      attempt(file, () => visitEntry(file, entry.isSymbolicLink() ? follow(direct) : direct, depth));
+    }
+  }
+
+  function visitEntry(file: string, path: string, depth: number): void {
+    const stats = statSync(path);
+    if (stats.isDirectory()) {
+      if (!visited.has(path)) visitFolder(file, path, depth + 1);
+      return;
+    }
+    if (!stats.isFile() || !READABLE.test(extname(file))) throw new Error(REASONS.unsupported);
+    if (stats.size > MAX_FILE_BYTES) throw new Error(REASONS.too_large);
+    scan.stamps.set(file, [stats.size, stats.mtimeMs, stats.ctimeMs].join());
+  }
+
+  /** Members can read all that is indexed, so a link must not bring in the rest of the disk. */
+  function follow(link: string): string {
+    const target = realpathSync(link);
+    const route = relative(folder, target);
+    if (route.split(sep)[0] === ".." || isAbsolute(route)) {
+      throw new Error("it links to a place outside the folder; copy it in");
+    }
+    return target;
+  }
+
+  function attempt(file: string, visit: () => void): void {
+    try {
+      visit();
+    } catch (error) {
+      scan.skipped.push({ file, reason: reasonOf(error) });
+    }
+  }
+
+  attempt(".", () => visitFolder("", folder, 0));
+  return scan;
+}
+
+export async function readDocument(folder: string, file: string): Promise<{ text: string } | SkippedFile> {
+  try {
+    const extraction = await extractText(readFileSync(join(folder, file)), LIMITS);
+    if (extraction.kind === "refused") return { file, reason: REASONS[extraction.problem] };
+    const text = HTML.test(extname(file)) ? htmlToText(extraction.text) : extraction.text;
+    return text === "" ? { file, reason: REASONS.no_text } : { text };
+  } catch (error) {
+    return { file, reason: reasonOf(error) };
+  }
+}
+
+function reasonOf(error: unknown): string {
+  const { code, message } = error as NodeJS.ErrnoException;
+  return code === undefined ? message : `it cannot be opened (${code})`;
+}

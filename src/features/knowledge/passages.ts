@@ -1,0 +1,87 @@
+import { clip, head } from "../../base/text/clip.js";
+
+/** About 2,000 letters or 670 Han characters, which say about as much as each other. */
+const MAX_PASSAGE_BYTES = 2000;
+const MAX_HEADING_CHARACTERS = 120;
+/** Where to cut a long section, best first: paragraphs, sentences, lines, clauses, words. */
+const BREAKS = [/\n[ \t]*\n/g, /[。！？][”’」』）]?|[.!?]["'”’)]?\s/g, /\n/g, /[，；、]|[,;]\s/g, /\s/g];
+
+interface Heading {
+  level: number;
+  title: string;
+}
+
+/** Cuts Markdown or plain text at its headings. Each passage starts with the headings it stands under. */
+export function* splitIntoPassages(text: string): Generator<string> {
+  let trail: Heading[] = [];
+  let bodyStart = 0;
+  for (const { start, end, heading } of findHeadings(text)) {
+    const body = text.slice(bodyStart, start).trim();
+    const hasSubsection = heading !== undefined && heading.level > (trail.at(-1)?.level ?? 0);
+    const label = [...new Set(trail.map(({ title }) => title))].join(" > ");
+    for (const piece of cutToSize(body)) yield label === "" ? piece : `${label}\n${piece}`;
+    // A heading with nothing under it may be the whole message.
+    if (body === "" && label !== "" && !hasSubsection && heading?.title !== label) yield label;
+    if (heading !== undefined) trail = [...trail.filter(({ level }) => level < heading.level), heading];
+    bodyStart = end;
+  }
+}
+
+/** Each heading outside code and front matter with the span of its lines, and then the end of the text. */
+function* findHeadings(text: string): Generator<{ start: number; end: number; heading?: Heading }> {
+  const frontMatterEnd = /^---\n[\w-]+:[\s\S]{0,4000}?\n---\n/.exec(text)?.[0].length ?? 0;
+  let fence: string | undefined;
+  let loneLine: { start: number; text: string } | undefined;
+  let isAfterBreak = true;
+  for (const { 0: line, index: start } of text.matchAll(/^.*$/gm)) {
+    if (start < frontMatterEnd) continue;
+    const end = start + line.length;
+    const fenceMark = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/.exec(line.slice(0, 200))?.[1];
+    let found: { start: number; heading: Heading } | undefined;
+    if (fence !== undefined) {
+      if (fenceMark?.startsWith(fence) && line.trim() === fenceMark) fence = undefined;
+    } else if (loneLine !== undefined && /^(?:={3,}|-{3,})\s*$/.test(line)) {
+      found = { start: loneLine.start, heading: headingOf(line.startsWith("=") ? 1 : 2, loneLine.text) };
+    } else {
+      fence = fenceMark;
+      const [, hashes, title] = /^ {0,3}(#{1,6})(?:\s+|(?=\p{sc=Han}))(\S.*)/u.exec(line) ?? [];
+      if (hashes && title) found = { start, heading: headingOf(hashes.length, title) };
+    }
+    if (found !== undefined) {
+      // An overlong heading stays in the body too, or its end could not be found.
+      yield { ...found, end: end - found.start > MAX_HEADING_CHARACTERS ? found.start : end };
+    }
+    const isBreak: boolean = found !== undefined || line.trim() === "";
+    loneLine = isAfterBreak && !isBreak && fenceMark === undefined ? { start, text: line } : undefined;
+    isAfterBreak = isBreak;
+  }
+  yield { start: text.length, end: text.length };
+}
+
+function headingOf(level: number, title: string): Heading {
+  return { level, title: clip(title.trim(), MAX_HEADING_CHARACTERS).replace(/\s+#+$/, "") };
+}
+
+function* cutToSize(body: string): Generator<string> {
+  let rest = body;
+  while (rest !== "") {
+    const end = endOfPiece(rest);
+    yield rest.slice(0, end).trim();
+    rest = rest.slice(end).trimStart();
+  }
+}
+
+const encoder = new TextEncoder();
+const scratch = new Uint8Array(MAX_PASSAGE_BYTES);
+
+function endOfPiece(text: string): number {
+  const fitting = encoder.encodeInto(head(text, MAX_PASSAGE_BYTES), scratch).read;
+  if (fitting === text.length) return fitting;
+  // Two even pieces read better than a full one and a stub.
+  const window = head(text, Math.min(fitting, Math.ceil(text.length * 0.7)));
+  for (const pattern of BREAKS) {
+    const last = [...window.matchAll(pattern)].at(-1);
+    if (last !== undefined && last.index > window.length / 4) return last.index + last[0].length;
+  }
+  return window.length;
+}

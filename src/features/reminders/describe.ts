@@ -1,0 +1,27 @@
+import type { Locale } from "../../base/locale/catalogue.js";
+import { plain } from "../../base/text/markdown.js";
+import { localTime } from "../../base/time/wall-clock.js";
+import type { Platform } from "../../platforms/platform.js";
+import type { Reminder } from "../../store/tables/reminder.js";
+import { describeRepeat } from "./repeat.js";
+
+export type TimeFormat = Pick<Platform, "formatTime">;
+
+/** When it is due, how it repeats, and its id. */
+export function scheduleLine(reminder: Reminder, platform: TimeFormat, locale: Locale): string {
+  const { dueAt, timeZone, repeat, id } = reminder;
+  const parts = [
+    platform.formatTime(dueAt, timeZone, locale),
+    repeat && `🔁 ${describeRepeat(repeat, locale)}`,
+    `\`${id}\``,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function lineForMembers(reminder: Reminder, platform: TimeFormat, locale: Locale): string {
+  return `${plain(reminder.text, 100)} · ${scheduleLine(reminder, platform, locale)}`;
+}
+
+export function lineForModel({ id, text, dueAt, timeZone, repeat }: Reminder): string {
+  return JSON.stringify({ id, text, due: localTime(dueAt, timeZone), timeZone, repeat });
+}

@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { defineTool, type Tool, ToolError } from "../../agent/tool.js";
+import { memberKey } from "../../base/place.js";
+import { wellFormed } from "../../base/text/clip.js";
+import { shortId } from "../../base/text/short-id.js";
+import { localTime } from "../../base/time/wall-clock.js";
+import type { Store } from "../../store/store.js";
+import type { Reminder } from "../../store/tables/reminder.js";
+import { lineForMembers, lineForModel, type TimeFormat } from "./describe.js";
+import { repeatSchema } from "./repeat.js";
+import { REMINDERS } from "./texts.js";
+
+const MAX_REMINDERS = 50;
+const MAX_TEXT_LENGTH = 1000;
+
+export function setReminderTool(store: Store, platform: TimeFormat): Tool {
+  return defineTool({
+    name: "set_reminder",
+    description:
+      "Set a one-off or repeating reminder for the member who is speaking. It is delivered in this chat.",
+    input: z.object({
+      reminder_text: z
+        .string()
+        .trim()
+        .min(1)
+        .max(MAX_TEXT_LENGTH)
+        .describe("What to remind them of, in their language."),
+      remind_at_iso: z
+        .string()
+        .describe("ISO date and time, the first if it repeats. Without an offset, in the member's zone."),
+      repeat: repeatSchema.nullish(),
+    }),
+    recovery: "keyed",
+    async run({ reminder_text, remind_at_iso, repeat }, { place, member, locale, timeZone, effectId, now }) {
+      const { firstOccurrence, nextOccurrence, parseMoment, skippedTimeOf } = await import("./schedule.js");
+      const owner = memberKey(place, member);
+      // The id follows from the call, so a call that runs again after a crash finds its own reminder.
+      const id = shortId(effectId, 6);
+
+      const reminder = await store.transaction(async ({ reminders }): Promise<Reminder> => {
+        const earlier = await reminders.find(owner, id);
+        if (earlier) return earlier;
+        const startMs = firstOccurrence(parseMoment(remind_at_iso, timeZone), repeat, timeZone);
+        const schedule = {
+          startMs,
+          timeZone,
+          repeat: repeat || undefined,
+          wallTime: skippedTimeOf(remind_at_iso, timeZone),
+        };
+        const dueAt = nextOccurrence(schedule, now());
+        if (dueAt === undefined) {
+          throw new ToolError(
+            `That time is in the past. It is now ${localTime(now(), timeZone)}. Choose a later one.`,
+          );
+        }
+        if ((await reminders.pending(owner)).length >= MAX_REMINDERS) {
+          throw new ToolError(
+            `The member already has ${MAX_REMINDERS} reminders, the limit. They must cancel one first.`,
+          );
+        }
+        const text = wellFormed(reminder_text);
+        const created = { ...schedule, id, dueAt, text, place, member, locale };
+        await reminders.insert(created);
+        return created;
+      });
+      return {
+        content: `Reminder set: ${lineForModel(reminder)}`,
+        display: REMINDERS[locale].set(lineForMembers(reminder, platform, locale)),
+      };
+    },
+  });
+}

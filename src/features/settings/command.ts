@@ -1,0 +1,93 @@
+import { inEveryLocale, LOCALES, type Locale, type Localized } from "../../base/locale/catalogue.js";
+import { conversationKey, memberKey } from "../../base/place.js";
+import { wellFormed } from "../../base/text/clip.js";
+import { code, plain } from "../../base/text/markdown.js";
+import { resolveTimeZone, suggestTimeZones } from "../../base/time/zones.js";
+import { isOperator } from "../../conversation/access.js";
+import type { Bot } from "../../conversation/bot.js";
+import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
+import { COMMANDS } from "../../conversation/commands/texts.js";
+import type { ChannelSettings, MemberSettings } from "../../store/tables/records.js";
+import { SETTINGS } from "./texts.js";
+
+const MAX_PERSONA_LENGTH = 4000;
+const LANGUAGE_NAMES: Localized = { en: "English", "zh-CN": "简体中文", "zh-TW": "繁體中文" };
+const DEFAULT = /^(default|auto|off|none|默认|預設)$/i;
+
+const text = (pick: (texts: (typeof SETTINGS)["en"]) => string): Localized => inEveryLocale(SETTINGS, pick);
+
+export const settings: Command = {
+  name: "settings",
+  description: text((texts) => texts.command),
+  options: [
+    { name: "timezone", description: text((texts) => texts.options.timezone), suggests: true },
+    {
+      name: "language",
+      description: text((texts) => texts.options.language),
+      choices: [
+        { value: "auto", label: text((texts) => texts.auto) },
+        ...LOCALES.map((value) => ({ value, label: verbatim(LANGUAGE_NAMES[value]) })),
+      ],
+    },
+    { name: "persona", description: text((texts) => texts.options.persona) },
+    {
+      name: "answer_all",
+      description: text((texts) => texts.options.answer_all),
+      choices: (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) })),
+    },
+  ],
+  usuallyPrivate: true,
+  suggest: (_option, typed, locale) => suggestTimeZones(typed, locale),
+
+  async run(call, bot): Promise<Answer> {
+    const own = memberChanges(call);
+    const shared = channelChanges(call, bot);
+    if (typeof own === "string") return { text: own };
+    if (typeof shared === "string") return { text: shared };
+
+    const [member, channel] = await bot.store.transaction(async ({ members, channels }) => {
+      const [who, where] = [memberKey(call.place, call.member), conversationKey(call.place)];
+      if (Object.keys(own).length > 0) await members.update(who, own);
+      if (Object.keys(shared).length > 0) await channels.update(where, shared);
+      return [await members.get(who), await channels.get(where)] as const;
+    });
+    const texts = SETTINGS[member.locale ?? call.locale];
+    const lines = [
+      Object.keys(call.options).length > 0 && texts.saved,
+      texts.timeZone(code(member.timeZone ?? bot.config.TIMEZONE, 64)),
+      texts.language(member.locale ? LANGUAGE_NAMES[member.locale] : texts.auto),
+      texts.persona(channel.persona ? plain(channel.persona, 300) : texts.none),
+      call.place.server !== undefined &&
+        texts.answerAll(channel.answerAllSince === undefined ? texts.off : texts.on),
+    ];
+    return { text: lines.filter(Boolean).join("\n") };
+  },
+};
+
+/** A string says why the change is refused. */
+function memberChanges({ options: { timezone, language }, locale }: Call): MemberSettings | string {
+  const changes: MemberSettings = {};
+  if (language !== undefined) changes.locale = language === "auto" ? undefined : (language as Locale);
+  if (timezone === undefined) return changes;
+  if (DEFAULT.test(timezone)) return { ...changes, timeZone: undefined };
+  const timeZone = resolveTimeZone(timezone);
+  return timeZone ? { ...changes, timeZone } : SETTINGS[locale].badZone(code(timezone, 60));
+}
+
+/** A string says why the change is refused. */
+function channelChanges(call: Call, { config, platform, now }: Bot): Partial<ChannelSettings> | string {
+  const { options, place, member, may, locale } = call;
+  const { persona, answer_all } = options;
+  const changes: Partial<ChannelSettings> = {};
+  if (persona === undefined && answer_all === undefined) return changes;
+  // A direct chat has no manager, or any stranger could rewrite the operator's prompt.
+  const isManager = (may.manageServer && place.server !== undefined) || isOperator(config, member);
+  if (!isManager) return COMMANDS[locale].managersOnly;
+  if (persona !== undefined) {
+    if (persona.length > MAX_PERSONA_LENGTH) return SETTINGS[locale].longPersona(MAX_PERSONA_LENGTH);
+    changes.persona = DEFAULT.test(persona) ? undefined : wellFormed(persona);
+  }
+  if (answer_all === "on" && !platform.hearsEverything(place)) return SETTINGS[locale].cannotHear;
+  if (answer_all !== undefined) changes.answerAllSince = answer_all === "on" ? now() : undefined;
+  return changes;
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { defineTool, type Tool, ToolError } from "../../agent/tool.js";
+import { memberKey } from "../../base/place.js";
+import { code } from "../../base/text/markdown.js";
+import { localTime } from "../../base/time/wall-clock.js";
+import { resolveTimeZone } from "../../base/time/zones.js";
+import type { Store } from "../../store/store.js";
+import { REMINDERS } from "../reminders/texts.js";
+
+export function setTimezoneTool(store: Store): Tool {
+  return defineTool({
+    name: "set_timezone",
+    description:
+      "Remember the speaking member's time zone when they state it or say where they are. " +
+      "It applies from the next step on, so call it before any tool that depends on it.",
+    input: z.object({ timezone: z.string().max(100).describe("An IANA name such as Asia/Shanghai.") }),
+    recovery: "safe",
+    async run({ timezone }, { place, member, locale, now }) {
+      const timeZone = resolveTimeZone(timezone);
+      if (!timeZone)
+        throw new ToolError(`"${timezone}" is not a time zone. Use an IANA name such as Asia/Shanghai.`);
+      await store.transaction(({ members }) => members.update(memberKey(place, member), { timeZone }));
+      return {
+        content: `The zone is now ${timeZone}, where it is ${localTime(now(), timeZone)}.`,
+        display: REMINDERS[locale].zoneSet(code(timeZone, 64)),
+      };
+    },
+  });
+}

@@ -1,0 +1,73 @@
+import { catalogue } from "../../base/locale/catalogue.js";
+
+export const SETTINGS = catalogue({
+  en: {
+    command: "Your time zone and language, and this channel's settings",
+    options: {
+      timezone: "Your time zone, such as Beijing or New York, or default",
+      language: "The language of my notices to you",
+      persona: "For managers: who I am in this channel, or default",
+      answer_all: "For managers: answer every message in this channel",
+    },
+    auto: "automatic",
+    on: "on",
+    off: "off",
+    none: "none",
+    saved: "✓ Saved.",
+    timeZone: (zone: string): string => `**Time zone:** ${zone}`,
+    language: (language: string): string => `**Language:** ${language}`,
+    persona: (persona: string): string => `**Persona in this channel:** ${persona}`,
+    answerAll: (state: string): string => `**Answer every message here:** ${state}`,
+    badZone: (typed: string): string =>
+      `I do not know the time zone ${typed}. Try a large city, or a name such as Asia/Shanghai.`,
+    longPersona: (max: number): string => `A persona has at most ${max} characters.`,
+    cannotHear:
+      "I cannot see messages here that do not address me. The operator must allow that first: on Discord with the Message Content intent and a restart, on Telegram by turning off privacy mode.",
+  },
+  "zh-CN": {
+    command: "设置你的时区和语言，以及本频道的选项",
+    options: {
+      timezone: "你的时区，如北京、纽约；填 default 恢复默认",
+      language: "我给你发通知时使用的语言",
+      persona: "仅限管理员：我在本频道的人设；填 default 恢复默认",
+      answer_all: "仅限管理员：回复本频道的每一条消息",
+    },
+    auto: "自动",
+    on: "开启",
+    off: "关闭",
+    none: "无",
+    saved: "✓ 已保存。",
+    timeZone: (zone: string): string => `**时区：** ${zone}`,
+    language: (language: string): string => `**语言：** ${language}`,
+    persona: (persona: string): string => `**本频道的人设：** ${persona}`,
+    answerAll: (state: string): string => `**回复本频道的每条消息：** ${state}`,
+    badZone: (typed: string): string =>
+      `无法识别时区 ${typed}。请试试大城市的名字，或 Asia/Shanghai 这样的写法。`,
+    longPersona: (max: number): string => `人设最多 ${max} 个字符。`,
+    cannotHear:
+      "我看不到这里没有 @ 我的消息。需要运营者先开启权限：Discord 上请启用 Message Content 并重启，Telegram 上请关闭隐私模式。",
+  },
+  "zh-TW": {
+    command: "設定你的時區和語言，以及這個頻道的選項",
+    options: {
+      timezone: "你的時區，如台北、紐約；填 default 恢復預設",
+      language: "我通知你時使用的語言",
+      persona: "僅限管理員：我在這個頻道的人設；填 default 恢復預設",
+      answer_all: "僅限管理員：回覆這個頻道的每一則訊息",
+    },
+    auto: "自動",
+    on: "開啟",
+    off: "關閉",
+    none: "無",
+    saved: "✓ 已儲存。",
+    timeZone: (zone: string): string => `**時區：** ${zone}`,
+    language: (language: string): string => `**語言：** ${language}`,
+    persona: (persona: string): string => `**這個頻道的人設：** ${persona}`,
+    answerAll: (state: string): string => `**回覆這個頻道的每則訊息：** ${state}`,
+    badZone: (typed: string): string =>
+      `無法辨識時區 ${typed}。請試試大城市的名稱，或 Asia/Taipei 這樣的寫法。`,
+    longPersona: (max: number): string => `人設最多 ${max} 個字元。`,
+    cannotHear:
+      "我看不到這裡沒有 @ 我的訊息。需要營運者先開啟權限：Discord 上請啟用 Message Content 並重新啟動，Telegram 上請關閉隱私模式。",
+  },
+});

@@ -1,0 +1,25 @@
+import { plain } from "../../base/text/markdown.js";
+import type { Outgoing } from "../../platforms/platform.js";
+import { currentItem, newTask, type PlanItem } from "../../turn/task-state.js";
+import type { Turn } from "../../turn/turn.js";
+import { TASKS } from "./texts.js";
+
+const MARKS: Record<PlanItem["status"], string> = { pending: "⬜", done: "✅", failed: "❌", dropped: "➖" };
+/** With the lengths below, this keeps the checklist within one message even if all of it is escaped. */
+const MAX_ITEMS_SHOWN = 12;
+
+export function checklistOf({ request, task, reply }: Turn): Outgoing {
+  const texts = TASKS[request.locale];
+  const state = task ?? newTask(request.text);
+  const current = state.phase === "execute" && !reply ? currentItem(state) : undefined;
+  const items = state.plan.map(
+    (item) => `${item === current ? "▶️" : MARKS[item.status]} ${plain(item.title, 55)}`,
+  );
+  const lines = [
+    texts.title(plain(request.member.name, 32), plain(state.goal, 120)),
+    ...(items.length > MAX_ITEMS_SHOWN ? ["…"] : []),
+    ...items.slice(-MAX_ITEMS_SHOWN),
+    reply && state.phase !== "finished" ? texts.ended : texts.phases[state.phase],
+  ];
+  return { text: lines.join("\n") };
+}

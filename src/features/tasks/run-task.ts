@@ -1,0 +1,114 @@
+import type { Limits } from "../../agent/guards.js";
+import type { Outcome } from "../../agent/outcome.js";
+import { costOfSteps } from "../../agent/step.js";
+import { conversationKey } from "../../base/place.js";
+import { plain } from "../../base/text/markdown.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
+import type { Bot } from "../../conversation/bot.js";
+import { preambleOf, runRound, type Work } from "../../conversation/turn-agent.js";
+import { LiveMessage } from "../../delivery/live-message.js";
+import { faultOf } from "../../delivery/outbox.js";
+import { envelopeOf, slot } from "../../delivery/slots.js";
+import { emptied } from "../../memory/memory.js";
+import { Prompt } from "../../memory/prompt.js";
+import type { Journal } from "../../store/journal.js";
+import { newTask, type TaskState } from "../../turn/task-state.js";
+import type { Ending, Result, Turn } from "../../turn/turn.js";
+import { checklistOf } from "./checklist.js";
+import { instructionFor } from "./instructions.js";
+import { afterRound, unchecked, withinLimits } from "./rules.js";
+import { TASKS } from "./texts.js";
+
+const CHECKLIST = slot("checklist");
+/** For writing down the result after a limit has been reached. */
+const LAST_ROUND: Limits = { steps: 1, tokens: Infinity, dollars: Infinity, ms: MINUTE };
+
+/** The work of a task: rounds of the ordinary loop, with the rules choosing each next one. */
+export async function runTask(work: Work): Promise<Result> {
+  const { bot, journal, signal } = work;
+  let state = journal.turn.task ?? newTask(journal.turn.request.text);
+  await showChecklist(bot, journal, signal);
+  const checklist = new LiveMessage(bot, journal, CHECKLIST);
+  try {
+    while (state.phase !== "finished") {
+      const startedAt = bot.now();
+      const outcome = await playRound(work, state);
+      if (outcome.kind === "aborted") return resultOf(journal.turn, unchecked(state), "stopped");
+      // Only an item can fail and leave the task with a way forward.
+      const endsTask =
+        outcome.kind === "failed" && !(state.phase === "execute" && outcome.reason === "malformed");
+      if (endsTask) return resultOf(journal.turn, unchecked(state), outcome.reason);
+
+      const next = afterRound(state, outcome.kind === "failed" ? "" : outcome.text);
+      const counts = { ...next.counts, elapsedMs: next.counts.elapsedMs + bot.now() - startedAt };
+      state = { ...next, counts, roundStart: journal.turn.steps.length };
+      if (state.phase !== "finished") state = withinLimits(state, limitsLeft(work, state));
+      await journal.save({ task: state });
+      checklist.update(() => checklistOf(journal.turn));
+    }
+    return resultOf(journal.turn, state, "answered");
+  } finally {
+    await checklist.close();
+  }
+}
+
+/** Sends the checklist, or brings it up to date. A channel that refuses it does not end the task. */
+export async function showChecklist(bot: Bot, journal: Journal, signal: AbortSignal): Promise<void> {
+  const { turn } = journal;
+  try {
+    const id = await bot.outbox.putReliably(
+      envelopeOf(turn, CHECKLIST, checklistOf(turn), turn.resumed),
+      signal,
+    );
+    if (id !== turn.sent[CHECKLIST.live]) await journal.markSent(CHECKLIST.live, id);
+  } catch (error) {
+    if (faultOf(error) === undefined) throw error;
+  }
+}
+
+async function playRound(work: Work, state: TaskState): Promise<Outcome> {
+  const { bot, journal, channel } = work;
+  const { request, steps } = journal.turn;
+  const offered = preambleOf(bot, channel, request.place, request.member);
+  const mayUseTools = state.phase === "execute" && !state.repair;
+  const window = await bot.memory.load(conversationKey(request.place));
+  const prompt = new Prompt({
+    preamble: mayUseTools ? offered : { ...offered, toolChoice: "none", maxSearches: 0 },
+    // The check stands apart: it sees the goal, the tool results and the result, and nothing else.
+    window: state.phase === "check" ? emptied(window) : window,
+    request,
+    files: [],
+    requestTokens: bot.memory.requestTokens,
+    instruction: instructionFor(state, steps.slice(0, state.roundStart)),
+  });
+  const left = limitsLeft(work, state);
+  const limits = state.halt ? LAST_ROUND : { ...left, steps: Math.min(left.steps, bot.config.MAX_STEPS) };
+  return runRound(work, {
+    prompt,
+    tools: mayUseTools ? offered.tools : [],
+    limits,
+    firstStep: state.roundStart,
+  });
+}
+
+function limitsLeft({ bot: { config }, journal }: Work, { roundStart, counts }: TaskState): Limits {
+  return {
+    steps: config.TASK_MAX_STEPS - roundStart,
+    tokens: config.TURN_TOKENS,
+    dollars: config.TASK_USD - costOfSteps(journal.turn.steps.slice(0, roundStart)),
+    ms: config.TASK_TIMEOUT_SECONDS * SECOND - counts.elapsedMs,
+  };
+}
+
+/** The verdict is the bot's own line, so the model's text cannot claim more than was achieved. */
+function resultOf({ request }: Turn, state: TaskState, ending: Ending): Result {
+  const texts = TASKS[request.locale];
+  const text = state.result || state.findings.map((finding) => `- ${finding}`).join("\n");
+  const verdict = [
+    texts.verdicts[state.verdict ?? "not_met"],
+    state.halt && texts.halts[state.halt],
+    state.verdict !== "met" && state.reason && plain(state.reason, 500),
+    text && !state.checked && texts.unchecked,
+  ];
+  return { ending, text, notices: [verdict.filter(Boolean).join(" ")] };
+}

@@ -1,0 +1,32 @@
+import { catalogue } from "../../base/locale/catalogue.js";
+
+export const TELEGRAM = catalogue({
+  en: {
+    sentPrivately: "I have replied in our private chat.",
+    startFirst:
+      "The reply is for you alone, but I can't write to you yet. Open our chat and press Start, and my replies will reach you from then on.",
+    openChat: "Open chat",
+    asReply: (action: string): string => `${action}: send this as a reply to a message`,
+    actsOnGroup: "These buttons act on that group's conversation.",
+    notInGroup: "These buttons are for the group's members, and I can't find you among them.",
+    buttonExpired: "This button has expired. Please send the command again.",
+  },
+  "zh-CN": {
+    sentPrivately: "已私聊回复你。",
+    startFirst: "这条回复只给你看，但我还不能私聊你。请打开与我的对话并点击“开始”，之后就能收到了。",
+    openChat: "打开对话",
+    asReply: (action: string): string => `${action}：用这条命令回复一条消息`,
+    actsOnGroup: "这些按钮作用于该群组的对话。",
+    notInGroup: "这些按钮仅限群成员使用，我在群里没有找到你。",
+    buttonExpired: "按钮已失效，请重新发送命令。",
+  },
+  "zh-TW": {
+    sentPrivately: "已私訊回覆你。",
+    startFirst: "這則回覆只給你看，但我還不能私訊你。請開啟與我的對話並按「開始」，之後就能收到了。",
+    openChat: "開啟對話",
+    asReply: (action: string): string => `${action}：用這個指令回覆一則訊息`,
+    actsOnGroup: "這些按鈕會作用在該群組的對話。",
+    notInGroup: "這些按鈕僅限群組成員使用，我在群組裡找不到你。",
+    buttonExpired: "按鈕已失效，請重新傳送指令。",
+  },
+});

@@ -1,0 +1,63 @@
+import { constants, existsSync } from "node:fs";
+import { copyFile, link } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, SetupError } from "../../base/errors.js";
+import { MIGRATIONS } from "../migrations.js";
+import type { StoreSettings } from "../settings.js";
+import { sqlitePath } from "../sqlite/database.js";
+import { type Connection, checkIntegrity, copyInto, withFile } from "../sqlite/file.js";
+import { copyDatabase, type Migrations } from "./copy.js";
+import { flush, flushName, withDraftOf } from "./draft-file.js";
+
+/** A name in DATA_DIR/backups that says why and when, in UTC. */
+export function backupPath(dataDir: string, occasion: string): string {
+  return join(dataDir, "backups", `${occasion}-${new Date().toISOString().replaceAll(":", "-")}.db`);
+}
+
+/** Writes all data, as it stands at one moment, to a new SQLite file. The bot may be running. */
+export async function backUp(
+  { DATA_DIR, DATABASE_URL }: StoreSettings,
+  path: string,
+  migrations: Migrations = MIGRATIONS,
+): Promise<void> {
+  const source = sqlitePath(DATA_DIR);
+  if (!DATABASE_URL && !existsSync(source))
+    throw new SetupError(`There is nothing to back up: ${source} does not exist. Check DATA_DIR.`, 1);
+  if (existsSync(path))
+    throw new SetupError(`${path} already exists, and a backup never overwrites. Name a new file.`, 1);
+  try {
+    await withDraftOf(path, async (draft) => {
+      if (DATABASE_URL) await snapshotPostgres(DATABASE_URL, draft, migrations);
+      else await withFile(source, "read", (file) => copyInto(draft, file));
+      await withFile(draft, "atRest", checkIntegrity);
+      await flush(draft);
+      // Unlike a rename, neither replaces a file that has appeared meanwhile. Some disks have no links.
+      await link(draft, path).catch(() =>
+        copyFile(draft, path, constants.COPYFILE_EXCL).then(() => flush(path)),
+      );
+      await flushName(path);
+    });
+  } catch (error) {
+    if (error instanceof SetupError) throw error;
+    throw new SetupError(
+      `The backup ${path} could not be made: ${messageOf(error)}. Check that its folder is writable and ` +
+        "has space, and run `liaobot doctor`.",
+      1,
+    );
+  }
+}
+
+async function snapshotPostgres(url: string, draft: string, migrations: Migrations): Promise<void> {
+  const { withPostgres } = await import("../postgres/database.js");
+  const save = (snapshot: Connection): Promise<void> =>
+    withFile(draft, "write", (file) =>
+      file.db.transaction().execute((db) => copyDatabase(snapshot, { ...file, db }, migrations)),
+    );
+  await withPostgres(url, ({ db, hasTable }) =>
+    db
+      .transaction()
+      .setIsolationLevel("repeatable read")
+      .setAccessMode("read only")
+      .execute((snapshot) => save({ db: snapshot, hasTable })),
+  );
+}

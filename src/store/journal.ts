@@ -1,0 +1,77 @@
+import { type Step, withoutBorrowedText } from "../agent/step.js";
+import { Serial } from "../base/flow/async.js";
+import type { Bot } from "../conversation/bot.js";
+import { Interruption } from "../conversation/queue.js";
+import type { Reply, Result, Turn } from "../turn/turn.js";
+import type { Tables } from "./store.js";
+import type { TurnChanges } from "./tables/turns.js";
+
+/** A turn under way, and the one place that writes to its row. */
+export class Journal {
+  readonly #bot: Bot;
+  readonly #writes = new Serial();
+  #turn: Turn;
+  #staged: TurnChanges = {};
+
+  constructor(bot: Bot, turn: Turn) {
+    this.#bot = bot;
+    this.#turn = turn;
+  }
+
+  /** As last saved or staged, with every message that is known to be sent. */
+  get turn(): Turn {
+    return this.#turn;
+  }
+
+  /** Rejects with an Interruption if the turn has been erased, or another process has taken it over. */
+  save(changes: TurnChanges): Promise<void> {
+    return this.#write(changes, (update) => update(this.#bot.store));
+  }
+
+  /** For steps that another write follows at once, which then takes them along. */
+  stage(steps: readonly Step[]): void {
+    this.#staged = { steps };
+    this.#turn = { ...this.#turn, steps };
+  }
+
+  saveReply(reply: Reply, { ending }: Result, remember: boolean): Promise<void> {
+    const { id, request } = this.#turn;
+    // In a transaction, so that a task and a chat turn that end together get different places in memory.
+    return this.#write({ status: "answered", ending, reply, remember }, (update) =>
+      this.#bot.store.transaction(async (tables) => {
+        const isOurs = await update(tables);
+        if (isOurs && !remember && request.files.length > 0) await tables.attachments.delete(id);
+        return isOurs;
+      }),
+    );
+  }
+
+  markSent(part: string, messageId: string): Promise<void> {
+    // The message exists whether or not this write succeeds.
+    this.#turn = { ...this.#turn, sent: { ...this.#turn.sent, [part]: messageId } };
+    return this.save({ sent: this.#turn.sent });
+  }
+
+  /** The turn's last write. */
+  close(changes: TurnChanges & { status: "delivered" | "dropped" }): Promise<void> {
+    const steps = withoutBorrowedText(this.#turn.steps);
+    return this.save(steps ? { ...changes, steps } : changes);
+  }
+
+  #write(
+    own: TurnChanges,
+    run: (update: (tables: Tables) => Promise<boolean>) => Promise<boolean>,
+  ): Promise<void> {
+    const { store, owner, now } = this.#bot;
+    const { id } = this.#turn;
+    const changes = { ...this.#staged, ...own };
+    this.#staged = {};
+    return this.#writes.run("", async () => {
+      if (!(await run(({ turns }) => turns.update(id, owner, changes, now())))) {
+        throw new Interruption((await store.turns.isErased(id)) ? "erased" : "lost");
+      }
+      const { remember: _remember, ...saved } = changes;
+      this.#turn = { ...this.#turn, ...saved, sent: { ...saved.sent, ...this.#turn.sent } };
+    });
+  }
+}

@@ -1,0 +1,97 @@
+import { Kysely, PostgresDialect, sql } from "kysely";
+import { messageOf, SetupError } from "../../base/errors.js";
+import { Serial } from "../../base/flow/async.js";
+import type { Share } from "../../base/place.js";
+import type { Database, Lease } from "../database.js";
+import type { Db, Schema } from "../schema.js";
+import { describePostgres, isAmbiguous } from "../settings.js";
+import { type PostgresLease, SERVING_LOCK, takeLease } from "./lease.js";
+import { BULK, createPool, type Fence, SERVING, type Timeouts } from "./pool.js";
+
+const WRITE_LOCK = 0x6c69_616f_00;
+/** The first with `idle_session_timeout`, which frees a frozen process's shards. */
+const OLDEST_VERSION = 14;
+
+export async function openPostgres(url: string, timeouts: Timeouts = SERVING): Promise<Database> {
+  const leases = new Set<PostgresLease>();
+  // From losing a lease to releasing it, every query fails, and so does one that was under way.
+  const fence: Fence = () => {
+    const held = [...leases];
+    return () => {
+      for (const lease of held) lease.throwIfLost();
+    };
+  };
+  const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool: createPool(url, timeouts, fence) }) });
+  await checkServer(db, url);
+  const transactions = new Serial();
+
+  return {
+    db,
+    // They queue here first, so that only one of the pool's connections ever waits for the lock.
+    transaction<T>(work: (db: Db) => Promise<T>): Promise<T> {
+      const deadline = performance.now() + timeouts.statementMs;
+      const checkFence = fence();
+      return transactions.run("", async () => {
+        checkFence();
+        if (performance.now() > deadline) throw new Error("The database kept a write waiting for too long.");
+        return db.transaction().execute(async (transaction) => {
+          await sql`select pg_advisory_xact_lock(${WRITE_LOCK})`.execute(transaction);
+          return work(transaction);
+        });
+      });
+    },
+    async hasTable(on: Db, name: string): Promise<boolean> {
+      const query = sql`select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}`;
+      return (await query.execute(on)).rows.length > 0;
+    },
+    refusesWrites: () => false,
+    async lease(share: Share): Promise<Lease | undefined> {
+      const lease = await takeLease({ db, url, timeouts }, share);
+      if (!lease) return undefined;
+      leases.add(lease);
+      return { lost: lease.lost, release: () => lease.release().then(() => void leases.delete(lease)) };
+    },
+    // Autovacuum reclaims dead rows. Nothing short of rewriting a table under a lock overwrites them.
+    scrub: async () => undefined,
+    async close(): Promise<void> {
+      await Promise.all([db.destroy(), ...[...leases].map((lease) => lease.release())]);
+    },
+  };
+}
+
+/** Opens the database for one long piece of work. */
+export async function withPostgres<T>(url: string, work: (database: Database) => Promise<T>): Promise<T> {
+  const database = await openPostgres(url, BULK);
+  return work(database).finally(() => database.close());
+}
+
+/** Keeps every process standing by until the transaction ends. Throws if one is serving. */
+export async function excludeBots(transaction: Db): Promise<void> {
+  const query = sql<{ locked: boolean }>`select pg_try_advisory_xact_lock(${SERVING_LOCK}) as locked`;
+  if ((await query.execute(transaction)).rows[0]?.locked) return;
+  throw new SetupError(
+    "The database is in use by a running liaobot. Stop them all first. Nothing was changed.",
+    1,
+  );
+}
+
+async function checkServer(db: Db, url: string): Promise<void> {
+  try {
+    const { rows } = await sql<{ version: number; encoding: string }>`
+      select current_setting('server_version_num')::integer / 10000 as version,
+        current_setting('server_encoding') as encoding`.execute(db);
+    const { version, encoding } = rows[0] as (typeof rows)[number];
+    if (version < OLDEST_VERSION) throw new Error(`it is version ${version}`);
+    if (encoding !== "UTF8" && encoding !== "SQL_ASCII") throw new Error(`its encoding is ${encoding}`);
+  } catch (error) {
+    await db.destroy();
+    // A host with several addresses fails with an error for each, and no message of its own.
+    const reason = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    throw new SetupError(
+      `${describePostgres(url)} cannot be used${isAmbiguous(url) ? "" : `: ${reason}`}. Check that it ` +
+        `is running, and that DATABASE_URL names a UTF8 database on version ${OLDEST_VERSION} or later, ` +
+        "with any / ? # @ or % in the password percent-encoded.",
+      1,
+    );
+  }
+}

@@ -1,0 +1,71 @@
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Kysely, SqliteDialect, sql } from "kysely";
+import Libsql from "libsql";
+import { messageOf, SetupError } from "../../base/errors.js";
+import type { Share } from "../../base/place.js";
+import type { Database, Lease } from "../database.js";
+import type { Db, Schema } from "../schema.js";
+import { BUSY_TIMEOUT_MS, Connection } from "./connection.js";
+
+export function sqlitePath(dataDir: string): string {
+  return join(dataDir, "liaobot.db");
+}
+
+export function openSqlite(path: string): Database {
+  const connection = new Connection(connect(path));
+  const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: connection }) });
+  return {
+    db,
+    transaction: (work) => db.transaction().execute(work),
+    async hasTable(on: Db, name: string): Promise<boolean> {
+      return (await sql`select 1 from sqlite_master where name = ${name}`.execute(on)).rows.length > 0;
+    },
+    refusesWrites: () => connection.refusesWrites(),
+    lease: async (share) => lockFile(dirname(path), share),
+    async scrub(): Promise<void> {
+      await sql`pragma wal_checkpoint(truncate)`.execute(db);
+    },
+    close: () => db.destroy(),
+  };
+}
+
+function connect(path: string): Libsql.Database {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
+    const connection = new Libsql(path);
+    connection.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    connection.exec("pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on");
+    return connection;
+  } catch (error) {
+    throw new SetupError(
+      `The database ${path} cannot be opened: ${messageOf(error)}. Nothing was changed. Check that ` +
+        "DATA_DIR is writable and has space. If the file is damaged, run `liaobot restore` with a backup.",
+      1,
+    );
+  }
+}
+
+/** An exclusive lock on an empty database, which the operating system frees when the process dies. */
+function lockFile(folder: string, { platform }: Share): Lease {
+  const connection = new Libsql(join(folder, `${platform}.lock`));
+  try {
+    connection.exec("pragma journal_mode = off; begin exclusive");
+  } catch (error) {
+    connection.close();
+    if (!/locked|busy/i.test(messageOf(error))) throw error;
+    throw new SetupError(
+      `Another liaobot is already serving ${platform} from ${folder}. Stop it first, or give this one its ` +
+        "own DATA_DIR. Several processes can share their data only through PostgreSQL (DATABASE_URL).",
+      1,
+    );
+  }
+  return {
+    lost: new AbortController().signal,
+    async release(): Promise<void> {
+      connection.exec("commit");
+      connection.close();
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { Keyv, type KeyvStoreAdapter, type StoredData } from "keyv";
+import type { z } from "zod";
+import { escapeKey } from "../escape.js";
+import { execute } from "../plain-sql.js";
+import type { Db } from "../schema.js";
+
+/** Keeps keyv's entries in our own database, so that one file is the whole state. */
+class TableAdapter implements KeyvStoreAdapter {
+  readonly opts = {};
+  readonly #db: Db;
+
+  constructor(db: Db) {
+    this.#db = db;
+  }
+
+  async get<Value>(key: string): Promise<StoredData<Value> | undefined> {
+    const query = "select value from keyv where key = $1";
+    return (await execute<{ value: StoredData<Value> }>(this.#db, query, [escapeKey(key)])).rows[0]?.value;
+  }
+
+  async set(key: string, value: string, ttl?: number): Promise<void> {
+    const fields = { value, expires_at: ttl ? Date.now() + ttl : null };
+    await this.#db
+      .insertInto("keyv")
+      .values({ key: escapeKey(key), ...fields })
+      .onConflict((conflict) => conflict.column("key").doUpdateSet(fields))
+      .execute();
+  }
+
+  async delete(key: string): Promise<boolean> {
+    const result = await this.#db.deleteFrom("keyv").where("key", "=", escapeKey(key)).executeTakeFirst();
+    return result.numDeletedRows > 0;
+  }
+
+  async clear(): Promise<void> {
+    await this.#db.deleteFrom("keyv").execute();
+  }
+
+  /** Errors are thrown, never emitted. */
+  on(): this {
+    return this;
+  }
+}
+
+export function keyvOn(db: Db): Keyv {
+  // By default keyv swallows store errors, and a failed read would look like an empty history.
+  return new Keyv({ store: new TableAdapter(db), throwOnErrors: true, useKeyPrefix: false });
+}
+
+/** keyv expires an entry only when it is read. */
+export async function deleteExpiredEntries(db: Db): Promise<void> {
+  await db.deleteFrom("keyv").where("expires_at", "<", Date.now()).execute();
+}
+
+/** Records of one kind, read and written whole. The schema's defaults stand in for a missing one. */
+export class Records<Value extends object> {
+  readonly #keyv: Keyv;
+  readonly #kind: string;
+  readonly #schema: z.ZodType<Value>;
+
+  constructor(keyv: Keyv, kind: string, schema: z.ZodType<Value>) {
+    this.#keyv = keyv;
+    this.#kind = kind;
+    this.#schema = schema;
+  }
+
+  async get(key: string): Promise<Value> {
+    return this.#schema.parse((await this.#keyv.get(`${this.#kind}:${key}`)) ?? {});
+  }
+
+  /** Atomic only inside a transaction. */
+  async update(key: string, changes: Partial<Value>): Promise<Value> {
+    const value = { ...(await this.get(key)), ...changes };
+    await this.#keyv.set(`${this.#kind}:${key}`, value);
+    return value;
+  }
+
+  async delete(key: string): Promise<void> {
+    await this.#keyv.delete(`${this.#kind}:${key}`);
+  }
+}

@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { LOCALES } from "../../base/locale/catalogue.js";
+import { traceModeSchema } from "../../turn/turn.js";
+
+/** Which of a conversation's turns the model sees. All numbers are positions of turns. */
+export const memoryRecordSchema = z.object({
+  windowStart: z.number().default(1),
+  /** Turns from here up to the window have left it, and still wait to be summarised. */
+  unsummarizedStart: z.number().default(1),
+  summary: z.object({ text: z.string(), first: z.number(), last: z.number() }).optional(),
+});
+
+export const channelSettingsSchema = z.object({
+  trace: traceModeSchema.default("off"),
+  persona: z.string().optional(),
+  model: z.string().optional(),
+  /** Since when the bot answers every message. Catching up must not reach back before it. */
+  answerAllSince: z.number().optional(),
+});
+
+export const memberSettingsSchema = z.object({
+  timeZone: z.string().optional(),
+  locale: z.enum(LOCALES).optional(),
+});
+
+export type MemoryRecord = z.infer<typeof memoryRecordSchema>;
+export type ChannelSettings = z.infer<typeof channelSettingsSchema>;
+export type MemberSettings = z.infer<typeof memberSettingsSchema>;

@@ -1,0 +1,114 @@
+import { memberKey, type Share } from "../../base/place.js";
+import { DAY } from "../../base/time/clock.js";
+import { escapeKey } from "../escape.js";
+import type { Db, ReminderRow } from "../schema.js";
+import { type Reminder, reminderDetailsSchema } from "./reminder.js";
+import { inShare } from "./share.js";
+
+/** Empty for a damaged row, which `due` reports. */
+function readable(row: ReminderRow): Reminder[] {
+  try {
+    return [{ ...reminderDetailsSchema.parse(JSON.parse(row.details)), id: row.id, dueAt: row.due_at }];
+  } catch {
+    return [];
+  }
+}
+
+export class Reminders {
+  readonly #db: Db;
+
+  constructor(db: Db) {
+    this.#db = db;
+  }
+
+  async insert({ id, dueAt, ...details }: Reminder): Promise<void> {
+    const { place, member } = details;
+    await this.#db
+      .insertInto("reminders")
+      .values({
+        member: memberKey(place, member),
+        id,
+        platform: place.platform,
+        route: place.route,
+        due_at: dueAt,
+        attempt_at: dueAt,
+        details: JSON.stringify(details),
+      })
+      .execute();
+  }
+
+  /** Finds one that has just ended too, so that a recovered tool call does not set it again. */
+  async find(member: string, id: string): Promise<Reminder | undefined> {
+    const row = await this.#db
+      .selectFrom("reminders")
+      .selectAll()
+      .where("member", "=", member)
+      .where("id", "=", escapeKey(id))
+      .executeTakeFirst();
+    return row && readable(row)[0];
+  }
+
+  async pending(member: string): Promise<Reminder[]> {
+    const rows = await this.#db
+      .selectFrom("reminders")
+      .selectAll()
+      .where("member", "=", member)
+      .where("attempt_at", "is not", null)
+      .orderBy("due_at")
+      .execute();
+    return rows.flatMap(readable);
+  }
+
+  /** One that cannot be read is reported and put off, so that it holds up no other. */
+  async due(share: Share, now: number, limit: number, onDamaged?: (id: string) => void): Promise<Reminder[]> {
+    const rows = await this.#db
+      .selectFrom("reminders")
+      .selectAll()
+      .where("attempt_at", "<=", now)
+      .where(inShare(share))
+      .orderBy("attempt_at")
+      .limit(limit)
+      .execute();
+    const reminders: Reminder[] = [];
+    for (const row of rows) {
+      const [reminder] = readable(row);
+      if (reminder) reminders.push(reminder);
+      else {
+        onDamaged?.(`${row.member}:${row.id}`);
+        await this.#update(row.member, row.id, { attempt_at: now + DAY });
+      }
+    }
+    return reminders;
+  }
+
+  reschedule({ place, member, id }: Reminder, dueAt: number, attemptAt: number | null): Promise<void> {
+    return this.#update(memberKey(place, member), id, { due_at: dueAt, attempt_at: attemptAt });
+  }
+
+  end(reminder: Reminder, now: number): Promise<void> {
+    return this.reschedule(reminder, Math.min(reminder.dueAt, now), null);
+  }
+
+  async deleteEnded(before: number): Promise<void> {
+    await this.#db
+      .deleteFrom("reminders")
+      .where("attempt_at", "is", null)
+      .where("due_at", "<", before)
+      .execute();
+  }
+
+  async deleteAllOf(member: string): Promise<void> {
+    await this.#db.deleteFrom("reminders").where("member", "=", member).execute();
+  }
+
+  /** Does not revive a reminder that was cancelled meanwhile. */
+  async #update(member: string, id: string, fields: Partial<ReminderRow>): Promise<void> {
+    await this.#db
+      .updateTable("reminders")
+      .set(fields)
+      .where("member", "=", member)
+      .where("id", "=", id)
+      .where("attempt_at", "is not", null)
+      .execute();
+  }
+}

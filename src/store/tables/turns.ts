@@ -1,0 +1,192 @@
+import { type Insertable, sql, type Updateable } from "kysely";
+import { exchangesOf, type Step } from "../../agent/step.js";
+import { conversationKey, memberKey, type Place, type Share, serverKey } from "../../base/place.js";
+import { requestSchema, type Turn } from "../../turn/turn.js";
+import { execute, insertNew } from "../plain-sql.js";
+import type { Db, TurnRow } from "../schema.js";
+import { inShare } from "./share.js";
+import { readTurn, TURN_COLUMNS } from "./turn-row.js";
+
+export interface TurnChanges
+  extends Partial<Pick<Turn, "status" | "ending" | "steps" | "task" | "reply" | "sent">> {
+  /** Give the turn the next position in its conversation's memory. */
+  remember?: boolean;
+}
+
+const NEXT_POSITION = `position = (select coalesce(max(position), 0) + 1 from turns as earlier
+  where earlier.conversation = turns.conversation)`;
+
+/** The turns table as a queue and a crash journal. `History` reads the same rows as memory. */
+export class Turns {
+  readonly #db: Db;
+
+  constructor(db: Db) {
+    this.#db = db;
+  }
+
+  /**
+   * False if the message is already known. Without an owner only the fact is stored, with no text:
+   * enough to count the message and to recognise it again.
+   */
+  async insert(turn: Turn, owner: string | undefined): Promise<boolean> {
+    const { place, member } = turn.request;
+    return insertNew(this.#db, "turns", {
+      id: turn.id,
+      platform: place.platform,
+      route: place.route,
+      conversation: conversationKey(place),
+      server: serverKey(place) ?? null,
+      member: memberKey(place, member),
+      kind: turn.kind,
+      status: turn.status,
+      ending: turn.ending ?? null,
+      created_at: turn.createdAt,
+      owner: owner ?? null,
+      request: owner ? JSON.stringify(turn.request) : null,
+      finished_at: owner ? null : turn.createdAt,
+    } satisfies Insertable<TurnRow>);
+  }
+
+  /** False if the turn has been erased, or taken over by another bot: a late write changes nothing. */
+  async update(id: string, owner: string, changes: TurnChanges, now: number): Promise<boolean> {
+    const { status, ending, steps, task, reply, sent, remember } = changes;
+    const fields = Object.entries({
+      status,
+      ending,
+      steps: steps && JSON.stringify(steps),
+      step_count: steps?.length,
+      tool_calls: steps && toolFigures(steps),
+      task: task && JSON.stringify(task),
+      reply: reply && JSON.stringify(reply),
+      sent: sent && JSON.stringify(sent),
+      recoveries: steps || reply || sent ? 0 : undefined,
+      finished_at: status === "delivered" || status === "dropped" ? now : undefined,
+    } satisfies Updateable<TurnRow>).filter(([, value]) => value !== undefined);
+    const assignments = fields.map(([column], index) => `${column} = $${index + 1}`);
+    const { numAffectedRows } = await execute(
+      this.#db,
+      `update turns set ${[...assignments, ...(remember ? [NEXT_POSITION] : [])].join()}
+        where id = $${fields.length + 1} and owner = $${fields.length + 2} and finished_at is null`,
+      [...fields.map(([, value]) => value), id, owner],
+    );
+    return Number(numAffectedRows) > 0;
+  }
+
+  async has(id: string): Promise<boolean> {
+    return (await this.#db.selectFrom("turns").select("id").where("id", "=", id).execute()).length > 0;
+  }
+
+  async isErased(id: string): Promise<boolean> {
+    const row = await this.#db.selectFrom("turns").select("ending").where("id", "=", id).executeTakeFirst();
+    return row?.ending === "erased";
+  }
+
+  /** Records how a turn that was stored without text ended. */
+  async conclude(id: string, ending: Turn["ending"], now: number): Promise<void> {
+    await this.#db.updateTable("turns").set({ ending, finished_at: now }).where("id", "=", id).execute();
+  }
+
+  /** The ids of a share's unfinished turns: those that had begun, then the queued, oldest first. */
+  async unfinished(share: Share): Promise<string[]> {
+    const rows = await this.#db
+      .selectFrom("turns")
+      .select(["id", "status", "created_at"])
+      .where("finished_at", "is", null)
+      .where(inShare(share))
+      .execute();
+    // Ordering in SQL would tempt the planner to walk the index of all turns by time.
+    rows.sort(
+      (a, b) => Number(a.status === "queued") - Number(b.status === "queued") || a.created_at - b.created_at,
+    );
+    return rows.map((row) => row.id);
+  }
+
+  /** Takes a turn over. Only one that was cut off at work counts as recovered. */
+  async adopt(id: string, owner: string): Promise<Turn | undefined> {
+    const cutOff = sql<number>`case when owner is not null and status <> 'queued' then 1 else 0 end`;
+    const row = await this.#db
+      .updateTable("turns")
+      .set({ owner, recoveries: sql`recoveries + ${cutOff}` })
+      .where("id", "=", id)
+      .where("finished_at", "is", null)
+      .returning(TURN_COLUMNS)
+      .executeTakeFirst();
+    return row && readTurn(row);
+  }
+
+  async release(owner: string): Promise<void> {
+    await this.#db
+      .updateTable("turns")
+      .set({ owner: null })
+      .where("finished_at", "is", null)
+      .where("owner", "=", owner)
+      .execute();
+  }
+
+  /** Marks a conversation's unanswered turns as stopped, all or one member's, and returns their ids. */
+  async requestStop(place: Place, member: string | undefined): Promise<string[]> {
+    const rows = await this.#db
+      .updateTable("turns")
+      .set({ ending: "stopped" })
+      .where("finished_at", "is", null)
+      .where("conversation", "=", conversationKey(place))
+      .where("status", "in", ["queued", "running"])
+      .$if(member !== undefined, (query) => query.where("member", "=", member ?? ""))
+      .returning("id")
+      .execute();
+    return rows.map((row) => row.id);
+  }
+
+  async countAccepted(member: string, since: number): Promise<number> {
+    const row = await this.#db
+      .selectFrom("turns")
+      .select(sql<number>`count(*)`.as("count"))
+      .where("member", "=", member)
+      .where("created_at", ">", since)
+      .where(sql<boolean>`coalesce(ending, '') not in ('rate_limited', 'queue_full')`)
+      .executeTakeFirstOrThrow();
+    return row.count;
+  }
+
+  /** Where a share's turns since a time took place, the most recently active first. */
+  async activePlaces(share: Share, since: number, limit: number): Promise<Place[]> {
+    const rows = await this.#db
+      .selectFrom("turns")
+      .select([
+        "conversation",
+        sql<string | null>`max(server)`.as("server"),
+        sql<number>`max(route)`.as("route"),
+      ])
+      .select(sql<string | null>`max(request)`.as("request"))
+      .where("created_at", ">", since)
+      .where(inShare(share))
+      .groupBy("conversation")
+      .orderBy(sql`max(created_at)`, "desc")
+      .limit(limit)
+      .execute();
+    const idOf = (key: string): string => key.slice(share.platform.length + 1);
+    return rows.map((row) => ({
+      platform: share.platform,
+      channel: idOf(row.conversation),
+      parents: parentsIn(row.request),
+      server: row.server === null ? undefined : idOf(row.server),
+      route: row.route,
+    }));
+  }
+}
+
+/** An erased or damaged turn no longer says what its channel lies in. */
+function parentsIn(request: string | null): Place["parents"] {
+  try {
+    return requestSchema.parse(JSON.parse(request ?? "")).place.parents;
+  } catch {
+    return [];
+  }
+}
+
+function toolFigures(steps: readonly Step[]): string | null {
+  const figures = steps
+    .flatMap(exchangesOf)
+    .flatMap(({ call, result }) => (result ? [[call.name.slice(0, 64), !result.isError, result.ms]] : []));
+  return figures.length > 0 ? JSON.stringify(figures) : null;
+}

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import type { Failure, Outcome, Shortfall } from "../agent/outcome.js";
+import type { Step } from "../agent/step.js";
+import { LOCALES } from "../base/locale/catalogue.js";
+import { memberSchema, placeSchema } from "../base/place.js";
+import type { TaskState } from "./task-state.js";
+
+const fileSchema = z.object({ name: z.string(), ref: z.string(), size: z.number().optional() });
+
+/** What was asked. Time, zone and language are frozen here, so that the prompt never changes later. */
+export const requestSchema = z.object({
+  place: placeSchema,
+  member: memberSchema,
+  /** The message to reply to. A command has none. */
+  messageId: z.string().optional(),
+  text: z.string(),
+  quotes: z.array(z.object({ author: z.string(), text: z.string() })),
+  /** The message's own files, then those of its quotes. */
+  files: z.array(fileSchema),
+  localTime: z.string(),
+  timeZone: z.string(),
+  locale: z.enum(LOCALES),
+});
+
+export const traceModeSchema = z.enum(["off", "compact", "full"]);
+
+export const replySchema = z.object({
+  text: z.string(),
+  /** The bot's own remarks, in the member's language. */
+  notices: z.array(z.string()),
+  trace: traceModeSchema,
+});
+
+export type Request = z.infer<typeof requestSchema>;
+export type Reply = z.infer<typeof replySchema>;
+export type TraceMode = z.infer<typeof traceModeSchema>;
+
+export type TurnKind = "chat" | "task" | "translation";
+
+/** queued → running → answered → delivered. A turn that is refused, erased or undeliverable is dropped. */
+export type TurnStatus = "queued" | "running" | "answered" | "delivered" | "dropped";
+
+export type Refusal = "rate_limited" | "queue_full" | "withheld";
+export type Abandonment = "stopped" | "expired" | "crashed";
+export type Ending = "answered" | Shortfall | Failure | Refusal | Abandonment | "erased" | "undeliverable";
+
+export function endingOf(outcome: Outcome): Ending {
+  if (outcome.kind === "aborted") return "stopped";
+  return outcome.kind === "answered" ? "answered" : outcome.reason;
+}
+
+/** One request and everything that came of it: one row, and the only record of any of it. */
+export interface Turn {
+  /** The platform's name and message id, so that storing a message twice is impossible. */
+  id: string;
+  kind: TurnKind;
+  status: TurnStatus;
+  /** On an unanswered turn, "stopped" is a stop that has been asked for. */
+  ending: Ending | undefined;
+  /** Restarts since the turn last made progress. */
+  recoveries: number;
+  /** It had begun before this run of it, so a message may have gone out unrecorded. */
+  resumed: boolean;
+  /** Its place in the conversation's memory, if it has one. */
+  position: number | undefined;
+  createdAt: number;
+  request: Request;
+  steps: readonly Step[];
+  task: TaskState | undefined;
+  reply: Reply | undefined;
+  /** The ids of the messages sent so far, by part. */
+  sent: Readonly<Record<string, string>>;
+}
+
+/** What the work of a turn comes to. */
+export interface Result {
+  ending: Ending;
+  text: string;
+  notices: string[];
+  /** Upkeep that runs once the answer is out, before the conversation's next turn. */
+  afterwards?(signal: AbortSignal): Promise<void>;
+}

@@ -1,0 +1,100 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { Server } from "proxy-chain";
+import { expect, onTestFinished, test } from "vitest";
+import { checkProxy } from "../../../src/base/net/check.js";
+import { createNetwork } from "../../../src/base/net/network.js";
+import { parseNoProxy } from "../../../src/base/net/no-proxy.js";
+import { adapter, placeIn, readAll, server } from "../../platforms/discord/harness.js";
+
+const PASSWORD = "p@ss/word";
+
+async function startProxy() {
+  const tunnels: number[] = [];
+  const proxy = new Server({
+    host: "127.0.0.1",
+    port: 0,
+    prepareRequestFunction: ({ username, password, port }) => {
+      const known = username === "me" && password === PASSWORD;
+      if (known) tunnels.push(port);
+      return { requestAuthentication: !known };
+    },
+  });
+  await proxy.listen();
+  onTestFinished(() => proxy.close(true));
+  return { proxy, tunnels, proxyUrl: `http://me:${encodeURIComponent(PASSWORD)}@127.0.0.1:${proxy.port}` };
+}
+
+test("without a proxy it is the global fetch", async () => {
+  expect(await createNetwork({ noProxy: "x" })).toEqual({ fetch });
+});
+
+test.each([
+  ["", true],
+  ["localhost, 127.0.0.0/8", false],
+])("gateway, REST and downloads with NO_PROXY=%j use the proxy: %s", async (noProxy, proxied) => {
+  const [discord, { proxy, proxyUrl, tunnels }] = [await server(), await startProxy()];
+  const { platform, host, caughtUp } = await adapter(discord, {
+    network: await createNetwork({ proxyUrl, noProxy }),
+  });
+  await platform.start(host);
+  discord.ask("read", { files: [{ name: "a.txt", content: "内容" }] });
+  const file = (await caughtUp())[0]?.files[0] ?? { name: "", ref: "" };
+  const download = () => platform.download(file, AbortSignal.timeout(5000)).then(readAll);
+  const send = (key: string) =>
+    platform.send(placeIn(discord.channel), { text: "hi", file: { name: "a", content: "b" } }, { key });
+  expect(await download()).toBe("内容");
+  await send("a");
+  expect(tunnels.length > 0).toBe(proxied);
+
+  // What went through the proxy ends with it.
+  await proxy.close(true);
+  const outcomes = await Promise.allSettled([download(), send("b")]);
+  expect(outcomes.map(({ status }) => status)).toEqual(Array(2).fill(proxied ? "rejected" : "fulfilled"));
+  await expect.poll(() => platform.isConnected()).toBe(!proxied);
+});
+
+test("the check tells a working proxy from a wrong password and a wrong address, and prints no password", async () => {
+  const [{ url: targetUrl }, { proxyUrl }] = [await server(), await startProxy()];
+  const urls = [
+    proxyUrl,
+    proxyUrl.replace("word", "wordy"),
+    "socks5://me:word@127.0.0.1:1",
+    "http://me:wo#rd@127.0.0.1",
+  ];
+  const findings = await Promise.all(urls.map((url) => checkProxy({ proxyUrl: url, targetUrl })));
+  expect(findings).toMatchObject([
+    { status: "ok" },
+    { status: "failure", detail: expect.stringContaining("407") },
+    { status: "failure", fix: expect.stringContaining("SOCKS") },
+    { status: "failure", fix: expect.stringContaining("percent-encoded") },
+  ]);
+  expect(JSON.stringify(findings)).not.toMatch(/me:|p%40ss|wo#/);
+});
+
+test("a proxy that hangs up fails a request instead of being called in a loop", async () => {
+  let calls = 0;
+  const rude = createServer((socket) =>
+    socket.once("data", () => (++calls < 20 ? socket.end() : socket.resetAndDestroy())),
+  );
+  await once(rude.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void rude.close());
+  const network = await createNetwork({ proxyUrl: `127.0.0.1:${(rude.address() as AddressInfo).port}` });
+  await expect(network.fetch((await server()).url)).rejects.toThrow();
+  expect(calls).toBe(1);
+});
+
+test.each([
+  ["*", "https://a.test", true],
+  ["A.test", "https://api.a.test", true],
+  [".a.test b.test", "https://a.test", true],
+  ["*.a.test", "https://nota.test", false],
+  ["a.test:443", "https://a.test", true],
+  ["a.test:443", "http://a.test", false],
+  ["::1", "http://[::1]:8", true],
+  ["[::1]:8", "http://[::1]:9", false],
+  ["10.0.0.0/8", "http://10.2.3.4", true],
+  ["10.0.0.0/99,", "http://10.2.3.4", false],
+])("NO_PROXY=%s names %s: %s", (noProxy, url, named) => {
+  expect(parseNoProxy(noProxy)(new URL(url))).toBe(named);
+});

@@ -1,0 +1,182 @@
+import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { guideSetup } from "../../../src/cli/setup/guide.js";
+import type { Prompts } from "../../../src/cli/setup/prompts.js";
+import { saveSettings } from "../../../src/cli/setup/save.js";
+import { readEnvironment } from "../../../src/config/environment.js";
+import { encode } from "../../support/encode.js";
+import { scratchFolder } from "../../support/folder.js";
+import { startOpenAiServer } from "../../support/openai-server.js";
+import { setStage } from "../../support/stage.js";
+import { startTelegramServer } from "../../support/telegram/server.js";
+import { portOf, startDeadEnd, startProxy } from "./loopback.js";
+
+const ENTER = "";
+
+/** An operator who gives these answers in turn, and presses Ctrl-C when they run out. */
+function operator(answers: string[]) {
+  const screen: string[] = [];
+  const next = () => {
+    const answer = answers.shift();
+    if (answer === undefined) throw new Error(`Ctrl-C after:\n${screen.join("\n")}`);
+    return answer;
+  };
+  const prompts: Prompts = {
+    async choose(message, labels, initial) {
+      screen.push(message);
+      const choice = next() || initial;
+      expect(Object.keys(labels)).toContain(choice);
+      return choice as typeof initial;
+    },
+    async ask({ message, fallback = "", isSecret, faultOf }) {
+      for (;;) {
+        screen.push(message);
+        const answer = next() || fallback;
+        const fault = faultOf(answer);
+        screen.push(isSecret ? "***" : answer, fault ?? "");
+        if (!fault) return answer;
+      }
+    },
+    wait: (_, work) => work,
+    tell: (_, message) => void screen.push(message),
+  };
+  return { prompts, screen };
+}
+
+async function setUp() {
+  const { cwd, discord, claude } = await setStage();
+  const path = join(cwd, ".env");
+  const run = async (answers: string[], shell = {}) => {
+    const { prompts, screen } = operator(answers);
+    const processVariables = { DISCORD_API_URL: discord.url, ANTHROPIC_BASE_URL: claude.url, ...shell };
+    const isReady = await guideSetup(prompts, { thenStarts: false, path, processVariables });
+    expect(answers).toEqual([]);
+    return { isReady, screen: screen.join("\n"), saved: readEnvironment(path, {}).variables };
+  };
+  return { cwd, path, discord, claude, run };
+}
+
+async function compatibleServer(flavour: "deepseek" | "ollama", models?: string[]) {
+  const server = await startOpenAiServer({ flavour, models });
+  onTestFinished(() => server.close());
+  return server;
+}
+
+test("Discord and Claude, in Chinese, with a wrong token and a wrong key first", async () => {
+  const { cwd, path, discord, claude, run } = await setUp();
+  const { isReady, screen, saved } = await run([
+    ...["zh-CN", ENTER, ENTER, "有 空格", "wrong", ENTER, `Bot ${discord.token}`],
+    ...[ENTER, "wrong", ENTER, ENTER, ENTER, claude.apiKey, ENTER],
+  ]);
+  expect(isReady).toBe(true);
+  expect(saved).toMatchObject({ DISCORD_TOKEN: discord.token, ANTHROPIC_API_KEY: claude.apiKey });
+  expect(screen).toMatch(
+    /必须填写.*重新复制.*检查未通过：Discord.*检查未通过：模型.*oauth2\/authorize.*设置完成/s,
+  );
+  expect(screen).not.toMatch(new RegExp(`${discord.token}|${claude.apiKey}`));
+  expect(statSync(path).mode & 0o777).toBe(0o600);
+
+  const again = await run(["zh-TW", ENTER, ENTER, ENTER, ENTER, ENTER]);
+  expect(again.screen).toContain("設定沒有變更");
+  expect(readdirSync(cwd)).toEqual([".env"]);
+});
+
+test("Telegram alone, through the proxy, with a wrong token first", async () => {
+  const [{ claude, run }, telegram, proxy] = await Promise.all([
+    setUp(),
+    startTelegramServer(),
+    startProxy(),
+  ]);
+  onTestFinished(() => telegram.close());
+  const { TELEGRAM_TOKEN, TELEGRAM_API_URL } = telegram.env;
+  const answers = ["en", "Telegram", "1:wrong", ENTER, TELEGRAM_TOKEN, ENTER, claude.apiKey, ENTER];
+  const { isReady, screen, saved } = await run(answers, { TELEGRAM_API_URL, HTTPS_PROXY: proxy.url });
+  expect(isReady).toBe(true);
+  expect(saved.TELEGRAM_TOKEN).toBe(TELEGRAM_TOKEN);
+  expect(screen).toMatch(/check of Telegram failed.*Find the bot on Telegram:\nhttps:\/\/t\.me\//s);
+  expect(proxy.ports).toContain(portOf(TELEGRAM_API_URL));
+  expect(telegram.violations).toEqual([]);
+});
+
+test("Ctrl-C at the last question writes nothing", async () => {
+  const { cwd, discord, claude, run } = await setUp();
+  await expect(run(["en", ENTER, discord.token, ENTER, claude.apiKey])).rejects.toThrow("Ctrl-C");
+  expect(readdirSync(cwd)).toEqual([]);
+});
+
+test("a working proxy replaces a dead one, and a local Ollama stays clear of it", async () => {
+  const [{ path, discord, run }, ollama, proxy] = await Promise.all([
+    setUp(),
+    compatibleServer("ollama"),
+    startProxy(),
+  ]);
+  writeFileSync(path, `HTTPS_PROXY=${await startDeadEnd()}\nOPENAI_API_KEY=for-another-server\n`);
+  const { isReady, screen, saved } = await run([
+    ...["en", ENTER, discord.token, "retry", ENTER, "socks5://a:1", proxy.url],
+    ...["ollama", ollama.url, ENTER, ENTER],
+  ]);
+  expect(isReady).toBe(true);
+  expect(screen).toMatch(/no connection to Discord.*SOCKS.*Checked Discord.*OLLAMA_CONTEXT_LENGTH/s);
+  expect(screen).not.toContain("hush");
+  expect(saved).toMatchObject({
+    HTTPS_PROXY: proxy.url,
+    NO_PROXY: new URL(ollama.url).host,
+    MODEL_PRICES: "qwen3:8b=0",
+  });
+  expect(saved.OPENAI_API_KEY).toBeUndefined();
+  expect(new Set(proxy.ports)).toEqual(new Set([portOf(discord.url)]));
+});
+
+test("both platforms, one of them unchecked, and a model that has no price", async () => {
+  const [{ path, discord, run }, server] = await Promise.all([
+    setUp(),
+    compatibleServer("deepseek", ["mine"]),
+  ]);
+  writeFileSync(path, "MODEL_PRICES=older=1/2\n");
+  const { isReady, screen, saved } = await run(
+    [
+      ...["en", "both", ENTER, "123456:abcdefgh", "skip"],
+      ...["other", "no address", server.url, server.apiKey, "mine", "cheap", "$0.5 / $1.5"],
+    ],
+    { DISCORD_TOKEN: discord.token, TELEGRAM_API_URL: await startDeadEnd() },
+  );
+  expect(isReady).toBe(true);
+  expect(screen).toContain("The link for Telegram is printed once");
+  expect(saved).toEqual({
+    TELEGRAM_TOKEN: "123456:abcdefgh",
+    MODEL_PROVIDER: "openai",
+    OPENAI_BASE_URL: server.url,
+    OPENAI_API_KEY: server.apiKey,
+    MODEL: "mine",
+    MODEL_PRICES: "older=1/2,mine=0.5/1.5",
+  });
+});
+
+test("DeepSeek needs no price; an overriding variable and a remaining fault are named", async () => {
+  const [{ path, discord, run }, server] = await Promise.all([setUp(), compatibleServer("deepseek")]);
+  writeFileSync(path, "MAX_STEPS=many\n");
+  const answers = ["en", ENTER, discord.token, "deepseek", server.url, server.apiKey, ENTER];
+  const { isReady, screen, saved } = await run(answers, { DISCORD_TOKEN: "stale" });
+  expect(isReady).toBe(false);
+  expect(saved.MODEL).toBe("deepseek-flash");
+  expect(screen).toMatch(/DISCORD_TOKEN is also set in the environment.*MAX_STEPS must be/s);
+});
+
+test("saving keeps the other lines, a link, and every earlier file byte for byte", () => {
+  const folder = scratchFolder();
+  const path = join(folder, ".env");
+  const original = encode("\uFEFF# 我的设置\r\nMODEL=old # mine\r\nOTHER = 'x'\r\n", "utf-16le");
+  writeFileSync(join(folder, "real"), original, { mode: 0o644 });
+  symlinkSync("real", path);
+
+  expect(saveSettings(path, { MODEL: "new" })).toBe(`${path}.backup`);
+  expect(saveSettings(path, { DISCORD_TOKEN: "t" })).toBe(`${path}.backup-2`);
+  expect(readFileSync(path, "utf8")).toBe("# 我的设置\nMODEL=new # mine\nOTHER = 'x'\nDISCORD_TOKEN=t\n");
+  expect(readFileSync(`${path}.backup`)).toEqual(original);
+  expect(lstatSync(path).isSymbolicLink()).toBe(true);
+  expect(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual(
+    Array(4).fill(0o600),
+  );
+  expect(() => saveSettings(join(folder, "absent", ".env"), { A: "a" })).toThrow("cannot be written");
+});
