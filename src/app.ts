@@ -4,14 +4,13 @@ import { SetupError } from "./base/errors.js";
 import { Limiter } from "./base/flow/limiter.js";
 import type { Logger } from "./base/log.js";
 import type { Network } from "./base/net/network.js";
-import { streamingFetch } from "./base/net/streaming-fetch.js";
 import { fractionOf } from "./base/place.js";
 import type { Clock } from "./base/time/clock.js";
 import { Budget } from "./budget/budget.js";
 import { ModelGateway, type Models } from "./budget/gateway.js";
-import { Meter, type PricedModel } from "./budget/meter.js";
+import { Meter } from "./budget/meter.js";
+import { connectModels } from "./budget/priced-models.js";
 import type { Variables } from "./config/environment.js";
-import { mainModelId, modelIds, modelSettings } from "./config/models.js";
 import type { Config } from "./config/schema.js";
 import type { Activity, Services } from "./conversation/bot.js";
 import { logActivity } from "./conversation/log-activity.js";
@@ -20,8 +19,6 @@ import { keepTidyUntil } from "./conversation/upkeep.js";
 import { openExtensions } from "./features/extensions/feature.js";
 import { toolbox } from "./features/list.js";
 import { Memory } from "./memory/memory.js";
-import { connectModel } from "./models/connect.js";
-import { type Price, priceOf } from "./models/prices.js";
 import type { Platform } from "./platforms/platform.js";
 import { openStore } from "./store/open.js";
 import type { Store } from "./store/store.js";
@@ -53,7 +50,7 @@ export async function runApp({
   try {
     const [fraction, models] = await Promise.all([
       fractionOfShards(platforms, config),
-      connectModels(config, network),
+      connectModels(config, network, log),
     ]);
     const extensions = await openExtensions(config, variables, network, log);
     closers.push(() => extensions.close());
@@ -130,18 +127,4 @@ export function createServices({ config, store, models, log, now, fraction }: Se
     models: new ModelGateway(models, new Meter(budget, modelLimiter, now), log, now),
     executor: new ToolExecutor(toolLimiter, log, now),
   };
-}
-
-async function connectModels(config: Config, network: Network): Promise<Models> {
-  const fetch = streamingFetch(network.dispatcher);
-  const connected = new Map<string | undefined, PricedModel>();
-  for (const id of modelIds(config)) {
-    // Loading the settings has made sure that every model has a price.
-    const price = priceOf(id, config.MODEL_PRICES) as Price;
-    connected.set(id, { model: await connectModel(modelSettings(config, id, fetch)), price });
-  }
-  const choices = [...new Set([mainModelId(config), ...config.MODEL_CHOICES])].flatMap(
-    (id) => connected.get(id) ?? [],
-  );
-  return { main: choices[0] as PricedModel, fallback: connected.get(config.FALLBACK_MODEL), choices };
 }

@@ -18,9 +18,12 @@ export function modelSettings(config: Settings, id: string, fetch: typeof global
   const isAnthropic = id.startsWith("anthropic/");
   return {
     provider: isAnthropic ? "anthropic" : "openai",
+    protocol: isAnthropic ? "anthropic" : config.OPENAI_BASE_URL ? "openai" : "responses",
     name: id.slice(id.indexOf("/") + 1),
     apiKey: isAnthropic ? config.ANTHROPIC_API_KEY : config.OPENAI_API_KEY,
-    baseUrl: isAnthropic ? config.ANTHROPIC_BASE_URL : config.OPENAI_BASE_URL,
+    baseUrl: isAnthropic
+      ? (config.ANTHROPIC_BASE_URL ?? "https://api.anthropic.com")
+      : (config.OPENAI_BASE_URL ?? "https://api.openai.com/v1"),
     effort: config.MODEL_EFFORT,
     seesImages: config.MODEL_IMAGES === "auto" ? undefined : config.MODEL_IMAGES === "on",
     fetch,

@@ -1,5 +1,4 @@
 import Anthropic from "@anthropic-ai/sdk";
-import type { Finding } from "../base/errors.js";
 import { streamingFetch } from "../base/net/streaming-fetch.js";
 import { SECOND } from "../base/time/clock.js";
 import { encodeRequest } from "./anthropic-request.js";
@@ -12,7 +11,6 @@ import { tidy } from "./tidy.js";
 
 // The API sends pings while the model thinks, so a silence this long is a dead connection.
 const STALL_MS = 90 * SECOND;
-const CHECK_TIMEOUT_MS = 10 * SECOND;
 
 const REFUSED_REPLAY = /different conversation|thinking|signature|server_tool_use|encrypted_/;
 
@@ -56,47 +54,13 @@ export function connect(settings: ModelSettings): Model {
   };
 }
 
-export async function check(settings: ModelSettings): Promise<Finding> {
-  const { name, effort } = settings;
-  const client = createClient(settings, CHECK_TIMEOUT_MS);
-  const model = await client.models.retrieve(name).catch(unlessNotFound);
-  if (!model || model.lifecycle === "retired") {
-    const offered = await client.models.list().catch(unlessNotFound);
-    if (!offered) {
-      return {
-        status: "warning",
-        detail: `The server has no Models API, so ${name} and the key are unchecked.`,
-        fix: "Make sure that ANTHROPIC_BASE_URL does not end in /v1, then try `liaobot chat`.",
-      };
-    }
-    const active = offered.data.filter(({ lifecycle }) => (lifecycle ?? "active") === "active");
-    return {
-      status: "failure",
-      detail: model ? `${name} is retired.` : `The provider has no model named ${name}.`,
-      fix: `Use one of: ${active.map(({ id }) => id).join(", ")}.`,
-    };
-  }
-  if (model.lifecycle === "deprecated") {
-    const end = model.retires_at ? ` and stops working on ${model.retires_at.slice(0, 10)}` : "";
-    return { status: "warning", detail: `${name} is deprecated${end}.`, fix: "Move to a current model." };
-  }
-  if (effort && model.capabilities && !model.capabilities.effort[effort]?.supported) {
-    return {
-      status: "warning",
-      detail: `${name} does not take the effort "${effort}".`,
-      fix: "Lower MODEL_EFFORT, or remove it.",
-    };
-  }
-  return { status: "ok", detail: `The key works and ${name} is available.` };
-}
-
 /** Every option that the SDK would otherwise read from the environment is given. */
-function createClient(settings: ModelSettings, timeout: number): Anthropic {
+export function createClient(settings: ModelSettings, timeout: number): Anthropic {
   const apiKey = settings.apiKey || NO_KEY;
   return new Anthropic({
     apiKey,
     defaultHeaders: { Authorization: `Bearer ${apiKey}` },
-    baseURL: settings.baseUrl || "https://api.anthropic.com",
+    baseURL: settings.baseUrl,
     webhookKey: null,
     openTelemetry: false,
     logLevel: "off",
@@ -109,9 +73,4 @@ function createClient(settings: ModelSettings, timeout: number): Anthropic {
 
 function isRefusedReplay(error: unknown): boolean {
   return error instanceof Anthropic.BadRequestError && REFUSED_REPLAY.test(error.message);
-}
-
-function unlessNotFound(error: unknown): undefined {
-  if (error instanceof Anthropic.NotFoundError) return undefined;
-  throw error;
 }

@@ -1,16 +1,27 @@
+import type { Logger } from "../base/log.js";
+
+/** Anthropic's Messages, OpenAI's chat completions, and OpenAI's Responses. */
+export const PROTOCOLS = ["anthropic", "openai", "responses"] as const;
+export type Protocol = (typeof PROTOCOLS)[number];
+
 export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
 
 export interface ModelSettings {
-  provider: "anthropic" | "openai";
+  /** A preset's name or one of the operator's own. It does not tell who answers at the address. */
+  provider: string;
+  protocol: Protocol;
   name: string;
   apiKey: string | undefined;
-  baseUrl: string | undefined;
+  baseUrl: string;
+  /** Some Anthropic keys work only with the id of a workspace. */
+  workspaceId?: string | undefined;
   effort?: Effort | undefined;
   /** The operator's word on whether the model takes images. Otherwise its name decides. */
   seesImages?: boolean | undefined;
   /** How long the server may stay silent before the attempt counts as failed. */
   stallMs?: number | undefined;
   fetch?: typeof fetch | undefined;
+  log?: Logger | undefined;
 }
 
 /** Local servers ignore the key, but an SDK that is given none goes looking for one. */
@@ -21,6 +32,9 @@ export function idOf(settings: ModelSettings): string {
 }
 
 /** The name of the provider's setting, for messages to the operator. */
-export function settingName(settings: ModelSettings, suffix: "API_KEY" | "BASE_URL"): string {
-  return `${settings.provider.toUpperCase()}_${suffix}`;
+export function settingName(
+  { provider }: Pick<ModelSettings, "provider">,
+  suffix: "API_KEY" | "BASE_URL" | "PROTOCOL",
+): string {
+  return `${provider.toUpperCase().replaceAll("-", "_")}_${suffix}`;
 }

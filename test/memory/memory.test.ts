@@ -73,6 +73,7 @@ describe("the window", () => {
     onTestFinished(() => claude.close());
     const realModel = await connectModel({
       provider: "anthropic",
+      protocol: "anthropic",
       name: "claude-sonnet-5-6",
       apiKey: claude.apiKey,
       baseUrl: claude.url,
@@ -100,7 +101,12 @@ describe("the window", () => {
     const deepseek = await startOpenAiServer({ flavour: "deepseek" });
     onTestFinished(() => deepseek.close());
     const access = { apiKey: deepseek.apiKey, baseUrl: deepseek.url };
-    const realModel = await connectModel({ provider: "openai", name: "deepseek-flash", ...access });
+    const realModel = await connectModel({
+      provider: "openai",
+      protocol: "openai",
+      name: "deepseek-flash",
+      ...access,
+    });
     const bot = await startBot({ realModel, settings: { CONTEXT_TOKENS: "8000" } });
     deepseek.respondWith(() => ({ text: "好", thinking: "想".repeat(1500) }));
     for (let turn = 0; turn < 20; turn++) await bot.ask("问");

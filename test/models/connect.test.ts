@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { SetupError } from "../../src/base/errors.js";
-import { checkModel, connectModel } from "../../src/models/connect.js";
+import { checkModel } from "../../src/models/check/check.js";
+import { connectModel } from "../../src/models/connect.js";
 import { seesImagesByName } from "../../src/models/images.js";
 import { claude, deepseek, ollama } from "./harness.js";
 
@@ -40,7 +41,6 @@ test.each([claude, deepseek])(
 );
 
 test.each([
-  [{ apiKey: undefined, baseUrl: undefined }, "Set ANTHROPIC_API_KEY"],
   [{ apiKey: "sk-secret　" }, "Copy the key again"],
   [{ baseUrl: "localhost:11434" }, "ANTHROPIC_BASE_URL is not a web address"],
 ])("refuses to connect with %j", async (given, words) => {

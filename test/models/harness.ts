@@ -50,7 +50,7 @@ export function asker(model: Model) {
 
 async function attach<Server extends Pick<ModelServer, "url" | "apiKey" | "close" | "violations">>(
   server: Server,
-  given: Partial<ModelSettings> & Pick<ModelSettings, "provider" | "name">,
+  given: Partial<ModelSettings> & Pick<ModelSettings, "provider" | "protocol" | "name">,
 ) {
   onTestFinished(async () => {
     await server.close();
@@ -65,17 +65,28 @@ type Settings = Partial<ModelSettings>;
 
 export async function claude(settings: Settings = {}, options: AnthropicServerOptions = {}) {
   const server = await startAnthropicServer(options);
-  return attach(server, { provider: "anthropic", name: "claude-sonnet-5-6", ...settings });
+  return attach(server, {
+    provider: "anthropic",
+    protocol: "anthropic",
+    name: "claude-sonnet-5-6",
+    ...settings,
+  });
 }
 
 export async function deepseek(settings: Settings = {}, options: AnthropicServerOptions = {}) {
   const server = await startOpenAiServer(options);
-  return attach(server, { provider: "openai", name: "deepseek-flash", ...settings });
+  return attach(server, { provider: "openai", protocol: "openai", name: "deepseek-flash", ...settings });
 }
 
 export async function ollama(settings: Settings = {}, options: AnthropicServerOptions = {}) {
   const server = await startOpenAiServer({ ...options, flavour: "ollama" });
-  return attach(server, { provider: "openai", name: "qwen3-vl:8b", apiKey: undefined, ...settings });
+  return attach(server, {
+    provider: "openai",
+    protocol: "openai",
+    name: "qwen3-vl:8b",
+    apiKey: undefined,
+    ...settings,
+  });
 }
 
 /** A fetch that answers every request with these server-sent events, for what no stand-in sends. */

@@ -9,7 +9,7 @@ import type { Variables } from "../../config/environment.js";
 import type { Inspection } from "../../config/load.js";
 import { modelIds, modelSettings } from "../../config/models.js";
 import type { Config, SettingName } from "../../config/schema.js";
-import { checkModel } from "../../models/connect.js";
+import { checkModel } from "../../models/check/check.js";
 import { settingName } from "../../models/settings.js";
 
 /** Above every check's own timeouts, whose messages say more. */
