@@ -3,7 +3,7 @@ import https from "node:https";
 import { isIPv6 } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import { HttpsProxyAgent } from "https-proxy-agent";
-import { Agent, type Dispatcher, errors, Pool, ProxyAgent } from "undici";
+import { Agent, type Dispatcher, errors, fetch, Pool, ProxyAgent } from "undici";
 import { SetupError } from "../errors.js";
 import type { Network } from "./network.js";
 import { parseNoProxy } from "./no-proxy.js";
@@ -72,11 +72,12 @@ export function createProxiedNetwork(proxyUrl: string, noProxy: string): Network
     (direct) => (request, handler) =>
       isDirect(new URL(request.origin ?? "")) ? direct(request, handler) : tunnel.dispatch(request, handler),
   );
+  // A dispatcher needs the `fetch` of its own undici: the one built into Node 26 refuses it.
+  const proxiedFetch: typeof fetch = (url, init) => fetch(url, { ...init, dispatcher });
 
   return {
     dispatcher,
-    // Node's types describe its own copy of undici, which takes this one's dispatchers all the same.
-    fetch: (input, init) => fetch(input, { ...init, dispatcher } as unknown as RequestInit),
+    fetch: proxiedFetch as Network["fetch"],
     proxyWebSockets(): () => void {
       const undo = [http, https].map((module) =>
         proxyUpgrades(module, new HttpsProxyAgent(proxy.origin, { headers }), isDirect),

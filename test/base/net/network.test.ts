@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { createServer as createHttpServer } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
+import { text } from "node:stream/consumers";
 import { Server } from "proxy-chain";
 import { expect, onTestFinished, test } from "vitest";
 import { checkProxy } from "../../../src/base/net/check.js";
@@ -52,6 +54,25 @@ test.each([
   const outcomes = await Promise.allSettled([download(), send("b")]);
   expect(outcomes.map(({ status }) => status)).toEqual(Array(2).fill(proxied ? "rejected" : "fulfilled"));
   await expect.poll(() => platform.isConnected()).toBe(!proxied);
+});
+
+test("the proxied fetch takes the runtime's own headers, forms and signals", async () => {
+  const echo = createHttpServer(async (request, response) =>
+    response.end(`${request.headers["x-name"]} ${await text(request)}`),
+  );
+  await once(echo.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void echo.close());
+  const { port } = echo.address() as AddressInfo;
+  const { proxyUrl, tunnels } = await startProxy();
+  const { fetch } = await createNetwork({ proxyUrl });
+  const url = new URL(`http://127.0.0.1:${port}`);
+  const body = new FormData();
+  body.set("file", new Blob(["内容"]), "a.txt");
+
+  const response = await fetch(url, { method: "POST", headers: new Headers({ "x-name": "liao" }), body });
+  expect(await response.text()).toMatch(/^liao .*filename="a\.txt".*内容/s);
+  expect(tunnels).toEqual([port]);
+  await expect(fetch(url, { signal: AbortSignal.abort("stopped") })).rejects.toBe("stopped");
 });
 
 test("the check tells a working proxy from a wrong password and a wrong address, and prints no password", async () => {
