@@ -32,10 +32,17 @@ async function findText(bytes: Buffer, limits: ExtractionLimits): Promise<Extrac
     // Word wraps a document that has a password in its old container format.
     return refused(bytes.includes("EncryptedPackage", 0, "utf16le") ? "encrypted" : "unsupported");
   }
-  const enough = bytes.subarray(0, (limits.characters + 2) * MAX_BYTES_PER_CHARACTER);
+  const enough = startOf(bytes, (limits.characters + 2) * MAX_BYTES_PER_CHARACTER);
   const text = decodeText(enough);
   if (text === undefined) return refused("unsupported");
   return { kind: "text", text, truncated: enough.length < bytes.length };
+}
+
+/** Cuts between two characters of UTF-8, so that the start of such a file is still valid. */
+function startOf(bytes: Buffer, length: number): Buffer {
+  const next = bytes.subarray(length, length + MAX_BYTES_PER_CHARACTER);
+  const rest = next.findIndex((byte) => byte >> 6 !== 0b10);
+  return bytes.subarray(0, length + (rest < 0 ? next.length : rest));
 }
 
 function endsAsPdf(bytes: Buffer): boolean {

@@ -1,35 +1,47 @@
 import { isUtf8 } from "node:buffer";
-import { guessEncoding, isMisreadGbk, isMostlyPrintable } from "./guess-encoding.js";
+import { createRequire } from "node:module";
+import iconv from "iconv-lite";
+
+const require = createRequire(import.meta.url);
+
+const ENCODINGS = [
+  "utf-8",
+  "utf-8-sig",
+  "utf-16",
+  "utf-16-le",
+  "utf-16-be",
+  "gb18030",
+  "big5hkscs",
+  "cp1252",
+];
+const ASCII_LINES = /^[\t -~]*\r?\n/gm;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: tabs, line ends and colour codes are not among them
+const STRAY_CONTROL = /[\0-\x06\x0E-\x19\x1C-\x1F]/g;
 
 /**
- * Reads UTF-8, UTF-16, GBK (GB18030), Big5 or Windows-1252, with "\n" for every line ending and no
- * byte-order mark. Undefined if the bytes are not text.
+ * Reads UTF-8, UTF-16, GBK (GB18030), Big5 (with Hong Kong's characters) or Windows-1252, with "\n" for
+ * every line ending and no byte-order mark. Undefined if the bytes are not text.
  */
 export function decodeText(bytes: Uint8Array): string | undefined {
-  const marked = markedEncoding(bytes);
-  if (marked !== undefined) return tidy(decodeAs(marked, bytes));
-  if (isUtf8(bytes)) {
-    const text = tidy(decodeAs("utf-8", bytes));
-    if (text !== undefined) return isMisreadGbk(text, bytes) ? tidy(decodeAs("gb18030", bytes)) : text;
-  }
-  const guessed = guessEncoding(bytes);
-  return guessed === undefined ? undefined : tidy(decodeAs(guessed, bytes));
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const encoding = isUtf8(buffer) && isText(buffer.toString("latin1")) ? "utf-8" : detectEncoding(buffer);
+  if (encoding === undefined) return undefined;
+  const text = iconv.decode(buffer, encoding);
+  return isText(text) ? text.replace(/\r\n?/g, "\n").replace(/[\0\uFEFF]/g, "") : undefined;
 }
 
-function markedEncoding([first, second, third]: Uint8Array): string | undefined {
-  if (first === 0xef && second === 0xbb && third === 0xbf) return "utf-8";
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  if (first === 0xfe && second === 0xff) return "utf-16be";
-  return undefined;
+function detectEncoding(bytes: Buffer): string | undefined {
+  // Loaded here, because its models take tens of megabytes.
+  const { chardet }: typeof import("jschardet") = require("jschardet");
+  // Lines of ASCII read the same in GBK, Big5 and Windows-1252, and would outweigh a few lines of Chinese.
+  const sample = Buffer.from(bytes.toString("latin1").replace(ASCII_LINES, ""), "latin1");
+  const options = { includeEncodings: ENCODINGS, noMatchEncoding: "utf-8", compatNames: false };
+  return chardet.detect(sample, options).encoding?.replace("-sig", "");
 }
 
-function decodeAs(encoding: string, bytes: Uint8Array): string {
-  const decoder = new TextDecoder(encoding);
-  // Some Node versions read Windows-1252 as Latin-1 unless it is streamed.
-  return decoder.decode(bytes, { stream: encoding === "windows-1252" });
-}
-
-function tidy(text: string): string | undefined {
-  if (!isMostlyPrintable(text)) return undefined;
-  return text.replace(/\r\n?/g, "\n").replace(/[\0\uFEFF]/g, "");
+/** Text has one stray control character at most, and one more for every 200 characters. */
+function isText(text: string): boolean {
+  let allowed = 1 + Math.floor(text.length / 200);
+  for (const _ of text.matchAll(STRAY_CONTROL)) if (allowed-- === 0) return false;
+  return true;
 }

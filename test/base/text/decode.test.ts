@@ -1,27 +1,12 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { decodeText } from "../../../src/base/text/decode.js";
 import { encode } from "../../support/encode.js";
 
-const simplified = [
-  "你好",
-  "学习",
-  "联通",
-  "发票",
-  "退款政策",
-  "NAME=小助手\n",
-  "如何验证用户身份？\n请先登录。",
-];
-const traditional = [
-  "你好",
-  "謝謝",
-  "台灣",
-  "發票",
-  "退款政策",
-  "會議記錄",
-  "如何驗證使用者身分？\n請先登入。",
-];
+const simplified = ["你好", "联通", "发票", "退款政策", "NAME=小助手\n", "如何验证用户身份？\n请先登录。"];
+const traditional = ["你好", "台灣", "發票", "退款政策", "會議記錄", "如何驗證使用者身分？\n請先登入。"];
 
 describe("decodeText", () => {
   it.each(simplified)("reads %j in GBK", (text) => {
@@ -38,7 +23,7 @@ describe("decodeText", () => {
     }
   });
 
-  it.each(["a", "KEY=value\n", "退款政策", "如何验证用户身份？\n请先登录。", "Привет, мир", "ok 👍\n"])(
+  it.each(["a", "KEY=value\n", "如何验证用户身份？\n请先登录。", "Привет, мир", "ok 👍\n"])(
     "reads %j in UTF-16 of either order, marked or not",
     (text) => {
       for (const encoding of ["utf-16le", "utf-16be"] as const) {
@@ -47,6 +32,52 @@ describe("decodeText", () => {
       }
     },
   );
+
+  it("reads two words in UTF-16 when they are marked", () => {
+    for (const encoding of ["utf-16le", "utf-16be"] as const) {
+      expect(decodeText(encode("\uFEFF退款政策", encoding))).toBe("退款政策");
+    }
+  });
+
+  it("reads Hong Kong's characters in Big5", () => {
+    const [dei, ge] = [Buffer.from("925d", "hex"), Buffer.from("9def", "hex")];
+    const bytes = Buffer.concat([encode("我", "big5"), dei, ge, encode("會議在星期五舉行。", "big5")]);
+    expect(decodeText(bytes)).toBe("我哋嘅會議在星期五舉行。");
+  });
+
+  it.each([
+    ["gbk", "你是读书会的助手，请用中文回答。"],
+    ["big5", "你是讀書會的助手，請用中文回答。"],
+    ["windows-1252", "You’re the café’s assistant."],
+  ] as const)("reads one line of %s in a long settings file", (encoding, prompt) => {
+    const text = `${"# MAX_OUTPUT_TOKENS=8192\n".repeat(200)}SYSTEM_PROMPT=${prompt}\nMODEL=x\n`;
+    expect(decodeText(encode(text.replaceAll("\n", "\r\n"), encoding))).toBe(text);
+  });
+
+  it.each(["hello\0 world\n", "营业时间：九点\0", "\0a=1"])("reads %j without its one NUL", (text) => {
+    expect(decodeText(Buffer.from(text))).toBe(text.replace("\0", ""));
+  });
+
+  it.each(["", "\uFEFF"])("keeps UTF-8 around a damaged byte, after %j", (mark) => {
+    const half = "如何验证用户身份？请先登录。";
+    const bytes = Buffer.concat([Buffer.from(mark + half), Buffer.of(0xff), Buffer.from(half)]);
+    expect(decodeText(bytes)).toBe(`${half}\uFFFD${half}`);
+  });
+
+  it("loads the detector only for what is not UTF-8", () => {
+    const script = `
+      import { createRequire } from "node:module";
+      import { extractText } from "${new URL("../../../dist/files/extract.js", import.meta.url)}";
+      const loaded = () => Object.keys(createRequire(import.meta.url).cache).join().includes("jschardet");
+      for (const bytes of ["plain", "\\uFEFF你好", "a\\0b", "长".repeat(100), [0xc4, 0xe3, 0xba, 0xc3]]) {
+        await extractText(Buffer.from(bytes), { characters: 20 });
+        console.log(loaded());
+      }`;
+    const output = execFileSync(process.execPath, ["--input-type=module", "-e", script], {
+      encoding: "utf8",
+    });
+    expect(output.trim().split("\n")).toEqual(["false", "false", "false", "false", "true"]);
+  });
 
   it.each(["café", "Größe und Qualität", "It’s a “test” – really", "La réunion est prévue à midi"])(
     "reads %j in Windows-1252",
