@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { Limiter } from "../../../src/base/flow/limiter.js";
 
 it("runs every job, and never more than the limit at once, however they arrive and end", async () => {
@@ -24,4 +24,25 @@ it("runs every job, and never more than the limit at once, however they arrive a
     expect(most).toBeLessThanOrEqual(concurrency);
   });
   await fc.assert(property, { numRuns: 25 });
+});
+
+it("refills the allowance every minute, and saves none up", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const limiter = new Limiter({ concurrency: Infinity, perMinute: 2 });
+  let started = 0;
+  const submit = (jobs: number) =>
+    Array.from({ length: jobs }, () =>
+      limiter.run("mei", new AbortController().signal, async () => ++started),
+    );
+  const startedAfter = async (seconds: number) => {
+    await vi.advanceTimersByTimeAsync(seconds * 1000);
+    return started;
+  };
+
+  submit(5);
+  expect([await startedAfter(59), await startedAfter(2), await startedAfter(60)]).toEqual([2, 4, 5]);
+  await startedAfter(180);
+  submit(5);
+  expect(await startedAfter(1)).toBe(7);
 });
