@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { DAY } from "../../src/base/time/clock.js";
 import { nextMidnight } from "../../src/base/time/wall-clock.js";
 import { ModelError } from "../../src/models/model.js";
@@ -31,8 +31,12 @@ describe("budgets", () => {
     bot.model.script({ text: "First.", hold, usage: { output: 10 } }, "Second.");
     await bot.say("one");
     await expect.poll(() => bot.model.requests).toHaveLength(1);
+    const reserve = vi.spyOn(bot.budget, "reserve");
     const second = bot.ask("two", { place: channel("11") });
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await expect.poll(() => reserve).toHaveBeenCalled();
+    // Transactions take turns, so the attempt to reserve has been decided once this one is through.
+    await bot.store.transaction(async () => {});
+    expect(await bot.store.database.db.selectFrom("reservations").select("id").execute()).toHaveLength(1);
     expect(bot.model.requests).toHaveLength(1);
     hold.open();
     await second;

@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest";
+import Bottleneck from "bottleneck";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { BOB, channel, direct, GENERAL, MEI, startBot } from "../support/bot.js";
 import { gate } from "../support/scripted-model.js";
 
@@ -53,13 +54,17 @@ describe("fairness", () => {
     const bot = await startBot({ settings: { MODEL_CONCURRENCY: "1" } });
     const hold = gate();
     bot.model.respondWith((request) => hold.then(() => echo(request)));
+    const schedule = vi.spyOn(Bottleneck.prototype, "schedule");
+    onTestFinished(() => schedule.mockRestore());
     const asked = ["a", "b", "c", "d"].map((name) => bot.ask("flood", { place: channel(name) }));
     await expect.poll(() => bot.model.requests).toHaveLength(1);
     asked.push(bot.ask("newcomer", { member: BOB }));
     await expect
       .poll(() => bot.store.database.db.selectFrom("reservations").select("id").execute())
       .toHaveLength(5);
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await expect
+      .poll(() => schedule.mock.contexts.map((queue) => (queue as Bottleneck).queued()))
+      .toContain(4);
     hold.open();
     await Promise.all(asked);
     expect(bot.model.requests.map(echo).slice(0, 2)).toEqual(["flood", "newcomer"]);
@@ -77,6 +82,18 @@ describe("fairness", () => {
     ahead = 61_000;
     await bot.ask("five");
     expect(bot.texts()).toEqual(["one", "two", expect.stringContaining("faster than"), "other", "five"]);
+  });
+
+  it("gives each message's share of the rate back a minute later, and counts no refused one", async () => {
+    const start = Date.now();
+    let seconds = 0;
+    const bot = await startBot({
+      settings: { USER_MESSAGES_PER_MINUTE: "2" },
+      now: () => start + seconds * 1000,
+    });
+    bot.model.respondWith(echo);
+    for (seconds of [0, 30, 59, 61, 62, 89, 91, 200, 201, 202]) await bot.ask(`${seconds}`);
+    expect(bot.model.requests.map(echo)).toEqual(["0", "30", "61", "91", "200", "201"]);
   });
 
   it("does not take a backlog from while it was down for a flood", async () => {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { connected } from "./harness.js";
 
@@ -29,8 +28,10 @@ test("slow replies are deferred and reach the audience that they name", async ()
   const { discord, script } = await connected();
   script.reply = async () => ({ private: false, messages: [{ text: "page 1", buttons }] });
   const [page] = (await discord.command("reset")).messages;
+  const acknowledged = () =>
+    discord.requests.filter(({ route, status }) => route.endsWith("/callback") && status > 0).length;
   script.reply = async ({ member, pressed }) => {
-    await sleep(1100);
+    await discord.waitFor(() => acknowledged() === 1 + 6, "all six to be deferred");
     const secret = member.id === discord.user.id;
     return { private: secret, replaces: pressed, messages: [{ text: secret ? "secret" : "open" }] };
   };

@@ -1,12 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { SetupError } from "../../../src/base/errors.js";
 import { checkDiscord } from "../../../src/platforms/discord/check.js";
 import { backoffMs } from "../../../src/platforms/discord/gateway.js";
 import { adapter, connected, server } from "./harness.js";
-
-/** Longer than discord.js waits before it reconnects. */
-const RECONNECT_MS = 600;
 
 test("it announces the invite link, stops, and starts again", async () => {
   const { discord, platform, host, announced, caughtUp } = await connected();
@@ -49,12 +45,14 @@ test("final close codes end it with the fix, and neither they nor stop leave it 
   const refused = await adapter(await server());
   refused.discord.refuseLogins(4014);
   await expect(refused.platform.start(refused.host)).rejects.toThrow("Message Content");
-  const [revoked, stopped] = [await connected(), await connected()];
+  const [revoked, stopped, witness] = [await connected(), await connected(), await connected()];
   revoked.discord.disconnect(4004);
   stopped.discord.disconnect(1006);
   await stopped.discord.waitFor(() => !stopped.platform.isConnected());
   await stopped.platform.stop();
-  await sleep(RECONNECT_MS);
+  // Cut off last, so by the time it is back the others would be too.
+  witness.discord.disconnect(1006);
+  await witness.discord.waitFor(() => witness.discord.resumes() === 1);
   expect(revoked.failures).toEqual([expect.any(SetupError)]);
   for (const { discord } of [refused, revoked, stopped]) {
     expect([discord.identifies.length, discord.resumes()]).toEqual([1, 0]);
