@@ -2,46 +2,34 @@ import { EventEmitter, setMaxListeners } from "node:events";
 import { ToolExecutor } from "./agent/executor.js";
 import { SetupError } from "./base/errors.js";
 import { Limiter } from "./base/flow/limiter.js";
-import type { Logger } from "./base/log.js";
-import type { Network } from "./base/net/network.js";
 import { fractionOf } from "./base/place.js";
-import type { Clock } from "./base/time/clock.js";
 import { Budget } from "./budget/budget.js";
 import { ModelGateway, type Models } from "./budget/gateway.js";
 import { Meter } from "./budget/meter.js";
 import { connectModels } from "./budget/priced-models.js";
-import type { Variables } from "./config/environment.js";
 import type { Config } from "./config/schema.js";
+import { Access } from "./conversation/access.js";
 import type { Activity, Services } from "./conversation/bot.js";
+import type { Feature, Resource, Surroundings } from "./conversation/feature.js";
 import { logActivity } from "./conversation/log-activity.js";
+import { kindFinder } from "./conversation/serve.js";
 import { Supervisor } from "./conversation/supervisor.js";
+import { toolbox } from "./conversation/toolbox.js";
 import { keepTidyUntil } from "./conversation/upkeep.js";
-import { openExtensions } from "./features/extensions/feature.js";
-import { toolbox } from "./features/list.js";
+import { FEATURES } from "./features/list.js";
 import { Memory } from "./memory/memory.js";
 import type { Platform } from "./platforms/platform.js";
 import { openStore } from "./store/open.js";
-import type { Store } from "./store/store.js";
 
-export interface AppOptions {
-  config: Config;
-  variables: Variables;
-  network: Network;
+export interface AppOptions extends Surroundings {
   platforms: readonly Platform[];
-  log: Logger;
   /** Ends the app in good order. */
   stop: AbortSignal;
 }
 
 /** Runs the bot until `stop` aborts or a platform fails for good. What is opened last is closed first. */
-export async function runApp({
-  config,
-  variables,
-  network,
-  platforms,
-  log,
-  stop,
-}: AppOptions): Promise<void> {
+export async function runApp(options: AppOptions): Promise<void> {
+  const { config, network, platforms, log, stop } = options;
   const store = await openStore(config);
   const closers: (() => Promise<unknown>)[] = [(): Promise<void> => store.database.close()];
   const ending = new AbortController();
@@ -52,19 +40,24 @@ export async function runApp({
       fractionOfShards(platforms, config),
       connectModels(config, network, log),
     ]);
-    const extensions = await openExtensions(config, variables, network, log);
-    closers.push(() => extensions.close());
+    const resources: Resource[] = [];
+    closers.push(() => Promise.all(resources.map((resource) => resource.close())));
+    for (const feature of FEATURES) {
+      const resource = await feature.open?.(options);
+      if (resource) resources.push(resource);
+    }
     if (stop.aborted) return;
 
-    const services = createServices({ config, store, models, log, now: Date.now, fraction });
-    const supervisors = platforms.map(
-      (platform) =>
-        new Supervisor(services, {
-          platform,
-          isAlone: platforms.length === 1,
-          toolsFor: toolbox(services, platform, network, extensions),
-        }),
-    );
+    const services = createServices(FEATURES, { config, store, models, log, now: Date.now, fraction });
+    const supervisors = platforms.map((platform) => {
+      const toolsFor = toolbox(FEATURES, resources, { ...services, platform, network });
+      return new Supervisor(services, {
+        platform,
+        features: FEATURES,
+        toolsFor,
+        isAlone: platforms.length === 1,
+      });
+    });
 
     if (config.HTTP_PORT !== "off") {
       const { startAdmin } = await import("./admin/server.js");
@@ -74,7 +67,7 @@ export async function runApp({
 
     const work = [
       ...supervisors.map((supervisor) => supervisor.run(ending.signal)),
-      keepTidyUntil(services, ending.signal),
+      keepTidyUntil(services, FEATURES, ending.signal),
     ];
     closers.push(() => Promise.allSettled(work));
     await Promise.all(work);
@@ -95,15 +88,14 @@ async function fractionOfShards(platforms: readonly Platform[], config: Config):
   return Math.min(...(await Promise.all(fractions)));
 }
 
-export interface ServiceParts extends Pick<Services, "config" | "log"> {
-  store: Store;
+export interface ServiceParts extends Pick<Services, "config" | "store" | "log" | "now"> {
   models: Models;
-  now: Clock;
   /** This process's part of all shards, and so of the provider's limits. */
   fraction: number;
 }
 
-export function createServices({ config, store, models, log, now, fraction }: ServiceParts): Services {
+export function createServices(features: readonly Feature[], parts: ServiceParts): Services {
+  const { config, store, models, log, now, fraction } = parts;
   const ourPartOf = (limit: number): number => Math.max(1, Math.floor(limit * fraction));
   const modelLimiter = new Limiter({
     concurrency: ourPartOf(config.MODEL_CONCURRENCY),
@@ -116,6 +108,7 @@ export function createServices({ config, store, models, log, now, fraction }: Se
   const budget = new Budget(store, config, log, now);
   const activity: Activity = new EventEmitter();
   logActivity(activity, log);
+  const kindOf = kindFinder(features);
   return {
     config,
     store,
@@ -123,7 +116,13 @@ export function createServices({ config, store, models, log, now, fraction }: Se
     activity,
     log,
     now,
-    memory: new Memory(store, config.CONTEXT_TOKENS, log),
+    kindOf,
+    access: new Access(config),
+    commands: features.flatMap(({ commands }) => commands ?? []),
+    async forget(member, tables): Promise<void> {
+      for (const feature of features) await feature.forget?.(member, tables);
+    },
+    memory: new Memory(store, config.CONTEXT_TOKENS, kindOf, log),
     models: new ModelGateway(models, new Meter(budget, modelLimiter, now), log, now),
     executor: new ToolExecutor(toolLimiter, log, now),
   };

@@ -36,7 +36,10 @@ const listQuery = z
   .partial();
 
 /** The pages. All of them only read. */
-export function dashboard({ store, config, now }: Services, statuses: () => Status[]): Hono<AdminEnv> {
+export function dashboard(
+  { store, config, now }: Pick<Services, "store" | "config" | "now">,
+  statuses: () => Status[],
+): Hono<AdminEnv> {
   const turns = new TurnViews(store.database.db);
   const renderNow = async (view: View): Promise<Html> =>
     nowPanel(view, statuses(), await turns.open(OPEN_TURNS_SHOWN));

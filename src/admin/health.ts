@@ -1,5 +1,6 @@
 import { waitAtMost } from "../base/flow/async.js";
 import { SECOND } from "../base/time/clock.js";
+import type { Services } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
 import { schemaVersion } from "../store/migrations.js";
 import type { Store } from "../store/store.js";
@@ -35,3 +36,6 @@ export function healthCheck({ database }: Store, statuses: () => Status[]): () =
 export function isHealthy({ role, connected }: Omit<Status, "turns">): boolean {
   return role === "standby" || (role === "serving" && connected);
 }
+
+/** What the dashboard and the metrics look at. */
+export type Observed = Pick<Services, "config" | "store" | "activity" | "log" | "now">;

@@ -15,7 +15,11 @@ const COOKIE = `liaobot_login_${randomUUID().slice(0, 8)}`;
 const MAX_FORM_BYTES = 16_384;
 
 /** Adds logging in and out. Every route added after this needs the token or a login. */
-export function requireToken(app: Hono<AdminEnv>, token: string, { log, now }: Services): void {
+export function requireToken(
+  app: Hono<AdminEnv>,
+  token: string,
+  { log, now }: Pick<Services, "log" | "now">,
+): void {
   const gate = new Gate(token, now);
   const attempt = (c: Context<AdminEnv>, offered: string): Attempt => {
     const address = c.env.incoming.socket.remoteAddress ?? "";

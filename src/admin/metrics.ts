@@ -3,17 +3,17 @@ import { exchangesOf, type ToolResult } from "../agent/step.js";
 import { TOOL_NAME } from "../agent/tool.js";
 import { SECOND } from "../base/time/clock.js";
 import { localDay } from "../base/time/wall-clock.js";
-import type { Activity, Services } from "../conversation/bot.js";
+import type { Activity } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
 import { Stats } from "../store/stats/stats.js";
-import type { Health } from "./health.js";
+import type { Health, Observed } from "./health.js";
 
 const MAX_TOOL_LABELS = 100;
 const SECONDS = [0.01, 0.05, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 1800];
 
 /** Counts from now on. The function it returns gives the Prometheus text. */
 export function startMetrics(
-  services: Services,
+  services: Observed,
   statuses: () => Status[],
   checkHealth: () => Promise<Health>,
 ): () => Promise<string> {

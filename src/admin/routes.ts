@@ -4,10 +4,9 @@ import { createRequire } from "node:module";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import type { Services } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
 import { dashboard } from "./dashboard.js";
-import type { Health } from "./health.js";
+import type { Health, Observed } from "./health.js";
 import { requireToken } from "./login.js";
 import { startMetrics } from "./metrics.js";
 import { problemPage } from "./pages/layout.js";
@@ -38,7 +37,7 @@ const ASSETS = [
 
 /** Everything that exists only with ADMIN_TOKEN. */
 export function guardedRoutes(
-  services: Services,
+  services: Observed,
   token: string,
   statuses: () => Status[],
   checkHealth: () => Promise<Health>,

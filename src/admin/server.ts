@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { SECOND } from "../base/time/clock.js";
-import type { Services } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
+import type { Observed } from "./health.js";
 import { healthCheck } from "./health.js";
 
 const MAX_CONNECTIONS = 256;
@@ -17,7 +17,7 @@ const HOST_FIX = "Set HTTP_HOST to an address of this machine, such as 127.0.0.1
 
 /** Serves /healthz and, given ADMIN_TOKEN, the rest. Failing to listen never stops the bot. */
 export async function startAdmin(
-  services: Services,
+  services: Observed,
   statuses: () => Status[],
 ): Promise<{ close(): Promise<void> }> {
   const { config, log } = services;

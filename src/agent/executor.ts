@@ -5,7 +5,7 @@ import {
   circuitBreaker,
   handleWhen,
 } from "cockatiel";
-import { messageOf } from "../base/errors.js";
+import { messageOf, ToolError } from "../base/errors.js";
 import { abortable, withDeadline } from "../base/flow/async.js";
 import type { Limiter } from "../base/flow/limiter.js";
 import type { Logger } from "../base/log.js";
@@ -15,7 +15,7 @@ import { type Clock, SECOND } from "../base/time/clock.js";
 import { headTokens } from "../models/tokens.js";
 import type { ToolTurn } from "./loop.js";
 import type { ToolResult } from "./step.js";
-import { type Tool, type ToolContext, ToolError, type ToolOutput } from "./tool.js";
+import type { Tool, ToolContext, ToolOutput } from "./tool.js";
 
 export interface Execution extends ToolTurn {
   /** The tools that this member is offered. No other can run. */

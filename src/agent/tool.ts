@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ToolError } from "../base/errors.js";
 import type { Locale } from "../base/locale/catalogue.js";
 import type { Member, Place } from "../base/place.js";
 import type { ToolSpec } from "../models/model.js";
@@ -43,11 +44,6 @@ export interface Tool extends ToolSpec {
   /** If present, each call waits for the approval of a member who passes this test. */
   readonly mayApprove?: (member: Member) => boolean;
   run(input: unknown, context: ToolContext): Promise<ToolOutput>;
-}
-
-/** A fault in the call rather than in the tool. The model reads the message and can try again. */
-export class ToolError extends Error {
-  override readonly name = "ToolError";
 }
 
 export interface ToolDefinition<Input extends z.ZodObject> extends Pick<Tool, "isOpenTo" | "mayApprove"> {

@@ -10,6 +10,11 @@ export class SetupError extends Error {
   }
 }
 
+/** A fault in a tool's call rather than in the tool. The model reads the message and can try again. */
+export class ToolError extends Error {
+  override readonly name = "ToolError";
+}
+
 /** The result of one of `liaobot doctor`'s checks. */
 export interface Finding {
   status: "ok" | "warning" | "failure";

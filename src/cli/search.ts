@@ -2,7 +2,8 @@ import { createInterface } from "node:readline";
 import { messageOf, SetupError } from "../base/errors.js";
 import { createLogger } from "../base/log.js";
 import { SECOND } from "../base/time/clock.js";
-import { type Knowledge, type KnowledgePlace, openKnowledge } from "../features/knowledge/knowledge.js";
+import { openKnowledge } from "../features/knowledge/knowledge.js";
+import type { KnowledgePlace, LiveIndex } from "../features/knowledge/live-index.js";
 import type { SearchResult } from "../features/knowledge/searcher.js";
 
 const RESULTS = 5;
@@ -16,7 +17,7 @@ export interface SearchOptions extends KnowledgePlace {
 
 /** Returns the exit code. Only results go to standard output. */
 export async function runSearch({ folder, dataDir, query, json }: SearchOptions): Promise<number> {
-  let knowledge: Knowledge | undefined;
+  let knowledge: LiveIndex | undefined;
   // A failed write reports to its callback; without a listener it would also crash the process.
   process.stdout.once("error", () => undefined);
   try {
@@ -45,7 +46,7 @@ export async function runSearch({ folder, dataDir, query, json }: SearchOptions)
   }
 }
 
-async function waitForIndex(knowledge: Knowledge): Promise<void> {
+async function waitForIndex(knowledge: LiveIndex): Promise<void> {
   const progress = setInterval(
     () => warn(`Indexing: ${knowledge.status().files} files so far.`),
     PROGRESS_EVERY_MS,

@@ -5,14 +5,16 @@ import { MINUTE } from "../base/time/clock.js";
 import { localTime } from "../base/time/wall-clock.js";
 import type { Incoming } from "../platforms/platform.js";
 import type { Tables } from "../store/store.js";
-import type { Refusal, Turn, TurnKind } from "../turn/turn.js";
-import { accessOf, isOperator } from "./access.js";
+import type { KindRules, Refusal, Turn } from "../turn/turn.js";
+import { chat } from "./answer.js";
 import type { Bot } from "./bot.js";
 import { defaultPreferences, type Preferences, preferencesOf } from "./preferences.js";
 import { CHAT } from "./texts.js";
 
 /** Far above what any platform lets a member type. The window cuts sooner, and says so. */
 const MAX_TEXT_LENGTH = 1_000_000;
+
+type Admission = "accepted" | "duplicate" | Refusal;
 
 interface Arrival {
   refusal?: Refusal | undefined;
@@ -23,7 +25,7 @@ interface Arrival {
 /** Decides whether a message is for the bot and, if so, stores it as a turn. Rejects if it cannot. */
 export async function receive(bot: Bot, message: Incoming): Promise<void> {
   const { place, member } = message;
-  const access = accessOf(bot.config, place, member);
+  const access = await bot.access.of(place, member);
   if (access === "denied") {
     if (message.addressed) bot.log.info({ member: memberKey(place, member) }, "ignored by the access lists");
     return;
@@ -42,7 +44,7 @@ export async function receive(bot: Bot, message: Incoming): Promise<void> {
   try {
     preferences = await preferencesOf(bot, place, member, apparent);
     if (access === "no_dms") return tellOnce("no_dms");
-    const turn = newTurn("chat", message, preferences, bot.now());
+    const turn = newTurn(chat, message, preferences, bot.now());
     turn.request.messageId = message.id;
     const verdict = await admit(bot, turn, {
       refusal: message.withheld ? "withheld" : undefined,
@@ -66,16 +68,16 @@ export function turnIdOf({ id, place }: Pick<Incoming, "id" | "place">): string 
 }
 
 export function newTurn(
-  kind: TurnKind,
-  message: Pick<Incoming, "id" | "place" | "member" | "text" | "files" | "quotes" | "sentAt">,
+  kind: KindRules,
+  message: Pick<Incoming, "id" | "place" | "member" | "text"> & Partial<Incoming>,
   { locale, timeZone }: Preferences,
   now: number,
 ): Turn {
   const clean = (text: string): string => wellFormed(head(text, MAX_TEXT_LENGTH));
-  const { place, member, quotes } = message;
+  const { place, member, files = [], quotes = [], sentAt = now } = message;
   return {
     id: turnIdOf(message),
-    kind,
+    kind: kind.name,
     status: "queued",
     ending: undefined,
     recoveries: 0,
@@ -87,8 +89,8 @@ export function newTurn(
       member,
       text: clean(message.text),
       quotes: quotes.map(({ author, text }) => ({ author, text: clean(text) })),
-      files: [...message.files, ...quotes.flatMap(({ files }) => files)],
-      localTime: localTime(message.sentAt, timeZone),
+      files: [...files, ...quotes.flatMap((quote) => quote.files)],
+      localTime: localTime(sentAt, timeZone),
       timeZone,
       locale,
     },
@@ -100,11 +102,7 @@ export function newTurn(
 }
 
 /** Stores a turn and queues it. Once this says "accepted", the turn is answered whatever happens. */
-export async function admit(
-  bot: Bot,
-  turn: Turn,
-  arrival: Arrival = {},
-): Promise<"accepted" | "duplicate" | Refusal> {
+export async function admit(bot: Bot, turn: Turn, arrival: Arrival = {}): Promise<Admission> {
   const { queue } = bot;
   if (queue.has(turn.id)) return "duplicate";
   // Nothing is ahead of it, so storing it as begun saves a write.
@@ -121,19 +119,17 @@ export async function admit(
 }
 
 /** Counts a request against its member's rate and stores it. A refused one is stored without text. */
-export async function record(
-  bot: Bot,
-  turn: Turn,
-  { refusal, isBacklog }: Arrival = {},
-): Promise<"accepted" | "duplicate" | Refusal> {
+async function record(bot: Bot, turn: Turn, { refusal, isBacklog }: Arrival = {}): Promise<Admission> {
   const { place, member } = turn.request;
-  const rate = isBacklog || isOperator(bot.config, member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
-  const insert = async ({ turns }: Tables): Promise<"accepted" | "duplicate" | Refusal> => {
+  const rate = isBacklog || bot.access.isOperator(member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
+  const insert = async ({ turns }: Tables): Promise<Admission> => {
     const tooFast =
       rate < Infinity && (await turns.countAccepted(memberKey(place, member), bot.now() - MINUTE)) >= rate;
     const ending = refusal ?? (tooFast ? "rate_limited" : undefined);
-    const owner = ending || turn.kind === "translation" ? undefined : bot.owner;
-    const isNew = await turns.insert(ending ? { ...turn, status: "dropped", ending } : turn, owner);
+    const isNew =
+      ending || bot.kindOf(turn).keeps === "nothing"
+        ? await turns.insert({ ...turn, status: ending ? "dropped" : "delivered", ending }, undefined)
+        : await turns.insert(turn, bot.owner);
     return isNew ? (ending ?? "accepted") : "duplicate";
   };
   const verdict = await bot.store.transaction(insert);

@@ -3,28 +3,45 @@ import { abortable } from "../base/flow/async.js";
 import { conversationKey } from "../base/place.js";
 import { code } from "../base/text/markdown.js";
 import { SECOND } from "../base/time/clock.js";
+import { composeDraft } from "../delivery/compose.js";
+import { keepTyping } from "../delivery/typing.js";
 import { type Window, withoutOldest } from "../memory/memory.js";
 import { Prompt } from "../memory/prompt.js";
 import { type Omission, renderRequest } from "../memory/request-message.js";
 import { summarize } from "../memory/summarize.js";
 import { sizeOfMessages, sizeOfPreamble } from "../models/tokens.js";
 import { endingOf, type Result, type Turn } from "../turn/turn.js";
+import type { Kind, Work } from "./kind.js";
 import { explainOmission } from "./reply.js";
 import { CHAT } from "./texts.js";
-import { payerOf, preambleOf, runRound, type Work } from "./turn-agent.js";
+import { payerOf, preambleOf, runRound } from "./turn-agent.js";
 
 /** Kept free after a turn, so that the next one seldom has to trim before it can start. */
 const HEADROOM = 0.1;
 const MAX_FINDINGS = 8;
 
-/** The work of a chat turn: one round of the loop over the conversation's window. */
-export async function answer(work: Work, onDraft: (text: string) => void): Promise<Result> {
-  const { bot, journal, channel, signal } = work;
+/** The ordinary kind of turn: a message and its answer. */
+export const chat: Kind = {
+  name: "chat",
+  keeps: "steps",
+  run(work: Work): Promise<Result> {
+    const stopTyping = keepTyping(
+      work.bot.outbox,
+      work.journal.turn.request.place,
+      () => !work.draft.attempted,
+    );
+    return answer(work).finally(stopTyping);
+  },
+};
+
+/** One round of the loop over the conversation's window. */
+async function answer(work: Work): Promise<Result> {
+  const { bot, journal, channel, draft, signal } = work;
   const { memory, config } = bot;
   const { request } = journal.turn;
 
   const files = await abortable(bot.intake.filesOf(journal.turn), signal);
-  const preamble = preambleOf(bot, channel, request.place, request.member);
+  const preamble = preambleOf(work);
   const preambleTokens = sizeOfPreamble(preamble.system, preamble.tools);
   const { requestTokens } = memory;
   const incomingTokens = sizeOfMessages([renderRequest(request, files, requestTokens).message]);
@@ -40,6 +57,9 @@ export async function answer(work: Work, onDraft: (text: string) => void): Promi
     tokens: config.TURN_TOKENS,
     dollars: Infinity,
     ms: config.TURN_TIMEOUT_SECONDS * SECOND,
+  };
+  const onDraft = (text: string): void => {
+    if (bot.platform.limits.drafts) draft.update(() => composeDraft(journal.turn, text, bot.platform.limits));
   };
   const outcome = await runRound(work, { prompt, tools: preamble.tools, limits, firstStep: 0, onDraft });
 
@@ -74,11 +94,8 @@ export async function answer(work: Work, onDraft: (text: string) => void): Promi
         preambleTokens,
         (memory.capacity * HEADROOM) / loaded.correction,
       );
-      await summarize(bot, trimmed, {
-        payer: payerOf(journal.turn),
-        modelId: channel.model,
-        signal: tidying,
-      });
+      const call = { payer: payerOf(journal.turn), modelId: channel.model, signal: tidying };
+      await summarize(bot, trimmed, call, config.MAX_OUTPUT_TOKENS);
     },
   };
 }

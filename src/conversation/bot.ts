@@ -11,9 +11,10 @@ import type { ModelGateway } from "../budget/gateway.js";
 import type { Config } from "../config/schema.js";
 import type { Outbox } from "../delivery/outbox.js";
 import type { Memory } from "../memory/memory.js";
-import type { Platform } from "../platforms/platform.js";
-import type { Store } from "../store/store.js";
-import type { Turn } from "../turn/turn.js";
+import type { CommandSpec, Platform } from "../platforms/platform.js";
+import type { Store, Tables } from "../store/store.js";
+import type { KindRules, Turn } from "../turn/turn.js";
+import type { Access } from "./access.js";
 import type { Approvals } from "./approvals.js";
 import type { Intake } from "./intake.js";
 import type { TurnQueue } from "./queue.js";
@@ -27,6 +28,7 @@ export type Activity = EventEmitter<{
 /** What all platforms share. */
 export interface Services {
   readonly config: Config;
+  readonly access: Access;
   readonly store: Store;
   readonly memory: Memory;
   readonly budget: Budget;
@@ -35,6 +37,10 @@ export interface Services {
   readonly activity: Activity;
   readonly log: Logger;
   readonly now: Clock;
+  readonly commands: readonly CommandSpec[];
+  kindOf(turn: Turn): KindRules;
+  /** Deletes what every feature keeps of a member. */
+  forget(member: string, tables: Tables): Promise<void>;
 }
 
 /** The bot on one platform, for as long as this process holds its share of the conversations. */

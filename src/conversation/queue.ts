@@ -1,17 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { conversationKey, type Place } from "../base/place.js";
-import type { Turn } from "../turn/turn.js";
-
-/** Why a turn is aborted. "lost" means that its row is no longer ours to write. */
-export class Interruption extends Error {
-  override readonly name = "Interruption";
-  readonly kind: "stopped" | "erased" | "shutdown" | "lost";
-
-  constructor(kind: Interruption["kind"]) {
-    super(`The turn was interrupted: ${kind}`);
-    this.kind = kind;
-  }
-}
+import { Interruption } from "../turn/interruption.js";
+import type { KindRules, Turn } from "../turn/turn.js";
 
 export interface TurnSignals {
   /** Ends the model and tool calls. */
@@ -20,39 +10,37 @@ export interface TurnSignals {
   all: AbortSignal;
 }
 
+/** Resolves to the turn as far as it got, and never rejects. */
+type Runner = (turn: Turn, signals: TurnSignals) => Promise<Turn>;
+
 type Brakes = Record<keyof TurnSignals, AbortController>;
 
 interface Job extends Brakes {
   turn: Turn;
-  done: Promise<void>;
-  finish(): void;
+  done: Promise<Turn>;
+  finish(ended: Turn): void;
 }
 
 /** Each speaker's waiting turns. The speakers' order is the order in which they are served. */
 type Lane = Map<string, Job[]>;
 
-const QUEUE_LIMITS = {
-  perSpeaker: 20,
-  perConversation: 100,
-  total: 5000,
-  tasksPerMember: 1,
-  tasks: 20,
-};
+const QUEUE_LIMITS = { perSpeaker: 20, perConversation: 100, total: 5000 };
 
 /**
  * Runs one turn at a time in each conversation, and conversations in parallel. It holds nothing that
  * the turns table does not, and is rebuilt from it after a restart.
  */
 export class TurnQueue {
-  readonly #run: (turn: Turn, signals: TurnSignals) => Promise<void>;
+  readonly #run: Runner;
+  readonly #kindOf: (turn: Turn) => KindRules;
   readonly #jobs = new Map<string, Job>();
   readonly #lanes = new Map<string, Lane>();
   /** Turns that are being stored or read, and will be added in a moment. */
   readonly #arriving = new Map<string, Brakes>();
   #closed = false;
 
-  /** @param run must not reject */
-  constructor(run: (turn: Turn, signals: TurnSignals) => Promise<void>) {
+  constructor(run: Runner, kindOf: (turn: Turn) => KindRules) {
+    this.#kindOf = kindOf;
     this.#run = run;
   }
 
@@ -69,15 +57,17 @@ export class TurnQueue {
   }
 
   wouldStartAtOnce(turn: Turn): boolean {
-    return !this.#closed && !this.#lanes.has(laneKeyOf(turn));
+    return !this.#closed && !this.#lanes.has(this.#laneOf(turn));
   }
 
-  hasRoomFor({ kind, request: { place, member } }: Turn): boolean {
+  hasRoomFor(turn: Turn): boolean {
+    const { place, member } = turn.request;
+    const { ownLane } = this.#kindOf(turn);
     if (this.#jobs.size >= QUEUE_LIMITS.total) return false;
-    if (kind === "task") {
-      const tasks = [...this.#jobs.values()].filter(({ turn }) => turn.kind === "task");
-      const own = tasks.filter(({ turn }) => turn.request.member.id === member.id);
-      return tasks.length < QUEUE_LIMITS.tasks && own.length < QUEUE_LIMITS.tasksPerMember;
+    if (ownLane) {
+      const alike = [...this.#jobs.values()].filter((job) => job.turn.kind === turn.kind);
+      const own = alike.filter((job) => job.turn.request.member.id === member.id);
+      return alike.length < ownLane.inAll && own.length < ownLane.perMember;
     }
     const lane = this.#lanes.get(conversationKey(place));
     const waiting = [...(lane?.values() ?? [])].flat().length;
@@ -100,7 +90,7 @@ export class TurnQueue {
     if (this.#closed) return;
     const job = newJob(turn, this.#arriving.get(turn.id) ?? newBrakes());
     this.#jobs.set(turn.id, job);
-    const key = laneKeyOf(turn);
+    const key = this.#laneOf(turn);
     const speaker = turn.request.member.id;
     const busy = this.#lanes.get(key);
     const lane: Lane = busy ?? new Map();
@@ -114,6 +104,11 @@ export class TurnQueue {
       brakes?.work.abort(new Interruption(kind));
       if (kind !== "stopped") brakes?.all.abort(new Interruption(kind));
     }
+  }
+
+  /** The turn as it ends, if it is waiting or running. */
+  whenDone(id: string): Promise<Turn> | undefined {
+    return this.#jobs.get(id)?.done;
   }
 
   async settled(place: Place): Promise<void> {
@@ -136,9 +131,9 @@ export class TurnQueue {
     for (const speaker of lane.keys()) {
       const job = lane.get(speaker)?.shift();
       if (job) {
-        if (!this.#closed) await this.#run(job.turn, { work: job.work.signal, all: job.all.signal });
+        const signals = { work: job.work.signal, all: job.all.signal };
+        job.finish(this.#closed ? job.turn : await this.#run(job.turn, signals));
         this.#jobs.delete(job.turn.id);
-        job.finish();
       }
       // Back of the line, behind everyone who spoke in the meantime.
       const rest = lane.get(speaker) ?? [];
@@ -147,11 +142,10 @@ export class TurnQueue {
     }
     this.#lanes.delete(key);
   }
-}
 
-/** A task has a lane to itself, so it holds up nobody. */
-function laneKeyOf(turn: Turn): string {
-  return turn.kind === "task" ? turn.id : conversationKey(turn.request.place);
+  #laneOf(turn: Turn): string {
+    return this.#kindOf(turn).ownLane ? turn.id : conversationKey(turn.request.place);
+  }
 }
 
 function newBrakes(): Brakes {
@@ -161,8 +155,8 @@ function newBrakes(): Brakes {
 }
 
 function newJob(turn: Turn, brakes: Brakes): Job {
-  let finish = (): void => undefined;
-  const done = new Promise<void>((resolve) => {
+  let finish: Job["finish"] = () => undefined;
+  const done = new Promise<Turn>((resolve) => {
     finish = resolve;
   });
   return { turn, ...brakes, done, finish };

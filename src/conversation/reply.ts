@@ -4,7 +4,7 @@ import { wellFormed } from "../base/text/clip.js";
 import { formatCount } from "../base/text/figures.js";
 import { code } from "../base/text/markdown.js";
 import type { Omission } from "../memory/request-message.js";
-import type { Ending, Reply, Result, TraceMode, Turn } from "../turn/turn.js";
+import type { Ending, KindRules, Reply, Result, TraceMode, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
 import { ENDINGS } from "./ending-texts.js";
 import { OMISSIONS } from "./omission-texts.js";
@@ -15,7 +15,11 @@ import { CHAT } from "./texts.js";
 export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, hasDraft: boolean): Reply {
   const { ending } = result;
   const untouched =
-    turn.kind === "chat" && !turn.resumed && !hasDraft && turn.steps.length === 0 && !result.text;
+    turn.request.messageId !== undefined &&
+    !turn.resumed &&
+    !hasDraft &&
+    turn.steps.length === 0 &&
+    !result.text;
   const wasJustTold = (): boolean => !bot.refusals.minutely.allows(`${ending}:${turn.request.member.id}`);
   // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
   const needsNoWord = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
@@ -50,9 +54,10 @@ export function explainOmission(omission: Omission, locale: Locale): string {
 }
 
 /** What the provider refused must stay out of the history, or it would be refused on every later turn. */
-export function isWorthRemembering(turn: Turn, { ending, text }: Result): boolean {
-  if (ending === "refusal" || ending === "rejected" || ending === "too_long") return false;
+export function isWorthRemembering({ keeps }: KindRules, turn: Turn, { ending, text }: Result): boolean {
+  if (keeps === "nothing" || ending === "refusal" || ending === "rejected" || ending === "too_long")
+    return false;
   // The notice says "ask me to continue", also when reasoning left no room for any text.
   if (ending === "max_tokens") return true;
-  return text !== "" || (turn.kind === "chat" && turn.steps.some((step) => exchangesOf(step).length > 0));
+  return text !== "" || (keeps === "steps" && turn.steps.some((step) => exchangesOf(step).length > 0));
 }

@@ -7,13 +7,16 @@ import { fractionOf, type Share } from "../base/place.js";
 import { HOUR, MINUTE, SECOND } from "../base/time/clock.js";
 import { Outbox } from "../delivery/outbox.js";
 import { Pace } from "../delivery/pace.js";
-import { sendRemindersUntil } from "../features/reminders/scheduler.js";
 import type { Host, Incoming, Platform } from "../platforms/platform.js";
+import type { Result, Turn } from "../turn/turn.js";
 import { receive } from "./admission.js";
+import { chat } from "./answer.js";
 import { Approvals } from "./approvals.js";
 import type { Bot, Services } from "./bot.js";
 import { commandHost } from "./commands/dispatch.js";
+import type { Feature } from "./feature.js";
 import { Intake } from "./intake.js";
+import type { Kind } from "./kind.js";
 import { TurnQueue } from "./queue.js";
 import { catchUp, recoverTurns } from "./recovery.js";
 import { runTurn } from "./run-turn.js";
@@ -21,6 +24,7 @@ import { runTurn } from "./run-turn.js";
 export interface Assignment {
   platform: Platform;
   share: Share;
+  features: readonly Feature[];
   toolsFor: Bot["toolsFor"];
 }
 
@@ -36,15 +40,22 @@ export interface Shift {
 const RECOVERY_INTERVAL_MS = 15 * SECOND;
 const WIND_DOWN_MS = SECOND;
 
-function createBot(services: Services, assignment: Assignment): Bot {
+/** A stored turn may be of a kind whose feature has since been removed. It then ends with a notice. */
+export function kindFinder(features: readonly Feature[]): (turn: Turn) => Kind {
+  const kinds = [chat, ...features.flatMap((feature) => feature.kinds ?? [])];
+  const run = async (): Promise<Result> => ({ ending: "expired", text: "", notices: [] });
+  return (turn) => kinds.find(({ name }) => name === turn.kind) ?? { name: turn.kind, keeps: "result", run };
+}
+
+function createBot(services: Services, { platform, share, features, toolsFor }: Assignment): Bot {
+  const kindOf = kindFinder(features);
   const { store, log, now } = services;
   const starts = new Serial();
   const queue = new TurnQueue(async (turn, signals) => {
     // One start for each pass of the event loop, so that in a burst the first answers wait for nobody.
     await starts.run("", nextTick);
-    await runTurn(bot, turn, signals);
-  });
-  const { platform, share } = assignment;
+    return runTurn(bot, kindOf(turn), turn, signals);
+  }, kindOf);
   // The platform's rate is for the whole bot, of which other processes may run other shards.
   const limits = {
     ...platform.limits,
@@ -53,7 +64,9 @@ function createBot(services: Services, assignment: Assignment): Bot {
   const outbox = new Outbox(platform, new Pace(limits, () => queue.running, now), log, now);
   const bot: Bot = {
     ...services,
-    ...assignment,
+    platform,
+    share,
+    toolsFor,
     owner: randomUUID(),
     queue,
     outbox,
@@ -96,7 +109,10 @@ export function serve(
     });
 
   const host: Host = {
-    ...commandHost(bot),
+    ...commandHost(
+      bot,
+      assignment.features.flatMap(({ commands }) => commands ?? []),
+    ),
     receive: receiveInOrder,
     settled: (place) => bot.queue.settled(place),
     reconnected: lookForMissed,
@@ -113,7 +129,7 @@ export function serve(
     const recover = (): Promise<void> => recoverTurns(bot).finally(openDoors);
     background = Promise.all([
       repeat(RECOVERY_INTERVAL_MS, ending.signal, recover, logAs("could not recover turns")),
-      sendRemindersUntil(bot, ending.signal),
+      ...assignment.features.map((feature) => feature.background?.(bot, ending.signal)),
     ]);
     await recovered;
     lookForMissed();

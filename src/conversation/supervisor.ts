@@ -71,7 +71,7 @@ export class Supervisor {
   /** Resolves when stopped or when the lease is lost. However it ends, the lease is free for a standby. */
   async #serveOnce(stop: AbortSignal): Promise<void> {
     const { log } = this.#services;
-    const { platform, toolsFor } = this.#duty;
+    const { platform } = this.#duty;
     const share = await abortable(platform.share(), stop).catch((error: unknown) => {
       if (!stop.aborted) throw error;
     });
@@ -81,7 +81,7 @@ export class Supervisor {
     this.#role = "starting";
     const failure = new AbortController();
     const fail = (error: unknown): void => failure.abort(error);
-    this.#shift = serve(this.#services, { platform, share, toolsFor }, fail);
+    this.#shift = serve(this.#services, { ...this.#duty, share }, fail);
     this.#shift.started.then(() => {
       this.#role = "serving";
       this.#hasServed = true;

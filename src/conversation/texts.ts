@@ -4,11 +4,6 @@ import { catalogue } from "../base/locale/catalogue.js";
 export const CHAT = catalogue({
   en: {
     findings: "What I found so far:",
-    sources: "Sources: ",
-    restInFile: "📎 The whole answer is in the attached file.",
-    fileBlocked: "⚠️ I am not allowed to attach it here. Use `/history` to export it.",
-    blocked: "⚠️ This channel's filter blocked my message. You can read it with `/history`.",
-    channelClosed: "I can no longer write where you asked, so here is the answer.",
     historySetAside: "⚠️ I could not use our earlier messages this time, so I answered without them.",
     delayed: "⚠️ Something went wrong on my side. Your message is saved, and I will try again shortly.",
     refused: {
@@ -24,15 +19,6 @@ export const CHAT = catalogue({
       not_stored_yet:
         "⚠️ I cannot save your message yet, as my storage is failing. I will keep trying, so there is no need to send it again. Please tell the operator.",
     },
-    trace: {
-      title: (steps: number): string => `Trace · ${steps} ${steps === 1 ? "step" : "steps"}`,
-      step: (number: number): string => `Step ${number}`,
-      tokens: (input: string, output: string, cached?: string): string =>
-        `${input} tokens in${cached ? ` (${cached} cached)` : ""}, ${output} out`,
-      fallback: (used: string, wanted: string): string => `fallback ${used}, as ${wanted} is down`,
-      searches: (count: number): string => `web searches: ${count}`,
-      unfinished: "did not finish",
-    },
     approval: {
       question: (member: string, tool: string): string =>
         `🔐 To answer ${member}, I would like to run ${tool} with:`,
@@ -47,11 +33,6 @@ export const CHAT = catalogue({
   },
   "zh-CN": {
     findings: "目前查到的内容：",
-    sources: "来源：",
-    restInFile: "📎 完整回答见附件。",
-    fileBlocked: "⚠️ 我在这里没有发送附件的权限，请用 `/history` 导出。",
-    blocked: "⚠️ 我的消息被本频道的过滤规则拦截了，可以用 `/history` 查看。",
-    channelClosed: "我已无法在你提问的地方发言，所以把回答私信给你。",
     historySetAside: "⚠️ 这次无法使用之前的对话，回答没有参考它们。",
     delayed: "⚠️ 我这边出了点问题。你的消息已保存，稍后会自动重试。",
     refused: {
@@ -61,15 +42,6 @@ export const CHAT = catalogue({
       no_dms: "私信功能已关闭，请到服务器里找我。",
       not_stored: "⚠️ 存储出现故障，你的消息没能保存。请稍后重发，并告知机器人的运营者。",
       not_stored_yet: "⚠️ 存储出现故障，你的消息暂时无法保存。我会自动重试，不用重发。请告知机器人的运营者。",
-    },
-    trace: {
-      title: (steps: number): string => `执行过程 · 共 ${steps} 步`,
-      step: (number: number): string => `第 ${number} 步`,
-      tokens: (input: string, output: string, cached?: string): string =>
-        `输入 ${input}${cached ? `（缓存 ${cached}）` : ""}、输出 ${output} token`,
-      fallback: (used: string, wanted: string): string => `${wanted} 不可用，改用备用模型 ${used}`,
-      searches: (count: number): string => `联网搜索 ${count} 次`,
-      unfinished: "未完成",
     },
     approval: {
       question: (member: string, tool: string): string =>
@@ -85,11 +57,6 @@ export const CHAT = catalogue({
   },
   "zh-TW": {
     findings: "目前查到的內容：",
-    sources: "來源：",
-    restInFile: "📎 完整回答請見附件。",
-    fileBlocked: "⚠️ 我在這裡沒有附加檔案的權限，請用 `/history` 匯出。",
-    blocked: "⚠️ 我的訊息被這個頻道的過濾規則擋下了，可以用 `/history` 查看。",
-    channelClosed: "我已無法在你提問的地方發言，所以改用私訊回答你。",
     historySetAside: "⚠️ 這次無法使用先前的對話，回答沒有參考它們。",
     delayed: "⚠️ 我這邊出了點問題。你的訊息已儲存，稍後會自動重試。",
     refused: {
@@ -100,15 +67,6 @@ export const CHAT = catalogue({
       not_stored: "⚠️ 儲存空間發生故障，你的訊息沒能存下來。請稍後再傳一次，並告知機器人的營運者。",
       not_stored_yet:
         "⚠️ 儲存空間發生故障，你的訊息暫時存不下來。我會自動重試，不必再傳一次。請告知機器人的營運者。",
-    },
-    trace: {
-      title: (steps: number): string => `執行過程 · 共 ${steps} 步`,
-      step: (number: number): string => `第 ${number} 步`,
-      tokens: (input: string, output: string, cached?: string): string =>
-        `輸入 ${input}${cached ? `（快取 ${cached}）` : ""}、輸出 ${output} token`,
-      fallback: (used: string, wanted: string): string => `${wanted} 無法使用，改用備用模型 ${used}`,
-      searches: (count: number): string => `網路搜尋 ${count} 次`,
-      unfinished: "未完成",
     },
     approval: {
       question: (member: string, tool: string): string =>

@@ -3,27 +3,16 @@ import { type Agent, type ModelTurn, runAgent, type ToolTurn } from "../agent/lo
 import { type Failure, type Outcome, outcomeOf } from "../agent/outcome.js";
 import type { ModelCall, ToolResult } from "../agent/step.js";
 import type { Tool } from "../agent/tool.js";
-import type { Member, Place } from "../base/place.js";
 import type { Payer } from "../budget/budget.js";
 import type { Preamble, Prompt } from "../memory/prompt.js";
 import { systemPrompt } from "../memory/system-prompt.js";
-import type { Journal } from "../store/journal.js";
-import type { ChannelSettings } from "../store/tables/records.js";
 import type { Turn } from "../turn/turn.js";
-import type { Bot } from "./bot.js";
+import type { Work } from "./kind.js";
 import { preferencesOf } from "./preferences.js";
 
-/** What the work of a turn is given, whether it is a chat turn or a task. */
-export interface Work {
-  bot: Bot;
-  journal: Journal;
-  channel: ChannelSettings;
-  signal: AbortSignal;
-}
-
-/** One run of the loop. A chat turn is one round; a task is many, in the same journal. */
+/** One run of the loop. A turn may have many, in the same journal. */
 export interface Round {
-  prompt: Prompt;
+  prompt: Pick<Prompt, "build" | "retreat" | "economize">;
   tools: readonly Tool[];
   limits: Limits;
   /** Where in the turn's steps this round begins. */
@@ -34,12 +23,8 @@ export interface Round {
 const MAX_SEARCHES_PER_CALL = 3;
 const MAX_RESULT_TOKENS = 25_000;
 
-export function preambleOf(
-  bot: Bot,
-  channel: ChannelSettings,
-  place: Place,
-  member: Member,
-): Preamble & { tools: Tool[] } {
+export function preambleOf({ bot, channel, journal }: Work): Preamble & { tools: Tool[] } {
+  const { place, member } = journal.turn.request;
   const { config } = bot;
   return {
     system: systemPrompt(config.SYSTEM_PROMPT, channel.persona),
@@ -64,7 +49,7 @@ export function runRound(work: Work, round: Round): Promise<Outcome> {
     callModel: (turn) => callModel(work, round.prompt, turn),
     callTool: (turn) => callTool(work, round, turn),
     async checkpoint(steps): Promise<void> {
-      // The step that settles the outcome is written with the reply, or with the task's next state.
+      // The step that settles the outcome is written with the reply, or with the state between rounds.
       if (outcomeOf(steps)) journal.stage([...earlier, ...steps]);
       else await journal.save({ steps: [...earlier, ...steps] });
     },
@@ -78,7 +63,7 @@ export function runRound(work: Work, round: Round): Promise<Outcome> {
 
 async function callModel(
   { bot, journal, channel }: Work,
-  prompt: Prompt,
+  prompt: Round["prompt"],
   turn: ModelTurn,
 ): Promise<ModelCall | Failure> {
   const { steps, guard, signal, onDraft } = turn;

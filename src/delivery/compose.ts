@@ -1,12 +1,12 @@
 import { exchangesOf } from "../agent/step.js";
 import { head } from "../base/text/clip.js";
 import { paragraphs, plain } from "../base/text/markdown.js";
-import { CHAT } from "../conversation/texts.js";
 import type { Source } from "../models/messages.js";
 import type { Outgoing, PlatformLimits } from "../platforms/platform.js";
 import type { Reply, Turn } from "../turn/turn.js";
 import { splitMarkdown } from "./split.js";
 import { flattenTables } from "./tables.js";
+import { DELIVERY } from "./texts.js";
 import { traceMessage } from "./trace.js";
 
 const MAX_SOURCES = 8;
@@ -28,7 +28,7 @@ export function compose(turn: Turn, reply: Reply, limits: PlatformLimits): Outgo
     const footerFits = footerParts.length < messagesPerAnswer;
     messages = [
       {
-        text: paragraphs(opening, CHAT[turn.request.locale].restInFile),
+        text: paragraphs(opening, DELIVERY[turn.request.locale].restInFile),
         file: { name: "answer.md", content: paragraphs(reply.text, !footerFits && footer) },
       },
       ...footerParts.slice(0, messagesPerAnswer - 1).map((text) => ({ text })),
@@ -36,12 +36,9 @@ export function compose(turn: Turn, reply: Reply, limits: PlatformLimits): Outgo
   }
 
   const [first] = messages;
-  // A task takes long enough for its member to have looked away.
-  if (first)
-    Object.assign(
-      first,
-      turn.kind === "task" ? { ping: turn.request.member } : { replyTo: turn.request.messageId },
-    );
+  const { messageId, member } = turn.request;
+  // Without a message to reply to, only a ping tells the member.
+  if (first) Object.assign(first, messageId === undefined ? { ping: member } : { replyTo: messageId });
   const trace = reply.trace === "off" ? undefined : traceMessage(turn, reply.trace, messageLength);
   return trace ? [...messages, trace] : messages;
 }
@@ -61,7 +58,7 @@ function footerOf({ steps, request }: Turn, { notices }: Reply): string {
   const receipts = new Set(steps.flatMap(exchangesOf).flatMap(({ result }) => result?.display ?? []));
   const sources = new Map(steps.flatMap((step) => step.sources).map((source) => [source.url, source]));
   const links = [...sources.values()].flatMap(linkTo).slice(0, MAX_SOURCES);
-  const sourceLine = links.length > 0 ? [`${CHAT[request.locale].sources}${links.join(" · ")}`] : [];
+  const sourceLine = links.length > 0 ? [`${DELIVERY[request.locale].sources}${links.join(" · ")}`] : [];
   return [...receipts, ...sourceLine, ...notices].join("\n");
 }
 

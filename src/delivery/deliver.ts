@@ -1,14 +1,13 @@
 import type { Place } from "../base/place.js";
 import { paragraphs } from "../base/text/markdown.js";
-import type { Bot } from "../conversation/bot.js";
-import { CHAT } from "../conversation/texts.js";
 import type { Outgoing } from "../platforms/platform.js";
 import type { Journal } from "../store/journal.js";
-import { faultOf } from "./outbox.js";
+import { faultOf, type Outbox } from "./outbox.js";
 import { envelopeOf, slot } from "./slots.js";
+import { DELIVERY } from "./texts.js";
 
 interface Delivery {
-  bot: Bot;
+  outbox: Outbox;
   journal: Journal;
   /** Whether a message may have been sent whose id was not saved. */
   maybeSent: boolean;
@@ -17,19 +16,19 @@ interface Delivery {
 
 /** Sends the parts that are not yet saved as sent, and finishes the turn. */
 export async function deliver(delivery: Delivery, messages: readonly Outgoing[]): Promise<void> {
-  const { bot, journal } = delivery;
+  const { outbox, journal } = delivery;
   const { place, member, locale } = journal.turn.request;
   try {
     await sendParts(delivery, place, "", messages).catch(async (error: unknown) => {
       if (faultOf(error) !== "unreachable" || place.server === undefined) throw error;
-      const direct = await bot.platform.directPlace(member.id);
+      const direct = await outbox.platform.directPlace(member.id);
       const parts = messages.map((message) => ({ ...message, replyTo: undefined, ping: undefined }));
-      await sendParts(delivery, direct, "direct", [{ text: CHAT[locale].channelClosed }, ...parts]);
+      await sendParts(delivery, direct, "direct", [{ text: DELIVERY[locale].channelClosed }, ...parts]);
     });
   } catch (err) {
     // After a long outage the turn stays unfinished, and recovery takes it up again.
     if (faultOf(err) === undefined || faultOf(err) === "unavailable") throw err;
-    bot.log.error(
+    outbox.log.error(
       { turn: journal.turn.id, err },
       "the answer can be delivered neither in its channel nor directly",
     );
@@ -43,14 +42,14 @@ async function sendParts(
   prefix: string,
   messages: readonly Outgoing[],
 ): Promise<void> {
-  const { bot, journal, maybeSent, signal } = delivery;
-  const texts = CHAT[journal.turn.request.locale];
+  const { outbox, journal, maybeSent, signal } = delivery;
+  const texts = DELIVERY[journal.turn.request.locale];
 
   for (const [index, message] of messages.entries()) {
     const part = slot(`${prefix}${index}`);
     if (journal.turn.sent[part.final] !== undefined) continue;
     const put = (outgoing: Outgoing): Promise<string> =>
-      bot.outbox.putReliably({ ...envelopeOf(journal.turn, part, outgoing, maybeSent), place }, signal);
+      outbox.putReliably({ ...envelopeOf(journal.turn, part, outgoing, maybeSent), place }, signal);
     const orIfBlocked =
       (text: string) =>
       (error: unknown): Promise<string> =>

@@ -1,13 +1,13 @@
-import type { Bot } from "../conversation/bot.js";
 import type { Outgoing } from "../platforms/platform.js";
 import type { Journal } from "../store/journal.js";
+import type { Outbox } from "./outbox.js";
 import { envelopeOf, type Slot } from "./slots.js";
 
 const BUSY_RECHECK_MS = 250;
 
 /** A message that follows something in progress. It shows the latest state when the rate limit allows. */
 export class LiveMessage {
-  readonly #bot: Bot;
+  readonly #outbox: Outbox;
   readonly #journal: Journal;
   readonly #slot: Slot;
   #render: (() => Outgoing | undefined) | undefined;
@@ -16,8 +16,8 @@ export class LiveMessage {
   #closed = false;
   #attempted = false;
 
-  constructor(bot: Bot, journal: Journal, slot: Slot) {
-    this.#bot = bot;
+  constructor(outbox: Outbox, journal: Journal, slot: Slot) {
+    this.#outbox = outbox;
     this.#journal = journal;
     this.#slot = slot;
   }
@@ -52,7 +52,7 @@ export class LiveMessage {
     this.#cancelWait = undefined;
     if (!this.#render) return;
     const { place } = this.#journal.turn.request;
-    const { pace } = this.#bot.outbox;
+    const { pace } = this.#outbox;
     if (!pace.hasSpare(place)) {
       this.#wait(BUSY_RECHECK_MS);
       return;
@@ -64,7 +64,7 @@ export class LiveMessage {
       .catch((err: unknown) => {
         // The final message is sent all the same, and reports any fault that lasts.
         this.#closed = true;
-        this.#bot.log.debug({ turn: this.#journal.turn.id, err }, "live updates ended");
+        this.#outbox.log.debug({ turn: this.#journal.turn.id, err }, "live updates ended");
       })
       .finally(() => {
         this.#writing = undefined;
@@ -77,7 +77,7 @@ export class LiveMessage {
     const known = turn.sent[this.#slot.live];
     this.#attempted = true;
     const envelope = envelopeOf(turn, this.#slot, message, turn.resumed);
-    const id = await this.#bot.outbox.put(envelope);
+    const id = await this.#outbox.put(envelope);
     if (id !== known) await this.#journal.markSent(this.#slot.live, id);
   }
 }

@@ -28,23 +28,23 @@ export function faultOf(error: unknown): DeliveryFault | undefined {
 /** Everything that the bot sends goes through here, so that `pace` knows how much is left to spend. */
 export class Outbox {
   readonly pace: Pace;
-  readonly #platform: Platform;
-  readonly #log: Logger;
+  readonly platform: Platform;
+  readonly log: Logger;
   readonly #now: Clock;
 
   constructor(platform: Platform, pace: Pace, log: Logger, now: Clock) {
     this.pace = pace;
-    this.#platform = platform;
-    this.#log = log;
+    this.platform = platform;
+    this.log = log;
     this.#now = now;
   }
 
   /** One attempt. Resolves to the message's id. */
   async put({ place, message, replacing, ...once }: Envelope): Promise<string> {
     if (replacing === undefined)
-      return this.pace.write(place, () => this.#platform.send(place, message, once));
+      return this.pace.write(place, () => this.platform.send(place, message, once));
     try {
-      await this.pace.write(place, () => this.#platform.edit(place, replacing, message));
+      await this.pace.write(place, () => this.platform.edit(place, replacing, message));
       return replacing;
     } catch (error) {
       if (faultOf(error) !== "message_gone") throw error;
@@ -61,7 +61,7 @@ export class Outbox {
     };
     const waitMs = (error: unknown, failures: number): number | undefined => {
       if (faultOf(error) === undefined) return undefined;
-      this.#log.warn({ key: envelope.key, failures, err: error }, "a message was not delivered");
+      this.log.warn({ key: envelope.key, failures, err: error }, "a message was not delivered");
       const worthIt = faultOf(error) === "unavailable" && this.#now() - startedAt < RETRY_FOR_MS;
       return worthIt ? backoffMs(failures, LONGEST_BACKOFF_MS) : undefined;
     };
@@ -73,7 +73,7 @@ export class Outbox {
     try {
       return await this.put(envelope);
     } catch (err) {
-      this.#log.warn({ key: envelope.key, err }, "an optional message was not delivered");
+      this.log.warn({ key: envelope.key, err }, "an optional message was not delivered");
       return undefined;
     }
   }
@@ -81,8 +81,6 @@ export class Outbox {
   showTyping(place: Place): void {
     if (!this.pace.hasSpare(place)) return;
     this.pace.countRequest();
-    this.#platform
-      .showTyping(place)
-      .catch((err: unknown) => this.#log.debug({ err }, "could not show typing"));
+    this.platform.showTyping(place).catch((err: unknown) => this.log.debug({ err }, "could not show typing"));
   }
 }

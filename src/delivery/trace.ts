@@ -1,13 +1,13 @@
 import { costOfSteps, exchangesOf, type Step } from "../agent/step.js";
 import { formatCount, formatDollars, formatDuration } from "../base/text/figures.js";
 import { code } from "../base/text/markdown.js";
-import { CHAT } from "../conversation/texts.js";
 import { addUsage, NO_USAGE, promptTokens, type Usage } from "../models/messages.js";
 import type { Outgoing } from "../platforms/platform.js";
 import type { Turn } from "../turn/turn.js";
 import { splitMarkdown } from "./split.js";
+import { DELIVERY } from "./texts.js";
 
-type Texts = (typeof CHAT)["en"]["trace"];
+type Texts = (typeof DELIVERY)["en"]["trace"];
 
 /** Characters shown of each call's arguments and of its result. */
 const DETAIL = { compact: 80, full: 600 };
@@ -16,7 +16,7 @@ const DETAIL = { compact: 80, full: 600 };
 export function traceMessage(turn: Turn, mode: keyof typeof DETAIL, limit: number): Outgoing | undefined {
   const { steps } = turn;
   if (steps.length === 0) return undefined;
-  const texts = CHAT[turn.request.locale].trace;
+  const texts = DELIVERY[turn.request.locale].trace;
   const usage = steps.map((step) => step.usage).reduce(addUsage, NO_USAGE);
   const lines = [
     `🔎 **${texts.title(steps.length)}** · ${figures(usage, costOfSteps(steps), texts)}`,

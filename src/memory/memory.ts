@@ -1,12 +1,13 @@
+import { element } from "../agent/framing.js";
+import { messagesOfSteps, userText } from "../agent/step-messages.js";
 import type { Logger } from "../base/log.js";
-import { type Message, promptTokens } from "../models/messages.js";
+import { type Message, promptTokens, textOf } from "../models/messages.js";
 import { sizeOfMessages } from "../models/tokens.js";
 import type { Store } from "../store/store.js";
 import type { RememberedTurn } from "../store/tables/history.js";
 import type { MemoryRecord } from "../store/tables/records.js";
-import { element } from "./framing.js";
+import type { KindRules, Turn } from "../turn/turn.js";
 import { renderRequest } from "./request-message.js";
-import { messagesOfAnswer, userText } from "./step-messages.js";
 import { turnsToDrop } from "./window.js";
 
 export interface WindowTurn {
@@ -37,12 +38,14 @@ export class Memory {
   /** The most that one request, with its files, may take of it. */
   readonly requestTokens: number;
   readonly #store: Store;
+  readonly #kindOf: (turn: Turn) => KindRules;
   readonly #log: Logger;
 
-  constructor(store: Store, capacity: number, log: Logger) {
+  constructor(store: Store, capacity: number, kindOf: (turn: Turn) => KindRules, log: Logger) {
     this.capacity = capacity;
     this.requestTokens = capacity / 2;
     this.#store = store;
+    this.#kindOf = kindOf;
     this.#log = log;
   }
 
@@ -50,7 +53,8 @@ export class Memory {
     const record = await this.#store.memories.get(conversation);
     const remembered = await this.turns(conversation, record.windowStart, Infinity, MAX_WINDOW_TURNS);
     const turns: WindowTurn[] = [];
-    for (const turn of remembered) {
+    for (const stored of remembered) {
+      const turn = this.#kindOf(stored).keeps === "steps" ? stored : { ...stored, steps: [] };
       const files = turn.request.files.length > 0 ? await this.#store.attachments.get(turn.id) : undefined;
       const { message } = renderRequest(turn.request, files ?? [], this.requestTokens);
       const messages = [message, ...messagesOfAnswer(turn)];
@@ -113,4 +117,14 @@ function correctionOf(turns: readonly RememberedTurn[]): number {
   const step = turns.findLast(({ steps }) => steps[0]?.usage.searches === 0)?.steps[0];
   if (!step) return 1;
   return Math.min(MAX_CORRECTION, Math.max(1, promptTokens(step.usage) / step.estimatedTokens));
+}
+
+/** What follows the request in a finished turn. It always ends with text from the assistant. */
+function messagesOfAnswer(turn: Turn): Message[] {
+  const messages = messagesOfSteps(turn.steps);
+  const last = messages.at(-1);
+  if (last?.role === "assistant" && textOf(last.content).trim()) return messages;
+  if (last?.role === "assistant") messages.pop();
+  const text = turn.reply?.text || "(No answer was given.)";
+  return [...messages, { role: "assistant", content: [{ type: "text", text }] }];
 }

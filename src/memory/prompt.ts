@@ -1,5 +1,6 @@
 import type { Failure } from "../agent/outcome.js";
 import type { Guard, Step } from "../agent/step.js";
+import { closingNotice, messagesOfSteps, userText } from "../agent/step-messages.js";
 import type { SizedRequest } from "../budget/meter.js";
 import type { Attachment } from "../files/attachment.js";
 import { type Message, promptTokens } from "../models/messages.js";
@@ -8,7 +9,6 @@ import { CEILING, sizeOfMessages, sizeOfPreamble } from "../models/tokens.js";
 import type { Request } from "../turn/turn.js";
 import { emptied, sizeOfWindow, type Window, withoutOldest } from "./memory.js";
 import { type Omission, renderRequest } from "./request-message.js";
-import { closingNotice, messagesOfSteps, userText } from "./step-messages.js";
 
 export type Preamble = Pick<
   ModelRequest,
@@ -21,7 +21,7 @@ export interface PromptParts {
   request: Request;
   files: readonly Attachment[];
   requestTokens: number;
-  /** What a task's round adds after the request. */
+  /** What one round of many adds after the request. */
   instruction?: string | undefined;
 }
 
@@ -135,7 +135,7 @@ function ceilingOf({ system, tools }: Preamble, messages: readonly Message[]): n
 function ceilingOfWindow({ summary, turns }: Window): number {
   const bytesFrom = (index: number): number =>
     sizeOfMessages([...summary, ...turns.slice(index).flatMap(({ messages }) => messages)], CEILING);
-  const latest = turns.findLastIndex(({ turn }) => turn.kind === "chat" && turn.steps.length > 0);
+  const latest = turns.findLastIndex(({ turn }) => turn.steps.length > 0);
   const counted = turns[latest]?.turn.steps[0];
   return counted ? Math.min(bytesFrom(0), promptTokens(counted.usage) + bytesFrom(latest)) : bytesFrom(0);
 }

@@ -1,8 +1,8 @@
+import { element } from "../agent/framing.js";
 import type { Attachment, AttachmentProblem } from "../files/attachment.js";
 import type { Message, UserBlock } from "../models/messages.js";
 import { estimateTokens, headTokens, IMAGE_TOKENS } from "../models/tokens.js";
 import type { Request } from "../turn/turn.js";
-import { element } from "./framing.js";
 
 /** Something the member sent that the model did not get. */
 export type Omission =

@@ -1,11 +1,12 @@
-import type { Payer } from "../budget/budget.js";
-import type { Services } from "../conversation/bot.js";
+import { element } from "../agent/framing.js";
+import type { Logger } from "../base/log.js";
+import type { GatewayCall, ModelGateway } from "../budget/gateway.js";
 import { textOf } from "../models/messages.js";
 import { estimateTokens, headTokens } from "../models/tokens.js";
+import type { Store } from "../store/store.js";
 import type { RememberedTurn } from "../store/tables/history.js";
 import type { MemoryRecord } from "../store/tables/records.js";
-import { element } from "./framing.js";
-import type { Window } from "./memory.js";
+import type { Memory, Window } from "./memory.js";
 import { singleRequest } from "./prompt.js";
 
 const MAX_TURNS = 1000;
@@ -26,9 +27,10 @@ function instructions(tokens: number): string {
  * unsummarised, and are taken up again after a later turn.
  */
 export async function summarize(
-  { store, memory, models, config, log }: Services,
+  { store, memory, models, log }: { store: Store; memory: Memory; models: ModelGateway; log: Logger },
   { conversation, record }: Window,
-  call: { payer: Payer; modelId: string | undefined; signal: AbortSignal },
+  call: Pick<GatewayCall, "payer" | "modelId" | "signal">,
+  maxOutputTokens: number,
 ): Promise<void> {
   const { unsummarizedStart, windowStart, summary: earlier } = record;
   if (unsummarizedStart >= windowStart) return;
@@ -44,7 +46,7 @@ export async function summarize(
       ...(earlier ? [element("summary", {}, earlier.text)] : []),
       ...sources.map(({ text }) => text),
     ];
-    const request = singleRequest(instructions(summaryTokens), texts.join("\n"), config.MAX_OUTPUT_TOKENS);
+    const request = singleRequest(instructions(summaryTokens), texts.join("\n"), maxOutputTokens);
     const response = await models.call({ ...request, ...call });
     const usable =
       typeof response === "object" && (response.stop === "end" || response.stop === "max_tokens");

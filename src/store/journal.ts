@@ -1,20 +1,29 @@
 import { type Step, withoutBorrowedText } from "../agent/step.js";
 import { Serial } from "../base/flow/async.js";
-import type { Bot } from "../conversation/bot.js";
-import { Interruption } from "../conversation/queue.js";
-import type { Reply, Result, Turn } from "../turn/turn.js";
-import type { Tables } from "./store.js";
+import type { Clock } from "../base/time/clock.js";
+import { Interruption } from "../turn/interruption.js";
+import type { KindRules, Reply, Result, Turn } from "../turn/turn.js";
+import type { Store, Tables } from "./store.js";
 import type { TurnChanges } from "./tables/turns.js";
+
+interface Writer {
+  store: Store;
+  /** Marks the turns that this writer may write to. */
+  owner: string;
+  now: Clock;
+}
 
 /** A turn under way, and the one place that writes to its row. */
 export class Journal {
-  readonly #bot: Bot;
+  readonly #writer: Writer;
+  readonly #keepsText: boolean;
   readonly #writes = new Serial();
   #turn: Turn;
   #staged: TurnChanges = {};
 
-  constructor(bot: Bot, turn: Turn) {
-    this.#bot = bot;
+  constructor(writer: Writer, turn: Turn, { keeps }: KindRules) {
+    this.#writer = writer;
+    this.#keepsText = keeps !== "nothing";
     this.#turn = turn;
   }
 
@@ -25,7 +34,7 @@ export class Journal {
 
   /** Rejects with an Interruption if the turn has been erased, or another process has taken it over. */
   save(changes: TurnChanges): Promise<void> {
-    return this.#write(changes, (update) => update(this.#bot.store));
+    return this.#write(changes, (update) => update(this.#writer.store));
   }
 
   /** For steps that another write follows at once, which then takes them along. */
@@ -38,7 +47,7 @@ export class Journal {
     const { id, request } = this.#turn;
     // In a transaction, so that a task and a chat turn that end together get different places in memory.
     return this.#write({ status: "answered", ending, reply, remember }, (update) =>
-      this.#bot.store.transaction(async (tables) => {
+      this.#writer.store.transaction(async (tables) => {
         const isOurs = await update(tables);
         if (isOurs && !remember && request.files.length > 0) await tables.attachments.delete(id);
         return isOurs;
@@ -62,12 +71,14 @@ export class Journal {
     own: TurnChanges,
     run: (update: (tables: Tables) => Promise<boolean>) => Promise<boolean>,
   ): Promise<void> {
-    const { store, owner, now } = this.#bot;
+    const { store, owner, now } = this.#writer;
     const { id } = this.#turn;
     const changes = { ...this.#staged, ...own };
     this.#staged = {};
     return this.#writes.run("", async () => {
-      if (!(await run(({ turns }) => turns.update(id, owner, changes, now())))) {
+      if (!this.#keepsText) {
+        if (changes.ending) await store.turns.conclude(id, changes.ending, now());
+      } else if (!(await run(({ turns }) => turns.update(id, owner, changes, now())))) {
         throw new Interruption((await store.turns.isErased(id)) ? "erased" : "lost");
       }
       const { remember: _remember, ...saved } = changes;

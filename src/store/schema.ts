@@ -1,5 +1,5 @@
 import type { Generated, Kysely } from "kysely";
-import type { Ending, TurnKind, TurnStatus } from "../turn/turn.js";
+import type { Ending, TurnStatus } from "../turn/turn.js";
 
 // Times are milliseconds since the epoch, and money is in dollars.
 
@@ -10,7 +10,7 @@ export interface TurnRow {
   conversation: string;
   server: string | null;
   member: string;
-  kind: TurnKind;
+  kind: string;
   status: TurnStatus;
   ending: Ending | null;
   /** The one bot that may write to the turn. Null after an orderly shutdown. */

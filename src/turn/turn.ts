@@ -35,7 +35,18 @@ export type Request = z.infer<typeof requestSchema>;
 export type Reply = z.infer<typeof replySchema>;
 export type TraceMode = z.infer<typeof traceModeSchema>;
 
-export type TurnKind = "chat" | "task" | "translation";
+/** How turns of one kind are treated. How they run is for `conversation/` to know. */
+export interface KindRules {
+  /** Stored with each turn. */
+  name: string;
+  /**
+   * What the conversation remembers. With "nothing" no text is even stored, so the turn does not outlive a
+   * crash, and its reply goes to whoever waits for it rather than to the channel.
+   */
+  keeps: "steps" | "result" | "nothing";
+  /** Set if each turn runs beside the conversation rather than in its line: how many may at once. */
+  ownLane?: { perMember: number; inAll: number };
+}
 
 /** queued → running → answered → delivered. A turn that is refused, erased or undeliverable is dropped. */
 export type TurnStatus = "queued" | "running" | "answered" | "delivered" | "dropped";
@@ -53,7 +64,7 @@ export function endingOf(outcome: Outcome): Ending {
 export interface Turn {
   /** The platform's name and message id, so that storing a message twice is impossible. */
   id: string;
-  kind: TurnKind;
+  kind: KindRules["name"];
   status: TurnStatus;
   /** On an unanswered turn, "stopped" is a stop that has been asked for. */
   ending: Ending | undefined;

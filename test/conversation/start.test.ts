@@ -70,7 +70,7 @@ test("a lone platform that has served is tried again after a lost lease", async 
     lost: loss.signal,
     release: async () => {},
   });
-  const supervisor = new Supervisor(services, { platform, isAlone: true, toolsFor: () => [] });
+  const supervisor = new Supervisor(services, { platform, isAlone: true, features: [], toolsFor: () => [] });
   const ended = supervisor.run(stop.signal);
   await expect.poll(() => supervisor.status().role).toBe("serving");
   const start = vi.spyOn(platform, "start").mockRejectedValueOnce(UNREACHABLE);

@@ -1,7 +1,7 @@
 // The whole bot in this process, with discord.js against the stand-in for Discord.
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { MINUTE } from "../../src/base/time/clock.js";
-import { CHAT } from "../../src/conversation/texts.js";
+import { DELIVERY } from "../../src/delivery/texts.js";
 import { adapter, server } from "../platforms/discord/harness.js";
 import { startBot } from "../support/bot.js";
 import type { SayOptions } from "../support/discord/community.js";
@@ -135,7 +135,7 @@ describe("an answer", () => {
       close(channel);
       finish();
       await bot.idle();
-      expect(texts(discord.dm(user))).toEqual(closedDms ? [] : [CHAT.en.channelClosed, "Answer."]);
+      expect(texts(discord.dm(user))).toEqual(closedDms ? [] : [DELIVERY.en.channelClosed, "Answer."]);
     }
     const rows = await bot.store.database.db
       .selectFrom("turns")
@@ -166,7 +166,7 @@ describe("an answer", () => {
     discord.autoMod(/Answer/);
     finish();
     await bot.idle();
-    expect(texts()).toEqual([CHAT.en.blocked]);
+    expect(texts()).toEqual([DELIVERY.en.blocked]);
     const history = await discord.command("history");
     await expect.poll(() => history.messages[0]?.content).toContain("Answer.");
   });

@@ -195,11 +195,11 @@ describe("the summary and recall", () => {
     let ahead = 0;
     const bot = await withSecretOutOfWindow({ now: () => Date.now() + ahead });
     ahead = 89 * DAY;
-    await tidy(bot);
+    await tidy(bot, []);
     expect(await summaryOf(bot)).toContain("发票抬头");
     await bot.ask("a recent turn");
     ahead = 91 * DAY;
-    await tidy(bot);
+    await tidy(bot, []);
     expect(await summaryOf(bot)).toBeUndefined();
     expect((await bot.memory.turns("test:10", 1, Infinity, 100)).map(({ request }) => request.text)).toEqual([
       "a recent turn",

@@ -5,8 +5,10 @@ import { createServices } from "../../src/app.js";
 import { createLogger } from "../../src/base/log.js";
 import type { Member, Place } from "../../src/base/place.js";
 import { loadConfig } from "../../src/config/load.js";
+import type { Feature } from "../../src/conversation/feature.js";
 import { serve } from "../../src/conversation/serve.js";
-import { toolbox } from "../../src/features/list.js";
+import { toolbox } from "../../src/conversation/toolbox.js";
+import { FEATURES } from "../../src/features/list.js";
 import type { Model } from "../../src/models/model.js";
 import { priceOf } from "../../src/models/prices.js";
 import type { Host, Incoming, Invocation } from "../../src/platforms/platform.js";
@@ -34,6 +36,7 @@ export interface BotOptions {
   /** As in `.env`. The member rate and the budgets are off unless given. */
   settings?: Record<string, string>;
   tools?: Tool[];
+  features?: readonly Feature[];
   model?: ScriptedModel;
   /** Serves in place of the scripted model. */
   realModel?: Model;
@@ -48,6 +51,7 @@ export interface BotOptions {
 /** The whole bot in this process, with a real store, a scripted model and a platform in memory. */
 export async function startBot(options: BotOptions = {}) {
   const { model = new ScriptedModel(), platform = new MemoryPlatform(), now = Date.now } = options;
+  const { features = FEATURES } = options;
   const variables = {
     TIMEZONE: "UTC",
     USER_MESSAGES_PER_MINUTE: "off",
@@ -71,7 +75,7 @@ export async function startBot(options: BotOptions = {}) {
     fallback: options.fallback && priced(options.fallback),
     choices: [main, ...(options.choices ?? []).map(priced)],
   };
-  const services = createServices({
+  const services = createServices(features, {
     config,
     store: options.wrapStore?.(store) ?? store,
     models,
@@ -79,13 +83,9 @@ export async function startBot(options: BotOptions = {}) {
     now,
     fraction: 1,
   });
-  const toolsFor = toolbox(
-    services,
-    platform,
-    { fetch },
-    { tools: () => options.tools ?? [], close: async () => {} },
-  );
-  const shift = serve(services, { platform, share: await platform.share(), toolsFor }, () => {});
+  const extra = { tools: () => options.tools ?? [], close: async () => {} };
+  const toolsFor = toolbox(features, [extra], { ...services, platform, network: { fetch } });
+  const shift = serve(services, { platform, share: await platform.share(), features, toolsFor }, () => {});
   await shift.started;
   const host = platform.host as Host;
 

@@ -3,6 +3,7 @@ import { SECOND } from "../../base/time/clock.js";
 import type { TurnView } from "../../store/stats/turns.js";
 import { dollars, duration } from "../format.js";
 import type { View } from "../view.js";
+import { kindName } from "../view.js";
 import { page } from "./layout.js";
 import { badge, elapsedMs, excerptOf, type Html, link, live, memberLink, timeOf } from "./parts.js";
 
@@ -65,12 +66,12 @@ export function turnTable(view: View, turns: TurnView[]): Html {
 }
 
 function turnRow(view: View, turn: TurnView): Html {
-  const { kinds, list } = view.texts;
+  const { list } = view.texts;
   const plan = turn.content?.task?.plan ?? [];
   const progress =
     plan.length > 0 && ` ${plan.filter(({ status }) => status === "done").length}/${plan.length}`;
   return html`<tr data-key="${turn.id}">
-    <td>${turn.kind !== "chat" && html`<span class="badge">${kinds[turn.kind]}${progress}</span>`}
+    <td>${turn.kind !== "chat" && html`<span class="badge">${kindName(view, turn.kind)}${progress}</span>`}
       <a class="${turn.content ? "" : "muted"}" href="${link("turn", { id: turn.id })}"><bdi>${excerptOf(view, turn)}</bdi></a></td>
     <td>${memberLink(turn)}</td>
     <td>${badge(view, turn.state)}</td>

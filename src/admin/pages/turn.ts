@@ -7,6 +7,7 @@ import type { Turn } from "../../turn/turn.js";
 import { dollars, duration } from "../format.js";
 import { sum } from "../totals.js";
 import type { View } from "../view.js";
+import { kindName } from "../view.js";
 import { page } from "./layout.js";
 import { badge, card, elapsedMs, figure, type Html, link, live, memberLink, table, timeOf } from "./parts.js";
 import { storedText, tokensOf } from "./stored-text.js";
@@ -17,7 +18,7 @@ const ITEM_TONES = { pending: "", done: "answered", failed: "bad", dropped: "" }
 export function turnPage(view: View, turn: TurnView): Html {
   const { texts, terms } = view;
   const { conversation } = turn;
-  const title = `${texts.kinds[turn.kind]} · ${timeOf(view, turn.createdAt)}`;
+  const title = `${kindName(view, turn.kind)} · ${timeOf(view, turn.createdAt)}`;
   const content = html`<div class="heading">
       <h1>${title} ${badge(view, turn.state)}</h1>
       <p class="muted">${memberLink(turn)} · <a href="${link("turns", { conversation })}">${conversation}</a></p>

@@ -1,4 +1,4 @@
-import type { Dispatcher } from "undici";
+import type { ProxiedNetwork } from "./proxy.js";
 
 export interface ProxySettings {
   proxyUrl?: string | undefined;
@@ -6,13 +6,7 @@ export interface ProxySettings {
 }
 
 /** The way out of this process: direct, or through the operator's proxy. */
-export interface Network {
-  fetch: typeof fetch;
-  /** For libraries that call undici themselves. Absent without a proxy. */
-  dispatcher?: Dispatcher;
-  /** Sends this process's WebSockets through the proxy until the returned function is called. */
-  proxyWebSockets?(): () => void;
-}
+export type Network = { fetch: typeof fetch } & Partial<ProxiedNetwork>;
 
 /** Rejects with a SetupError if the proxy's address cannot be used. */
 export async function createNetwork({ proxyUrl, noProxy }: ProxySettings): Promise<Network> {

@@ -5,9 +5,16 @@ import { unescape as percentDecode } from "node:querystring";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { Agent, type Dispatcher, errors, fetch, Pool, ProxyAgent } from "undici";
 import { SetupError } from "../errors.js";
-import type { Network } from "./network.js";
 import { parseNoProxy } from "./no-proxy.js";
 import { PROXY_ADDRESS, readProxyAddress } from "./proxy-address.js";
+
+export interface ProxiedNetwork {
+  fetch: typeof globalThis.fetch;
+  /** For libraries that call undici themselves. */
+  dispatcher: Dispatcher;
+  /** Sends this process's WebSockets through the proxy until the returned function is called. */
+  proxyWebSockets(): () => void;
+}
 
 /** No message here quotes the address, since it may hold a password. */
 export function parseProxyUrl(text: string): URL {
@@ -58,7 +65,7 @@ function proxyPool(origin: URL, options: object): Dispatcher {
   });
 }
 
-export function createProxiedNetwork(proxyUrl: string, noProxy: string): Network {
+export function createProxiedNetwork(proxyUrl: string, noProxy: string): ProxiedNetwork {
   const proxy = parseProxyUrl(proxyUrl);
   const headers = basicAuthorization(proxy);
   const isDirect = parseNoProxy(noProxy);
@@ -77,7 +84,7 @@ export function createProxiedNetwork(proxyUrl: string, noProxy: string): Network
 
   return {
     dispatcher,
-    fetch: proxiedFetch as Network["fetch"],
+    fetch: proxiedFetch as typeof globalThis.fetch,
     proxyWebSockets(): () => void {
       const undo = [http, https].map((module) =>
         proxyUpgrades(module, new HttpsProxyAgent(proxy.origin, { headers }), isDirect),

@@ -1,5 +1,5 @@
 import { Temporal } from "temporal-polyfill";
-import { ToolError } from "../../agent/tool.js";
+import { ToolError } from "../errors.js";
 import { clip } from "../text/clip.js";
 
 const ISO =

@@ -1,4 +1,4 @@
-import { ToolError } from "../../agent/tool.js";
+import { ToolError } from "../errors.js";
 import { clip } from "../text/clip.js";
 import { resolveTimeZone } from "./zones.js";
 

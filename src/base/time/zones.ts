@@ -1,4 +1,3 @@
-import type { Choice } from "../../platforms/platform.js";
 import { LOCALES, type Locale } from "../locale/catalogue.js";
 import { knownPlaces } from "./cities.js";
 import { cityOf, currentId, nameKey, zonesNamed } from "./zone-names.js";
@@ -58,7 +57,7 @@ function fromOffset(typed: string): string | undefined {
 }
 
 /** Choices for autocomplete, best first. With nothing typed, the zones most asked for. */
-export function suggestTimeZones(typed: string, locale: Locale): Choice[] {
+export function suggestTimeZones(typed: string, locale: Locale): { label: string; value: string }[] {
   if (typed.length > MAX_NAME_LENGTH) return [];
   const labels = new Map<string, string>();
   const offer = (zone: string, name: string): void => {

@@ -4,8 +4,8 @@ import type { Bot } from "../bot.js";
 import type { Preferences } from "../preferences.js";
 import { COMMANDS } from "./texts.js";
 
-/** An invocation, with the member's language and zone settled. */
-export type Call = Omit<Invocation, "locale"> & Preferences;
+/** An invocation, with the member's language and zone settled. An operator `may` do everything. */
+export type Call = Omit<Invocation, "locale"> & Preferences & { isOperator: boolean };
 
 export interface Answer {
   /** Markdown of any length. */
@@ -23,10 +23,6 @@ export interface Command extends CommandSpec {
   suggest?(option: string, typed: string, locale: Locale, bot: Bot): Choice[];
 }
 
-export function commandText(pick: (texts: (typeof COMMANDS)["en"]) => string): Localized {
-  return inEveryLocale(COMMANDS, pick);
-}
-
 /** A name that is not translated. */
 export function verbatim(text: string): Localized {
   return inEveryLocale(COMMANDS, () => text);
@@ -34,7 +30,7 @@ export function verbatim(text: string): Localized {
 
 export const PAGE_OPTION: OptionSpec = {
   name: "page",
-  description: commandText((texts) => texts.pageOption),
+  description: inEveryLocale(COMMANDS, (texts) => texts.pageOption),
 };
 
 /** One page of a list, and the line and buttons that lead to the others. */

@@ -2,43 +2,31 @@ import { Throttle } from "../../base/flow/throttle.js";
 import { code } from "../../base/text/markdown.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { splitMarkdown } from "../../delivery/split.js";
-import { forget } from "../../features/account/forget.js";
-import { usage } from "../../features/account/usage.js";
-import { history } from "../../features/controls/history.js";
-import { reset } from "../../features/controls/reset.js";
-import { stop } from "../../features/controls/stop.js";
-import { trace } from "../../features/controls/trace.js";
-import { model } from "../../features/model-choice/command.js";
-import { reminders } from "../../features/reminders/command.js";
-import { settings } from "../../features/settings/command.js";
-import { task } from "../../features/tasks/command.js";
-import { translate } from "../../features/translate/feature.js";
 import type { CommandReply, Host, Invocation } from "../../platforms/platform.js";
-import { accessOf } from "../access.js";
 import type { Bot } from "../bot.js";
 import { defaultPreferences, preferencesOf } from "../preferences.js";
 import { CHAT } from "../texts.js";
 import { approve } from "./approve.js";
 import type { Answer, Call, Command } from "./command.js";
-import { helpFor } from "./help.js";
 import { COMMANDS } from "./texts.js";
-
-const LISTED = [reset, history, trace, stop, settings, reminders, usage, forget, model, task, translate];
-const PUBLISHED: readonly Command[] = [helpFor(LISTED), ...LISTED];
-/** `approve` is reached only through its buttons. */
-const ALL: readonly Command[] = [...PUBLISHED, approve];
 
 const COMMANDS_PER_MINUTE = 60;
 const MAX_MESSAGES = 5;
 
 /** Commands and button presses come in by the same door, so the same checks hold for both. */
-export function commandHost(bot: Bot): Pick<Host, "commands" | "invoke" | "suggest"> {
+export function commandHost(
+  bot: Bot,
+  published: readonly Command[],
+): Pick<Host, "commands" | "invoke" | "suggest"> {
+  // `approve` is reached only through its buttons.
+  const named = (name: string): Command | undefined =>
+    [...published, approve].find((command) => command.name === name);
   const rate = new Throttle(COMMANDS_PER_MINUTE, MINUTE, bot.now);
 
   const answer = async (call: Call): Promise<Answer> => {
     const texts = COMMANDS[call.locale];
-    const access = accessOf(bot.config, call.place, call.member);
-    const command = ALL.find(({ name }) => name === call.command);
+    const access = await bot.access.of(call.place, call.member);
+    const command = named(call.command);
     if (access !== "allowed")
       return { text: access === "no_dms" ? CHAT[call.locale].refused.no_dms : texts.denied };
     if (!rate.allows(call.member.id)) return { text: texts.tooFast };
@@ -48,23 +36,18 @@ export function commandHost(bot: Bot): Pick<Host, "commands" | "invoke" | "sugge
   };
 
   return {
-    commands: PUBLISHED,
-    suggest: (name, option, typed, locale) =>
-      ALL.find((command) => command.name === name)?.suggest?.(option, typed, locale, bot) ?? [],
+    commands: published,
+    suggest: (name, option, typed, locale) => named(name)?.suggest?.(option, typed, locale, bot) ?? [],
     async invoke(invocation: Invocation): Promise<CommandReply> {
       let preferences = defaultPreferences(bot, invocation.locale);
       try {
         preferences = await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
-        const reply = toReply(
-          await answer({ ...invocation, ...preferences }),
-          bot.platform.limits.messageLength,
-        );
-        return { ...reply, locale: preferences.locale };
+        const isOperator = bot.access.isOperator(invocation.member);
+        const may = isOperator ? { manageMessages: true, manageServer: true } : invocation.may;
+        const reply = await answer({ ...invocation, ...preferences, may, isOperator });
+        return { ...toReply(reply, bot.platform.limits.messageLength), locale: preferences.locale };
       } catch (err) {
-        bot.log.error(
-          { command: ALL.find(({ name }) => name === invocation.command)?.name, err },
-          "a command failed",
-        );
+        bot.log.error({ command: named(invocation.command)?.name, err }, "a command failed");
         return { private: true, messages: [{ text: COMMANDS[preferences.locale].failed }] };
       }
     },

@@ -1,4 +1,4 @@
-import { ToolError } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 import { CONSTANTS, FUNCTIONS } from "./functions.js";
 import { divide, multiply, negate, OPERATORS } from "./operators.js";
 import { type Expression, parse } from "./parse.js";

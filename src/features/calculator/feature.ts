@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../../agent/tool.js";
+import type { Feature } from "../../conversation/feature.js";
 
 export const calculate: Tool = defineTool({
   name: "calculate",
@@ -16,3 +17,5 @@ export const calculate: Tool = defineTool({
     return calculateExpression(expression);
   },
 });
+
+export const calculator: Feature = { tools: () => [calculate] };

@@ -1,5 +1,5 @@
 import type { Decimal } from "decimal.js";
-import { ToolError } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 import { add, divide, modulo, multiply, power } from "./operators.js";
 import { MAX_DIGITS, narrow, settled, tooLarge, type Value, value, Wide, withoutNoise } from "./value.js";
 

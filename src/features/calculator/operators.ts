@@ -1,4 +1,4 @@
-import { ToolError } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 import type { Operator } from "./parse.js";
 import { MAX_DIGITS, narrow, settled, tooLarge, type Value, value, withoutNoise } from "./value.js";
 

@@ -1,5 +1,4 @@
-import { ToolError } from "../../agent/tool.js";
-
+import { ToolError } from "../../base/errors.js";
 export type Operator = "+" | "-" | "*" | "/" | "mod" | "^";
 
 export type Expression =

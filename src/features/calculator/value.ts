@@ -1,5 +1,5 @@
 import { Decimal } from "decimal.js";
-import { ToolError } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 
 export interface Value {
   number: Decimal;

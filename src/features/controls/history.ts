@@ -1,3 +1,4 @@
+import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey } from "../../base/place.js";
 import { formatCount } from "../../base/text/figures.js";
 import { paragraphs, plain } from "../../base/text/markdown.js";
@@ -6,26 +7,25 @@ import {
   type Answer,
   type Call,
   type Command,
-  commandText,
   PAGE_OPTION,
   paginate,
   verbatim,
 } from "../../conversation/commands/command.js";
-import { COMMANDS } from "../../conversation/commands/texts.js";
 import { sizeOfWindow, type Window } from "../../memory/memory.js";
 import type { Turn } from "../../turn/turn.js";
+import { CONTROLS } from "./texts.js";
 
 const PER_PAGE = 4;
 const EXPORT = { turns: 2000, bytes: 7_000_000 };
 
 export const history: Command = {
   name: "history",
-  description: commandText((texts) => texts.history.command),
+  description: inEveryLocale(CONTROLS, (texts) => texts.history.command),
   options: [
     PAGE_OPTION,
     {
       name: "export",
-      description: commandText((texts) => texts.history.exportOption),
+      description: inEveryLocale(CONTROLS, (texts) => texts.history.exportOption),
       choices: [{ value: "markdown", label: verbatim("Markdown") }],
     },
   ],
@@ -42,7 +42,7 @@ function timeOf({ request }: Turn): string {
 
 /** The newest turns come first. */
 function showPage(call: Call, { memory }: Bot, window: Window): Answer {
-  const texts = COMMANDS[call.locale].history;
+  const texts = CONTROLS[call.locale].history;
   const { summary, windowStart } = window.record;
   if (window.turns.length === 0 && !summary && windowStart === 1)
     return { text: texts.empty, replaces: true };
@@ -73,7 +73,7 @@ async function exportAll(
   { memory }: Bot,
   { conversation, record }: Window,
 ): Promise<Answer> {
-  const texts = COMMANDS[locale].history;
+  const texts = CONTROLS[locale].history;
   const sections: string[] = [];
   let room = EXPORT.bytes;
   for (const turn of (await memory.turns(conversation, 1, Infinity, EXPORT.turns)).toReversed()) {

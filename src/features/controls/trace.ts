@@ -1,18 +1,19 @@
+import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey } from "../../base/place.js";
-import { type Answer, type Command, commandText } from "../../conversation/commands/command.js";
-import { COMMANDS } from "../../conversation/commands/texts.js";
+import type { Answer, Command } from "../../conversation/commands/command.js";
 import { traceModeSchema } from "../../turn/turn.js";
+import { CONTROLS } from "./texts.js";
 
 export const trace: Command = {
   name: "trace",
-  description: commandText((texts) => texts.trace.command),
+  description: inEveryLocale(CONTROLS, (texts) => texts.trace.command),
   options: [
     {
       name: "mode",
-      description: commandText((texts) => texts.trace.option),
+      description: inEveryLocale(CONTROLS, (texts) => texts.trace.option),
       choices: traceModeSchema.options.map((value) => ({
         value,
-        label: commandText((texts) => texts.trace.modes[value]),
+        label: inEveryLocale(CONTROLS, (texts) => texts.trace.modes[value]),
       })),
     },
   ],
@@ -24,7 +25,7 @@ export const trace: Command = {
         trace: traceModeSchema.parse(options.mode ?? toggled),
       });
     });
-    const texts = COMMANDS[locale].trace;
+    const texts = CONTROLS[locale].trace;
     return { text: texts.done(texts.modes[mode]) };
   },
 };

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { defineTool, type Tool, ToolError } from "../../agent/tool.js";
+import { defineTool, type Tool } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 
 const UNITS = ["seconds", "minutes", "hours", "days", "weeks", "months", "years"] as const;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { defineTool, type Tool, ToolError } from "../../agent/tool.js";
+import { defineTool, type Tool } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 import { requireTimeZone } from "../../base/time/require-zone.js";
 
 /** The library prints any other code as a bare letter, which would pass for an answer. */

@@ -3,14 +3,15 @@ import { type Finding, messageOf, SetupError } from "../../base/errors.js";
 import { createLogger } from "../../base/log.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { KnowledgeStatus } from "./indexer.js";
-import { type Knowledge, type KnowledgePlace, openKnowledge } from "./knowledge.js";
+import { openKnowledge } from "./knowledge.js";
+import type { KnowledgePlace, LiveIndex } from "./live-index.js";
 
 const PATIENCE_MS = 15 * SECOND;
 const MAX_FILES_NAMED = 20;
 
 /** Reads the folder as the bot would. The index that this builds is kept for the bot. */
 export async function checkKnowledge({ folder, dataDir }: KnowledgePlace): Promise<Finding[]> {
-  let knowledge: Knowledge | undefined;
+  let knowledge: LiveIndex | undefined;
   try {
     knowledge = await openKnowledge({ folder, dataDir, log: createLogger("silent") });
     if (knowledge === undefined) {

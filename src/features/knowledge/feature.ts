@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../../agent/tool.js";
-import type { Knowledge } from "./knowledge.js";
+import type { Feature, Resource } from "../../conversation/feature.js";
+import { openKnowledge } from "./knowledge.js";
+import type { LiveIndex } from "./live-index.js";
 
 const RESULTS = 5;
 const NOTHING_FOUND = "No passage matches. Try other words, or the other language (Chinese or English).";
 const STILL_INDEXING = "Some files are still being indexed, so these results may be incomplete.";
 
-export function searchKnowledgeTool(knowledge: Knowledge): Tool {
+export function searchKnowledgeTool(index: LiveIndex): Tool {
   return defineTool({
     name: "search_knowledge",
     description:
@@ -16,10 +18,18 @@ export function searchKnowledgeTool(knowledge: Knowledge): Tool {
     input: z.object({ query: z.string().trim().min(1).max(1000).describe("Keywords or a question.") }),
     recovery: "safe",
     async run({ query }: { query: string }): Promise<string> {
-      const results = await knowledge.search(query, RESULTS);
+      const results = await index.search(query, RESULTS);
       const passages = results.map(({ file, text }, rank) => `[${rank + 1}] File: ${file}\n${text}`);
-      const notes = knowledge.status().isCurrent ? [] : [STILL_INDEXING];
+      const notes = index.status().isCurrent ? [] : [STILL_INDEXING];
       return [...notes, ...(passages.length > 0 ? passages : [NOTHING_FOUND])].join("\n\n");
     },
   });
 }
+
+export const knowledge: Feature = {
+  async open({ config, log }): Promise<Resource | undefined> {
+    const index = await openKnowledge({ folder: config.KNOWLEDGE_DIR, dataDir: config.DATA_DIR, log });
+    const tools = index ? [searchKnowledgeTool(index)] : [];
+    return index && { tools: () => tools, close: () => index.close() };
+  },
+};

@@ -2,27 +2,12 @@ import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import type { Logger } from "../../base/log.js";
-import type { KnowledgeStatus } from "./indexer.js";
-import type { SearchResult } from "./searcher.js";
-
-export interface Knowledge {
-  /** The best passages among the files indexed so far, best first. */
-  search(query: string, limit: number): Promise<SearchResult[]>;
-  status(): KnowledgeStatus;
-  /** Resolves once no file is waiting to be indexed. Rejects if the index cannot be built. */
-  whenCurrent(): Promise<KnowledgeStatus>;
-  close(): Promise<void>;
-}
-
-export interface KnowledgePlace {
-  folder: string;
-  dataDir: string;
-}
+import type { KnowledgePlace, LiveIndex } from "./live-index.js";
 
 /** Starts indexing in the background and keeps following the folder. Undefined if there is no folder. */
 export async function openKnowledge(
   options: KnowledgePlace & { log: Logger },
-): Promise<Knowledge | undefined> {
+): Promise<LiveIndex | undefined> {
   const { folder, dataDir, log } = options;
   const stats = await stat(folder).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT") return undefined;

@@ -4,7 +4,6 @@ import { Worker } from "node:worker_threads";
 import type { Logger } from "../../base/log.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { IndexState, KnowledgeStatus } from "./indexer.js";
-import type { Knowledge, KnowledgePlace } from "./knowledge.js";
 import { Searcher, type SearchResult } from "./searcher.js";
 
 /** The path leads to the compiled file from both src/ and dist/. */
@@ -15,8 +14,13 @@ const RESTART_AFTER_MS = 30 * SECOND;
 /** A question asked just after the start waits this long for an index, rather than find nothing. */
 const WARM_UP_MS = 3 * SECOND;
 
+export interface KnowledgePlace {
+  folder: string;
+  dataDir: string;
+}
+
 /** Searches on this thread, over whichever state of the index the worker reported last. */
-export class LiveIndex implements Knowledge {
+export class LiveIndex {
   readonly #place: KnowledgePlace;
   readonly #log: Logger;
   readonly #rounds = new EventEmitter().setMaxListeners(0).on("error", () => undefined);
@@ -36,6 +40,7 @@ export class LiveIndex implements Knowledge {
     this.#warmUp = Promise.race([firstRound, delay(WARM_UP_MS, undefined, { ref: false })]);
   }
 
+  /** The best passages among the files indexed so far, best first. */
   async search(query: string, limit: number): Promise<SearchResult[]> {
     await this.#warmUp;
     if (this.#failure !== undefined && this.#status.files === 0) throw this.#failure;
@@ -46,6 +51,7 @@ export class LiveIndex implements Knowledge {
     return this.#status;
   }
 
+  /** Resolves once no file is waiting to be indexed. Rejects if the index cannot be built. */
   async whenCurrent(): Promise<KnowledgeStatus> {
     if (this.#failure !== undefined) throw this.#failure;
     while (!this.#status.isCurrent) await once(this.#rounds, "round");

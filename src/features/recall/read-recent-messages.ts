@@ -1,13 +1,17 @@
 import { z } from "zod";
-import { defineTool, type Tool, ToolError } from "../../agent/tool.js";
+import { defineTool } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 import { clip } from "../../base/text/clip.js";
 import { localTime } from "../../base/time/wall-clock.js";
+import type { PlacedTool } from "../../conversation/feature.js";
 import type { Platform } from "../../platforms/platform.js";
 
 const MAX_TEXT_LENGTH = 600;
 
-export function readRecentMessagesTool(platform: Pick<Platform, "recentMessages">): Tool {
-  return defineTool({
+export function readRecentMessagesTool(
+  platform: Pick<Platform, "recentMessages" | "hearsEverything">,
+): PlacedTool {
+  const tool = defineTool({
     name: "read_recent_messages",
     description:
       "Read this channel's latest messages, also those not addressed to you, for example to sum up a discussion.",
@@ -33,4 +37,9 @@ export function readRecentMessagesTool(platform: Pick<Platform, "recentMessages"
       return { content, borrowed: true };
     },
   });
+  return {
+    ...tool,
+    worksIn: (place) =>
+      place.server !== undefined && !!platform.recentMessages && platform.hearsEverything(place),
+  };
 }

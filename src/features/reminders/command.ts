@@ -7,7 +7,7 @@ import { REMINDERS } from "./texts.js";
 
 const PER_PAGE = 5;
 
-export const reminders: Command = {
+export const remindersCommand: Command = {
   name: "reminders",
   description: inEveryLocale(REMINDERS, (texts) => texts.command),
   options: [

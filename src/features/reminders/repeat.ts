@@ -1,7 +1,6 @@
 import { Cron, CronPattern } from "croner";
 import { z } from "zod";
-import { ToolError } from "../../agent/tool.js";
-import { messageOf } from "../../base/errors.js";
+import { messageOf, ToolError } from "../../base/errors.js";
 import type { Locale } from "../../base/locale/catalogue.js";
 import { type RepeatUnit, repeatTexts } from "./repeat-texts.js";
 

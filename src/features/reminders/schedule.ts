@@ -1,5 +1,5 @@
 import type { Temporal } from "temporal-polyfill";
-import { ToolError } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 import { DAY, HOUR, MINUTE } from "../../base/time/clock.js";
 import { parseZoned, zoned } from "../../base/time/moment.js";
 import { nextCronTime, parseRepeat } from "./repeat.js";

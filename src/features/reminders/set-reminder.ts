@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { defineTool, type Tool, ToolError } from "../../agent/tool.js";
+import { defineTool, type Tool } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 import { memberKey } from "../../base/place.js";
 import { wellFormed } from "../../base/text/clip.js";
 import { shortId } from "../../base/text/short-id.js";

@@ -3,7 +3,6 @@ import { conversationKey, memberKey } from "../../base/place.js";
 import { wellFormed } from "../../base/text/clip.js";
 import { code, plain } from "../../base/text/markdown.js";
 import { resolveTimeZone, suggestTimeZones } from "../../base/time/zones.js";
-import { isOperator } from "../../conversation/access.js";
 import type { Bot } from "../../conversation/bot.js";
 import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
@@ -16,7 +15,7 @@ const DEFAULT = /^(default|auto|off|none|默认|預設)$/i;
 
 const text = (pick: (texts: (typeof SETTINGS)["en"]) => string): Localized => inEveryLocale(SETTINGS, pick);
 
-export const settings: Command = {
+export const settingsCommand: Command = {
   name: "settings",
   description: text((texts) => texts.command),
   options: [
@@ -75,13 +74,16 @@ function memberChanges({ options: { timezone, language }, locale }: Call): Membe
 }
 
 /** A string says why the change is refused. */
-function channelChanges(call: Call, { config, platform, now }: Bot): Partial<ChannelSettings> | string {
-  const { options, place, member, may, locale } = call;
+function channelChanges(
+  call: Call,
+  { platform, now }: Pick<Bot, "platform" | "now">,
+): Partial<ChannelSettings> | string {
+  const { options, place, may, isOperator, locale } = call;
   const { persona, answer_all } = options;
   const changes: Partial<ChannelSettings> = {};
   if (persona === undefined && answer_all === undefined) return changes;
   // A direct chat has no manager, or any stranger could rewrite the operator's prompt.
-  const isManager = (may.manageServer && place.server !== undefined) || isOperator(config, member);
+  const isManager = (may.manageServer && place.server !== undefined) || isOperator;
   if (!isManager) return COMMANDS[locale].managersOnly;
   if (persona !== undefined) {
     if (persona.length > MAX_PERSONA_LENGTH) return SETTINGS[locale].longPersona(MAX_PERSONA_LENGTH);

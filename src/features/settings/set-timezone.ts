@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { defineTool, type Tool, ToolError } from "../../agent/tool.js";
+import { defineTool, type Tool } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 import { memberKey } from "../../base/place.js";
 import { code } from "../../base/text/markdown.js";
 import { localTime } from "../../base/time/wall-clock.js";
 import { resolveTimeZone } from "../../base/time/zones.js";
 import type { Store } from "../../store/store.js";
-import { REMINDERS } from "../reminders/texts.js";
+import { SETTINGS } from "./texts.js";
 
 export function setTimezoneTool(store: Store): Tool {
   return defineTool({
@@ -22,7 +23,7 @@ export function setTimezoneTool(store: Store): Tool {
       await store.transaction(({ members }) => members.update(memberKey(place, member), { timeZone }));
       return {
         content: `The zone is now ${timeZone}, where it is ${localTime(now(), timeZone)}.`,
-        display: REMINDERS[locale].zoneSet(code(timeZone, 64)),
+        display: SETTINGS[locale].zoneSet(code(timeZone, 64)),
       };
     },
   });

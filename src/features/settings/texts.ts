@@ -2,6 +2,7 @@ import { catalogue } from "../../base/locale/catalogue.js";
 
 export const SETTINGS = catalogue({
   en: {
+    zoneSet: (zone: string): string => `🌐 Your time zone is now ${zone}.`,
     command: "Your time zone and language, and this channel's settings",
     options: {
       timezone: "Your time zone, such as Beijing or New York, or default",
@@ -25,6 +26,7 @@ export const SETTINGS = catalogue({
       "I cannot see messages here that do not address me. The operator must allow that first: on Discord with the Message Content intent and a restart, on Telegram by turning off privacy mode.",
   },
   "zh-CN": {
+    zoneSet: (zone: string): string => `🌐 你的时区已设为 ${zone}。`,
     command: "设置你的时区和语言，以及本频道的选项",
     options: {
       timezone: "你的时区，如北京、纽约；填 default 恢复默认",
@@ -48,6 +50,7 @@ export const SETTINGS = catalogue({
       "我看不到这里没有 @ 我的消息。需要运营者先开启权限：Discord 上请启用 Message Content 并重启，Telegram 上请关闭隐私模式。",
   },
   "zh-TW": {
+    zoneSet: (zone: string): string => `🌐 你的時區已設為 ${zone}。`,
     command: "設定你的時區和語言，以及這個頻道的選項",
     options: {
       timezone: "你的時區，如台北、紐約；填 default 恢復預設",

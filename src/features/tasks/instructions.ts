@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { element } from "../../agent/framing.js";
 import { exchangesOf, type Step } from "../../agent/step.js";
-import { element } from "../../memory/framing.js";
 import { textOf } from "../../models/messages.js";
 import { headTokens } from "../../models/tokens.js";
 import { currentItem, type TaskState } from "../../turn/task-state.js";

@@ -5,7 +5,8 @@ import { conversationKey } from "../../base/place.js";
 import { plain } from "../../base/text/markdown.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
-import { preambleOf, runRound, type Work } from "../../conversation/turn-agent.js";
+import type { Kind, Work } from "../../conversation/kind.js";
+import { preambleOf, runRound } from "../../conversation/turn-agent.js";
 import { LiveMessage } from "../../delivery/live-message.js";
 import { faultOf } from "../../delivery/outbox.js";
 import { envelopeOf, slot } from "../../delivery/slots.js";
@@ -23,12 +24,20 @@ const CHECKLIST = slot("checklist");
 /** For writing down the result after a limit has been reached. */
 const LAST_ROUND: Limits = { steps: 1, tokens: Infinity, dollars: Infinity, ms: MINUTE };
 
-/** The work of a task: rounds of the ordinary loop, with the rules choosing each next one. */
-export async function runTask(work: Work): Promise<Result> {
+export const task: Kind = {
+  name: "task",
+  keeps: "result",
+  ownLane: { perMember: 1, inAll: 20 },
+  run: runTask,
+  beforeDelivery: showChecklist,
+};
+
+/** Rounds of the ordinary loop, with the rules choosing each next one. */
+async function runTask(work: Work): Promise<Result> {
   const { bot, journal, signal } = work;
   let state = journal.turn.task ?? newTask(journal.turn.request.text);
   await showChecklist(bot, journal, signal);
-  const checklist = new LiveMessage(bot, journal, CHECKLIST);
+  const checklist = new LiveMessage(bot.outbox, journal, CHECKLIST);
   try {
     while (state.phase !== "finished") {
       const startedAt = bot.now();
@@ -53,13 +62,14 @@ export async function runTask(work: Work): Promise<Result> {
 }
 
 /** Sends the checklist, or brings it up to date. A channel that refuses it does not end the task. */
-export async function showChecklist(bot: Bot, journal: Journal, signal: AbortSignal): Promise<void> {
+async function showChecklist(
+  { outbox }: Pick<Bot, "outbox">,
+  journal: Journal,
+  signal: AbortSignal,
+): Promise<void> {
   const { turn } = journal;
   try {
-    const id = await bot.outbox.putReliably(
-      envelopeOf(turn, CHECKLIST, checklistOf(turn), turn.resumed),
-      signal,
-    );
+    const id = await outbox.putReliably(envelopeOf(turn, CHECKLIST, checklistOf(turn), turn.resumed), signal);
     if (id !== turn.sent[CHECKLIST.live]) await journal.markSent(CHECKLIST.live, id);
   } catch (error) {
     if (faultOf(error) === undefined) throw error;
@@ -67,9 +77,9 @@ export async function showChecklist(bot: Bot, journal: Journal, signal: AbortSig
 }
 
 async function playRound(work: Work, state: TaskState): Promise<Outcome> {
-  const { bot, journal, channel } = work;
+  const { bot, journal } = work;
   const { request, steps } = journal.turn;
-  const offered = preambleOf(bot, channel, request.place, request.member);
+  const offered = preambleOf(work);
   const mayUseTools = state.phase === "execute" && !state.repair;
   const window = await bot.memory.load(conversationKey(request.place));
   const prompt = new Prompt({

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineTool, type Tool, type ToolOutput } from "../../agent/tool.js";
+import type { Feature } from "../../conversation/feature.js";
 import { describeLocation, locate } from "./locate.js";
 import { OpenMeteo, type OpenMeteoOptions } from "./open-meteo.js";
 import { describeForecast } from "./report.js";
@@ -34,3 +35,15 @@ export function weatherTool(options: OpenMeteoOptions): Tool {
     },
   });
 }
+
+export const weather: Feature = {
+  tools: ({ config, network, store }) => [
+    weatherTool({
+      forecastUrl: config.OPEN_METEO_URL,
+      geocodingUrl: config.OPEN_METEO_GEOCODING_URL,
+      apiKey: config.OPEN_METEO_API_KEY,
+      fetch: network.fetch,
+      cache: store.cache,
+    }),
+  ],
+};

@@ -1,4 +1,4 @@
-import { ToolError } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
 import { LOCALES, type Locale } from "../../base/locale/catalogue.js";
 import { knownPlaces } from "../../base/time/cities.js";
 import type { Location, OpenMeteo } from "./open-meteo.js";

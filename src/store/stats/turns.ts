@@ -1,5 +1,5 @@
 import { type RawBuilder, type Selectable, sql } from "kysely";
-import type { Turn, TurnKind } from "../../turn/turn.js";
+import type { Turn } from "../../turn/turn.js";
 import type { Db, TurnRow } from "../schema.js";
 import { readTurn } from "../tables/turn-row.js";
 import { OPEN_STATES, SOUND_STATES, slicesOf, TURN_STATE, type TurnState } from "./slices.js";
@@ -8,7 +8,7 @@ import type { ToolFigure } from "./stats.js";
 export interface TurnFilter {
   /** A state, or one of two groups of them: "open" and "error". */
   state?: string | undefined;
-  kind?: TurnKind | undefined;
+  kind?: string | undefined;
   member?: string | undefined;
   conversation?: string | undefined;
   server?: string | undefined;
@@ -22,7 +22,7 @@ export interface TurnFilter {
 /** A turn's figures, which outlive its text, and the text if there is any. */
 export interface TurnView {
   id: string;
-  kind: TurnKind;
+  kind: string;
   state: TurnState;
   member: string;
   conversation: string;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { ToolError } from "../../../src/agent/tool.js";
+import { ToolError } from "../../../src/base/errors.js";
 import { calculate } from "../../../src/features/calculator/feature.js";
 import { toolContext } from "../../support/tool-context.js";
 

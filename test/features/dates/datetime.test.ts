@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { ToolError } from "../../../src/agent/tool.js";
+import { ToolError } from "../../../src/base/errors.js";
 import { addDurationToDatetime } from "../../../src/features/dates/add-duration-to-datetime.js";
 import { getCurrentDatetime } from "../../../src/features/dates/get-current-datetime.js";
 import { toolContext } from "../../support/tool-context.js";

@@ -21,8 +21,8 @@ const define = (name: string, more = "") =>
 /** In a process of its own, because vitest would resolve the imports in place of Node. */
 async function loadAndRun(paths: string[], calls: [name: string, input: object][] = []) {
   const script = `
-    import { loadOwnTools } from "./src/tools/own-tools.ts";
-    import { ToolError } from "./src/tools/tool.ts";
+    import { loadOwnTools } from "./src/features/extensions/own-tools.ts";
+    import { ToolError } from "./src/base/errors.ts";
     const describe = (error) => ({ [error.name]: error.message, isToolError: error instanceof ToolError });
     const [paths, calls] = JSON.parse(process.argv[1]);
     const run = (tools) => calls.map(([name, input]) =>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { ToolError } from "../../../src/agent/tool.js";
+import { ToolError } from "../../../src/base/errors.js";
 import { LOCALES } from "../../../src/base/locale/catalogue.js";
 import { DAY } from "../../../src/base/time/clock.js";
 import { zoned } from "../../../src/base/time/moment.js";

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { afterEach, beforeEach, expect, it } from "vitest";
-import { ToolError } from "../../../src/agent/tool.js";
+import { ToolError } from "../../../src/base/errors.js";
 import { weatherTool } from "../../../src/features/weather/feature.js";
 import type { OpenMeteoOptions } from "../../../src/features/weather/open-meteo.js";
 import { type OpenMeteoServer, startOpenMeteoServer } from "../../support/open-meteo-server.js";

@@ -1,5 +1,6 @@
 import type { CallToolResult, ContentBlock, Tool as RemoteTool } from "@modelcontextprotocol/client";
-import { type Tool, type ToolContext, ToolError, type ToolOutput } from "../../../agent/tool.js";
+import type { Tool, ToolContext, ToolOutput } from "../../../agent/tool.js";
+import { ToolError } from "../../../base/errors.js";
 import type { Member } from "../../../base/place.js";
 import { clip, wellFormed } from "../../../base/text/clip.js";
 import { SECOND } from "../../../base/time/clock.js";

@@ -5,7 +5,7 @@ import {
   ProtocolErrorCode,
   type Tool as RemoteTool,
 } from "@modelcontextprotocol/client";
-import { ToolError } from "../../../agent/tool.js";
+import { ToolError } from "../../../base/errors.js";
 import type { Logger } from "../../../base/log.js";
 import { MINUTE, SECOND } from "../../../base/time/clock.js";
 import type { ServerConfig } from "./config.js";

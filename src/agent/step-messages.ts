@@ -1,7 +1,6 @@
-import { exchangesOf, type Guard, type Step } from "../agent/step.js";
-import { type Message, textOf } from "../models/messages.js";
-import type { Turn } from "../turn/turn.js";
+import type { Message } from "../models/messages.js";
 import { defuse, element } from "./framing.js";
+import { exchangesOf, type Guard, type Step } from "./step.js";
 
 const GUARD_REASONS: Record<Guard, string> = {
   steps: "The limit on steps is reached.",
@@ -34,15 +33,4 @@ export function messagesOfSteps(steps: readonly Step[]): Message[] {
     if (answers.length > 0) messages.push({ role: "tool", answers });
     return messages;
   });
-}
-
-/** What follows the request in a finished turn. It always ends with text from the assistant. */
-export function messagesOfAnswer(turn: Turn): Message[] {
-  // Of a task only the result is remembered, not the rounds that led to it.
-  const messages = turn.kind === "task" ? [] : messagesOfSteps(turn.steps);
-  const last = messages.at(-1);
-  if (last?.role === "assistant" && textOf(last.content).trim()) return messages;
-  if (last?.role === "assistant") messages.pop();
-  const text = turn.reply?.text || "(No answer was given.)";
-  return [...messages, { role: "assistant", content: [{ type: "text", text }] }];
 }

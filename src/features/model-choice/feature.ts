@@ -1,13 +1,17 @@
+import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey } from "../../base/place.js";
 import { code } from "../../base/text/markdown.js";
-import { isOperator } from "../../conversation/access.js";
-import { type Answer, type Command, commandText } from "../../conversation/commands/command.js";
+import type { Answer, Command } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
+import type { Feature } from "../../conversation/feature.js";
+import { MODEL_CHOICE } from "./texts.js";
 
-export const model: Command = {
+const model: Command = {
   name: "model",
-  description: commandText((texts) => texts.model.command),
-  options: [{ name: "name", description: commandText((texts) => texts.model.option), suggests: true }],
+  description: inEveryLocale(MODEL_CHOICE, (texts) => texts.command),
+  options: [
+    { name: "name", description: inEveryLocale(MODEL_CHOICE, (texts) => texts.option), suggests: true },
+  ],
   usuallyPrivate: true,
   suggest: (_option, typed, _locale, { models }) =>
     models
@@ -16,20 +20,22 @@ export const model: Command = {
       .slice(0, 25)
       .map((id) => ({ label: id, value: id })),
 
-  async run({ place, member, may, options, locale }, { store, models, config }): Promise<Answer> {
-    const texts = COMMANDS[locale];
+  async run({ place, may, options, locale }, { store, models }): Promise<Answer> {
+    const texts = MODEL_CHOICE[locale];
     const choices = models.choices();
     const listed = choices.map((id) => code(id, 100)).join(", ");
     const key = conversationKey(place);
     const { name } = options;
     if (name !== undefined) {
-      if (!may.manageServer && !isOperator(config, member)) return { text: texts.managersOnly };
+      if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
       const chosen = choices.find((id) => id === name || id.endsWith(`/${name}`));
-      if (!chosen) return { text: texts.badChoice(code("name", 32), listed) };
+      if (!chosen) return { text: COMMANDS[locale].badChoice(code("name", 32), listed) };
       await store.transaction(({ channels }) => channels.update(key, { model: chosen }));
     }
     const { model: stored } = await store.channels.get(key);
     const current = choices.find((id) => id === stored) ?? choices[0] ?? "";
-    return { text: `${texts.model.current(code(current, 100))}\n${texts.model.choices(listed)}` };
+    return { text: `${texts.current(code(current, 100))}\n${texts.choices(listed)}` };
   },
 };
+
+export const modelChoice: Feature = { commands: [model] };

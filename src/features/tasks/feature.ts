@@ -2,13 +2,15 @@ import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { detectLocale } from "../../base/locale/detect.js";
 import { admit, newTurn } from "../../conversation/admission.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
+import type { Feature } from "../../conversation/feature.js";
 import { preferencesOf } from "../../conversation/preferences.js";
 import { CHAT } from "../../conversation/texts.js";
+import { task } from "./run-task.js";
 import { TASKS } from "./texts.js";
 
 const MAX_GOAL_LENGTH = 6000;
 
-export const task: Command = {
+export const taskCommand: Command = {
   name: "task",
   description: inEveryLocale(TASKS, (texts) => texts.command),
   options: [{ name: "goal", description: inEveryLocale(TASKS, (texts) => texts.goalOption), required: true }],
@@ -21,9 +23,13 @@ export const task: Command = {
 
     // From here on the task speaks through ordinary messages, which outlive the command's token.
     const preferences = await preferencesOf(bot, place, member, detectLocale(goal, locale));
-    const request = { id, place, member, text: goal, files: [], quotes: [], sentAt: bot.now() };
-    const verdict = await admit(bot, newTurn("task", request, preferences, bot.now()));
+    const verdict = await admit(
+      bot,
+      newTurn(task, { id, place, member, text: goal }, preferences, bot.now()),
+    );
     if (verdict === "accepted" || verdict === "duplicate") return { text: texts.started };
     return { text: verdict === "queue_full" ? texts.busy : CHAT[locale].refused[verdict] };
   },
 };
+
+export const tasks: Feature = { commands: [taskCommand], kinds: [task] };

@@ -1,0 +1,44 @@
+import type { Tool } from "../agent/tool.js";
+import type { Logger } from "../base/log.js";
+import type { Network } from "../base/net/network.js";
+import type { Place } from "../base/place.js";
+import type { Variables } from "../config/environment.js";
+import type { Config } from "../config/schema.js";
+import type { Platform } from "../platforms/platform.js";
+import type { Bot, Services } from "./bot.js";
+import type { Command } from "./commands/command.js";
+import type { Kind } from "./kind.js";
+
+/** Something that members can name. The core knows features only through this. */
+export interface Feature {
+  commands?: readonly Command[];
+  kinds?: readonly Kind[];
+  /** Called once for each platform. */
+  tools?(parts: ToolParts): readonly PlacedTool[];
+  /** Called once, for tools that need something running behind them. Undefined if it is not set up. */
+  open?(surroundings: Surroundings): Promise<Resource | undefined>;
+  /** Runs on each platform for as long as this process serves it. It must not reject. */
+  background?(bot: Bot, signal: AbortSignal): Promise<void>;
+  /** Deletes what the feature keeps of a member, within the transaction of `/forget`. */
+  forget?: Services["forget"];
+  /** Clears out what has expired, once an hour. */
+  tidy?(services: Services): Promise<void>;
+}
+
+export type ToolParts = Services & { platform: Platform; network: Pick<Network, "fetch"> };
+
+/** A tool that may be of use in some places only. */
+export type PlacedTool = Tool & { worksIn?(place: Place): boolean };
+
+export interface Surroundings {
+  config: Config;
+  variables: Variables;
+  network: Network;
+  log: Logger;
+}
+
+export interface Resource {
+  /** Asked on every turn, so they may change. */
+  tools(): readonly Tool[];
+  close(): Promise<void>;
+}

@@ -1,0 +1,23 @@
+import type { LiveMessage } from "../delivery/live-message.js";
+import type { Journal } from "../store/journal.js";
+import type { ChannelSettings } from "../store/tables/records.js";
+import type { KindRules, Result } from "../turn/turn.js";
+import type { Bot } from "./bot.js";
+
+/** What the work of a turn is given. */
+export interface Work {
+  bot: Bot;
+  journal: Journal;
+  channel: ChannelSettings;
+  /** Shows the answer while it is being written, and then becomes its first part. */
+  draft: LiveMessage;
+  signal: AbortSignal;
+}
+
+/** A kind of turn. Admission, recovery, budgets and delivery are the same for all. */
+export interface Kind extends KindRules {
+  /** Goes on from whatever the journal holds. */
+  run(work: Work): Promise<Result>;
+  /** Runs between saving the reply and sending it, again after a crash. */
+  beforeDelivery?(bot: Bot, journal: Journal, signal: AbortSignal): Promise<void>;
+}

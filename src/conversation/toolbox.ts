@@ -1,0 +1,22 @@
+import { SetupError } from "../base/errors.js";
+import type { Bot } from "./bot.js";
+import type { Feature, PlacedTool, Resource, ToolParts } from "./feature.js";
+
+/** Gathers one platform's tools, and chooses which a member is offered where. */
+export function toolbox(
+  features: readonly Feature[],
+  resources: readonly Resource[],
+  parts: ToolParts,
+): Bot["toolsFor"] {
+  const fixed = features.flatMap((feature) => feature.tools?.(parts) ?? []);
+  const all = (): PlacedTool[] => [...fixed, ...resources.flatMap((resource) => resource.tools())];
+
+  const names = all().map(({ name }) => name);
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice) throw new SetupError(`Two tools are named "${twice}". Rename the one in TOOL_MODULES.`);
+
+  return (place, member) =>
+    all()
+      .filter((tool) => (tool.worksIn?.(place) ?? true) && (tool.isOpenTo?.(member) ?? true))
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
+}

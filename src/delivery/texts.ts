@@ -1,0 +1,52 @@
+import { catalogue } from "../base/locale/catalogue.js";
+
+export const DELIVERY = catalogue({
+  en: {
+    sources: "Sources: ",
+    restInFile: "📎 The whole answer is in the attached file.",
+    fileBlocked: "⚠️ I am not allowed to attach it here. Use `/history` to export it.",
+    blocked: "⚠️ This channel's filter blocked my message. You can read it with `/history`.",
+    channelClosed: "I can no longer write where you asked, so here is the answer.",
+    trace: {
+      title: (steps: number): string => `Trace · ${steps} ${steps === 1 ? "step" : "steps"}`,
+      step: (number: number): string => `Step ${number}`,
+      tokens: (input: string, output: string, cached?: string): string =>
+        `${input} tokens in${cached ? ` (${cached} cached)` : ""}, ${output} out`,
+      fallback: (used: string, wanted: string): string => `fallback ${used}, as ${wanted} is down`,
+      searches: (count: number): string => `web searches: ${count}`,
+      unfinished: "did not finish",
+    },
+  },
+  "zh-CN": {
+    sources: "来源：",
+    restInFile: "📎 完整回答见附件。",
+    fileBlocked: "⚠️ 我在这里没有发送附件的权限，请用 `/history` 导出。",
+    blocked: "⚠️ 我的消息被本频道的过滤规则拦截了，可以用 `/history` 查看。",
+    channelClosed: "我已无法在你提问的地方发言，所以把回答私信给你。",
+    trace: {
+      title: (steps: number): string => `执行过程 · 共 ${steps} 步`,
+      step: (number: number): string => `第 ${number} 步`,
+      tokens: (input: string, output: string, cached?: string): string =>
+        `输入 ${input}${cached ? `（缓存 ${cached}）` : ""}、输出 ${output} token`,
+      fallback: (used: string, wanted: string): string => `${wanted} 不可用，改用备用模型 ${used}`,
+      searches: (count: number): string => `联网搜索 ${count} 次`,
+      unfinished: "未完成",
+    },
+  },
+  "zh-TW": {
+    sources: "來源：",
+    restInFile: "📎 完整回答請見附件。",
+    fileBlocked: "⚠️ 我在這裡沒有附加檔案的權限，請用 `/history` 匯出。",
+    blocked: "⚠️ 我的訊息被這個頻道的過濾規則擋下了，可以用 `/history` 查看。",
+    channelClosed: "我已無法在你提問的地方發言，所以改用私訊回答你。",
+    trace: {
+      title: (steps: number): string => `執行過程 · 共 ${steps} 步`,
+      step: (number: number): string => `第 ${number} 步`,
+      tokens: (input: string, output: string, cached?: string): string =>
+        `輸入 ${input}${cached ? `（快取 ${cached}）` : ""}、輸出 ${output} token`,
+      fallback: (used: string, wanted: string): string => `${wanted} 無法使用，改用備用模型 ${used}`,
+      searches: (count: number): string => `網路搜尋 ${count} 次`,
+      unfinished: "未完成",
+    },
+  },
+});

@@ -1,0 +1,52 @@
+import { catalogue } from "../../base/locale/catalogue.js";
+
+export const ACCOUNT = catalogue({
+  en: {
+    forget: {
+      command: "Delete your messages, settings and reminders, everywhere",
+      done: (turns: number): string =>
+        `🧹 I have deleted your exchanges with me (${turns}), the summaries made from them, your settings and your reminders. Only the amounts spent remain, without any text.`,
+    },
+    usage: {
+      command: "Show today's spending",
+      own: (amount: string): string => `**You, today:** ${amount}`,
+      server: (amount: string): string => `**This server, today:** ${amount}`,
+      total: (amount: string): string => `**Everyone, today:** ${amount}`,
+      of: (spent: string, cap: string): string => `${spent} of ${cap}`,
+      uncapped: (spent: string): string => `${spent} (no cap)`,
+      resets: (time: string): string => `Budgets reset ${time}.`,
+    },
+  },
+  "zh-CN": {
+    forget: {
+      command: "删除你在所有地方的消息、设置和提醒",
+      done: (turns: number): string =>
+        `🧹 已删除你和我的 ${turns} 轮对话、由此生成的摘要，以及你的设置和提醒。只保留不含文字的用量记录。`,
+    },
+    usage: {
+      command: "查看今天的用量",
+      own: (amount: string): string => `**你今天的用量：** ${amount}`,
+      server: (amount: string): string => `**本服务器今天的用量：** ${amount}`,
+      total: (amount: string): string => `**今天的总用量：** ${amount}`,
+      of: (spent: string, cap: string): string => `${spent}，额度 ${cap}`,
+      uncapped: (spent: string): string => `${spent}（不限额）`,
+      resets: (time: string): string => `额度将于 ${time} 重置。`,
+    },
+  },
+  "zh-TW": {
+    forget: {
+      command: "刪除你在所有地方的訊息、設定和提醒",
+      done: (turns: number): string =>
+        `🧹 已刪除你和我的 ${turns} 輪對話、由此產生的摘要，以及你的設定和提醒。只保留不含文字的用量紀錄。`,
+    },
+    usage: {
+      command: "查看今天的用量",
+      own: (amount: string): string => `**你今天的用量：** ${amount}`,
+      server: (amount: string): string => `**這個伺服器今天的用量：** ${amount}`,
+      total: (amount: string): string => `**今天的總用量：** ${amount}`,
+      of: (spent: string, cap: string): string => `${spent}，額度 ${cap}`,
+      uncapped: (spent: string): string => `${spent}（不限額）`,
+      resets: (time: string): string => `額度將於 ${time} 重設。`,
+    },
+  },
+});

@@ -1,0 +1,86 @@
+import { catalogue } from "../../base/locale/catalogue.js";
+
+export const CONTROLS = catalogue({
+  en: {
+    reset: {
+      command: "Delete what I remember of this conversation",
+      done: "🧹 I have deleted this conversation. Reminders are kept.",
+      denied:
+        "Others have talked to me here too, so only members who may manage messages can reset it. `/forget` deletes your own part.",
+    },
+    stop: {
+      command: "Stop my current answer or task",
+      done: "⏹️ Stopped.",
+      idle: "Nothing of yours is running here.",
+    },
+    trace: {
+      command: "Show or hide my steps in this channel",
+      option: "How much to show",
+      modes: { off: "off", compact: "compact", full: "full" },
+      done: (mode: string): string => `🔎 Traces in this channel: **${mode}**.`,
+    },
+    history: {
+      command: "See what I remember of this conversation",
+      exportOption: "Get all of it as a file",
+      exportButton: "Export",
+      title: "Conversation memory",
+      use: (turns: number, tokens: string, capacity: string): string =>
+        `Turns in the window: ${turns} · about ${tokens} of ${capacity} tokens`,
+      summary: "Summary of earlier turns",
+      empty: "I remember nothing here yet.",
+      exported: (turns: number): string => `Turns in this export: ${turns}, the latest that fit.`,
+    },
+  },
+  "zh-CN": {
+    reset: {
+      command: "删除我对这段对话的记忆",
+      done: "🧹 这段对话已删除，提醒不受影响。",
+      denied:
+        "这里还有别人和我聊过，只有拥有“管理消息”权限的成员才能重置。你可以用 `/forget` 删除自己的部分。",
+    },
+    stop: { command: "停止当前的回答或任务", done: "⏹️ 已停止。", idle: "你在这里没有进行中的请求。" },
+    trace: {
+      command: "在本频道显示或隐藏执行过程",
+      option: "显示的详细程度",
+      modes: { off: "关闭", compact: "简要", full: "完整" },
+      done: (mode: string): string => `🔎 本频道的执行过程显示：**${mode}**。`,
+    },
+    history: {
+      command: "查看我对这段对话的记忆",
+      exportOption: "导出为文件",
+      exportButton: "导出",
+      title: "对话记忆",
+      use: (turns: number, tokens: string, capacity: string): string =>
+        `窗口内有 ${turns} 轮对话 · 约 ${tokens} / ${capacity} token`,
+      summary: "较早对话的摘要",
+      empty: "这里还没有对话记录。",
+      exported: (turns: number): string => `已导出最近的 ${turns} 轮对话。`,
+    },
+  },
+  "zh-TW": {
+    reset: {
+      command: "刪除我對這段對話的記憶",
+      done: "🧹 這段對話已刪除，提醒不受影響。",
+      denied:
+        "這裡還有別人和我聊過，只有具備「管理訊息」權限的成員才能重設。你可以用 `/forget` 刪除自己的部分。",
+    },
+    stop: { command: "停止目前的回答或任務", done: "⏹️ 已停止。", idle: "你在這裡沒有進行中的請求。" },
+    trace: {
+      command: "在這個頻道顯示或隱藏執行過程",
+      option: "顯示的詳細程度",
+      modes: { off: "關閉", compact: "簡要", full: "完整" },
+      done: (mode: string): string => `🔎 這個頻道的執行過程顯示：**${mode}**。`,
+    },
+    history: {
+      command: "查看我對這段對話的記憶",
+      exportOption: "匯出成檔案",
+      exportButton: "匯出",
+      title: "對話記憶",
+      use: (turns: number, tokens: string, capacity: string): string =>
+        `視窗內有 ${turns} 輪對話 · 約 ${tokens} / ${capacity} token`,
+      summary: "較早對話的摘要",
+      empty: "這裡還沒有對話紀錄。",
+      exported: (turns: number): string => `已匯出最近的 ${turns} 輪對話。`,
+    },
+  },
+});

@@ -1,0 +1,22 @@
+import { catalogue } from "../../base/locale/catalogue.js";
+
+export const MODEL_CHOICE = catalogue({
+  en: {
+    command: "Show or choose this channel's model",
+    option: "The model to use here",
+    current: (model: string): string => `This channel uses ${model}.`,
+    choices: (models: string): string => `Available: ${models}`,
+  },
+  "zh-CN": {
+    command: "查看或选择本频道的模型",
+    option: "本频道要使用的模型",
+    current: (model: string): string => `本频道使用 ${model}。`,
+    choices: (models: string): string => `可选模型：${models}`,
+  },
+  "zh-TW": {
+    command: "查看或選擇這個頻道的模型",
+    option: "這個頻道要使用的模型",
+    current: (model: string): string => `這個頻道使用 ${model}。`,
+    choices: (models: string): string => `可選模型：${models}`,
+  },
+});

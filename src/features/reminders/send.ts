@@ -1,0 +1,76 @@
+import { memberKey, type Place } from "../../base/place.js";
+import { withoutMaskedLinks } from "../../base/text/markdown.js";
+import { DAY, HOUR } from "../../base/time/clock.js";
+import type { Bot } from "../../conversation/bot.js";
+import type { Occurrence, Schedule } from "../../conversation/scheduler.js";
+import { faultOf } from "../../delivery/outbox.js";
+import type { Outgoing } from "../../platforms/platform.js";
+import type { Reminder } from "../../store/tables/reminder.js";
+import { scheduleLine } from "./describe.js";
+import { REMINDERS } from "./texts.js";
+
+const UNREACHABLE = { retryAfterMs: HOUR, giveUpAfterMs: 7 * DAY };
+
+/** This share's reminders, which are sent with no model call. */
+export function reminderSchedule(bot: Bot): Schedule<Reminder> {
+  const onDamaged = (reminder: string): void => bot.log.error({ reminder }, "a reminder is damaged");
+  return {
+    name: "reminder",
+    due: (now, limit) => bot.store.reminders.due(bot.share, now, limit, onDamaged),
+    idOf: ({ place, member, id }) => `${memberKey(place, member)}:${id}`,
+    async act(reminder, occurrence): Promise<() => Promise<void>> {
+      const sent = await send(bot, reminder, occurrence);
+      bot.log[sent ? "info" : "warn"](
+        { reminder: occurrence.key, late: occurrence.isLate, sent },
+        "reminder",
+      );
+      return () => record(bot, reminder, sent);
+    },
+  };
+}
+
+async function record(bot: Bot, reminder: Reminder, sent: boolean): Promise<void> {
+  const { reminders } = bot.store;
+  const now = bot.now();
+  if (!sent && now - reminder.dueAt < UNREACHABLE.giveUpAfterMs) {
+    return reminders.reschedule(reminder, reminder.dueAt, now + UNREACHABLE.retryAfterMs);
+  }
+  // Counting from now folds all the repeats that were missed into the one just sent.
+  const next =
+    sent && reminder.repeat ? (await import("./schedule.js")).nextOccurrence(reminder, now) : undefined;
+  return next === undefined ? reminders.end(reminder, now) : reminders.reschedule(reminder, next, next);
+}
+
+/** False if neither the channel nor a direct message will take it. */
+async function send(bot: Bot, reminder: Reminder, { key, isLate, signal }: Occurrence): Promise<boolean> {
+  const { platform, outbox } = bot;
+  const { place, member, locale, dueAt } = reminder;
+  const texts = REMINDERS[locale];
+  // The late mark comes last, so that an earlier copy without it can be recognised.
+  const textWith = (note?: string): string =>
+    [
+      texts.due(withoutMaskedLinks(reminder.text)),
+      scheduleLine(reminder, platform, locale),
+      note,
+      isLate && texts.late,
+    ]
+      .filter(Boolean)
+      .join("\n");
+  const tryAt = async (where: Place, sendKey: string, message: Outgoing): Promise<boolean> => {
+    // The access lists may have changed since it was set, and are how an operator silences a nuisance.
+    if ((await bot.access.of(where, member)) === "denied") return false;
+    await outbox.putReliably({ place: where, key: sendKey, maybeSentSince: dueAt, message }, signal);
+    return true;
+  };
+
+  if (await tryAt(place, key, { text: textWith(), ping: member }).catch(falseIfRefused)) return true;
+  return platform
+    .directPlace(member.id)
+    .then((direct) => tryAt(direct, `${key}:direct`, { text: textWith(texts.moved) }))
+    .catch(falseIfRefused);
+}
+
+function falseIfRefused(error: unknown): false {
+  if (faultOf(error) === "unreachable" || faultOf(error) === "blocked") return false;
+  throw error;
+}

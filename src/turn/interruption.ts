@@ -1,0 +1,10 @@
+/** Why a turn is aborted. "lost" means that its row is no longer ours to write. */
+export class Interruption extends Error {
+  override readonly name = "Interruption";
+  readonly kind: "stopped" | "erased" | "shutdown" | "lost";
+
+  constructor(kind: Interruption["kind"]) {
+    super(`The turn was interrupted: ${kind}`);
+    this.kind = kind;
+  }
+}
