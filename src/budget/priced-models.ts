@@ -1,10 +1,10 @@
 import type { Logger } from "../base/log.js";
 import type { Network } from "../base/net/network.js";
 import { streamingFetch } from "../base/net/streaming-fetch.js";
-import { mainModelId, modelIds, modelSettings } from "../config/models.js";
+import { mainModelId, modelIds, modelPrice, modelSettings } from "../config/models.js";
 import type { Config } from "../config/schema.js";
 import { connectModel } from "../models/connect.js";
-import { type Price, priceOf } from "../models/prices.js";
+import type { Price } from "../models/prices.js";
 import type { Models } from "./gateway.js";
 import type { PricedModel } from "./meter.js";
 
@@ -13,7 +13,7 @@ export async function connectModels(config: Config, network: Network, log: Logge
   const connected = new Map<string | undefined, PricedModel>();
   for (const id of modelIds(config)) {
     // Loading the settings has made sure that every model has a price.
-    const price = priceOf(id, config.MODEL_PRICES) as Price;
+    const price = modelPrice(config, id) as Price;
     connected.set(id, { model: await connectModel({ ...modelSettings(config, id, fetch), log }), price });
   }
   const choices = [...new Set([mainModelId(config), ...config.MODEL_CHOICES])].flatMap(

@@ -45,6 +45,13 @@ function readLine(text: string, start: number, number: number): EnvLine {
   return { number, source, kind: "setting", name, value: inner, comment: bare.slice(commentAt) };
 }
 
+/** Takes off the quotes of a value that is one quoted string, as a line of the file would lose them. */
+export function withoutQuotes(value: string): string {
+  QUOTED.lastIndex = 0;
+  const [whole, quoted] = QUOTED.exec(value) ?? [];
+  return quoted && whole === value ? unquote(quoted) : value;
+}
+
 function unquote(quoted: string): string {
   const inner = quoted.slice(1, -1);
   if (!quoted.startsWith('"') || WINDOWS_PATH.test(inner)) return inner;

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { messageOf, SetupError } from "../base/errors.js";
 import { decodeText } from "../base/text/decode.js";
-import { type EnvLine, readEnvLines } from "./env-file.js";
+import { type EnvLine, readEnvLines, withoutQuotes } from "./env-file.js";
+import { providerField } from "./providers.js";
 import { configSchema } from "./schema.js";
 
 export type Variables = Readonly<Record<string, string>>;
@@ -76,6 +77,16 @@ function firstFew(messages: string[]): string[] {
     : messages;
 }
 
+/** `docker run --env-file` and Windows's `set` pass quotes on. Other programs' variables stay as they are. */
+function unquoteSettings(variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(variables).map(([name, value = ""]) => {
+      const isSetting = Object.hasOwn(configSchema.shape, name.toUpperCase()) || providerField(name);
+      return [name, isSetting ? withoutQuotes(value.trim()) : value];
+    }),
+  );
+}
+
 /** Nothing is copied into `process.env`, so child processes inherit nothing from `.env`. */
 export function readEnvironment(
   path = ".env",
@@ -89,7 +100,7 @@ export function readEnvironment(
 
   const file = variablesOf(lines);
   const variables: Record<string, string> = {};
-  for (const source of [file, processVariables]) {
+  for (const source of [file, unquoteSettings(processVariables)]) {
     // The proxy settings are as often spelt in lower case.
     const entries = [
       ["HTTPS_PROXY", source.https_proxy],

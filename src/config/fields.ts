@@ -3,7 +3,7 @@ import { PROXY_ADDRESS, readProxyAddress } from "../base/net/proxy-address.js";
 
 // The kinds of value that settings take. Each error says what would be right.
 
-type Field<T> = z.ZodType<T, string>;
+export type Field<T> = z.ZodType<T, string>;
 
 /** A field from a function that returns undefined for what it cannot read. */
 export function field<T>(expected: string, read: (text: string) => T | undefined): Field<T> {
@@ -99,6 +99,13 @@ export const channelIds: Field<string[]> = listOf(
 
 export const shardIds: Field<number[]> = listOf("shard numbers", (item) => readInteger(item, 0, 4095));
 
+/** It becomes part of its settings' names. No key is this short, so a message may repeat it. */
+export function readProviderName(text: string): string | undefined {
+  return /^[a-z][\w-]{0,23}$/i.test(text) ? text.toLowerCase() : undefined;
+}
+
 export function readModelId(text: string): string | undefined {
-  return /^(anthropic|openai)\/\S+$/.test(text) ? text : undefined;
+  const [, prefix = "", name] = /^([^/]+)\/(\S+)$/.exec(text) ?? [];
+  const provider = readProviderName(prefix);
+  return provider && `${provider}/${name}`;
 }

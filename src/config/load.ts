@@ -1,10 +1,11 @@
 import { distance } from "fastest-levenshtein";
 import { messageOf, SetupError } from "../base/errors.js";
-import { formatDollars } from "../base/text/figures.js";
-import { priceOf, worstCaseCost } from "../models/prices.js";
+import { PRESETS } from "../models/providers.js";
 import { type Environment, readTextFile, type Variables } from "./environment.js";
-import { localHostToExempt, modelIds } from "./models.js";
-import { type Config, configSchema, SETTING_NAMES, type SettingName, type Settings } from "./schema.js";
+import { providersInUse } from "./models.js";
+import { type Access, providerSettings, resolveProvider } from "./providers.js";
+import { defaultModel, missingForModels, modelWarnings, providerIssues } from "./review-models.js";
+import { type Config, configSchema, SETTING_NAMES, type Settings } from "./schema.js";
 
 /** What a command cannot do without. */
 export type Need = "platform" | "model";
@@ -16,7 +17,7 @@ export interface Inspection {
   faults: string[];
   warnings: string[];
   /** The settings whose values cannot be read. */
-  wrong: readonly SettingName[];
+  wrong: readonly string[];
   /** Something that `liaobot init` asks for is missing. */
   isIncomplete: boolean;
 }
@@ -41,17 +42,22 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
   const { variables } = environment;
   const parsed = configSchema.safeParse(variables);
   const issues = parsed.error?.issues ?? [];
-  const wrong = SETTING_NAMES.filter((name) => issues.some(({ path }) => path[0] === name));
+  const wrong: string[] = SETTING_NAMES.filter((name) => issues.some(({ path }) => path[0] === name));
   const settings =
     parsed.data ??
     configSchema.parse({ ...variables, ...Object.fromEntries(wrong.map((name) => [name, undefined])) });
-  const config = { ...settings, TIMEZONE: settings.TIMEZONE ?? hostTimeZone() };
+  const config = {
+    ...settings,
+    MODEL: variables.MODEL ?? defaultModel(settings.MODEL_PROVIDER) ?? settings.MODEL,
+    TIMEZONE: settings.TIMEZONE ?? hostTimeZone(),
+    providers: resolveProviders(settings, variables),
+  };
 
   const faults = [
     ...(environment.faults ?? []),
     ...issues.map(({ path, message }) => `${String(path[0])} ${message}.`),
   ];
-  const warnings = [...(environment.warnings ?? []), ...misspellings(environment)];
+  const warnings = [...(environment.warnings ?? []), ...misspellings(environment, settings)];
   const missing: string[] = [];
   if (needs.includes("platform")) {
     if (!variables.DISCORD_TOKEN && !variables.TELEGRAM_TOKEN) missing.push(NO_TOKEN);
@@ -59,9 +65,13 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
       faults.push("SHARD_IDS must all be below SHARD_COUNT: the first shard is 0.");
   }
   if (needs.includes("model")) {
-    if (!wrong.includes("MODEL_PROVIDER"))
-      missing.push(...modelFaults(settings, variables, wrong.includes("MODEL_PRICES")));
-    warnings.push(...proxiedLocalModels(settings), ...budgetsTooSmall(settings));
+    for (const { name, message } of providerIssues(config, variables)) {
+      if (wrong.includes(name)) continue;
+      wrong.push(name);
+      faults.push(`${name} ${message}.`);
+    }
+    missing.push(...missingForModels(config, variables, wrong));
+    warnings.push(...modelWarnings(config));
     try {
       config.SYSTEM_PROMPT = readSystemPrompt(settings);
     } catch (error) {
@@ -71,42 +81,13 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
   return { config, faults: [...faults, ...missing], warnings, wrong, isIncomplete: missing.length > 0 };
 }
 
-/** The proxy takes every address, and on a proxy that runs elsewhere "localhost" is another machine. */
-function proxiedLocalModels(settings: Settings): string[] {
-  if (!settings.HTTPS_PROXY) return [];
-  return (["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"] as const).flatMap((name) => {
-    const host = localHostToExempt(settings[name], settings.NO_PROXY);
-    return host
-      ? [`${name} is on this machine, but is asked through HTTPS_PROXY. Add ${host} to NO_PROXY.`]
-      : [];
-  });
-}
-
-function modelFaults(settings: Settings, given: Variables, pricesAreWrong: boolean): string[] {
-  if (settings.MODEL_PROVIDER === "openai" && !given.MODEL) {
-    return ["MODEL is missing. With MODEL_PROVIDER=openai, name the server's model, such as deepseek-flash."];
+function resolveProviders(settings: Settings, variables: Variables): Map<string, Access> {
+  const providers = new Map<string, Access>();
+  for (const name of providersInUse(settings)) {
+    const access = resolveProvider(name, variables);
+    if (access) providers.set(name, access);
   }
-  const ids = modelIds(settings);
-  const uses = (provider: string): boolean => ids.some((id) => id.startsWith(`${provider}/`));
-  const faults: string[] = [];
-  if (uses("anthropic") && !given.ANTHROPIC_API_KEY) {
-    faults.push(
-      "ANTHROPIC_API_KEY is missing. Create one at https://console.anthropic.com, or set MODEL_PROVIDER=openai for DeepSeek or Ollama.",
-    );
-  }
-  if (uses("openai") && !given.OPENAI_API_KEY && !given.OPENAI_BASE_URL) {
-    faults.push(
-      "OPENAI_BASE_URL or OPENAI_API_KEY is missing. Give the server's address, such as https://api.deepseek.com, and its key if it has one.",
-    );
-  }
-  for (const id of pricesAreWrong ? [] : ids.filter((model) => !priceOf(model, settings.MODEL_PRICES))) {
-    const name = id.slice(id.indexOf("/") + 1);
-    faults.push(
-      `MODEL_PRICES has no price for ${id}, so budgets cannot count it. Check the model's name, or set ` +
-        `MODEL_PRICES=${name}=INPUT/OUTPUT in dollars per million tokens (MODEL_PRICES=${name}=0 for a local model).`,
-    );
-  }
-  return faults;
+  return providers;
 }
 
 function readSystemPrompt({ SYSTEM_PROMPT, SYSTEM_PROMPT_FILE }: Settings): string | undefined {
@@ -127,8 +108,12 @@ function hostTimeZone(): string {
 }
 
 /** Other names may belong to other programs or to mcp.json, so only near misses are reported. */
-function misspellings({ variables, inFile }: Environment): string[] {
-  const known = new Set<string>([...SETTING_NAMES, "https_proxy", "no_proxy"]);
+function misspellings({ variables, inFile }: Environment, settings: Settings): string[] {
+  const inUse = providersInUse(settings).flatMap(providerSettings);
+  const ofPresets = [...PRESETS.keys()].flatMap(providerSettings);
+  const known = new Set([...SETTING_NAMES, ...inUse, ...ofPresets, "https_proxy", "no_proxy"]);
+  // Keys' names are much alike, so a provider's is suggested only where it is wanted.
+  const candidates = [...SETTING_NAMES, ...inUse.filter((name) => !variables[name])];
   return [...new Set([...inFile, ...Object.keys(variables)])].flatMap((name) => {
     if (known.has(name)) return [];
     if (/^(http|all)_proxy$/i.test(name)) {
@@ -139,25 +124,8 @@ function misspellings({ variables, inFile }: Environment): string[] {
     const reach = inFile.includes(name)
       ? Math.max(1, Math.floor(name.length / 4))
       : Math.floor(name.length / 10);
-    const gap = (setting: SettingName): number => distance(name.toUpperCase(), setting);
-    const [closest] = SETTING_NAMES.filter((setting) => gap(setting) <= reach).sort(
-      (a, b) => gap(a) - gap(b),
-    );
+    const gap = (setting: string): number => distance(name.toUpperCase(), setting);
+    const [closest] = candidates.filter((setting) => gap(setting) <= reach).sort((a, b) => gap(a) - gap(b));
     return closest ? [`${name} is not a setting. Did you mean ${closest}?`] : [];
-  });
-}
-
-/** A call reserves its worst case, so a budget below that of the shortest prompt refuses everything. */
-function budgetsTooSmall(settings: Settings): string[] {
-  const shortest = { inputTokens: 8000, outputTokens: settings.MAX_OUTPUT_TOKENS, searches: 0 };
-  return modelIds(settings).flatMap((id) => {
-    const price = priceOf(id, settings.MODEL_PRICES);
-    const least = price ? worstCaseCost(shortest, price) : 0;
-    return (["USER_DAILY_USD", "GUILD_DAILY_USD", "TOTAL_DAILY_USD"] as const)
-      .filter((name) => settings[name] < least)
-      .map(
-        (name) =>
-          `${name} is below the ${formatDollars(least)} that one call to ${id} reserves. Raise it, or lower MAX_OUTPUT_TOKENS.`,
-      );
   });
 }

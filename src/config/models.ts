@@ -1,6 +1,9 @@
+import { SetupError } from "../base/errors.js";
 import { parseNoProxy } from "../base/net/no-proxy.js";
-import type { ModelSettings } from "../models/settings.js";
-import type { Settings } from "./schema.js";
+import { libraryPrice } from "../models/price-library.js";
+import { type Price, priceOf } from "../models/prices.js";
+import { type ModelSettings, settingName, splitId } from "../models/settings.js";
+import type { Config, Settings } from "./schema.js";
 
 type ModelConfig = Pick<Settings, "MODEL_PROVIDER" | "MODEL" | "MODEL_CHOICES" | "FALLBACK_MODEL">;
 
@@ -14,26 +17,39 @@ export function modelIds(config: ModelConfig): string[] {
   return [...new Set([mainModelId(config), ...config.MODEL_CHOICES, ...fallback])];
 }
 
-export function modelSettings(config: Settings, id: string, fetch: typeof globalThis.fetch): ModelSettings {
-  const isAnthropic = id.startsWith("anthropic/");
+export function providersInUse(config: ModelConfig): string[] {
+  return [...new Set(modelIds(config).map((id) => splitId(id).provider))];
+}
+
+export function modelSettings(config: Config, id: string, fetch: typeof globalThis.fetch): ModelSettings {
+  const { provider, name } = splitId(id);
+  const access = config.providers.get(provider);
+  if (!access) throw new SetupError(`${settingName({ provider }, "BASE_URL")} is missing.`);
   return {
-    provider: isAnthropic ? "anthropic" : "openai",
-    protocol: isAnthropic ? "anthropic" : config.OPENAI_BASE_URL ? "openai" : "responses",
-    name: id.slice(id.indexOf("/") + 1),
-    apiKey: isAnthropic ? config.ANTHROPIC_API_KEY : config.OPENAI_API_KEY,
-    baseUrl: isAnthropic
-      ? (config.ANTHROPIC_BASE_URL ?? "https://api.anthropic.com")
-      : (config.OPENAI_BASE_URL ?? "https://api.openai.com/v1"),
+    provider,
+    name,
+    ...access,
+    workspaceId: provider === "anthropic" ? config.ANTHROPIC_WORKSPACE_ID : undefined,
     effort: config.MODEL_EFFORT,
     seesImages: config.MODEL_IMAGES === "auto" ? undefined : config.MODEL_IMAGES === "on",
     fetch,
   };
 }
 
-/** The host of a model server on this machine that NO_PROXY does not name yet. */
-export function localHostToExempt(baseUrl: string | undefined, noProxy = ""): string | undefined {
-  if (baseUrl === undefined) return undefined;
-  const url = new URL(baseUrl);
-  const isLocal = /^(localhost|127(\.\d+){3}|\[::1\]|host\.docker\.internal)$/.test(url.hostname);
-  return isLocal && !parseNoProxy(noProxy)(url) ? url.host : undefined;
+/** From MODEL_PRICES, our table or the price library, in that order. */
+export function modelPrice(config: Config, id: string): Price | undefined {
+  const model = splitId(id);
+  const access = config.providers.get(model.provider);
+  return priceOf(id, config.MODEL_PRICES) ?? (access && libraryPrice({ ...model, ...access }));
+}
+
+/** The model servers on this machine that would be asked through the proxy. */
+export function proxiedLocalServers(config: Config): { provider: string; host: string }[] {
+  if (!config.HTTPS_PROXY) return [];
+  const isExempt = parseNoProxy(config.NO_PROXY ?? "");
+  return [...config.providers].flatMap(([provider, { baseUrl }]) => {
+    const url = new URL(baseUrl);
+    const isLocal = /^(localhost|127(\.\d+){3}|\[::1\]|host\.docker\.internal)$/.test(url.hostname);
+    return isLocal && !isExempt(url) ? [{ provider, host: url.host }] : [];
+  });
 }

@@ -3,6 +3,7 @@ import { messageOf } from "../base/errors.js";
 import { LOCALES } from "../base/locale/catalogue.js";
 import { resolveTimeZone } from "../base/time/zones.js";
 import { type Price, parsePrices } from "../models/prices.js";
+import { PRESETS } from "../models/providers.js";
 import {
   channelIds,
   dollars,
@@ -16,13 +17,16 @@ import {
   port,
   proxy,
   readModelId,
+  readProviderName,
   secret,
   shardIds,
   url,
 } from "./fields.js";
+import type { Access } from "./providers.js";
 
 const text = z.string();
-const MODEL_ID = "provider/model, such as anthropic/claude-haiku-5-5 or openai/deepseek-flash";
+const MODEL_ID = "provider/model, such as anthropic/claude-haiku-5-5 or deepseek/deepseek-flash";
+const PROVIDER = `one of ${[...PRESETS.keys()].join(", ")}, or a name of your own in up to 24 letters and digits`;
 
 const prices = text.transform((value, context): Record<string, Price> => {
   try {
@@ -33,7 +37,10 @@ const prices = text.transform((value, context): Record<string, Price> => {
   }
 });
 
-/** Every setting: its type, its default and its error message. docs/settings.md explains them. */
+/**
+ * Every setting with a fixed name: its type, its default and its error message. docs/settings.md explains
+ * them, and providers.ts reads those that are named after a provider.
+ */
 export const configSchema = z.object({
   DISCORD_TOKEN: text
     .transform((token) => token.replace(/^Bot\s+/i, ""))
@@ -46,10 +53,11 @@ export const configSchema = z.object({
     .optional(),
   TELEGRAM_API_URL: url("https://api.telegram.org").prefault("https://api.telegram.org"),
 
-  MODEL_PROVIDER: oneOf(["anthropic", "openai"]).prefault("anthropic"),
+  MODEL_PROVIDER: field(PROVIDER, readProviderName).prefault("anthropic"),
   MODEL: text.prefault("claude-sonnet-5-6"),
   ANTHROPIC_API_KEY: secret.optional(),
   ANTHROPIC_BASE_URL: url("https://api.anthropic.com").optional(),
+  ANTHROPIC_WORKSPACE_ID: secret.optional(),
   OPENAI_API_KEY: secret.optional(),
   OPENAI_BASE_URL: url("https://api.deepseek.com").optional(),
   FALLBACK_MODEL: field(MODEL_ID, readModelId).optional(),
@@ -121,4 +129,8 @@ export type SettingName = keyof Settings;
 export const SETTING_NAMES = Object.keys(configSchema.shape) as SettingName[];
 
 /** The settings, with the host's zone filled in and SYSTEM_PROMPT_FILE read into SYSTEM_PROMPT. */
-export type Config = Settings & { TIMEZONE: string };
+export type Config = Settings & {
+  TIMEZONE: string;
+  /** The providers in use, by name. One that has no address is absent. */
+  providers: ReadonlyMap<string, Access>;
+};

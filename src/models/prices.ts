@@ -53,13 +53,16 @@ const PRICES: Record<string, Price> = {
 
 /** `modelId` is "provider/name". The operator's prices win, and a dated name falls back to its alias. */
 export function priceOf(modelId: string, overrides: Record<string, Price>): Price | undefined {
-  const undated = modelId.replace(/-(\d{8}|\d{4}-\d\d-\d\d|latest)$/, "");
-  const keys = [modelId, undated].flatMap((id) => [id, id.slice(id.indexOf("/") + 1)]);
+  const keys = [modelId, undated(modelId)].flatMap((id) => [id, id.slice(id.indexOf("/") + 1)]);
   for (const table of [overrides, PRICES]) {
     const key = keys.find((candidate) => Object.hasOwn(table, candidate));
     if (key !== undefined) return table[key];
   }
   return undefined;
+}
+
+export function undated(name: string): string {
+  return name.replace(/-(\d{8}|\d{4}-\d\d-\d\d|latest)$/, "");
 }
 
 /** In dollars. */

@@ -27,6 +27,12 @@ export interface ModelSettings {
 /** Local servers ignore the key, but an SDK that is given none goes looking for one. */
 export const NO_KEY = "none";
 
+/** A model's name may hold slashes of its own. */
+export function splitId(id: string): Pick<ModelSettings, "provider" | "name"> {
+  const slash = id.indexOf("/");
+  return { provider: id.slice(0, slash), name: id.slice(slash + 1) };
+}
+
 export function idOf(settings: ModelSettings): string {
   return `${settings.provider}/${settings.name}`;
 }

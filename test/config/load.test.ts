@@ -74,14 +74,14 @@ test.each([
   ["OPENAI_BASE_URL", "localhost:11434"],
   ["FALLBACK_MODEL", "deepseek-flash"],
   ["MODEL_PRICES", "mine=cheap"],
-  ["MODEL_PROVIDER", "deepseek"],
+  ["MODEL_PROVIDER", "通义千问"],
 ])("%s=%s is refused", (name, text) => {
   expect(inspect({ [name]: text }).faults).toEqual([expect.stringMatching(`^${name} `)]);
 });
 
 test.each([
-  [{ MODEL_PROVIDER: "openai" }, "MODEL is missing"],
-  [{ FALLBACK_MODEL: "openai/deepseek-flash" }, "OPENAI_BASE_URL or OPENAI_API_KEY"],
+  [{ MODEL_PROVIDER: "openai", OPENAI_API_KEY: "key" }, "MODEL is missing"],
+  [{ FALLBACK_MODEL: "openai/deepseek-flash" }, "OPENAI_API_KEY is missing"],
   [{ MODEL: "mine" }, "MODEL_PRICES=mine=0"],
   [{ SHARD_IDS: "2", SHARD_COUNT: "2" }, "below SHARD_COUNT"],
   [{ SYSTEM_PROMPT: "a", SYSTEM_PROMPT_FILE: "b" }, "Remove one"],
@@ -105,7 +105,7 @@ test("other programs' names get no suggestion", () => {
 });
 
 test("a local model behind the proxy gets a warning, which says what ends it", () => {
-  const local = { HTTPS_PROXY: "proxy.example:1", OPENAI_BASE_URL: "http://localhost:11434/v1" };
+  const local = { HTTPS_PROXY: "proxy.example:1", FALLBACK_MODEL: "ollama/a", MODEL_PRICES: "a=0" };
   expect(inspect(local).warnings).toEqual([expect.stringContaining("Add localhost:11434 to NO_PROXY")]);
   expect(inspect({ ...local, NO_PROXY: "localhost:11434" }).warnings).toEqual([]);
 });

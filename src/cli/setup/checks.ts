@@ -7,10 +7,12 @@ import { streamingFetch } from "../../base/net/streaming-fetch.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { Variables } from "../../config/environment.js";
 import type { Inspection } from "../../config/load.js";
-import { modelIds, modelSettings } from "../../config/models.js";
-import type { Config, SettingName } from "../../config/schema.js";
+import { mainModelId, modelIds, modelSettings } from "../../config/models.js";
+import { lacksKey, providerSettings } from "../../config/providers.js";
+import { isModelUnnamed } from "../../config/review-models.js";
+import type { Config } from "../../config/schema.js";
 import { checkModel } from "../../models/check/check.js";
-import { settingName } from "../../models/settings.js";
+import { type ModelSettings, splitId } from "../../models/settings.js";
 
 /** Above every check's own timeouts, whose messages say more. */
 const LIMIT_MS = 40 * SECOND;
@@ -25,7 +27,7 @@ export interface Check {
 /** Never rejects, and never takes longer than the limit. */
 export async function runCheck(
   check: Check,
-  wrong: readonly SettingName[],
+  wrong: readonly string[],
   limitMs = LIMIT_MS,
 ): Promise<Finding[]> {
   const blocking = wrong.filter((name) => check.dependsOn.includes(name)).join(", ");
@@ -52,13 +54,11 @@ export function settingFindings({ faults, warnings }: Inspection): Finding[] {
 /** None of them logs in to a gateway, polls or takes a lock, so they can run beside the bot. */
 export function checksFor(config: Config, variables: Variables): Check[] {
   const platforms = PLATFORMS.filter((platform) => variables[tokenName(platform)]);
-  // Without a key or an address the settings have already failed, and there is nobody to ask.
-  const models = modelIds(config).filter((id) => modelAccess(config, id).some((name) => variables[name]));
   return [
     storageCheck(config),
     proxyCheck(config),
     ...platforms.map((platform) => platformCheck(config, platform)),
-    ...models.map((id) => modelCheck(config, id)),
+    ...modelsToCheck(config, variables).map((id) => modelCheck(config, id)),
     knowledgeCheck(config),
     mcpCheck(config, variables),
     ...(config.TOOL_MODULES.length > 0 ? [ownToolsCheck(config)] : []),
@@ -101,18 +101,26 @@ export function platformCheck(
   };
 }
 
-function modelAccess(config: Config, id: string): string[] {
-  const settings = modelSettings(config, id, fetch);
-  return [settingName(settings, "API_KEY"), settingName(settings, "BASE_URL")];
+/** Without a name, a key or an address the settings have already failed, and there is nobody to ask. */
+export function modelsToCheck(config: Config, variables: Variables): string[] {
+  return modelIds(config).filter((id) => {
+    const { provider } = splitId(id);
+    const access = config.providers.get(provider);
+    if (id === mainModelId(config) && isModelUnnamed(config, variables)) return false;
+    return access && !lacksKey(provider, access);
+  });
+}
+
+/** The settings with which chat would reach the model. */
+export async function reachModel(config: Config, id: string): Promise<ModelSettings> {
+  return modelSettings(config, id, streamingFetch((await networkOf(config)).dispatcher));
 }
 
 export function modelCheck(config: Config, id: string): Check {
   return {
     title: `Model ${id}`,
-    dependsOn: ["MODEL_PROVIDER", ...modelAccess(config, id), "HTTPS_PROXY"],
-    run: async () => [
-      await checkModel(modelSettings(config, id, streamingFetch((await networkOf(config)).dispatcher))),
-    ],
+    dependsOn: ["MODEL_PROVIDER", ...providerSettings(splitId(id).provider), "HTTPS_PROXY"],
+    run: async () => [await checkModel(await reachModel(config, id))],
   };
 }
 

@@ -1,38 +1,41 @@
-import { mainModelId } from "../../config/models.js";
-import { type Config, configSchema } from "../../config/schema.js";
-import { priceOf } from "../../models/prices.js";
-import { modelCheck } from "./checks.js";
+import type { Finding } from "../../base/errors.js";
+import { mainModelId, modelPrice, proxiedLocalServers } from "../../config/models.js";
+import { configSchema } from "../../config/schema.js";
+import { listModels } from "../../models/check/check.js";
+import { PRESETS } from "../../models/providers.js";
+import { type Check, modelCheck, reachModel } from "./checks.js";
+import { chooseProvider } from "./choose-provider.js";
 import type { Interview } from "./interview.js";
 
-type Provider = "claude" | "deepseek" | "ollama" | "other";
-
-const DEFAULTS: Record<Provider, { model?: string; address?: string }> = {
-  claude: { model: configSchema.shape.MODEL.parse(undefined) },
-  deepseek: { model: "deepseek-flash", address: "https://api.deepseek.com" },
-  ollama: { model: "qwen3:8b", address: "http://localhost:11434/v1" },
-  other: {},
-};
-
-function providerOf({ MODEL_PROVIDER, OPENAI_BASE_URL = "" }: Config): Provider {
-  if (MODEL_PROVIDER === "anthropic") return "claude";
-  if (OPENAI_BASE_URL.includes("//api.deepseek.com")) return "deepseek";
-  return OPENAI_BASE_URL.includes(":11434") ? "ollama" : "other";
-}
+/** What MODEL_PRICES can name, and a terminal can show. */
+const MODEL_NAME = /^[^\s\p{C},=]{1,200}$/u;
+/** No model has this name. */
+const ANOTHER = "another name";
 
 export async function chooseModel(interview: Interview): Promise<void> {
   const { prompts, texts } = interview;
-  let provider = providerOf(interview.config);
-  await interview.askUntilChecked(
-    texts.theModel,
-    async () => {
-      const earlier = provider;
-      provider = await prompts.choose(texts.provider, texts.providers, earlier);
-      await askForAccess(interview, provider, provider === earlier);
-    },
-    () => modelCheck(interview.config, mainModelId(interview.config)),
-  );
-  await askForPrice(interview, provider === "ollama" ? "0" : undefined);
-  if (provider !== "ollama") return;
+  const ask = async (failure?: Finding): Promise<void> => {
+    const { MODEL_PROVIDER: provider } = interview.config;
+    const model = interview.variables.MODEL;
+    await chooseProvider(interview);
+    const chosen = interview.config.MODEL_PROVIDER;
+    if (chosen === "anthropic" && failure?.fix?.includes("ANTHROPIC_WORKSPACE_ID"))
+      await interview.ask("ANTHROPIC_WORKSPACE_ID", {
+        message: texts.workspace,
+        invalid: texts.badSecret,
+        isOptional: true,
+      });
+    await askForModel(interview, chosen === provider ? model : undefined);
+  };
+  const check = (): Check => {
+    exemptLocalServers(interview);
+    return modelCheck(interview.config, mainModelId(interview.config));
+  };
+  await interview.askUntilChecked(texts.theModel, ask, check);
+
+  const isOllama = interview.config.MODEL_PROVIDER === "ollama";
+  await askForPrice(interview, isOllama ? "0" : undefined);
+  if (!isOllama) return;
 
   // The defaults would not fit in the context that the note asks for.
   if (!interview.variables.CONTEXT_TOKENS) interview.set("CONTEXT_TOKENS", "16000");
@@ -40,46 +43,47 @@ export async function chooseModel(interview: Interview): Promise<void> {
   prompts.tell("note", texts.ollamaContext);
 }
 
-async function askForAccess(interview: Interview, provider: Provider, isSame: boolean): Promise<void> {
-  const { texts, variables: earlier } = interview;
-  const { model, address } = DEFAULTS[provider];
-  const key = { invalid: texts.badSecret, isSecret: true };
-  interview.set("MODEL_PROVIDER", provider === "claude" ? "anthropic" : "openai");
+function exemptLocalServers(interview: Interview): void {
+  const hosts = new Set(proxiedLocalServers(interview.config).map(({ host }) => host));
+  for (const host of hosts) interview.append("NO_PROXY", host);
+}
 
-  if (provider === "claude") {
-    await interview.ask("ANTHROPIC_API_KEY", {
-      ...key,
-      message: texts.keys.claude,
-      fallback: earlier.ANTHROPIC_API_KEY,
-    });
-  } else {
-    const fallback = (isSame && earlier.OPENAI_BASE_URL) || address;
-    await interview.ask("OPENAI_BASE_URL", { message: texts.address, invalid: texts.badAddress, fallback });
-    // One server's key is never offered to another.
-    const originOf = (url = "https://api.openai.com"): string =>
-      URL.canParse(url) ? new URL(url).origin : "";
-    const isSameServer = originOf(earlier.OPENAI_BASE_URL) === originOf(interview.variables.OPENAI_BASE_URL);
-    const kept = isSameServer ? earlier.OPENAI_API_KEY : undefined;
-    if (provider === "ollama") interview.set("OPENAI_API_KEY", kept ?? "");
-    else
-      await interview.ask("OPENAI_API_KEY", {
-        ...key,
-        message: texts.keys[provider],
-        fallback: kept,
-        isOptional: provider === "other",
-      });
+async function askForModel(interview: Interview, present: string | undefined): Promise<void> {
+  const { prompts, texts } = interview;
+  exemptLocalServers(interview);
+  const { config } = interview;
+  const proposed = present ?? PRESETS.get(config.MODEL_PROVIDER)?.model;
+  // If there is no list, the check that follows says why.
+  const listing = reachModel(config, mainModelId(config))
+    .then(listModels)
+    .catch((): string[] => []);
+  const listed = (await prompts.wait(texts.listing, listing)).filter((name) => MODEL_NAME.test(name));
+
+  let model = ANOTHER;
+  if (listed.length > 0) {
+    // Lists leave out aliases, so the present name stays on offer.
+    const first = proposed && (present || listed.includes(proposed)) ? [proposed] : [];
+    const names = [...first, ...listed];
+    const labels = {
+      ...Object.fromEntries(names.map((name) => [name, name])),
+      [ANOTHER]: texts.anotherModel,
+    };
+    model = await prompts.choose<string>(texts.whichModel, labels, names[0] ?? ANOTHER);
   }
-  await interview.ask("MODEL", {
-    message: texts.model,
-    invalid: texts.required,
-    fallback: (isSame && earlier.MODEL) || model,
-  });
+  if (model === ANOTHER) {
+    const faultOf = (text: string): string | undefined =>
+      MODEL_NAME.test(text) ? undefined : texts.badModel;
+    model = await prompts.ask({ message: texts.model, fallback: proposed, faultOf });
+  }
+  interview.set("MODEL", model);
 }
 
 async function askForPrice(interview: Interview, fallback: string | undefined): Promise<void> {
   const { prompts, texts, config } = interview;
-  if (priceOf(mainModelId(config), config.MODEL_PRICES)) return;
-  const entry = (price: string): string => `${config.MODEL}=${price.replace(/[$\s]/g, "")}`;
+  const id = mainModelId(config);
+  if (modelPrice(config, id)) return;
+  // With its provider, so that a local model's price is never taken for a hosted namesake's.
+  const entry = (price: string): string => `${id}=${price.replace(/[$\s]/g, "")}`;
   const isPrice = (price: string): boolean => configSchema.shape.MODEL_PRICES.safeParse(entry(price)).success;
   const price = await prompts.ask({
     message: texts.price(config.MODEL),

@@ -27,7 +27,7 @@ export async function guideSetup(
   const { variables } = readEnvironment(path, processVariables);
   requireWritable(dirname(resolve(path)));
   const texts = SETUP[await prompts.choose("Language / 语言 / 語言", LANGUAGES, shellLocale(variables))];
-  const interview = new Interview(prompts, texts, variables);
+  const interview = new Interview(prompts, texts, variables, processVariables);
   const invitations = await choosePlatforms(interview);
   await chooseModel(interview);
 

@@ -1,7 +1,9 @@
+import type { z } from "zod";
+import type { Finding } from "../../base/errors.js";
 import type { Variables } from "../../config/environment.js";
 import { inspectConfig } from "../../config/load.js";
-import { localHostToExempt } from "../../config/models.js";
-import { type Config, configSchema, type SettingName } from "../../config/schema.js";
+import { providerField } from "../../config/providers.js";
+import { type Config, configSchema } from "../../config/schema.js";
 import { type Check, runCheck } from "./checks.js";
 import type { Prompts } from "./prompts.js";
 import { redactor } from "./redact.js";
@@ -16,6 +18,8 @@ interface SettingQuestion {
   isOptional?: boolean;
 }
 
+const FIELDS: Record<string, z.ZodType> = configSchema.shape;
+
 /** The answers so far, laid over the settings that were there before. Nothing is written from here. */
 export class Interview {
   /** An empty value unsets. */
@@ -25,6 +29,8 @@ export class Interview {
     readonly prompts: Prompts,
     readonly texts: SetupTexts,
     readonly before: Variables,
+    /** The process's own variables, which no answer can override. */
+    readonly fixed: NodeJS.ProcessEnv,
   ) {}
 
   get variables(): Variables {
@@ -37,18 +43,19 @@ export class Interview {
     return inspectConfig({ variables: this.variables, inFile: [] }, []).config;
   }
 
-  set(name: SettingName, value: string): void {
+  set(name: string, value: string): void {
     this.answers[name] = value;
   }
 
   /** Adds to a comma-separated setting. */
-  append(name: SettingName, item: string): void {
+  append(name: string, item: string): void {
     this.set(name, [this.variables[name], item].filter(Boolean).join(","));
   }
 
-  async ask(name: SettingName, question: SettingQuestion): Promise<void> {
+  async ask(name: string, question: SettingQuestion): Promise<void> {
     const { message, invalid, fallback, isSecret, isOptional } = question;
-    const field = configSchema.shape[name];
+    const field = FIELDS[name] ?? providerField(name);
+    if (!field) throw new Error(`${name} is not a setting.`);
     const answer = await this.prompts.ask({
       message: isSecret && fallback ? `${message} ${this.texts.enterKeeps}` : message,
       fallback,
@@ -62,11 +69,14 @@ export class Interview {
   }
 
   /** Asks and checks until the check passes, or the operator goes on regardless. */
-  async askUntilChecked(subject: string, ask: () => Promise<void>, check: () => Check): Promise<void> {
+  async askUntilChecked(
+    subject: string,
+    ask: (failure?: Finding) => Promise<void>,
+    check: () => Check,
+  ): Promise<void> {
     const { prompts, texts } = this;
     await ask();
     for (;;) {
-      this.#exemptLocalModel();
       const findings = await prompts.wait(texts.checking(subject), runCheck(check(), []));
       const redact = redactor(this.variables);
       for (const { status, detail, fix } of findings)
@@ -81,7 +91,7 @@ export class Interview {
         isUnreachable ? "proxy" : "change",
       );
       if (next === "skip") return;
-      if (next === "change") await ask();
+      if (next === "change") await ask(failure);
       // Hidden like a key, since the address may hold a password.
       if (next === "proxy")
         await this.ask("HTTPS_PROXY", {
@@ -91,11 +101,5 @@ export class Interview {
           isOptional: true,
         });
     }
-  }
-
-  #exemptLocalModel(): void {
-    const { HTTPS_PROXY, OPENAI_BASE_URL, NO_PROXY } = this.config;
-    const host = HTTPS_PROXY && localHostToExempt(OPENAI_BASE_URL, NO_PROXY);
-    if (host) this.append("NO_PROXY", host);
   }
 }

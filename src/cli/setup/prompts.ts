@@ -23,6 +23,8 @@ export interface Prompts {
 }
 
 const CANCELLED = "Cancelled; nothing was written. / 已取消，没有写入任何内容。";
+/** A longer one is searched by typing. */
+const LONGEST_LIST = 15;
 const LOGS = {
   ok: clack.log.success,
   warning: clack.log.warn,
@@ -38,7 +40,15 @@ function unlessCancelled<T>(answer: T | typeof clack.CANCEL_SYMBOL): T {
 export const terminalPrompts: Prompts = {
   async choose<Key extends string>(message: string, labels: Record<Key, string>, initial: Key): Promise<Key> {
     const options = Object.entries<string>(labels).map(([value, label]) => ({ value, label }));
-    return unlessCancelled(await clack.select<string>({ message, options, initialValue: initial })) as Key;
+    const question = { message, options, initialValue: initial };
+    if (options.length <= LONGEST_LIST) return unlessCancelled(await clack.select<string>(question)) as Key;
+    // Enter gives nothing while the search matches nothing.
+    for (;;) {
+      const choice = unlessCancelled(
+        await clack.autocomplete<string>({ ...question, maxItems: LONGEST_LIST }),
+      );
+      if (choice) return choice as Key;
+    }
   },
 
   async ask({ message, fallback = "", isSecret, faultOf }: Question): Promise<string> {

@@ -3,7 +3,7 @@ import OpenAI from "openai";
 import type { Finding } from "../../base/errors.js";
 import { SECOND } from "../../base/time/clock.js";
 import { createClient } from "../openai.js";
-import type { ModelSettings } from "../settings.js";
+import { type ModelSettings, settingName } from "../settings.js";
 
 const CHECK_TIMEOUT_MS = 10 * SECOND;
 
@@ -21,19 +21,29 @@ export async function check(settings: ModelSettings): Promise<Finding> {
     return {
       status: "warning",
       detail: `The server lists no models, so ${name} and the key are unchecked.`,
-      fix: "Make sure of OPENAI_BASE_URL, which usually ends in /v1, then try `liaobot chat`.",
+      fix: `Make sure of ${settingName(settings, "BASE_URL")}, which usually ends in /v1, then run \`liaobot doctor --live\`.`,
     };
   }
-  const names = page.data.map((model) => model.id);
+  const names = page.data.map(nameOf);
   if (names.includes(name) || names.includes(`${name}:latest`)) {
     return { status: "ok", detail: `The server answers and has ${name}.` };
   }
   // Hosted servers leave aliases out of the list. Ollama's list is complete.
-  const isOllama = page.data.every((model) => model.owned_by === "library");
+  const isOllama = settings.provider === "ollama" || page.data.every((model) => model.owned_by === "library");
   const nearest = names.length > 0 ? `The nearest name it lists is ${closest(name, names)}.` : "";
   return {
     status: isOllama ? "failure" : "warning",
     detail: `The server does not list ${name}.`,
     fix: `${isOllama ? `Run \`ollama pull ${name}\`, or correct` : "Check"} the model's name. ${nearest}`.trim(),
   };
+}
+
+export async function list(settings: ModelSettings): Promise<string[]> {
+  const page = await createClient(settings).models.list({ signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) });
+  return page.data.map(nameOf).sort();
+}
+
+/** Gemini lists its models under a prefix that requests leave out. */
+function nameOf({ id, owned_by: owner }: OpenAI.Model): string {
+  return owner === "google" ? id.replace(/^models\//, "") : id;
 }

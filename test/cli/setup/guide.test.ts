@@ -1,9 +1,12 @@
 import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { chooseProvider } from "../../../src/cli/setup/choose-provider.js";
 import { guideSetup } from "../../../src/cli/setup/guide.js";
+import { Interview } from "../../../src/cli/setup/interview.js";
 import type { Prompts } from "../../../src/cli/setup/prompts.js";
 import { saveSettings } from "../../../src/cli/setup/save.js";
+import { SETUP } from "../../../src/cli/setup/texts.js";
 import { readEnvironment } from "../../../src/config/environment.js";
 import { encode } from "../../support/encode.js";
 import { scratchFolder } from "../../support/folder.js";
@@ -24,7 +27,7 @@ function operator(answers: string[]) {
   };
   const prompts: Prompts = {
     async choose(message, labels, initial) {
-      screen.push(message);
+      screen.push(message, ...Object.values<string>(labels));
       const choice = next() || initial;
       expect(Object.keys(labels)).toContain(choice);
       return choice as typeof initial;
@@ -111,7 +114,7 @@ test("a working proxy replaces a dead one, and a local Ollama stays clear of it"
     compatibleServer("ollama"),
     startProxy(),
   ]);
-  writeFileSync(path, `HTTPS_PROXY=${await startDeadEnd()}\nOPENAI_API_KEY=for-another-server\n`);
+  writeFileSync(path, `HTTPS_PROXY=${await startDeadEnd()}\nOLLAMA_API_KEY=for-another-server\n`);
   const { isReady, screen, saved } = await run([
     ...["en", ENTER, discord.token, "retry", ENTER, "socks5://a:1", proxy.url],
     ...["ollama", ollama.url, ENTER, ENTER],
@@ -122,9 +125,9 @@ test("a working proxy replaces a dead one, and a local Ollama stays clear of it"
   expect(saved).toMatchObject({
     HTTPS_PROXY: proxy.url,
     NO_PROXY: new URL(ollama.url).host,
-    MODEL_PRICES: "qwen3:8b=0",
+    MODEL_PRICES: "ollama/qwen3:8b=0",
   });
-  expect(saved.OPENAI_API_KEY).toBeUndefined();
+  expect(saved.OLLAMA_API_KEY).toBeUndefined();
   expect(new Set(proxy.ports)).toEqual(new Set([portOf(discord.url)]));
 });
 
@@ -137,7 +140,19 @@ test("both platforms, one of them unchecked, and a model that has no price", asy
   const { isReady, screen, saved } = await run(
     [
       ...["en", "both", ENTER, "123456:abcdefgh", "skip"],
-      ...["other", "no address", server.url, server.apiKey, "mine", "cheap", "$0.5 / $1.5"],
+      ...[
+        "other",
+        "中转",
+        "deepseek",
+        "My-Relay",
+        "no address",
+        server.url,
+        ENTER,
+        server.apiKey,
+        "mine",
+        "cheap",
+        "$0.5 / $1.5",
+      ],
     ],
     { DISCORD_TOKEN: discord.token, TELEGRAM_API_URL: await startDeadEnd() },
   );
@@ -145,22 +160,73 @@ test("both platforms, one of them unchecked, and a model that has no price", asy
   expect(screen).toContain("The link for Telegram is printed once");
   expect(saved).toEqual({
     TELEGRAM_TOKEN: "123456:abcdefgh",
-    MODEL_PROVIDER: "openai",
-    OPENAI_BASE_URL: server.url,
-    OPENAI_API_KEY: server.apiKey,
+    MODEL_PROVIDER: "my-relay",
+    MY_RELAY_BASE_URL: server.url,
+    MY_RELAY_API_KEY: server.apiKey,
     MODEL: "mine",
-    MODEL_PRICES: "older=1/2,mine=0.5/1.5",
+    MODEL_PRICES: "older=1/2,my-relay/mine=0.5/1.5",
   });
 });
 
 test("DeepSeek needs no price; an overriding variable and a remaining fault are named", async () => {
   const [{ path, discord, run }, server] = await Promise.all([setUp(), compatibleServer("deepseek")]);
   writeFileSync(path, "MAX_STEPS=many\n");
-  const answers = ["en", ENTER, discord.token, "deepseek", server.url, server.apiKey, ENTER];
-  const { isReady, screen, saved } = await run(answers, { DISCORD_TOKEN: "stale" });
+  const answers = ["en", ENTER, discord.token, "deepseek", server.apiKey, ENTER];
+  const { isReady, screen, saved } = await run(answers, {
+    DISCORD_TOKEN: "stale",
+    DEEPSEEK_BASE_URL: server.url,
+  });
   expect(isReady).toBe(false);
   expect(saved.MODEL).toBe("deepseek-flash");
   expect(screen).toMatch(/DISCORD_TOKEN is also set in the environment.*MAX_STEPS must be/s);
+});
+
+test("the models that the key can use are listed, without those that cannot chat", async () => {
+  const models = ["kimi-k3", "text-embedding-v4", "kimi-k2.6", "bad\u001b[2Jname"];
+  const [{ discord, run }, server] = await Promise.all([setUp(), compatibleServer("deepseek", models)]);
+  const answers = ["zh-CN", ENTER, discord.token, "moonshot", server.apiKey, "kimi-k3"];
+  const { isReady, screen, saved } = await run(answers, { MOONSHOT_BASE_URL: server.url });
+  expect(isReady).toBe(true);
+  expect(screen).toContain("使用哪个模型？\nkimi-k2.6\nkimi-k3\n手动输入其他名称");
+  expect(saved).toMatchObject({ MODEL_PROVIDER: "moonshot", MODEL: "kimi-k3" });
+  expect(saved.MODEL_PRICES).toBeUndefined();
+});
+
+test("Enter at every question leaves a set-up with OPENAI_BASE_URL as it is", async () => {
+  const [{ path, discord, run }, server] = await Promise.all([setUp(), compatibleServer("deepseek")]);
+  const access = `OPENAI_BASE_URL=${server.url}\nOPENAI_API_KEY=${server.apiKey}`;
+  writeFileSync(
+    path,
+    `DISCORD_TOKEN=${discord.token}\nMODEL_PROVIDER=openai\n${access}\nMODEL=deepseek-v4-flash\n`,
+  );
+  const { screen } = await run(["en", ...Array(8).fill(ENTER)]);
+  expect(screen).toContain("Nothing has changed");
+});
+
+// These stop before the first request, which would go to the real address.
+test.each([
+  [{}, ["moonshot", "china", "key"], "https://api.moonshot.cn/v1", "key"],
+  [{}, ["moonshot", "international", "key"], "https://api.moonshot.ai/v1", "key"],
+  [{ ZAI_API_KEY: "z" }, ["zhipu", ENTER, ENTER], "https://api.z.ai/api/paas/v4", "z"],
+  [{ ZAI_API_KEY: "z" }, ["zhipu", "china", ENTER, "cn"], "https://open.bigmodel.cn/api/paas/v4", "cn"],
+  [
+    { ZHIPU_BASE_URL: "https://api.z.ai/api/coding/paas/v4" },
+    ["zhipu", ENTER, "key"],
+    "https://api.z.ai/api/coding/paas/v4",
+    "key",
+  ],
+  [
+    { OPENAI_BASE_URL: "https://relay.example/v1", OPENAI_API_KEY: "old" },
+    ["openai", "official", ENTER, "new"],
+    "https://api.openai.com/v1",
+    "new",
+  ],
+  [{}, ["gemini", ENTER, "key"], "https://generativelanguage.googleapis.com/v1beta/openai", "key"],
+])("with %j, the answers %j lead to %s", async (before, answers, baseUrl, apiKey) => {
+  const interview = new Interview(operator(answers).prompts, SETUP.en, before, {});
+  await chooseProvider(interview);
+  expect(answers).toEqual([]);
+  expect([...interview.config.providers.values()]).toMatchObject([{ baseUrl, apiKey }]);
 });
 
 test("saving keeps the other lines, a link, and every earlier file byte for byte", () => {
