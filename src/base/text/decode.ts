@@ -14,7 +14,8 @@ const ENCODINGS = [
   "big5hkscs",
   "cp1252",
 ];
-const ASCII_LINES = /^[\t -~]*\r?\n/gm;
+/** The middle of a run of ASCII, in pairs of bytes so that UTF-16 stays in step without it. */
+const AMID_ASCII = /(?<=[\t-~]{4})(?:[\t-~][\t-~])+(?=[\t-~]{4})/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: tabs, line ends and colour codes are not among them
 const STRAY_CONTROL = /[\0-\x06\x0E-\x19\x1C-\x1F]/g;
 
@@ -33,8 +34,8 @@ export function decodeText(bytes: Uint8Array): string | undefined {
 function detectEncoding(bytes: Buffer): string | undefined {
   // Loaded here, because its models take tens of megabytes.
   const { chardet }: typeof import("jschardet") = require("jschardet");
-  // Lines of ASCII read the same in GBK, Big5 and Windows-1252, and would outweigh a few lines of Chinese.
-  const sample = Buffer.from(bytes.toString("latin1").replace(ASCII_LINES, ""), "latin1");
+  // ASCII reads the same in GBK, Big5 and Windows-1252, and pages of it would outweigh a line of Chinese.
+  const sample = Buffer.from(bytes.toString("latin1").replace(AMID_ASCII, ""), "latin1");
   const options = { includeEncodings: ENCODINGS, noMatchEncoding: "utf-8", compatNames: false };
   return chardet.detect(sample, options).encoding?.replace("-sig", "");
 }

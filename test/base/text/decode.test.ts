@@ -33,6 +33,17 @@ describe("decodeText", () => {
     },
   );
 
+  it("reads Chinese at the end of one long line of ASCII", () => {
+    const text = `${"plain words ".repeat(30_000)}如何验证用户身份`;
+    expect(decodeText(encode(text, "gbk"))).toBe(text);
+  });
+
+  it("reads unmarked UTF-16 whose first bytes look like a line of ASCII", () => {
+    const text = "本周上课时间：\n9:00 到 11:30\n";
+    expect(decodeText(encode(text, "utf-16le"))).toBe(text);
+    expect(decodeText(encode(text, "utf-16be"))).toBe(text);
+  });
+
   it("reads two words in UTF-16 when they are marked", () => {
     for (const encoding of ["utf-16le", "utf-16be"] as const) {
       expect(decodeText(encode("\uFEFF退款政策", encoding))).toBe("退款政策");
