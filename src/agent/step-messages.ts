@@ -29,7 +29,7 @@ export function messagesOfSteps(steps: readonly Step[]): Message[] {
       isError: result?.isError ?? true,
     }));
     const messages: Message[] = step.guard ? [closingNotice(step.guard)] : [];
-    messages.push({ role: "assistant", content: step.content });
+    messages.push({ role: "assistant", content: step.content, model: step.model });
     if (answers.length > 0) messages.push({ role: "tool", answers });
     return messages;
   });

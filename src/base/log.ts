@@ -4,17 +4,20 @@ export type { Logger };
 
 /**
  * Errors from SDKs carry request bodies and URLs, and their messages may quote what was sent.
- * Only the type, the codes and the stack frames are kept.
+ * Only the type, the codes and the stack frames are kept, and the reason that a ModelError has made safe.
  */
 function describeError(error: unknown): Record<string, unknown> {
   if (!(error instanceof Error)) return { type: typeof error };
-  const { kind, code, status } = error as { kind?: unknown; code?: unknown; status?: unknown };
+  const { kind, code, status, reason } = error as Partial<
+    Record<"kind" | "code" | "status" | "reason", unknown>
+  >;
   const frames = error.stack?.slice(error.stack.indexOf(error.message) + error.message.length).split("\n");
   return {
     type: error.name,
     kind,
     code,
     status,
+    reason: error.name === "ModelError" ? reason : undefined,
     at: frames
       ?.filter((line) => /^\s+at /.test(line))
       .slice(0, 5)

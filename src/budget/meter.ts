@@ -55,6 +55,7 @@ export class Meter {
 
     let sentAt: number | undefined;
     let accepted: Usage | undefined;
+    let billed: Usage | undefined;
     let draft = "";
     let response: ModelResponse | undefined;
     const assumedInput = { ...NO_USAGE, input: attempt.estimatedTokens };
@@ -77,12 +78,19 @@ export class Meter {
             draft += delta;
             attempt.onDraft(draft);
           },
+          onRetract: () => {
+            draft = "";
+            attempt.onDraft(draft);
+          },
+          onBilled: (usage) => {
+            billed = usage;
+          },
         });
       });
       return response;
     } finally {
-      const usage = response?.usage ?? usageOfBrokenCall();
-      const cost = costOf(usage, price);
+      const usage = response?.usage ?? billed ?? usageOfBrokenCall();
+      const cost = usage.dollars ?? costOf(usage, price);
       attempt.onCost(cost);
       await this.#budget.settle(reservation, cost, usage);
     }

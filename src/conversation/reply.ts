@@ -55,8 +55,7 @@ export function explainOmission(omission: Omission, locale: Locale): string {
 
 /** What the provider refused must stay out of the history, or it would be refused on every later turn. */
 export function isWorthRemembering({ keeps }: KindRules, turn: Turn, { ending, text }: Result): boolean {
-  if (keeps === "nothing" || ending === "refusal" || ending === "rejected" || ending === "too_long")
-    return false;
+  if (keeps === "nothing" || ["refusal", "filtered", "rejected", "too_long"].includes(ending)) return false;
   // The notice says "ask me to continue", also when reasoning left no room for any text.
   if (ending === "max_tokens") return true;
   return text !== "" || (keeps === "steps" && turn.steps.some((step) => exchangesOf(step).length > 0));

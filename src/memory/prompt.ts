@@ -86,7 +86,7 @@ export class Prompt {
         requestTokens: requestIsToBlame ? opening / 2 : requestTokens,
       });
     }
-    if (failure !== "rejected") return false;
+    if (failure !== "rejected" && failure !== "filtered") return false;
 
     const images = files.filter((file) => file.kind === "image");
     if (images.length > 0) {

@@ -54,7 +54,7 @@ export async function summarize(
     const outcome = typeof response === "string" ? response : response.stop;
     log[text ? "info" : "warn"]({ turn: call.payer.turnId, turns: sources.length, outcome }, "summary");
     // What the provider will not summarise is passed over, or it would be sent again after every turn.
-    if (!text && !["refusal", "rejected", "too_long"].includes(outcome)) return;
+    if (!text && !["refusal", "filtered", "rejected", "too_long"].includes(outcome)) return;
     if (text) summary = { text, first: earlier?.first ?? first, last: windowStart - 1 };
   }
 

@@ -3,6 +3,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import type { AssistantBlock, Message, UserBlock } from "./messages.js";
 import type { ModelRequest } from "./model.js";
+import { effortFor, type Quirks } from "./quirks.js";
 import type { ModelSettings } from "./settings.js";
 import { CONTINUE, wellFormedDeep } from "./tidy.js";
 
@@ -23,16 +24,15 @@ export interface EncodedRequest {
 }
 
 const CACHED = { cache_control: { type: "ephemeral" } } as const;
-const TAKES_NO_EFFORT = /haiku-4/;
 
-/** Takes a tidied request. With `replay` off, no opaque block is sent back. */
+/** Takes a tidied request. */
 export function encodeRequest(
   request: ModelRequest,
   settings: ModelSettings,
-  replay: boolean,
+  quirks: Quirks,
 ): EncodedRequest {
   const tools = encodeTools(request);
-  const transcript = new Transcript([request.system, tools]);
+  const transcript = new Transcript([request.system, tools], quirks);
 
   let lastTurnOpening: Block | undefined;
   for (const turn of request.history) {
@@ -43,7 +43,7 @@ export function encodeRequest(
   const requestEnds = [lastTurnOpening];
   for (const [index, message] of request.current.entries()) {
     if (message.role === "assistant") requestEnds.push(transcript.lastBlock);
-    transcript.add(message, replay && !leavesSearchOpen(request.current, index));
+    transcript.add(message, quirks.reasoning !== "never" && !leavesSearchOpen(request.current, index));
   }
   transcript.handOver();
 
@@ -51,21 +51,22 @@ export function encodeRequest(
   // The history's end serves the next turn, where this turn's thinking is gone. A breakpoint looks back
   // only 20 blocks, so the last one that an earlier request wrote and that still holds is marked again.
   const breakpoints = new Set([historyEnd, requestEnds.at(-1), transcript.lastBlock]);
+  const cached = quirks.cacheMarks ? CACHED : {};
   const messages = transcript.messages.map(({ role, content }) => ({
     role,
     content: content.map((block) =>
-      breakpoints.has(block) && canCache(block) ? { ...block, ...CACHED } : block,
+      breakpoints.has(block) && canCache(block) ? { ...block, ...cached } : block,
     ),
   }));
 
-  const { name, effort } = settings;
+  const effort = effortFor(quirks, settings.effort);
   const body: EncodedRequest["body"] = {
-    model: name,
+    model: settings.name,
     max_tokens: request.maxOutputTokens,
     stream: true,
     ...(tools.length > 0 && { tools, tool_choice: { type: request.toolChoice } }),
-    ...(request.system !== "" && { system: [{ type: "text", text: request.system, ...CACHED }] }),
-    ...(effort && !TAKES_NO_EFFORT.test(name) && { output_config: { effort } }),
+    ...(request.system !== "" && { system: [{ type: "text", text: request.system, ...cached }] }),
+    ...(effort && { output_config: { effort } }),
     messages,
   };
   return { body, prefix: transcript.fingerprint() };
@@ -75,9 +76,11 @@ export function encodeRequest(
 class Transcript {
   readonly messages: WireMessage[] = [];
   readonly #hash = createHash("sha256");
+  readonly #quirks: Quirks;
   #isSearching = false;
 
-  constructor(preamble: unknown) {
+  constructor(preamble: unknown, quirks: Quirks) {
+    this.#quirks = quirks;
     this.#hash.update(JSON.stringify(preamble));
   }
 
@@ -105,7 +108,9 @@ class Transcript {
       this.#append("user", results);
     } else {
       if (replay) this.handOver();
-      this.#append("assistant", encodeAssistant(message.content, replay ? this.fingerprint() : undefined));
+      const blocks = encodeAssistant(message.content, replay ? this.fingerprint() : undefined);
+      const isDemanded = this.#quirks.reasoning === "always";
+      this.#append("assistant", isDemanded ? withThinking(blocks, message.content, this.#quirks) : blocks);
     }
     return this.lastBlock;
   }
@@ -161,6 +166,15 @@ function encodeAssistant(content: readonly AssistantBlock[], prefix: string | un
   });
   // A message may not end on thinking, as one that ran out of tokens does.
   return blocks.slice(0, blocks.findLastIndex(canCache) + 1);
+}
+
+/** For a server that refuses any call without its thinking, and does not bind that to what came before. */
+function withThinking(blocks: Block[], content: readonly AssistantBlock[], quirks: Quirks): Block[] {
+  if (blocks.length === 0 || !blocks.every(canCache)) return blocks;
+  const own = content.flatMap((block) => readKept(block)?.block ?? []) as unknown as Block[];
+  const thinking = wellFormedDeep(own.filter((block) => !canCache(block)));
+  if (thinking.length > 0 || !blocks.some(({ type }) => type === "tool_use")) return [...thinking, ...blocks];
+  return [{ type: "thinking", thinking: quirks.missingReasoning, signature: "" }, ...blocks];
 }
 
 function readKept(block: AssistantBlock): Kept | undefined {

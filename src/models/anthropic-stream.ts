@@ -1,14 +1,21 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Kept } from "./anthropic-request.js";
+import { brokenOff, stopOf } from "./endings.js";
+import type { Separated } from "./markup.js";
 import {
   type AssistantBlock,
   callsOf,
   NO_USAGE,
+  promptTokens,
   type Source,
   type StopReason,
+  textOf,
   type Usage,
 } from "./messages.js";
-import { ModelError, type ModelResponse, type StreamListener } from "./model.js";
+import { ModelError, type ModelRequest, type ModelResponse, type StreamListener } from "./model.js";
+import type { Quirks } from "./quirks.js";
+import { TextFilter } from "./text-filter.js";
+import { withEstimates } from "./tokens.js";
 
 /** A content block being received. Tool input arrives as fragments of JSON. */
 interface Draft {
@@ -17,20 +24,11 @@ interface Draft {
 }
 
 interface Origin {
+  request: ModelRequest;
+  quirks: Quirks;
   model: string;
   prefix: string;
 }
-
-const STOPS: Record<Anthropic.StopReason, StopReason> = {
-  end_turn: "end",
-  stop_sequence: "end",
-  tool_use: "tool_calls",
-  max_tokens: "max_tokens",
-  model_context_window_exceeded: "context_full",
-  pause_turn: "paused",
-  refusal: "refusal",
-  schema_enforcement_failed: "malformed",
-};
 
 /** Reads raw events: the SDK's own accumulator does work on every delta that nothing here needs. */
 export async function readStream(
@@ -40,41 +38,78 @@ export async function readStream(
 ): Promise<ModelResponse> {
   const drafts = new Map<number, Draft>();
   let usage = NO_USAGE;
-  let reason: Anthropic.StopReason | null = null;
+  let reason: string | undefined;
+  let saidDone = false;
+  const text = new TextFilter(listener, origin.quirks.startsThinking);
 
   for await (const event of events) {
     switch (event.type) {
       case "message_start":
         usage = updateUsage(usage, event.message.usage);
-        listener.onAccepted(usage);
+        listener.onAccepted(promptTokens(usage) > 0 ? usage : undefined);
         break;
       case "content_block_start": {
         const block = event.content_block;
         drafts.set(event.index, { block, json: "" });
-        if (block.type === "text" && block.text) listener.onText(block.text);
+        if (block.type === "text" && block.text) text.push(block.text);
+        if (block.type === "thinking") text.expectAnswer();
         break;
       }
       case "content_block_delta": {
         const draft = drafts.get(event.index);
         if (draft) applyDelta(draft, event.delta);
-        if (event.delta.type === "text_delta") listener.onText(event.delta.text);
+        if (event.delta.type === "text_delta") text.push(event.delta.text);
         break;
       }
       case "message_delta":
         usage = updateUsage(usage, event.usage);
         reason = event.delta.stop_reason ?? reason;
         break;
+      case "message_stop":
+        saidDone = true;
+        break;
     }
   }
-  if (reason === null) throw new ModelError("unavailable", { cause: new Error("The stream ended early.") });
+  const received = [...drafts.values()];
+  // Some gateways never give a reason, not even when the output has run into its limit.
+  if (saidDone && received.length > 0)
+    reason ??= usage.output < origin.request.maxOutputTokens ? "end_turn" : "max_tokens";
+  if (!reason) throw brokenOff();
+  usage = withEstimates(usage, origin.request, received.map(writtenIn).join(""));
+  listener.onBilled?.(usage);
 
-  const stop = STOPS[reason] ?? "end";
+  const ending = stopOf(reason);
+  const wasCutOff = ending === "max_tokens" || ending === "context_full";
+  const separated = text.end(!wasCutOff);
+  if (ending === "context_full" && separated.answer === "") throw new ModelError("too_long", { reason });
+  const stop = separated.hasLeaked && ending !== "refusal" ? "malformed" : ending;
   if (stop === "refusal" || stop === "malformed") return { content: [], stop, usage, sources: [] };
-  const wasCutOff = stop === "max_tokens" || stop === "context_full";
-  const content = [...drafts.values()]
+  const blocks = received
     .filter(({ block }) => !wasCutOff || block.type === "text")
     .flatMap((draft) => decode(draft, origin));
-  return { content, stop: reconcile(stop, content), usage, sources: citedSources([...drafts.values()]) };
+  const content = withAnswerAlone(blocks, separated, origin);
+  return { content, stop: reconcile(stop, content), usage, sources: citedSources(received) };
+}
+
+function writtenIn({ block, json }: Draft): string {
+  if (block.type === "thinking") return block.thinking;
+  return block.type === "text" ? block.text : json;
+}
+
+/** Thinking that came as text leaves the answer, and is kept for the later steps of the turn. */
+function withAnswerAlone(
+  blocks: AssistantBlock[],
+  { answer, thinking }: Separated,
+  origin: Origin,
+): AssistantBlock[] {
+  if (textOf(blocks).trim() === answer.trim()) return blocks;
+  const calls = callsOf(blocks);
+  return [
+    ...blocks.filter(({ type }) => type === "opaque"),
+    ...(thinking !== "" && calls.length > 0 ? [keep({ type: "text", text: thinking }, origin)] : []),
+    ...(answer.trim() === "" ? [] : [{ type: "text" as const, text: answer }]),
+    ...calls,
+  ];
 }
 
 function applyDelta(draft: Draft, delta: Anthropic.RawContentBlockDelta): void {
@@ -91,9 +126,13 @@ function applyDelta(draft: Draft, delta: Anthropic.RawContentBlockDelta): void {
 }
 
 /** Counts are totals so far, and a missing one is unchanged. */
-function updateUsage(usage: Usage, reported: Anthropic.Usage | Anthropic.MessageDeltaUsage): Usage {
+function updateUsage(
+  usage: Usage,
+  reported: Anthropic.Usage | Anthropic.MessageDeltaUsage | undefined,
+): Usage {
+  if (!reported) return usage;
   return {
-    input: reported.input_tokens ?? usage.input,
+    input: reported.input_tokens || usage.input,
     cacheRead: reported.cache_read_input_tokens ?? usage.cacheRead,
     cacheWrite: reported.cache_creation_input_tokens ?? usage.cacheWrite,
     output: reported.output_tokens ?? usage.output,
@@ -101,17 +140,20 @@ function updateUsage(usage: Usage, reported: Anthropic.Usage | Anthropic.Message
   };
 }
 
-function decode({ block, json }: Draft, { model, prefix }: Origin): AssistantBlock[] {
-  const keep = (kept: Kept["block"]): AssistantBlock => ({
-    type: "opaque",
-    model,
-    data: { prefix, block: kept },
-  });
+function keep(block: Kept["block"], { model, prefix, quirks }: Origin): AssistantBlock {
+  const lasts = quirks.reasoning === "always" && block.type === "thinking";
+  return { type: "opaque", model, data: { prefix, block }, ...(lasts && { lasting: true }) };
+}
+
+function decode({ block, json }: Draft, origin: Origin): AssistantBlock[] {
   switch (block.type) {
     case "text": {
       if (block.text === "") return [];
       const { citations, text } = block;
-      return [...(citations?.length ? [keep({ type: "citations", citations })] : []), { type: "text", text }];
+      return [
+        ...(citations?.length ? [keep({ type: "citations", citations }, origin)] : []),
+        { type: "text", text },
+      ];
     }
     case "tool_use":
       return [
@@ -123,9 +165,9 @@ function decode({ block, json }: Draft, { model, prefix }: Origin): AssistantBlo
         },
       ];
     case "server_tool_use":
-      return [keep({ ...block, input: json ? JSON.parse(json) : block.input })];
+      return [keep({ ...block, input: json ? JSON.parse(json) : block.input }, origin)];
     default:
-      return [keep({ ...block })];
+      return [keep({ ...block }, origin)];
   }
 }
 

@@ -1,15 +1,76 @@
 import { SECOND } from "../base/time/clock.js";
+import { readErrorBody } from "./error-body.js";
 import { ModelError, type ModelFault } from "./model.js";
+import { type Confidential, redact } from "./redact.js";
 
-/** What the errors of both SDKs have. One in mid-stream has no status, and a network error has nothing. */
-interface ProviderError {
+/** What the errors of both SDKs have. One in mid-stream has no status, and a network error has no body. */
+interface SdkError {
   status?: number;
   headers?: Headers;
-  type?: unknown;
-  code?: unknown;
-  errorCode?: unknown;
-  message?: string;
+  error?: unknown;
 }
+
+/** Any one of a sign's conditions is enough. */
+interface Sign {
+  kind: ModelFault;
+  statuses?: readonly number[];
+  /** The provider's own number, given as the code or in brackets in the message. */
+  codes?: RegExp;
+  words?: RegExp;
+}
+
+/** The first sign that fits decides. Providers use statuses so freely that codes and words come first. */
+const SIGNS: readonly Sign[] = [
+  { kind: "no_workspace", words: /anthropic-workspace-id/i },
+  // Qwen's limit per minute borrows OpenAI's code for an empty account.
+  {
+    kind: "unavailable",
+    codes: /^(1002|1302|1305)$/,
+    words: /#token-limit|Throttling|allocated quota exceeded/,
+  },
+  {
+    kind: "no_credit",
+    statuses: [402],
+    codes: /^(1008|1113|130[89]|131\d|132[01]|2056|30001)$/,
+    words:
+      /spend.limit|usage limits?|credit.balance|insufficient.(user.)?(quota|balance|credits)|balance is insufficient|arrearage|billing_hard_limit|FreeTierOnly|exceeded_current_quota|AccountOverdue|SetLimitExceeded|(余额|餘額|额度|額度)(不足|已用[尽完])|欠费/i,
+  },
+  {
+    kind: "bad_key",
+    statuses: [401],
+    codes: /^(1004|2049)$/,
+    words: /api.key.(not.valid|invalid|expired)|(invalid|incorrect|valid).api.key/i,
+  },
+  { kind: "unavailable", statuses: [429] },
+  {
+    kind: "too_long",
+    statuses: [413],
+    codes: /^1261$/,
+    words:
+      /(prompt|input)( is| token length)? too long|context.(length|window|size|limit)|range of input length|request.too.large|exceeded model token limit|exceeds max length|exceed max message tokens|max_prompt_tokens|max_seq_len|input token count.{0,40}exceeds|(上下文|输入|提示词|prompt).{0,6}(过长|超长|太长|超[过出])/i,
+  },
+  {
+    kind: "filtered",
+    codes: /^(1026|1027|1301)$/,
+    words:
+      /data_?inspection_?failed|content_filter|content.(management.)?policy|content exists risk|moderation|flagged|new_sensitive|sensitive.?(content|words)|inappropriate content|prohibited_content|敏感/i,
+  },
+  {
+    kind: "unknown_model",
+    statuses: [404],
+    words: /model.(does.)?not.?(found|exist|open)|not a valid model|supported (api )?model names|模型不存在/i,
+  },
+  // Relays report a request that they cannot convert as a fault of their own.
+  {
+    kind: "rejected",
+    codes: /^2013$/,
+    words:
+      /convert_request_failed|mime type|(decode|process|load|invalid|unsupported) image|image: unknown format/i,
+  },
+  // A firewall has turned the request away before any key was looked at.
+  { kind: "unavailable", words: /request was blocked|cloudflare|just a moment/i },
+  { kind: "bad_key", statuses: [403] },
+];
 
 const STATUS_OF_TYPE = new Map<unknown, number>([
   ["invalid_request_error", 400],
@@ -20,33 +81,51 @@ const STATUS_OF_TYPE = new Map<unknown, number>([
   ["request_too_large", 413],
 ]);
 
-// Providers give these faults no status of their own, so their codes and wording have to tell.
-const NO_CREDIT =
-  /spend.limit|usage limits?|credit balance|insufficient.(quota|balance|credits)|arrearage|billing_hard_limit/i;
-const TOO_LONG =
-  /(prompt|input) is too long|context.(length|window|size|limit)|range of input length|request.too.large/i;
-const UNKNOWN_MODEL = /model.not.(found|exist)|not a valid model|supported (api )?model names/i;
-const FILTERED = /data_?inspection_?failed|content_filter|moderation|flagged/i;
+const WORKSPACE_ADVICE = "Set ANTHROPIC_WORKSPACE_ID to the id of the key's workspace.";
 
-export function toModelError(cause: unknown): ModelError {
+export function toModelError(cause: unknown, confidential: Confidential = {}): ModelError {
   if (cause instanceof ModelError) return cause;
-  const error = (cause ?? {}) as ProviderError;
-  const status = error.status ?? (typeof error.code === "number" ? error.code : undefined);
-  const words = [error.type, error.code, error.errorCode, error.message].join(" ");
-  const kind = classify(status ?? STATUS_OF_TYPE.get(error.type), words);
-  return new ModelError(kind, { status, retryAfterMs: retryAfterMs(error.headers), cause });
+  const { status: httpStatus, headers, error: body } = (cause ?? {}) as SdkError;
+  const { code = "", type, message } = readErrorBody(body);
+  const status = httpStatus ?? (/^[45]\d\d$/.test(code) ? Number(code) : undefined);
+  const codes = [code, /\((\d{4})\)/.exec(message)?.[1] ?? ""];
+  const words = wordsOf(cause);
+  const kind = classify(status ?? STATUS_OF_TYPE.get(type), codes, words);
+  const said = redact(words, confidential) || networkCodeOf(cause);
+  const reason = kind === "no_workspace" ? `${WORKSPACE_ADVICE} ${said}` : said;
+  return new ModelError(kind, { status, reason, retryAfterMs: retryAfterMs(headers), cause });
 }
 
-function classify(status: number | undefined, words: string): ModelFault {
-  if (status === 401) return "bad_key";
-  if (status === 402 || NO_CREDIT.test(words)) return "no_credit";
-  if (status === 429) return "unavailable";
-  if (status === 413 || TOO_LONG.test(words)) return "too_long";
-  if (status === 404 || UNKNOWN_MODEL.test(words)) return "unknown_model";
-  if (FILTERED.test(words)) return "rejected";
-  if (status === 403) return "bad_key";
-  if (status === undefined || status === 408 || status === 409 || status >= 500) return "unavailable";
-  return "rejected";
+/** All that the provider said, which may quote the key or the prompt. */
+export function wordsOf(cause: unknown): string {
+  const { code, type, message } = readErrorBody((cause as SdkError | undefined)?.error);
+  const labels = [...new Set([type, code])].filter(Boolean).join(" ");
+  return [labels, message].filter(Boolean).join(": ");
+}
+
+/** For an error that a stream reports in a way that its SDK overlooks. */
+export function reportedError(body: unknown): Error {
+  return Object.assign(new Error("The provider reported an error."), { error: body });
+}
+
+function classify(status: number | undefined, codes: string[], words: string): ModelFault {
+  const sign = SIGNS.find(
+    (each) =>
+      (status !== undefined && each.statuses?.includes(status)) ||
+      codes.some((code) => each.codes?.test(code)) ||
+      each.words?.test(words),
+  );
+  if (sign) return sign.kind;
+  return status === undefined || status === 408 || status === 409 || status >= 500
+    ? "unavailable"
+    : "rejected";
+}
+
+/** Such as ECONNREFUSED. The message is left out: a parser's quotes what it was reading. */
+function networkCodeOf(error: unknown): string | undefined {
+  if (!(error instanceof Error) || (error as SdkError).status !== undefined) return undefined;
+  const { code } = error as { code?: unknown };
+  return typeof code === "string" ? code : (networkCodeOf(error.cause) ?? error.constructor.name);
 }
 
 function retryAfterMs(headers: Headers | undefined): number | undefined {

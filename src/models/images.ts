@@ -1,4 +1,5 @@
 import type { ImageBlock, Message, UserBlock } from "./messages.js";
+import type { ModelRequest } from "./model.js";
 
 // Past 20 images Claude refuses any that is over 2000 pixels a side, and a request may have 32 MB in all.
 const MAX_IMAGES = 20;
@@ -8,11 +9,10 @@ const MAX_TOTAL_BASE64 = 24_000_000;
 const CANNOT_SEE = "[An image was attached here, but you cannot see images.]";
 const LEFT_OUT = "[An image was attached here, but is left out to keep the request within its limits.]";
 
-const SEEING_MODELS =
-  /claude|gpt-(4o|4\.[15]|4-turbo|[5-9])|^o[134](?!-mini)|o4-mini|gemini|gemma-?(3(?!n|:1b|:270m)|[4-9])|deepseek-(v4-)?flash|vision|llava|pixtral|llama-?4|minicpm-v|moondream|omni|qvq|qwen3\.[5-9]|glm-[\d.]+v|[\d-]vl\b/i;
-
-export function seesImagesByName(name: string): boolean {
-  return SEEING_MODELS.test(name);
+export function hasImages({ history, current }: ModelRequest): boolean {
+  return [...history.flat(), ...current].some(
+    (message) => message.role === "user" && message.content.some(({ type }) => type === "image"),
+  );
 }
 
 /** Keeps the newest images that fit in one request, and puts a note in the place of each other one. */

@@ -30,6 +30,8 @@ export const usageSchema = z.object({
   cacheWrite: z.number(),
   output: z.number(),
   searches: z.number(),
+  /** What the call cost, where the provider says so. */
+  dollars: z.number().optional(),
 });
 
 export const sourceSchema = z.object({ title: z.string(), url: z.string() });
@@ -70,7 +72,7 @@ export interface ToolAnswer {
 /** A `tool` message answers every call of the assistant message before it, in call order. */
 export type Message =
   | { role: "user"; content: UserBlock[] }
-  | { role: "assistant"; content: AssistantBlock[] }
+  | { role: "assistant"; content: AssistantBlock[]; model?: string }
   | { role: "tool"; answers: ToolAnswer[] };
 
 export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, searches: 0 };

@@ -34,13 +34,18 @@ export interface StreamListener {
   /** The provider has taken the request and bills it from here on, with the usage known so far. */
   onAccepted(usage: Usage | undefined): void;
   onText(delta: string): void;
+  /** The text so far has turned out to be thinking. The answer starts again from nothing. */
+  onRetract?(): void;
+  /** The provider has counted the whole call, which is billed so even if it fails from here on. */
+  onBilled?(usage: Usage): void;
 }
 
 export interface Model {
   /** "provider/name". */
   readonly id: string;
-  readonly can: { readonly seeImages: boolean; readonly searchWeb: boolean };
-  /** One attempt, with no retries. Rejects with a ModelError, or with the signal's reason. */
+  /** As far as is known: a refusal may yet show otherwise. */
+  readonly can: { readonly seeImages: boolean; readonly useTools: boolean; readonly searchWeb: boolean };
+  /** One billed attempt at most. Rejects with a ModelError, or with the signal's reason. */
   generate(request: ModelRequest, listener: StreamListener): Promise<ModelResponse>;
 }
 
@@ -48,22 +53,34 @@ export type ModelFault =
   /** Overload, rate limit, network trouble or a broken stream: worth another attempt. */
   | "unavailable"
   | "bad_key"
+  /** The key works only with the id of a workspace. */
+  | "no_workspace"
   | "unknown_model"
   | "no_credit"
   | "too_long"
-  /** The provider refuses something in this request, and would again. */
+  /** A content filter objects to the prompt. */
+  | "filtered"
+  /** The model or a filter has stopped the answer. */
+  | "refusal"
+  /** The provider refuses something else in this request, and would again. */
   | "rejected";
 
 export class ModelError extends Error {
   override readonly name = "ModelError";
   readonly kind: ModelFault;
   readonly status: number | undefined;
+  /** What the provider said, for the operator. It holds no secret and nothing of the conversation. */
+  readonly reason: string | undefined;
   readonly retryAfterMs: number | undefined;
 
-  constructor(kind: ModelFault, details: { status?: number; retryAfterMs?: number; cause?: unknown } = {}) {
+  constructor(
+    kind: ModelFault,
+    details: Partial<Pick<ModelError, "status" | "reason" | "retryAfterMs" | "cause">> = {},
+  ) {
     super(`The model call failed: ${kind}`, { cause: details.cause });
     this.kind = kind;
     this.status = details.status;
+    this.reason = details.reason;
     this.retryAfterMs = details.retryAfterMs;
   }
 }

@@ -1,15 +1,15 @@
 import type OpenAI from "openai";
 import { z } from "zod";
 import { type AssistantBlock, callsOf, type Message, textOf, type UserBlock } from "./messages.js";
-import type { Model, ModelRequest } from "./model.js";
-import { type Dialect, dialectOf } from "./openai-dialect.js";
-import type { Effort, ModelSettings } from "./settings.js";
-import { CONTINUE, tidy, wellFormedDeep } from "./tidy.js";
+import type { ModelRequest } from "./model.js";
+import { effortFor, type Quirks } from "./quirks.js";
+import type { ModelSettings } from "./settings.js";
+import { CONTINUE, wellFormedDeep } from "./tidy.js";
 
 type WireMessage = OpenAI.ChatCompletionMessageParam;
 export type Body = OpenAI.ChatCompletionCreateParamsStreaming;
 
-/** What an opaque block holds: reasoning, under the field that it came in. The SDK knows none of them. */
+/** Reasoning, under the field that it came in. The SDK knows none of them. */
 const reasoningSchema = z.object({
   reasoning_content: z.string().optional(),
   reasoning: z.string().optional(),
@@ -17,26 +17,23 @@ const reasoningSchema = z.object({
 });
 export type Reasoning = z.infer<typeof reasoningSchema>;
 
-const EFFORTS: Record<Dialect, Partial<Record<Effort, Effort>>> = {
-  openai: {},
-  deepseek: { medium: "high", xhigh: "max" },
-  generic: { xhigh: "high", max: "high" },
-};
+/** What an opaque block holds. */
+const keptSchema = reasoningSchema.extend({
+  /** Thinking that came as part of the text. */
+  inline: z.string().optional(),
+  /** The `extra_content` of each call, in which Gemini signs it. */
+  extras: z.array(z.unknown()).optional(),
+});
+export type Kept = z.infer<typeof keptSchema>;
 
-export function encodeRequest(
-  raw: ModelRequest,
-  settings: ModelSettings,
-  model: Pick<Model, "id" | "can">,
-): Body {
-  const dialect = dialectOf(settings);
-  // Ollama ignores tool_choice, so the only sure way to get text is to offer no tools.
-  const hidesTools = raw.toolChoice === "none" && dialect === "generic";
-  const request = tidy(hidesTools ? { ...raw, tools: [] } : raw, model);
+const CACHED = { cache_control: { type: "ephemeral" } };
 
+/** Takes a tidied request. */
+export function encodeRequest(request: ModelRequest, settings: ModelSettings, quirks: Quirks): Body {
   const messages = joinNeighbours([
     ...(request.system === "" ? [] : [{ role: "system" as const, content: request.system }]),
-    ...request.history.flat().flatMap((message) => encodeMessage(message, dialect, false)),
-    ...request.current.flatMap((message) => encodeMessage(message, dialect, true)),
+    ...request.history.flat().flatMap((message) => encodeMessage(message, quirks, false)),
+    ...request.current.flatMap((message) => encodeMessage(message, quirks, true)),
   ]);
   if (messages.at(-1)?.role === "assistant") messages.push({ role: "user", content: CONTINUE });
 
@@ -44,20 +41,21 @@ export function encodeRequest(
     type: "function" as const,
     function: { name, description, parameters: inputSchema },
   }));
-  const { name, effort } = settings;
+  const efforts = { chosen: effortFor(quirks, settings.effort), none: "none", omitted: undefined } as const;
+  const effort = efforts[tools.length > 0 ? quirks.effortWithTools : "chosen"];
   return {
-    model: name,
+    model: settings.name,
     stream: true,
-    stream_options: { include_usage: true },
-    [dialect === "openai" ? "max_completion_tokens" : "max_tokens"]: request.maxOutputTokens,
-    ...(effort && { reasoning_effort: EFFORTS[dialect][effort] ?? effort }),
+    ...(quirks.streamUsage && { stream_options: { include_usage: true } }),
+    [quirks.outputLimitField]: request.maxOutputTokens,
+    ...(effort && { reasoning_effort: effort }),
     ...(tools.length > 0 && { tools }),
     ...(tools.length > 0 && request.toolChoice === "none" && { tool_choice: "none" }),
-    messages,
+    messages: quirks.cacheMarks ? withCacheMarks(messages) : messages,
   };
 }
 
-function encodeMessage(message: Message, dialect: Dialect, isCurrent: boolean): WireMessage[] {
+function encodeMessage(message: Message, quirks: Quirks, isCurrent: boolean): WireMessage[] {
   if (message.role === "user") return [{ role: "user", content: encodeUserContent(message.content) }];
   if (message.role === "tool") {
     return message.answers.map(({ callId, content, isError }) => ({
@@ -66,33 +64,52 @@ function encodeMessage(message: Message, dialect: Dialect, isCurrent: boolean): 
       content: isError ? `Error: ${content}` : content,
     }));
   }
-  const content = textOf(message.content);
-  const calls = callsOf(message.content).map(({ id, name, arguments: json }) => ({
+  return encodeAssistant(message.content, quirks, isCurrent);
+}
+
+function encodeAssistant(
+  content: readonly AssistantBlock[],
+  quirks: Quirks,
+  isCurrent: boolean,
+): WireMessage[] {
+  const stored = quirks.reasoning === "never" ? undefined : content.find((block) => block.type === "opaque");
+  const { inline = "", extras, ...reasoning } = wellFormedDeep(keptSchema.safeParse(stored?.data).data ?? {});
+  const { missingSignature, missingReasoning } = quirks;
+  // Of parallel calls, only the first is signed.
+  const signatures = extras ?? [missingSignature && { google: { thought_signature: missingSignature } }];
+  const calls = callsOf(content).map(({ id, name, arguments: json }, position) => ({
     id,
     type: "function" as const,
     function: { name, arguments: json },
+    ...(Boolean(signatures[position]) && { extra_content: signatures[position] }),
   }));
-  if (content === "" && calls.length === 0) return [];
+  const text = textOf(content);
+  if (text === "" && calls.length === 0) return [];
+  // Such a server refuses any message without it, even one that another model wrote.
+  const demanded = quirks.reasoning === "always" && {
+    reasoning_content:
+      reasoning.reasoning_content ?? reasoning.reasoning ?? (calls.length > 0 ? missingReasoning : ""),
+  };
   return [
     {
       role: "assistant",
-      content,
+      content: isCurrent ? inline + text : text,
       ...(calls.length > 0 && { tool_calls: calls }),
-      ...reasoningToReturn(message.content, dialect, isCurrent),
+      ...(isCurrent && reasoning),
+      ...demanded,
     },
   ];
 }
 
-function reasoningToReturn(
-  content: readonly AssistantBlock[],
-  dialect: Dialect,
-  isCurrent: boolean,
-): Reasoning {
-  const stored = content.find((block) => block.type === "opaque");
-  const reasoning = wellFormedDeep(reasoningSchema.safeParse(stored?.data).data ?? {});
-  // DeepSeek refuses any later request that lacks it, even for a message that another model wrote.
-  if (dialect === "deepseek") return { reasoning_content: reasoning.reasoning_content ?? "" };
-  return isCurrent ? reasoning : {};
+/** Marks the system prompt, the end of this request, and where the request before it most likely ended. */
+function withCacheMarks(messages: WireMessage[]): WireMessage[] {
+  const lastAnswer = messages.findLastIndex(({ role }) => role === "assistant");
+  const marked = [0, lastAnswer - 1, messages.length - 1];
+  return messages.map((message, index) => {
+    if (!marked.includes(index) || message.role === "assistant" || !message.content) return message;
+    const parts = asParts(message.content);
+    return { ...message, content: [...parts.slice(0, -1), { ...parts.at(-1), ...CACHED }] } as WireMessage;
+  });
 }
 
 /** Plain text goes as a string: servers for text-only models refuse a list of parts. */

@@ -1,85 +1,127 @@
 import { randomUUID } from "node:crypto";
 import type OpenAI from "openai";
-import { type AssistantBlock, NO_USAGE, type StopReason, type ToolCall, type Usage } from "./messages.js";
-import { ModelError, type ModelResponse } from "./model.js";
-import type { Body, Reasoning } from "./openai-request.js";
-import { TextFilter } from "./openai-text.js";
-import { estimateTokens } from "./tokens.js";
+import { brokenOff, stopOf } from "./endings.js";
+import { reportedError } from "./faults.js";
+import type { AssistantBlock, StopReason, ToolCall, Usage } from "./messages.js";
+import { ModelError, type ModelRequest, type ModelResponse, type StreamListener } from "./model.js";
+import type { Kept, Reasoning } from "./openai-request.js";
+import { type ReportedUsage, readUsage } from "./openai-usage.js";
+import type { Quirks } from "./quirks.js";
+import { TextFilter } from "./text-filter.js";
+import { withEstimates } from "./tokens.js";
 
+type CallFragment = OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall & { extra_content?: unknown };
 type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & Reasoning;
-type CallFragment = OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall;
-type ReportedUsage = Partial<OpenAI.CompletionUsage> & {
-  prompt_cache_hit_tokens?: number;
-  prompt_tokens_details?: { cache_write_tokens?: number };
-};
+/** Kimi reports usage inside the choice, and OpenRouter an error. */
+type Choice = OpenAI.ChatCompletionChunk.Choice & { usage?: ReportedUsage; error?: unknown };
 
-const TOKENS_PER_IMAGE = 1600;
+interface Origin {
+  request: ModelRequest;
+  quirks: Quirks;
+  model: string;
+}
 
 /** Puts a response together from its chunks. The SDK's helper would keep only the last bit of reasoning. */
 export class Completion {
+  readonly #origin: Origin;
+  readonly #listener: StreamListener;
   readonly #text: TextFilter;
   readonly #reasoning: Reasoning = {};
   readonly #calls: ToolCall[] = [];
   readonly #callAt = new Map<number | undefined, ToolCall>();
+  readonly #extras = new Map<ToolCall, unknown>();
   /** Everything that the model wrote, for when the server reports no usage. */
   #written = "";
   #finish: string | undefined;
   #hasRefused = false;
-  #usage: ReportedUsage = {};
+  #usage: ReportedUsage | undefined;
+  /** Usage came once, after all else. Where it comes with every chunk, it says nothing about the end. */
+  #hasClosingUsage = false;
 
-  constructor(onText: (delta: string) => void) {
-    this.#text = new TextFilter(onText);
+  constructor(origin: Origin, listener: StreamListener) {
+    this.#origin = origin;
+    this.#listener = listener;
+    this.#text = new TextFilter(listener, origin.quirks.startsThinking);
   }
 
   add(chunk: OpenAI.ChatCompletionChunk): void {
-    if (chunk.usage) this.#usage = chunk.usage;
-    const choice = chunk.choices?.[0];
+    const choice: Choice | undefined = chunk.choices?.[0];
+    const writtenBefore = this.#written.length;
+    this.#addDelta(choice?.delta ?? {});
     if (choice?.finish_reason) this.#finish = choice.finish_reason;
-    const delta: Delta = choice?.delta ?? {};
+
+    const usage = chunk.usage ?? choice?.usage;
+    const isSilent = this.#written.length === writtenBefore;
+    this.#hasClosingUsage =
+      isSilent && writtenBefore > 0 && (this.#hasClosingUsage || Boolean(usage && !this.#usage));
+    if (usage) this.#usage = { ...this.#usage, ...usage };
+    if (this.#usage && (this.#finish || this.#hasClosingUsage)) this.#listener.onBilled?.(this.#countUsage());
+    if (choice?.error) throw reportedError(choice.error);
+  }
+
+  finish(saidDone: boolean): ModelResponse {
+    const { request, quirks, model } = this.#origin;
+    const ending = this.#ending(saidDone);
+    const { answer, thinking, hasLeaked } = this.#text.end(ending === "end" || ending === "tool_calls");
+    const hasAnswer = answer.trim() !== "";
+    if (ending === "context_full" && !hasAnswer) throw new ModelError("too_long", { reason: this.#finish });
+    const mayCall = request.tools.length > 0 && request.toolChoice === "auto";
+    const stop = hasLeaked && ending !== "refusal" ? "malformed" : this.#stop(ending, mayCall, hasAnswer);
+
+    const content: AssistantBlock[] = [];
+    if (stop !== "refusal" && stop !== "malformed") {
+      const extras = this.#calls.map((call) => this.#extras.get(call) ?? null);
+      const data: Kept = {
+        ...this.#reasoning,
+        // Only the later steps of this turn have a use for it.
+        ...(stop === "tool_calls" && thinking !== "" && { inline: thinking }),
+        ...(this.#extras.size > 0 && { extras }),
+      };
+      if (Object.keys(data).length > 0)
+        content.push({
+          type: "opaque",
+          model,
+          data,
+          ...(quirks.reasoning === "always" && { lasting: true }),
+        });
+      if (hasAnswer) content.push({ type: "text", text: answer });
+      if (stop === "tool_calls") content.push(...withUniqueIds(this.#calls));
+    }
+    return { content, stop, usage: this.#countUsage(), sources: [] };
+  }
+
+  #ending(saidDone: boolean): StopReason {
+    if (this.#hasRefused) return "refusal";
+    if (this.#finish) return stopOf(this.#finish);
+    // Some gateways never give a reason, not even when the output has run into its limit.
+    if (this.#written === "" || !(saidDone || this.#hasClosingUsage)) throw brokenOff();
+    if ((this.#usage?.completion_tokens ?? 0) >= this.#origin.request.maxOutputTokens) return "max_tokens";
+    if (!this.#calls.every((call) => isJson(call.arguments || "{}"))) throw brokenOff();
+    return "end";
+  }
+
+  #stop(ending: StopReason, mayCall: boolean, hasAnswer: boolean): StopReason {
+    if (ending !== "end" && ending !== "tool_calls") return ending;
+    // Several servers say "stop" after calls, so the calls decide.
+    if (this.#calls.length === 0) return ending === "tool_calls" ? "malformed" : "end";
+    if (mayCall) return "tool_calls";
+    return hasAnswer ? "end" : "malformed";
+  }
+
+  #addDelta(delta: Delta): void {
     if (delta.refusal) this.#hasRefused = true;
+    for (const field of ["reasoning_content", "reasoning"] as const) {
+      if (!delta[field]) continue;
+      this.#reasoning[field] = (this.#reasoning[field] ?? "") + delta[field];
+      this.#text.expectAnswer();
+    }
     if (delta.content) this.#text.push(delta.content);
     this.#written += (delta.reasoning_content || delta.reasoning || "") + (delta.content ?? "");
-    for (const field of ["reasoning_content", "reasoning"] as const) {
-      if (delta[field]) this.#reasoning[field] = (this.#reasoning[field] ?? "") + delta[field];
-    }
     for (const detail of delta.reasoning_details ?? []) this.#addDetail(detail);
     for (const fragment of delta.tool_calls ?? []) this.#addFragment(fragment);
   }
 
-  finish(body: Body, model: string, reasoningLasts: boolean): ModelResponse {
-    // DeepSeek and OpenRouter end a stream with these reasons when they fail.
-    if (!this.#finish || this.#finish === "insufficient_system_resource" || this.#finish === "error") {
-      throw new ModelError("unavailable", { cause: new Error("The stream ended early.") });
-    }
-    this.#text.end();
-    const calls = body.tools && body.tool_choice !== "none" ? this.#calls : [];
-    const stop = this.#stop(calls);
-    const content: AssistantBlock[] = [];
-    if (stop !== "refusal" && stop !== "malformed") {
-      if (Object.keys(this.#reasoning).length > 0)
-        content.push({
-          type: "opaque",
-          model,
-          data: this.#reasoning,
-          ...(reasoningLasts && { lasting: true }),
-        });
-      if (this.#text.answer.trim() !== "") content.push({ type: "text", text: this.#text.answer });
-      if (stop === "tool_calls") content.push(...withUniqueIds(calls));
-    }
-    return { content, stop, usage: this.#countUsage(body), sources: [] };
-  }
-
-  #stop(allowedCalls: ToolCall[]): StopReason {
-    if (this.#hasRefused || this.#finish === "content_filter") return "refusal";
-    if (this.#text.hasLeaked) return "malformed";
-    if (this.#finish === "length") return "max_tokens";
-    // Several servers say "stop" after calls, so the calls decide.
-    if (allowedCalls.length > 0) return "tool_calls";
-    const meantToCall = this.#calls.length > 0 || this.#finish === "tool_calls";
-    return meantToCall && this.#text.answer.trim() === "" ? "malformed" : "end";
-  }
-
-  #addFragment({ index, id, function: part }: CallFragment): void {
+  #addFragment({ index, id, function: part, extra_content: extra }: CallFragment): void {
     let call = this.#callAt.get(index);
     // Some servers give every call the same index, or none: a new id or a fresh start tells them apart.
     const hasNewId = id && call?.id && id !== call.id;
@@ -90,6 +132,7 @@ export class Completion {
       this.#calls.push(call);
       this.#callAt.set(index, call);
     }
+    if (extra) this.#extras.set(call, extra);
     call.id ||= id ?? "";
     call.name ||= part?.name ?? "";
     call.arguments += part?.arguments ?? "";
@@ -111,15 +154,8 @@ export class Completion {
     }
   }
 
-  /** A missing count is estimated: counting it as zero would let spending pass its cap. */
-  #countUsage(body: Body): Usage {
-    const reported = this.#usage;
-    const details = reported.prompt_tokens_details;
-    const prompt = reported.prompt_tokens || estimatePrompt(body);
-    const cacheRead = Math.min(prompt, reported.prompt_cache_hit_tokens ?? details?.cached_tokens ?? 0);
-    const cacheWrite = Math.min(prompt - cacheRead, details?.cache_write_tokens ?? 0);
-    const output = reported.completion_tokens || Math.max(1, estimateTokens(this.#written));
-    return { ...NO_USAGE, input: prompt - cacheRead - cacheWrite, cacheRead, cacheWrite, output };
+  #countUsage(): Usage {
+    return withEstimates(readUsage(this.#usage ?? {}), this.#origin.request, this.#written);
   }
 }
 
@@ -129,16 +165,6 @@ function withUniqueIds(calls: ToolCall[]): ToolCall[] {
     const id = isUsable ? call.id : `call_${randomUUID().replaceAll("-", "")}`;
     return { ...call, id, arguments: call.arguments.trim() || "{}" };
   });
-}
-
-function estimatePrompt({ messages, tools }: Body): number {
-  let images = 0;
-  const text = JSON.stringify([messages, tools], (key, value: unknown) => {
-    if (key !== "image_url") return value;
-    images += 1;
-    return undefined;
-  });
-  return estimateTokens(text) + images * TOKENS_PER_IMAGE;
 }
 
 function isJson(text: string): boolean {

@@ -9,7 +9,8 @@ import {
   type ToolCall,
   type UserBlock,
 } from "./messages.js";
-import type { Model, ModelRequest, ToolSpec } from "./model.js";
+import type { ModelRequest, ToolSpec } from "./model.js";
+import type { Quirks } from "./quirks.js";
 
 /** Providers refuse a request that ends on the model's own words, so this follows them. */
 export const CONTINUE = "[Continue.]";
@@ -17,29 +18,50 @@ export const CONTINUE = "[Continue.]";
 const NO_TEXT = "[Empty message]";
 const NO_OUTPUT = "[No output]";
 const NO_RESULT = "[The call was interrupted and has no result.]";
+const NO_TOOLS =
+  "You have no tools here. Where a request needs one, as setting a reminder does, say that you cannot do it.";
 
 // 40 characters is OpenAI's limit, and the alphabet is Anthropic's.
 const PORTABLE_ID = /^[\w-]{1,40}$/;
+const NAMED_ID = /^functions\.[\w-]+:\d+$/;
 
 /**
  * Mends whatever would make a provider refuse the request, so that no stored turn can block a
  * conversation. A turn comes out the same as later ones are added, which keeps the prompt cache valid.
  */
-export function tidy(request: ModelRequest, model: Pick<Model, "id" | "can">): ModelRequest {
-  const usedIds = new Set<string>();
-  const turns = fitImages([...request.history, request.current], model.can.seeImages)
-    .map((turn) => tidyTurn(turn, model.id, usedIds))
-    .map((turn) => (request.tools.length > 0 ? turn : turn.map(toolUseAsText)));
+export function tidy(request: ModelRequest, modelId: string, quirks: Quirks): ModelRequest {
+  const offersTools = quirks.tools && (request.toolChoice === "auto" || quirks.obeysToolChoice);
+  const tools = offersTools ? request.tools.map(tidyToolOnce) : [];
+  const lacksTools = !quirks.tools && request.tools.length > 0;
+  const instructions = wellFormed(lacksTools ? `${request.system}\n\n${NO_TOOLS}` : request.system);
+  const system = instructions.trim() && instructions;
+  const preface: Message[][] =
+    system && !quirks.systemPrompt ? [[{ role: "user", content: [text(system)] }]] : [];
+
+  const reader = { modelId, quirks, usedIds: new Set<string>() };
+  const turns = fitImages([...preface, ...request.history, request.current], quirks.images)
+    .map((turn) => tidyTurn(turn, reader))
+    .map((turn) => (tools.length > 0 ? turn : turn.map(toolUseAsText)));
   return {
-    ...request,
-    system: wellFormed(request.system).trim() && wellFormed(request.system),
-    tools: request.tools.map(tidyToolOnce),
+    system: quirks.systemPrompt ? system : "",
+    tools,
+    toolChoice: request.toolChoice,
     history: turns.slice(0, -1),
     current: turns.at(-1) ?? [],
+    maxOutputTokens: Math.min(request.maxOutputTokens, quirks.maxOutputTokens),
+    maxSearches: quirks.search && offersTools ? request.maxSearches : 0,
   };
 }
 
-function tidyTurn(turn: readonly Message[], modelId: string, usedIds: Set<string>): Message[] {
+/** The model that a request is for, and the call ids that the request has so far. */
+interface Reader {
+  modelId: string;
+  quirks: Quirks;
+  usedIds: Set<string>;
+}
+
+function tidyTurn(turn: readonly Message[], reader: Reader): Message[] {
+  const { modelId, quirks } = reader;
   const tidied: Message[] = [];
   if (turn[0]?.role !== "user") tidied.push({ role: "user", content: [text(NO_TEXT)] });
   for (const [index, message] of turn.entries()) {
@@ -47,9 +69,10 @@ function tidyTurn(turn: readonly Message[], modelId: string, usedIds: Set<string
       const content = tidyTexts(message.content);
       tidied.push({ role: "user", content: content.length > 0 ? content : [text(NO_TEXT)] });
     } else if (message.role === "assistant") {
+      const keepsIds = quirks.ownCallIds && message.model === modelId;
       const content = tidyTexts(message.content)
         .filter((block) => block.type !== "opaque" || block.model === modelId)
-        .map((block) => (block.type === "tool_call" ? tidyCall(block, usedIds) : block));
+        .map((block) => (block.type === "tool_call" ? tidyCall(block, keepsIds, reader) : block));
       if (content.length > 0) tidied.push({ role: "assistant", content });
       // Answers are reached only through their calls, so none is left over and none is missing.
       const answers = pairAnswers(callsOf(message.content), callsOf(content), turn[index + 1]);
@@ -77,11 +100,14 @@ function tidyTexts<Block extends AssistantBlock | UserBlock>(
   return kept;
 }
 
-function tidyCall(call: ToolCall, usedIds: Set<string>): ToolCall {
-  let id = call.id;
-  for (let n = usedIds.size; !PORTABLE_ID.test(id) || usedIds.has(id); n++) id = `call_${n}`;
-  usedIds.add(id);
+function tidyCall(call: ToolCall, keepsId: boolean, { quirks, usedIds }: Reader): ToolCall {
   const name = call.name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
+  const isNamed = quirks.callIdShape === "named" || (keepsId && NAMED_ID.test(call.id));
+  const fits = keepsId ? !isBlank(call.id) : (isNamed ? NAMED_ID : PORTABLE_ID).test(call.id);
+  let id = fits ? wellFormed(call.id) : "";
+  for (let n = usedIds.size; id === "" || usedIds.has(id); n++)
+    id = isNamed ? `functions.${name}:${n}` : `call_${n}`;
+  usedIds.add(id);
   return { type: "tool_call", id, name, arguments: asJsonObject(call.arguments) };
 }
 

@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { SetupError } from "../../src/base/errors.js";
 import { checkModel } from "../../src/models/check/check.js";
 import { connectModel } from "../../src/models/connect.js";
-import { seesImagesByName } from "../../src/models/images.js";
 import { claude, deepseek, ollama } from "./harness.js";
 
 test.each([
@@ -47,17 +46,4 @@ test.each([
   const attempt = connectModel({ ...(await claude()).settings, ...given });
   await expect(attempt).rejects.toThrow(SetupError);
   await expect(attempt).rejects.toThrow(words);
-});
-
-test("judges by its name whether a model sees", () => {
-  const seeing = [
-    "claude-haiku-5-5",
-    "deepseek-flash",
-    "qwen3-vl:8b",
-    "qwen2.5vl:7b",
-    "openai/gpt-4o",
-    "gemma3:12b",
-  ];
-  const blind = ["deepseek-v4-pro", "qwen3:8b", "gpt-oss:20b", "o3-mini", "gemma3:1b", "my-model"];
-  expect([...seeing, ...blind].filter(seesImagesByName)).toEqual(seeing);
 });

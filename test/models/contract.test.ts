@@ -113,7 +113,7 @@ describe.each([
     [{ status: 400, message: "prompt is too long: 9 tokens > 8 maximum" }, "too_long"],
     [{ status: 400, code: "context_length_exceeded" }, "too_long"],
     [{ status: 400, message: "Could not process image" }, "rejected"],
-    [{ status: 403, message: "Your input was flagged" }, "rejected"],
+    [{ status: 403, message: "Your input was flagged" }, "filtered"],
     [{ status: 408 }, "unavailable"],
     [{ status: 429 }, "unavailable"],
     [{ status: 500 }, "unavailable"],

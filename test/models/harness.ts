@@ -43,7 +43,12 @@ export function asker(model: Model) {
         maxSearches: 0,
         ...request,
       },
-      { signal, onAccepted: (usage) => accepted.push(usage), onText: (delta) => shown.push(delta) },
+      {
+        signal,
+        onAccepted: (usage) => accepted.push(usage),
+        onText: (delta) => shown.push(delta),
+        onRetract: () => shown.splice(0),
+      },
     );
   return { ask, shown, accepted };
 }

@@ -1,8 +1,6 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { connectModel } from "../../src/models/connect.js";
 import { callsOf, textOf } from "../../src/models/messages.js";
-import { TextFilter } from "../../src/models/openai-text.js";
 import { asker, deepseek, ollama, replaying, step, user } from "./harness.js";
 
 const CALLS = { calls: [{ name: "calculate", input: { text: "1+1" } }] };
@@ -105,29 +103,5 @@ test("OpenAI gets its own token limit, and OpenRouter its signed reasoning in on
   await ask({ current: [user("hi"), ...step(first)] });
   expect(bodies[2]?.messages).toContainEqual(
     expect.objectContaining({ reasoning_details: [{ ...piece, text: "Let me see.", signature: "sig" }] }),
-  );
-});
-
-test.each([
-  ["a < b, <b>bold</b> and <|x|> <", "a < b, <b>bold</b> and <|x|> <", false],
-  ["Models write <think> first.", "Models write <think> first.", false],
-  ["\n<think>a</b></think>\n\n    code", "    code", false],
-  ["<think>never closed", "", false],
-  ["<thi", "<thi", false],
-  ["Sure.<｜DSML｜function_calls>x", "Sure.", true],
-  ["<think>a</think><｜｜DSML｜｜tool_calls>", "", true],
-  ["Cut <｜DS", "Cut ", true],
-])("%j shows as %j wherever chunks end", (text, expected, leaks) => {
-  fc.assert(
-    fc.property(fc.infiniteStream(fc.integer({ min: 1, max: 12 })), (sizes) => {
-      let shown = "";
-      const filter = new TextFilter((piece) => {
-        shown += piece;
-      });
-      for (const rest = [...text]; rest.length > 0; )
-        filter.push(rest.splice(0, sizes.next().value).join(""));
-      filter.end();
-      expect([shown, filter.answer, filter.hasLeaked]).toEqual([expected, expected, leaks]);
-    }),
   );
 });

@@ -38,7 +38,7 @@ export type Cue = Line | string | ((request: Seen) => Line | string | Promise<Li
 
 /** A model that says what it is told to. An unexpected or invalid request is a violation, which fails the test. */
 export class ScriptedModel implements Model {
-  readonly can = { seeImages: true, searchWeb: true };
+  readonly can = { seeImages: true, useTools: true, searchWeb: true };
   readonly requests: Seen[] = [];
   readonly violations: string[] = [];
   #script: Cue[] = [];

@@ -1,0 +1,86 @@
+import OpenAI from "openai";
+import { Stream } from "openai/core/streaming";
+import { MINUTE } from "../base/time/clock.js";
+import { brokenOff } from "./endings.js";
+import { isErrorBody } from "./error-body.js";
+import { reportedError } from "./faults.js";
+import type { StreamListener } from "./model.js";
+import { providerFetch } from "./provider-fetch.js";
+import { type ModelSettings, NO_KEY } from "./settings.js";
+
+// A local server is silent while it loads the model, and some hosted ones while the model reasons.
+const STALL_MS = 3 * MINUTE;
+const DONE = /\ndata: ?\[DONE\]\s*$/;
+
+/** Every option that the SDK would otherwise read from the environment is given. */
+export function createClient(settings: ModelSettings): OpenAI {
+  return new OpenAI({
+    apiKey: settings.apiKey || NO_KEY,
+    baseURL: settings.baseUrl,
+    adminAPIKey: null,
+    organization: null,
+    project: null,
+    webhookSecret: null,
+    logLevel: "off",
+    maxRetries: 0,
+    fetch: providerFetch(settings),
+  });
+}
+
+export interface Exchange<Event> {
+  path: string;
+  body: object;
+  stallMs: number | undefined;
+  listener: StreamListener;
+  onEvent(event: Event): void;
+}
+
+/**
+ * Posts a request and reads its stream. The SDK notices no stall, and hides keep-alive comments and
+ * `[DONE]`, so the bytes are watched on their way to it.
+ */
+export async function exchange<Event>(
+  client: OpenAI,
+  { path, body, stallMs = STALL_MS, listener, onEvent }: Exchange<Event>,
+): Promise<{ saidDone: boolean }> {
+  // The SDK would never take its listener off the caller's signal.
+  const attempt = new AbortController();
+  const abort = (): void => attempt.abort();
+  let hasStalled = false;
+  const watchdog = setTimeout(() => {
+    hasStalled = true;
+    abort();
+  }, stallMs);
+  listener.signal.addEventListener("abort", abort);
+
+  let tail = "";
+  async function* watched(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+    for await (const piece of bytes) {
+      watchdog.refresh();
+      tail = (tail + String.fromCharCode(...piece.subarray(-32))).slice(-32);
+      yield piece;
+    }
+  }
+
+  let state: "sent" | "opened" | "accepted" = "sent";
+  try {
+    const response = await client.post(path, { body, stream: true, signal: attempt.signal }).asResponse();
+    state = "opened";
+    const source = { headers: response.headers, body: response.body && watched(response.body) };
+    for await (const event of Stream.fromSSEResponse<Event>(source as unknown as Response, attempt, client)) {
+      if (isErrorBody(event)) throw reportedError(event);
+      if (state === "opened") listener.onAccepted(undefined);
+      state = "accepted";
+      onEvent(event);
+    }
+    attempt.signal.throwIfAborted();
+    return { saidDone: DONE.test(tail) };
+  } catch (error) {
+    // A stream that opens with an error is a refusal. One that falls silent may be billed for hidden work.
+    if (state === "opened" && !isErrorBody(error)) listener.onAccepted(undefined);
+    throw hasStalled ? brokenOff("The server fell silent.") : error;
+  } finally {
+    clearTimeout(watchdog);
+    listener.signal.removeEventListener("abort", abort);
+  }
+}

@@ -1,0 +1,48 @@
+import { createRequire } from "node:module";
+import { streamingFetch } from "../base/net/streaming-fetch.js";
+import { isErrorBody, readErrorBody } from "./error-body.js";
+import { type ModelSettings, NO_KEY } from "./settings.js";
+
+const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+
+/** The `fetch` for a provider's SDK. It sends our headers, and gives every error the shape that the SDKs keep. */
+export function providerFetch(settings: ModelSettings): typeof fetch {
+  const send = settings.fetch ?? streamingFetch();
+  const ours = Object.entries(headersFor(settings));
+  return async (url, init = {}) => {
+    const headers = new Headers(init.headers);
+    for (const [name, value] of ours) headers.set(name, value);
+    const response = await send(url, { ...init, headers });
+    const type = response.headers.get("content-type") ?? "";
+    if (response.ok && !type.includes("json")) return response;
+
+    const text = await response.text();
+    const body = parsed(text);
+    if (response.ok && !isErrorBody(body)) return new Response(text || null, response);
+    const error = readErrorBody(body);
+    // The SDKs see no error under HTTP 200.
+    const status = response.ok ? Number(error.code?.match(/^[45]\d\d$/)?.[0] ?? 502) : response.status;
+    return new Response(JSON.stringify({ error }), { status, headers: response.headers });
+  };
+}
+
+function headersFor({ protocol, apiKey, workspaceId }: ModelSettings): Record<string, string> {
+  const key = apiKey || NO_KEY;
+  return {
+    // Relays behind Cloudflare block the SDKs by name.
+    "user-agent": `liaobot/${version}`,
+    authorization: `Bearer ${key}`,
+    // Servers that imitate Anthropic read the key from one header or the other.
+    ...(protocol === "anthropic" && { "x-api-key": key }),
+    ...(protocol === "anthropic" && workspaceId && { "anthropic-workspace-id": workspaceId }),
+  };
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // A gateway's error page says what matters in its title.
+    return /<title>([^<]*)/i.exec(text)?.[1] ?? text;
+  }
+}
