@@ -12,20 +12,21 @@ export type Attempt = "right" | "wrong" | "locked";
 /** Checks the token, limits guesses at it, and remembers who has logged in. */
 export class Gate {
   readonly #digest: Buffer;
-  readonly #now: Clock;
   /** By address, oldest first. */
   readonly #failures = new Map<string, { count: number; endsAt: number }>();
   /** When each login ends, by the digest of its cookie, oldest first. */
   readonly #logins = new Map<string, number>();
 
-  constructor(token: string, now: Clock) {
+  constructor(
+    token: string,
+    private readonly now: Clock,
+  ) {
     this.#digest = digestOf(token);
-    this.#now = now;
   }
 
   /** While an address is locked even the right token is refused, or the lock would not slow a guesser. */
   attempt(token: string, address: string): Attempt {
-    const now = this.#now();
+    const now = this.now();
     for (const [key, { endsAt }] of this.#failures) {
       if (endsAt > now) break;
       this.#failures.delete(key);
@@ -46,12 +47,12 @@ export class Gate {
     const [oldest = ""] = this.#logins.keys();
     if (this.#logins.size >= MAX_LOGINS) this.#logins.delete(oldest);
     const cookie = randomBytes(32).toString("base64url");
-    this.#logins.set(digestOf(cookie).toString("hex"), this.#now() + LOGIN_MS);
+    this.#logins.set(digestOf(cookie).toString("hex"), this.now() + LOGIN_MS);
     return cookie;
   }
 
   isLoggedIn(cookie: string): boolean {
-    return (this.#logins.get(digestOf(cookie).toString("hex")) ?? 0) > this.#now();
+    return (this.#logins.get(digestOf(cookie).toString("hex")) ?? 0) > this.now();
   }
 
   logOut(cookie: string): void {

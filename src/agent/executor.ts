@@ -33,35 +33,32 @@ const BREAKER_PAUSE_SECONDS = 30;
 
 /** Runs tool calls under the rate limit, a timeout and a breaker. Every failure becomes a result. */
 export class ToolExecutor {
-  readonly #limiter: Limiter;
-  readonly #log: Logger;
-  readonly #now: Clock;
   readonly #breakers = new Map<string, CircuitBreakerPolicy>();
 
-  constructor(limiter: Limiter, log: Logger, now: Clock) {
-    this.#limiter = limiter;
-    this.#log = log;
-    this.#now = now;
-  }
+  constructor(
+    private readonly limiter: Limiter,
+    private readonly log: Logger,
+    private readonly now: Clock,
+  ) {}
 
   /** Rejects only when the turn is aborted, which leaves the call unfinished. */
   async execute(execution: Execution): Promise<ToolResult> {
-    let startedAt = this.#now();
+    let startedAt = this.now();
     const result = (output: ToolOutput, isError: boolean): ToolResult => ({
       content: capped(wellFormed(output.content), execution.maxTokens),
       display: output.display && clip(wellFormed(output.display), MAX_DISPLAY_LENGTH),
       borrowed: output.borrowed,
       isError,
       startedAt,
-      ms: this.#now() - startedAt,
+      ms: this.now() - startedAt,
     });
 
     try {
       const { tool, input } = await admit(execution);
       const { place, member } = execution.context;
-      const output = await this.#limiter.run(memberKey(place, member), execution.signal, async () => {
+      const output = await this.limiter.run(memberKey(place, member), execution.signal, async () => {
         if (tool.recovery === "never") await execution.markStarted();
-        startedAt = this.#now();
+        startedAt = this.now();
         return this.#breakerOf(tool).execute(() => this.#run(tool, input, execution));
       });
       return result(output, false);
@@ -80,7 +77,7 @@ export class ToolExecutor {
         // Neither a bad call nor a stopped turn says anything about the service.
         if (error instanceof ToolError) throw error;
         if (execution.signal.aborted) throw new ToolError("The turn was stopped.");
-        this.#log.warn({ tool: tool.name, timedOut: signal.aborted, err: error }, "tool failed");
+        this.log.warn({ tool: tool.name, timedOut: signal.aborted, err: error }, "tool failed");
         throw signal.aborted ? new Error(`It timed out after ${tool.timeoutMs / SECOND} seconds.`) : error;
       }
     });

@@ -5,20 +5,16 @@ export type Verdict = "allowed" | "denied" | "no_dms";
 
 /** Who may use the bot where. Whatever speaks or spends for a member asks here first. */
 export class Access {
-  readonly #config: Config;
-
-  constructor(config: Config) {
-    this.#config = config;
-  }
+  constructor(private readonly config: Config) {}
 
   isOperator(member: Member): boolean {
-    return this.#config.OPERATOR_IDS.includes(member.id);
+    return this.config.OPERATOR_IDS.includes(member.id);
   }
 
   /** Operators pass everywhere. */
   async of(place: Place, member: Member): Promise<Verdict> {
     if (this.isOperator(member)) return "allowed";
-    const config = this.#config;
+    const config = this.config;
     // Being listed as a user or holding a listed role is enough.
     const allowedPeople = [...config.ALLOWED_USERS, ...config.ALLOWED_ROLES];
     const blockedPeople = [...config.BLOCKED_USERS, ...config.BLOCKED_ROLES];

@@ -24,12 +24,9 @@ const MAX_SHOWN_ARGUMENTS = 1200;
 
 /** Holds a tool call until someone who is allowed presses Approve or Deny. */
 export class Approvals {
-  readonly #outbox: Outbox;
   readonly #waiting = new Map<string, Ask & { decide(decision: Decision): void }>();
 
-  constructor(outbox: Outbox) {
-    this.#outbox = outbox;
-  }
+  constructor(private readonly outbox: Outbox) {}
 
   async request(ask: Ask, signal: AbortSignal): Promise<Decision | "unanswered"> {
     const { place, locale } = ask.request;
@@ -46,13 +43,13 @@ export class Approvals {
     const decided = new Promise<Decision>((decide) => this.#waiting.set(id, { ...ask, decide }));
     let replacing: string | undefined;
     const outcome = await withDeadline(WAIT_MS, signal, async (waiting) => {
-      replacing = await this.#outbox.putReliably({ ...envelope, message: { ...question, buttons } }, waiting);
+      replacing = await this.outbox.putReliably({ ...envelope, message: { ...question, buttons } }, waiting);
       return abortable(decided, waiting);
     }).catch(() => "unanswered" as const);
     this.#waiting.delete(id);
 
     const message = { ...question, text: `${question.text}\n${texts[outcome]}` };
-    if (replacing) void this.#outbox.tryPut({ ...envelope, message, replacing });
+    if (replacing) void this.outbox.tryPut({ ...envelope, message, replacing });
     return outcome;
   }
 

@@ -19,17 +19,15 @@ const CONCURRENT_DOWNLOADS = 8;
 
 /** Downloads a turn's files as soon as it is accepted: a link may expire while the turn waits. */
 export class Intake {
-  readonly #platform: Platform;
-  readonly #store: Store;
-  readonly #log: Logger;
   readonly #limiter = new Limiter({ concurrency: CONCURRENT_DOWNLOADS, perMinute: Infinity });
   readonly #underWay = new Map<string, Promise<Attachment[]>>();
   readonly #closing = new AbortController();
 
-  constructor(platform: Platform, store: Store, log: Logger) {
-    this.#platform = platform;
-    this.#store = store;
-    this.#log = log;
+  constructor(
+    private readonly platform: Platform,
+    private readonly store: Store,
+    private readonly log: Logger,
+  ) {
     setMaxListeners(0, this.#closing.signal);
   }
 
@@ -51,7 +49,7 @@ export class Intake {
   }
 
   async #takeIn({ id, request }: Turn): Promise<Attachment[]> {
-    const stored = await this.#store.attachments.get(id);
+    const stored = await this.store.attachments.get(id);
     if (stored) return stored;
     const allowance = { bytes: FILE_LIMITS.bytesInAll };
     const files = await Promise.all(
@@ -60,7 +58,7 @@ export class Intake {
         return this.#limiter.run(request.member.id, this.#closing.signal, () => this.#read(file, allowance));
       }),
     );
-    await this.#store.transaction(({ attachments }) => attachments.put(id, files));
+    await this.store.transaction(({ attachments }) => attachments.put(id, files));
     return files;
   }
 
@@ -72,7 +70,7 @@ export class Intake {
         abortable(this.#download(file, allowance, signal), signal),
       );
     } catch (err) {
-      this.#log.warn({ err }, "an attachment could not be downloaded");
+      this.log.warn({ err }, "an attachment could not be downloaded");
       return refused(file, "download_failed");
     }
     if (!bytes) return refused(file, "too_large");
@@ -93,7 +91,7 @@ export class Intake {
   ): Promise<Buffer | undefined> {
     const chunks: Uint8Array[] = [];
     let size = 0;
-    for await (const chunk of await this.#platform.download(file, signal)) {
+    for await (const chunk of await this.platform.download(file, signal)) {
       size += chunk.length;
       allowance.bytes -= chunk.length;
       if (size > FILE_LIMITS.bytesEach || allowance.bytes < 0) {

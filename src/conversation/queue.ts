@@ -31,18 +31,16 @@ const QUEUE_LIMITS = { perSpeaker: 20, perConversation: 100, total: 5000 };
  * the turns table does not, and is rebuilt from it after a restart.
  */
 export class TurnQueue {
-  readonly #run: Runner;
-  readonly #kindOf: (turn: Turn) => KindRules;
   readonly #jobs = new Map<string, Job>();
   readonly #lanes = new Map<string, Lane>();
   /** Turns that are being stored or read, and will be added in a moment. */
   readonly #arriving = new Map<string, Brakes>();
   #closed = false;
 
-  constructor(run: Runner, kindOf: (turn: Turn) => KindRules) {
-    this.#kindOf = kindOf;
-    this.#run = run;
-  }
+  constructor(
+    private readonly run: Runner,
+    private readonly kindOf: (turn: Turn) => KindRules,
+  ) {}
 
   get running(): number {
     return this.#lanes.size;
@@ -62,7 +60,7 @@ export class TurnQueue {
 
   hasRoomFor(turn: Turn): boolean {
     const { place, member } = turn.request;
-    const { ownLane } = this.#kindOf(turn);
+    const { ownLane } = this.kindOf(turn);
     if (this.#jobs.size >= QUEUE_LIMITS.total) return false;
     if (ownLane) {
       const alike = [...this.#jobs.values()].filter((job) => job.turn.kind === turn.kind);
@@ -132,7 +130,7 @@ export class TurnQueue {
       const job = lane.get(speaker)?.shift();
       if (job) {
         const signals = { work: job.work.signal, all: job.all.signal };
-        job.finish(this.#closed ? job.turn : await this.#run(job.turn, signals));
+        job.finish(this.#closed ? job.turn : await this.run(job.turn, signals));
         this.#jobs.delete(job.turn.id);
       }
       // Back of the line, behind everyone who spoke in the meantime.
@@ -144,7 +142,7 @@ export class TurnQueue {
   }
 
   #laneOf(turn: Turn): string {
-    return this.#kindOf(turn).ownLane ? turn.id : conversationKey(turn.request.place);
+    return this.kindOf(turn).ownLane ? turn.id : conversationKey(turn.request.place);
   }
 }
 

@@ -27,20 +27,18 @@ interface Duty extends Omit<Assignment, "share"> {
 
 /** Serves a platform while this process holds the lease on its share, and stands by while it does not. */
 export class Supervisor {
-  readonly #services: Services;
-  readonly #duty: Duty;
   #role: Status["role"] = "starting";
   #shift: Shift | undefined;
   #hasServed = false;
   #failedStarts = 0;
 
-  constructor(services: Services, duty: Duty) {
-    this.#services = services;
-    this.#duty = duty;
-  }
+  constructor(
+    private readonly services: Services,
+    private readonly duty: Duty,
+  ) {}
 
   status(): Status {
-    const { platform } = this.#duty;
+    const { platform } = this.duty;
     return {
       platform: platform.name,
       role: this.#role,
@@ -51,7 +49,7 @@ export class Supervisor {
 
   /** Resolves after `stop` aborts. Rejects if the platform cannot be served at all. */
   async run(stop: AbortSignal): Promise<void> {
-    const { platform, isAlone } = this.#duty;
+    const { platform, isAlone } = this.duty;
     while (!stop.aborted) {
       try {
         await this.#serveOnce(stop);
@@ -59,7 +57,7 @@ export class Supervisor {
         const endedForGood = error instanceof SetupError || this.#role === "serving";
         if (endedForGood || (isAlone && !this.#hasServed)) throw error;
         const waitMs = Math.round(backoffMs(++this.#failedStarts, LONGEST_BACKOFF_MS));
-        this.#services.log.error(
+        this.services.log.error(
           { platform: platform.name, waitMs },
           `could not start, and will try again: ${messageOf(error)}`,
         );
@@ -70,8 +68,8 @@ export class Supervisor {
 
   /** Resolves when stopped or when the lease is lost. However it ends, the lease is free for a standby. */
   async #serveOnce(stop: AbortSignal): Promise<void> {
-    const { log } = this.#services;
-    const { platform } = this.#duty;
+    const { log } = this.services;
+    const { platform } = this.duty;
     const share = await abortable(platform.share(), stop).catch((error: unknown) => {
       if (!stop.aborted) throw error;
     });
@@ -81,7 +79,7 @@ export class Supervisor {
     this.#role = "starting";
     const failure = new AbortController();
     const fail = (error: unknown): void => failure.abort(error);
-    this.#shift = serve(this.#services, { ...this.#duty, share }, fail);
+    this.#shift = serve(this.services, { ...this.duty, share }, fail);
     this.#shift.started.then(() => {
       this.#role = "serving";
       this.#hasServed = true;
@@ -97,7 +95,7 @@ export class Supervisor {
   }
 
   async #awaitLease(share: Share, stop: AbortSignal): Promise<Lease | undefined> {
-    const { store, log } = this.#services;
+    const { store, log } = this.services;
     for (let tries = 0; !stop.aborted; tries++) {
       const lease = await store.database.lease(share).catch((err: unknown) => {
         if (err instanceof SetupError) throw err;

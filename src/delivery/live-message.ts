@@ -7,20 +7,17 @@ const BUSY_RECHECK_MS = 250;
 
 /** A message that follows something in progress. It shows the latest state when the rate limit allows. */
 export class LiveMessage {
-  readonly #outbox: Outbox;
-  readonly #journal: Journal;
-  readonly #slot: Slot;
   #render: (() => Outgoing | undefined) | undefined;
   #cancelWait: (() => void) | undefined;
   #writing: Promise<void> | undefined;
   #closed = false;
   #attempted = false;
 
-  constructor(outbox: Outbox, journal: Journal, slot: Slot) {
-    this.#outbox = outbox;
-    this.#journal = journal;
-    this.#slot = slot;
-  }
+  constructor(
+    private readonly outbox: Outbox,
+    private readonly journal: Journal,
+    private readonly slot: Slot,
+  ) {}
 
   /** Whether a message may exist, even if its id never came back. */
   get attempted(): boolean {
@@ -51,8 +48,8 @@ export class LiveMessage {
   #flush(): void {
     this.#cancelWait = undefined;
     if (!this.#render) return;
-    const { place } = this.#journal.turn.request;
-    const { pace } = this.#outbox;
+    const { place } = this.journal.turn.request;
+    const { pace } = this.outbox;
     if (!pace.hasSpare(place)) {
       this.#wait(BUSY_RECHECK_MS);
       return;
@@ -64,7 +61,7 @@ export class LiveMessage {
       .catch((err: unknown) => {
         // The final message is sent all the same, and reports any fault that lasts.
         this.#closed = true;
-        this.#outbox.log.debug({ turn: this.#journal.turn.id, err }, "live updates ended");
+        this.outbox.log.debug({ turn: this.journal.turn.id, err }, "live updates ended");
       })
       .finally(() => {
         this.#writing = undefined;
@@ -73,11 +70,11 @@ export class LiveMessage {
   }
 
   async #write(message: Outgoing): Promise<void> {
-    const { turn } = this.#journal;
-    const known = turn.sent[this.#slot.live];
+    const { turn } = this.journal;
+    const known = turn.sent[this.slot.live];
     this.#attempted = true;
-    const envelope = envelopeOf(turn, this.#slot, message, turn.resumed);
-    const id = await this.#outbox.put(envelope);
-    if (id !== known) await this.#journal.markSent(this.#slot.live, id);
+    const envelope = envelopeOf(turn, this.slot, message, turn.resumed);
+    const id = await this.outbox.put(envelope);
+    if (id !== known) await this.journal.markSent(this.slot.live, id);
   }
 }

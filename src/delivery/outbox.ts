@@ -27,17 +27,12 @@ export function faultOf(error: unknown): DeliveryFault | undefined {
 
 /** Everything that the bot sends goes through here, so that `pace` knows how much is left to spend. */
 export class Outbox {
-  readonly pace: Pace;
-  readonly platform: Platform;
-  readonly log: Logger;
-  readonly #now: Clock;
-
-  constructor(platform: Platform, pace: Pace, log: Logger, now: Clock) {
-    this.pace = pace;
-    this.platform = platform;
-    this.log = log;
-    this.#now = now;
-  }
+  constructor(
+    readonly platform: Platform,
+    readonly pace: Pace,
+    readonly log: Logger,
+    private readonly now: Clock,
+  ) {}
 
   /** One attempt. Resolves to the message's id. */
   async put({ place, message, replacing, ...once }: Envelope): Promise<string> {
@@ -54,7 +49,7 @@ export class Outbox {
 
   /** Keeps trying through an outage. The key keeps a repeated attempt from making a second message. */
   putReliably(envelope: Envelope, signal: AbortSignal): Promise<string> {
-    const startedAt = this.#now();
+    const startedAt = this.now();
     const attempt = (failures: number): Promise<string> => {
       const maybeSentSince = envelope.maybeSentSince ?? (failures > 0 ? startedAt : undefined);
       return abortable(this.put({ ...envelope, maybeSentSince }), signal);
@@ -62,7 +57,7 @@ export class Outbox {
     const waitMs = (error: unknown, failures: number): number | undefined => {
       if (faultOf(error) === undefined) return undefined;
       this.log.warn({ key: envelope.key, failures, err: error }, "a message was not delivered");
-      const worthIt = faultOf(error) === "unavailable" && this.#now() - startedAt < RETRY_FOR_MS;
+      const worthIt = faultOf(error) === "unavailable" && this.now() - startedAt < RETRY_FOR_MS;
       return worthIt ? backoffMs(failures, LONGEST_BACKOFF_MS) : undefined;
     };
     return retrying(attempt, waitMs, signal);

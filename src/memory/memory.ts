@@ -33,29 +33,26 @@ const MAX_CORRECTION = 2.5;
 
 /** A sliding window over each conversation's turns. */
 export class Memory {
-  /** CONTEXT_TOKENS: the most that a prompt holds when a turn begins. */
-  readonly capacity: number;
   /** The most that one request, with its files, may take of it. */
   readonly requestTokens: number;
-  readonly #store: Store;
-  readonly #kindOf: (turn: Turn) => KindRules;
-  readonly #log: Logger;
 
-  constructor(store: Store, capacity: number, kindOf: (turn: Turn) => KindRules, log: Logger) {
-    this.capacity = capacity;
+  constructor(
+    private readonly store: Store,
+    /** CONTEXT_TOKENS: the most that a prompt holds when a turn begins. */
+    readonly capacity: number,
+    private readonly kindOf: (turn: Turn) => KindRules,
+    private readonly log: Logger,
+  ) {
     this.requestTokens = capacity / 2;
-    this.#store = store;
-    this.#kindOf = kindOf;
-    this.#log = log;
   }
 
   async load(conversation: string): Promise<Window> {
-    const record = await this.#store.memories.get(conversation);
+    const record = await this.store.memories.get(conversation);
     const remembered = await this.turns(conversation, record.windowStart, Infinity, MAX_WINDOW_TURNS);
     const turns: WindowTurn[] = [];
     for (const stored of remembered) {
-      const turn = this.#kindOf(stored).keeps === "steps" ? stored : { ...stored, steps: [] };
-      const files = turn.request.files.length > 0 ? await this.#store.attachments.get(turn.id) : undefined;
+      const turn = this.kindOf(stored).keeps === "steps" ? stored : { ...stored, steps: [] };
+      const files = turn.request.files.length > 0 ? await this.store.attachments.get(turn.id) : undefined;
       const { message } = renderRequest(turn.request, files ?? [], this.requestTokens);
       const messages = [message, ...messagesOfAnswer(turn)];
       turns.push({ turn, messages, tokens: sizeOfMessages(messages) });
@@ -67,8 +64,8 @@ export class Memory {
   /** The newest `limit` turns in a range of positions. A damaged one is logged, and blocks nothing. */
   turns(conversation: string, start: number, end: number, limit: number): Promise<RememberedTurn[]> {
     const onDamaged = (turn: string, err: unknown): void =>
-      this.#log.error({ turn, err }, "skipped a damaged turn");
-    return this.#store.history.between(conversation, { start, end, limit }, onDamaged);
+      this.log.error({ turn, err }, "skipped a damaged turn");
+    return this.store.history.between(conversation, { start, end, limit }, onDamaged);
   }
 
   /** Trims the window, if need be, to leave room for the preamble and for what is about to be asked. */
@@ -84,7 +81,7 @@ export class Memory {
 
   /** Stores where the window starts, which only ever moves forward. Files leave with their turn. */
   async save({ conversation, record }: Window): Promise<void> {
-    await this.#store.transaction(async ({ memories, attachments }) => {
+    await this.store.transaction(async ({ memories, attachments }) => {
       const { windowStart } = await memories.get(conversation);
       if (record.windowStart <= windowStart) return;
       await memories.update(conversation, { windowStart: record.windowStart });
@@ -93,7 +90,7 @@ export class Memory {
   }
 
   async dropSummary(conversation: string): Promise<void> {
-    await this.#store.transaction(({ memories }) => memories.update(conversation, { summary: undefined }));
+    await this.store.transaction(({ memories }) => memories.update(conversation, { summary: undefined }));
   }
 }
 

@@ -15,14 +15,16 @@ interface Writer {
 
 /** A turn under way, and the one place that writes to its row. */
 export class Journal {
-  readonly #writer: Writer;
   readonly #keepsText: boolean;
   readonly #writes = new Serial();
   #turn: Turn;
   #staged: TurnChanges = {};
 
-  constructor(writer: Writer, turn: Turn, { keeps }: KindRules) {
-    this.#writer = writer;
+  constructor(
+    private readonly writer: Writer,
+    turn: Turn,
+    { keeps }: KindRules,
+  ) {
     this.#keepsText = keeps !== "nothing";
     this.#turn = turn;
   }
@@ -34,7 +36,7 @@ export class Journal {
 
   /** Rejects with an Interruption if the turn has been erased, or another process has taken it over. */
   save(changes: TurnChanges): Promise<void> {
-    return this.#write(changes, (update) => update(this.#writer.store));
+    return this.#write(changes, (update) => update(this.writer.store));
   }
 
   /** For steps that another write follows at once, which then takes them along. */
@@ -47,7 +49,7 @@ export class Journal {
     const { id, request } = this.#turn;
     // In a transaction, so that a task and a chat turn that end together get different places in memory.
     return this.#write({ status: "answered", ending, reply, remember }, (update) =>
-      this.#writer.store.transaction(async (tables) => {
+      this.writer.store.transaction(async (tables) => {
         const isOurs = await update(tables);
         if (isOurs && !remember && request.files.length > 0) await tables.attachments.delete(id);
         return isOurs;
@@ -71,7 +73,7 @@ export class Journal {
     own: TurnChanges,
     run: (update: (tables: Tables) => Promise<boolean>) => Promise<boolean>,
   ): Promise<void> {
-    const { store, owner, now } = this.#writer;
+    const { store, owner, now } = this.writer;
     const { id } = this.#turn;
     const changes = { ...this.#staged, ...own };
     this.#staged = {};

@@ -23,11 +23,9 @@ export class Tables {
   readonly attachments: Attachments;
   readonly reminders: Reminders;
   readonly ledger: Ledger;
-  readonly #db: Db;
   #keyv: ReturnType<typeof keyvOn> | undefined;
 
-  constructor(db: Db) {
-    this.#db = db;
+  constructor(private readonly db: Db) {
     this.turns = new Turns(db);
     this.history = new History(db);
     this.attachments = new Attachments(db);
@@ -53,7 +51,7 @@ export class Tables {
 
   // Made on demand, as most transactions never touch it.
   get #entries(): ReturnType<typeof keyvOn> {
-    this.#keyv ??= keyvOn(this.#db);
+    this.#keyv ??= keyvOn(this.db);
     return this.#keyv;
   }
 }

@@ -1,9 +1,7 @@
 import { html } from "hono/html";
-import { LOCALES, type Localized } from "../../base/locale/catalogue.js";
+import { LANGUAGE_NAMES, LOCALES } from "../../base/locale/catalogue.js";
 import { THEMES, type View } from "../view.js";
 import { type Html, link } from "./parts.js";
-
-const LANGUAGE_NAMES: Localized = { en: "English", "zh-CN": "简体中文", "zh-TW": "繁體中文" };
 
 /** Without a `section` the page has no navigation, as its reader may not be logged in. */
 export function page(

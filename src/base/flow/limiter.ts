@@ -11,16 +11,14 @@ const LOWEST_PRIORITY = 9;
 
 /** A concurrency and rate limit that members share fairly. */
 export class Limiter {
-  readonly #rate: Rate;
   readonly #bottleneck: Bottleneck;
   readonly #jobsByMember = new Map<string, number>();
   /** Running jobs that Bottleneck has not been told of. */
   readonly #unscheduled = new Set<Promise<unknown>>();
   #scheduled = 0;
 
-  constructor(rate: Rate) {
+  constructor(private readonly rate: Rate) {
     const { concurrency, perMinute } = rate;
-    this.#rate = rate;
     this.#bottleneck = new Bottleneck({
       maxConcurrent: Number.isFinite(concurrency) ? concurrency : null,
       ...(Number.isFinite(perMinute) && {
@@ -50,7 +48,7 @@ export class Limiter {
 
   /** Bottleneck takes several timer ticks to start a job, which is wasted while nothing could hold it back. */
   #isUncontended(): boolean {
-    const { concurrency, perMinute } = this.#rate;
+    const { concurrency, perMinute } = this.rate;
     return perMinute === Infinity && this.#scheduled === 0 && this.#unscheduled.size < concurrency;
   }
 

@@ -3,25 +3,22 @@ import type { Clock } from "../time/clock.js";
 /** Lets each key pass a number of times in a window that opens with its first pass. */
 export class Throttle {
   readonly #windows = new Map<string, { endsAt: number; passes: number }>();
-  readonly #passes: number;
-  readonly #ms: number;
-  readonly #now: Clock;
 
-  constructor(passes: number, ms: number, now: Clock) {
-    this.#passes = passes;
-    this.#ms = ms;
-    this.#now = now;
-  }
+  constructor(
+    private readonly passes: number,
+    private readonly ms: number,
+    private readonly now: Clock,
+  ) {}
 
   allows(key: string): boolean {
-    const now = this.#now();
+    const now = this.now();
     // A Map keeps insertion order, so the windows that have ended come first.
     for (const [oldKey, { endsAt }] of this.#windows) {
       if (endsAt > now) break;
       this.#windows.delete(oldKey);
     }
-    const window = this.#windows.get(key) ?? { endsAt: now + this.#ms, passes: 0 };
+    const window = this.#windows.get(key) ?? { endsAt: now + this.ms, passes: 0 };
     this.#windows.set(key, window);
-    return ++window.passes <= this.#passes;
+    return ++window.passes <= this.passes;
   }
 }

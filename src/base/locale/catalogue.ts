@@ -4,6 +4,8 @@ export type Locale = (typeof LOCALES)[number];
 /** One value for each language. */
 export type Localized<T = string> = Record<Locale, T>;
 
+export const LANGUAGE_NAMES: Localized = { en: "English", "zh-CN": "简体中文", "zh-TW": "繁體中文" };
+
 /** English sets the shape, so a missing or mistyped translation does not compile. */
 export function catalogue<T>(texts: { en: T; "zh-CN": NoInfer<T>; "zh-TW": NoInfer<T> }): Localized<T> {
   return texts;

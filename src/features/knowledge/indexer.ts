@@ -30,15 +30,16 @@ interface Holding {
 
 /** Brings the index in line with the folder, a round at a time. It blocks, so it runs in a worker. */
 export class Indexer {
-  readonly #folder: string;
   readonly #dataDir: string;
   readonly #cache: IndexCache;
   readonly #writer: SegmentWriter;
   /** Files that gave no text. They are tried again when they change, or at the next start. */
   readonly #failures = new Map<string, SkippedFile & { stamp: string }>();
 
-  constructor(folder: string, dataDir: string) {
-    this.#folder = folder;
+  constructor(
+    private readonly folder: string,
+    dataDir: string,
+  ) {
     this.#cache = new IndexCache(dataDir, folder);
     this.#cache.removeAbandoned();
     this.#writer = new SegmentWriter(this.#cache.directory);
@@ -49,7 +50,7 @@ export class Indexer {
   async refresh(budgetMs: number): Promise<IndexState> {
     // Listed before the scan, so that nothing newer than the scan is taken for outdated.
     const segments = this.#cache.segments();
-    const { stamps, skipped } = scanFolder(this.#folder, this.#dataDir);
+    const { stamps, skipped } = scanFolder(this.folder, this.#dataDir);
     for (const [file, { stamp }] of this.#failures)
       if (stamps.get(file) !== stamp) this.#failures.delete(file);
 
@@ -77,7 +78,7 @@ export class Indexer {
     const writer = this.#writer;
     for (const file of files) {
       const stamp = stamps.get(file) ?? "";
-      const document = await readDocument(this.#folder, file);
+      const document = await readDocument(this.folder, file);
       if ("text" in document) addFile(writer, file, stamp, document.text);
       else this.#failures.set(file, { ...document, stamp });
       if (performance.now() > deadline) break;

@@ -21,8 +21,6 @@ export interface KnowledgePlace {
 
 /** Searches on this thread, over whichever state of the index the worker reported last. */
 export class LiveIndex {
-  readonly #place: KnowledgePlace;
-  readonly #log: Logger;
   readonly #rounds = new EventEmitter().setMaxListeners(0).on("error", () => undefined);
   readonly #warmUp: Promise<unknown>;
   #worker: Worker;
@@ -32,9 +30,10 @@ export class LiveIndex {
   #failure: Error | undefined;
   #isClosed = false;
 
-  constructor(place: KnowledgePlace, log: Logger) {
-    this.#place = place;
-    this.#log = log;
+  constructor(
+    private readonly place: KnowledgePlace,
+    private readonly log: Logger,
+  ) {
     this.#worker = this.#startWorker();
     const firstRound = once(this.#rounds, "round").catch(() => undefined);
     this.#warmUp = Promise.race([firstRound, delay(WARM_UP_MS, undefined, { ref: false })]);
@@ -68,14 +67,14 @@ export class LiveIndex {
 
   #startWorker(): Worker {
     const worker = new Worker(WORKER, {
-      workerData: this.#place,
+      workerData: this.place,
       execArgv: [],
       resourceLimits: WORKER_LIMITS,
     });
     worker.on("message", (state: IndexState) => this.#adopt(state));
     worker.on("error", (error: Error) => {
       if (this.#isClosed) return;
-      this.#log.error(
+      this.log.error(
         { err: error },
         "Indexing failed and will be tried again. Is DATA_DIR writable, with room?",
       );
@@ -101,7 +100,7 @@ export class LiveIndex {
     } catch (error) {
       // If another process has just replaced a segment, the next round names the new one.
       if ((error as NodeJS.ErrnoException).code === "ENOENT") return;
-      this.#log.error({ err: error }, "The knowledge index cannot be opened");
+      this.log.error({ err: error }, "The knowledge index cannot be opened");
       this.#fail(error as Error);
       return;
     }
@@ -115,10 +114,10 @@ export class LiveIndex {
     const before = this.#status;
     const named = new Map(before.skipped.map(({ file, reason }) => [file, reason]));
     for (const { file, reason } of skipped) {
-      if (named.get(file) !== reason) this.#log.warn({ file, reason }, "Skipped a knowledge file");
+      if (named.get(file) !== reason) this.log.warn({ file, reason }, "Skipped a knowledge file");
     }
     if (isCurrent && (!before.isCurrent || before.files !== files || before.passages !== passages)) {
-      this.#log.info({ files, passages }, "The knowledge index is current");
+      this.log.info({ files, passages }, "The knowledge index is current");
     }
   }
 }

@@ -22,16 +22,13 @@ export const SEGMENT_PASSAGES = 20_000;
 
 /** Collects passages, and writes a segment whenever it has enough for one. */
 export class SegmentWriter {
-  readonly #directory: string;
   #postings = new Uint32Array(2 ** 12);
   #postingCount = 0;
   #parts: Part[] = [];
   #records: Buffer[] = [];
   #lengths: number[] = [];
 
-  constructor(directory: string) {
-    this.#directory = directory;
-  }
+  constructor(private readonly directory: string) {}
 
   add(label: PartLabel, texts: readonly string[]): void {
     const { file, stamp, number, isLast } = label;
@@ -44,10 +41,10 @@ export class SegmentWriter {
   flush(): void {
     if (this.#parts.length === 0) return;
     const chunks = this.#serialize();
-    const draft = join(this.#directory, `${randomUUID()}.draft`);
+    const draft = join(this.directory, `${randomUUID()}.draft`);
     try {
       for (const chunk of chunks) appendFileSync(draft, chunk, { mode: 0o600 });
-      renameSync(draft, join(this.#directory, segmentName(chunks)));
+      renameSync(draft, join(this.directory, segmentName(chunks)));
     } finally {
       rmSync(draft, { force: true });
     }

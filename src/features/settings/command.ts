@@ -1,4 +1,10 @@
-import { inEveryLocale, LOCALES, type Locale, type Localized } from "../../base/locale/catalogue.js";
+import {
+  inEveryLocale,
+  LANGUAGE_NAMES,
+  LOCALES,
+  type Locale,
+  type Localized,
+} from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey } from "../../base/place.js";
 import { wellFormed } from "../../base/text/clip.js";
 import { code, plain } from "../../base/text/markdown.js";
@@ -10,7 +16,6 @@ import type { ChannelSettings, MemberSettings } from "../../store/tables/records
 import { SETTINGS } from "./texts.js";
 
 const MAX_PERSONA_LENGTH = 4000;
-const LANGUAGE_NAMES: Localized = { en: "English", "zh-CN": "简体中文", "zh-TW": "繁體中文" };
 const DEFAULT = /^(default|auto|off|none|默认|預設)$/i;
 
 const text = (pick: (texts: (typeof SETTINGS)["en"]) => string): Localized => inEveryLocale(SETTINGS, pick);

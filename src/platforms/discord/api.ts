@@ -41,15 +41,13 @@ export function isRefusal(error: unknown): error is DiscordAPIError {
 
 /** Typed REST calls that can all be dropped at once. */
 export class Api {
-  readonly #rest: REST;
-  readonly #onBadToken: () => void;
   readonly #pending = new Set<() => void>();
   #closed = false;
 
-  constructor(rest: REST, onBadToken: () => void = (): void => {}) {
-    this.#rest = rest;
-    this.#onBadToken = onBadToken;
-  }
+  constructor(
+    private readonly rest: REST,
+    private readonly onBadToken: () => void = (): void => {},
+  ) {}
 
   get<T>(route: Route, query: Record<string, string> = {}): Promise<T> {
     return this.#request(RequestMethod.Get, route, { query: new URLSearchParams(query) });
@@ -88,12 +86,12 @@ export class Api {
       if (this.#closed) return drop();
       this.#pending.add(drop);
       this.#inLine(data)
-        .then(() => this.#rest.request({ method, fullRoute, ...data, signal: controller.signal }))
+        .then(() => this.rest.request({ method, fullRoute, ...data, signal: controller.signal }))
         .then((result) => resolve(result as T))
         .catch((error: unknown) => {
           reject(error);
           if (error instanceof DiscordAPIError && error.status === 401 && data.auth !== false)
-            this.#onBadToken();
+            this.onBadToken();
         })
         .finally(() => this.#pending.delete(drop));
     });
@@ -104,7 +102,7 @@ export class Api {
    * a new one overtake them in that gap, and the 429 that this earns costs everyone another second.
    */
   async #inLine({ auth }: RequestData): Promise<void> {
-    const { globalDelay, globalReset } = this.#rest;
+    const { globalDelay, globalReset } = this.rest;
     if (auth !== false && globalReset - Date.now() <= SECOND) await globalDelay;
   }
 }

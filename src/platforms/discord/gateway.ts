@@ -37,13 +37,14 @@ export function backoffMs(drops: number): number {
 /** One discord.js client, from login to close. It caches servers, channels and roles, and nothing that traffic grows. */
 export class Gateway {
   readonly client: Client;
-  readonly #log: Logger;
   readonly #closing = new AbortController();
   readonly #drops = new Map<number, { count: number; upSince?: number; pause?: boolean }>();
   #strategy: SimpleShardingStrategy | undefined;
 
-  constructor(rest: Partial<RESTOptions>, log: Logger) {
-    this.#log = log;
+  constructor(
+    rest: Partial<RESTOptions>,
+    private readonly log: Logger,
+  ) {
     const onlyTheBot = {
       maxSize: 0,
       keepOverLimit: ({ id }: { id: string }): boolean => id === this.client.user?.id,
@@ -111,7 +112,7 @@ export class Gateway {
       client.on(Events.ShardDisconnect, ({ code }) =>
         (started ? host.failed : reject).call(host, finalCloseError(code)),
       );
-      client.on(Events.ShardError, (err, shard) => this.#log.warn({ err, shard }, "Discord gateway error"));
+      client.on(Events.ShardError, (err, shard) => this.log.warn({ err, shard }, "Discord gateway error"));
       client
         .login(token)
         .catch((error: unknown) => reject(unreachableError(`gateway: ${networkFault(error)}`)));
@@ -137,7 +138,7 @@ export class Gateway {
     const { count = 0, upSince = Date.now() } = this.#drops.get(shard) ?? {};
     const drops = Date.now() - upSince > LONGEST_BACKOFF_MS ? 1 : count + 1;
     this.#drops.set(shard, { count: drops, pause: true });
-    this.#log.warn({ shard, drops, waitMs: backoffMs(drops) }, "Discord connection lost; reconnecting");
+    this.log.warn({ shard, drops, waitMs: backoffMs(drops) }, "Discord connection lost; reconnecting");
     return drops;
   }
 

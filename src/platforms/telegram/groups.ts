@@ -8,20 +8,17 @@ type Administrator = ChatMemberOwner | ChatMemberAdministrator;
 
 /** Who is in a group and what they may do there. Asked each time, so that a demotion holds at once. */
 export class Groups {
-  readonly #api: RawApi;
-  readonly #me: UserFromGetMe;
-  readonly #log: Logger;
   /** The groups in which the bot was an administrator at their last command. */
   readonly #administered = new Set<string>();
 
-  constructor(api: RawApi, me: UserFromGetMe, log: Logger) {
-    this.#api = api;
-    this.#me = me;
-    this.#log = log;
-  }
+  constructor(
+    private readonly api: RawApi,
+    private readonly me: UserFromGetMe,
+    private readonly log: Logger,
+  ) {}
 
   hearsEverything({ server }: Place): boolean {
-    return server === undefined || this.#me.can_read_all_group_messages || this.#administered.has(server);
+    return server === undefined || this.me.can_read_all_group_messages || this.#administered.has(server);
   }
 
   async rightsOf({ server }: Place, member: Member): Promise<Invocation["may"]> {
@@ -38,22 +35,22 @@ export class Groups {
 
   async includes({ server }: Place, member: Member): Promise<boolean> {
     try {
-      const found = await this.#api.getChatMember({ chat_id: Number(server), user_id: Number(member.id) });
+      const found = await this.api.getChatMember({ chat_id: Number(server), user_id: Number(member.id) });
       return found.status === "restricted" ? found.is_member : !["left", "kicked"].includes(found.status);
     } catch (err) {
-      this.#log.warn({ err, server }, "Could not look up a group's member");
+      this.log.warn({ err, server }, "Could not look up a group's member");
       return false;
     }
   }
 
   async #administrators(server: string): Promise<Administrator[]> {
     try {
-      const all = await this.#api.getChatAdministrators({ chat_id: Number(server) });
-      if (all.some(({ user }) => user.id === this.#me.id)) this.#administered.add(server);
+      const all = await this.api.getChatAdministrators({ chat_id: Number(server) });
+      if (all.some(({ user }) => user.id === this.me.id)) this.#administered.add(server);
       else this.#administered.delete(server);
       return all;
     } catch (err) {
-      this.#log.warn({ err, server }, "Could not look up a group's administrators");
+      this.log.warn({ err, server }, "Could not look up a group's administrators");
       return [];
     }
   }

@@ -17,21 +17,18 @@ const FAILURES_OF_A_HOPELESS_MESSAGE = 20;
 
 /** Hands updates to the bot, those of one conversation in the order they came. */
 export class Inbox {
-  readonly #session: Session;
   readonly #conversations = new Serial();
   readonly #albums = new Map<string, { parts: Message[]; stored: Promise<void> }>();
   #storedCount = 0;
 
-  constructor(session: Session) {
-    this.#session = session;
-  }
+  constructor(private readonly session: Session) {}
 
   /**
    * A message is stored and then confirmed, since storing it twice does no harm. A command is confirmed
    * and then run: a second /reset after a crash would erase what was said since the first.
    */
   async handle({ message, callback_query: press }: Update, confirm: () => Promise<void>): Promise<void> {
-    const session = this.#session;
+    const session = this.session;
     if (press) return confirm().then(() => runPress(session, press));
     const member = message && speakerOf(message);
     if (!message || !member) return;
@@ -63,7 +60,7 @@ export class Inbox {
     const parts: [Message, ...Message[]] = [message];
     const stored = this.#conversations.run(channel, async () => {
       if (albumKey) await this.#awaitSilence(parts).finally(() => this.#albums.delete(albumKey));
-      const incoming = toIncoming(parts, member, this.#session.me);
+      const incoming = toIncoming(parts, member, this.session.me);
       if (incoming) await this.#store(incoming);
     });
     if (albumKey) this.#albums.set(albumKey, { parts, stored });
@@ -73,13 +70,13 @@ export class Inbox {
   async #awaitSilence(parts: readonly Message[]): Promise<void> {
     for (let known = 0; known < parts.length; ) {
       known = parts.length;
-      await sleep(ALBUM_SILENCE_MS, this.#session.stopped);
+      await sleep(ALBUM_SILENCE_MS, this.session.stopped);
     }
   }
 
   /** Outlasts any outage. Only a message that keeps failing while others succeed is given up, or it would block them. */
   async #store(incoming: Incoming): Promise<void> {
-    const { host, log, stopped } = this.#session;
+    const { host, log, stopped } = this.session;
     let storedBefore = 0;
     const waitMs = (err: unknown, failures: number): number | undefined => {
       log.error({ err, message: incoming.id, failures }, "Could not store a message");

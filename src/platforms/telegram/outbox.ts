@@ -34,22 +34,18 @@ function remember<Value>(memory: Map<string, Value>, key: string, value: Value):
 
 /** Writes to each chat one message at a time, so that a `retry_after` holds back all that follows. */
 export class Outbox {
-  readonly #api: RawApi;
-  readonly #botId: number;
-  readonly #stopped: AbortSignal;
-  readonly #log: Logger;
   readonly #chats = new Serial();
   readonly #waiting = new Map<number, number>();
   /** Telegram has no nonce and shows a bot no history, so a key is known only while this process lives. */
   readonly #numberByKey = new Map<string, number>();
   readonly #fileByMessage = new Map<string, { number: number; digest: string }>();
 
-  constructor(api: RawApi, botId: number, stopped: AbortSignal, log: Logger) {
-    this.#api = api;
-    this.#botId = botId;
-    this.#stopped = stopped;
-    this.#log = log;
-  }
+  constructor(
+    private readonly api: RawApi,
+    private readonly botId: number,
+    private readonly stopped: AbortSignal,
+    private readonly log: Logger,
+  ) {}
 
   send(place: Place, post: Post, key: string): Promise<string> {
     const address = addressOf(place);
@@ -65,13 +61,13 @@ export class Outbox {
       number ??= await this.#sendText(address, post);
       remember(this.#numberByKey, keyInChat, number);
       await this.#attach(address, number, post);
-      return messageId(this.#botId, address.chat_id, number);
+      return messageId(this.botId, address.chat_id, number);
     });
   }
 
   async edit(place: Place, id: string, post: Post): Promise<void> {
     const address = addressOf(place);
-    const number = messageNumber(this.#botId, address.chat_id, id);
+    const number = messageNumber(this.botId, address.chat_id, id);
     if (number === undefined) throw new DeliveryError("message_gone");
     await this.#inTurn(address, async () => {
       await this.#editText(address, number, post);
@@ -82,9 +78,9 @@ export class Outbox {
   async showTyping(place: Place): Promise<void> {
     const address = addressOf(place);
     if (this.#waiting.has(address.chat_id)) return;
-    await this.#api
+    await this.api
       .sendChatAction({ ...address, action: "typing" })
-      .catch((err: unknown) => this.#log.debug({ err, channel: place.channel }, "Could not show typing"));
+      .catch((err: unknown) => this.log.debug({ err, channel: place.channel }, "Could not show typing"));
   }
 
   async #inTurn<T>({ chat_id }: Address, write: () => Promise<T>): Promise<T> {
@@ -103,16 +99,16 @@ export class Outbox {
   }
 
   async #sendText(address: Address, post: Post): Promise<number> {
-    const asReply = replyingTo(messageNumber(this.#botId, address.chat_id, post.replyTo));
+    const asReply = replyingTo(messageNumber(this.botId, address.chat_id, post.replyTo));
     const sent = await this.#formatted(post, (body) =>
-      this.#api.sendMessage({ ...address, ...asReply, ...body }),
+      this.api.sendMessage({ ...address, ...asReply, ...body }),
     );
     return sent.message_id;
   }
 
   async #editText({ chat_id }: Address, message_id: number, post: Post): Promise<void> {
     await this.#formatted(post, (body) =>
-      this.#api.editMessageText({ chat_id, message_id, ...body }).catch((error: unknown) => {
+      this.api.editMessageText({ chat_id, message_id, ...body }).catch((error: unknown) => {
         if (!/not modified/i.test(messageOf(error))) throw error;
       }),
     );
@@ -123,7 +119,7 @@ export class Outbox {
       return await this.#patiently(() => write(htmlBody(post)));
     } catch (err) {
       if (faultOf(err) !== "blocked") throw err;
-      this.#log.warn({ err }, "Telegram refused a formatted message, so it goes as plain text");
+      this.log.warn({ err }, "Telegram refused a formatted message, so it goes as plain text");
       return this.#patiently(() => write(plainBody(post)));
     }
   }
@@ -131,26 +127,26 @@ export class Outbox {
   /** A caption holds a quarter of a message, so a file follows its text as a reply to it. */
   async #attach(address: Address, number: number, { file }: Post): Promise<void> {
     const { chat_id } = address;
-    const id = messageId(this.#botId, chat_id, number);
+    const id = messageId(this.botId, chat_id, number);
     const earlier = this.#fileByMessage.get(id);
     const digest = file ? createHash("sha256").update(`${file.name}\n${file.content}`).digest("base64") : "";
     if (digest === (earlier?.digest ?? "")) return;
     if (earlier) {
       this.#fileByMessage.delete(id);
-      await this.#patiently(() => this.#api.deleteMessage({ chat_id, message_id: earlier.number })).catch(
-        (err: unknown) => this.#log.warn({ err }, "Could not remove a message's earlier file"),
+      await this.#patiently(() => this.api.deleteMessage({ chat_id, message_id: earlier.number })).catch(
+        (err: unknown) => this.log.warn({ err }, "Could not remove a message's earlier file"),
       );
     }
     if (!file) return;
     const document = new InputFile(Buffer.from(file.content), file.name);
     const sent = await this.#patiently(() =>
-      this.#api.sendDocument({ ...address, ...replyingTo(number), document }),
+      this.api.sendDocument({ ...address, ...replyingTo(number), document }),
     );
     remember(this.#fileByMessage, id, { number: sent.message_id, digest });
   }
 
   #patiently<T>(request: () => Promise<T>): Promise<T> {
-    return retrying(request, retryAfterOf, this.#stopped);
+    return retrying(request, retryAfterOf, this.stopped);
   }
 }
 

@@ -30,20 +30,16 @@ const CONFLICTS = { tolerated: 2, withinMs: 2 * MINUTE };
  * that is still being handled. The 99 after it are fetched and handled meanwhile.
  */
 export class Poller {
-  readonly #api: RawApi;
-  readonly #handle: Handler;
-  readonly #stopped: AbortSignal;
-  readonly #log: Logger;
   readonly #unconfirmed = new Map<number, Unconfirmed>();
   readonly #conflicts = new Throttle(CONFLICTS.tolerated, CONFLICTS.withinMs, Date.now);
   #connected = false;
 
-  constructor(api: RawApi, handle: Handler, stopped: AbortSignal, log: Logger) {
-    this.#api = api;
-    this.#handle = handle;
-    this.#stopped = stopped;
-    this.#log = log;
-  }
+  constructor(
+    private readonly api: RawApi,
+    private readonly handle: Handler,
+    private readonly stopped: AbortSignal,
+    private readonly log: Logger,
+  ) {}
 
   get connected(): boolean {
     return this.#connected;
@@ -55,15 +51,15 @@ export class Poller {
       const hasNews = await retrying(
         () => this.#poll(),
         (error, failures) => this.#waitAfter(error, failures),
-        this.#stopped,
+        this.stopped,
       );
       onConnected();
       idleRounds = hasNews || this.#unconfirmed.size === 0 ? 0 : idleRounds + 1;
       // Telegram answers at once while anything is unconfirmed, so asking again has to wait a little.
       const pause = Math.min(PAUSE_MS.longest, PAUSE_MS.step * (idleRounds + 1));
       const handled = Promise.all([...this.#unconfirmed.values()].map(({ done }) => done));
-      if (this.#unconfirmed.size === 0 && !hasNews) await sleep(pause, this.#stopped);
-      else await waitAtMost(pause, handled, this.#stopped);
+      if (this.#unconfirmed.size === 0 && !hasNews) await sleep(pause, this.stopped);
+      else await waitAtMost(pause, handled, this.stopped);
     }
   }
 
@@ -76,7 +72,7 @@ export class Poller {
     }
     const last = confirming.at(-1)?.[0];
     const isAwaited = !this.#connected || confirming.some(([, { onConfirmed }]) => onConfirmed);
-    const updates = await this.#api.getUpdates({
+    const updates = await this.api.getUpdates({
       offset: last === undefined ? undefined : last + 1,
       timeout: isAwaited ? 0 : LONG_POLL_SECONDS,
       allowed_updates: ["message", "callback_query"],
@@ -106,20 +102,20 @@ export class Poller {
       const confirmed = new Promise<void>((resolve) => {
         entry.onConfirmed = resolve;
       });
-      return abortable(confirmed, this.#stopped);
+      return abortable(confirmed, this.stopped);
     };
-    this.#handle(update, confirm).then(finish, (err: unknown) => {
-      if (this.#stopped.aborted) return;
-      this.#log.error({ err, update: update.update_id }, "Gave up on an update from Telegram");
+    this.handle(update, confirm).then(finish, (err: unknown) => {
+      if (this.stopped.aborted) return;
+      this.log.error({ err, update: update.update_id }, "Gave up on an update from Telegram");
       finish();
     });
   }
 
   #waitAfter(err: unknown, failures: number): number | undefined {
     this.#connected = false;
-    if (this.#stopped.aborted || isBadToken(err) || isWebhookConflict(err)) return undefined;
+    if (this.stopped.aborted || isBadToken(err) || isWebhookConflict(err)) return undefined;
     if (statusOf(err) === 409 && !this.#conflicts.allows("conflict")) return undefined;
-    this.#log.warn({ err, failures }, diagnose(err).detail);
+    this.log.warn({ err, failures }, diagnose(err).detail);
     return retryAfterOf(err) ?? backoffMs(failures, LONGEST_BACKOFF_MS);
   }
 }

@@ -28,20 +28,18 @@ export function originOf(message: Message): { place: Place; button: InlineKeyboa
 
 /** Takes the reply to a command to where it may be read. */
 export class Replies {
-  readonly #outbox: Outbox;
-  readonly #me: UserFromGetMe;
   readonly #pointers = new Throttle(POINTERS_PER_MINUTE, MINUTE, Date.now);
 
-  constructor(outbox: Outbox, me: UserFromGetMe) {
-    this.#outbox = outbox;
-    this.#me = me;
-  }
+  constructor(
+    private readonly outbox: Outbox,
+    private readonly me: UserFromGetMe,
+  ) {}
 
   /** @param source the typed command, or the message whose button was pressed */
   async deliver(reply: CommandReply, invocation: Invocation, source: Message): Promise<void> {
     const { id, member, place, pressed } = invocation;
     const here = placeOf(source);
-    const sourceId = messageId(this.#me.id, source.chat.id, source.message_id);
+    const sourceId = messageId(this.me.id, source.chat.id, source.message_id);
     // Someone who speaks as a group or a channel has no private chat.
     const staysHere = here.server === undefined || !reply.private || !isPerson(member.id);
     const destination = staysHere ? here : placeAt(member.id);
@@ -57,8 +55,8 @@ export class Replies {
         const post: Post = { ...message, lastRow: actsElsewhere ? [origin] : undefined };
         if (index === 0 && staysHere && !pressed && here.server) post.replyTo = sourceId;
         if (index === 0 && staysHere && pressed && reply.replaces)
-          await this.#outbox.edit(here, sourceId, post);
-        else await this.#outbox.send(destination, post, `${id}:${index}`);
+          await this.outbox.edit(here, sourceId, post);
+        else await this.outbox.send(destination, post, `${id}:${index}`);
       }
     } catch (error) {
       if (staysHere || !(error instanceof DeliveryError) || error.kind !== "unreachable") throw error;
@@ -75,8 +73,8 @@ export class Replies {
   ): Promise<void> {
     if (!this.#pointers.allows(`${notice}:${member.id}`)) return;
     const texts = TELEGRAM[reply.locale ?? locale ?? "en"];
-    const url = `${chatUrl(this.#me.username)}${notice === "startFirst" ? "?start=help" : ""}`;
+    const url = `${chatUrl(this.me.username)}${notice === "startFirst" ? "?start=help" : ""}`;
     const post = { text: texts[notice], replyTo, lastRow: [{ text: texts.openChat, url }] };
-    await this.#outbox.send(place, post, `${id}:pointer`);
+    await this.outbox.send(place, post, `${id}:pointer`);
   }
 }

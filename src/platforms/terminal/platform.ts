@@ -31,7 +31,6 @@ export class TerminalPlatform implements Platform {
   readonly name = PLACE.platform;
   readonly limits: PlatformLimits;
   readonly formatTime = spellTime;
-  readonly #options: TerminalOptions;
   readonly #member: Member;
   readonly #screen: Screen;
   #lines: Interface | undefined;
@@ -42,8 +41,7 @@ export class TerminalPlatform implements Platform {
   readonly #releases = new Map<string, () => void>();
   #hasPrompt = false;
 
-  constructor(options: TerminalOptions) {
-    this.#options = options;
+  constructor(private readonly options: TerminalOptions) {
     this.#member = { id: TERMINAL_MEMBER_ID, name: options.name, roles: [] };
     this.#screen = new Screen(options.output, () => this.#prompt());
     // The reader of a pipe has gone, as `head` does.
@@ -63,7 +61,7 @@ export class TerminalPlatform implements Platform {
   }
 
   async start(host: Host): Promise<void> {
-    const { input, output, interactive, locale } = this.#options;
+    const { input, output, interactive, locale } = this.options;
     const lines = createInterface({
       input,
       output: interactive ? output : undefined,
@@ -74,7 +72,7 @@ export class TerminalPlatform implements Platform {
     this.#hasPrompt = interactive;
     lines.on("SIGINT", () => this.#interrupt(lines, host));
     if (interactive) this.#screen.show(randomUUID(), TERMINAL[locale].welcome, false);
-    this.#read(lines, host).then(() => this.#lines === lines && this.#options.onLeave(), host.failed);
+    this.#read(lines, host).then(() => this.#lines === lines && this.options.onLeave(), host.failed);
     if (input.readableEnded) lines.close();
   }
 
@@ -115,7 +113,7 @@ export class TerminalPlatform implements Platform {
   }
 
   async #read(lines: Interface, host: Host): Promise<void> {
-    const { interactive } = this.#options;
+    const { interactive } = this.options;
     for await (const typed of lines) {
       const line = typed.trim();
       if (/^\/(q|quit|exit)$/i.test(line)) break;
@@ -152,7 +150,7 @@ export class TerminalPlatform implements Platform {
     try {
       if (!line) return;
       const wasMessage = await this.#dispatch(line, invoker, host);
-      if (wasMessage || !this.#options.interactive) await Promise.race([host.settled(PLACE), released]);
+      if (wasMessage || !this.options.interactive) await Promise.race([host.settled(PLACE), released]);
     } finally {
       this.#releases.delete(invoker.id);
       this.#busy--;
@@ -171,7 +169,7 @@ export class TerminalPlatform implements Platform {
       const reply = await host.invoke({ ...invoker, command, options, target, pressed });
       for (const message of reply.messages) this.#show(invoker.id, message);
     } else if (pressed) {
-      this.#show(invoker.id, { text: TERMINAL[this.#options.locale].noButton });
+      this.#show(invoker.id, { text: TERMINAL[this.options.locale].noButton });
     } else {
       await host.receive({
         ...invoker,
@@ -187,7 +185,7 @@ export class TerminalPlatform implements Platform {
 
   /** A person gets the prompt back with the answer, though a task runs on. A pipe is read on for an approval. */
   #release({ replyTo, draft, buttons = [] }: Outgoing): void {
-    if (this.#options.interactive) {
+    if (this.options.interactive) {
       if (replyTo && !draft) this.#releases.get(replyTo)?.();
     } else if (buttons.length > 0) {
       for (const release of this.#releases.values()) release();
@@ -196,7 +194,7 @@ export class TerminalPlatform implements Platform {
 
   #invoker(): Invoker {
     const may = { manageMessages: true, manageServer: true };
-    return { id: randomUUID(), place: PLACE, member: this.#member, locale: this.#options.locale, may };
+    return { id: randomUUID(), place: PLACE, member: this.#member, locale: this.options.locale, may };
   }
 
   #show(id: string, { text, file, buttons = [], draft = false }: Outgoing): void {
@@ -205,7 +203,7 @@ export class TerminalPlatform implements Platform {
     const parts = [
       withoutEscapes(text, draft),
       file?.content,
-      menu && `${TERMINAL[this.#options.locale].press} ${menu}`,
+      menu && `${TERMINAL[this.options.locale].press} ${menu}`,
     ];
     this.#screen.show(id, parts.filter(Boolean).join("\n\n"), draft);
   }

@@ -8,30 +8,28 @@ function printable(text: string): string {
 
 /** Prints messages that may still grow. A terminal cannot edit, so a rewritten one is printed again. */
 export class Screen {
-  readonly #output: Writable;
-  readonly #prompt: () => Interface | undefined;
   #open: { id: string; text: string } | undefined;
 
   /** @param prompt the line editor, while its prompt is showing */
-  constructor(output: Writable, prompt: () => Interface | undefined) {
-    this.#output = output;
-    this.#prompt = prompt;
-  }
+  constructor(
+    private readonly output: Writable,
+    private readonly prompt: () => Interface | undefined,
+  ) {}
 
   show(id: string, content: string, isDraft: boolean): void {
     const text = printable(content);
     const open = this.#open;
-    const prompt = this.#prompt();
+    const prompt = this.prompt();
     if (prompt && !open) {
-      moveCursor(this.#output, 0, -prompt.getCursorPos().rows);
-      cursorTo(this.#output, 0);
-      clearScreenDown(this.#output);
+      moveCursor(this.output, 0, -prompt.getCursorPos().rows);
+      cursorTo(this.output, 0);
+      clearScreenDown(this.output);
     }
     const grows = open?.id === id && text.startsWith(open.text);
-    this.#output.write(grows ? text.slice(open.text.length) : `${open ? "\n" : ""}${text}`);
+    this.output.write(grows ? text.slice(open.text.length) : `${open ? "\n" : ""}${text}`);
     this.#open = isDraft ? { id, text } : undefined;
     if (isDraft) return;
-    this.#output.write("\n");
+    this.output.write("\n");
     prompt?.prompt(true);
   }
 }

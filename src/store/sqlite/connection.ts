@@ -11,16 +11,13 @@ const MAX_PREPARED_STATEMENTS = 200;
 
 /** libsql as Kysely wants it, made safe against a locked, full or damaged database. */
 export class Connection implements SqliteDatabase {
-  readonly #libsql: Libsql.Database;
   /** Kysely prepares each query anew, which costs libsql more than running it. */
   readonly #statements = new Map<string, SqliteStatement>();
   #lockedOut = false;
   #isFull = false;
   #damage: unknown;
 
-  constructor(libsql: Libsql.Database) {
-    this.#libsql = libsql;
-  }
+  constructor(private readonly libsql: Libsql.Database) {}
 
   prepare(query: string): SqliteStatement {
     if (query === "begin") return asStatement(() => this.#begin());
@@ -46,14 +43,14 @@ export class Connection implements SqliteDatabase {
   }
 
   close(): void {
-    this.#libsql.close();
+    this.libsql.close();
   }
 
   #prepared(query: string): SqliteStatement {
     let statement = this.#statements.get(query);
     if (!statement) {
       if (this.#statements.size >= MAX_PREPARED_STATEMENTS) this.#statements.clear();
-      statement = this.#libsql.prepare(query) as unknown as SqliteStatement;
+      statement = this.libsql.prepare(query) as unknown as SqliteStatement;
       this.#statements.set(query, statement);
     }
     return statement;
@@ -64,11 +61,11 @@ export class Connection implements SqliteDatabase {
    * and from then on other writes would report success without being committed.
    */
   #write<T>(act: () => T): T {
-    if (this.#libsql.inTransaction) return act();
+    if (this.libsql.inTransaction) return act();
     this.#begin();
     try {
       const result = act();
-      this.#libsql.exec("commit");
+      this.libsql.exec("commit");
       return result;
     } finally {
       this.#rollBack();
@@ -80,7 +77,7 @@ export class Connection implements SqliteDatabase {
     // Writing to a damaged file could spread the damage.
     if (this.#damage) throw this.#damage;
     try {
-      this.#watch(() => this.#libsql.exec("begin immediate"));
+      this.#watch(() => this.libsql.exec("begin immediate"));
       this.#setLockedOut(false);
     } catch (error) {
       this.#setLockedOut(codeOf(error).startsWith("SQLITE_BUSY"));
@@ -90,13 +87,13 @@ export class Connection implements SqliteDatabase {
 
   /** After a full disk SQLite has rolled back by itself, and a second rollback would hide the cause. */
   #rollBack(): void {
-    if (this.#libsql.inTransaction) this.#libsql.exec("rollback");
+    if (this.libsql.inTransaction) this.libsql.exec("rollback");
   }
 
   #setLockedOut(lockedOut: boolean): void {
     if (lockedOut === this.#lockedOut) return;
     this.#lockedOut = lockedOut;
-    this.#libsql.exec(`pragma busy_timeout = ${lockedOut ? IMPATIENT_TIMEOUT_MS : BUSY_TIMEOUT_MS}`);
+    this.libsql.exec(`pragma busy_timeout = ${lockedOut ? IMPATIENT_TIMEOUT_MS : BUSY_TIMEOUT_MS}`);
   }
 
   #watch<T>(act: () => T): T {

@@ -34,16 +34,12 @@ export interface Spenders {
 
 /** The turns and spending tables as figures. It reads no text. */
 export class Stats {
-  readonly #db: Db;
-
-  constructor(db: Db) {
-    this.#db = db;
-  }
+  constructor(private readonly db: Db) {}
 
   async *tallies(span: Span): AsyncGenerator<Tally> {
-    for await (const slice of slicesOf(this.#db, span)) {
+    for await (const slice of slicesOf(this.db, span)) {
       // One joined string crosses from the database many times faster than a row for each turn.
-      const rows = await this.#db
+      const rows = await this.db
         .selectFrom("turns")
         .select([
           TURN_STATE.as("state"),
@@ -70,7 +66,7 @@ export class Stats {
 
   /** The total of each of the days, in their order. */
   async spentOn(days: readonly string[]): Promise<number[]> {
-    const rows = await this.#db
+    const rows = await this.db
       .selectFrom("spending")
       .select(["day", "amount"])
       .where("day", "in", days)
@@ -85,7 +81,7 @@ export class Stats {
     const all = new Map<string, Spender>();
     const today = days.at(-1);
     for (const day of days) {
-      const { joined } = await this.#db
+      const { joined } = await this.db
         .selectFrom("spending")
         .select(sql<string | null>`string_agg(amount || ' ' || subject, ${sql.lit("\n")})`.as("joined"))
         .where("day", "=", day)

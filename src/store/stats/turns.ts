@@ -38,11 +38,7 @@ export interface TurnView {
 
 /** The turns table as a list to look through. */
 export class TurnViews {
-  readonly #db: Db;
-
-  constructor(db: Db) {
-    this.#db = db;
-  }
+  constructor(private readonly db: Db) {}
 
   async one(id: string): Promise<TurnView | undefined> {
     return (await this.#newest([sql`id = ${id}`], 1))[0];
@@ -50,7 +46,7 @@ export class TurnViews {
 
   /** Unfinished turns, those at work before those that wait. */
   async open(limit: number): Promise<{ count: number; turns: TurnView[] }> {
-    const rows = await this.#db
+    const rows = await this.db
       .selectFrom("turns")
       .select(["id", "status", "created_at"])
       .where("finished_at", "is", null)
@@ -69,7 +65,7 @@ export class TurnViews {
     const span = { from: 0, to: after ? after.createdAt + 1 : Number.MAX_SAFE_INTEGER };
     const conditions = conditionsOf(filter);
     const found: TurnView[] = [];
-    for await (const slice of slicesOf(this.#db, span)) {
+    for await (const slice of slicesOf(this.db, span)) {
       // SQL searches the stored JSON, keys and all, so what it finds is checked against the text itself.
       for (let past: RawBuilder<boolean>[] = []; ; ) {
         const page = await this.#newest([slice, ...conditions, ...past], limit);
@@ -85,7 +81,7 @@ export class TurnViews {
 
   /** The name on a member's newest turn that still has its text. */
   async nameOf(member: string): Promise<string | undefined> {
-    const row = await this.#db
+    const row = await this.db
       .selectFrom("turns")
       .select("id")
       .where("member", "=", member)
@@ -97,7 +93,7 @@ export class TurnViews {
   }
 
   async #newest(conditions: RawBuilder<boolean>[], limit: number): Promise<TurnView[]> {
-    const rows = await this.#db
+    const rows = await this.db
       .selectFrom("turns")
       .selectAll()
       .select(TURN_STATE.as("state"))

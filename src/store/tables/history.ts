@@ -16,11 +16,7 @@ export interface ErasedTurn {
 
 /** The turns table as memory. */
 export class History {
-  readonly #db: Db;
-
-  constructor(db: Db) {
-    this.#db = db;
-  }
+  constructor(private readonly db: Db) {}
 
   /** The newest `limit` remembered turns from position `start` up to, not including, `end`. Oldest first. */
   async between(
@@ -29,7 +25,7 @@ export class History {
     onDamaged: (id: string, error: unknown) => void,
   ): Promise<RememberedTurn[]> {
     const { rows } = await execute<StoredTurn>(
-      this.#db,
+      this.db,
       `select ${TURN_COLUMNS.join()} from turns
         where conversation = $1 and position >= $2 and position < $3 and request is not null
         order by position desc limit $4`,
@@ -47,7 +43,7 @@ export class History {
 
   async countWithText(ids: readonly string[]): Promise<number> {
     if (ids.length === 0) return 0;
-    const rows = await this.#db
+    const rows = await this.db
       .selectFrom("turns")
       .select("id")
       .where("id", "in", ids)
@@ -57,7 +53,7 @@ export class History {
   }
 
   async hasOtherSpeakers(conversation: string, member: string): Promise<boolean> {
-    const row = await this.#db
+    const row = await this.db
       .selectFrom("turns")
       .select("id")
       .where("conversation", "=", conversation)
@@ -70,13 +66,13 @@ export class History {
 
   /** Deletes the text and files of up to `limit` turns. Ids and usage stay, so a replay is recognised. */
   async erase(erasure: Erasure, now: number, limit: number): Promise<ErasedTurn[]> {
-    const chosen = this.#db
+    const chosen = this.db
       .selectFrom("turns")
       .select("id")
       .where("request", "is not", null)
       .where(conditionOf(erasure))
       .limit(limit);
-    const erased = await this.#db
+    const erased = await this.db
       .updateTable("turns")
       .set({
         request: null,
@@ -92,7 +88,7 @@ export class History {
       .returning(["id", "conversation", "position"])
       .execute();
     const ids = erased.map((turn) => turn.id);
-    if (ids.length > 0) await this.#db.deleteFrom("attachments").where("turn", "in", ids).execute();
+    if (ids.length > 0) await this.db.deleteFrom("attachments").where("turn", "in", ids).execute();
     return erased;
   }
 }

@@ -7,20 +7,17 @@ import type { Db } from "../schema.js";
 /** Keeps keyv's entries in our own database, so that one file is the whole state. */
 class TableAdapter implements KeyvStoreAdapter {
   readonly opts = {};
-  readonly #db: Db;
 
-  constructor(db: Db) {
-    this.#db = db;
-  }
+  constructor(private readonly db: Db) {}
 
   async get<Value>(key: string): Promise<StoredData<Value> | undefined> {
     const query = "select value from keyv where key = $1";
-    return (await execute<{ value: StoredData<Value> }>(this.#db, query, [escapeKey(key)])).rows[0]?.value;
+    return (await execute<{ value: StoredData<Value> }>(this.db, query, [escapeKey(key)])).rows[0]?.value;
   }
 
   async set(key: string, value: string, ttl?: number): Promise<void> {
     const fields = { value, expires_at: ttl ? Date.now() + ttl : null };
-    await this.#db
+    await this.db
       .insertInto("keyv")
       .values({ key: escapeKey(key), ...fields })
       .onConflict((conflict) => conflict.column("key").doUpdateSet(fields))
@@ -28,12 +25,12 @@ class TableAdapter implements KeyvStoreAdapter {
   }
 
   async delete(key: string): Promise<boolean> {
-    const result = await this.#db.deleteFrom("keyv").where("key", "=", escapeKey(key)).executeTakeFirst();
+    const result = await this.db.deleteFrom("keyv").where("key", "=", escapeKey(key)).executeTakeFirst();
     return result.numDeletedRows > 0;
   }
 
   async clear(): Promise<void> {
-    await this.#db.deleteFrom("keyv").execute();
+    await this.db.deleteFrom("keyv").execute();
   }
 
   /** Errors are thrown, never emitted. */

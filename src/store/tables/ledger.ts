@@ -18,15 +18,11 @@ type Account = Pick<Reservation, "day" | "member" | "server">;
 
 /** What has been spent each day, and what is reserved for calls under way. Change it in a transaction. */
 export class Ledger {
-  readonly #db: Db;
-
-  constructor(db: Db) {
-    this.#db = db;
-  }
+  constructor(private readonly db: Db) {}
 
   async balance({ day, member, server }: Account): Promise<{ spent: Amounts; reserved: Amounts }> {
     const { rows } = await execute<Record<`${"spent" | "reserved"}_${keyof Amounts}`, number>>(
-      this.#db,
+      this.db,
       `select
         coalesce((select amount from spending where day = $1 and scope = 'member' and subject = $2), 0) as spent_member,
         coalesce((select amount from spending where day = $1 and scope = 'server' and subject = $3), 0) as spent_server,
@@ -45,16 +41,16 @@ export class Ledger {
   }
 
   async reserve(reservation: Reservation): Promise<void> {
-    await insertNew(this.#db, "reservations", reservation);
+    await insertNew(this.db, "reservations", reservation);
   }
 
   async settle(reservation: Reservation, amount: number, usage: Usage): Promise<void> {
     const { id, day, member, server, conversation, turn } = reservation;
-    const removal = await execute(this.#db, "delete from reservations where id = $1", [id]);
+    const removal = await execute(this.db, "delete from reservations where id = $1", [id]);
     // If it is gone, it has been charged already: as abandoned, or by an attempt that seemed to fail.
     if (removal.numAffectedRows === 0n) return;
     await execute(
-      this.#db,
+      this.db,
       `insert into spending (day, amount, scope, subject)
         values ($1, $2, 'total', ''), ($1, $2, 'member', $3), ($1, $2, 'conversation', $4)
           ${server === null ? "" : ", ($1, $2, 'server', $5)"}
@@ -64,7 +60,7 @@ export class Ledger {
     // An estimate may be fractional, which PostgreSQL refuses for an integer column.
     const tokens = [usage.input, usage.cacheRead, usage.cacheWrite, usage.output].map(Math.round);
     await execute(
-      this.#db,
+      this.db,
       `update turns set cost = cost + $1, input_tokens = input_tokens + $2, cache_read_tokens = cache_read_tokens + $3,
         cache_write_tokens = cache_write_tokens + $4, output_tokens = output_tokens + $5 where id = $6`,
       [amount, ...tokens, turn],
@@ -73,7 +69,7 @@ export class Ledger {
 
   /** Nobody will report what these calls cost, so they count as their worst case. */
   async chargeAbandoned(which: Share | { before: number }): Promise<void> {
-    const abandoned = await this.#db
+    const abandoned = await this.db
       .selectFrom("reservations")
       .selectAll()
       .where("before" in which ? sql<boolean>`created_at < ${which.before}` : inShare(which))

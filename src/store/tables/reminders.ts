@@ -15,15 +15,11 @@ function readable(row: ReminderRow): Reminder[] {
 }
 
 export class Reminders {
-  readonly #db: Db;
-
-  constructor(db: Db) {
-    this.#db = db;
-  }
+  constructor(private readonly db: Db) {}
 
   async insert({ id, dueAt, ...details }: Reminder): Promise<void> {
     const { place, member } = details;
-    await this.#db
+    await this.db
       .insertInto("reminders")
       .values({
         member: memberKey(place, member),
@@ -39,7 +35,7 @@ export class Reminders {
 
   /** Finds one that has just ended too, so that a recovered tool call does not set it again. */
   async find(member: string, id: string): Promise<Reminder | undefined> {
-    const row = await this.#db
+    const row = await this.db
       .selectFrom("reminders")
       .selectAll()
       .where("member", "=", member)
@@ -49,7 +45,7 @@ export class Reminders {
   }
 
   async pending(member: string): Promise<Reminder[]> {
-    const rows = await this.#db
+    const rows = await this.db
       .selectFrom("reminders")
       .selectAll()
       .where("member", "=", member)
@@ -61,7 +57,7 @@ export class Reminders {
 
   /** One that cannot be read is reported and put off, so that it holds up no other. */
   async due(share: Share, now: number, limit: number, onDamaged?: (id: string) => void): Promise<Reminder[]> {
-    const rows = await this.#db
+    const rows = await this.db
       .selectFrom("reminders")
       .selectAll()
       .where("attempt_at", "<=", now)
@@ -90,7 +86,7 @@ export class Reminders {
   }
 
   async deleteEnded(before: number): Promise<void> {
-    await this.#db
+    await this.db
       .deleteFrom("reminders")
       .where("attempt_at", "is", null)
       .where("due_at", "<", before)
@@ -98,12 +94,12 @@ export class Reminders {
   }
 
   async deleteAllOf(member: string): Promise<void> {
-    await this.#db.deleteFrom("reminders").where("member", "=", member).execute();
+    await this.db.deleteFrom("reminders").where("member", "=", member).execute();
   }
 
   /** Does not revive a reminder that was cancelled meanwhile. */
   async #update(member: string, id: string, fields: Partial<ReminderRow>): Promise<void> {
-    await this.#db
+    await this.db
       .updateTable("reminders")
       .set(fields)
       .where("member", "=", member)

@@ -18,11 +18,7 @@ const NEXT_POSITION = `position = (select coalesce(max(position), 0) + 1 from tu
 
 /** The turns table as a queue and a crash journal. `History` reads the same rows as memory. */
 export class Turns {
-  readonly #db: Db;
-
-  constructor(db: Db) {
-    this.#db = db;
-  }
+  constructor(private readonly db: Db) {}
 
   /**
    * False if the message is already known. Without an owner only the fact is stored, with no text:
@@ -30,7 +26,7 @@ export class Turns {
    */
   async insert(turn: Turn, owner: string | undefined): Promise<boolean> {
     const { place, member } = turn.request;
-    return insertNew(this.#db, "turns", {
+    return insertNew(this.db, "turns", {
       id: turn.id,
       platform: place.platform,
       route: place.route,
@@ -64,7 +60,7 @@ export class Turns {
     } satisfies Updateable<TurnRow>).filter(([, value]) => value !== undefined);
     const assignments = fields.map(([column], index) => `${column} = $${index + 1}`);
     const { numAffectedRows } = await execute(
-      this.#db,
+      this.db,
       `update turns set ${[...assignments, ...(remember ? [NEXT_POSITION] : [])].join()}
         where id = $${fields.length + 1} and owner = $${fields.length + 2} and finished_at is null`,
       [...fields.map(([, value]) => value), id, owner],
@@ -73,22 +69,22 @@ export class Turns {
   }
 
   async has(id: string): Promise<boolean> {
-    return (await this.#db.selectFrom("turns").select("id").where("id", "=", id).execute()).length > 0;
+    return (await this.db.selectFrom("turns").select("id").where("id", "=", id).execute()).length > 0;
   }
 
   async isErased(id: string): Promise<boolean> {
-    const row = await this.#db.selectFrom("turns").select("ending").where("id", "=", id).executeTakeFirst();
+    const row = await this.db.selectFrom("turns").select("ending").where("id", "=", id).executeTakeFirst();
     return row?.ending === "erased";
   }
 
   /** Records how a turn that was stored without text ended. */
   async conclude(id: string, ending: Turn["ending"], now: number): Promise<void> {
-    await this.#db.updateTable("turns").set({ ending, finished_at: now }).where("id", "=", id).execute();
+    await this.db.updateTable("turns").set({ ending, finished_at: now }).where("id", "=", id).execute();
   }
 
   /** The ids of a share's unfinished turns: those that had begun, then the queued, oldest first. */
   async unfinished(share: Share): Promise<string[]> {
-    const rows = await this.#db
+    const rows = await this.db
       .selectFrom("turns")
       .select(["id", "status", "created_at"])
       .where("finished_at", "is", null)
@@ -104,7 +100,7 @@ export class Turns {
   /** Takes a turn over. Only one that was cut off at work counts as recovered. */
   async adopt(id: string, owner: string): Promise<Turn | undefined> {
     const cutOff = sql<number>`case when owner is not null and status <> 'queued' then 1 else 0 end`;
-    const row = await this.#db
+    const row = await this.db
       .updateTable("turns")
       .set({ owner, recoveries: sql`recoveries + ${cutOff}` })
       .where("id", "=", id)
@@ -115,7 +111,7 @@ export class Turns {
   }
 
   async release(owner: string): Promise<void> {
-    await this.#db
+    await this.db
       .updateTable("turns")
       .set({ owner: null })
       .where("finished_at", "is", null)
@@ -125,7 +121,7 @@ export class Turns {
 
   /** Marks a conversation's unanswered turns as stopped, all or one member's, and returns their ids. */
   async requestStop(place: Place, member: string | undefined): Promise<string[]> {
-    const rows = await this.#db
+    const rows = await this.db
       .updateTable("turns")
       .set({ ending: "stopped" })
       .where("finished_at", "is", null)
@@ -138,7 +134,7 @@ export class Turns {
   }
 
   async countAccepted(member: string, since: number): Promise<number> {
-    const row = await this.#db
+    const row = await this.db
       .selectFrom("turns")
       .select(sql<number>`count(*)`.as("count"))
       .where("member", "=", member)
@@ -150,7 +146,7 @@ export class Turns {
 
   /** Where a share's turns since a time took place, the most recently active first. */
   async activePlaces(share: Share, since: number, limit: number): Promise<Place[]> {
-    const rows = await this.#db
+    const rows = await this.db
       .selectFrom("turns")
       .select([
         "conversation",
