@@ -12,7 +12,7 @@ interface Adapter {
 const ADAPTERS: Record<Protocol, () => Promise<Adapter>> = {
   anthropic: () => import("./anthropic.js"),
   openai: () => import("./openai.js"),
-  responses: () => import("./openai.js"),
+  responses: () => import("./responses.js"),
 };
 
 /** Makes no request. Throws a SetupError if the key or the address is unusable. */

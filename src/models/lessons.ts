@@ -104,8 +104,14 @@ const LESSONS: readonly Lesson[] = [
     },
   },
   {
+    says: "has no reasoning to send back",
+    refusal: /encrypted content is not supported/i,
+    change: () => ({ reasoning: "never" }),
+  },
+  {
     says: "refused the reasoning of an earlier step",
-    refusal: /different conversation|thinking|signature|server_tool_use|encrypted.content|encrypted_/i,
+    refusal:
+      /different conversation|thinking|signature|server_tool_use|encrypted.content|encrypted_|\brs_\w/i,
     change: ({ request }) => hasReasoning(request) && { reasoning: "never" },
     isPassing: true,
   },

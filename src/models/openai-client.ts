@@ -4,8 +4,9 @@ import { MINUTE } from "../base/time/clock.js";
 import { brokenOff } from "./endings.js";
 import { isErrorBody } from "./error-body.js";
 import { reportedError } from "./faults.js";
-import type { StreamListener } from "./model.js";
+import type { ModelRequest, StreamListener } from "./model.js";
 import { providerFetch } from "./provider-fetch.js";
+import type { Quirks } from "./quirks.js";
 import { type ModelSettings, NO_KEY } from "./settings.js";
 
 // A local server is silent while it loads the model, and some hosted ones while the model reasons.
@@ -27,11 +28,20 @@ export function createClient(settings: ModelSettings): OpenAI {
   });
 }
 
+/** What a response answers. */
+export interface Origin {
+  request: ModelRequest;
+  quirks: Quirks;
+  model: string;
+}
+
 export interface Exchange<Event> {
   path: string;
   body: object;
   stallMs: number | undefined;
   listener: StreamListener;
+  /** An event that says nothing, not even that the request has been taken. */
+  isPrelude?(event: Event): boolean;
   onEvent(event: Event): void;
 }
 
@@ -41,7 +51,7 @@ export interface Exchange<Event> {
  */
 export async function exchange<Event>(
   client: OpenAI,
-  { path, body, stallMs = STALL_MS, listener, onEvent }: Exchange<Event>,
+  { path, body, stallMs = STALL_MS, listener, isPrelude, onEvent }: Exchange<Event>,
 ): Promise<{ saidDone: boolean }> {
   // The SDK would never take its listener off the caller's signal.
   const attempt = new AbortController();
@@ -63,17 +73,23 @@ export async function exchange<Event>(
   }
 
   let state: "sent" | "opened" | "accepted" = "sent";
+  let hadPrelude = false;
   try {
     const response = await client.post(path, { body, stream: true, signal: attempt.signal }).asResponse();
     state = "opened";
     const source = { headers: response.headers, body: response.body && watched(response.body) };
     for await (const event of Stream.fromSSEResponse<Event>(source as unknown as Response, attempt, client)) {
       if (isErrorBody(event)) throw reportedError(event);
+      if (isPrelude?.(event)) {
+        hadPrelude = true;
+        continue;
+      }
       if (state === "opened") listener.onAccepted(undefined);
       state = "accepted";
       onEvent(event);
     }
     attempt.signal.throwIfAborted();
+    if (state === "opened" && hadPrelude) throw brokenOff();
     return { saidDone: DONE.test(tail) };
   } catch (error) {
     // A stream that opens with an error is a refusal. One that falls silent may be billed for hidden work.

@@ -1,12 +1,12 @@
-import { randomUUID } from "node:crypto";
 import type OpenAI from "openai";
+import { stopWithCalls, withUniqueIds } from "./calls.js";
 import { brokenOff, stopOf } from "./endings.js";
 import { reportedError } from "./faults.js";
 import type { AssistantBlock, StopReason, ToolCall, Usage } from "./messages.js";
-import { ModelError, type ModelRequest, type ModelResponse, type StreamListener } from "./model.js";
+import { ModelError, type ModelResponse, type StreamListener } from "./model.js";
+import type { Origin } from "./openai-client.js";
 import type { Kept, Reasoning } from "./openai-request.js";
 import { type ReportedUsage, readUsage } from "./openai-usage.js";
-import type { Quirks } from "./quirks.js";
 import { TextFilter } from "./text-filter.js";
 import { withEstimates } from "./tokens.js";
 
@@ -14,12 +14,6 @@ type CallFragment = OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall & { extra_c
 type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & Reasoning;
 /** Kimi reports usage inside the choice, and OpenRouter an error. */
 type Choice = OpenAI.ChatCompletionChunk.Choice & { usage?: ReportedUsage; error?: unknown };
-
-interface Origin {
-  request: ModelRequest;
-  quirks: Quirks;
-  model: string;
-}
 
 /** Puts a response together from its chunks. The SDK's helper would keep only the last bit of reasoning. */
 export class Completion {
@@ -65,8 +59,7 @@ export class Completion {
     const { answer, thinking, hasLeaked } = this.#text.end(ending === "end" || ending === "tool_calls");
     const hasAnswer = answer.trim() !== "";
     if (ending === "context_full" && !hasAnswer) throw new ModelError("too_long", { reason: this.#finish });
-    const mayCall = request.tools.length > 0 && request.toolChoice === "auto";
-    const stop = hasLeaked && ending !== "refusal" ? "malformed" : this.#stop(ending, mayCall, hasAnswer);
+    const stop = stopWithCalls(ending, request, { calls: this.#calls, hasAnswer, hasLeaked });
 
     const content: AssistantBlock[] = [];
     if (stop !== "refusal" && stop !== "malformed") {
@@ -98,14 +91,6 @@ export class Completion {
     if ((this.#usage?.completion_tokens ?? 0) >= this.#origin.request.maxOutputTokens) return "max_tokens";
     if (!this.#calls.every((call) => isJson(call.arguments || "{}"))) throw brokenOff();
     return "end";
-  }
-
-  #stop(ending: StopReason, mayCall: boolean, hasAnswer: boolean): StopReason {
-    if (ending !== "end" && ending !== "tool_calls") return ending;
-    // Several servers say "stop" after calls, so the calls decide.
-    if (this.#calls.length === 0) return ending === "tool_calls" ? "malformed" : "end";
-    if (mayCall) return "tool_calls";
-    return hasAnswer ? "end" : "malformed";
   }
 
   #addDelta(delta: Delta): void {
@@ -157,14 +142,6 @@ export class Completion {
   #countUsage(): Usage {
     return withEstimates(readUsage(this.#usage ?? {}), this.#origin.request, this.#written);
   }
-}
-
-function withUniqueIds(calls: ToolCall[]): ToolCall[] {
-  return calls.map((call, position) => {
-    const isUsable = call.id !== "" && calls.findIndex(({ id }) => id === call.id) === position;
-    const id = isUsable ? call.id : `call_${randomUUID().replaceAll("-", "")}`;
-    return { ...call, id, arguments: call.arguments.trim() || "{}" };
-  });
 }
 
 function isJson(text: string): boolean {

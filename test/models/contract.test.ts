@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { callsOf, type ImageBlock, type Message, promptTokens, textOf } from "../../src/models/messages.js";
-import { claude, deepseek, ollama, step, TOOLS, user } from "./harness.js";
+import { claude, deepseek, gpt, ollama, step, TOOLS, user } from "./harness.js";
 
 const never = new Promise(() => {});
 const CALL = { name: "calculate", input: { text: "（3＋4）×2" } };
@@ -21,11 +21,19 @@ const call = fc.record({
 });
 const opaque = fc.record({
   type: fc.constant("opaque" as const),
-  model: fc.constantFrom("anthropic/claude-sonnet-5-6", "openai/deepseek-flash", "openai/qwen3-vl:8b"),
+  model: fc.constantFrom(
+    "anthropic/claude-sonnet-5-6",
+    "openai/deepseek-flash",
+    "openai/qwen3-vl:8b",
+    "openai/gpt-6-astra",
+  ),
   data: fc.constantFrom<unknown>(
     null,
     7,
     { reasoning: "\ud83d" },
+    { type: "reasoning", id: "rs_1", summary: [] },
+    { type: "reasoning", id: "rs_2", summary: [], encrypted_content: "\ud83d" },
+    { phase: "commentary" },
     { prefix: "old", block: { type: "thinking" } },
   ),
 });
@@ -46,6 +54,7 @@ describe.each([
   ["Claude", claude],
   ["DeepSeek", deepseek],
   ["Ollama", ollama],
+  ["Responses", gpt],
 ])("%s", (_name, start) => {
   test("streams text and reports the usage that the server counted", async () => {
     const { server, ask, shown, accepted } = await start();
@@ -237,7 +246,7 @@ describe.each([
 });
 
 test("a conversation survives a change of provider between turns and between steps", async () => {
-  const models = [await claude(), await deepseek(), await ollama()];
+  const models = [await claude(), await deepseek(), await ollama(), await gpt()];
   const history: Message[][] = [];
   for (const opener of models) {
     for (const closer of models) {
@@ -250,5 +259,5 @@ test("a conversation survives a change of provider between turns and between ste
       history.push([...current, ...step(await closer.ask({ history, current }))]);
     }
   }
-  expect(models[2]?.server.requests.at(-1)?.allText).toMatch(/turn 0.*turn 8/s);
+  expect(models[3]?.server.requests.at(-1)?.allText).toMatch(/turn 0.*turn 15/s);
 });

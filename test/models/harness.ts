@@ -8,6 +8,7 @@ import {
   startAnthropicServer,
 } from "../support/anthropic-server.js";
 import { startOpenAiServer } from "../support/openai-server.js";
+import { startResponsesServer } from "../support/responses-server.js";
 
 export const TOOLS = ["calculate", "get_weather"].map((name) => ({
   name,
@@ -92,6 +93,11 @@ export async function ollama(settings: Settings = {}, options: AnthropicServerOp
     apiKey: undefined,
     ...settings,
   });
+}
+
+export async function gpt(settings: Settings = {}, options: AnthropicServerOptions = {}) {
+  const server = await startResponsesServer(options);
+  return attach(server, { provider: "openai", protocol: "responses", name: "gpt-6-astra", ...settings });
 }
 
 /** A fetch that answers every request with these server-sent events, for what no stand-in sends. */

@@ -14,6 +14,8 @@ export interface HttpError {
   /** Seconds, or a header value as it stands. */
   retryAfter?: number | string;
   code?: string;
+  /** The field of the request that is at fault. */
+  param?: string;
 }
 
 export interface Reply {

@@ -1,0 +1,26 @@
+import type OpenAI from "openai";
+import { adaptiveModel } from "./adaptive.js";
+import type { Model } from "./model.js";
+import { createClient, exchange } from "./openai-client.js";
+import { encodeRequest } from "./responses-request.js";
+import { Output } from "./responses-stream.js";
+import { idOf, type ModelSettings } from "./settings.js";
+
+/** OpenAI sends these before it has looked at the prompt or the account, so a free refusal may follow. */
+const PRELUDE = ["response.created", "response.queued", "response.in_progress"];
+
+export function connect(settings: ModelSettings): Model {
+  const client = createClient(settings);
+  return adaptiveModel(settings, async (request, quirks, listener) => {
+    const output = new Output({ request, quirks, model: idOf(settings) }, listener);
+    await exchange<OpenAI.Responses.ResponseStreamEvent>(client, {
+      path: "/responses",
+      body: encodeRequest(request, settings, quirks),
+      stallMs: settings.stallMs,
+      listener,
+      isPrelude: ({ type }) => PRELUDE.includes(type),
+      onEvent: (event) => output.add(event),
+    });
+    return output.finish();
+  });
+}
