@@ -1,13 +1,15 @@
 import type { Finding } from "../base/errors.js";
+import { formatDollars } from "../base/text/figures.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig } from "../config/load.js";
 import { checksFor, runCheck, settingFindings } from "./setup/checks.js";
+import { liveChecks } from "./setup/live-checks.js";
 import { redactor } from "./setup/redact.js";
 
 const MARKS = { ok: "✓", warning: "!", failure: "✗" };
 
 /** Resolves to 2 if a setting is wrong, 1 if a check fails, and otherwise 0. */
-export async function doctor(): Promise<number> {
+export async function doctor({ live = false }: { live?: boolean }): Promise<number> {
   const environment = readEnvironment();
   const inspection = inspectConfig(environment, ["platform", "model"]);
   const redact = redactor(environment.variables);
@@ -21,8 +23,16 @@ export async function doctor(): Promise<number> {
   };
 
   report("Settings", settingFindings(inspection));
+  let spent = 0;
+  const onCost = (dollars: number): void => {
+    spent += dollars;
+  };
+  const checks = [
+    ...checksFor(inspection.config, environment.variables),
+    ...(live ? liveChecks(inspection.config, environment.variables, onCost) : []),
+  ];
   // They run side by side, and are printed in order.
-  const running = checksFor(inspection.config, environment.variables).map((check) => ({
+  const running = checks.map((check) => ({
     title: check.title,
     findings: runCheck(check, inspection.wrong),
   }));
@@ -30,6 +40,7 @@ export async function doctor(): Promise<number> {
 
   const count = (status: Finding["status"]): number => all.filter((each) => each.status === status).length;
   process.stdout.write(`\n${count("failure")} failure(s), ${count("warning")} warning(s).\n`);
+  if (live) process.stdout.write(`The live calls cost ${formatDollars(spent)}.\n`);
   if (inspection.faults.length > 0) return 2;
   return count("failure") > 0 ? 1 : 0;
 }

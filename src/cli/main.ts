@@ -51,8 +51,9 @@ program
 program
   .command("doctor")
   .description("check the settings and everything that they name, with a fix for each failure")
-  .action(async () => {
-    exitCode = await (await import("./doctor.js")).doctor();
+  .option("--live", "also try each model with a few real calls, for at most $0.50 a model")
+  .action(async (options: { live?: boolean }) => {
+    exitCode = await (await import("./doctor.js")).doctor(options);
   });
 
 program

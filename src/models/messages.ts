@@ -32,6 +32,8 @@ export const usageSchema = z.object({
   searches: z.number(),
   /** What the call cost, where the provider says so. */
   dollars: z.number().optional(),
+  /** The provider left out a count. */
+  isEstimated: z.boolean().optional(),
 });
 
 export const sourceSchema = z.object({ title: z.string(), url: z.string() });

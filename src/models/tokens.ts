@@ -82,5 +82,6 @@ export function withEstimates(reported: Usage, request: ModelRequest, written: s
     ...reported,
     input: promptTokens(reported) > 0 ? reported.input : estimatePrompt(),
     output: reported.output || Math.max(1, estimateTokens(written)),
+    ...((promptTokens(reported) === 0 || reported.output === 0) && { isEstimated: true }),
   };
 }

@@ -21,6 +21,7 @@ export interface Check {
   title: string;
   /** With one of these wrong, the check would go by its default, and could send a key to the wrong server. */
   dependsOn: readonly string[];
+  limitMs?: number;
   run(): Promise<Finding[]>;
 }
 
@@ -28,7 +29,7 @@ export interface Check {
 export async function runCheck(
   check: Check,
   wrong: readonly string[],
-  limitMs = LIMIT_MS,
+  limitMs = check.limitMs ?? LIMIT_MS,
 ): Promise<Finding[]> {
   const blocking = wrong.filter((name) => check.dependsOn.includes(name)).join(", ");
   if (blocking) return [{ status: "warning", detail: "Not checked.", fix: `Correct ${blocking} first.` }];

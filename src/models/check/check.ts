@@ -1,7 +1,7 @@
 import type { Finding } from "../../base/errors.js";
 import { findFault } from "../connect.js";
 import type { ModelSettings } from "../settings.js";
-import { explainFailedCheck } from "./explain.js";
+import { explainFailedCall } from "./explain.js";
 
 interface Checks {
   check(settings: ModelSettings): Promise<Finding>;
@@ -15,7 +15,7 @@ export async function checkModel(settings: ModelSettings): Promise<Finding> {
   const fault = findFault(settings);
   if (fault) return fault;
   const { check } = await checksOf(settings);
-  return check(settings).catch((error: unknown) => explainFailedCheck(error, settings));
+  return check(settings).catch((error: unknown) => explainFailedCall(error, settings));
 }
 
 /** The names of the chat models that the key can use. Rejects if the server does not tell. */

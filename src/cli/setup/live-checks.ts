@@ -1,0 +1,43 @@
+import type { Finding } from "../../base/errors.js";
+import { withDeadline } from "../../base/flow/async.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
+import type { Variables } from "../../config/environment.js";
+import { modelPrice } from "../../config/models.js";
+import type { Config } from "../../config/schema.js";
+import { type Check, modelCheck, modelsToCheck, reachModel } from "./checks.js";
+
+const DOLLARS_PER_MODEL = 0.5;
+const OUTPUT_TOKENS = 2048;
+const MS_PER_MODEL = 3 * MINUTE;
+
+const UNPRICED: Finding = {
+  status: "warning",
+  detail: "Not tried, as its cost could not be bounded.",
+  fix: "Give it a price in MODEL_PRICES.",
+};
+
+/** The only checks that cost money. */
+export function liveChecks(config: Config, variables: Variables, onCost: (dollars: number) => void): Check[] {
+  const ids = modelsToCheck(config, variables);
+  const limits = {
+    dollars: Math.min(DOLLARS_PER_MODEL, config.TOTAL_DAILY_USD / ids.length),
+    outputTokens: Math.min(OUTPUT_TOKENS, config.MAX_OUTPUT_TOKENS),
+  };
+  return ids.map((id) => ({
+    title: `Live calls to ${id}`,
+    dependsOn: [...modelCheck(config, id).dependsOn, "MODEL_PRICES", "TOTAL_DAILY_USD"],
+    // The check stops itself first, so that it can still tell what it found and spent.
+    limitMs: MS_PER_MODEL + 10 * SECOND,
+    async run(): Promise<Finding[]> {
+      const price = modelPrice(config, id);
+      if (!price) return [UNPRICED];
+      const { checkLive } = await import("../../models/check/live.js");
+      const settings = await reachModel(config, id);
+      const { findings, dollars } = await withDeadline(MS_PER_MODEL, undefined, (signal) =>
+        checkLive(settings, price, { ...limits, signal }),
+      );
+      onCost(dollars);
+      return findings;
+    },
+  }));
+}

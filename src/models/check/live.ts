@@ -1,0 +1,197 @@
+import { randomInt } from "node:crypto";
+import type { Finding } from "../../base/errors.js";
+import { formatCount, formatDollars } from "../../base/text/figures.js";
+import { connectModel } from "../connect.js";
+import { callsOf, type ImageBlock, type Message, promptTokens, textOf } from "../messages.js";
+import type { ModelRequest, ModelResponse, ToolSpec } from "../model.js";
+import type { Price } from "../prices.js";
+import { type ModelSettings, settingName } from "../settings.js";
+import { explainFailedCall } from "./explain.js";
+import { OverAllowance, Trial, type TrialLimits } from "./trial.js";
+
+/** Claude and OpenAI cache no prompt of fewer than 1,024 tokens. */
+const PADDING = "This line only makes the prompt long enough to be cached.\n".repeat(110);
+const SYSTEM = `You are testing a chatbot's connection. Do as you are asked, in few words.\n\n${PADDING}`;
+
+const TOOL: ToolSpec = {
+  name: "get_locker_number",
+  description: "Looks up the number of a person's locker.",
+  inputSchema: { type: "object", properties: { person: { type: "string" } }, required: ["person"] },
+};
+
+const GREEN_SQUARE: ImageBlock = {
+  type: "image",
+  mediaType: "image/png",
+  base64:
+    "iVBORw0KGgoAAAANSUhEUgAAAEAAAABAAQMAAACQp+OdAAAAA1BMVEUAqgDzkmm5AAAAD0lEQVR42mNgGAWjgHwAAAJAAAHgTR1EAAAAAElFTkSuQmCC",
+};
+
+/** Has a short, paid conversation with the model, as chat would. */
+export async function checkLive(
+  settings: ModelSettings,
+  price: Price,
+  limits: TrialLimits,
+): Promise<{ findings: Finding[]; dollars: number }> {
+  const trial = new Trial(await connectModel(settings), price, limits);
+  const findings: Finding[] = [];
+  for (const [title, step] of stepsOf(trial, settings)) {
+    const finding = await step().catch((error: unknown) => explain(error, settings, limits));
+    findings.push({ ...finding, detail: `${title}: ${finding.detail}` });
+    if (finding.status === "failure") break;
+  }
+  return { findings: [...findings, ...observations(trial), costFinding(trial)], dollars: trial.dollars };
+}
+
+/** Each step builds on the conversation that the ones before it have had. */
+function stepsOf(trial: Trial, settings: ModelSettings): [title: string, () => Promise<Finding>][] {
+  const { model } = trial;
+  const number = String(randomInt(100, 1000));
+  const firstTurn: Message[] = [user(`What is the number of 小岚's locker? Look it up with ${TOOL.name}.`)];
+  const ask = (current: Message[], rest: Partial<ModelRequest> = {}): Promise<ModelResponse> =>
+    trial.call({ system: SYSTEM, tools: [TOOL], toolChoice: "auto", history: [], current, ...rest });
+  const keep = ({ content }: ModelResponse): void =>
+    void firstTurn.push({ role: "assistant", content, model: model.id });
+
+  async function toolRound(): Promise<Finding> {
+    const first = await ask(firstTurn);
+    keep(first);
+    const calls = callsOf(first.content);
+    if (calls.length === 0) {
+      const detail = model.can.useTools
+        ? "the model did not call the tool."
+        : "the server takes no tools for this model.";
+      const fix =
+        settings.protocol === "openai" && /^gpt-\d/.test(settings.name)
+          ? `Set ${settingName(settings, "PROTOCOL")}=responses, if the server has that API.`
+          : "For reminders, search and the other tools, choose a model that calls them.";
+      return (model.can.useTools && abnormalEnding(first)) || { status: "warning", detail, fix };
+    }
+    firstTurn.push({
+      role: "tool",
+      answers: calls.map(({ id }) => ({ callId: id, content: number, isError: false })),
+    });
+    // As for the last step of a turn, which some servers treat differently.
+    const second = await ask(firstTurn, { toolChoice: "none" });
+    keep(second);
+    return judge(
+      second,
+      new RegExp(number),
+      "the model called the tool and used its result.",
+      "the model called the tool, but its answer leaves out the result.",
+    );
+  }
+
+  async function followUp(): Promise<Finding> {
+    const response = await ask([user("Whose locker did I ask about? Give just the name, with no tool.")], {
+      history: [firstTurn],
+    });
+    return judge(
+      response,
+      /小[岚嵐]|xiao ?lan/i,
+      "the model remembers the earlier turn.",
+      "the server took the earlier turn, but the answer does not show it.",
+    );
+  }
+
+  async function image(): Promise<Finding> {
+    if (!model.can.seeImages)
+      return {
+        status: "ok",
+        detail: "none are sent to this model. If it can see them, set MODEL_IMAGES=on.",
+      };
+    const question = {
+      type: "text",
+      text: "What colour is this picture? One English word, with no tool.",
+    } as const;
+    const response = await ask([{ role: "user", content: [GREEN_SQUARE, question] }]);
+    if (!model.can.seeImages)
+      return {
+        status: "warning",
+        detail: "the server takes none for this model.",
+        fix: "The bot leaves them out. To have them read, choose another model.",
+      };
+    return judge(
+      response,
+      /green|绿|綠/i,
+      "the model saw the picture.",
+      "the server took the picture, but the model did not name its colour.",
+    );
+  }
+
+  return [
+    ["Tools", toolRound],
+    ["Follow-up", followUp],
+    ["Images", image],
+  ];
+}
+
+function user(text: string): Message {
+  return { role: "user", content: [{ type: "text", text }] };
+}
+
+function judge(response: ModelResponse, expected: RegExp, right: string, wrong: string): Finding {
+  if (expected.test(textOf(response.content))) return { status: "ok", detail: right };
+  const fix = "Try it in `liaobot chat`. If it errs there too, choose a stronger model.";
+  return abnormalEnding(response) ?? { status: "warning", detail: wrong, fix };
+}
+
+function abnormalEnding({ stop, content }: ModelResponse): Finding | undefined {
+  if (stop === "max_tokens") {
+    const fix = "If the model thinks at length, lower MODEL_EFFORT.";
+    return { status: "warning", detail: "the answer ran into the limit on output.", fix };
+  }
+  const isWhole = stop === "tool_calls" || (stop === "end" && textOf(content).trim() !== "");
+  if (isWhole) return undefined;
+  const fix = "Run this again. If it recurs, the server does not suit this model: try another of either.";
+  return {
+    status: "failure",
+    detail: `there was no usable answer (${stop === "end" ? "empty" : stop}).`,
+    fix,
+  };
+}
+
+function explain(error: unknown, settings: ModelSettings, { signal }: TrialLimits): Finding {
+  if (error instanceof OverAllowance) {
+    const fix =
+      "Lower MAX_OUTPUT_TOKENS or raise TOTAL_DAILY_USD for this run, or try the model in `liaobot chat`.";
+    return { status: "failure", detail: `not tried, as ${error.message}.`, fix };
+  }
+  if (signal.aborted) {
+    const fix = "A local server may still be loading the model. Run this again, or lower MODEL_EFFORT.";
+    return { status: "failure", detail: "the time for this check ran out.", fix };
+  }
+  return { ...explainFailedCall(error, settings), status: "failure" };
+}
+
+function observations({ responses }: Trial): Finding[] {
+  if (responses.length === 0) return [];
+  const reasons = responses.some(({ content }) => content.some(({ type }) => type === "opaque"));
+  const reasoning: Finding = {
+    status: "ok",
+    detail: `Reasoning: ${reasons ? "the model reasons" : "none came back"}.`,
+  };
+  if (responses.some(({ usage }) => usage.isEstimated)) {
+    const fix = "Hidden reasoning is then not counted, so compare the bot's costs with your bill.";
+    return [
+      reasoning,
+      { status: "warning", detail: "Usage: not reported, so tokens and costs are estimated.", fix },
+    ];
+  }
+  const sum = (count: (response: ModelResponse) => number): string =>
+    formatCount(responses.reduce((total, response) => total + count(response), 0));
+  const cached = responses.some(({ usage }) => usage.cacheRead > 0)
+    ? `${sum(({ usage }) => usage.cacheRead)} tokens were read from it`
+    : "no reads were reported. Some providers cache only longer prompts";
+  return [
+    reasoning,
+    {
+      status: "ok",
+      detail: `Usage: reported, ${sum(({ usage }) => promptTokens(usage))} tokens in and ${sum(({ usage }) => usage.output)} out.`,
+    },
+    { status: "ok", detail: `Cache: ${cached}.` },
+  ];
+}
+
+function costFinding({ dollars, isUpperBound }: Trial): Finding {
+  return { status: "ok", detail: `Cost: ${isUpperBound ? "at most " : ""}${formatDollars(dollars)}.` };
+}
