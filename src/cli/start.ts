@@ -5,7 +5,7 @@ import { createLogger } from "../base/log.js";
 import { createNetwork } from "../base/net/network.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig, type Need } from "../config/load.js";
-import { configuredPlatforms } from "../platforms/configured.js";
+import { configuredPlatforms } from "../platforms/table.js";
 import { isOnTerminal, readSettings } from "./settings.js";
 import { shutdownController } from "./shutdown.js";
 
@@ -20,7 +20,9 @@ export async function start(): Promise<number> {
   const { signal: stop } = shutdownController(log);
   const network = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
   const announce = (line: string): void => void process.stdout.write(`${line}\n`);
-  const platforms = await configuredPlatforms(config, { network, log, announce });
+  const platforms = await Promise.all(
+    configuredPlatforms(config).map(({ create }) => create(config, { network, log, announce })),
+  );
   // V8 lets the heap grow fourfold between collections. Beside an index, 40 MB are worth the extra CPU.
   // It counts from the next collection, so it has to be set before the rest is loaded.
   if (existsSync(config.KNOWLEDGE_DIR)) setFlagsFromString("--heap-growing-percent=50");

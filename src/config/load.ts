@@ -5,7 +5,7 @@ import { type Environment, readTextFile, type Variables } from "./environment.js
 import { providersInUse } from "./models.js";
 import { type Access, providerSettings, resolveProvider } from "./providers.js";
 import { defaultModel, missingForModels, modelWarnings, providerIssues } from "./review-models.js";
-import { type Config, configSchema, SETTING_NAMES, type Settings } from "./schema.js";
+import { type Config, CREDENTIALS, configSchema, SETTING_NAMES, type Settings } from "./schema.js";
 
 /** What a command cannot do without. */
 export type Need = "platform" | "model";
@@ -60,7 +60,8 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
   const warnings = [...(environment.warnings ?? []), ...misspellings(environment, settings)];
   const missing: string[] = [];
   if (needs.includes("platform")) {
-    if (!variables.DISCORD_TOKEN && !variables.TELEGRAM_TOKEN) missing.push(NO_TOKEN);
+    const credentials = Object.values(CREDENTIALS).flat();
+    if (!credentials.some((name) => variables[name])) missing.push(NO_TOKEN);
     if (settings.SHARD_IDS?.some((id) => id >= (settings.SHARD_COUNT ?? Infinity)))
       faults.push("SHARD_IDS must all be below SHARD_COUNT: the first shard is 0.");
   }

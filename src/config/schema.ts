@@ -126,6 +126,9 @@ export const configSchema = z.object({
 export type Settings = z.output<typeof configSchema>;
 export type SettingName = keyof Settings;
 
+/** A platform is switched on by giving these. */
+export const CREDENTIALS = { Discord: ["DISCORD_TOKEN"], Telegram: ["TELEGRAM_TOKEN"] } as const;
+
 export const SETTING_NAMES = Object.keys(configSchema.shape) as SettingName[];
 
 /** The settings, with the host's zone filled in and SYSTEM_PROMPT_FILE read into SYSTEM_PROMPT. */

@@ -11,8 +11,10 @@ import { mainModelId, modelIds, modelSettings } from "../../config/models.js";
 import { lacksKey, providerSettings } from "../../config/providers.js";
 import { isModelUnnamed } from "../../config/review-models.js";
 import type { Config } from "../../config/schema.js";
+import { CREDENTIALS } from "../../config/schema.js";
 import { checkModel } from "../../models/check/check.js";
 import { type ModelSettings, splitId } from "../../models/settings.js";
+import { configuredPlatforms, type PlatformEntry } from "../../platforms/table.js";
 
 /** Above every check's own timeouts, whose messages say more. */
 const LIMIT_MS = 40 * SECOND;
@@ -54,23 +56,15 @@ export function settingFindings({ faults, warnings }: Inspection): Finding[] {
 
 /** None of them logs in to a gateway, polls or takes a lock, so they can run beside the bot. */
 export function checksFor(config: Config, variables: Variables): Check[] {
-  const platforms = PLATFORMS.filter((platform) => variables[tokenName(platform)]);
   return [
     storageCheck(config),
     proxyCheck(config),
-    ...platforms.map((platform) => platformCheck(config, platform)),
+    ...configuredPlatforms(variables).map((platform) => platformCheck(config, platform)),
     ...modelsToCheck(config, variables).map((id) => modelCheck(config, id)),
     knowledgeCheck(config),
     mcpCheck(config, variables),
     ...(config.TOOL_MODULES.length > 0 ? [ownToolsCheck(config)] : []),
   ];
-}
-
-export const PLATFORMS = ["Discord", "Telegram"] as const;
-export type PlatformName = (typeof PLATFORMS)[number];
-
-export function tokenName(platform: PlatformName): "DISCORD_TOKEN" | "TELEGRAM_TOKEN" {
-  return platform === "Discord" ? "DISCORD_TOKEN" : "TELEGRAM_TOKEN";
 }
 
 function networkOf(config: Config): Promise<Network> {
@@ -79,23 +73,14 @@ function networkOf(config: Config): Promise<Network> {
 
 export function platformCheck(
   config: Config,
-  platform: PlatformName,
+  platform: PlatformEntry,
   onInvite?: (url: string) => void,
 ): Check {
-  const urlName = platform === "Discord" ? "DISCORD_API_URL" : "TELEGRAM_API_URL";
   return {
-    title: platform,
-    dependsOn: [tokenName(platform), urlName, "HTTPS_PROXY"],
+    title: platform.name,
+    dependsOn: [...CREDENTIALS[platform.name], platform.address, "HTTPS_PROXY"],
     async run(): Promise<Finding[]> {
-      const access = {
-        token: config[tokenName(platform)] ?? "",
-        apiUrl: config[urlName],
-        network: await networkOf(config),
-      };
-      const { findings, inviteUrl } =
-        platform === "Discord"
-          ? await (await import("../../platforms/discord/check.js")).checkDiscord(access)
-          : await (await import("../../platforms/telegram/check.js")).checkTelegram(access);
+      const { findings, inviteUrl } = await platform.check(config, await networkOf(config));
       if (inviteUrl) onInvite?.(inviteUrl);
       return findings;
     },
@@ -134,8 +119,7 @@ function storageCheck(config: Config): Check {
 }
 
 function proxyCheck(config: Config): Check {
-  const isTelegramOnly = config.TELEGRAM_TOKEN && !config.DISCORD_TOKEN;
-  const urlName = isTelegramOnly ? "TELEGRAM_API_URL" : "DISCORD_API_URL";
+  const urlName = configuredPlatforms(config)[0]?.address ?? "DISCORD_API_URL";
   const targetUrl = new URL(config[urlName]).origin;
   return {
     title: "Proxy",

@@ -1,10 +1,12 @@
 import { accessSync, constants } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { SetupError } from "../../base/errors.js";
-import { shellLocale } from "../../base/locale/catalogue.js";
+import { LANGUAGE_NAMES, shellLocale } from "../../base/locale/catalogue.js";
 import { readEnvironment, type Variables } from "../../config/environment.js";
 import { inspectConfig } from "../../config/load.js";
-import { PLATFORMS, platformCheck, tokenName } from "./checks.js";
+import { CREDENTIALS } from "../../config/schema.js";
+import { configuredPlatforms, PLATFORMS } from "../../platforms/table.js";
+import { platformCheck } from "./checks.js";
 import { chooseModel } from "./choose-model.js";
 import { Interview } from "./interview.js";
 import type { Prompts } from "./prompts.js";
@@ -17,8 +19,6 @@ interface GuideOptions {
   processVariables?: NodeJS.ProcessEnv;
 }
 
-const LANGUAGES = { en: "English", "zh-CN": "简体中文", "zh-TW": "繁體中文" };
-
 /** Asks, checks, and only then writes. Resolves to whether the settings are now free of faults. */
 export async function guideSetup(
   prompts: Prompts,
@@ -26,7 +26,7 @@ export async function guideSetup(
 ): Promise<boolean> {
   const { variables } = readEnvironment(path, processVariables);
   requireWritable(dirname(resolve(path)));
-  const texts = SETUP[await prompts.choose("Language / 语言 / 語言", LANGUAGES, shellLocale(variables))];
+  const texts = SETUP[await prompts.choose("Language / 语言 / 語言", LANGUAGE_NAMES, shellLocale(variables))];
   const interview = new Interview(prompts, texts, variables, processVariables);
   const invitations = await choosePlatforms(interview);
   await chooseModel(interview);
@@ -63,33 +63,28 @@ function requireWritable(folder: string): void {
 /** Resolves to an invitation for each platform. */
 async function choosePlatforms(interview: Interview): Promise<string[]> {
   const { prompts, texts, before } = interview;
-  const present = PLATFORMS.filter((platform) => before[tokenName(platform)]);
-  const labels = { Discord: "Discord", Telegram: "Telegram", both: texts.both };
-  const choice = await prompts.choose(
+  const present = configuredPlatforms(before).map(({ name }) => name);
+  const labels = { ...Object.fromEntries(PLATFORMS.map(({ name }) => [name, name])), both: texts.both };
+  const choice = await prompts.choose<string>(
     texts.platform,
     labels,
     present.length > 1 ? "both" : (present[0] ?? "Discord"),
   );
 
   const invitations: string[] = [];
-  for (const platform of choice === "both" ? PLATFORMS : [choice]) {
-    const name = tokenName(platform);
-    let invitation = texts.inviteLater(platform);
-    prompts.tell("note", texts.whereToken[platform]);
-    await interview.askUntilChecked(
-      platform,
-      () =>
-        interview.ask(name, {
-          message: texts.token(platform),
-          invalid: texts.badSecret,
-          fallback: interview.variables[name],
-          isSecret: true,
-        }),
-      () =>
-        platformCheck(interview.config, platform, (url) => {
-          invitation = `${texts.invite[platform]}\n${url}`;
-        }),
-    );
+  for (const platform of PLATFORMS.filter(({ name }) => choice === name || choice === "both")) {
+    const { name } = platform;
+    let invitation = texts.inviteLater(name);
+    const question = { message: texts.token(name), invalid: texts.badSecret, isSecret: true };
+    const ask = async (): Promise<void> => {
+      for (const setting of CREDENTIALS[name])
+        await interview.ask(setting, { ...question, fallback: interview.variables[setting] });
+    };
+    const onInvite = (url: string): void => {
+      invitation = `${texts.invite[name]}\n${url}`;
+    };
+    prompts.tell("note", texts.whereToken[name]);
+    await interview.askUntilChecked(name, ask, () => platformCheck(interview.config, platform, onInvite));
     invitations.push(invitation);
   }
   return invitations;

@@ -1,0 +1,56 @@
+import type { Finding } from "../base/errors.js";
+import type { Logger } from "../base/log.js";
+import type { Network } from "../base/net/network.js";
+import { type Config, CREDENTIALS } from "../config/schema.js";
+import type { Platform } from "./platform.js";
+
+interface Surroundings {
+  network: Network;
+  log: Logger;
+  /** Prints a line for the operator. */
+  announce(line: string): void;
+}
+
+export interface PlatformEntry {
+  name: keyof typeof CREDENTIALS;
+  /** The setting that holds the service's address. */
+  address: Extract<keyof Config, `${string}_API_URL`>;
+  create(config: Config, surroundings: Surroundings): Promise<Platform>;
+  /** It can run beside the bot. */
+  check(config: Config, network: Network): Promise<{ findings: Finding[]; inviteUrl?: string }>;
+}
+
+/** An adapter is loaded only when its row is used. */
+export const PLATFORMS: readonly PlatformEntry[] = [
+  {
+    name: "Discord",
+    address: "DISCORD_API_URL",
+    create: async (config, rest) =>
+      (await import("./discord/platform.js")).createDiscordPlatform({ ...discord(config), ...rest }),
+    check: async (config, network) =>
+      (await import("./discord/check.js")).checkDiscord({ ...discord(config), network }),
+  },
+  {
+    name: "Telegram",
+    address: "TELEGRAM_API_URL",
+    create: async (config, rest) =>
+      (await import("./telegram/platform.js")).createTelegramPlatform({ ...telegram(config), ...rest }),
+    check: async (config, network) =>
+      (await import("./telegram/check.js")).checkTelegram({ ...telegram(config), network }),
+  },
+];
+
+type Login = { token: string; apiUrl: string };
+
+function discord(config: Config): Login & { shardIds?: number[]; shardCount?: number } {
+  const { DISCORD_TOKEN: token = "", DISCORD_API_URL: apiUrl } = config;
+  return { token, apiUrl, shardIds: config.SHARD_IDS, shardCount: config.SHARD_COUNT };
+}
+
+function telegram({ TELEGRAM_TOKEN: token = "", TELEGRAM_API_URL: apiUrl }: Config): Login {
+  return { token, apiUrl };
+}
+
+export function configuredPlatforms(settings: Readonly<Record<string, unknown>>): PlatformEntry[] {
+  return PLATFORMS.filter(({ name }) => CREDENTIALS[name].some((setting) => settings[setting]));
+}
