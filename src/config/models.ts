@@ -3,6 +3,7 @@ import { parseNoProxy } from "../base/net/no-proxy.js";
 import { libraryPrice } from "../models/price-library.js";
 import { type Price, priceOf } from "../models/prices.js";
 import { type ModelSettings, settingName, splitId } from "../models/settings.js";
+import { readModelId } from "./fields.js";
 import type { Config, Settings } from "./schema.js";
 
 type ModelConfig = Pick<Settings, "MODEL_PROVIDER" | "MODEL" | "MODEL_CHOICES" | "FALLBACK_MODEL">;
@@ -40,7 +41,10 @@ export function modelSettings(config: Config, id: string, fetch: typeof globalTh
 export function modelPrice(config: Config, id: string): Price | undefined {
   const model = splitId(id);
   const access = config.providers.get(model.provider);
-  return priceOf(id, config.MODEL_PRICES) ?? (access && libraryPrice({ ...model, ...access }));
+  // A provider's name is read in any case, here as in MODEL_PROVIDER.
+  const byId = Object.entries(config.MODEL_PRICES).map(([key, price]) => [readModelId(key) ?? key, price]);
+  const own = { ...Object.fromEntries(byId), ...config.MODEL_PRICES };
+  return priceOf(id, own) ?? (access && libraryPrice({ ...model, ...access }));
 }
 
 /** The model servers on this machine that would be asked through the proxy. */

@@ -164,6 +164,15 @@ test.each([
   expect(inspect({ ANTHROPIC_API_KEY: "k", ...given }).faults).toEqual([expect.stringMatching(fault)]);
 });
 
+test("the operator's price wins over the table's and the library's, however the provider is spelt", () => {
+  const { config } = inspect({
+    MODEL_PROVIDER: "DeepSeek",
+    FALLBACK_MODEL: "moonshot/kimi-k2.6",
+    MODEL_PRICES: "DeepSeek/deepseek-flash=7/7,kimi-k2.6=7/7",
+  });
+  expect(modelIds(config).map((id) => modelPrice(config, id)?.input)).toEqual([7, 7]);
+});
+
 test("an address that cannot be read does not send the key to the preset's", () => {
   const { faults, main } = inspect({
     MODEL_PROVIDER: "deepseek",

@@ -5,7 +5,7 @@ import { addUsage, NO_USAGE } from "../../src/models/messages.js";
 import { costOf } from "../../src/models/prices.js";
 import type { ModelSettings } from "../../src/models/settings.js";
 import { ableModel } from "../support/able-model.js";
-import { claude, deepseek, ollama } from "./harness.js";
+import { claude, deepseek, gpt, ollama } from "./harness.js";
 
 const PRICE = { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5 };
 
@@ -16,18 +16,28 @@ async function run(settings: ModelSettings, limits = {}) {
   return { ...result, report: report.join("\n") };
 }
 
-test.each([claude, deepseek])("an able model passes, and costs what the server counted", async (start) => {
-  const { server, settings } = await start();
+test.each([claude, deepseek, gpt])(
+  "an able model passes, and costs what the server counted",
+  async (start) => {
+    const { server, settings } = await start();
+    server.respondWith(ableModel);
+    const { report, dollars } = await run(settings);
+    expect(report).toMatch(
+      /^ok Tools.*\nok Follow-up.*\nok Images: the model saw.*\nok Reasoning: the model reasons.*\nok Usage: reported.*\nok Cache: [\d,]+ tokens.*\nok Cost: \$0\.0/,
+    );
+    expect(server.requests).toHaveLength(4);
+    expect(dollars).toBeCloseTo(
+      costOf(server.requests.map(({ usage }) => usage).reduce(addUsage, NO_USAGE), PRICE),
+      9,
+    );
+  },
+);
+
+test("a server that would ignore tool_choice gets the call and its result as such", async () => {
+  const { server, settings } = await ollama();
   server.respondWith(ableModel);
-  const { report, dollars } = await run(settings);
-  expect(report).toMatch(
-    /^ok Tools.*\nok Follow-up.*\nok Images: the model saw.*\nok Reasoning: the model reasons.*\nok Usage: reported.*\nok Cache: [\d,]+ tokens.*\nok Cost: \$0\.0/,
-  );
-  expect(server.requests).toHaveLength(4);
-  expect(dollars).toBeCloseTo(
-    costOf(server.requests.map(({ usage }) => usage).reduce(addUsage, NO_USAGE), PRICE),
-    9,
-  );
+  expect((await run(settings)).report).toMatch(/^ok Tools/);
+  expect(server.requests[1]?.toolResults).toHaveLength(1);
 });
 
 test("a model without tools, sight, reasoning or usage is told as such", async () => {

@@ -83,7 +83,7 @@ async function askForPrice(interview: Interview, fallback: string | undefined): 
   const id = mainModelId(config);
   if (modelPrice(config, id)) return;
   // With its provider, so that a local model's price is never taken for a hosted namesake's.
-  const entry = (price: string): string => `${id}=${price.replace(/[$\s]/g, "")}`;
+  const entry = (price: string): string => `${id}=${price.normalize("NFKC").replace(/[$\s]/g, "")}`;
   const isPrice = (price: string): boolean => configSchema.shape.MODEL_PRICES.safeParse(entry(price)).success;
   const price = await prompts.ask({
     message: texts.price(config.MODEL),

@@ -24,7 +24,10 @@ export async function check(settings: ModelSettings): Promise<Finding> {
       fix: "Lower MODEL_EFFORT, or remove it.",
     };
   }
-  return { status: "ok", detail: `The key works and ${name} is available.` };
+  return {
+    status: "ok",
+    detail: `The ${settings.apiKey ? "key works" : "server answers"} and ${name} is available.`,
+  };
 }
 
 export async function list(settings: ModelSettings): Promise<string[]> {

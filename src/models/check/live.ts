@@ -3,7 +3,7 @@ import type { Finding } from "../../base/errors.js";
 import { formatCount, formatDollars } from "../../base/text/figures.js";
 import { connectModel } from "../connect.js";
 import { callsOf, type ImageBlock, type Message, promptTokens, textOf } from "../messages.js";
-import type { ModelRequest, ModelResponse, ToolSpec } from "../model.js";
+import type { ModelResponse, ToolSpec } from "../model.js";
 import type { Price } from "../prices.js";
 import { type ModelSettings, settingName } from "../settings.js";
 import { explainFailedCall } from "./explain.js";
@@ -47,8 +47,8 @@ function stepsOf(trial: Trial, settings: ModelSettings): [title: string, () => P
   const { model } = trial;
   const number = String(randomInt(100, 1000));
   const firstTurn: Message[] = [user(`What is the number of 小岚's locker? Look it up with ${TOOL.name}.`)];
-  const ask = (current: Message[], rest: Partial<ModelRequest> = {}): Promise<ModelResponse> =>
-    trial.call({ system: SYSTEM, tools: [TOOL], toolChoice: "auto", history: [], current, ...rest });
+  const ask = (current: Message[], history: Message[][] = []): Promise<ModelResponse> =>
+    trial.call({ system: SYSTEM, tools: [TOOL], toolChoice: "auto", history, current });
   const keep = ({ content }: ModelResponse): void =>
     void firstTurn.push({ role: "assistant", content, model: model.id });
 
@@ -70,8 +70,7 @@ function stepsOf(trial: Trial, settings: ModelSettings): [title: string, () => P
       role: "tool",
       answers: calls.map(({ id }) => ({ callId: id, content: number, isError: false })),
     });
-    // As for the last step of a turn, which some servers treat differently.
-    const second = await ask(firstTurn, { toolChoice: "none" });
+    const second = await ask(firstTurn);
     keep(second);
     return judge(
       second,
@@ -82,9 +81,10 @@ function stepsOf(trial: Trial, settings: ModelSettings): [title: string, () => P
   }
 
   async function followUp(): Promise<Finding> {
-    const response = await ask([user("Whose locker did I ask about? Give just the name, with no tool.")], {
-      history: [firstTurn],
-    });
+    const response = await ask(
+      [user("Whose locker did I ask about? Give just the name, with no tool.")],
+      [firstTurn],
+    );
     return judge(
       response,
       /小[岚嵐]|xiao ?lan/i,
