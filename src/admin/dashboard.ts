@@ -17,6 +17,7 @@ import type { AdminEnv, View } from "./view.js";
 
 const TURNS_PER_PAGE = 50;
 const OPEN_TURNS_SHOWN = 8;
+const FAILURES_SHOWN = 5;
 
 const text = z.string().trim().max(MAX_FILTER_LENGTH).transform(wellFormed);
 const overviewQuery = z.object({ days: text.default("7") });
@@ -37,12 +38,17 @@ const listQuery = z
 
 /** The pages. All of them only read. */
 export function dashboard(
-  { store, config, now }: Pick<Services, "store" | "config" | "now">,
+  { store, config, models, now }: Pick<Services, "store" | "config" | "models" | "now">,
   statuses: () => Status[],
 ): Hono<AdminEnv> {
   const turns = new TurnViews(store.database.db);
   const renderNow = async (view: View): Promise<Html> =>
-    nowPanel(view, statuses(), await turns.open(OPEN_TURNS_SHOWN));
+    nowPanel(
+      view,
+      statuses(),
+      await turns.open(OPEN_TURNS_SHOWN),
+      models.failures().slice(0, FAILURES_SHOWN),
+    );
 
   // Tabs that ask at the same time share one scan.
   const building = new Map<number, Promise<Report>>();
@@ -74,7 +80,8 @@ export function dashboard(
     .get("/turn", async (c) => {
       const { query, view } = readQuery(c, turnQuery);
       const turn = await turns.one(query.id);
-      return turn ? c.html(turnPage(view, turn)) : c.html(problemPage(view, "notFound"), 404);
+      const failures = models.failures().filter(({ turnId }) => turnId === query.id);
+      return turn ? c.html(turnPage(view, turn, failures)) : c.html(problemPage(view, "notFound"), 404);
     });
 }
 

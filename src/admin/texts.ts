@@ -36,6 +36,7 @@ export const DASHBOARD = catalogue({
     now: {
       title: "Right now",
       idle: "Nothing is running.",
+      failedCalls: "Failed model calls",
       more: (count: number): string => `${count} more`,
       starting: "starting",
       standby: "standing by",
@@ -153,6 +154,7 @@ export const DASHBOARD = catalogue({
     now: {
       title: "当前",
       idle: "没有进行中的对话。",
+      failedCalls: "失败的模型调用",
       more: (count: number): string => `还有 ${count} 个`,
       starting: "启动中",
       standby: "待命中",
@@ -268,6 +270,7 @@ export const DASHBOARD = catalogue({
     now: {
       title: "目前",
       idle: "沒有進行中的對話。",
+      failedCalls: "失敗的模型呼叫",
       more: (count: number): string => `還有 ${count} 個`,
       starting: "啟動中",
       standby: "待命中",

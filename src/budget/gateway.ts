@@ -3,7 +3,7 @@ import type { ModelCall } from "../agent/step.js";
 import { backoffMs, retrying } from "../base/flow/async.js";
 import type { Logger } from "../base/log.js";
 import { type Clock, MINUTE, SECOND } from "../base/time/clock.js";
-import { ModelError, type ModelResponse } from "../models/model.js";
+import { ModelError, type ModelFault, type ModelResponse } from "../models/model.js";
 import { OverBudgetError, type Payer } from "./budget.js";
 import { type Attempt, type Meter, type PricedModel, type SizedRequest, worstCaseOf } from "./meter.js";
 
@@ -22,6 +22,17 @@ export interface GatewayCall extends SizedRequest {
   onDraft?(text: string): void;
 }
 
+/** One failed attempt, for the operator. */
+export interface FailedCall {
+  at: number;
+  turnId: string;
+  model: string;
+  kind: ModelFault;
+  /** The status, and what the provider said. */
+  reason: string;
+}
+
+const FAILURES_KEPT = 1000;
 const ATTEMPTS = 4;
 const ATTEMPTS_BEFORE_FALLBACK = 2;
 const LONGEST_BACKOFF_MS = 8 * SECOND;
@@ -36,6 +47,7 @@ export class ModelGateway {
   readonly #log: Logger;
   readonly #now: Clock;
   readonly #downUntil = new Map<PricedModel, number>();
+  readonly #failures: FailedCall[] = [];
 
   constructor(models: Models, meter: Meter, log: Logger, now: Clock) {
     this.#models = models;
@@ -51,6 +63,11 @@ export class ModelGateway {
   seesImages(modelId: string): boolean {
     const { choices, fallback } = this.#models;
     return [...choices, fallback].some((entry) => entry?.model.id === modelId && entry.model.can.seeImages);
+  }
+
+  /** The latest of this process, newest first. */
+  failures(): readonly FailedCall[] {
+    return this.#failures;
   }
 
   worstCase(call: SizedRequest & Pick<GatewayCall, "modelId">): number {
@@ -111,14 +128,18 @@ export class ModelGateway {
   #withRetries(priced: PricedModel, attempt: Attempt, attempts: number): Promise<ModelResponse> {
     const waitMs = (error: unknown, failures: number): number | undefined => {
       if (!(error instanceof ModelError)) return undefined;
-      this.#log.warn(
-        { turn: attempt.payer.turnId, model: priced.model.id, failures, err: error },
-        "model call failed",
-      );
+      this.#report(error, attempt.payer.turnId, priced.model.id, failures);
       if (error.kind !== "unavailable" || failures >= attempts) return undefined;
       const wait = error.retryAfterMs ?? backoffMs(failures, LONGEST_BACKOFF_MS);
       return wait <= LONGEST_RETRY_AFTER_MS ? wait : undefined;
     };
     return retrying(() => this.#meter.generate(priced, attempt), waitMs, attempt.signal);
+  }
+
+  #report(err: ModelError, turnId: string, model: string, failures: number): void {
+    this.#log.warn({ turn: turnId, model, failures, err }, "model call failed");
+    const reason = [err.status && `HTTP ${err.status}`, err.reason].filter(Boolean).join(" ");
+    this.#failures.unshift({ at: this.#now(), turnId, model, kind: err.kind, reason });
+    this.#failures.splice(FAILURES_KEPT);
   }
 }

@@ -71,9 +71,13 @@ async function answer(work: Work): Promise<Result> {
   if (outcome.kind !== "failed") {
     const kept = endingOf(outcome) === "context_full" ? halved(prompt.window) : prompt.window;
     if (kept !== window) await memory.save(kept);
-    if (prompt.window.summary.length < window.summary.length) await memory.dropSummary(window.conversation);
-    if (prompt.window.turns.length === 0 && window.turns.length > 0) notices.push(texts.historySetAside);
+    if (prompt.isSummaryToBlame) await memory.dropSummary(window.conversation);
+    if (prompt.hasSetMoreAside || (prompt.window.turns.length === 0 && window.turns.length > 0))
+      notices.push(texts.historySetAside);
     if (prompt.files !== files) await bot.store.attachments.replace(journal.turn.id, prompt.files);
+  } else if (outcome.reason === "too_long" && journal.turn.steps.length === 0 && prompt.isMostlyHistory) {
+    // A history that has outgrown the model, as after a change to a smaller one, would fail every turn.
+    await memory.save(halved(prompt.window));
   }
 
   const text = (outcome.kind !== "failed" && outcome.text) || findings(journal.turn);

@@ -24,7 +24,13 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
   // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
   const needsNoWord = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
   const explanation = ending === "answered" || needsNoWord ? [] : [explainEnding(bot, ending, turn.request)];
-  return { text: wellFormed(result.text), notices: [...result.notices, ...explanation], trace };
+  const failure = bot.models.failures().find(({ turnId, kind }) => turnId === turn.id && kind === ending);
+  return {
+    text: wellFormed(result.text),
+    notices: [...result.notices, ...explanation],
+    trace,
+    reason: failure?.reason,
+  };
 }
 
 export function explainEnding(

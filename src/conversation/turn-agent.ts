@@ -12,7 +12,7 @@ import { preferencesOf } from "./preferences.js";
 
 /** One run of the loop. A turn may have many, in the same journal. */
 export interface Round {
-  prompt: Pick<Prompt, "build" | "retreat" | "economize">;
+  prompt: Pick<Prompt, "build" | "retreat" | "economize"> & Partial<Pick<Prompt, "setAside">>;
   tools: readonly Tool[];
   limits: Limits;
   /** Where in the turn's steps this round begins. */
@@ -71,7 +71,7 @@ async function callModel(
   for (;;) {
     const request = { ...prompt.build(steps, guard), modelId: channel.model };
     const call = await bot.models.call({ ...request, payer, signal, onDraft });
-    if (typeof call !== "string") return call;
+    if (typeof call !== "string") return { ...call, setAside: prompt.setAside };
     // Waiting for tomorrow would not help a prompt that is too dear for any day's budget.
     const canTryAgain = bot.budget.isOutOfReach(call, bot.models.worstCase(request))
       ? prompt.economize()

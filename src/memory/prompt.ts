@@ -3,11 +3,20 @@ import type { Guard, Step } from "../agent/step.js";
 import { closingNotice, messagesOfSteps, userText } from "../agent/step-messages.js";
 import type { SizedRequest } from "../budget/meter.js";
 import type { Attachment } from "../files/attachment.js";
+import { imageAllowance } from "../models/images.js";
 import { type Message, promptTokens } from "../models/messages.js";
 import type { ModelRequest } from "../models/model.js";
 import { CEILING, sizeOfMessages, sizeOfPreamble } from "../models/tokens.js";
 import type { Request } from "../turn/turn.js";
-import { emptied, sizeOfWindow, type Window, withoutOldest } from "./memory.js";
+import {
+  type Concession,
+  conceded,
+  concessionsFor,
+  NO_CONCESSION,
+  SUMMARY,
+  suspectsIn,
+} from "./concessions.js";
+import { sizeOfWindow, type Window, withoutOldest } from "./memory.js";
 import { type Omission, renderRequest } from "./request-message.js";
 
 export type Preamble = Pick<
@@ -33,7 +42,8 @@ export class Prompt {
   #parts: PromptParts;
   #opening: Message[] = [];
   #omissions: Omission[] = [];
-  #rejectedImages: Omission[] = [];
+  #concession = NO_CONCESSION;
+  #concessionsLeft: Concession[] | undefined;
   #wasTooLong = false;
 
   constructor(parts: PromptParts) {
@@ -46,15 +56,48 @@ export class Prompt {
   }
 
   get files(): readonly Attachment[] {
-    return this.#parts.files;
+    const { files } = this.#parts;
+    return this.#concession.withoutImages ? files.filter(({ kind }) => kind !== "image") : files;
   }
 
   get omissions(): Omission[] {
-    return [...this.#omissions, ...this.#rejectedImages];
+    const { withoutImages } = this.#concession;
+    const admit = imageAllowance();
+    const lost = this.#parts.files
+      .toReversed()
+      .filter((file) => file.kind === "image" && (withoutImages || !admit(file)));
+    const problem = withoutImages ? "rejected" : "no_room";
+    return [
+      ...this.#omissions,
+      ...lost.reverse().map(({ name }): Omission => ({ kind: "file", name, problem })),
+    ];
+  }
+
+  /** The turns that are left out after a rejection. Undefined while the history goes unchanged. */
+  get setAside(): number[] | undefined {
+    const { setAside, isPlain } = this.#concession;
+    return setAside.length > 0 || isPlain ? setAside : undefined;
+  }
+
+  /** Whether something is left out that the answer before this one still had. */
+  get hasSetMoreAside(): boolean {
+    const suspects = suspectsIn(this.window);
+    return this.#concession.setAside.some((position) => !suspects.includes(position));
+  }
+
+  /** Refused on two turns in a row. Unlike a turn, it would never leave the window by itself. */
+  get isSummaryToBlame(): boolean {
+    const { setAside } = this.#concession;
+    return setAside.length === 1 && setAside[0] === SUMMARY && !this.hasSetMoreAside;
+  }
+
+  get isMostlyHistory(): boolean {
+    return sizeOfWindow(this.window) > sizeOfMessages(this.#opening);
   }
 
   build(steps: readonly Step[], guard: Guard | undefined): SizedRequest {
-    const { preamble, window } = this.#parts;
+    const { preamble } = this.#parts;
+    const window = conceded(this.window, this.#concession);
     const current = [...this.#opening, ...messagesOfSteps(steps), ...(guard ? [closingNotice(guard)] : [])];
     const history = [window.summary, ...window.turns.map(({ messages }) => messages)];
     const reasoning = steps.reduce(
@@ -88,13 +131,12 @@ export class Prompt {
     }
     if (failure !== "rejected" && failure !== "filtered") return false;
 
-    const images = files.filter((file) => file.kind === "image");
-    if (images.length > 0) {
-      this.#rejectedImages = images.map(({ name }) => ({ kind: "file", name, problem: "rejected" }));
-      return this.#change({ files: files.filter((file) => file.kind !== "image") });
-    }
-    // Whatever the provider now objects to, no stored turn may block the conversation.
-    return sizeOfWindow(window) > 0 && this.#change({ window: emptied(window) });
+    const hasImages = files.some(({ kind }) => kind === "image");
+    this.#concessionsLeft ??= concessionsFor(window, hasImages, failure === "filtered");
+    const next = this.#concessionsLeft.shift();
+    // If nothing helped, nothing was to blame.
+    this.#concession = next ?? NO_CONCESSION;
+    return this.#change({}) && next !== undefined;
   }
 
   /** Makes the prompt cheaper: first no searches, then less history. False if it is as cheap as it gets. */
@@ -106,8 +148,8 @@ export class Prompt {
 
   #change(changes: Partial<PromptParts>): true {
     this.#parts = { ...this.#parts, ...changes };
-    const { request, files, requestTokens, instruction } = this.#parts;
-    const { message, omissions } = renderRequest(request, files, requestTokens);
+    const { request, requestTokens, instruction } = this.#parts;
+    const { message, omissions } = renderRequest(request, this.files, requestTokens);
     this.#opening = instruction ? [message, userText(instruction)] : [message];
     this.#omissions = omissions;
     return true;
@@ -137,7 +179,9 @@ function ceilingOfWindow({ summary, turns }: Window): number {
     sizeOfMessages([...summary, ...turns.slice(index).flatMap(({ messages }) => messages)], CEILING);
   const latest = turns.findLastIndex(({ turn }) => turn.steps.length > 0);
   const counted = turns[latest]?.turn.steps[0];
-  return counted ? Math.min(bytesFrom(0), promptTokens(counted.usage) + bytesFrom(latest)) : bytesFrom(0);
+  return counted && !counted.setAside
+    ? Math.min(bytesFrom(0), promptTokens(counted.usage) + bytesFrom(latest))
+    : bytesFrom(0);
 }
 
 /** How many of the oldest turns hold at least half of the window. */

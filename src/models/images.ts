@@ -15,17 +15,21 @@ export function hasImages({ history, current }: ModelRequest): boolean {
   );
 }
 
-/** Keeps the newest images that fit in one request, and puts a note in the place of each other one. */
-export function fitImages(turns: readonly (readonly Message[])[], canSee: boolean): Message[][] {
+/** Says of each image in turn, newest first, whether one request still has room for it. */
+export function imageAllowance(): (image: Pick<ImageBlock, "base64">) => boolean {
   let count = 0;
   let size = 0;
-
-  function admit({ base64 }: ImageBlock): boolean {
+  return ({ base64 }) => {
     if (base64 === "" || base64.length > MAX_IMAGE_BASE64) return false;
     count += 1;
     size += base64.length;
     return count <= MAX_IMAGES && size <= MAX_TOTAL_BASE64;
-  }
+  };
+}
+
+/** Keeps the newest images that fit in one request, and puts a note in the place of each other one. */
+export function fitImages(turns: readonly (readonly Message[])[], canSee: boolean): Message[][] {
+  const admit = imageAllowance();
 
   function fit(block: UserBlock): UserBlock {
     if (block.type === "text" || (canSee && admit(block))) return block;

@@ -29,6 +29,8 @@ export const replySchema = z.object({
   /** The bot's own remarks, in the member's language. */
   notices: z.array(z.string()),
   trace: traceModeSchema,
+  /** What the provider said, if its refusal ended the turn. For the operator alone. */
+  reason: z.string().optional(),
 });
 
 export type Request = z.infer<typeof requestSchema>;

@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { formatCount } from "../../base/text/figures.js";
 import { SECOND } from "../../base/time/clock.js";
+import type { FailedCall } from "../../budget/gateway.js";
 import type { TurnView } from "../../store/stats/turns.js";
 import type { TaskState } from "../../turn/task-state.js";
 import type { Turn } from "../../turn/turn.js";
@@ -8,6 +9,7 @@ import { dollars, duration } from "../format.js";
 import { sum } from "../totals.js";
 import type { View } from "../view.js";
 import { kindName } from "../view.js";
+import { failuresCard } from "./failures.js";
 import { page } from "./layout.js";
 import { badge, card, elapsedMs, figure, type Html, link, live, memberLink, table, timeOf } from "./parts.js";
 import { storedText, tokensOf } from "./stored-text.js";
@@ -15,10 +17,12 @@ import { timeline } from "./timeline.js";
 
 const ITEM_TONES = { pending: "", done: "answered", failed: "bad", dropped: "" };
 
-export function turnPage(view: View, turn: TurnView): Html {
+export function turnPage(view: View, turn: TurnView, failures: readonly FailedCall[]): Html {
   const { texts, terms } = view;
   const { conversation } = turn;
   const title = `${kindName(view, turn.kind)} · ${timeOf(view, turn.createdAt)}`;
+  // The reason that ended the turn is stored with it, and outlasts a restart.
+  const reason = turn.content?.reply?.reason;
   const content = html`<div class="heading">
       <h1>${title} ${badge(view, turn.state)}</h1>
       <p class="muted">${memberLink(turn)} · <a href="${link("turns", { conversation })}">${conversation}</a></p>
@@ -29,6 +33,7 @@ export function turnPage(view: View, turn: TurnView): Html {
       ${figure(texts.turn.tokens, formatCount(sum(Object.values(turn.tokens))), tokensOf(view, turn.tokens))}
       ${figure(terms.cost, dollars(turn.cost))}
     </dl>
+    ${failuresCard(view, failures) || (reason && card(texts.now.failedCalls, html`<p><bdi>${reason}</bdi></p>`))}
     ${turn.content ? withText(view, turn, turn.content) : withoutText(view, turn)}`;
   // A finished turn changes no more, which an interval of 0 tells the browser.
   const refreshMs = turn.finishedAt === undefined ? SECOND : 0;
