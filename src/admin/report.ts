@@ -1,4 +1,4 @@
-import { TOOL_NAME } from "../agent/tool.js";
+import { safeToolName } from "../agent/tool.js";
 import type { Config } from "../config/schema.js";
 import type { Db } from "../store/schema.js";
 import type { TurnState } from "../store/stats/slices.js";
@@ -101,7 +101,7 @@ class ToolTotals {
 
   add([called, succeeded, ms]: ToolFigure): void {
     // The model chooses the name, and could put anything there.
-    const name = this.#tools.has(called) || TOOL_NAME.test(called) ? called : "(invalid)";
+    const name = this.#tools.has(called) ? called : safeToolName(called);
     const tool = this.#tools.get(name) ?? { successes: 0, times: [] };
     if (tool.times.length === 0) this.#tools.set(name, tool);
     tool.successes += Number(succeeded);

@@ -33,15 +33,8 @@ export function readView(c: Context, config: Config, now: number): View {
       : config.BOT_LANGUAGE;
   const locale = preference(c, "lang", LOCALES) ?? usual;
   const theme = preference(c, "theme", THEMES) ?? "auto";
-  return {
-    locale,
-    theme,
-    texts: DASHBOARD[locale],
-    terms: STATS[locale],
-    timeZone: config.TIMEZONE,
-    now,
-    query: {},
-  };
+  const words = { texts: DASHBOARD[locale], terms: STATS[locale] };
+  return { locale, theme, ...words, timeZone: config.TIMEZONE, now, query: {} };
 }
 
 /** A choice made in the address is kept in a cookie. */

@@ -59,6 +59,9 @@ export interface ToolDefinition<Input extends z.ZodObject> extends Pick<Tool, "i
 export const TOOL_NAME: RegExp = /^[a-zA-Z0-9_-]{1,64}$/;
 const DEFAULT_TOOL_TIMEOUT_MS = 30_000;
 
+/** For logs and figures. The model chooses the name, and could put anything there. */
+export const safeToolName = (name: string): string => (TOOL_NAME.test(name) ? name : "(invalid)");
+
 /** One schema gives a tool its input type, its validation and the JSON Schema that the model sees. */
 export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {
   const { name, description, input, recovery = "never", timeoutMs = DEFAULT_TOOL_TIMEOUT_MS } = definition;

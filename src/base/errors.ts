@@ -15,7 +15,7 @@ export class ToolError extends Error {
   override readonly name = "ToolError";
 }
 
-/** The result of one of `liaobot doctor`'s checks. */
+/** The result of a check. */
 export interface Finding {
   status: "ok" | "warning" | "failure";
   detail: string;
@@ -25,4 +25,13 @@ export interface Finding {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** One of `liaobot doctor`'s checks. */
+export interface Check {
+  title: string;
+  /** With one of these wrong, the check would go by its default, and could send a key to the wrong server. */
+  dependsOn: readonly string[];
+  limitMs?: number;
+  run(): Promise<Finding[]>;
 }

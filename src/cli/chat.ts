@@ -3,7 +3,7 @@ import { shellLocale } from "../base/locale/catalogue.js";
 import { createLogger } from "../base/log.js";
 import { createNetwork } from "../base/net/network.js";
 import { TERMINAL_MEMBER_ID, TerminalPlatform } from "../platforms/terminal/platform.js";
-import { readSettings } from "./settings.js";
+import { isOnTerminal, readSettings } from "./settings.js";
 import { shutdownController } from "./shutdown.js";
 
 export async function chat(): Promise<number> {
@@ -14,7 +14,7 @@ export async function chat(): Promise<number> {
   const terminal = new TerminalPlatform({
     input: process.stdin,
     output: process.stdout,
-    interactive: process.stdin.isTTY === true && process.stdout.isTTY === true,
+    interactive: isOnTerminal(),
     name: variables.USER ?? variables.USERNAME ?? "operator",
     locale: config.BOT_LANGUAGE === "auto" ? shellLocale(variables) : config.BOT_LANGUAGE,
     onLeave: (): void => shutdown.abort(),

@@ -1,4 +1,5 @@
 import type { Tool } from "../agent/tool.js";
+import type { Check } from "../base/errors.js";
 import type { Logger } from "../base/log.js";
 import type { Network } from "../base/net/network.js";
 import type { Place } from "../base/place.js";
@@ -21,6 +22,8 @@ export interface Feature {
   background?(bot: Bot, signal: AbortSignal): Promise<void>;
   /** Deletes what the feature keeps of a member, within the transaction of `/forget`. */
   forget?: Services["forget"];
+  /** For `liaobot doctor`. */
+  checks?(config: Config, variables: Variables): Check[];
   /** Clears out what has expired, once an hour. */
   tidy?(services: Services): Promise<void>;
 }
@@ -40,5 +43,5 @@ export interface Surroundings {
 export interface Resource {
   /** Asked on every turn, so they may change. */
   tools(): readonly Tool[];
-  close(): Promise<void>;
+  close(): Promise<unknown>;
 }

@@ -1,5 +1,5 @@
 import { costOfSteps, exchangesOf } from "../agent/step.js";
-import { TOOL_NAME } from "../agent/tool.js";
+import { safeToolName } from "../agent/tool.js";
 import type { Logger } from "../base/log.js";
 import { conversationKey } from "../base/place.js";
 import { addUsage, NO_USAGE } from "../models/messages.js";
@@ -10,8 +10,7 @@ export function logActivity(activity: Activity, log: Logger): void {
   activity.on("step", (turn, index, step) => {
     const { model, insteadOf, stop, guard, usage, cost, ms } = step;
     const tools = exchangesOf(step).map(({ call, result }) => ({
-      // The model chooses the name, and could put anything there.
-      name: TOOL_NAME.test(call.name) ? call.name : "(invalid)",
+      name: safeToolName(call.name),
       ok: result?.isError === false,
       ms: result?.ms,
     }));

@@ -1,5 +1,5 @@
 import { messageOf, SetupError } from "../base/errors.js";
-import { abortable, backoffMs, firstAborted, sleep } from "../base/flow/async.js";
+import { abortable, backoffMs, firstAborted, pause } from "../base/flow/async.js";
 import type { Share } from "../base/place.js";
 import { MINUTE, SECOND } from "../base/time/clock.js";
 import type { Lease } from "../store/database.js";
@@ -61,7 +61,7 @@ export class Supervisor {
           { platform: platform.name, waitMs },
           `could not start, and will try again: ${messageOf(error)}`,
         );
-        await sleep(waitMs, stop).catch(() => undefined);
+        await pause(waitMs, stop);
       }
     }
   }
@@ -105,7 +105,7 @@ export class Supervisor {
       if (lease) return lease;
       if (tries === 0) log.info({ platform: share.platform }, "standing by until this share is free");
       this.#role = "standby";
-      await sleep(STANDBY_POLL_MS, stop).catch(() => undefined);
+      await pause(STANDBY_POLL_MS, stop);
     }
     return undefined;
   }

@@ -11,8 +11,14 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> 
   });
 }
 
+/** Ends early, without an error, on abort. */
+export function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return delay(ms, undefined, { signal }).catch(() => undefined);
+}
+
 export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  await delay(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
+  await pause(ms, signal);
+  signal.throwIfAborted();
 }
 
 /**
@@ -76,7 +82,7 @@ export async function repeat(
 ): Promise<void> {
   while (!signal.aborted) {
     await work().catch(onError);
-    await delay(ms, undefined, { signal }).catch(() => undefined);
+    await pause(ms, signal);
   }
 }
 

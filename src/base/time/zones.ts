@@ -1,4 +1,6 @@
+import { ToolError } from "../errors.js";
 import { LOCALES, type Locale } from "../locale/catalogue.js";
+import { clip } from "../text/clip.js";
 import { knownPlaces } from "./cities.js";
 import { cityOf, currentId, nameKey, zonesNamed } from "./zone-names.js";
 
@@ -81,4 +83,13 @@ export function suggestTimeZones(typed: string, locale: Locale): { label: string
     }
   }
   return [...labels].slice(0, MAX_SUGGESTIONS).map(([value, label]) => ({ label, value }));
+}
+
+/** The zone that a tool call names. */
+export function requireTimeZone(name: string): string {
+  const zone = resolveTimeZone(name);
+  if (zone) return zone;
+  throw new ToolError(
+    `"${clip(name, 60)}" is not one known time zone. Use an IANA id such as Asia/Shanghai.`,
+  );
 }

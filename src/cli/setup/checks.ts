@@ -1,6 +1,6 @@
+import type { Check } from "../../base/errors.js";
 import { type Finding, messageOf } from "../../base/errors.js";
 import { abortable, withDeadline } from "../../base/flow/async.js";
-import { createLogger } from "../../base/log.js";
 import { checkProxy } from "../../base/net/check.js";
 import { createNetwork, type Network } from "../../base/net/network.js";
 import { streamingFetch } from "../../base/net/streaming-fetch.js";
@@ -12,20 +12,13 @@ import { lacksKey, providerSettings } from "../../config/providers.js";
 import { isModelUnnamed } from "../../config/review-models.js";
 import type { Config } from "../../config/schema.js";
 import { CREDENTIALS } from "../../config/schema.js";
+import { FEATURES } from "../../features/list.js";
 import { checkModel } from "../../models/check/check.js";
 import { type ModelSettings, splitId } from "../../models/settings.js";
 import { configuredPlatforms, type PlatformEntry } from "../../platforms/table.js";
 
 /** Above every check's own timeouts, whose messages say more. */
 const LIMIT_MS = 40 * SECOND;
-
-export interface Check {
-  title: string;
-  /** With one of these wrong, the check would go by its default, and could send a key to the wrong server. */
-  dependsOn: readonly string[];
-  limitMs?: number;
-  run(): Promise<Finding[]>;
-}
 
 /** Never rejects, and never takes longer than the limit. */
 export async function runCheck(
@@ -61,9 +54,7 @@ export function checksFor(config: Config, variables: Variables): Check[] {
     proxyCheck(config),
     ...configuredPlatforms(variables).map((platform) => platformCheck(config, platform)),
     ...modelsToCheck(config, variables).map((id) => modelCheck(config, id)),
-    knowledgeCheck(config),
-    mcpCheck(config, variables),
-    ...(config.TOOL_MODULES.length > 0 ? [ownToolsCheck(config)] : []),
+    ...FEATURES.flatMap((feature) => feature.checks?.(config, variables) ?? []),
   ];
 }
 
@@ -127,46 +118,5 @@ function proxyCheck(config: Config): Check {
     run: async () => [
       await checkProxy({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY, targetUrl }),
     ],
-  };
-}
-
-function knowledgeCheck({ KNOWLEDGE_DIR: folder, DATA_DIR: dataDir }: Config): Check {
-  return {
-    title: "Knowledge",
-    dependsOn: ["KNOWLEDGE_DIR", "DATA_DIR"],
-    run: async () => (await import("../../features/knowledge/check.js")).checkKnowledge({ folder, dataDir }),
-  };
-}
-
-function mcpCheck(config: Config, env: Variables): Check {
-  return {
-    title: "MCP servers",
-    dependsOn: ["MCP_CONFIG", "OPERATOR_IDS", "HTTPS_PROXY"],
-    async run(): Promise<Finding[]> {
-      const { checkMcp } = await import("../../features/extensions/mcp/check.js");
-      const findings = await checkMcp({
-        configPath: config.MCP_CONFIG,
-        operatorIds: config.OPERATOR_IDS,
-        fetch: (await networkOf(config)).fetch,
-        env,
-        log: createLogger("silent"),
-      });
-      return findings.length > 0
-        ? findings
-        : [{ status: "ok", detail: `None is set up in ${config.MCP_CONFIG}.` }];
-    },
-  };
-}
-
-function ownToolsCheck(config: Config): Check {
-  return {
-    title: "Own tools",
-    dependsOn: ["TOOL_MODULES"],
-    async run(): Promise<Finding[]> {
-      const tools = await (await import("../../features/extensions/own-tools.js")).loadOwnTools(
-        config.TOOL_MODULES,
-      );
-      return [{ status: "ok", detail: `Loaded: ${tools.map(({ name }) => name).join(", ")}.` }];
-    },
   };
 }

@@ -1,9 +1,9 @@
-import type { Finding } from "../../base/errors.js";
+import type { Check, Finding } from "../../base/errors.js";
 import { mainModelId, modelPrice, proxiedLocalServers } from "../../config/models.js";
 import { configSchema } from "../../config/schema.js";
 import { listModels } from "../../models/check/check.js";
 import { PRESETS } from "../../models/providers.js";
-import { type Check, modelCheck, reachModel } from "./checks.js";
+import { modelCheck, reachModel } from "./checks.js";
 import { chooseProvider } from "./choose-provider.js";
 import type { Interview } from "./interview.js";
 

@@ -1,10 +1,10 @@
 import type { z } from "zod";
-import type { Finding } from "../../base/errors.js";
+import type { Check, Finding } from "../../base/errors.js";
 import type { Variables } from "../../config/environment.js";
 import { inspectConfig } from "../../config/load.js";
 import { providerField } from "../../config/providers.js";
 import { type Config, configSchema } from "../../config/schema.js";
-import { type Check, runCheck } from "./checks.js";
+import { runCheck } from "./checks.js";
 import type { Prompts } from "./prompts.js";
 import { redactor } from "./redact.js";
 import type { SetupTexts } from "./texts.js";

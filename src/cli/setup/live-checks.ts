@@ -1,10 +1,10 @@
-import type { Finding } from "../../base/errors.js";
+import type { Check, Finding } from "../../base/errors.js";
 import { withDeadline } from "../../base/flow/async.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Variables } from "../../config/environment.js";
 import { modelPrice } from "../../config/models.js";
 import type { Config } from "../../config/schema.js";
-import { type Check, modelCheck, modelsToCheck, reachModel } from "./checks.js";
+import { modelCheck, modelsToCheck, reachModel } from "./checks.js";
 
 const DOLLARS_PER_MODEL = 0.5;
 const OUTPUT_TOKENS = 2048;

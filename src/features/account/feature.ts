@@ -1,5 +1,51 @@
+import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { memberKey } from "../../base/place.js";
+import { formatDollars } from "../../base/text/figures.js";
+import type { Answer, Command } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
-import { forget } from "./forget.js";
-import { usage } from "./usage.js";
+import { erase } from "../../memory/erase.js";
+import type { Amounts } from "../../store/tables/ledger.js";
+import { ACCOUNT } from "./texts.js";
+
+const usage: Command = {
+  name: "usage",
+  description: inEveryLocale(ACCOUNT, (texts) => texts.usage.command),
+  options: [],
+  usuallyPrivate: true,
+  async run({ place, member, may, isOperator, locale, timeZone }, { budget, platform }): Promise<Answer> {
+    const texts = ACCOUNT[locale].usage;
+    const spent = await budget.spentToday(place, member);
+    const amount = (scope: keyof Amounts): string =>
+      Number.isFinite(budget.caps[scope])
+        ? texts.of(formatDollars(spent[scope]), formatDollars(budget.caps[scope]))
+        : texts.uncapped(formatDollars(spent[scope]));
+    const lines = [
+      texts.own(amount("member")),
+      place.server !== undefined && may.manageServer && texts.server(amount("server")),
+      isOperator && texts.total(amount("total")),
+      texts.resets(platform.formatTime(budget.resetsAt(), timeZone, locale)),
+    ];
+    return { text: lines.filter(Boolean).join("\n") };
+  },
+};
+
+const forget: Command = {
+  name: "forget",
+  description: inEveryLocale(ACCOUNT, (texts) => texts.forget.command),
+  options: [],
+  usuallyPrivate: true,
+  async run({ place, member, locale }, { store, queue, now, forget }): Promise<Answer> {
+    const key = memberKey(place, member);
+    // Turns first, so that none of them is left to store anything afterwards.
+    const turns = await erase(store, { member: key }, now());
+    queue.interrupt(turns, "erased");
+    await store.transaction(async (tables) => {
+      await forget(key, tables);
+      await tables.members.delete(key);
+    });
+    await store.database.scrub();
+    return { text: ACCOUNT[locale].forget.done(turns.length) };
+  },
+};
 
 export const account: Feature = { commands: [usage, forget] };

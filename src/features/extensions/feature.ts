@@ -1,4 +1,8 @@
 import { existsSync } from "node:fs";
+import type { Check, Finding } from "../../base/errors.js";
+import { createNetwork } from "../../base/net/network.js";
+import type { Variables } from "../../config/environment.js";
+import type { Config } from "../../config/schema.js";
 import type { Feature, Resource } from "../../conversation/feature.js";
 
 /** The operator's tools: their own modules and MCP servers. Each part is loaded only if it is set up. */
@@ -12,4 +16,37 @@ export const extensions: Feature = {
       : undefined;
     return { tools: () => [...own, ...(mcp?.tools() ?? [])], close: async () => mcp?.close() };
   },
+  checks: (config, env) => [
+    mcpCheck(config, env),
+    ...(config.TOOL_MODULES.length > 0 ? [ownToolsCheck(config)] : []),
+  ],
 };
+
+function mcpCheck(config: Config, env: Variables): Check {
+  const { MCP_CONFIG: configPath, OPERATOR_IDS: operatorIds } = config;
+  return {
+    title: "MCP servers",
+    dependsOn: ["MCP_CONFIG", "OPERATOR_IDS", "HTTPS_PROXY"],
+    async run(): Promise<Finding[]> {
+      const { fetch } = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
+      const findings = await (await import("./mcp/check.js")).checkMcp({
+        configPath,
+        operatorIds,
+        fetch,
+        env,
+      });
+      return findings.length > 0 ? findings : [{ status: "ok", detail: `None is set up in ${configPath}.` }];
+    },
+  };
+}
+
+function ownToolsCheck({ TOOL_MODULES }: Config): Check {
+  return {
+    title: "Own tools",
+    dependsOn: ["TOOL_MODULES"],
+    async run(): Promise<Finding[]> {
+      const tools = await (await import("./own-tools.js")).loadOwnTools(TOOL_MODULES);
+      return [{ status: "ok", detail: `Loaded: ${tools.map(({ name }) => name).join(", ")}.` }];
+    },
+  };
+}

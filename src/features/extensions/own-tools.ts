@@ -4,11 +4,12 @@ import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { TOOL_NAME, type Tool, type ToolContext, type ToolOutput } from "../../agent/tool.js";
 import { messageOf, SetupError } from "../../base/errors.js";
+import { abortable, withDeadline } from "../../base/flow/async.js";
 import { HOUR, SECOND } from "../../base/time/clock.js";
 import { MCP_PREFIX } from "./mcp/names.js";
 import { resolve } from "./package-alias.js";
 
-const LOAD_TIMEOUT_SECONDS = 30;
+const LOAD_TIMEOUT_MS = 30 * SECOND;
 
 const callable = z.custom((value) => typeof value === "function", "must be a function");
 const toolSchema = z.object({
@@ -67,19 +68,13 @@ function aliasPackage(): void {
 async function importDefault(path: string): Promise<unknown> {
   const file = await stat(path).catch(() => undefined);
   if (!file?.isFile()) throw new Error(`there is no such file. Paths are relative to ${process.cwd()}.`);
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(reject, LOAD_TIMEOUT_SECONDS * SECOND, `it took over ${LOAD_TIMEOUT_SECONDS} seconds`);
-  });
   try {
-    const loaded: { default?: unknown } = await Promise.race([import(pathToFileURL(path).href), timeout]);
-    return loaded.default;
+    const loading: Promise<{ default?: unknown }> = import(pathToFileURL(path).href);
+    return (await withDeadline(LOAD_TIMEOUT_MS, undefined, (signal) => abortable(loading, signal))).default;
   } catch (error) {
     const hint =
       error instanceof SyntaxError ? " It must be an ES module; `node --check` shows the line." : "";
     throw new Error(`it failed to load: ${messageOf(error).replace(/\.$/, "")}.${hint}`);
-  } finally {
-    clearTimeout(timer);
   }
 }
 

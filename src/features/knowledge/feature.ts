@@ -27,6 +27,13 @@ export function searchKnowledgeTool(index: LiveIndex): Tool {
 }
 
 export const knowledge: Feature = {
+  checks: ({ KNOWLEDGE_DIR: folder, DATA_DIR: dataDir }) => [
+    {
+      title: "Knowledge",
+      dependsOn: ["KNOWLEDGE_DIR", "DATA_DIR"],
+      run: async () => (await import("./check.js")).checkKnowledge({ folder, dataDir }),
+    },
+  ],
   async open({ config, log }): Promise<Resource | undefined> {
     const index = await openKnowledge({ folder: config.KNOWLEDGE_DIR, dataDir: config.DATA_DIR, log });
     const tools = index ? [searchKnowledgeTool(index)] : [];

@@ -1,11 +1,9 @@
 import { DAY } from "../../base/time/clock.js";
 import type { Feature } from "../../conversation/feature.js";
 import { runSchedule } from "../../conversation/scheduler.js";
-import { cancelReminderTool } from "./cancel-reminder.js";
 import { remindersCommand } from "./command.js";
-import { listRemindersTool } from "./list-reminders.js";
 import { reminderSchedule } from "./send.js";
-import { setReminderTool } from "./set-reminder.js";
+import { cancelReminderTool, listRemindersTool, setReminderTool } from "./tools.js";
 
 export const reminders: Feature = {
   commands: [remindersCommand],

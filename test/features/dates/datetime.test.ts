@@ -1,7 +1,6 @@
 import { expect, it } from "vitest";
 import { ToolError } from "../../../src/base/errors.js";
-import { addDurationToDatetime } from "../../../src/features/dates/add-duration-to-datetime.js";
-import { getCurrentDatetime } from "../../../src/features/dates/get-current-datetime.js";
+import { addDurationToDatetime, getCurrentDatetime } from "../../../src/features/dates/feature.js";
 import { toolContext } from "../../support/tool-context.js";
 
 const context = toolContext({ timeZone: "America/New_York" });

@@ -3,10 +3,12 @@ import { readMcpConfig, type ServerConfig } from "./config.js";
 import type { McpOptions } from "./connect.js";
 import { chooseOffers, MAX_TOOLS } from "./offers.js";
 
+type Options = Omit<McpOptions, "log">;
+
 const CHECK_WAIT_MS = 20_000;
 
 /** Reads the file and connects once to each server. Without a file there is nothing to report. */
-export async function checkMcp(options: McpOptions): Promise<Finding[]> {
+export async function checkMcp(options: Options): Promise<Finding[]> {
   let configs: ServerConfig[];
   try {
     configs = readMcpConfig(options.configPath, options.env ?? process.env);
@@ -23,7 +25,7 @@ export async function checkMcp(options: McpOptions): Promise<Finding[]> {
 
 async function checkConnection(
   config: ServerConfig,
-  { fetch, waitMs = CHECK_WAIT_MS }: McpOptions,
+  { fetch, waitMs = CHECK_WAIT_MS }: Options,
 ): Promise<Finding> {
   const { Session } = await import("./session.js");
   const session = new Session(config, fetch);
@@ -66,7 +68,7 @@ function explain(error: unknown, { command, cwd }: ServerConfig): [fault: string
 
 function checkSettings(
   { name, ignoredKeys, openTo, approvers }: ServerConfig,
-  { operatorIds }: McpOptions,
+  { operatorIds }: Options,
 ): Finding[] {
   const findings: Finding[] = [];
   if (ignoredKeys.length > 0) {

@@ -1,6 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Tool } from "../../../agent/tool.js";
+import { waitAtMost } from "../../../base/flow/async.js";
 import type { Logger } from "../../../base/log.js";
+import type { Resource } from "../../../conversation/feature.js";
 import { adaptTool } from "./adapt.js";
 import { type Environment, readMcpConfig } from "./config.js";
 import { chooseOffers, MAX_TOOLS } from "./offers.js";
@@ -18,19 +19,12 @@ export interface McpOptions {
   waitMs?: number;
 }
 
-export interface McpTools {
-  /** The same array until a server changes its tools. */
-  tools(): readonly Tool[];
-  close(): Promise<void>;
-}
-
 /** Rejects only with a SetupError for a bad file. Without servers, the MCP client is never loaded. */
-export async function connectMcp(options: McpOptions): Promise<McpTools> {
+export async function connectMcp(options: McpOptions): Promise<Resource> {
   const { configPath, operatorIds, fetch, log, env = process.env, waitMs = START_WAIT_MS } = options;
   const configs = readMcpConfig(configPath, env);
   let tools: readonly Tool[] = [];
-  if (configs.length === 0)
-    return { tools: (): readonly Tool[] => tools, close: async (): Promise<void> => {} };
+  if (configs.length === 0) return { tools: () => tools, close: () => Promise.resolve() };
 
   const { McpServer } = await import("./server.js");
   const servers = configs.map((config) => {
@@ -54,12 +48,6 @@ export async function connectMcp(options: McpOptions): Promise<McpTools> {
     tools = [...new Map(all.map((tool) => [tool.name, tool])).values()];
   }
 
-  const attempts = Promise.all(servers.map((server) => server.firstAttempt));
-  await Promise.race([attempts, sleep(waitMs, undefined, { ref: false })]);
-  return {
-    tools: (): readonly Tool[] => tools,
-    async close(): Promise<void> {
-      await Promise.all(servers.map((server) => server.close()));
-    },
-  };
+  await waitAtMost(waitMs, Promise.all(servers.map((server) => server.firstAttempt)));
+  return { tools: () => tools, close: () => Promise.all(servers.map((server) => server.close())) };
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   type CallToolResult,
   ProtocolError,
@@ -6,6 +5,7 @@ import {
   type Tool as RemoteTool,
 } from "@modelcontextprotocol/client";
 import { ToolError } from "../../../base/errors.js";
+import { pause } from "../../../base/flow/async.js";
 import type { Logger } from "../../../base/log.js";
 import { MINUTE, SECOND } from "../../../base/time/clock.js";
 import type { ServerConfig } from "./config.js";
@@ -121,9 +121,4 @@ export class McpServer {
     this.tools = tools;
     this.onToolsChanged(this.config.name);
   }
-}
-
-/** Ends early, without an error, on abort. */
-async function pause(ms: number, signal: AbortSignal): Promise<void> {
-  await sleep(ms, undefined, { signal }).catch(() => undefined);
 }

@@ -7,9 +7,54 @@ import { shortId } from "../../base/text/short-id.js";
 import { localTime } from "../../base/time/wall-clock.js";
 import type { Store } from "../../store/store.js";
 import type { Reminder } from "../../store/tables/reminder.js";
-import { lineForMembers, lineForModel, type TimeFormat } from "./describe.js";
+import { lineForMembers, lineForModel, scheduleLine, type TimeFormat } from "./describe.js";
 import { repeatSchema } from "./repeat.js";
 import { REMINDERS } from "./texts.js";
+
+export function listRemindersTool(store: Store): Tool {
+  return defineTool({
+    name: "list_reminders",
+    description: "List the pending reminders of the member who is speaking.",
+    input: z.object({}),
+    recovery: "safe",
+    async run(_input, { place, member }) {
+      const reminders = await store.reminders.pending(memberKey(place, member));
+      // The answer is public here, so what was set in another conversation keeps its text to itself.
+      const isShareable = (channel: string): boolean =>
+        place.server === undefined || channel === place.channel;
+      const lines = reminders.map((reminder) =>
+        lineForModel(
+          isShareable(reminder.place.channel)
+            ? reminder
+            : { ...reminder, text: "(set elsewhere: see /reminders)" },
+        ),
+      );
+      return lines.join("\n") || "The member has no reminders.";
+    },
+  });
+}
+
+export function cancelReminderTool(store: Store, platform: TimeFormat): Tool {
+  return defineTool({
+    name: "cancel_reminder",
+    description: "Cancel one of the speaking member's reminders.",
+    input: z.object({
+      id: z.coerce.string().trim().toLowerCase().max(64).describe("From list_reminders or set_reminder."),
+    }),
+    recovery: "safe",
+    async run({ id }, { place, member, locale, now }) {
+      const reminder = await store.reminders.find(memberKey(place, member), id);
+      if (!reminder)
+        throw new ToolError(`The member has no reminder "${id}". Use list_reminders to find the id.`);
+      await store.reminders.end(reminder, now());
+      const describe = reminder.place.channel === place.channel ? lineForMembers : scheduleLine;
+      return {
+        content: `Reminder ${id} is cancelled.`,
+        display: REMINDERS[locale].cancelled(describe(reminder, platform, locale)),
+      };
+    },
+  });
+}
 
 const MAX_REMINDERS = 50;
 const MAX_TEXT_LENGTH = 1000;
