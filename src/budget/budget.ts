@@ -71,7 +71,7 @@ export class Budget {
   /** Never rejects: a store that is failing must not cost the response that has just been paid for. */
   async settle(reservation: Reservation, cost: number, usage: Usage, failures = 0): Promise<void> {
     try {
-      await this.#store.transaction(({ ledger }) => ledger.settle(reservation, cost, usage));
+      await this.#store.transaction(({ ledger }) => ledger.settle(reservation, cost, usage), "ledger");
       this.#events.emit("settled");
     } catch (err) {
       // Until it is settled, the reservation keeps the worst case out of the budget.
@@ -115,7 +115,7 @@ export class Budget {
         return undefined;
       await ledger.reserve(reservation);
       return reservation;
-    });
+    }, "ledger");
   }
 
   #account(place: Place, member: Member): Pick<Reservation, "day" | "member" | "server"> {

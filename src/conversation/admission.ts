@@ -4,23 +4,15 @@ import { head, wellFormed } from "../base/text/clip.js";
 import { MINUTE } from "../base/time/clock.js";
 import { localTime } from "../base/time/wall-clock.js";
 import type { Incoming } from "../platforms/platform.js";
-import type { Tables } from "../store/store.js";
-import type { KindRules, Refusal, Turn } from "../turn/turn.js";
+import type { KindRules, Turn } from "../turn/turn.js";
 import { chat } from "./answer.js";
 import type { Bot } from "./bot.js";
 import { defaultPreferences, type Preferences, preferencesOf } from "./preferences.js";
+import { type Admission, type Arrival, record } from "./record.js";
 import { CHAT } from "./texts.js";
 
 /** Far above what any platform lets a member type. The window cuts sooner, and says so. */
 const MAX_TEXT_LENGTH = 1_000_000;
-
-type Admission = "accepted" | "duplicate" | Refusal;
-
-interface Arrival {
-  refusal?: Refusal | undefined;
-  /** What was sent while the bot was away arrives all at once, which says nothing of the member's rate. */
-  isBacklog?: boolean;
-}
 
 /** Decides whether a message is for the bot and, if so, stores it as a turn. Rejects if it cannot. */
 export async function receive(bot: Bot, message: Incoming): Promise<void> {
@@ -116,24 +108,4 @@ export async function admit(bot: Bot, turn: Turn, arrival: Arrival = {}): Promis
     }
     return verdict;
   });
-}
-
-/** Counts a request against its member's rate and stores it. A refused one is stored without text. */
-async function record(bot: Bot, turn: Turn, { refusal, isBacklog }: Arrival = {}): Promise<Admission> {
-  const { place, member } = turn.request;
-  const rate = isBacklog || bot.access.isOperator(member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
-  const insert = async ({ turns }: Tables): Promise<Admission> => {
-    const tooFast =
-      rate < Infinity && (await turns.countAccepted(memberKey(place, member), bot.now() - MINUTE)) >= rate;
-    const ending = refusal ?? (tooFast ? "rate_limited" : undefined);
-    const isNew =
-      ending || bot.kindOf(turn).keeps === "nothing"
-        ? await turns.insert({ ...turn, status: ending ? "dropped" : "delivered", ending }, undefined)
-        : await turns.insert(turn, bot.owner);
-    return isNew ? (ending ?? "accepted") : "duplicate";
-  };
-  const verdict = await bot.store.transaction(insert);
-  if (verdict !== "accepted" && verdict !== "duplicate")
-    bot.activity.emit("turn", { ...turn, ending: verdict }, 0);
-  return verdict;
 }

@@ -8,11 +8,17 @@ export interface Lease {
   release(): Promise<void>;
 }
 
+/** What a transaction's decisions rest on: one member's rows, one conversation's, or the ledger. */
+export type Scope = { member: string } | { conversation: string } | "ledger";
+
 /** The few things that SQLite and PostgreSQL do differently. Every query above this serves both. */
 export interface Database {
   readonly db: Db;
-  /** Transactions run one at a time, across all processes, so each may read and then write. */
-  transaction<T>(work: (db: Db) => Promise<T>): Promise<T>;
+  /**
+   * Without a scope it runs alone, across all processes, so it may read and then write anything. With one,
+   * it may overlap transactions of other scopes, so none of those may write what it has read.
+   */
+  transaction<T>(work: (db: Db) => Promise<T>, scope?: Scope): Promise<T>;
   hasTable(db: Db, name: string): Promise<boolean>;
   /** Whether writes are known to fail, although reads may still work. */
   refusesWrites(): boolean;

@@ -1,5 +1,6 @@
 import { type Step, withoutBorrowedText } from "../agent/step.js";
 import { Serial } from "../base/flow/async.js";
+import { conversationKey } from "../base/place.js";
 import type { Clock } from "../base/time/clock.js";
 import { Interruption } from "../turn/interruption.js";
 import type { KindRules, Reply, Result, Turn } from "../turn/turn.js";
@@ -47,13 +48,14 @@ export class Journal {
 
   saveReply(reply: Reply, { ending }: Result, remember: boolean): Promise<void> {
     const { id, request } = this.#turn;
+    const scope = { conversation: conversationKey(request.place) };
     // In a transaction, so that a task and a chat turn that end together get different places in memory.
     return this.#write({ status: "answered", ending, reply, remember }, (update) =>
       this.writer.store.transaction(async (tables) => {
         const isOurs = await update(tables);
         if (isOurs && !remember && request.files.length > 0) await tables.attachments.delete(id);
         return isOurs;
-      }),
+      }, scope),
     );
   }
 

@@ -1,5 +1,5 @@
 import type { Cache } from "./cache.js";
-import type { Database } from "./database.js";
+import type { Database, Scope } from "./database.js";
 import type { Db } from "./schema.js";
 import { Attachments } from "./tables/attachments.js";
 import { History } from "./tables/history.js";
@@ -64,9 +64,13 @@ export class Store extends Tables {
     this.database = database;
   }
 
-  /** `work` must use the tables it is given: on SQLite, the store's own would wait for it for ever. */
-  transaction<T>(work: (tables: Tables) => Promise<T>): Promise<T> {
-    return this.database.transaction((db) => work(new Tables(db)));
+  /**
+   * Always safe without a scope. Name one only where every turn comes by: see `Database.transaction`.
+   * `work` must use the tables it is given: on SQLite, the store's own would wait for it for ever.
+   * Statements that it starts together run in that order, and share one round trip.
+   */
+  transaction<T>(work: (tables: Tables) => Promise<T>, scope?: Scope): Promise<T> {
+    return this.database.transaction((db) => work(new Tables(db)), scope);
   }
 
   deleteExpiredCache(): Promise<void> {

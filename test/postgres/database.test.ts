@@ -14,7 +14,7 @@ async function connect(url: string, timeouts = {}) {
   return database;
 }
 
-const ping = ({ db }: Database) => sql`select 1 as one`.execute(db).then(({ rows }) => rows);
+const ping = ({ db }: Pick<Database, "db">) => sql`select 1 as one`.execute(db).then(({ rows }) => rows);
 
 describe.skipIf(NO_POSTGRES)("PostgreSQL", () => {
   it("is set up once by processes that start together, and keeps rows out of its errors", async () => {
@@ -116,13 +116,16 @@ describe.skipIf(NO_POSTGRES)("PostgreSQL", () => {
     const url = await freshDatabase();
     const [stalled, other] = [await connect(url, { idleTransactionMs: 1000 }), await connect(url)];
     const [begun, resume] = [gate(), gate()];
-    const stuck = stalled.transaction(async () => {
+    const stuck = stalled.transaction(async (db) => {
+      await ping({ db });
       begun.open();
       await resume;
     });
     await begun;
     let written = 0;
-    const writers = Array.from({ length: 30 }, () => other.transaction(async () => written++));
+    const writers = Array.from({ length: 30 }, (_, n) =>
+      other.transaction((db) => ping({ db }).then(() => written++), { member: `${n}` }),
+    );
     await ping(other);
     expect(written).toBe(0);
     await Promise.all(writers);

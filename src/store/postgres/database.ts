@@ -1,14 +1,13 @@
-import { Kysely, PostgresDialect, sql } from "kysely";
+import { sql } from "kysely";
 import { messageOf, SetupError } from "../../base/errors.js";
-import { Serial } from "../../base/flow/async.js";
 import type { Share } from "../../base/place.js";
 import type { Database, Lease } from "../database.js";
-import type { Db, Schema } from "../schema.js";
+import type { Db } from "../schema.js";
 import { describePostgres, isAmbiguous } from "../settings.js";
 import { type PostgresLease, SERVING_LOCK, takeLease } from "./lease.js";
-import { BULK, createPool, type Fence, SERVING, type Timeouts } from "./pool.js";
+import { BULK, createPool, type Fence, queriesOn, SERVING, type Timeouts } from "./pool.js";
+import { transactionsOn } from "./transactions.js";
 
-const WRITE_LOCK = 0x6c69_616f_00;
 /** The first with `idle_session_timeout`, which frees a frozen process's shards. */
 const OLDEST_VERSION = 14;
 
@@ -21,25 +20,13 @@ export async function openPostgres(url: string, timeouts: Timeouts = SERVING): P
       for (const lease of held) lease.throwIfLost();
     };
   };
-  const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool: createPool(url, timeouts, fence) }) });
+  const pool = createPool(url, timeouts, fence);
+  const db = queriesOn(pool);
   await checkServer(db, url);
-  const transactions = new Serial();
 
   return {
     db,
-    // They queue here first, so that only one of the pool's connections ever waits for the lock.
-    transaction<T>(work: (db: Db) => Promise<T>): Promise<T> {
-      const deadline = performance.now() + timeouts.statementMs;
-      const checkFence = fence();
-      return transactions.run("", async () => {
-        checkFence();
-        if (performance.now() > deadline) throw new Error("The database kept a write waiting for too long.");
-        return db.transaction().execute(async (transaction) => {
-          await sql`select pg_advisory_xact_lock(${WRITE_LOCK})`.execute(transaction);
-          return work(transaction);
-        });
-      });
-    },
+    transaction: transactionsOn(pool, fence, timeouts.statementMs),
     async hasTable(on: Db, name: string): Promise<boolean> {
       const query = sql`select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}`;
       return (await query.execute(on)).rows.length > 0;

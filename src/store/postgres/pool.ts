@@ -1,13 +1,15 @@
-import type { PostgresPool, PostgresPoolClient } from "kysely";
+import { Kysely, PostgresDialect, type PostgresPool } from "kysely";
 import pg from "pg";
 import { waitAtMost } from "../../base/flow/async.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
+import type { Db } from "../schema.js";
+import { Line, Patience } from "./line.js";
 
 export interface Timeouts {
   connectMs: number;
   /** The server cancels a statement after this long. We give up on a silent server a little later. */
   statementMs: number;
-  /** The server ends a transaction that is left waiting, so a frozen process cannot keep the write lock. */
+  /** The server ends a transaction that is left waiting, so a frozen process cannot keep its locks. */
   idleTransactionMs: number;
   /** The server frees the shards of a process that it has not heard from for this long. */
   leaseMs: number;
@@ -23,7 +25,7 @@ export const SERVING: Timeouts = {
 /** For migrations and copies. */
 export const BULK: Timeouts = { ...SERVING, statementMs: 10 * MINUTE, idleTransactionMs: MINUTE };
 
-const POOL_SIZE = 8;
+export const POOL_SIZE = 8;
 const { INT8, NUMERIC } = pg.types.builtins;
 
 export function connectionOptions(url: string, timeouts: Timeouts): pg.ClientConfig {
@@ -51,27 +53,57 @@ export async function closeSoon(closing: Promise<void>): Promise<void> {
 /** Called as work on a connection begins. What it returns throws once that work must not go on. */
 export type Fence = () => () => void;
 
+export interface Client {
+  /** Is sent at once, without waiting for the answers to earlier queries. They run in order. */
+  query(text: string, values?: unknown[]): Promise<pg.QueryResult>;
+  /** Never rejects, which would hide the cause. */
+  rollBack(): Promise<void>;
+  release(): void;
+}
+
+export interface Pool<Lent = Client> {
+  connect(): Promise<Lent>;
+  end(): Promise<void>;
+}
+
+export function queriesOn(pool: Pool<Omit<Client, "rollBack">>): Db {
+  return new Kysely({ dialect: new PostgresDialect({ pool: pool as unknown as PostgresPool }) });
+}
+
 /** A pool that never hands out a connection again after it has failed or gone silent. */
-export function createPool(url: string, timeouts: Timeouts, fence: Fence): PostgresPool {
+export function createPool(url: string, timeouts: Timeouts, fence: Fence): Pool {
   const pool = new pg.Pool({
     ...connectionOptions(url, timeouts),
+    pipeline: true,
     max: POOL_SIZE,
     idleTimeoutMillis: MINUTE,
   });
   // A failure reaches the query that it concerns. Unheard, these events would also end the process.
   pool.on("error", () => undefined);
   pool.on("connect", (client) => client.on("error", () => undefined));
+  // In the pool's own queue a waiter would time out however well the server is keeping up.
+  const line = new Line(POOL_SIZE);
+  const patience = new Patience(timeouts.connectMs);
 
-  const connect = async (): Promise<PostgresPoolClient> => {
-    const checkFence = fence();
-    const client = await pool.connect();
+  const connect = async (): Promise<Client> => {
+    const [checkFence, checkProgress] = [fence(), patience.begin()];
+    await line.enter();
+    let client: pg.PoolClient;
+    try {
+      checkProgress();
+      client = await pool.connect();
+    } catch (error) {
+      line.leave();
+      throw error;
+    }
     let broken = false;
-    const query = async (text: string, values: unknown[]): Promise<unknown> => {
+    const query: Client["query"] = async (text, values) => {
       // Closing the connection rolls back too, and a failed rollback would hide the cause.
-      if (broken && text === "rollback") return { rows: [] };
+      if (broken && text === "rollback") return { rows: [] } as unknown as pg.QueryResult;
       try {
         checkFence();
         const result = await client.query(text, values);
+        patience.noteProgress();
         checkFence();
         return result;
       } catch (error) {
@@ -81,7 +113,18 @@ export function createPool(url: string, timeouts: Timeouts, fence: Fence): Postg
         throw error;
       }
     };
-    return { query, release: () => client.release(broken) } as PostgresPoolClient;
+    return {
+      query,
+      async rollBack(): Promise<void> {
+        await query("rollback").catch(() => {
+          broken = true;
+        });
+      },
+      release(): void {
+        client.release(broken);
+        line.leave();
+      },
+    };
   };
   return { connect, end: () => closeSoon(pool.end()) };
 }
