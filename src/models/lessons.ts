@@ -92,7 +92,7 @@ const LESSONS: readonly Lesson[] = [
     says: "takes no reasoning back",
     refusal:
       /^(?=.*\breasoning(_content|_details)?\b)(?=.*(not permitted|not allowed|unsupported|unknown field|unrecognized))/is,
-    change: ({ request, words }) => hasReasoning(request) && !/effort/i.test(words) && { reasoning: "never" },
+    change: ({ words }) => !/effort/i.test(words) && { reasoning: "never" },
   },
   {
     says: "takes other levels of effort, or none",

@@ -31,7 +31,7 @@ export const LONGEST_TAG = 100;
 
 const FENCE = /(?<=^|\n)[ \t>]*(?:[-*] |\d+\. )?(?<fence>`{3,}(?=[^`\n]*(?:\n|$))|~{3,})/;
 const INDENTED = /(?<=\S\n\n)(?:(?: {4}|\t).*\n?)+/;
-const literally = (tags: string[]): string => tags.join("\0").replaceAll("|", "\\|").replaceAll("\0", "|");
+const literally = (tags: string[]): string => tags.map((tag) => tag.replace("|", "\\|")).join("|");
 const TOKEN = [
   FENCE.source,
   `(?<indented>${INDENTED.source})`,

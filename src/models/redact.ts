@@ -20,7 +20,7 @@ const RUN = 3;
 const SECRETS =
   /\bBearer \S+|\b(sk|ak|key)-[\w*.-]{4,}|\S*\*{3,}\S*|(?<=:\/\/)[^\s/]+(?=@)|(?<=:\/\/\S{1,200}\?)\S+|(?=[\w+/=-]*\d)[\w+/=-]{40,}/g;
 const WORD = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+/gu;
-const PHRASE = /[^:：,，;；。"'`“”‘’「」【】()（）[\]{}<>]+/g;
+const PHRASE = /(?:\[…\]|[^:：,，;；。"'`“”‘’「」【】()（）[\]{}<>])+/g;
 
 /** A provider's words on one short line, without secrets or anything that it quotes from the request. */
 export function redact(words: string, { settings, request }: Confidential): string {
@@ -42,11 +42,14 @@ function unescaped(text: string): string {
 }
 
 function withoutQuotations(text: string, { system, history, current }: ModelRequest): string {
-  const prompt = ` ${wordsIn([system, ...[...history.flat(), ...current].flatMap(textsOf)].join(" ")).join(" ")} `;
-  const isQuoted = (words: string[]): boolean => words.length > 0 && prompt.includes(` ${words.join(" ")} `);
+  const conversation = spaced(wordsIn([...history.flat(), ...current].flatMap(textsOf).join(" ")));
+  const prompt = spaced(wordsIn(system)) + conversation;
+  const isQuoted = (words: string[]): boolean => prompt.includes(spaced(words));
 
   // A quotation of a word or two stands alone between punctuation marks.
-  const rest = text.replace(PHRASE, (phrase) => (isQuoted(wordsIn(phrase)) ? GAP : phrase));
+  const rest = text.replace(PHRASE, (phrase) =>
+    conversation.includes(spaced(wordsIn(phrase))) ? GAP : phrase,
+  );
   const words = wordsIn(rest);
   const startsRun = words.map((_, at) => at + RUN <= words.length && isQuoted(words.slice(at, at + RUN)));
   let at = -1;
@@ -58,6 +61,10 @@ function withoutQuotations(text: string, { system, history, current }: ModelRequ
       return isInRun || isNumber ? GAP : word;
     })
     .replace(/\[…\]([^\p{L}\p{N}]*\[…\])+/gu, GAP);
+}
+
+function spaced(words: string[]): string {
+  return ` ${words.join(" ")} `;
 }
 
 function wordsIn(text: string): string[] {

@@ -8,6 +8,7 @@ import {
   startAnthropicServer,
 } from "../support/anthropic-server.js";
 import { startOpenAiServer } from "../support/openai-server.js";
+import { startRelayServer } from "../support/relay-server.js";
 import { startResponsesServer } from "../support/responses-server.js";
 
 export const TOOLS = ["calculate", "get_weather"].map((name) => ({
@@ -98,6 +99,15 @@ export async function ollama(settings: Settings = {}, options: AnthropicServerOp
 export async function gpt(settings: Settings = {}, options: AnthropicServerOptions = {}) {
   const server = await startResponsesServer(options);
   return attach(server, { provider: "openai", protocol: "responses", name: "gpt-6-astra", ...settings });
+}
+
+export async function relay(name: string, settings: Settings = {}) {
+  return attach(await startRelayServer(), { provider: "relay", protocol: "openai", name, ...settings });
+}
+
+/** Another company's model on Anthropic's protocol. */
+export function imitator(name: string, options: AnthropicServerOptions = {}) {
+  return claude({ name }, { ...options, models: [name] });
 }
 
 /** A fetch that answers every request with these server-sent events, for what no stand-in sends. */

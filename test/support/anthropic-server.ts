@@ -18,6 +18,8 @@ export type AnthropicServer = ModelServer<AnthropicBody>;
 export interface AnthropicServerOptions extends ServerOptions {
   /** The shortest prefix that is cached, in tokens. */
   cacheMinimum?: number;
+  /** Some servers that imitate Anthropic read the key from `x-api-key` alone. */
+  keyHeader?: "authorization" | "x-api-key";
 }
 
 const DEPRECATED = "claude-opus-4-5";
@@ -55,7 +57,8 @@ export function startAnthropicServer(options: AnthropicServerOptions = {}): Prom
       events: anthropicEvents,
       accept: (body) => cache.count(body, cacheMinimum, now()),
       authorize(headers) {
-        if (headers.authorization !== `Bearer ${apiKey}`)
+        const { keyHeader = "authorization" } = options;
+        if (headers[keyHeader] !== (keyHeader === "authorization" ? `Bearer ${apiKey}` : apiKey))
           throw new Refusal({ status: 401, message: "invalid key" });
         demand(headers["anthropic-version"], "anthropic-version: header is required");
       },
@@ -69,7 +72,7 @@ export function startAnthropicServer(options: AnthropicServerOptions = {}): Prom
           throw new Refusal({ status: 404, message: `model: ${body.model}` });
         }
         checkStructure(body);
-        checkSignatures(body);
+        if (body.model.includes("claude")) checkSignatures(body);
         const tokens = countPrompt(body);
         if (tokens > contextTokens) {
           const message = `prompt is too long: ${tokens} tokens > ${contextTokens} maximum`;

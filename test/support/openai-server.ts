@@ -187,7 +187,7 @@ function tokensOf(part: WireMessage | unknown[]): number {
   return 4 + countTokens(wordsOf(part)) + IMAGE_TOKENS * countImages([part]);
 }
 
-function view(
+export function view(
   { model, messages, tools = [], tool_choice, max_tokens }: OpenAiBody,
   obeysChoice: boolean,
 ): RequestView {

@@ -62,7 +62,10 @@ export function anthropicEvents(
     if (thinking !== false) {
       beforeText += block({ type: "thinking", thinking: "", signature: "" }, [
         ...cut(thinking, 64).map((piece) => ({ type: "thinking_delta", thinking: piece })),
-        { type: "signature_delta", signature: checkSignatures(body)(thinking) },
+        {
+          type: "signature_delta",
+          signature: body.model.includes("claude") ? checkSignatures(body)(thinking) : seal(thinking),
+        },
       ]);
     }
     if (search) {

@@ -105,6 +105,7 @@ export async function startModelServer<Body>(
     const request: RecordedRequest<Body> = {
       ...protocol.view(body),
       body,
+      headers: incoming.headers,
       usage: NO_USAGE,
       arrivedAt,
       aborted: false,
@@ -148,12 +149,12 @@ export async function startModelServer<Body>(
       if (refusal instanceof Violation && violations.length < MAX_VIOLATIONS)
         violations.push(refusal.message);
       if (response.headersSent) return void response.destroy();
-      const { status, retryAfter } = refusal.error;
+      const { status, retryAfter, body = protocol.errorBody(refusal.error) } = refusal.error;
       response.writeHead(status, {
-        "content-type": "application/json",
+        "content-type": typeof body === "string" ? "text/html" : "application/json",
         ...(retryAfter !== undefined && { "retry-after": String(retryAfter) }),
       });
-      response.end(JSON.stringify(protocol.errorBody(refusal.error)));
+      response.end(typeof body === "string" ? body : JSON.stringify(body));
     });
   });
   await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
@@ -215,5 +216,5 @@ async function stream(response: ServerResponse, request: RecordedRequest, reply:
   if (reply.breakOff) return void response.end(reply.breakOff === "error" ? events.overload : "");
   if (chunks.length === 0 || reply.calls?.length) request.lastTokenAt = now();
   request.firstTokenAt ??= request.lastTokenAt;
-  response.end(events.closing);
+  response.end(reply.closing ?? events.closing);
 }

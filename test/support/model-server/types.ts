@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from "node:http";
 import type { Source, StopReason, Usage } from "../../../src/models/messages.js";
 
 export interface ScriptedCall {
@@ -6,6 +7,8 @@ export interface ScriptedCall {
   /** Sent in place of `input` as it stands, so it may be malformed. */
   arguments?: string;
   id?: string;
+  /** Gemini's. Relay only. */
+  signature?: string;
 }
 
 export interface HttpError {
@@ -14,6 +17,8 @@ export interface HttpError {
   /** Seconds, or a header value as it stands. */
   retryAfter?: number | string;
   code?: string;
+  /** Sent in place of the protocol's own shape: a string as a web page, anything else as JSON. */
+  body?: unknown;
   /** The field of the request that is at fault. */
   param?: string;
 }
@@ -38,6 +43,8 @@ export interface Reply {
   holdAfter?: number;
   /** Answers with this instead of a stream. */
   error?: HttpError;
+  /** Sent after the text as it stands, in place of the events that would end the stream. */
+  closing?: string;
   /** After the text: an overload error event, a reset connection, or a clean end with no stop reason. */
   breakOff?: "error" | "reset" | "end";
 }
@@ -62,6 +69,7 @@ export interface RequestView {
 /** Times are milliseconds since the epoch, with fractions. */
 export interface RecordedRequest<Body = unknown> extends RequestView {
   body: Body;
+  headers: IncomingHttpHeaders;
   /** The HTTP status of the answer, once it has begun. */
   status?: number;
   /** All zero for a refused request. `output` is set once the reply is known. */
