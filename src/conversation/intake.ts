@@ -52,17 +52,18 @@ export class Intake {
     const stored = await this.store.attachments.get(id);
     if (stored) return stored;
     const allowance = { bytes: FILE_LIMITS.bytesInAll };
-    const files = await Promise.all(
+    const read = await Promise.all(
       request.files.map((file, index) => {
         if (index >= FILE_LIMITS.count) return refused(file, "too_many");
         return this.#limiter.run(request.member.id, this.#closing.signal, () => this.#read(file, allowance));
       }),
     );
+    const files = read.flat();
     await this.store.transaction(({ attachments }) => attachments.put(id, files));
     return files;
   }
 
-  async #read(file: FileRef, allowance: { bytes: number }): Promise<Attachment> {
+  async #read(file: FileRef, allowance: { bytes: number }): Promise<Attachment | Attachment[]> {
     if ((file.size ?? 0) > FILE_LIMITS.bytesEach) return refused(file, "too_large");
     let bytes: Buffer | undefined;
     try {
@@ -78,9 +79,13 @@ export class Intake {
     const { inspectFile } = await import("../files/inspect.js");
     const found = await inspectFile(bytes);
     const { name } = file;
-    if (found.kind === "image")
-      return { kind: "image", name, mediaType: found.mediaType, base64: bytes.toString("base64") };
-    return { ...found, name };
+    if (found.kind !== "images") return { ...found, name };
+    return found.images.map(({ mediaType, bytes }, index, { length }) => ({
+      kind: "image",
+      name: length === 1 ? name : `${name} (${index + 1}/${length})`,
+      mediaType,
+      base64: Buffer.from(bytes).toString("base64"),
+    }));
   }
 
   /** Undefined as soon as the file proves too large, whatever size it claimed. */

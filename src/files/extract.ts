@@ -1,6 +1,5 @@
 import { head, wellFormed } from "../base/text/clip.js";
 import { decodeText } from "../base/text/decode.js";
-import type { ParseRequest } from "./parser-process.js";
 import { type Extraction, refused } from "./problem.js";
 
 export interface ExtractionLimits {
@@ -49,11 +48,8 @@ function endsAsPdf(bytes: Buffer): boolean {
   return bytes.subarray(-32).includes("%%EOF");
 }
 
-async function parse(
-  format: ParseRequest["format"],
-  bytes: Buffer,
-  limits: ExtractionLimits,
-): Promise<Extraction> {
+async function parse(format: "pdf" | "word", bytes: Buffer, limits: ExtractionLimits): Promise<Extraction> {
   const { parseInIsolation } = await import("./parser-pool.js");
-  return parseInIsolation({ format, bytes, characters: limits.characters }, limits.timeoutMs);
+  const found = await parseInIsolation({ format, bytes, characters: limits.characters }, limits.timeoutMs);
+  return found.kind === "images" ? refused("unsupported") : found;
 }

@@ -1,20 +1,16 @@
 import { SECOND } from "../base/time/clock.js";
-import type { ImageBlock } from "../models/messages.js";
 import { type ExtractionLimits, extractText } from "./extract.js";
-import { type Extraction, refused } from "./problem.js";
-
-type MediaType = ImageBlock["mediaType"];
-
-export type Inspection = Extraction | { kind: "image"; mediaType: MediaType; width: number; height: number };
+import { fitsModels, MAX_SOURCE_PIXELS, type Size } from "./image-size.js";
+import { type Image, type Inspection, refused } from "./problem.js";
 
 const MAX_FILE_BYTES = 50 * 2 ** 20;
-/** Providers take 10 MB of base64, and 8000 pixels a side. */
-const MAX_IMAGE_BYTES = 7_500_000;
-const MAX_IMAGE_SIDE = 8000;
-const TEXT_LIMITS: ExtractionLimits = { characters: 400_000, timeoutMs: 20 * SECOND };
+const MAX_UNTOUCHED_IMAGE_BYTES = 500_000;
+/** The marks of EXIF, XMP, IPTC and PNG's notes, which can hold a place, a name or a rotation. */
+const METADATA = /Exif\0|eXIf|EXIF|xmpmeta|Photoshop 3\.0|tEXt|iTXt|zTXt/;
+const LIMITS: ExtractionLimits = { characters: 400_000, timeoutMs: 20 * SECOND };
 
 interface ImageFormat {
-  mediaType: MediaType;
+  mediaType: Image["mediaType"];
   /** The file's first bytes, in hexadecimal. */
   signature: RegExp;
   /** A provider rejects the whole request over an image that was cut short. */
@@ -49,18 +45,28 @@ export async function inspectFile(bytes: Uint8Array): Promise<Inspection> {
   if (bytes.length > MAX_FILE_BYTES) return refused("too_large");
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const format = IMAGE_FORMATS.find(({ signature }) => signature.test(buffer.toString("hex", 0, 12)));
-  return format === undefined ? extractText(bytes, TEXT_LIMITS) : inspectImage(buffer, format);
+  return format === undefined ? extractText(bytes, LIMITS) : inspectImage(buffer, format);
 }
 
 async function inspectImage(bytes: Buffer, { mediaType, isWhole }: ImageFormat): Promise<Inspection> {
-  if (bytes.length > MAX_IMAGE_BYTES) return refused("too_large");
+  const size = await measure(bytes);
+  if (size === undefined || !isWhole(bytes)) return refused("unreadable");
+  if (size.width * size.height > MAX_SOURCE_PIXELS) return refused("too_large");
+  const isSmall = bytes.length <= MAX_UNTOUCHED_IMAGE_BYTES && fitsModels(size);
+  if (isSmall && !METADATA.test(bytes.toString("latin1"))) {
+    return { kind: "images", images: [{ mediaType, bytes }] };
+  }
+  const { parseInIsolation } = await import("./parser-pool.js");
+  return parseInIsolation({ format: "image", bytes }, LIMITS.timeoutMs);
+}
+
+/** From the header alone, so that nothing is unpacked in the bot's own process. */
+async function measure(bytes: Buffer): Promise<Size | undefined> {
   const { imageMeta } = await import("image-meta");
   try {
     const { width, height } = imageMeta(bytes);
-    if (Math.max(width, height) > MAX_IMAGE_SIDE) return refused("too_large");
-    if (!(width > 0 && height > 0 && isWhole(bytes))) return refused("unreadable");
-    return { kind: "image", mediaType, width, height };
+    return width > 0 && height > 0 ? { width, height } : undefined;
   } catch {
-    return refused("unreadable");
+    return undefined;
   }
 }

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { bulkhead, isBulkheadRejectedError } from "cockatiel";
 import { SECOND } from "../base/time/clock.js";
 import type { ParseReply, ParseRequest } from "./parser-process.js";
-import { type Extraction, refused } from "./problem.js";
+import { type Inspection, refused } from "./problem.js";
 
 const CONCURRENCY = 2;
 const MAX_WAITING = 32;
@@ -18,7 +18,7 @@ const idle = new Map<ChildProcess, NodeJS.Timeout>();
  * Parses in another process. A thread would not do: its limits do not cover buffers, which is where a
  * compression bomb unpacks, and its crash can take the bot along.
  */
-export async function parseInIsolation(request: ParseRequest, timeoutMs: number): Promise<Extraction> {
+export async function parseInIsolation(request: ParseRequest, timeoutMs: number): Promise<Inspection> {
   try {
     return await slots.execute(() => ask(takeProcess(), request, timeoutMs));
   } catch (error) {
@@ -48,7 +48,7 @@ function rest(child: ChildProcess): void {
   idle.set(child, setTimeout(retire, IDLE_MS).unref());
 }
 
-function ask(child: ChildProcess, request: ParseRequest, timeoutMs: number): Promise<Extraction> {
+function ask(child: ChildProcess, request: ParseRequest, timeoutMs: number): Promise<Inspection> {
   return new Promise((resolve) => {
     const finish = ({ extraction, isReusable }: ParseReply): void => {
       clearTimeout(timer);

@@ -1,24 +1,24 @@
 // The program that parser-pool.ts starts. Its main thread parses; a second thread watches over it.
 import { isMainThread, Worker } from "node:worker_threads";
-import { type Extraction, refused } from "./problem.js";
+import { type Inspection, refused } from "./problem.js";
 
-export interface ParseRequest {
-  format: "pdf" | "word";
-  bytes: Uint8Array;
-  /** Parsing may stop once it has more than this. */
-  characters: number;
-}
+export type ParseRequest =
+  | { format: "image"; bytes: Uint8Array }
+  /** Parsing may stop once it has more than `characters`. */
+  | { format: "pdf" | "word"; bytes: Uint8Array; characters: number };
 
 export interface ParseReply {
-  extraction: Extraction;
+  extraction: Inspection;
   isReusable: boolean;
 }
 
 const MAX_MEMORY_BYTES = 512 * 2 ** 20;
 const WATCH_EVERY_MS = 20;
 
-async function parse({ format, bytes, characters }: ParseRequest): Promise<Extraction> {
+async function parse(request: ParseRequest): Promise<Inspection> {
   try {
+    if (request.format === "image") return await (await import("./image.js")).shrinkImage(request.bytes);
+    const { format, bytes, characters } = request;
     const text =
       format === "pdf"
         ? await (await import("./pdf.js")).pdfToText(bytes, characters)

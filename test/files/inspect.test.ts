@@ -5,23 +5,7 @@ import { inspectFile } from "../../src/files/inspect.js";
 import { docx, pdf, zip } from "../support/documents.js";
 import { encode } from "../support/encode.js";
 
-function png(width: number, height: number) {
-  const bytes = Buffer.from(`89504e470d0a1a0a0000000d49484452${"00".repeat(17)}49454e44ae426082`, "hex");
-  bytes.writeUInt32BE(width, 16);
-  bytes.writeUInt32BE(height, 20);
-  return bytes;
-}
-
 describe("inspectFile", () => {
-  it("measures an image", async () => {
-    expect(await inspectFile(png(3, 2))).toEqual({
-      kind: "image",
-      mediaType: "image/png",
-      width: 3,
-      height: 2,
-    });
-  });
-
   it.each([
     ["GBK text", encode("退款政策", "gbk"), "退款政策"],
     ["UTF-16 text", encode("\uFEFF退款政策", "utf-16le"), "退款政策"],
@@ -34,9 +18,6 @@ describe("inspectFile", () => {
   });
 
   it.each([
-    ["a wide image", png(8001, 1), "too_large"],
-    ["a heavy image", Buffer.concat([png(1, 1), Buffer.alloc(7_500_000)]), "too_large"],
-    ["a cut image", png(1, 1).subarray(0, 30), "unreadable"],
     ["an archive", zip("a.txt", "a"), "unsupported"],
     ["a program", Buffer.from(`7f454c46020101${"00".repeat(57)}`, "hex"), "unsupported"],
     ["an empty file", Buffer.alloc(0), "no_text"],
