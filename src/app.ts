@@ -117,7 +117,7 @@ export function createServices(features: readonly Feature[], parts: ServiceParts
     log,
     now,
     kindOf,
-    access: new Access(config),
+    access: new Access(config, log),
     commands: features.flatMap(({ commands }) => commands ?? []),
     async forget(member, tables): Promise<void> {
       for (const feature of features) await feature.forget?.(member, tables);

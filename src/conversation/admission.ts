@@ -15,14 +15,16 @@ import { CHAT } from "./texts.js";
 const MAX_TEXT_LENGTH = 1_000_000;
 
 /** Decides whether a message is for the bot and, if so, stores it as a turn. Rejects if it cannot. */
-export async function receive(bot: Bot, message: Incoming): Promise<void> {
+export async function receive(bot: Bot, incoming: Incoming, signal: AbortSignal): Promise<void> {
+  if (!(await isForBot(bot, incoming))) return;
+  const fresh = incoming.parentsUnknown && (await bot.access.refresh(bot.platform, incoming, signal));
+  const message = { ...incoming, ...fresh };
   const { place, member } = message;
   const access = await bot.access.of(place, member);
   if (access === "denied") {
     if (message.addressed) bot.log.info({ member: memberKey(place, member) }, "ignored by the access lists");
     return;
   }
-  if (!message.addressed && !(await answersEverything(bot, message))) return;
 
   const apparent = detectLocale(message.text, message.locale);
   let preferences = defaultPreferences(bot, apparent);
@@ -40,7 +42,8 @@ export async function receive(bot: Bot, message: Incoming): Promise<void> {
     turn.request.messageId = message.id;
     const verdict = await admit(bot, turn, {
       refusal: message.withheld ? "withheld" : undefined,
-      isBacklog: bot.now() - message.sentAt > MINUTE,
+      // Age alone would trust the host's clock, and the flag alone would excuse a flood during a restart.
+      isBacklog: message.backlog === true && bot.now() - message.sentAt > MINUTE,
     });
     if (verdict !== "accepted" && verdict !== "duplicate") tellOnce(verdict);
   } catch (error) {
@@ -49,10 +52,12 @@ export async function receive(bot: Bot, message: Incoming): Promise<void> {
   }
 }
 
-async function answersEverything({ store }: Bot, { place, text, files, sentAt }: Incoming): Promise<boolean> {
+export async function isForBot({ store }: Bot, message: Incoming): Promise<boolean> {
+  const { place, text, files, sentAt, addressed, backlog } = message;
+  if (addressed) return true;
   if (!text.trim() && files.length === 0) return false;
   const { answerAllSince } = await store.channels.get(conversationKey(place));
-  return answerAllSince !== undefined && sentAt >= answerAllSince;
+  return answerAllSince !== undefined && (!backlog || sentAt >= answerAllSince);
 }
 
 export function turnIdOf({ id, place }: Pick<Incoming, "id" | "place">): string {

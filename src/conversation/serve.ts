@@ -101,7 +101,7 @@ export function serve(
   const receiveInOrder = (message: Incoming): Promise<void> =>
     arrivals.run(message.place.channel, async () => {
       await abortable(recovered, ending.signal).catch(() => undefined);
-      await receive(bot, message);
+      await receive(bot, message, ending.signal);
     });
   const lookForMissed = (): void =>
     void catchUp(bot, receiveInOrder, ending.signal).catch((err: unknown) => {
@@ -114,6 +114,8 @@ export function serve(
       assignment.features.flatMap(({ commands }) => commands ?? []),
     ),
     receive: receiveInOrder,
+    aside: (place, write) =>
+      bot.outbox.pace.awaitAside(place, ending.signal).then(() => bot.outbox.pace.write(place, write)),
     settled: (place) => bot.queue.settled(place),
     reconnected: lookForMissed,
     failed: onFailure,

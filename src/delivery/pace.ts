@@ -1,3 +1,4 @@
+import { Serial, sleep } from "../base/flow/async.js";
 import type { Place } from "../base/place.js";
 import { type Clock, SECOND } from "../base/time/clock.js";
 import type { PlatformLimits } from "../platforms/platform.js";
@@ -8,11 +9,18 @@ const RESERVED_WRITES = 2;
 const OPTIONAL_UP_TO = 0.6;
 /** One streaming answer is always allowed, however small this process's part of the rate. */
 const MIN_DEMAND = 2;
+/** The part of a channel's rate that reminders and the replies to commands may take. */
+const ASIDES_UP_TO = 0.75;
+const RECHECK_MS = 100;
+
+type WriteLog = Map<string, { times: number[]; forgetAt: number }>;
 
 /** Tracks our use of a platform's rate limits, so that drafts and typing take only what answers leave. */
 export class Pace {
   #requests: number[] = [];
-  readonly #writes = new Map<string, { times: number[]; forgetAt: number }>();
+  readonly #writes: WriteLog = new Map();
+  readonly #asides: WriteLog = new Map();
+  readonly #waitingAsides = new Serial();
 
   /** @param answersOwed how many turns are under way, each of which will need a request */
   constructor(
@@ -25,10 +33,9 @@ export class Pace {
     const now = this.now();
     const demand = this.#requests.filter((time) => time > now - SECOND).length + this.answersOwed();
     if (demand > Math.max(MIN_DEMAND, this.limits.requestsPerSecond * OPTIONAL_UP_TO)) return false;
-    const times = this.#writes.get(this.#scopeOf(place))?.times ?? [];
     return this.limits
       .writeWindows(place)
-      .every(({ writes, ms }) => times.filter((time) => time > now - ms).length < spareOf(writes));
+      .every(({ writes, ms }) => this.#count(this.#writes, place, ms) < spareOf(writes));
   }
 
   /** The gap at which drafts can go on for ever. */
@@ -42,18 +49,51 @@ export class Pace {
   }
 
   write<T>(place: Place, request: () => Promise<T>): Promise<T> {
-    const now = this.now();
-    const longest = Math.max(0, ...this.limits.writeWindows(place).map(({ ms }) => ms));
-    const times = this.#writes.get(this.#scopeOf(place))?.times.filter((time) => time > now - longest) ?? [];
-    // Deleting first moves the channel to the end, which leaves the idle ones at the start.
-    this.#writes.delete(this.#scopeOf(place));
-    for (const [channel, { forgetAt }] of this.#writes) {
-      if (forgetAt > now) break;
-      this.#writes.delete(channel);
-    }
-    this.#writes.set(this.#scopeOf(place), { times: [...times, now], forgetAt: now + longest });
+    this.#note(this.#writes, place);
     this.countRequest();
     return request();
+  }
+
+  /**
+   * Resolves when one write that is no answer may go, and still leave room for an answer. Answers that fill
+   * the channel hold it back for one window at most.
+   */
+  awaitAside(place: Place, signal: AbortSignal): Promise<void> {
+    const hasRoom = (): boolean =>
+      this.limits
+        .writeWindows(place)
+        .every(
+          ({ writes, ms }) =>
+            this.#count(this.#asides, place, ms) < writes * ASIDES_UP_TO &&
+            this.#count(this.#writes, place, ms) < Math.max(1, writes - 1),
+        );
+    return this.#waitingAsides.run(this.#scopeOf(place), async () => {
+      for (let ms = 0; ms < this.#longestWindowMs(place) && !hasRoom(); ms += RECHECK_MS)
+        await sleep(RECHECK_MS, signal);
+      this.#note(this.#asides, place);
+    });
+  }
+
+  #count(log: WriteLog, place: Place, ms: number): number {
+    const since = this.now() - ms;
+    return log.get(this.#scopeOf(place))?.times.filter((time) => time > since).length ?? 0;
+  }
+
+  #note(log: WriteLog, place: Place): void {
+    const now = this.now();
+    const longest = this.#longestWindowMs(place);
+    const times = log.get(this.#scopeOf(place))?.times.filter((time) => time > now - longest) ?? [];
+    // Deleting first moves the channel to the end, which leaves the idle ones at the start.
+    log.delete(this.#scopeOf(place));
+    for (const [channel, { forgetAt }] of log) {
+      if (forgetAt > now) break;
+      log.delete(channel);
+    }
+    log.set(this.#scopeOf(place), { times: [...times, now], forgetAt: now + longest });
+  }
+
+  #longestWindowMs(place: Place): number {
+    return Math.max(0, ...this.limits.writeWindows(place).map(({ ms }) => ms));
   }
 
   #scopeOf(place: Place): string {

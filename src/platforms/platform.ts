@@ -27,8 +27,19 @@ export interface Platform {
 
   /** Whether messages that do not address the bot reach it here, with their text. */
   hearsEverything(place: Place): boolean;
-  /** A channel's messages since a time, oldest first, where the service keeps them. At most 300. */
-  messagesSince?(place: Place, since: number): Promise<Incoming[]>;
+  /** What a channel lies in now, where that can change. Undefined if it is gone. Rejects if not known. */
+  parentsOf?(place: Place): Promise<Place["parents"] | undefined>;
+  /** A member's roles now, where there are roles. Undefined if they have left. Rejects if not known. */
+  rolesOf?(place: Place, member: Member): Promise<Member["roles"] | undefined>;
+  /**
+   * A channel's messages since a time, oldest first, where the service keeps them. At most 300.
+   * `isWanted` is asked before any request is spent on a message's author.
+   */
+  messagesSince?(
+    place: Place,
+    since: number,
+    isWanted?: (message: Incoming) => Promise<boolean>,
+  ): Promise<Incoming[]>;
   /** A channel's last messages, oldest first, or undefined if this member may not read them. */
   recentMessages?(place: Place, reader: Member, count: number): Promise<Quote[] | undefined>;
 }
@@ -56,6 +67,8 @@ export interface Host {
   /** Runs a command or a button press. Never rejects. */
   invoke(invocation: Invocation): Promise<CommandReply>;
   suggest(command: string, option: string, typed: string, locale: Locale): Choice[];
+  /** Runs a write that spends a channel's rate, such as a command's reply, once answers can spare it. */
+  aside<T>(place: Place, write: () => Promise<T>): Promise<T>;
   /** Resolves when nothing is queued or running in the conversation. */
   settled(place: Place): Promise<void>;
   /** The connection is back, and messages may have been missed. */
@@ -92,6 +105,10 @@ export interface Incoming {
   sentAt: number;
   /** A mention, a reply to the bot, or a direct message. */
   addressed: boolean;
+  /** It was kept for the bot while that was away, and comes with all the others at once. */
+  backlog?: boolean;
+  /** What the channel lies in could not be looked up, so `place.parents` may lack something. */
+  parentsUnknown?: boolean;
   /** The platform says that the message has content, but withholds it from the bot. */
   withheld?: boolean;
   /** The platform hands the message in again until it is stored, so the member need not. */
@@ -125,7 +142,7 @@ export interface Outgoing {
  * Sending twice with one key leaves one message, with the later text, where the platform can do that.
  * `maybeSentSince` is set when an earlier attempt may have got through, however long ago. The earlier
  * message then replies to the same message as this one, or its text is a prefix of this one's, and it
- * is none of `otherIds`.
+ * came after all of `otherIds`.
  */
 export interface SendKey {
   key: string;

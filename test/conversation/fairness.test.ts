@@ -99,7 +99,8 @@ describe("fairness", () => {
   it("does not take a backlog from while it was down for a flood", async () => {
     const bot = await startBot({ settings: { USER_MESSAGES_PER_MINUTE: "1" } });
     bot.model.respondWith(echo);
-    for (const text of ["one", "two", "three"]) await bot.ask(text, { sentAt: Date.now() - 61_000 });
+    for (const text of ["one", "two", "three"])
+      await bot.ask(text, { sentAt: Date.now() - 61_000, backlog: true });
     expect(bot.texts()).toEqual(["one", "two", "three"]);
   });
 

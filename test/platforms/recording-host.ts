@@ -35,6 +35,7 @@ export function recordingHost() {
       return script.reply(invocation);
     },
     suggest: () => [],
+    aside: (_place, write) => write(),
     settled: () => script.settled(),
     reconnected: () => {},
     failed: (error) => void seen.failures.push(error),

@@ -1,16 +1,10 @@
-import {
-  type APIGuildMember,
-  type APIMessage,
-  ChannelType,
-  RESTJSONErrorCodes,
-  Routes,
-  SnowflakeUtil,
-} from "discord.js";
+import { type APIGuildMember, type APIMessage, ChannelType, Routes, SnowflakeUtil } from "discord.js";
 import type { Member, Place } from "../../base/place.js";
 import type { Incoming, Quote } from "../platform.js";
-import { codeOf, isRefusal } from "./api.js";
+import { isRefusal } from "./api.js";
 import { fetchReference } from "./inbox.js";
 import { guildOf, isBlank, isChat, isFromPerson, readableQuote, toIncoming } from "./incoming.js";
+import { fetchMembership, fetchParents } from "./look-up.js";
 import { memberOf } from "./places.js";
 import type { Session } from "./session.js";
 
@@ -55,36 +49,36 @@ export async function readSince(
   return messages;
 }
 
-/** Undefined for someone who has left the server. */
-async function fetchMembership(
-  { api }: Session,
-  server: string,
-  id: string,
-): Promise<APIGuildMember | undefined> {
-  try {
-    return await api.get<APIGuildMember>(Routes.guildMember(server, id));
-  } catch (error) {
-    if (codeOf(error) === RESTJSONErrorCodes.UnknownMember) return undefined;
-    throw error;
-  }
-}
-
-export async function messagesSince(session: Session, place: Place, since: number): Promise<Incoming[]> {
+export async function messagesSince(
+  session: Session,
+  stored: Place,
+  since: number,
+  isWanted: (message: Incoming) => Promise<boolean> = async (): Promise<boolean> => true,
+): Promise<Incoming[]> {
   // History carries no roles, and access lists need them.
   const memberships = new Map<string, APIGuildMember | undefined>();
+  const { server } = stored;
+  let parents: Place["parents"] | undefined;
   const found: Incoming[] = [];
   // In a busy channel, the last messages are the ones that were missed.
-  for (const message of (await readSince(session, place, since, "last")).filter(isFromPerson)) {
+  for (const message of (await readSince(session, stored, since, "last")).filter(isFromPerson)) {
     await fetchReference(session, message);
-    const incoming = toIncoming(session, message, place, undefined);
-    if (!incoming) continue;
+    const incoming = toIncoming(session, message, stored, undefined);
+    if (!incoming || !(await isWanted({ ...incoming, backlog: true }))) continue;
+    parents ??= await fetchParents(session, stored);
+    if (!parents) return [];
     const { author } = message;
-    if (place.server !== undefined && !memberships.has(author.id)) {
-      memberships.set(author.id, await fetchMembership(session, place.server, author.id));
+    if (server !== undefined && !memberships.has(author.id)) {
+      memberships.set(author.id, await fetchMembership(session, server, author.id));
     }
     const membership = memberships.get(author.id);
-    if (membership || place.server === undefined)
-      found.push({ ...incoming, member: memberOf(author, membership) });
+    if (!membership && server !== undefined) continue;
+    found.push({
+      ...incoming,
+      place: { ...stored, parents },
+      member: memberOf(author, membership),
+      backlog: true,
+    });
   }
   return found;
 }

@@ -76,9 +76,10 @@ async function findEarlier(
 ): Promise<APIMessage | undefined> {
   if (maybeSentSince === undefined || Date.now() - maybeSentSince <= NONCE_TRUSTED_MS) return undefined;
   const { content } = toPayload(message).body;
-  const own = (await readSince(session, place, maybeSentSince - CLOCK_SKEW_MS, "first")).filter(
-    ({ id, author, webhook_id }) => author.id === session.botId && !webhook_id && !otherIds.includes(id),
+  const all = (await readSince(session, place, maybeSentSince - CLOCK_SKEW_MS, "first")).filter(
+    ({ author, webhook_id }) => author.id === session.botId && !webhook_id,
   );
+  const own = all.filter(({ id }) => otherIds.every((other) => BigInt(id) > BigInt(other)));
   const isReply = (sent: APIMessage): boolean =>
     message.replyTo !== undefined && sent.message_reference?.message_id === message.replyTo;
   const isPrefix = (sent: APIMessage): boolean => {
@@ -86,11 +87,32 @@ async function findEarlier(
     return text === "" ? content === "" : content.startsWith(text);
   };
   // A reply to another message is another answer, however alike it reads.
-  return (
-    own.find((sent) => isReply(sent) && isPrefix(sent)) ??
-    own.find(isReply) ??
-    own.find((sent) => !sent.message_reference && isPrefix(sent))
+  const reply = own.find((sent) => isReply(sent) && isPrefix(sent)) ?? own.find(isReply);
+  if (reply) return reply;
+  // So is what follows such a reply, if this message goes on with an answer of its own.
+  const question = all.find(
+    ({ id, message_reference }) => message_reference && otherIds.includes(id),
+  )?.message_reference;
+  const end = own.findIndex(
+    ({ message_reference: to }) => question && to && to.message_id !== question.message_id,
   );
+  const alike = own
+    .slice(0, end < 0 ? undefined : end)
+    .find((sent) => !sent.message_reference && isPrefix(sent));
+  // A reply goes out as a plain message only once its question is deleted.
+  return alike && message.replyTo !== undefined && (await exists(session, place, message.replyTo))
+    ? undefined
+    : alike;
+}
+
+async function exists({ api }: Session, place: Place, id: string): Promise<boolean> {
+  try {
+    await api.get(Routes.channelMessage(place.channel, id));
+    return true;
+  } catch (error) {
+    if (codeOf(error) === Code.UnknownMessage) return false;
+    throw error;
+  }
 }
 
 async function post(

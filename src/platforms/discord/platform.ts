@@ -17,6 +17,7 @@ import { Gateway } from "./gateway.js";
 import { messagesSince, recentMessages } from "./history.js";
 import { createInbox } from "./inbox.js";
 import { handleInteraction } from "./interactions.js";
+import { fetchMembership, fetchParents } from "./look-up.js";
 import { edit, openDirectChat, send } from "./outbox.js";
 import { MESSAGE_LENGTH } from "./outgoing.js";
 import { PLATFORM } from "./places.js";
@@ -190,7 +191,10 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     },
 
     hearsEverything: (place) => place.server === undefined || readsContent,
-    messagesSince: async (place, since) => messagesSince(session(), place, since),
+    parentsOf: async (place) => fetchParents(session(), place),
+    rolesOf: async ({ server }, { id }) =>
+      server === undefined ? [] : (await fetchMembership(session(), server, id))?.roles,
+    messagesSince: async (place, since, isWanted) => messagesSince(session(), place, since, isWanted),
     recentMessages: async (place, reader, count) => recentMessages(session(), place, reader, count),
   };
 }

@@ -10,6 +10,8 @@ type Administrator = ChatMemberOwner | ChatMemberAdministrator;
 export class Groups {
   /** The groups in which the bot was an administrator at their last command. */
   readonly #administered = new Set<string>();
+  /** Commands that come together share one request, and so keep their order. */
+  readonly #asking = new Map<string, Promise<Administrator[]>>();
 
   constructor(
     private readonly api: RawApi,
@@ -23,7 +25,10 @@ export class Groups {
 
   async rightsOf({ server }: Place, member: Member): Promise<Invocation["may"]> {
     if (server === undefined) return { manageMessages: true, manageServer: true };
-    const all = await this.#administrators(server);
+    const asking =
+      this.#asking.get(server) ?? this.#administrators(server).finally(() => this.#asking.delete(server));
+    this.#asking.set(server, asking);
+    const all = await asking;
     // Which anonymous administrator speaks is not known, so only what all of them may do counts.
     const candidates = all.filter(({ user, is_anonymous }) =>
       member.id === server ? is_anonymous && !user.is_bot : String(user.id) === member.id,

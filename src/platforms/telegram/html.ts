@@ -11,7 +11,30 @@ const TIGHT_BOLD: TokenizerExtension = {
   },
 };
 
-const markdown = new Marked({ extensions: [TIGHT_BOLD] });
+/** Two hundred marked spans in one paragraph that fills a message. */
+const MOST_SCANNED = 400_000;
+/** Links by reference repeat their address, so a short text could give any amount. */
+const LONGEST_HTML = 64_000;
+
+const scanned = new WeakMap<object, number>();
+
+/** The parser may read to the end of the paragraph from every opening mark, which is quadratic. */
+const SCAN_LIMIT: TokenizerExtension = {
+  name: "scanLimit",
+  level: "inline",
+  tokenizer(source: string): undefined {
+    if (!/^[*_~]/.test(source)) return;
+    const total = (scanned.get(this.lexer) ?? 0) + source.length;
+    if (total > MOST_SCANNED) throw new RangeError("Too many marks");
+    scanned.set(this.lexer, total);
+  },
+};
+
+const markdown = new Marked({
+  extensions: [TIGHT_BOLD, SCAN_LIMIT],
+  // Telegram has no tables, and the parser would fill every row up to the width of the first.
+  tokenizer: { table: (): undefined => undefined },
+});
 
 export function escapeHtml(text: string): string {
   return text
@@ -31,9 +54,10 @@ export function withoutPings(text: string): string {
 
 export function toHtml(text: string): string {
   try {
-    return blocks(markdown.lexer(text)).trimEnd();
+    const html = blocks(markdown.lexer(text)).trimEnd();
+    return html.length <= LONGEST_HTML ? html : prose(text);
   } catch {
-    // Nested deeper than the stack goes.
+    // Too many marks, or nested deeper than the stack goes.
     return prose(text);
   }
 }
@@ -58,7 +82,7 @@ function blocks(tokens: readonly Token[], indent = ""): string {
     .map((token, index) => {
       if (token.type === "space") return token.raw.replace(/[^\n]/g, "");
       const html = block(token as MarkedToken, indent);
-      const breaks = /\n*$/.exec(token.raw)?.[0];
+      const breaks = /(?<!\n)\n*$/.exec(token.raw)?.[0];
       const next = tokens[index + 1];
       return html + (breaks || (next && next.type !== "space" && token.type !== "checkbox" ? "\n" : ""));
     })
@@ -91,7 +115,7 @@ function block(token: MarkedToken, indent: string): string {
     case "hr":
       return "———";
     default:
-      return span(token).replace(/\n+$/, "");
+      return span(token).replace(/(?<!\n)\n+$/, "");
   }
 }
 

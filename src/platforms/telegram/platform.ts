@@ -48,7 +48,7 @@ async function openSession(options: TelegramOptions, host: Host, stopped: AbortS
       : (retryAfterOf(error) ?? backoffMs(failures, MINUTE));
   const me = await retrying(() => api.getMe(), waitMs, stopped);
   const outbox = new Outbox(api, me.id, stopped, log);
-  const [replies, groups] = [new Replies(outbox, me), new Groups(api, me, log)];
+  const [replies, groups] = [new Replies(outbox, me, host), new Groups(api, me, log)];
   return { api, me, host, outbox, replies, groups, stopped, log };
 }
 
@@ -77,7 +77,7 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
       Promise.reject(giveUp(error)),
     );
     const inbox = new Inbox(session);
-    const poller = new Poller(session.api, (update, confirm) => inbox.handle(update, confirm), stopped, log);
+    const poller = new Poller(session.api, inbox.handle.bind(inbox), stopped, log);
     Object.assign(current, { session, poller });
     await new Promise<void>((resolve, reject) => {
       let hasConnected = false;

@@ -11,15 +11,17 @@ import { diagnose, isBadToken, isWebhookConflict } from "./setup.js";
  * The update is confirmed when the handler ends, or earlier if it calls `confirm`, which resolves once
  * Telegram is sure not to deliver the update again.
  */
-export type Handler = (update: Update, confirm: () => Promise<void>) => Promise<void>;
+export type Handler = (update: Update, confirm: () => Promise<void>, isBacklog: boolean) => Promise<void>;
 
 interface Unconfirmed {
+  arrivedAt: number;
   isDone: boolean;
   done: Promise<void>;
   onConfirmed?: () => void;
 }
 
 const LONG_POLL_SECONDS = 30;
+const FULL_POLL = 100;
 const PAUSE_MS = { step: 100, longest: 2 * SECOND };
 const LONGEST_BACKOFF_MS = 30 * SECOND;
 /** One conflict may be a copy that is just shutting down. */
@@ -33,6 +35,8 @@ export class Poller {
   readonly #unconfirmed = new Map<number, Unconfirmed>();
   readonly #conflicts = new Throttle(CONFLICTS.tolerated, CONFLICTS.withinMs, Date.now);
   #connected = false;
+  /** From a start or an outage until Telegram has handed over all that it kept. */
+  #isBehind = true;
 
   constructor(
     private readonly api: RawApi,
@@ -78,12 +82,15 @@ export class Poller {
       allowed_updates: ["message", "callback_query"],
     });
     this.#connected = true;
+    // Nothing past a full poll could be fetched while its first update was stuck.
+    if (confirming.some(([, { arrivedAt }]) => performance.now() - arrivedAt > MINUTE)) this.#isBehind = true;
     for (const [id, { onConfirmed }] of confirming) {
       this.#unconfirmed.delete(id);
       onConfirmed?.();
     }
     const fresh = updates.filter(({ update_id }) => !this.#unconfirmed.has(update_id));
     for (const update of fresh) this.#begin(update);
+    if (updates.length < FULL_POLL) this.#isBehind = false;
     return fresh.length + confirming.length > 0;
   }
 
@@ -95,7 +102,7 @@ export class Poller {
         resolve();
       };
     });
-    const entry: Unconfirmed = { isDone: false, done };
+    const entry: Unconfirmed = { arrivedAt: performance.now(), isDone: false, done };
     this.#unconfirmed.set(update.update_id, entry);
     const confirm = (): Promise<void> => {
       finish();
@@ -104,7 +111,7 @@ export class Poller {
       });
       return abortable(confirmed, this.stopped);
     };
-    this.handle(update, confirm).then(finish, (err: unknown) => {
+    this.handle(update, confirm, this.#isBehind).then(finish, (err: unknown) => {
       if (this.stopped.aborted) return;
       this.log.error({ err, update: update.update_id }, "Gave up on an update from Telegram");
       finish();
@@ -113,6 +120,7 @@ export class Poller {
 
   #waitAfter(err: unknown, failures: number): number | undefined {
     this.#connected = false;
+    this.#isBehind = true;
     if (this.stopped.aborted || isBadToken(err) || isWebhookConflict(err)) return undefined;
     if (statusOf(err) === 409 && !this.#conflicts.allows("conflict")) return undefined;
     this.log.warn({ err, failures }, diagnose(err).detail);

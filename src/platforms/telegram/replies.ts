@@ -3,7 +3,7 @@ import { Throttle } from "../../base/flow/throttle.js";
 import type { Place } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
 import { MINUTE } from "../../base/time/clock.js";
-import { type CommandReply, DeliveryError, type Invocation } from "../platform.js";
+import { type CommandReply, DeliveryError, type Host, type Invocation } from "../platform.js";
 import type { Outbox } from "./outbox.js";
 import type { Post } from "./outgoing.js";
 import { isPerson, messageId, placeAt, placeOf } from "./places.js";
@@ -14,6 +14,7 @@ import { TELEGRAM } from "./texts.js";
 export const ORIGIN_MARK = "@";
 /** For each member, so that nobody can use up a group's twenty messages a minute. */
 const POINTERS_PER_MINUTE = 3;
+const PUBLIC_REPLIES_PER_MINUTE = 5;
 
 /**
  * The group that a message in a private chat is about. Its last button holds it: Telegram hands the
@@ -29,10 +30,12 @@ export function originOf(message: Message): { place: Place; button: InlineKeyboa
 /** Takes the reply to a command to where it may be read. */
 export class Replies {
   readonly #pointers = new Throttle(POINTERS_PER_MINUTE, MINUTE, Date.now);
+  readonly #publicReplies = new Throttle(PUBLIC_REPLIES_PER_MINUTE, MINUTE, Date.now);
 
   constructor(
     private readonly outbox: Outbox,
     private readonly me: UserFromGetMe,
+    private readonly host: Pick<Host, "aside">,
   ) {}
 
   /** @param source the typed command, or the message whose button was pressed */
@@ -41,7 +44,10 @@ export class Replies {
     const here = placeOf(source);
     const sourceId = messageId(this.me.id, source.chat.id, source.message_id);
     // Someone who speaks as a group or a channel has no private chat.
-    const staysHere = here.server === undefined || !reply.private || !isPerson(member.id);
+    const isForGroup = here.server !== undefined && (!reply.private || !isPerson(member.id));
+    const isOneTooMany = isForGroup && !this.#publicReplies.allows(`${here.server}:${member.id}`);
+    if (isOneTooMany && !isPerson(member.id)) throw new DeliveryError("unavailable");
+    const staysHere = here.server === undefined || (isForGroup && !isOneTooMany);
     const destination = staysHere ? here : placeAt(member.id);
     // A member's own message can carry another bot's keyboard, which proves nothing.
     const origin = (pressed ? originOf(source)?.button : undefined) ?? {
@@ -55,8 +61,8 @@ export class Replies {
         const post: Post = { ...message, lastRow: actsElsewhere ? [origin] : undefined };
         if (index === 0 && staysHere && !pressed && here.server) post.replyTo = sourceId;
         if (index === 0 && staysHere && pressed && reply.replaces)
-          await this.outbox.edit(here, sourceId, post);
-        else await this.outbox.send(destination, post, `${id}:${index}`);
+          await this.#paced(here, () => this.outbox.edit(here, sourceId, post));
+        else await this.#paced(destination, () => this.outbox.send(destination, post, `${id}:${index}`));
       }
     } catch (error) {
       if (staysHere || !(error instanceof DeliveryError) || error.kind !== "unreachable") throw error;
@@ -75,6 +81,11 @@ export class Replies {
     const texts = TELEGRAM[reply.locale ?? locale ?? "en"];
     const url = `${chatUrl(this.me.username)}${notice === "startFirst" ? "?start=help" : ""}`;
     const post = { text: texts[notice], replyTo, lastRow: [{ text: texts.openChat, url }] };
-    await this.outbox.send(place, post, `${id}:pointer`);
+    await this.#paced(place, () => this.outbox.send(place, post, `${id}:pointer`));
+  }
+
+  /** In a group, answers come first. */
+  #paced<T>(place: Place, write: () => Promise<T>): Promise<T> {
+    return place.server === undefined ? write() : this.host.aside(place, write);
   }
 }

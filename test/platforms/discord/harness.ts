@@ -78,6 +78,7 @@ export async function adapter(discord: DiscordServer, options: Partial<DiscordOp
         label: `${command} ${option} ${typed} ${locale}`,
         value: `${n}`,
       })),
+    aside: (_place, write) => write(),
     settled: async () => {},
     reconnected: () => void seen.reconnects.push(Date.now()),
     failed: (error) => void seen.failures.push(error),

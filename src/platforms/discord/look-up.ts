@@ -1,0 +1,44 @@
+// Facts that the access lists need, and that an event or a stored record may lack.
+import { type APIGuildMember, RESTJSONErrorCodes as Code, Routes } from "discord.js";
+import type { Place } from "../../base/place.js";
+import { codeOf } from "./api.js";
+import type { Session } from "./session.js";
+
+/** Any other failure says nothing of the thing that was asked for. */
+const GONE: readonly unknown[] = [
+  Code.UnknownChannel,
+  Code.UnknownGuild,
+  Code.UnknownMember,
+  Code.UnknownUser,
+  Code.MissingAccess,
+];
+
+function undefinedIfGone(error: unknown): undefined {
+  if (GONE.includes(codeOf(error))) return undefined;
+  throw error;
+}
+
+/** Undefined for someone who has left the server. */
+export function fetchMembership(
+  { api }: Session,
+  server: string,
+  id: string,
+): Promise<APIGuildMember | undefined> {
+  return api.get<APIGuildMember>(Routes.guildMember(server, id)).catch(undefinedIfGone);
+}
+
+/** The gateway keeps the cache current, so only an archived thread costs a request. */
+export async function fetchParents({ client, api }: Session, place: Place): Promise<string[] | undefined> {
+  if (place.server === undefined) return [];
+  const parentOf = async (id: string): Promise<string | null | undefined> => {
+    const cached = client.channels.cache.get(id);
+    if (cached && !cached.isDMBased()) return cached.parentId;
+    return (await api.get<{ parent_id?: string | null }>(Routes.channel(id))).parent_id;
+  };
+  try {
+    const parent = await parentOf(place.channel);
+    return [parent, parent && (await parentOf(parent))].filter((id) => typeof id === "string");
+  } catch (error) {
+    return undefinedIfGone(error);
+  }
+}

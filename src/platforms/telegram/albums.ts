@@ -1,0 +1,59 @@
+import type { Message } from "grammy/types";
+import { abortable } from "../../base/flow/async.js";
+import { SECOND } from "../../base/time/clock.js";
+
+/** Telegram does not say how many parts an album has. It counts as whole after this much silence. */
+const SILENCE_MS = SECOND;
+/** Or after this many later messages in its chat, as Telegram shows only 100 past one that is unconfirmed. */
+const LATER_MESSAGES = 20;
+
+export type Parts = [Message, ...Message[]];
+
+interface Album {
+  parts: Parts;
+  laterMessages: number;
+  silence: NodeJS.Timeout;
+  close(): void;
+  handled: Promise<void>;
+}
+
+/** Gathers the parts of albums. Each one's silence runs from its own last part, so they all wait at once. */
+export class Albums {
+  readonly #byChat = new Map<number, Map<string, Album>>();
+
+  constructor(private readonly stopped: AbortSignal) {}
+
+  /** Calls `handle` at once for a lone message or an album's first part. The other parts share its result. */
+  gather(message: Message, handle: (whole: Promise<Parts>) => Promise<void>): Promise<void> {
+    const { chat, media_group_id: id } = message;
+    for (const [otherId, other] of this.#byChat.get(chat.id) ?? []) {
+      if (otherId !== id && ++other.laterMessages >= LATER_MESSAGES) other.close();
+    }
+    if (id === undefined) return handle(Promise.resolve([message]));
+    const album = this.#byChat.get(chat.id)?.get(id);
+    if (!album) return this.#open(message, id, handle);
+    album.parts.push(message);
+    album.laterMessages = 0;
+    album.silence.refresh();
+    return album.handled;
+  }
+
+  #open(first: Message, id: string, handle: (whole: Promise<Parts>) => Promise<void>): Promise<void> {
+    const open = this.#byChat.get(first.chat.id) ?? new Map<string, Album>();
+    const parts: Parts = [first];
+    let finish = (): void => undefined;
+    const whole = new Promise<Parts>((resolve) => {
+      finish = (): void => resolve(parts);
+    });
+    const close = (): void => {
+      clearTimeout(silence);
+      open.delete(id);
+      if (open.size === 0) this.#byChat.delete(first.chat.id);
+      finish();
+    };
+    const silence = setTimeout(close, SILENCE_MS);
+    const handled = abortable(handle(whole), this.stopped);
+    this.#byChat.set(first.chat.id, open.set(id, { parts, laterMessages: 0, silence, close, handled }));
+    return handled;
+  }
+}
