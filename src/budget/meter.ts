@@ -31,8 +31,9 @@ const TOKENS_PER_SECOND = 200;
 
 export function worstCaseOf({ model, price }: PricedModel, { request, ceilingTokens }: SizedRequest): number {
   const searches = model.can.searchWeb ? request.maxSearches : 0;
+  const cachesForAnHour = model.can.cacheForAnHour && Boolean(request.calledAt?.length);
   return worstCaseCost(
-    { inputTokens: ceilingTokens, outputTokens: request.maxOutputTokens, searches },
+    { inputTokens: ceilingTokens, outputTokens: request.maxOutputTokens, searches, cachesForAnHour },
     price,
   );
 }

@@ -61,7 +61,9 @@ async function answer(work: Work): Promise<Result> {
   const onDraft = (text: string): void => {
     if (bot.platform.limits.drafts) draft.update(() => composeDraft(journal.turn, text, bot.platform.limits));
   };
-  const outcome = await runRound(work, { prompt, tools: preamble.tools, limits, firstStep: 0, onDraft });
+  const earlierCalls = window.turns.flatMap(({ turn }) => turn.steps.map(({ startedAt }) => startedAt));
+  const round = { prompt, tools: preamble.tools, limits, firstStep: 0, earlierCalls, onDraft };
+  const outcome = await runRound(work, round);
 
   const texts = CHAT[request.locale];
   const notices = [...prompt.omissions, ...unseenImages(work, prompt)].map((omission) =>

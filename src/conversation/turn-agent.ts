@@ -17,6 +17,8 @@ export interface Round {
   limits: Limits;
   /** Where in the turn's steps this round begins. */
   firstStep: number;
+  /** When the earlier turns called the model, if this round shares the start of its prompt with them. */
+  earlierCalls?: readonly number[];
   onDraft?(text: string): void;
 }
 
@@ -46,7 +48,7 @@ export function runRound(work: Work, round: Round): Promise<Outcome> {
   const agent: Agent = {
     limits: round.limits,
     signal,
-    callModel: (turn) => callModel(work, round.prompt, turn),
+    callModel: (turn) => callModel(work, round, turn),
     callTool: (turn) => callTool(work, round, turn),
     async checkpoint(steps): Promise<void> {
       // The step that settles the outcome is written with the reply, or with the state between rounds.
@@ -63,13 +65,18 @@ export function runRound(work: Work, round: Round): Promise<Outcome> {
 
 async function callModel(
   { bot, journal, channel }: Work,
-  prompt: Round["prompt"],
+  { prompt, earlierCalls = [] }: Round,
   turn: ModelTurn,
 ): Promise<ModelCall | Failure> {
   const { steps, guard, signal, onDraft } = turn;
   const payer = payerOf(journal.turn);
   for (;;) {
-    const request = { ...prompt.build(steps, guard), modelId: channel.model };
+    const sized = prompt.build(steps, guard);
+    // Forbidding tools voids the cached messages, so no later call can read what a closing call writes.
+    const calledAt = guard
+      ? []
+      : [...earlierCalls, ...journal.turn.steps.map(({ startedAt }) => startedAt), bot.now()];
+    const request = { ...sized, request: { calledAt, ...sized.request }, modelId: channel.model };
     const call = await bot.models.call({ ...request, payer, signal, onDraft });
     if (typeof call !== "string") return { ...call, setAside: prompt.setAside };
     // Waiting for tomorrow would not help a prompt that is too dear for any day's budget.

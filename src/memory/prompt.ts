@@ -161,7 +161,7 @@ export function singleRequest(system: string, text: string, maxOutputTokens: num
   const preamble: Preamble = { system, tools: [], toolChoice: "auto", maxOutputTokens, maxSearches: 0 };
   const current = [userText(text)];
   return {
-    request: { ...preamble, history: [], current },
+    request: { ...preamble, history: [], current, calledAt: [] },
     estimatedTokens: sizeOfPreamble(system, []) + sizeOfMessages(current),
     ceilingTokens: ceilingOf(preamble, current),
   };

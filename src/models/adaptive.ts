@@ -1,3 +1,4 @@
+import { type CachePlan, CachePlanner } from "./cache.js";
 import { toModelError, wordsOf } from "./faults.js";
 import { hasImages } from "./images.js";
 import { type Adaptation, adaptationTo } from "./lessons.js";
@@ -17,11 +18,13 @@ export type Send = (
   request: ModelRequest,
   quirks: Quirks,
   listener: StreamListener,
+  cache: CachePlan,
 ) => Promise<ModelResponse>;
 
 /** A model that learns from refusals, which are free. What it learns lasts until the process ends. */
 export function adaptiveModel(settings: ModelSettings, send: Send): Model {
   const id = idOf(settings);
+  const cache = new CachePlanner();
   let known = quirksOf(settings);
 
   /** Only what led to an answer is remembered: a refusal may be wrong, or may be quoting a member. */
@@ -45,11 +48,12 @@ export function adaptiveModel(settings: ModelSettings, send: Send): Model {
       },
     };
 
+    cache.note(raw);
     for (;;) {
       listener.signal.throwIfAborted();
       const request = tidy(raw, id, quirks);
       try {
-        return await send(request, quirks, watching);
+        return await send(request, quirks, watching, cache.plan(raw, quirks));
       } catch (cause) {
         listener.signal.throwIfAborted();
         const error = toModelError(cause, { settings, request: raw });
@@ -70,7 +74,12 @@ export function adaptiveModel(settings: ModelSettings, send: Send): Model {
   return {
     id,
     get can(): Model["can"] {
-      return { seeImages: known.images, useTools: known.tools, searchWeb: known.search && known.tools };
+      return {
+        seeImages: known.images,
+        useTools: known.tools,
+        searchWeb: known.search && known.tools,
+        cacheForAnHour: known.hourCache,
+      };
     },
     generate,
   };

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
+import { type CachePlan, cacheMark, type Lifetime } from "./cache.js";
 import type { AssistantBlock, Message, UserBlock } from "./messages.js";
 import type { ModelRequest } from "./model.js";
 import { effortFor, type Quirks } from "./quirks.js";
@@ -23,13 +24,12 @@ export interface EncodedRequest {
   prefix: string;
 }
 
-const CACHED = { cache_control: { type: "ephemeral" } } as const;
-
 /** Takes a tidied request. */
 export function encodeRequest(
   request: ModelRequest,
   settings: ModelSettings,
   quirks: Quirks,
+  cache: CachePlan,
 ): EncodedRequest {
   const tools = encodeTools(request);
   const transcript = new Transcript([request.system, tools], quirks);
@@ -51,11 +51,14 @@ export function encodeRequest(
   // The history's end serves the next turn, where this turn's thinking is gone. A breakpoint looks back
   // only 20 blocks, so the last one that an earlier request wrote and that still holds is marked again.
   const breakpoints = new Set([historyEnd, requestEnds.at(-1), transcript.lastBlock]);
-  const cached = quirks.cacheMarks ? CACHED : {};
+  // The next turn shares this one up to the model's first step, so nothing after that is worth an hour.
+  const lasting = new Set([historyEnd, lastTurnOpening, requestEnds[1] ?? transcript.lastBlock]);
+  const lifetimeAt = (block: Block): Lifetime =>
+    cache.messages === "1h" && !lasting.has(block) ? "5m" : cache.messages;
   const messages = transcript.messages.map(({ role, content }) => ({
     role,
     content: content.map((block) =>
-      breakpoints.has(block) && canCache(block) ? { ...block, ...cached } : block,
+      breakpoints.has(block) && canCache(block) ? { ...block, ...cacheMark(lifetimeAt(block)) } : block,
     ),
   }));
 
@@ -65,7 +68,9 @@ export function encodeRequest(
     max_tokens: request.maxOutputTokens,
     stream: true,
     ...(tools.length > 0 && { tools, tool_choice: { type: request.toolChoice } }),
-    ...(request.system !== "" && { system: [{ type: "text", text: request.system, ...cached }] }),
+    ...(request.system !== "" && {
+      system: [{ type: "text", text: request.system, ...cacheMark(cache.preamble) }],
+    }),
     ...(effort && { output_config: { effort } }),
     messages,
   };
@@ -76,11 +81,12 @@ export function encodeRequest(
 class Transcript {
   readonly messages: WireMessage[] = [];
   readonly #hash = createHash("sha256");
-  readonly #quirks: Quirks;
   #isSearching = false;
 
-  constructor(preamble: unknown, quirks: Quirks) {
-    this.#quirks = quirks;
+  constructor(
+    preamble: unknown,
+    private readonly quirks: Quirks,
+  ) {
     this.#hash.update(JSON.stringify(preamble));
   }
 
@@ -109,8 +115,8 @@ class Transcript {
     } else {
       if (replay) this.handOver();
       const blocks = encodeAssistant(message.content, replay ? this.fingerprint() : undefined);
-      const isDemanded = this.#quirks.reasoning === "always";
-      this.#append("assistant", isDemanded ? withThinking(blocks, message.content, this.#quirks) : blocks);
+      const isDemanded = this.quirks.reasoning === "always";
+      this.#append("assistant", isDemanded ? withThinking(blocks, message.content, this.quirks) : blocks);
     }
     return this.lastBlock;
   }

@@ -1,5 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Kept } from "./anthropic-request.js";
+import type { CachePlan } from "./cache.js";
 import { brokenOff, stopOf } from "./endings.js";
 import type { Separated } from "./markup.js";
 import {
@@ -26,6 +27,7 @@ interface Draft {
 interface Origin {
   request: ModelRequest;
   quirks: Quirks;
+  cache: CachePlan;
   model: string;
   prefix: string;
 }
@@ -40,13 +42,20 @@ export async function readStream(
   let usage = NO_USAGE;
   let reason: string | undefined;
   let saidDone = false;
+  let isAccepted = false;
+  let shortWrites = 0;
+  // Only the first event tells the two lifetimes apart. What it leaves open counts as the dearer one.
+  const priced = (): Usage =>
+    origin.cache.preamble === "1h"
+      ? { ...usage, hourCacheWrite: Math.max(0, usage.cacheWrite - shortWrites) }
+      : usage;
   const text = new TextFilter(listener, origin.quirks.startsThinking);
 
   for await (const event of events) {
     switch (event.type) {
       case "message_start":
         usage = updateUsage(usage, event.message.usage);
-        listener.onAccepted(promptTokens(usage) > 0 ? usage : undefined);
+        shortWrites = event.message.usage?.cache_creation?.ephemeral_5m_input_tokens ?? 0;
         break;
       case "content_block_start": {
         const block = event.content_block;
@@ -69,13 +78,16 @@ export async function readStream(
         saidDone = true;
         break;
     }
+    // llama.cpp may leave out `message_start`.
+    if (!isAccepted) listener.onAccepted(promptTokens(usage) > 0 ? priced() : undefined);
+    isAccepted = true;
   }
   const received = [...drafts.values()];
   // Some gateways never give a reason, not even when the output has run into its limit.
   if (saidDone && received.length > 0)
     reason ??= usage.output < origin.request.maxOutputTokens ? "end_turn" : "max_tokens";
   if (!reason) throw brokenOff();
-  usage = withEstimates(usage, origin.request, received.map(writtenIn).join(""));
+  usage = withEstimates(priced(), origin.request, received.map(writtenIn).join(""));
   listener.onBilled?.(usage);
 
   const ending = stopOf(reason);

@@ -12,15 +12,15 @@ const STALL_MS = 90 * SECOND;
 
 export function connect(settings: ModelSettings): Model {
   const client = createClient(settings, settings.stallMs ?? STALL_MS);
-  return adaptiveModel(settings, async (request, quirks, listener) => {
-    const { body, prefix } = encodeRequest(request, settings, quirks);
+  return adaptiveModel(settings, async (request, quirks, listener, cache) => {
+    const { body, prefix } = encodeRequest(request, settings, quirks, cache);
     // messages.create() would print a warning at every call to a deprecated model.
     const events = await client.post<AsyncIterable<Anthropic.RawMessageStreamEvent>>("/v1/messages", {
       body,
       stream: true,
       signal: listener.signal,
     });
-    return readStream(events, listener, { request, quirks, model: idOf(settings), prefix });
+    return readStream(events, listener, { request, quirks, cache, model: idOf(settings), prefix });
   });
 }
 

@@ -141,6 +141,11 @@ const LESSONS: readonly Lesson[] = [
     change: () => ({ systemPrompt: false }),
   },
   { says: "takes no stream_options", refusal: /stream_options/, change: () => ({ streamUsage: false }) },
+  {
+    says: "caches for five minutes only",
+    refusal: /\bttl\b|must not come after/,
+    change: () => ({ hourCache: false }),
+  },
   { says: "takes no cache marks", refusal: /cache_control/, change: () => ({ cacheMarks: false }) },
 ];
 

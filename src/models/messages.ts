@@ -28,6 +28,8 @@ export const usageSchema = z.object({
   input: z.number(),
   cacheRead: z.number(),
   cacheWrite: z.number(),
+  /** The part of `cacheWrite` that is kept for an hour, at a higher price. */
+  hourCacheWrite: z.number().optional(),
   output: z.number(),
   searches: z.number(),
   /** What the call cost, where the provider says so. */

@@ -19,6 +19,11 @@ export interface ModelRequest {
   maxOutputTokens: number;
   /** How many server-side web searches the model may make in this call, where it can. */
   maxSearches: number;
+  /**
+   * When the calls that share this prompt's start were made, ending with this one: the cache's lifetime is
+   * chosen from that. Empty if no later call will share it.
+   */
+  calledAt?: readonly number[];
 }
 
 export interface ModelResponse {
@@ -44,7 +49,12 @@ export interface Model {
   /** "provider/name". */
   readonly id: string;
   /** As far as is known: a refusal may yet show otherwise. */
-  readonly can: { readonly seeImages: boolean; readonly useTools: boolean; readonly searchWeb: boolean };
+  readonly can: {
+    readonly seeImages: boolean;
+    readonly useTools: boolean;
+    readonly searchWeb: boolean;
+    readonly cacheForAnHour?: boolean;
+  };
   /** One billed attempt at most. Rejects with a ModelError, or with the signal's reason. */
   generate(request: ModelRequest, listener: StreamListener): Promise<ModelResponse>;
 }

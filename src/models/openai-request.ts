@@ -1,5 +1,6 @@
 import type OpenAI from "openai";
 import { z } from "zod";
+import { type CachePlan, cacheMark } from "./cache.js";
 import { type AssistantBlock, callsOf, type Message, textOf, type UserBlock } from "./messages.js";
 import type { ModelRequest } from "./model.js";
 import { effortFor, type Quirks } from "./quirks.js";
@@ -26,10 +27,13 @@ const keptSchema = reasoningSchema.extend({
 });
 export type Kept = z.infer<typeof keptSchema>;
 
-const CACHED = { cache_control: { type: "ephemeral" } };
-
 /** Takes a tidied request. */
-export function encodeRequest(request: ModelRequest, settings: ModelSettings, quirks: Quirks): Body {
+export function encodeRequest(
+  request: ModelRequest,
+  settings: ModelSettings,
+  quirks: Quirks,
+  cache: CachePlan,
+): Body {
   const messages = joinNeighbours([
     ...(request.system === "" ? [] : [{ role: "system" as const, content: request.system }]),
     ...request.history.flat().flatMap((message) => encodeMessage(message, quirks, false)),
@@ -51,7 +55,7 @@ export function encodeRequest(request: ModelRequest, settings: ModelSettings, qu
     ...(effort && { reasoning_effort: effort }),
     ...(tools.length > 0 && { tools }),
     ...(tools.length > 0 && request.toolChoice === "none" && { tool_choice: "none" }),
-    messages: quirks.cacheMarks ? withCacheMarks(messages) : messages,
+    messages: quirks.cacheMarks ? withCacheMarks(messages, cache) : messages,
   };
 }
 
@@ -102,13 +106,14 @@ function encodeAssistant(
 }
 
 /** Marks the system prompt, the end of this request, and where the request before it most likely ended. */
-function withCacheMarks(messages: WireMessage[]): WireMessage[] {
+function withCacheMarks(messages: WireMessage[], cache: CachePlan): WireMessage[] {
   const lastAnswer = messages.findLastIndex(({ role }) => role === "assistant");
   const marked = [0, lastAnswer - 1, messages.length - 1];
   return messages.map((message, index) => {
     if (!marked.includes(index) || message.role === "assistant" || !message.content) return message;
     const parts = asParts(message.content);
-    return { ...message, content: [...parts.slice(0, -1), { ...parts.at(-1), ...CACHED }] } as WireMessage;
+    const mark = cacheMark(message.role === "system" ? cache.preamble : cache.messages);
+    return { ...message, content: [...parts.slice(0, -1), { ...parts.at(-1), ...mark }] } as WireMessage;
   });
 }
 

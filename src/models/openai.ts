@@ -10,8 +10,8 @@ export { createClient };
 
 export function connect(settings: ModelSettings): Model {
   const client = createClient(settings);
-  return adaptiveModel(settings, async (request, quirks, listener) => {
-    const body = encodeRequest(request, settings, quirks);
+  return adaptiveModel(settings, async (request, quirks, listener, cache) => {
+    const body = encodeRequest(request, settings, quirks, cache);
     const completion = new Completion({ request, quirks, model: idOf(settings) }, listener);
     const { saidDone } = await exchange<OpenAI.ChatCompletionChunk>(client, {
       path: "/chat/completions",

@@ -12,6 +12,7 @@ export interface Price {
 
 const MILLION = 1_000_000;
 const CACHE_WRITE_FACTOR = 1.25;
+const HOUR_CACHE_WRITE_FACTOR = 2;
 const DOLLARS_PER_SEARCH = 0.01;
 const YUAN_PER_DOLLAR = 7;
 
@@ -65,21 +66,27 @@ export function undated(name: string): string {
   return name.replace(/-(\d{8}|\d{4}-\d\d-\d\d|latest)$/, "");
 }
 
+function hourWriteRate({ input, cacheWrite }: Price): number {
+  return Math.max(input * HOUR_CACHE_WRITE_FACTOR, cacheWrite);
+}
+
 /** In dollars. */
 export function costOf(usage: Usage, price: Price): number {
   const { longPrompt } = price;
+  const { hourCacheWrite = 0 } = usage;
   const factor = longPrompt && promptTokens(usage) > longPrompt.above ? longPrompt.factor : 1;
   const tokens =
     usage.input * price.input +
     usage.cacheRead * price.cacheRead +
-    usage.cacheWrite * price.cacheWrite +
+    (usage.cacheWrite - hourCacheWrite) * price.cacheWrite +
+    hourCacheWrite * hourWriteRate(price) +
     usage.output * price.output;
   return (tokens * factor) / MILLION + usage.searches * DOLLARS_PER_SEARCH;
 }
 
 /** The most that a call within these bounds can cost, however the cache treats its prompt. */
 export function worstCaseCost(
-  bounds: { inputTokens: number; outputTokens: number; searches: number },
+  bounds: { inputTokens: number; outputTokens: number; searches: number; cachesForAnHour?: boolean },
   price: Price,
 ): number {
   const { inputTokens, outputTokens, searches } = bounds;
@@ -92,7 +99,11 @@ export function worstCaseCost(
     output: outputTokens,
     searches,
   };
-  const dearest = Math.max(price.input, price.cacheRead, price.cacheWrite);
+  const dearest = Math.max(
+    price.input,
+    price.cacheRead,
+    bounds.cachesForAnHour ? hourWriteRate(price) : price.cacheWrite,
+  );
   // The same tokens summed in another order can round a hair higher.
   return costOf(usage, { ...price, input: dearest }) * (1 + 1e-12);
 }

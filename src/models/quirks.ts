@@ -31,6 +31,8 @@ export interface Quirks {
   /** Whether a stream may be asked to report its usage. */
   streamUsage: boolean;
   cacheMarks: boolean;
+  /** Whether a mark may ask for an hour rather than five minutes. */
+  hourCache: boolean;
 }
 
 export const EFFORTS: readonly Effort[] = ["low", "medium", "high", "xhigh", "max"];
@@ -53,6 +55,7 @@ const USUAL: Quirks = {
   startsThinking: false,
   streamUsage: true,
   cacheMarks: false,
+  hourCache: false,
 };
 
 /** A row applies where all of its conditions hold. */
@@ -82,7 +85,7 @@ export const UNRECORDED_REASONING = "(not recorded)";
 /** Later rows win. What a refusal can teach needs no row: see lessons.ts. */
 const ROWS: readonly Row[] = [
   { protocol: "anthropic", quirks: { obeysToolChoice: true, efforts: EFFORTS, cacheMarks: true } },
-  { protocol: "anthropic", model: /claude/, quirks: { search: true } },
+  { protocol: "anthropic", model: /claude/, quirks: { search: true, hourCache: true } },
   { model: /claude-haiku-4/, quirks: { efforts: [] } },
   { at: /^openrouter(\.ai)?$/, model: /claude/, quirks: { cacheMarks: true } },
 

@@ -91,7 +91,6 @@ describe("the window", () => {
     const total = (count: (request: (typeof claude.requests)[number]) => number) =>
       claude.requests.reduce((sum, one) => sum + count(one), 0);
     const share = total(({ usage }) => usage.cacheRead) / total(({ usage }) => promptTokens(usage));
-    console.info(`Cache reads: ${(share * 100).toFixed(1)}% of input tokens`);
     expect(claude.violations).toEqual([]);
     expect(claude.requests.filter(isSummary).length).toBeGreaterThanOrEqual(2);
     expect(share).toBeGreaterThanOrEqual(0.9);

@@ -109,6 +109,10 @@ export function anthropicEvents(
       input_tokens: usage.input,
       cache_read_input_tokens: usage.cacheRead,
       cache_creation_input_tokens: usage.cacheWrite,
+      cache_creation: {
+        ephemeral_5m_input_tokens: usage.cacheWrite - (usage.hourCacheWrite ?? 0),
+        ephemeral_1h_input_tokens: usage.hourCacheWrite ?? 0,
+      },
       output_tokens: 1,
     },
   };

@@ -3,7 +3,11 @@ import { imageMeta } from "image-meta";
 import { z } from "zod";
 import { demand } from "./server.js";
 
-const cacheable = { cache_control: z.strictObject({ type: z.literal("ephemeral") }).optional() };
+const cacheable = {
+  cache_control: z
+    .strictObject({ type: z.literal("ephemeral"), ttl: z.enum(["5m", "1h"]).optional() })
+    .optional(),
+};
 const id = z.string().regex(/^[\w-]+$/);
 const name = z.string().regex(/^[\w-]{1,64}$/);
 const input = z.record(z.string(), z.unknown());
@@ -114,6 +118,10 @@ export function allBlocks(body: AnthropicBody): Block[] {
   return body.messages.flatMap(({ content }): Block[] => content);
 }
 
+export function lastsAnHour(part: object): boolean {
+  return (part as { cache_control?: { ttl?: string } }).cache_control?.ttl === "1h";
+}
+
 export function withoutMarker(part: object): string {
   return JSON.stringify({ ...part, cache_control: undefined });
 }
@@ -147,6 +155,10 @@ export function checkStructure(body: AnthropicBody): void {
   demand(
     !has("server_tool_use") || tools.some((each) => "type" in each),
     "server_tool_use requires its tool",
+  );
+  demand(
+    markers.map(lastsAnHour).every((isLong, index, all) => !isLong || all[index - 1] !== false),
+    "a ttl='1h' cache_control block must not come after a ttl='5m' cache_control block",
   );
   demand(markers.length <= 4, "a maximum of 4 blocks with cache_control may be provided");
   demand(!(body.output_config && body.model.includes("haiku-4")), "this model does not support effort");

@@ -1,0 +1,82 @@
+import { HOUR, MINUTE } from "../base/time/clock.js";
+import type { ModelRequest } from "./model.js";
+import type { Quirks } from "./quirks.js";
+
+// A cache that is written and never read costs more than none, so its lifetime follows how calls really come.
+
+/** `write` is what a token costs on a miss, where plain input costs 1. */
+const TERMS = {
+  none: { ms: 0, write: 1 },
+  "5m": { ms: 5 * MINUTE, write: 1.25 },
+  "1h": { ms: HOUR, write: 2 },
+};
+
+export type Lifetime = keyof typeof TERMS;
+
+/** The tools and the system prompt are shared with other conversations, and so have a lifetime of their own. */
+export interface CachePlan {
+  preamble: Lifetime;
+  messages: Lifetime;
+}
+
+const READ = 0.1;
+/** The part of a prompt that is new, and has to be written even on a hit. */
+const GROWTH = 0.02;
+/** A sitting ends with a silence that no cache outlasts. Older ones say little about the next. */
+const SITTINGS_JUDGED = 3;
+const MAX_CALLS_JUDGED = 50;
+const MAX_PREAMBLES = 200;
+
+/** The lifetime that would have been cheapest for the recent calls, of which the last is about to be made. */
+export function cheapestLifetime(calledAt: readonly number[], choices: readonly Lifetime[]): Lifetime {
+  // Nothing is known yet, and a first question is often followed up.
+  if (calledAt.length === 1) return "5m";
+  const gaps = calledAt.map((time, index) => time - (calledAt[index - 1] ?? -Infinity));
+  const sittingStarts = gaps.flatMap((gap, index) => (gap >= HOUR ? index : []));
+  const judged = gaps.slice(sittingStarts.at(-SITTINGS_JUDGED) ?? 0).slice(-MAX_CALLS_JUDGED);
+  const costOf = (lifetime: Lifetime): number => {
+    const { ms, write } = TERMS[lifetime];
+    return judged.reduce((sum, gap) => sum + (Math.max(0, gap) < ms ? READ + GROWTH * write : write), 0);
+  };
+  return choices.toSorted((a, b) => costOf(a) - costOf(b))[0] ?? "none";
+}
+
+/** Chooses the lifetimes for one model's requests. */
+export class CachePlanner {
+  /** When each preamble was sent, the least recently used first. */
+  readonly #sentAt = new Map<string, number[]>();
+
+  /** Once for each request, however often it is then tried. */
+  note({ system, tools, calledAt }: ModelRequest): void {
+    const now = calledAt?.at(-1);
+    if (now === undefined) return;
+    const key = keyOf(system, tools);
+    const earlier = this.#sentAt.get(key) ?? [];
+    this.#sentAt.delete(key);
+    this.#sentAt.set(key, [...earlier.slice(-MAX_CALLS_JUDGED), now]);
+    const [oldest = ""] = this.#sentAt.keys();
+    if (this.#sentAt.size > MAX_PREAMBLES) this.#sentAt.delete(oldest);
+  }
+
+  plan({ system, tools, calledAt }: ModelRequest, quirks: Quirks): CachePlan {
+    if (!quirks.cacheMarks || calledAt?.length === 0) return { preamble: "none", messages: "none" };
+    if (!calledAt) return { preamble: "5m", messages: "5m" };
+    const choices: Lifetime[] = quirks.hourCache ? ["none", "5m", "1h"] : ["none", "5m"];
+    const messages = cheapestLifetime(calledAt, choices);
+    const sentAt = this.#sentAt.get(keyOf(system, tools)) ?? [];
+    // After a restart the conversation knows more than this process does.
+    const shared = sentAt.length > 1 ? cheapestLifetime(sentAt, choices) : messages;
+    // The provider wants the longer lifetime first.
+    return { preamble: TERMS[shared].ms > TERMS[messages].ms ? shared : messages, messages };
+  }
+}
+
+function keyOf(system: string, tools: ModelRequest["tools"]): string {
+  return `${tools.length} ${system}`;
+}
+
+/** What to spread into a block to cache the prompt up to there. */
+export function cacheMark(lifetime: Lifetime): { cache_control?: { type: "ephemeral"; ttl?: "1h" } } {
+  if (lifetime === "none") return {};
+  return { cache_control: { type: "ephemeral", ...(lifetime === "1h" && { ttl: lifetime }) } };
+}
