@@ -21,13 +21,15 @@ const CALL_MARKUP = [
   /<\|tool_call/,
   // Qwen, GLM, MiniMax and Doubao. Prose may name the tag, so what follows it has to look like a call.
   /<(?:\w{1,10}:)?(?:tool_calls?|function_calls)>\s*(?:[<{[]|[\w.:-]+\s*[<({]|[\w.-]*\s*$)/,
-  /<function=[\w.-]+>\s*[<{]|<arg_key>[^<]{1,64}<\/arg_key>|(?<=\n)<\/tool_call>/,
+  /<function=[\w.-]+>\s*(?:[<{]|$)|<arg_key>[\w.-]*(?:<|$)|(?<=\n)<\/tool_call>/,
 ];
 
-/** How each of the above begins. The end of a growing text is held back while it could become one. */
+/** How each of the above begins. */
 const BEGINNINGS = [...OPENERS, ...CLOSERS, "<|tool_call", "</tool_call>"];
-const HALF_A_CALL = /^<\/? ?(?:[｜|‖]{1,2} ?\w*|[\w:=.-]*|(?:function=[\w.-]+|arg_key)>[^<]*(?:<[\w/]*)?)$/;
+const HALF_A_CALL = /^<\/? ?(?:[｜|‖]{1,2} ?\w*|[\w:=.-]*)$/;
 export const LONGEST_TAG = 100;
+/** Every tag above has one of these in it. */
+export const SIGN_OF_A_TAG = /<\/? ?(?:[｜|‖]|(?:\w+:)?(?:think|thought|channel|tool_call|function|arg_key))/;
 
 const FENCE = /(?<=^|\n)[ \t>]*(?:[-*] |\d+\. )?(?<fence>`{3,}(?=[^`\n]*(?:\n|$))|~{3,})/;
 const INDENTED = /(?<=\S\n\n)(?:(?: {4}|\t).*\n?)+/;
@@ -87,7 +89,7 @@ export function separate(text: string, progress: Progress): Separated {
     }
   }
 
-  if (progress !== "whole") until = Math.min(until, startOfHalfTag(text));
+  if (progress === "cut") until = Math.min(until, startOfHalfTag(text));
   answer += text.slice(from, Math.max(from, Math.min(leakAt ?? until, until)));
   const isBlank = progress === "growing" && answer.trim() === "";
   return { answer: isBlank ? "" : answer.replace(/^\s*\n/, ""), thinking, hasLeaked: leakAt !== undefined };
@@ -110,7 +112,8 @@ function isMention(text: string, start: number, end: number): boolean {
   );
 }
 
-function startOfHalfTag(text: string): number {
+/** The end of the text, unless its last characters could yet become a tag. */
+export function startOfHalfTag(text: string): number {
   for (let at = text.indexOf("<", text.length - LONGEST_TAG); at >= 0; at = text.indexOf("<", at + 1)) {
     const tail = text.slice(at);
     if (HALF_A_CALL.test(tail) || BEGINNINGS.some((tag) => tag !== tail && tag.startsWith(tail))) return at;

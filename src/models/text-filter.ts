@@ -1,14 +1,19 @@
-import { LONGEST_TAG, type Separated, separate } from "./markup.js";
+import { LONGEST_TAG, type Separated, SIGN_OF_A_TAG, separate, startOfHalfTag } from "./markup.js";
 import type { StreamListener } from "./model.js";
+
+/** A text that needs more readings than this shows no more of itself until it is complete. */
+const MAX_READINGS = 300;
 
 /** Passes on the answer in a stream of text, and keeps back the thinking and tool markup in it. */
 export class TextFilter {
   readonly #listener: Pick<StreamListener, "onText" | "onRetract">;
   #awaitsEndOfThought: boolean;
   #text = "";
+  #halfTag = "";
   #shown = "";
   #isWithholding = true;
   #sinceTag = Infinity;
+  #readings = 0;
 
   constructor(listener: Pick<StreamListener, "onText" | "onRetract">, startsThinking = false) {
     this.#listener = listener;
@@ -21,18 +26,22 @@ export class TextFilter {
   }
 
   push(chunk: string): void {
+    const fresh = this.#halfTag + chunk;
+    const piece = fresh.slice(0, startOfHalfTag(fresh));
+    this.#halfTag = fresh.slice(piece.length);
+    const hasTag = SIGN_OF_A_TAG.test(piece);
     const isBeginning = this.#shown === "" && this.#text.length < LONGEST_TAG;
-    const isNearTag = this.#sinceTag < LONGEST_TAG || chunk.includes("<");
-    this.#text += chunk;
-    this.#sinceTag = chunk.includes("<") ? 0 : this.#sinceTag + chunk.length;
+    const isNearTag = hasTag || this.#sinceTag < LONGEST_TAG;
+    this.#text += piece;
+    this.#sinceTag = hasTag ? 0 : this.#sinceTag + piece.length;
     // Reading the whole text again for every chunk would take quadratic time, and only a tag can change much.
     if (isBeginning || isNearTag) this.#read();
-    else if (!this.#isWithholding) this.#add(chunk);
+    else if (!this.#isWithholding) this.#add(piece);
   }
 
   /** `isWhole` is false if the text was cut off, perhaps in mid-thought. */
   end(isWhole: boolean): Separated {
-    const separated = separate(this.#text, isWhole ? "whole" : "cut");
+    const separated = separate(this.#text + this.#halfTag, isWhole ? "whole" : "cut");
     const isAllThought = this.#awaitsEndOfThought && !isWhole && separated.thinking === "";
     const answer = isAllThought ? "" : separated.answer;
     this.#show(answer);
@@ -40,6 +49,8 @@ export class TextFilter {
   }
 
   #read(): void {
+    this.#isWithholding = true;
+    if (++this.#readings > MAX_READINGS) return;
     const { answer, thinking } = separate(this.#text, "growing");
     this.#show(this.#awaitsEndOfThought && thinking === "" ? "" : answer);
     this.#isWithholding = this.#shown === "" || !this.#text.endsWith(this.#shown.slice(-LONGEST_TAG));

@@ -112,3 +112,15 @@ test.each([
     { isWhole, startsThinking: true },
   );
 });
+
+test("streams a long answer full of other tags as it comes", () => {
+  const text = `<think>a</think>cout << 1;${"<div>a < b</div>\n".repeat(500)}`;
+  let shown = "";
+  const filter = new TextFilter({
+    onText(piece) {
+      shown += piece;
+    },
+  });
+  for (const character of text) filter.push(character);
+  expect(shown).toBe(text.slice("<think>a</think>".length));
+});

@@ -146,6 +146,16 @@ describe.each([
   });
 });
 
+test("an answer that is stopped keeps none of the thinking that its draft had shown", async () => {
+  const { server, bot } = await botOn(relay("any"));
+  server.script({ text: ["对方在打招呼。", "</think>", "你好，"], hold: new Promise(() => {}) });
+  await bot.say("你好");
+  await expect.poll(() => bot.texts().join(), { timeout: 10_000 }).toContain("你好，");
+  await bot.command("stop");
+  await bot.settled();
+  expect(bot.texts()).toEqual(["你好，\n\n⏹️ 已停止。"]);
+});
+
 describe("an ending", () => {
   const usage = { prompt_tokens: 900, completion_tokens: 100 };
 
