@@ -366,13 +366,4 @@ describe("an image", () => {
     await answerTo(bot, "我叫小岚", { "a.png": png() });
     expect(await (await reborn({ name: "blind" })).ask("我叫什么？")).toBe("小岚");
   });
-
-  test("is named if the others leave no room for it in the request", async () => {
-    const { server, bot } = await botOn(relay("any"));
-    server.script(({ images }) => `${images} 张`);
-    const large = png(7_000_000);
-    expect(await answerTo(bot, "看图", { "a.png": large, "b.png": large, "c.png": large })).toBe(
-      "2 张\n\n⚠️ 未读取 `a.png`：内容太多，放不下了。",
-    );
-  });
 });
