@@ -24,7 +24,7 @@ export interface Database {
   refusesWrites(): boolean;
   /** Undefined if another process holds the share and this one should stand by. */
   lease(share: Share): Promise<Lease | undefined>;
-  /** Removes the traces of deleted text from the database's files, as far as it can. */
+  /** Removes the traces of deleted text from the database's files, as far and as soon as it can. */
   scrub(): Promise<void>;
   close(): Promise<void>;
 }

@@ -15,6 +15,7 @@ export class Connection implements SqliteDatabase {
   readonly #statements = new Map<string, SqliteStatement>();
   #lockedOut = false;
   #isFull = false;
+  #isClosed = false;
   #damage: unknown;
 
   constructor(private readonly libsql: Libsql.Database) {}
@@ -42,7 +43,28 @@ export class Connection implements SqliteDatabase {
     return this.#isFull || this.#damage !== undefined;
   }
 
+  /** Moves the write-ahead log into the database's own file. False if a reader held it for over `waitMs`. */
+  emptyLog(waitMs: number): boolean {
+    if (this.#damage) throw this.#damage;
+    this.libsql.exec(`pragma busy_timeout = ${waitMs}`);
+    try {
+      const [result] = this.#watch(() => this.#prepared("pragma wal_checkpoint(truncate)").all([]));
+      return (result as { busy: number }).busy === 0;
+    } finally {
+      this.#resetTimeout();
+    }
+  }
+
+  /** libsql skips SQLite's closing checkpoint while a prepared statement lives, which leaves data in the log. */
   close(): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    try {
+      this.#rollBack();
+      this.emptyLog(BUSY_TIMEOUT_MS);
+    } catch {
+      // The disk is full or the file damaged. The log stays, and the next start reads it.
+    }
     this.libsql.close();
   }
 
@@ -93,7 +115,11 @@ export class Connection implements SqliteDatabase {
   #setLockedOut(lockedOut: boolean): void {
     if (lockedOut === this.#lockedOut) return;
     this.#lockedOut = lockedOut;
-    this.libsql.exec(`pragma busy_timeout = ${lockedOut ? IMPATIENT_TIMEOUT_MS : BUSY_TIMEOUT_MS}`);
+    this.#resetTimeout();
+  }
+
+  #resetTimeout(): void {
+    this.libsql.exec(`pragma busy_timeout = ${this.#lockedOut ? IMPATIENT_TIMEOUT_MS : BUSY_TIMEOUT_MS}`);
   }
 
   #watch<T>(act: () => T): T {

@@ -7,6 +7,7 @@ import type { Share } from "../../base/place.js";
 import type { Database, Lease } from "../database.js";
 import type { Db, Schema } from "../schema.js";
 import { BUSY_TIMEOUT_MS, Connection } from "./connection.js";
+import { LogKeeper } from "./log-keeper.js";
 
 export function sqlitePath(dataDir: string): string {
   return join(dataDir, "liaobot.db");
@@ -15,6 +16,7 @@ export function sqlitePath(dataDir: string): string {
 export function openSqlite(path: string): Database {
   const connection = new Connection(connect(path));
   const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: connection }) });
+  const log = new LogKeeper(db, connection);
   return {
     db,
     transaction: (work) => db.transaction().execute(work),
@@ -23,10 +25,8 @@ export function openSqlite(path: string): Database {
     },
     refusesWrites: () => connection.refusesWrites(),
     lease: async (share) => lockFile(dirname(path), share),
-    async scrub(): Promise<void> {
-      await sql`pragma wal_checkpoint(truncate)`.execute(db);
-    },
-    close: () => db.destroy(),
+    scrub: () => log.empty(),
+    close: () => log.close(),
   };
 }
 

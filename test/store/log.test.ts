@@ -1,0 +1,82 @@
+import { copyFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import Libsql from "libsql";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { sqlitePath } from "../../src/store/sqlite/database.js";
+import { startBot } from "../support/bot.js";
+import { scratchFolder } from "../support/folder.js";
+import { run } from "../support/program.js";
+import { contentOf, fill, open } from "./samples.js";
+
+const OPEN = new URL("../../dist/store/open.js", import.meta.url).href;
+
+/** Opens a copy of liaobot.db alone, as on a new host. */
+function moved(dataDir: string) {
+  const DATA_DIR = scratchFolder();
+  copyFileSync(sqlitePath(dataDir), sqlitePath(DATA_DIR));
+  return open({ DATA_DIR });
+}
+
+const isOnDisk = (dataDir: string, text: string) =>
+  ["liaobot.db", "liaobot.db-wal"].some((name) => readFileSync(join(dataDir, name)).includes(text));
+
+/** Reads one moment of the database, as a backup does, until the returned function is called. */
+function beginReading(dataDir: string) {
+  const reader = new Libsql(sqlitePath(dataDir));
+  onTestFinished(() => void reader.close());
+  reader.exec("begin; select count(*) from turns");
+  return () => reader.exec("commit");
+}
+
+describe("SQLite's write-ahead log", () => {
+  it("is folded into liaobot.db by closing", async () => {
+    const DATA_DIR = scratchFolder();
+    const store = await open({ DATA_DIR });
+    await fill(store);
+    const content = await contentOf(store);
+    await store.database.close();
+    expect(await contentOf(await moved(DATA_DIR))).toEqual(content);
+  });
+
+  it.each(["process.exit(0)", "throw new Error()"])("is folded by `%s` inside a transaction", async (end) => {
+    const DATA_DIR = scratchFolder();
+    const script = `
+      const store = await (await import("${OPEN}")).openStore({ DATA_DIR: "." });
+      await store.members.update("done", { locale: "zh-TW" });
+      await store.transaction(async ({ members }) => {
+        await members.update("half", { locale: "zh-TW" });
+        await new Promise(() => setImmediate(() => { ${end} }));
+      });`;
+    await run([], { cwd: DATA_DIR, nodeArguments: ["--input-type=module", "--eval"], main: script });
+    const { members } = await moved(DATA_DIR);
+    expect([await members.get("done"), await members.get("half")]).toEqual([{ locale: "zh-TW" }, {}]);
+  });
+
+  it("does not make /forget wait for a backup, and loses the text once the backup is done", async () => {
+    const bot = await startBot();
+    const { DATA_DIR } = bot.config;
+    bot.model.respondWith("OK");
+    await bot.ask("my password is swordfish");
+    const endReading = beginReading(DATA_DIR);
+    const exec = vi.spyOn(Libsql.prototype, "exec");
+    onTestFinished(() => exec.mockRestore());
+
+    await bot.command("forget");
+    expect(exec).toHaveBeenCalledWith("pragma busy_timeout = 0");
+    expect(isOnDisk(DATA_DIR, "swordfish")).toBe(true);
+    expect(await bot.ask("still there?")).toBe("OK");
+    endReading();
+    await expect.poll(() => isOnDisk(DATA_DIR, "swordfish"), { timeout: 10_000 }).toBe(false);
+  });
+
+  it("is emptied at the start, as a kill may have come before the scrubbing", async () => {
+    const [before, after] = [scratchFolder(), scratchFolder()];
+    const { channels } = await open({ DATA_DIR: before });
+    await channels.update("c", { persona: "swordfish" });
+    await channels.delete("c");
+    for (const name of ["liaobot.db", "liaobot.db-wal"]) copyFileSync(join(before, name), join(after, name));
+    expect(isOnDisk(after, "swordfish")).toBe(true);
+    await open({ DATA_DIR: after });
+    expect(isOnDisk(after, "swordfish")).toBe(false);
+  });
+});
