@@ -123,7 +123,7 @@ export async function soak(): Promise<Row[]> {
     const samples = [];
     for (let pass = 0; pass < 4; pass++) {
       for (let index = 0; index < channels.length; index += 20)
-        await Promise.all(channels.slice(index, index + 20).map(rig.turn));
+        await Promise.all(channels.slice(index, index + 20).map((channel) => rig.turn(channel)));
       rig.program.output.stdout = "";
       await sleep(1000);
       samples.push(await rig.sample());

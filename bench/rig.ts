@@ -89,9 +89,9 @@ async function setUp(
     loginMs: (discord.identifies[0]?.at ?? Number.NaN) - spawnedAt,
 
     /** Resolves when the whole answer stands on Discord. */
-    turn(channel: Channel) {
+    turn(channel: Channel, user = discord.user) {
       const askedAt = now();
-      const question = discord.ask("请简单介绍一下 rate limiting, briefly?", { channel });
+      const question = discord.ask("请简单介绍一下 rate limiting, briefly?", { channel, user });
       return new Promise<{ askedAt: number; firstTextAt: number; finalTextAt: number }>((resolve, reject) => {
         const timer = setTimeout(
           reject,

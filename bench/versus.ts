@@ -44,7 +44,7 @@ export async function allAtOnce({ discord, turn, sample }: Rig) {
   await sleep(2000);
   const idle = await sample();
   const startedAt = now();
-  await Promise.all(channels.map(turn));
+  await Promise.all(channels.map((channel) => turn(channel)));
   const burst = now() - startedAt;
   await sleep(500);
   const after = await sample();
