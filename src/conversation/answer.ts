@@ -76,7 +76,8 @@ async function answer(work: Work): Promise<Result> {
     if (prompt.isSummaryToBlame) await memory.dropSummary(window.conversation);
     if (prompt.hasSetMoreAside || (prompt.window.turns.length === 0 && window.turns.length > 0))
       notices.push(texts.historySetAside);
-    if (prompt.files !== files) await bot.store.attachments.replace(journal.turn.id, prompt.files);
+    if (prompt.files !== files)
+      await bot.store.transaction(({ attachments }) => attachments.replace(journal.turn.id, prompt.files));
   } else if (outcome.reason === "too_long" && journal.turn.steps.length === 0 && prompt.isMostlyHistory) {
     // A history that has outgrown the model, as after a change to a smaller one, would fail every turn.
     await memory.save(halved(prompt.window));
@@ -94,7 +95,7 @@ async function answer(work: Work): Promise<Result> {
     notices: [...new Set(notices)],
     async afterwards(tidying: AbortSignal): Promise<void> {
       if (unsummarizedStart >= windowStart && !mayBeFull() && endingOf(outcome) !== "context_full") return;
-      const loaded = await memory.load(window.conversation);
+      const loaded = await memory.outline(window.conversation);
       const trimmed = await memory.makeRoom(
         loaded,
         preambleTokens,

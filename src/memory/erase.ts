@@ -1,36 +1,55 @@
+import { giveWay } from "../store/give-way.js";
 import type { Store, Tables } from "../store/store.js";
 import type { ErasedTurn, Erasure } from "../store/tables/history.js";
 
-/** Turns are erased in batches, so that a long history does not hold up other writes. */
-const BATCH = 500;
+/** Turns are erased in batches, so that neither a long history nor a heavy one holds up other work. */
+const BATCH = { turns: 200, bytes: 4_000_000 };
 
 /** Deletes turns' text and files, and the summaries made from them. Returns the turns' ids. */
 export async function erase(store: Store, erasure: Erasure, now: number): Promise<string[]> {
   const ids: string[] = [];
-  for (let full = true; full; ) {
-    const erased = await store.transaction(async (tables) => {
-      const turns = await tables.history.erase(erasure, now, BATCH);
-      await dropSummariesOf(turns, tables);
-      return turns;
+  for (let isDone = false; !isDone; ) {
+    await giveWay();
+    isDone = await store.transaction(async (tables) => {
+      const found = await tables.history.withText(erasure, BATCH.turns);
+      const batch = firstThatFit(found);
+      if (batch.length > 0) await eraseBatch(batch, tables, now);
+      ids.push(...batch.map(({ id }) => id));
+      return batch.length === found.length && found.length < BATCH.turns;
     });
-    ids.push(...erased.map(({ id }) => id));
-    full = erased.length === BATCH;
-    if (full) await new Promise(setImmediate);
   }
   return ids;
 }
 
-async function dropSummariesOf(erased: readonly ErasedTurn[], { memories }: Tables): Promise<void> {
-  for (const conversation of new Set(erased.map((turn) => turn.conversation))) {
-    const { summary } = await memories.get(conversation);
-    const isSource = ({ conversation: where, position }: ErasedTurn): boolean =>
-      where === conversation &&
-      !!summary &&
-      position !== null &&
-      position >= summary.first &&
-      position <= summary.last;
-    // The next summary is made anew from the turns that remain.
-    if (erased.some(isSource))
-      await memories.update(conversation, { summary: undefined, unsummarizedStart: 1 });
-  }
+/** At least one, however large. */
+function firstThatFit(turns: readonly ErasedTurn[]): ErasedTurn[] {
+  let room = BATCH.bytes;
+  return turns.filter(({ bytes }, index) => {
+    room -= bytes;
+    return room >= 0 || index === 0;
+  });
+}
+
+async function eraseBatch(batch: readonly ErasedTurn[], tables: Tables, now: number): Promise<void> {
+  const ids = batch.map(({ id }) => id);
+  const conversations = [...new Set(batch.map(({ conversation }) => conversation))];
+  await Promise.all([
+    tables.history.erase(ids, now),
+    tables.attachments.delete(...ids),
+    ...conversations.map((conversation) => dropSummaryOf(conversation, batch, tables)),
+  ]);
+}
+
+async function dropSummaryOf(
+  conversation: string,
+  erased: readonly ErasedTurn[],
+  { memories }: Tables,
+): Promise<void> {
+  const { summary } = await memories.get(conversation);
+  if (!summary) return;
+  const isSource = ({ conversation: where, position }: ErasedTurn): boolean =>
+    where === conversation && position !== null && position >= summary.first && position <= summary.last;
+  // The next summary is made anew from the turns that remain.
+  if (erased.some(isSource))
+    await memories.update(conversation, { summary: undefined, unsummarizedStart: 1 });
 }

@@ -1,14 +1,17 @@
 import { element } from "../agent/framing.js";
 import { messagesOfSteps, userText } from "../agent/step-messages.js";
 import type { Logger } from "../base/log.js";
+import type { Attachment } from "../files/attachment.js";
 import { type Message, promptTokens, textOf } from "../models/messages.js";
 import { sizeOfMessages } from "../models/tokens.js";
+import { giveWay } from "../store/give-way.js";
 import type { Store } from "../store/store.js";
-import type { RememberedTurn } from "../store/tables/history.js";
+import type { Range, RememberedTurn } from "../store/tables/history.js";
 import type { MemoryRecord } from "../store/tables/records.js";
 import type { KindRules, Turn } from "../turn/turn.js";
 import { renderRequest } from "./request-message.js";
 import { turnsToDrop } from "./window.js";
+import { loadImages } from "./window-images.js";
 
 export interface WindowTurn {
   turn: RememberedTurn;
@@ -35,6 +38,8 @@ const MAX_CORRECTION = 2.5;
 export class Memory {
   /** The most that one request, with its files, may take of it. */
   readonly requestTokens: number;
+  readonly #onDamaged = (turn: string, err: unknown): void =>
+    this.log.error({ turn, err }, "skipped a damaged turn");
 
   constructor(
     private readonly store: Store,
@@ -46,26 +51,38 @@ export class Memory {
     this.requestTokens = capacity / 2;
   }
 
+  /** The window as it is sent. */
   async load(conversation: string): Promise<Window> {
-    const record = await this.store.memories.get(conversation);
-    const remembered = await this.turns(conversation, record.windowStart, Infinity, MAX_WINDOW_TURNS);
-    const turns: WindowTurn[] = [];
-    for (const stored of remembered) {
-      const turn = this.kindOf(stored).keeps === "steps" ? stored : { ...stored, steps: [] };
-      const files = turn.request.files.length > 0 ? await this.store.attachments.get(turn.id) : undefined;
-      const { message } = renderRequest(turn.request, files ?? [], this.requestTokens);
-      const messages = [message, ...messagesOfAnswer(turn)];
-      turns.push({ turn, messages, tokens: sizeOfMessages(messages) });
-    }
-    const summary = record.summary ? [userText(element("summary", {}, record.summary.text))] : [];
-    return { conversation, record, summary, turns, correction: correctionOf(remembered) };
+    const window = await this.outline(conversation);
+    await loadImages(this.store.attachments, window.turns);
+    return window;
   }
 
-  /** The newest `limit` turns in a range of positions. A damaged one is logged, and blocks nothing. */
+  /** The window with its images left empty, which is enough to size it or to show it. */
+  async outline(conversation: string): Promise<Window> {
+    const record = await this.store.memories.get(conversation);
+    const range = { start: record.windowStart, end: Infinity, limit: MAX_WINDOW_TURNS };
+    const remembered: RememberedTurn[] = [];
+    const turns: WindowTurn[] = [];
+    for await (const page of this.pages(conversation, range)) {
+      const withFiles = page.filter(({ request }) => request.files.length > 0);
+      const files = await this.store.attachments.outlines(withFiles.map(({ id }) => id));
+      remembered.push(...page);
+      turns.push(...page.map((turn) => this.#render(turn, files.get(turn.id) ?? [])));
+    }
+    const summary = record.summary ? [userText(element("summary", {}, record.summary.text))] : [];
+    const correction = correctionOf(remembered.reverse());
+    return { conversation, record, summary, turns: turns.reverse(), correction };
+  }
+
+  /** Newest first. A damaged turn is logged, and blocks nothing. */
+  pages(conversation: string, range: Range): AsyncGenerator<RememberedTurn[]> {
+    return this.store.history.pages(conversation, range, this.#onDamaged);
+  }
+
+  /** The newest `limit` turns in a range of positions, oldest first. */
   turns(conversation: string, start: number, end: number, limit: number): Promise<RememberedTurn[]> {
-    const onDamaged = (turn: string, err: unknown): void =>
-      this.log.error({ turn, err }, "skipped a damaged turn");
-    return this.store.history.between(conversation, { start, end, limit }, onDamaged);
+    return this.store.history.between(conversation, { start, end, limit }, this.#onDamaged);
   }
 
   /** Trims the window, if need be, to leave room for the preamble and for what is about to be asked. */
@@ -81,16 +98,31 @@ export class Memory {
 
   /** Stores where the window starts, which only ever moves forward. Files leave with their turn. */
   async save({ conversation, record }: Window): Promise<void> {
-    await this.store.transaction(async ({ memories, attachments }) => {
-      const { windowStart } = await memories.get(conversation);
-      if (record.windowStart <= windowStart) return;
-      await memories.update(conversation, { windowStart: record.windowStart });
-      await attachments.deleteBetween(conversation, windowStart, record.windowStart);
-    });
+    const withFiles = await this.store.transaction(
+      async ({ memories, attachments }) => {
+        const { windowStart } = await memories.get(conversation);
+        if (record.windowStart <= windowStart) return [];
+        await memories.update(conversation, { windowStart: record.windowStart });
+        return attachments.turnsBetween(conversation, windowStart, record.windowStart);
+      },
+      { conversation },
+    );
+    // Deleting overwrites, so half a window of photos is too much for one go.
+    for (const turn of withFiles) {
+      await giveWay();
+      await this.store.attachments.delete(turn);
+    }
   }
 
   async dropSummary(conversation: string): Promise<void> {
     await this.store.transaction(({ memories }) => memories.update(conversation, { summary: undefined }));
+  }
+
+  #render(stored: RememberedTurn, files: readonly Attachment[]): WindowTurn {
+    const turn = this.kindOf(stored).keeps === "steps" ? stored : { ...stored, steps: [] };
+    const { message } = renderRequest(turn.request, files, this.requestTokens);
+    const messages = [message, ...messagesOfAnswer(turn)];
+    return { turn, messages, tokens: sizeOfMessages(messages) };
   }
 }
 

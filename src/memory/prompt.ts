@@ -65,7 +65,7 @@ export class Prompt {
     const admit = imageAllowance();
     const lost = this.#parts.files
       .toReversed()
-      .filter((file) => file.kind === "image" && (withoutImages || !admit(file)));
+      .filter((file) => file.kind === "image" && (withoutImages || !admit(file.base64.length)));
     const problem = withoutImages ? "rejected" : "no_room";
     return [
       ...this.#omissions,

@@ -1,4 +1,4 @@
-import type { ImageBlock, Message, UserBlock } from "./messages.js";
+import type { Message, UserBlock } from "./messages.js";
 import type { ModelRequest } from "./model.js";
 
 // Past 20 images Claude refuses any that is over 2000 pixels a side, and a request may have 32 MB in all.
@@ -15,14 +15,14 @@ export function hasImages({ history, current }: ModelRequest): boolean {
   );
 }
 
-/** Says of each image in turn, newest first, whether one request still has room for it. */
-export function imageAllowance(): (image: Pick<ImageBlock, "base64">) => boolean {
+/** Given each image's length in base64, newest first, says whether one request still has room for it. */
+export function imageAllowance(): (length: number) => boolean {
   let count = 0;
   let size = 0;
-  return ({ base64 }) => {
-    if (base64 === "" || base64.length > MAX_IMAGE_BASE64) return false;
+  return (length) => {
+    if (length === 0 || length > MAX_IMAGE_BASE64) return false;
     count += 1;
-    size += base64.length;
+    size += length;
     return count <= MAX_IMAGES && size <= MAX_TOTAL_BASE64;
   };
 }
@@ -32,7 +32,7 @@ export function fitImages(turns: readonly (readonly Message[])[], canSee: boolea
   const admit = imageAllowance();
 
   function fit(block: UserBlock): UserBlock {
-    if (block.type === "text" || (canSee && admit(block))) return block;
+    if (block.type === "text" || (canSee && admit(block.base64.length))) return block;
     return { type: "text", text: canSee ? LEFT_OUT : CANNOT_SEE };
   }
 

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { sql } from "kysely";
 import { type Finding, messageOf } from "../base/errors.js";
 import { holdsData } from "./backup/copy.js";
-import { MIGRATIONS, schemaVersion } from "./migrations.js";
+import { MIGRATIONS, schemaVersion, TOO_NEW_FIX, tooNew } from "./migrations.js";
 import { describePostgres, type StoreSettings } from "./settings.js";
 import { sqlitePath } from "./sqlite/database.js";
 import { type Connection, checkIntegrity, inspectFile } from "./sqlite/file.js";
@@ -90,13 +90,8 @@ async function checkPostgres(url: string, dataDir: string): Promise<Finding[]> {
 
 async function checkFormat(name: string, connection: Connection): Promise<Finding> {
   const version = await schemaVersion(connection.db, connection);
-  if (version > MIGRATIONS.length) {
-    return {
-      status: "failure",
-      detail: `${name} has format ${version}, and this liaobot reads up to ${MIGRATIONS.length}.`,
-      fix: "Upgrade liaobot, or restore a backup made by this version.",
-    };
-  }
+  if (version > MIGRATIONS.length)
+    return { status: "failure", detail: `${name} ${tooNew(version)}.`, fix: TOO_NEW_FIX };
   if (version === 0)
     return { status: "ok", detail: `${name} is empty, and will be set up at the first start.` };
   const upgrade = version < MIGRATIONS.length ? " The next start will back it up and upgrade it." : "";

@@ -36,7 +36,23 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     "create table keyv (key text primary key, value text not null, expires_at bigint)",
     "create index keyv_expiring on keyv (expires_at) where expires_at is not null",
   ],
+  [
+    // Erased turns drop out of these, so erasing and reading never pass over them again.
+    "create index turns_with_text_by_conversation on turns (conversation, position) where request is not null",
+    "create index turns_with_text_by_member on turns (member) where request is not null",
+    `create table images (
+      turn text not null, ordinal integer not null, base64 text not null, primary key (turn, ordinal))`,
+    "create table unsplit_attachments (turn text primary key)",
+    "insert into unsplit_attachments select turn from attachments",
+  ],
 ];
+
+/** Follows the name of a database or a backup that a later version has written. */
+export function tooNew(format: number, known: typeof MIGRATIONS = MIGRATIONS): string {
+  return `has format ${format}, and this liaobot reads up to ${known.length}`;
+}
+
+export const TOO_NEW_FIX = "Upgrade liaobot, or restore a backup made by this version.";
 
 /** 0 for an empty database. */
 export async function schemaVersion(db: Db, database: Pick<Database, "hasTable">): Promise<number> {
@@ -52,13 +68,11 @@ export async function migrate(
 ): Promise<void> {
   const found = await schemaVersion(database.db, database);
   if (found === migrations.length) return;
-  if (found > migrations.length) {
+  if (found > migrations.length)
     throw new SetupError(
-      `The database has format ${found}, and this liaobot reads up to ${migrations.length}. ` +
-        "It was left untouched. Upgrade liaobot, or restore a backup made by this version.",
+      `The database ${tooNew(found, migrations)}. It was left untouched. ${TOO_NEW_FIX}`,
       1,
     );
-  }
   if (found > 0) await backUp(found);
 
   await database.transaction(async (db) => {

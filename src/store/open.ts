@@ -51,7 +51,9 @@ export async function openStore(
       for (const { detail, fix } of await checkForDataLeftBehind(settings.DATA_DIR, database))
         announce(`${detail} ${fix}`);
     } else await upgrade(database);
-    return new Store(database);
+    const store = new Store(database);
+    await finishOldWork(store);
+    return store;
   } catch (error) {
     await database.close();
     if (error instanceof SetupError) throw error;
@@ -60,4 +62,15 @@ export async function openStore(
       1,
     );
   }
+}
+
+/** What an upgrade leaves to do, and the scrubbing that a killed process may still have owed. */
+async function finishOldWork(store: Store): Promise<void> {
+  for (;;) {
+    const turn = await store.attachments.nextUnsplit();
+    if (turn === undefined) break;
+    await store.transaction(({ attachments }) => attachments.split(turn));
+  }
+  // A full disk must not keep the bot from starting.
+  await store.database.scrub().catch(() => undefined);
 }

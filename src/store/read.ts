@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { messageOf, SetupError } from "../base/errors.js";
-import { MIGRATIONS, schemaVersion } from "./migrations.js";
+import { MIGRATIONS, schemaVersion, TOO_NEW_FIX, tooNew } from "./migrations.js";
 import { describePostgres, type StoreSettings } from "./settings.js";
 import { sqlitePath } from "./sqlite/database.js";
 import { type Connection, inspectFile } from "./sqlite/file.js";
 
-/** Reads a database that exists and has this program's format. Creates, migrates and writes nothing. */
+/** Creates, migrates and writes nothing, so `read` may meet an older format and must keep to the first. */
 export async function readDatabase<T>(
   { DATA_DIR, DATABASE_URL }: StoreSettings,
   read: (database: Connection) => Promise<T>,
 ): Promise<T> {
   const name = DATABASE_URL ? describePostgres(DATABASE_URL) : sqlitePath(DATA_DIR);
   const checkThenRead = async (database: Connection): Promise<T> => {
-    requireCurrentFormat(name, await schemaVersion(database.db, database));
+    requireKnownFormat(name, await schemaVersion(database.db, database));
     return read(database);
   };
   try {
@@ -26,13 +26,8 @@ export async function readDatabase<T>(
   }
 }
 
-function requireCurrentFormat(name: string, format: number): void {
-  if (format === MIGRATIONS.length) return;
+function requireKnownFormat(name: string, format: number): void {
   if (format === 0)
     throw new SetupError(`${name} holds no liaobot data. Check DATA_DIR and DATABASE_URL.`, 1);
-  const fix = format > MIGRATIONS.length ? "Upgrade liaobot." : "Start the bot once to upgrade it.";
-  throw new SetupError(
-    `${name} has format ${format}, and this liaobot reads ${MIGRATIONS.length}. ${fix}`,
-    1,
-  );
+  if (format > MIGRATIONS.length) throw new SetupError(`${name} ${tooNew(format)}. ${TOO_NEW_FIX}`, 1);
 }

@@ -73,6 +73,8 @@ export interface Schema {
   schema_version: { version: number };
   turns: TurnRow;
   attachments: { turn: string; files: string };
+  images: { turn: string; ordinal: number; base64: string };
+  unsplit_attachments: { turn: string };
   reminders: ReminderRow;
   reservations: ReservationRow;
   spending: SpendingRow;

@@ -4,7 +4,12 @@ import { fileURLToPath } from "node:url";
 import { brotliDecompressSync } from "node:zlib";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
+import { buildReport } from "../../src/admin/report.js";
+import { loadConfig } from "../../src/config/load.js";
+import { backUp } from "../../src/store/backup/backup.js";
 import { restoreBackup } from "../../src/store/backup/restore.js";
+import { checkStorage } from "../../src/store/check.js";
+import { readDatabase } from "../../src/store/read.js";
 import type { Db } from "../../src/store/schema.js";
 import type { StoreSettings } from "../../src/store/settings.js";
 import { withFile } from "../../src/store/sqlite/file.js";
@@ -20,6 +25,8 @@ const FIXTURE = fileURLToPath(new URL("../fixtures/format-1", import.meta.url));
 /** The bots here live just after the fixture was made, so nothing in it ever grows old. */
 const SOON_AFTER = Date.parse("2026-12-25T15:00:00Z");
 const ROWS = { turns: 19, attachments: 1, reminders: 5, reservations: 1, spending: 15, keyv: 7 };
+
+const DEFAULTS = loadConfig({ variables: {}, inFile: [] }, []).config;
 
 const SERVER = { platform: "discord", parents: [], server: "1209167511552000000", route: 288288000000 };
 const GENERAL = { ...SERVER, channel: "1586033827455696900" };
@@ -49,7 +56,7 @@ function unpack() {
 }
 
 async function rowsOf(db: Db, table: string) {
-  return (await sql<object>`select * from ${sql.table(table)}`.execute(db)).rows;
+  return (await sql<Record<string, unknown>>`select * from ${sql.table(table)}`.execute(db)).rows;
 }
 
 /** Starts a bot as "discord" or "telegram". */
@@ -86,14 +93,20 @@ for (const { name, skip, install } of SOURCES) {
   describe.skipIf(skip)(`format 1: ${name}`, () => {
     // New columns, tables and rows pass. A migration that rewrites a value says here what it becomes.
     it("keeps every stored value", async () => {
-      const { database } = await open(await install());
+      const { database, attachments } = await open(await install());
       await withFile(unpack().backup, "atRest", async (original) => {
         for (const [table, count] of Object.entries(ROWS)) {
           const [stored, kept] = [await rowsOf(original.db, table), await rowsOf(database.db, table)];
           expect(stored, table).toHaveLength(count);
-          for (const row of stored) expect(kept, table).toContainEqual(expect.objectContaining(row));
+          for (const row of stored) {
+            // Images move to rows of their own, and are put back as the files are read.
+            if (table === "attachments")
+              expect(await attachments.get(`${row.turn}`)).toEqual(JSON.parse(`${row.files}`));
+            else expect(kept, table).toContainEqual(expect.objectContaining(row));
+          }
         }
       });
+      expect(await rowsOf(database.db, "images")).toHaveLength(1);
     });
 
     it("reads turns, files, settings and reminders", async () => {
@@ -195,3 +208,27 @@ it("format 1: search works beside the old knowledge index", async () => {
   const { code, stdout } = await run(["search", "oolong"], { cwd: folder });
   expect([code, stdout]).toEqual([0, expect.stringContaining("ninety degrees")]);
 });
+
+for (const { name, skip, install } of SOURCES) {
+  it.skipIf(skip)(
+    `format 1: stats, doctor and backup work on ${name}, and do not upgrade it`,
+    async () => {
+      const env = await install();
+      const cwd = scratchFolder();
+      const stats = await run(["stats", "--json"], { cwd, env: { ...env } });
+      expect([stats.code, stats.stderr]).toEqual([0, ""]);
+      const report = await readDatabase(env, ({ db }) => buildReport(db, DEFAULTS, 7, SOON_AFTER));
+      expect(report.turns).toBe(ROWS.turns);
+
+      const file = join(cwd, "copy.db");
+      await backUp(env, file);
+      const { counts, replaced } = await restoreBackup(env, file, true);
+      expect([counts, replaced]).toEqual([ROWS, expect.stringContaining("before-restore")]);
+      expect(await checkStorage(env)).toContainEqual({
+        status: "ok",
+        detail: expect.stringContaining("(format 1). The next start will back it up and upgrade it."),
+      });
+    },
+    30_000,
+  );
+}

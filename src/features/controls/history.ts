@@ -12,6 +12,7 @@ import {
   verbatim,
 } from "../../conversation/commands/command.js";
 import { sizeOfWindow, type Window } from "../../memory/memory.js";
+import { giveWay } from "../../store/give-way.js";
 import type { Turn } from "../../turn/turn.js";
 import { CONTROLS } from "./texts.js";
 
@@ -31,8 +32,10 @@ export const history: Command = {
   ],
   usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
-    const window = await bot.memory.load(conversationKey(call.place));
-    return call.options.export ? exportAll(call, bot, window) : showPage(call, bot, window);
+    const conversation = conversationKey(call.place);
+    await giveWay();
+    if (call.options.export) return exportAll(call, bot, conversation);
+    return showPage(call, bot, await bot.memory.outline(conversation));
   },
 };
 
@@ -68,30 +71,10 @@ function showPage(call: Call, { memory }: Bot, window: Window): Answer {
 }
 
 /** Includes the turns that have left the window. */
-async function exportAll(
-  { locale }: Call,
-  { memory }: Bot,
-  { conversation, record }: Window,
-): Promise<Answer> {
+async function exportAll({ locale }: Call, bot: Bot, conversation: string): Promise<Answer> {
   const texts = CONTROLS[locale].history;
-  const sections: string[] = [];
-  let room = EXPORT.bytes;
-  for (const turn of (await memory.turns(conversation, 1, Infinity, EXPORT.turns)).toReversed()) {
-    const { request, reply } = turn;
-    const files = request.files.map(({ name }) => `📎 ${plain(name, 100)}`);
-    const heading = `## ${plain(request.member.name, 100)} · ${timeOf(turn)}`;
-    const section = paragraphs(
-      heading,
-      request.text,
-      ...files,
-      "### liaobot",
-      reply?.text,
-      ...(reply?.notices ?? []),
-    );
-    room -= Buffer.byteLength(section);
-    if (room < 0) break;
-    sections.unshift(section);
-  }
+  const record = await bot.store.memories.get(conversation);
+  const sections = (await newestSections(bot, conversation)).reverse();
   if (sections.length === 0) return { text: texts.empty };
   const content = paragraphs(
     `# ${texts.title}`,
@@ -99,4 +82,31 @@ async function exportAll(
     ...sections,
   );
   return { text: texts.exported(sections.length), file: { name: "history.md", content: `${content}\n` } };
+}
+
+/** Reads no further than the file has room for. */
+async function newestSections({ memory }: Bot, conversation: string): Promise<string[]> {
+  const sections: string[] = [];
+  let room = EXPORT.bytes;
+  const range = { start: 1, end: Infinity, limit: EXPORT.turns, withoutSteps: true };
+  for await (const page of memory.pages(conversation, range)) {
+    for (const section of page.map(sectionOf)) {
+      room -= Buffer.byteLength(section);
+      if (room < 0) return sections;
+      sections.push(section);
+    }
+  }
+  return sections;
+}
+
+function sectionOf(turn: Turn): string {
+  const { request, reply } = turn;
+  return paragraphs(
+    `## ${plain(request.member.name, 100)} · ${timeOf(turn)}`,
+    request.text,
+    ...request.files.map(({ name }) => `📎 ${plain(name, 100)}`),
+    "### liaobot",
+    reply?.text,
+    ...(reply?.notices ?? []),
+  );
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Kysely, sql } from "kysely";
 import type { Database } from "../database.js";
-import { type MIGRATIONS, migrate, schemaVersion } from "../migrations.js";
+import { type MIGRATIONS, migrate, schemaVersion, tooNew } from "../migrations.js";
 import type { Db } from "../schema.js";
 import { type Connection, tableNames, withFile } from "../sqlite/file.js";
 
@@ -17,8 +17,8 @@ interface Table {
 
 type Row = Record<string, unknown>;
 
-/** Rows are read and written a page at a time. One row of attachments can hold many megabytes. */
-const pageSize = (table: Table): number => (table.name === "attachments" ? 4 : 200);
+/** Rows are read and written a page at a time. One row of files can hold many megabytes. */
+const pageSize = (table: Table): number => (["attachments", "images"].includes(table.name) ? 4 : 200);
 
 /** The copy must also serve older formats, whose tables today's types do not describe. */
 const untyped = (db: Db): Kysely<Record<string, Row>> => db as unknown as Kysely<Record<string, Row>>;
@@ -53,8 +53,7 @@ export function tablesAfter(migrations: Migrations): Promise<Table[]> {
 export async function appliedMigrations(source: Connection, known: Migrations): Promise<Migrations> {
   const version = await schemaVersion(source.db, source);
   if (!(version >= 1)) throw new Error("it holds no liaobot data");
-  if (version > known.length)
-    throw new Error(`it has format ${version}, and this liaobot reads up to ${known.length}`);
+  if (version > known.length) throw new Error(`it ${tooNew(version, known)}`);
   return known.slice(0, version);
 }
 

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { messageOf, SetupError } from "../../base/errors.js";
-import { MIGRATIONS, schemaVersion } from "../migrations.js";
+import { MIGRATIONS, schemaVersion, tooNew } from "../migrations.js";
 import { describePostgres } from "../settings.js";
 import { checkIntegrity, inspectFile } from "../sqlite/file.js";
 import {
@@ -45,8 +45,9 @@ export async function loadIntoPostgres(
       transaction(async (db) => {
         const target = { db, hasTable };
         await excludeBots(db);
-        if ((await schemaVersion(db, target)) > MIGRATIONS.length)
-          throw new Error("a newer liaobot has written it, so name an empty database instead");
+        const format = await schemaVersion(db, target);
+        if (format > MIGRATIONS.length)
+          throw new Error(`it ${tooNew(format)}, so name an empty database instead`);
         // A backup leaves this transaction idle for as long as it takes.
         await sql`set local idle_in_transaction_session_timeout = 0`.execute(db);
         if (await holdsData(target, MIGRATIONS)) await beforeReplacing();

@@ -1,20 +1,62 @@
+import { setImmediate as nextTick } from "node:timers/promises";
+import { sql } from "kysely";
 import { z } from "zod";
 import { type Attachment, attachmentSchema } from "../../files/attachment.js";
 import type { Db } from "../schema.js";
 
 const filesSchema = z.array(attachmentSchema);
 
-/** Apart from the turn's row, which is rewritten at every step. */
+/** Names an image by its turn, and its place among that turn's images, from 0. */
+export interface ImageKey {
+  turn: string;
+  ordinal: number;
+}
+
+const imagesAmong = (files: readonly Attachment[]): (Attachment & { kind: "image" })[] =>
+  files.filter((file) => file.kind === "image");
+
+/**
+ * Apart from the turn's row, which is rewritten at every step. Each image's data has a row of its own
+ * again, as it is large and most readers do without it.
+ */
 export class Attachments {
   constructor(private readonly db: Db) {}
 
   async get(turn: string): Promise<Attachment[] | undefined> {
+    const files = (await this.outlines([turn])).get(turn);
+    for (const [ordinal, image] of imagesAmong(files ?? []).entries()) {
+      image.base64 ||= await this.image({ turn, ordinal });
+      await nextTick();
+    }
+    return files;
+  }
+
+  /** Each turn's files, with the data of its images left empty. */
+  async outlines(turns: readonly string[]): Promise<Map<string, Attachment[]>> {
+    if (turns.length === 0) return new Map();
+    const rows = await this.db.selectFrom("attachments").selectAll().where("turn", "in", turns).execute();
+    return new Map(rows.map(({ turn, files }) => [turn, filesSchema.parse(JSON.parse(files))]));
+  }
+
+  /** The length of each image's data, which neither database has to read for it. */
+  async imageSizes(turns: readonly string[]): Promise<(ImageKey & { size: number })[]> {
+    if (turns.length === 0) return [];
+    return this.db
+      .selectFrom("images")
+      .select(["turn", "ordinal", sql<number>`octet_length(base64)`.as("size")])
+      .where("turn", "in", turns)
+      .execute();
+  }
+
+  /** Empty if it has been deleted. */
+  async image({ turn, ordinal }: ImageKey): Promise<string> {
     const row = await this.db
-      .selectFrom("attachments")
-      .select("files")
+      .selectFrom("images")
+      .select("base64")
       .where("turn", "=", turn)
+      .where("ordinal", "=", ordinal)
       .executeTakeFirst();
-    return row && filesSchema.parse(JSON.parse(row.files));
+    return row?.base64 ?? "";
   }
 
   /** Stores nothing for a turn that was erased, or ended unremembered, during the download. Call it in a transaction. */
@@ -25,34 +67,60 @@ export class Attachments {
       .where("id", "=", turn)
       .where("request", "is not", null)
       .where((where) => where.or([where("reply", "is", null), where("position", "is not", null)]));
-    if (!(await living.executeTakeFirst())) return;
-    await this.db
-      .insertInto("attachments")
-      .values({ turn, files: JSON.stringify(files) })
-      .onConflict((conflict) => conflict.column("turn").doNothing())
-      .execute();
+    if (await living.executeTakeFirst()) await this.#insert(turn, files);
   }
 
+  /** Stores nothing if the turn's files have been deleted. Call it in a transaction. */
   async replace(turn: string, files: readonly Attachment[]): Promise<void> {
-    await this.db
-      .updateTable("attachments")
-      .set({ files: JSON.stringify(files) })
-      .where("turn", "=", turn)
-      .execute();
+    if (await this.delete(turn)) await this.#insert(turn, files);
   }
 
-  async delete(turn: string): Promise<void> {
-    await this.db.deleteFrom("attachments").where("turn", "=", turn).execute();
+  /** False if there were none. */
+  async delete(...turns: string[]): Promise<boolean> {
+    const [, { numDeletedRows }] = await Promise.all([
+      this.db.deleteFrom("images").where("turn", "in", turns).execute(),
+      this.db.deleteFrom("attachments").where("turn", "in", turns).executeTakeFirst(),
+    ]);
+    return numDeletedRows > 0;
   }
 
-  /** Of the turns from position `start` up to, not including, `end`. */
-  async deleteBetween(conversation: string, start: number, end: number): Promise<void> {
-    const turns = this.db
+  /** The turns that have files, from position `start` up to, not including, `end`. */
+  async turnsBetween(conversation: string, start: number, end: number): Promise<string[]> {
+    const rows = await this.db
       .selectFrom("turns")
+      .innerJoin("attachments", "turn", "id")
       .select("id")
       .where("conversation", "=", conversation)
       .where("position", ">=", start)
-      .where("position", "<", end);
-    await this.db.deleteFrom("attachments").where("turn", "in", turns).execute();
+      .where("position", "<", end)
+      .execute();
+    return rows.map(({ id }) => id);
+  }
+
+  /** Format 1 kept images inside the list of files, and SQL that both databases take cannot get them out. */
+  async nextUnsplit(): Promise<string | undefined> {
+    return (await this.db.selectFrom("unsplit_attachments").select("turn").limit(1).executeTakeFirst())?.turn;
+  }
+
+  /** Call it in a transaction. */
+  async split(turn: string): Promise<void> {
+    // A damaged row stays as it is, and must not keep the bot from starting.
+    const files = await this.get(turn).catch(() => undefined);
+    if (files && imagesAmong(files).length > 0) await this.replace(turn, files);
+    await this.db.deleteFrom("unsplit_attachments").where("turn", "=", turn).execute();
+  }
+
+  async #insert(turn: string, files: readonly Attachment[]): Promise<void> {
+    const outline = files.map((file) => (file.kind === "image" ? { ...file, base64: "" } : file));
+    const { numInsertedOrUpdatedRows } = await this.db
+      .insertInto("attachments")
+      .values({ turn, files: JSON.stringify(outline) })
+      .onConflict((conflict) => conflict.column("turn").doNothing())
+      .executeTakeFirst();
+    if (!numInsertedOrUpdatedRows) return;
+    for (const [ordinal, { base64 }] of imagesAmong(files).entries()) {
+      await this.db.insertInto("images").values({ turn, ordinal, base64 }).execute();
+      await nextTick();
+    }
   }
 }

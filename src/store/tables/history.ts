@@ -1,5 +1,6 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Turn } from "../../turn/turn.js";
+import { giveWay } from "../give-way.js";
 import { execute } from "../plain-sql.js";
 import type { Db } from "../schema.js";
 import { readTurn, type StoredTurn, TURN_COLUMNS } from "./turn-row.js";
@@ -12,33 +13,56 @@ export interface ErasedTurn {
   id: string;
   conversation: string;
   position: number | null;
+  /** Of its text and files. */
+  bytes: number;
 }
+
+/** The newest `limit` remembered turns from position `start` up to, not including, `end`. */
+export interface Range {
+  start: number;
+  end: number;
+  limit: number;
+  /** Steps are most of a turn's size, and a reader of what was said does without them. */
+  withoutSteps?: boolean;
+}
+
+type OnDamaged = (id: string, error: unknown) => void;
+
+const PAGE_TURNS = 100;
+const WITHOUT_STEPS = TURN_COLUMNS.map((column) => (column === "steps" ? "null as steps" : column));
+
+const BYTES = sql<number>`octet_length(request) + coalesce(octet_length(steps), 0) + coalesce(octet_length(reply), 0)
+  + coalesce((select octet_length(files) from attachments where turn = turns.id), 0)
+  + coalesce((select sum(octet_length(base64)) from images where turn = turns.id), 0)`;
 
 /** The turns table as memory. */
 export class History {
   constructor(private readonly db: Db) {}
 
-  /** The newest `limit` remembered turns from position `start` up to, not including, `end`. Oldest first. */
-  async between(
-    conversation: string,
-    { start, end, limit }: { start: number; end: number; limit: number },
-    onDamaged: (id: string, error: unknown) => void,
-  ): Promise<RememberedTurn[]> {
-    const { rows } = await execute<StoredTurn>(
-      this.db,
-      `select ${TURN_COLUMNS.join()} from turns
-        where conversation = $1 and position >= $2 and position < $3 and request is not null
-        order by position desc limit $4`,
-      [conversation, start, Math.min(end, 2 ** 31 - 1), limit],
-    );
-    return rows.reverse().flatMap((row) => {
-      try {
-        return [readTurn(row) as RememberedTurn];
-      } catch (error) {
-        onDamaged(row.id, error);
-        return [];
-      }
-    });
+  /** Newest first, a page at a time, with other work let in between. */
+  async *pages(conversation: string, range: Range, onDamaged: OnDamaged): AsyncGenerator<RememberedTurn[]> {
+    let end = Math.min(range.end, 2 ** 31 - 1);
+    for (let left = range.limit; left > 0; left -= PAGE_TURNS) {
+      if (left < range.limit) await giveWay();
+      const { rows } = await execute<StoredTurn & { position: number }>(
+        this.db,
+        `select ${(range.withoutSteps ? WITHOUT_STEPS : TURN_COLUMNS).join()} from turns
+          where conversation = $1 and position >= $2 and position < $3 and request is not null
+          order by position desc limit $4`,
+        [conversation, range.start, end, Math.min(left, PAGE_TURNS)],
+      );
+      yield rows.flatMap((row) => readable(row, onDamaged));
+      const last = rows[PAGE_TURNS - 1];
+      if (!last) return;
+      end = last.position;
+    }
+  }
+
+  /** Oldest first. */
+  async between(conversation: string, range: Range, onDamaged: OnDamaged): Promise<RememberedTurn[]> {
+    const turns: RememberedTurn[] = [];
+    for await (const page of this.pages(conversation, range, onDamaged)) turns.push(...page);
+    return turns.reverse();
   }
 
   async countWithText(ids: readonly string[]): Promise<number> {
@@ -64,15 +88,20 @@ export class History {
     return row !== undefined;
   }
 
-  /** Deletes the text and files of up to `limit` turns. Ids and usage stay, so a replay is recognised. */
-  async erase(erasure: Erasure, now: number, limit: number): Promise<ErasedTurn[]> {
-    const chosen = this.db
+  /** Up to `limit` of the turns that an erasure has yet to reach. */
+  withText(erasure: Erasure, limit: number): Promise<ErasedTurn[]> {
+    return this.db
       .selectFrom("turns")
-      .select("id")
+      .select(["id", "conversation", "position", BYTES.as("bytes")])
       .where("request", "is not", null)
       .where(conditionOf(erasure))
-      .limit(limit);
-    const erased = await this.db
+      .limit(limit)
+      .execute();
+  }
+
+  /** Deletes the turns' text. Ids and usage stay, so a replay is recognised. */
+  async erase(ids: readonly string[], now: number): Promise<void> {
+    await this.db
       .updateTable("turns")
       .set({
         request: null,
@@ -84,12 +113,17 @@ export class History {
         ending: sql`case when finished_at is null then 'erased' else ending end`,
         finished_at: sql`coalesce(finished_at, ${now})`,
       })
-      .where("id", "in", chosen)
-      .returning(["id", "conversation", "position"])
+      .where("id", "in", ids)
       .execute();
-    const ids = erased.map((turn) => turn.id);
-    if (ids.length > 0) await this.db.deleteFrom("attachments").where("turn", "in", ids).execute();
-    return erased;
+  }
+}
+
+function readable(row: StoredTurn, onDamaged: OnDamaged): RememberedTurn[] {
+  try {
+    return [readTurn(row) as RememberedTurn];
+  } catch (error) {
+    onDamaged(row.id, error);
+    return [];
   }
 }
 
