@@ -59,6 +59,7 @@ export const STATS = catalogue({
       expired: "Expired",
       crashed: "Interrupted repeatedly",
       undeliverable: "Undeliverable",
+      denied: "Blocked by the access lists",
     } satisfies Record<TurnState, string>,
   },
   "zh-CN": {
@@ -117,6 +118,7 @@ export const STATS = catalogue({
       expired: "已过期",
       crashed: "多次中断",
       undeliverable: "无法送达",
+      denied: "被访问名单拦截",
     },
   },
   "zh-TW": {
@@ -175,6 +177,7 @@ export const STATS = catalogue({
       expired: "已過期",
       crashed: "多次中斷",
       undeliverable: "無法送達",
+      denied: "遭存取名單封鎖",
     },
   },
 });

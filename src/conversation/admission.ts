@@ -104,13 +104,14 @@ export async function admit(bot: Bot, turn: Turn, arrival: Arrival = {}): Promis
   if (queue.has(turn.id)) return "duplicate";
   // Nothing is ahead of it, so storing it as begun saves a write.
   if (queue.wouldStartAtOnce(turn)) turn.status = "running";
-  return queue.expecting(turn.id, async () => {
-    const refusal = arrival.refusal ?? (queue.hasRoomFor(turn) ? undefined : "queue_full");
+  const refusal = arrival.refusal ?? (queue.hasRoomFor(turn) ? undefined : "queue_full");
+  const store = async (): Promise<Admission> => {
     const verdict = await record(bot, turn, { ...arrival, refusal });
     if (verdict === "accepted") {
       bot.intake.begin(turn);
       queue.add(turn);
     }
     return verdict;
-  });
+  };
+  return queue.expecting(turn.id, store, refusal ? undefined : turn);
 }

@@ -32,6 +32,7 @@ export const ENDINGS = catalogue({
     expired: "⚠️ I was offline for too long to finish this. Please ask again if you still need it.",
     crashed: "⚠️ I was interrupted several times while working on this, and have given up. Please ask again.",
     undeliverable: "⚠️ This answer could not be delivered.",
+    denied: "I may no longer answer this here.",
     member_budget: (resets: string): string =>
       `💰 What is left of your daily budget does not cover this. It resets ${resets}.`,
     server_budget: (resets: string): string =>
@@ -63,6 +64,7 @@ export const ENDINGS = catalogue({
     expired: "⚠️ 我离线太久，没能完成这个请求。如果还需要，请再问一次。",
     crashed: "⚠️ 处理这个请求时我多次中断，只好放弃。请再问一次。",
     undeliverable: "⚠️ 这条回答未能送达。",
+    denied: "我已不能在这里回答这条消息。",
     member_budget: (resets: string): string =>
       `💰 你今天剩余的额度不够处理这个请求。额度将于 ${resets} 重置。`,
     server_budget: (resets: string): string =>
@@ -94,6 +96,7 @@ export const ENDINGS = catalogue({
     expired: "⚠️ 我離線太久，沒能完成這個請求。如果還需要，請再問一次。",
     crashed: "⚠️ 處理這個請求時我多次中斷，只好放棄。請再問一次。",
     undeliverable: "⚠️ 這則回答未能送達。",
+    denied: "我已無法在這裡回答這則訊息。",
     member_budget: (resets: string): string =>
       `💰 你今天剩餘的額度不夠處理這個請求。額度將於 ${resets} 重設。`,
     server_budget: (resets: string): string =>

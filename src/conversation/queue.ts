@@ -35,6 +35,10 @@ export class TurnQueue {
   readonly #lanes = new Map<string, Lane>();
   /** Turns that are being stored or read, and will be added in a moment. */
   readonly #arriving = new Map<string, Brakes>();
+  /** The turns with a lane of their own, from the moment that they arrive. */
+  readonly #apart = new Map<string, Turn>();
+  /** What goes on after a turn has left its lane, by conversation. */
+  readonly #upkeep = new Map<string, { id: string; brake: AbortController; done: Promise<void> }>();
   #closed = false;
 
   constructor(
@@ -61,10 +65,10 @@ export class TurnQueue {
   hasRoomFor(turn: Turn): boolean {
     const { place, member } = turn.request;
     const { ownLane } = this.kindOf(turn);
-    if (this.#jobs.size >= QUEUE_LIMITS.total) return false;
+    if (this.#jobs.size + this.#arriving.size >= QUEUE_LIMITS.total) return false;
     if (ownLane) {
-      const alike = [...this.#jobs.values()].filter((job) => job.turn.kind === turn.kind);
-      const own = alike.filter((job) => job.turn.request.member.id === member.id);
+      const alike = [...this.#apart.values()].filter(({ kind }) => kind === turn.kind);
+      const own = alike.filter(({ request }) => request.member.id === member.id);
       return alike.length < ownLane.inAll && own.length < ownLane.perMember;
     }
     const lane = this.#lanes.get(conversationKey(place));
@@ -74,13 +78,18 @@ export class TurnQueue {
     );
   }
 
-  /** Runs work that may `add` this turn. A `/stop` or `/reset` that comes meanwhile still reaches it. */
-  async expecting<T>(id: string, work: () => Promise<T>): Promise<T> {
+  /**
+   * Runs work that may `add` this turn. A `/stop` or `/reset` that comes meanwhile still reaches it.
+   * @param turn takes up its room from now on, so that those who arrive with it see it
+   */
+  async expecting<T>(id: string, work: () => Promise<T>, turn?: Turn): Promise<T> {
+    if (turn && this.kindOf(turn).ownLane) this.#apart.set(id, turn);
     this.#arriving.set(id, newBrakes());
     try {
       return await work();
     } finally {
       this.#arriving.delete(id);
+      if (!this.#jobs.has(id)) this.#apart.delete(id);
     }
   }
 
@@ -88,6 +97,7 @@ export class TurnQueue {
     if (this.#closed) return;
     const job = newJob(turn, this.#arriving.get(turn.id) ?? newBrakes());
     this.#jobs.set(turn.id, job);
+    if (this.kindOf(turn).ownLane) this.#apart.set(turn.id, turn);
     const key = this.#laneOf(turn);
     const speaker = turn.request.member.id;
     const busy = this.#lanes.get(key);
@@ -96,8 +106,22 @@ export class TurnQueue {
     if (!busy) void this.#serve(key, lane);
   }
 
+  /** Runs a turn's upkeep beside its lane, unless an earlier turn's is still at it. `work` must not reject. */
+  async keepUp(turn: Turn, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const key = conversationKey(turn.request.place);
+    if (this.#upkeep.has(key)) return;
+    const brake = this.#jobs.get(turn.id)?.all ?? new AbortController();
+    const done = work(brake.signal).finally(() => this.#upkeep.delete(key));
+    this.#upkeep.set(key, { id: turn.id, brake, done });
+    await done;
+  }
+
   interrupt(ids: Iterable<string>, kind: Interruption["kind"]): void {
-    for (const id of ids) {
+    const interrupted = new Set(ids);
+    for (const { id, brake } of this.#upkeep.values()) {
+      if (kind !== "stopped" && interrupted.has(id)) brake.abort(new Interruption(kind));
+    }
+    for (const id of interrupted) {
       const brakes = this.#jobs.get(id) ?? this.#arriving.get(id);
       brakes?.work.abort(new Interruption(kind));
       if (kind !== "stopped") brakes?.all.abort(new Interruption(kind));
@@ -118,10 +142,11 @@ export class TurnQueue {
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.all([...this.#jobs.values()].map(({ done }) => done));
+    await Promise.all([...this.#upkeep.values()].map(({ done }) => done));
   }
 
   interruptAll(kind: Interruption["kind"]): void {
-    this.interrupt(this.#jobs.keys(), kind);
+    this.interrupt([...this.#jobs.keys(), ...[...this.#upkeep.values()].map(({ id }) => id)], kind);
   }
 
   async #serve(key: string, lane: Lane): Promise<void> {
@@ -132,6 +157,7 @@ export class TurnQueue {
         const signals = { work: job.work.signal, all: job.all.signal };
         job.finish(this.#closed ? job.turn : await this.run(job.turn, signals));
         this.#jobs.delete(job.turn.id);
+        this.#apart.delete(job.turn.id);
       }
       // Back of the line, behind everyone who spoke in the meantime.
       const rest = lane.get(speaker) ?? [];

@@ -1,4 +1,4 @@
-import { withDeadline } from "../base/flow/async.js";
+import { waitAtMost, withDeadline } from "../base/flow/async.js";
 import { conversationKey } from "../base/place.js";
 import { MINUTE } from "../base/time/clock.js";
 import { compose } from "../delivery/compose.js";
@@ -16,6 +16,8 @@ import { isWorthRemembering, replyOf } from "./reply.js";
 import { CHAT } from "./texts.js";
 
 const UPKEEP_MS = 2 * MINUTE;
+/** Enough to trim the window. A summary that takes longer does not hold up the next turn. */
+const UPKEEP_HOLD_MS = 500;
 
 /** Takes a turn from wherever it stands to its end: work, save the reply, deliver, tidy up. */
 export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSignals): Promise<Turn> {
@@ -25,6 +27,7 @@ export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSig
   let result: Result | undefined;
   try {
     signals.all.throwIfAborted();
+    if (!(await isStillAllowed(bot, turn, signals))) return await turnAway(bot, journal);
     let { reply } = turn;
     if (!reply) {
       const channel = await bot.store.channels.get(conversationKey(turn.request.place));
@@ -48,13 +51,46 @@ export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSig
     return journal.turn;
   }
 
-  if (result?.afterwards) {
-    await withDeadline(UPKEEP_MS, signals.all, result.afterwards).catch((err: unknown) => {
-      if (!signals.all.aborted)
-        bot.log.warn({ turn: turn.id, err }, "the summary is put off until after a later turn");
-    });
+  const afterwards = result?.afterwards;
+  if (afterwards) {
+    const upkeep = bot.queue.keepUp(turn, (signal) =>
+      withDeadline(UPKEEP_MS, signal, afterwards).catch((err: unknown) => {
+        if (!signal.aborted)
+          bot.log.warn({ turn: turn.id, err }, "the summary is put off until after a later turn");
+      }),
+    );
+    await waitAtMost(UPKEEP_HOLD_MS, upkeep);
   }
   return journal.turn;
+}
+
+/** The lists, the member's roles or the channel's parents may have changed while a turn waited. */
+async function isStillAllowed({ access, platform }: Bot, turn: Turn, signals: TurnSignals): Promise<boolean> {
+  if (turn.status === "running" && !turn.resumed) return true;
+  // `/stop` ends the wait for a look-up, as the turn will then only say that it stopped.
+  const signal = turn.reply ? signals.all : signals.work;
+  const { place, member } = await access.refresh(platform, turn.request, signal).catch(() => turn.request);
+  signals.all.throwIfAborted();
+  return (await access.of(place, member)) === "allowed";
+}
+
+/** In silence, like a message that is denied as it comes, except that no draft is left open. */
+async function turnAway(bot: Bot, journal: Journal): Promise<Turn> {
+  const { turn } = journal;
+  const nothing = { text: "", notices: [] };
+  // Saving a reply is what lets go of the turn's files.
+  if (!turn.reply)
+    await journal.saveReply({ ...nothing, trace: "off" }, { ...nothing, ending: "denied" }, false);
+  await journal.close({ status: "dropped", ending: "denied" });
+  closeDraft(bot, turn, ENDINGS[turn.request.locale].denied);
+  bot.activity.emit("turn", journal.turn, bot.now() - turn.createdAt);
+  return journal.turn;
+}
+
+/** A live message would otherwise look for ever as if it were still being written. */
+function closeDraft({ outbox }: Bot, turn: Turn, text: string): void {
+  const live = unfinishedMessageOf(turn);
+  if (live) void outbox.tryPut({ ...envelopeOf(turn, FIRST_PART, { text }, false), replacing: live });
 }
 
 async function doWork(kind: Kind, work: Work): Promise<Result> {
@@ -74,11 +110,7 @@ async function doWork(kind: Kind, work: Work): Promise<Result> {
 async function handleMishap(bot: Bot, kind: Kind, turn: Turn, error: unknown): Promise<void> {
   const { locale } = turn.request;
   if (error instanceof Interruption) {
-    if (error.kind !== "erased") return;
-    // A live message would otherwise look for ever as if it were still being written.
-    const live = unfinishedMessageOf(turn);
-    const envelope = envelopeOf(turn, FIRST_PART, { text: ENDINGS[locale].erased }, false);
-    if (live) void bot.outbox.tryPut({ ...envelope, replacing: live });
+    if (error.kind === "erased") closeDraft(bot, turn, ENDINGS[locale].erased);
     return;
   }
   bot.log.error({ turn: turn.id, err: error }, "the turn failed, and will be tried again");

@@ -1,12 +1,21 @@
-import { backoffMs, repeat, retrying, sleep } from "../base/flow/async.js";
+import { setImmediate as nextTick } from "node:timers/promises";
+import { backoffMs, repeat, retrying, Serial, sleep } from "../base/flow/async.js";
+import { conversationKey, type Member, type Place } from "../base/place.js";
 import { MINUTE, SECOND } from "../base/time/clock.js";
 import type { Services } from "./bot.js";
 
+interface Due {
+  dueAt: number;
+  place: Place;
+  member: Member;
+}
+
 /** Stored entries that fall due, and what to do then. */
-export interface Schedule<Entry extends { dueAt: number }> {
+export interface Schedule<Entry extends Due> {
   /** What the log calls an entry. */
   name: string;
-  due(now: number, limit: number): Promise<Entry[]>;
+  /** Oldest first, without those whose ids are `known`. */
+  due(now: number, known: ReadonlySet<string>): Promise<Entry[]>;
   /** The same for every occurrence of one entry. */
   idOf(entry: Entry): string;
   /**
@@ -22,19 +31,28 @@ export interface Occurrence {
   signal: AbortSignal;
 }
 
+interface Lane<Entry> {
+  /** By member, in the order in which they are served. */
+  waiting: Map<string, Entry[]>;
+  done?: Promise<void>;
+}
+
 /** One indexed query a tick. Unlike a timer each, it is blind to how many are pending and to clock jumps. */
 const TICK_MS = 500;
-const MAX_IN_FLIGHT = 200;
 const LATE_AFTER_MS = MINUTE;
 const PAUSE_AFTER_FAILURE_MS = 5 * SECOND;
 
-export async function runSchedule<Entry extends { dueAt: number }>(
+/** Acts on one entry at a time in each conversation, its members in rotation, and conversations in parallel. */
+export async function runSchedule<Entry extends Due>(
   schedule: Schedule<Entry>,
   { log, now }: Pick<Services, "log" | "now">,
   signal: AbortSignal,
 ): Promise<void> {
   const startedAt = now();
-  const inFlight = new Map<string, Promise<unknown>>();
+  // One start for each pass of the event loop, however many fall due together.
+  const starts = new Serial();
+  const taken = new Set<string>();
+  const lanes = new Map<string, Lane<Entry>>();
   const onError = async (err: unknown): Promise<void> => {
     if (signal.aborted) return;
     log.error({ err }, `${schedule.name}s are held up`);
@@ -52,19 +70,34 @@ export async function runSchedule<Entry extends { dueAt: number }>(
     await moveOn().catch(() => retrying(moveOn, waitMs, signal));
   };
 
-  const tick = async (): Promise<void> => {
-    // One that finishes while the query runs is still in the result, and must not run again.
-    const busy = new Set(inFlight.keys());
-    for (const entry of await schedule.due(now(), MAX_IN_FLIGHT)) {
+  const serve = async (conversation: string, waiting: Map<string, Entry[]>): Promise<void> => {
+    // Iterating a Map also visits what is added on the way, so this ends only when the lane is empty.
+    for (const [member, entries] of waiting) {
+      const entry = entries.shift();
+      if (!entry || signal.aborted) break;
       const id = schedule.idOf(entry);
-      if (busy.has(id) || inFlight.size >= MAX_IN_FLIGHT) continue;
-      const firing = fire(entry, `${id}:${entry.dueAt}`).catch(onError);
-      inFlight.set(
-        id,
-        firing.finally(() => inFlight.delete(id)),
-      );
+      await starts.run("", nextTick);
+      await fire(entry, `${id}:${entry.dueAt}`).catch(onError);
+      taken.delete(id);
+      waiting.delete(member);
+      if (entries.length > 0) waiting.set(member, entries);
+    }
+    lanes.delete(conversation);
+  };
+
+  const tick = async (): Promise<void> => {
+    // A copy, as one that finishes while the query runs is still in the result, and must not run again.
+    for (const entry of await schedule.due(now(), new Set(taken))) {
+      taken.add(schedule.idOf(entry));
+      const conversation = conversationKey(entry.place);
+      const lane: Lane<Entry> = lanes.get(conversation) ?? { waiting: new Map() };
+      const own = lane.waiting.get(entry.member.id) ?? [];
+      own.push(entry);
+      lane.waiting.set(entry.member.id, own);
+      lanes.set(conversation, lane);
+      lane.done ??= serve(conversation, lane.waiting);
     }
   };
   await repeat(TICK_MS, signal, tick, onError);
-  await Promise.all(inFlight.values());
+  await Promise.all([...lanes.values()].map(({ done }) => done));
 }

@@ -18,13 +18,15 @@ export function compose(turn: Turn, reply: Reply, limits: PlatformLimits): Outgo
   const { messageLength, messagesPerAnswer } = limits;
   const footer = footerOf(turn, reply);
   const body = flattenTables(reply.text);
-  let messages: Outgoing[] = joined(splitMarkdown(body, messageLength), footer, messageLength).map(
-    (text) => ({ text }),
-  );
+  let messages: Outgoing[] = joined(
+    splitMarkdown(body, messageLength, messagesPerAnswer + 1),
+    footer,
+    messageLength,
+  ).map((text) => ({ text }));
 
   if (messages.length > messagesPerAnswer) {
-    const [opening = ""] = splitMarkdown(body || footer, messageLength - NOTE_ROOM);
-    const footerParts = splitMarkdown(footer, messageLength);
+    const [opening = ""] = splitMarkdown(body || footer, messageLength - NOTE_ROOM, 1);
+    const footerParts = splitMarkdown(footer, messageLength, messagesPerAnswer);
     const footerFits = footerParts.length < messagesPerAnswer;
     messages = [
       {
@@ -49,7 +51,7 @@ export function composeDraft(
   text: string,
   { messageLength }: PlatformLimits,
 ): Outgoing | undefined {
-  const [opening] = splitMarkdown(flattenTables(head(text, messageLength * 2)), messageLength);
+  const [opening] = splitMarkdown(flattenTables(head(text, messageLength * 2)), messageLength, 1);
   return opening === undefined ? undefined : { text: opening, replyTo: turn.request.messageId, draft: true };
 }
 
@@ -72,7 +74,7 @@ function linkTo({ title, url }: Source): string[] {
 function joined(parts: string[], footer: string, limit: number): string[] {
   const last = parts.at(-1);
   if (!footer) return parts;
-  const fenceIsOpen = (last?.match(/^\s*```/gm)?.length ?? 0) % 2 === 1;
+  const fenceIsOpen = (last?.match(/^[ \t]*```/gm)?.length ?? 0) % 2 === 1;
   if (last === undefined || fenceIsOpen || paragraphs(last, footer).length > limit) {
     return [...parts, ...splitMarkdown(footer, limit)];
   }

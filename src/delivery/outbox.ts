@@ -47,10 +47,14 @@ export class Outbox {
     }
   }
 
-  /** Keeps trying through an outage. The key keeps a repeated attempt from making a second message. */
-  putReliably(envelope: Envelope, signal: AbortSignal): Promise<string> {
+  /**
+   * Keeps trying through an outage. The key keeps a repeated attempt from making a second message.
+   * @param beforeEach runs before every attempt, and calls the sending off by throwing
+   */
+  putReliably(envelope: Envelope, signal: AbortSignal, beforeEach?: () => Promise<void>): Promise<string> {
     const startedAt = this.now();
-    const attempt = (failures: number): Promise<string> => {
+    const attempt = async (failures: number): Promise<string> => {
+      if (beforeEach) await beforeEach();
       const maybeSentSince = envelope.maybeSentSince ?? (failures > 0 ? startedAt : undefined);
       return abortable(this.put({ ...envelope, maybeSentSince }), signal);
     };

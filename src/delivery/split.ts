@@ -7,8 +7,9 @@ const MIN_LIMIT = 2;
 /**
  * Cuts Markdown into parts of at most `limit` UTF-16 units. Only white space at a cut is dropped.
  * A code block that is cut is closed, and reopened in the next part.
+ * @param most how many parts are of use. The rest of the text is not cut.
  */
-export function splitMarkdown(text: string, limit: number): string[] {
+export function splitMarkdown(text: string, limit: number, most: number = Infinity): string[] {
   if (!(limit >= MIN_LIMIT)) throw new RangeError(`The length limit must be at least ${MIN_LIMIT}.`);
   if (text.length <= limit) return text.trim() === "" ? [] : [text];
 
@@ -19,7 +20,7 @@ export function splitMarkdown(text: string, limit: number): string[] {
   const length = text.trimEnd().length;
   const parts: string[] = [];
   let start = skipBlank(text, 0, limit);
-  while (start < length) {
+  while (start < length && parts.length < most) {
     const inside = fenceAround(fences, start);
     const continued = inside && start >= inside.bodyStart ? inside : undefined;
     if (continued && start >= continued.bodyEnd) {

@@ -2,6 +2,8 @@ import { findFences } from "./fences.js";
 
 /** A row longer than this is shown one cell a line. */
 const MAX_ONE_LINE = 100;
+/** How many times its own length a table may spend on repeating its headings and indentation. */
+const MAX_GROWTH = 10;
 /** Indentation and quote marks. */
 const LEAD = /^[ \t>]*/;
 
@@ -30,14 +32,27 @@ function flattenProse(prose: string): string {
       flat.push(line);
       continue;
     }
-    const lead = LEAD.exec(line)?.[0] ?? "";
     const rows: string[] = [];
-    for (index++; lines[index + 1]?.includes("|"); index++) {
-      rows.push(...describeRow(headings, cellsOf(lines[index + 1] ?? "", headings.length)));
-    }
-    for (const row of rows.length > 0 ? rows : [headings.join(" · ")]) flat.push(lead + row);
+    for (index++; lines[index + 1]?.includes("|"); index++) rows.push(lines[index + 1] ?? "");
+    flat.push(describeTable(line, headings, rows));
   }
   return flat.join("\n");
+}
+
+function describeTable(firstLine: string, headings: readonly string[], rows: readonly string[]): string {
+  const lead = LEAD.exec(firstLine)?.[0] ?? "";
+  const cells = rows.map((row) => cellsOf(row, headings.length));
+  const written = rows.reduce((sum, row) => sum + row.length, firstLine.length);
+  const repeated = cells
+    .flatMap((row) => row.map((cell, column) => (cell ? lead.length + (headings[column]?.length ?? 0) : 0)))
+    .reduce((sum, length) => sum + length, 0);
+  const heading = lead + headings.join(" · ");
+  if (repeated > written * MAX_GROWTH) {
+    // The headings stand once, so an empty cell must keep its place.
+    return [heading, ...cells.map((row) => `- ${row.map((cell) => cell || "–").join(" · ")}`)].join("\n");
+  }
+  const lines = cells.flatMap((row) => describeRow(headings, row));
+  return lines.length > 0 ? lines.map((line) => lead + line).join("\n") : heading;
 }
 
 /** The headings, if these two lines start a table. */

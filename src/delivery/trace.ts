@@ -24,7 +24,7 @@ export function traceMessage(turn: Turn, mode: keyof typeof DETAIL, limit: numbe
   ];
   const text = lines.join("\n");
   if (text.length <= limit) return { text };
-  const [opening = ""] = splitMarkdown(text, limit / 2);
+  const [opening = ""] = splitMarkdown(text, limit / 2, 1);
   return { text: `${opening}\n…`, file: { name: "trace.md", content: text } };
 }
 

@@ -62,7 +62,9 @@ export async function summarize(
     // An erasure in the meantime must not come back by way of the summary.
     const current = await memories.get(conversation);
     const intact = await history.countWithText(sources.map(({ turn }) => turn.id));
-    if (intact < sources.length || current.summary?.text !== earlier?.text) return;
+    const isUnchanged =
+      current.summary?.text === earlier?.text && current.unsummarizedStart === unsummarizedStart;
+    if (intact < sources.length || !isUnchanged) return;
     await memories.update(conversation, { summary, unsummarizedStart: windowStart });
   });
 }

@@ -55,7 +55,8 @@ export type TurnStatus = "queued" | "running" | "answered" | "delivered" | "drop
 
 export type Refusal = "rate_limited" | "queue_full" | "withheld";
 export type Abandonment = "stopped" | "expired" | "crashed";
-export type Ending = "answered" | Shortfall | Failure | Refusal | Abandonment | "erased" | "undeliverable";
+export type Ending =
+  "answered" | Shortfall | Failure | Refusal | Abandonment | "denied" | "erased" | "undeliverable";
 
 export function endingOf(outcome: Outcome): Ending {
   if (outcome.kind === "aborted") return "stopped";
@@ -90,6 +91,6 @@ export interface Result {
   ending: Ending;
   text: string;
   notices: string[];
-  /** Upkeep that runs once the answer is out, before the conversation's next turn. */
+  /** Upkeep that runs once the answer is out, beside the conversation's next turn. */
   afterwards?(signal: AbortSignal): Promise<void>;
 }

@@ -64,7 +64,7 @@ for (const { name, skip, fresh } of DATABASES) {
       ] as const;
       for (const [own, ids] of cases) {
         expect(await store.turns.unfinished(own)).toEqual(ids);
-        expect((await store.reminders.due(own, NOW + 9, 9)).map(({ id }) => id)).toEqual(ids);
+        expect((await store.reminders.due(own, NOW + 9)).map(({ id }) => id)).toEqual(ids);
       }
       expect(await store.turns.activePlaces(share([1], 2), 0, 1)).toEqual([place("c5", base + 5)]);
       await store.transaction(({ ledger }) => ledger.chargeAbandoned(share([1], 2)));
@@ -119,10 +119,10 @@ for (const { name, skip, fresh } of DATABASES) {
       await reminders.insert(later);
       await reminders.insert(soon);
       expect(await reminders.pending("test:1")).toEqual([soon, later]);
-      expect(await reminders.due(share(), NOW, 10)).toEqual([soon]);
+      expect(await reminders.due(share(), NOW)).toEqual([soon]);
       await reminders.end(soon, NOW);
       await reminders.reschedule(soon, NOW + 1, NOW + 1);
-      expect(await reminders.due(share(), NOW + 9, 10)).toEqual([later]);
+      expect(await reminders.due(share(), NOW + 9)).toEqual([later]);
       expect(await reminders.find("test:1", "z")).toEqual(soon);
       await reminders.deleteEnded(NOW + 9);
       expect(await reminders.find("test:1", "z")).toBeUndefined();

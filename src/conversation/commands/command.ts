@@ -19,6 +19,8 @@ export interface Answer {
 
 /** A command, written once for every platform. */
 export interface Command extends CommandSpec {
+  /** Set if it must not wait behind the member's other commands: it ends something, or only starts a turn. */
+  atOnce?: boolean;
   run(call: Call, bot: Bot): Promise<Answer>;
   suggest?(option: string, typed: string, locale: Locale, bot: Bot): Choice[];
 }

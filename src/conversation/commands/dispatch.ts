@@ -1,3 +1,5 @@
+import { setImmediate as nextTick } from "node:timers/promises";
+import { Serial } from "../../base/flow/async.js";
 import { Throttle } from "../../base/flow/throttle.js";
 import { code } from "../../base/text/markdown.js";
 import { MINUTE } from "../../base/time/clock.js";
@@ -22,34 +24,47 @@ export function commandHost(
   const named = (name: string): Command | undefined =>
     [...published, approve].find((command) => command.name === name);
   const rate = new Throttle(COMMANDS_PER_MINUTE, MINUTE, bot.now);
+  const lines = new Serial();
 
-  const answer = async (call: Call): Promise<Answer> => {
+  const answer = async (call: Call, isTooFast: boolean): Promise<Answer> => {
     const texts = COMMANDS[call.locale];
     const access = await bot.access.of(call.place, call.member);
     const command = named(call.command);
     if (access !== "allowed")
       return { text: access === "no_dms" ? CHAT[call.locale].refused.no_dms : texts.denied };
-    if (!rate.allows(call.member.id)) return { text: texts.tooFast };
+    if (isTooFast) return { text: texts.tooFast };
     if (!command) return { text: texts.unknown };
     const fault = badChoice(command, call);
     return fault ? { text: fault } : { private: command.usuallyPrivate, ...(await command.run(call, bot)) };
+  };
+
+  const reply = async (invocation: Invocation, isTooFast: boolean): Promise<CommandReply> => {
+    let preferences = defaultPreferences(bot, invocation.locale);
+    try {
+      preferences = await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
+      const isOperator = bot.access.isOperator(invocation.member);
+      const may = isOperator ? { manageMessages: true, manageServer: true } : invocation.may;
+      const given = await answer({ ...invocation, ...preferences, may, isOperator }, isTooFast);
+      return { ...toReply(given, bot.platform.limits.messageLength), locale: preferences.locale };
+    } catch (err) {
+      bot.log.error({ command: named(invocation.command)?.name, err }, "a command failed");
+      return { private: true, messages: [{ text: COMMANDS[preferences.locale].failed }] };
+    }
   };
 
   return {
     commands: published,
     suggest: (name, option, typed, locale) => named(name)?.suggest?.(option, typed, locale, bot) ?? [],
     async invoke(invocation: Invocation): Promise<CommandReply> {
-      let preferences = defaultPreferences(bot, invocation.locale);
-      try {
-        preferences = await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
-        const isOperator = bot.access.isOperator(invocation.member);
-        const may = isOperator ? { manageMessages: true, manageServer: true } : invocation.may;
-        const reply = await answer({ ...invocation, ...preferences, may, isOperator });
-        return { ...toReply(reply, bot.platform.limits.messageLength), locale: preferences.locale };
-      } catch (err) {
-        bot.log.error({ command: named(invocation.command)?.name, err }, "a command failed");
-        return { private: true, messages: [{ text: COMMANDS[preferences.locale].failed }] };
-      }
+      const { member, command } = invocation;
+      const atOnce = named(command)?.atOnce;
+      // With a rate of its own, `/stop` works for a member who has used up the other.
+      const line = atOnce ? `${member.id}/${command}` : member.id;
+      if (!rate.allows(line)) return reply(invocation, true);
+      // Each starts in a pass of the event loop of its own, so that other members' work gets in between.
+      if (!atOnce) return lines.run(line, () => nextTick().then(() => reply(invocation, false)));
+      await lines.run(line, nextTick);
+      return reply(invocation, false);
     },
   };
 }
@@ -71,7 +86,7 @@ function toReply(
   { text, file, buttons, replaces, private: isPrivate = true }: Answer,
   limit: number,
 ): CommandReply {
-  const parts = splitMarkdown(text, limit);
+  const parts = splitMarkdown(text, limit, MAX_MESSAGES + 1);
   const tooLong = parts.length > MAX_MESSAGES;
   const shown = tooLong ? parts.slice(0, 1) : parts;
   const extras = { buttons, file: tooLong ? { name: "reply.md", content: text } : file };

@@ -33,6 +33,7 @@ const forget: Command = {
   name: "forget",
   description: inEveryLocale(ACCOUNT, (texts) => texts.forget.command),
   options: [],
+  atOnce: true,
   usuallyPrivate: true,
   async run({ place, member, locale }, { store, queue, now, forget }): Promise<Answer> {
     const key = memberKey(place, member);

@@ -32,6 +32,7 @@ const stop: Command = {
   name: "stop",
   description: inEveryLocale(CONTROLS, (texts) => texts.stop.command),
   options: [],
+  atOnce: true,
   usuallyPrivate: true,
   async run({ place, member, may, locale }, { store, queue }): Promise<Answer> {
     // A moderator stops other people's turns only when none of their own is running.

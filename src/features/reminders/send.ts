@@ -11,15 +11,21 @@ import { REMINDERS } from "./texts.js";
 
 const UNREACHABLE = { retryAfterMs: HOUR, giveUpAfterMs: 7 * DAY };
 
+/** The reminder was cancelled or erased while it waited to go out. */
+class Withdrawn extends Error {}
+
 /** This share's reminders, which are sent with no model call. */
 export function reminderSchedule(bot: Bot): Schedule<Reminder> {
   const onDamaged = (reminder: string): void => bot.log.error({ reminder }, "a reminder is damaged");
   return {
     name: "reminder",
-    due: (now, limit) => bot.store.reminders.due(bot.share, now, limit, onDamaged),
+    due: (now, known) => bot.store.reminders.due(bot.share, now, known, onDamaged),
     idOf: ({ place, member, id }) => `${memberKey(place, member)}:${id}`,
     async act(reminder, occurrence): Promise<() => Promise<void>> {
-      const sent = await send(bot, reminder, occurrence);
+      const sent = await send(bot, reminder, occurrence).catch((error: unknown) => {
+        if (!(error instanceof Withdrawn)) throw error;
+      });
+      if (sent === undefined) return async () => undefined;
       bot.log[sent ? "info" : "warn"](
         { reminder: occurrence.key, late: occurrence.isLate, sent },
         "reminder",
@@ -43,8 +49,9 @@ async function record(bot: Bot, reminder: Reminder, sent: boolean): Promise<void
 
 /** False if neither the channel nor a direct message will take it. */
 async function send(bot: Bot, reminder: Reminder, { key, isLate, signal }: Occurrence): Promise<boolean> {
-  const { platform, outbox } = bot;
-  const { place, member, locale, dueAt } = reminder;
+  const { platform, outbox, access, store } = bot;
+  const { locale, dueAt } = reminder;
+  const { place, member } = await access.refresh(platform, reminder, signal);
   const texts = REMINDERS[locale];
   // The late mark comes last, so that an earlier copy without it can be recognised.
   const textWith = (note?: string): string =>
@@ -58,8 +65,15 @@ async function send(bot: Bot, reminder: Reminder, { key, isLate, signal }: Occur
       .join("\n");
   const tryAt = async (where: Place, sendKey: string, message: Outgoing): Promise<boolean> => {
     // The access lists may have changed since it was set, and are how an operator silences a nuisance.
-    if ((await bot.access.of(where, member)) === "denied") return false;
-    await outbox.putReliably({ place: where, key: sendKey, maybeSentSince: dueAt, message }, signal);
+    if ((await access.of(where, member)) === "denied") return false;
+    await outbox.putReliably(
+      { place: where, key: sendKey, maybeSentSince: dueAt, message },
+      signal,
+      async () => {
+        await outbox.pace.awaitAside(where, signal);
+        if (!(await store.reminders.isPending(reminder))) throw new Withdrawn();
+      },
+    );
     return true;
   };
 

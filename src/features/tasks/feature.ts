@@ -14,6 +14,7 @@ export const taskCommand: Command = {
   name: "task",
   description: inEveryLocale(TASKS, (texts) => texts.command),
   options: [{ name: "goal", description: inEveryLocale(TASKS, (texts) => texts.goalOption), required: true }],
+  atOnce: true,
   usuallyPrivate: true,
   repeatable: true,
   async run({ id, place, member, options, locale }, bot): Promise<Answer> {

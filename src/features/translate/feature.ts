@@ -49,6 +49,7 @@ const translateCommand: Command = {
   description: inEveryLocale(TRANSLATE, (texts) => texts.command),
   messageMenu: inEveryLocale(TRANSLATE, (texts) => texts.menu),
   options: [],
+  atOnce: true,
   usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
     const texts = TRANSLATE[call.locale];

@@ -1,9 +1,13 @@
+import { setImmediate as nextTick } from "node:timers/promises";
+import { sql } from "kysely";
 import { memberKey, type Share } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
 import { escapeKey } from "../escape.js";
 import type { Db, ReminderRow } from "../schema.js";
 import { type Reminder, reminderDetailsSchema } from "./reminder.js";
 import { inShare } from "./share.js";
+
+const PAGE = 200;
 
 /** Empty for a damaged row, which `due` reports. */
 function readable(row: ReminderRow): Reminder[] {
@@ -55,23 +59,50 @@ export class Reminders {
     return rows.flatMap(readable);
   }
 
-  /** One that cannot be read is reported and put off, so that it holds up no other. */
-  async due(share: Share, now: number, limit: number, onDamaged?: (id: string) => void): Promise<Reminder[]> {
-    const rows = await this.db
+  /** False once it has been cancelled, erased or moved on. */
+  async isPending({ place, member, id, dueAt }: Reminder): Promise<boolean> {
+    const row = await this.db
       .selectFrom("reminders")
-      .selectAll()
+      .select("due_at")
+      .where("member", "=", memberKey(place, member))
+      .where("id", "=", id)
+      .where("attempt_at", "is not", null)
+      .executeTakeFirst();
+    return row?.due_at === dueAt;
+  }
+
+  /**
+   * All that are due, oldest first. One that cannot be read is reported and put off, so that it holds up no other.
+   * @param known those that need not be read again, as `member:id`
+   */
+  async due(
+    share: Share,
+    now: number,
+    known: ReadonlySet<string> = new Set(),
+    onDamaged?: (id: string) => void,
+  ): Promise<Reminder[]> {
+    const due = this.db
+      .selectFrom("reminders")
       .where("attempt_at", "<=", now)
       .where(inShare(share))
-      .orderBy("attempt_at")
-      .limit(limit)
-      .execute();
+      .orderBy("attempt_at");
+    const keys = await due.select(["member", "id"]).execute();
+    const unread = keys.filter(({ member, id }) => !known.has(`${member}:${id}`));
     const reminders: Reminder[] = [];
-    for (const row of rows) {
-      const [reminder] = readable(row);
-      if (reminder) reminders.push(reminder);
-      else {
-        onDamaged?.(`${row.member}:${row.id}`);
-        await this.#update(row.member, row.id, { attempt_at: now + DAY });
+    for (let start = 0; start < unread.length; start += PAGE) {
+      if (start > 0) await nextTick();
+      const page = unread.slice(start, start + PAGE).map(({ member, id }) => sql`(${member}, ${id})`);
+      const rows = await due
+        .selectAll()
+        .where(sql<boolean>`(member, id) in (values ${sql.join(page)})`)
+        .execute();
+      for (const row of rows) {
+        const [reminder] = readable(row);
+        if (reminder) reminders.push(reminder);
+        else {
+          onDamaged?.(`${row.member}:${row.id}`);
+          await this.#update(row.member, row.id, { attempt_at: now + DAY });
+        }
       }
     }
     return reminders;

@@ -90,7 +90,7 @@ describe("reminders", () => {
     bot.platform.beforeWrite = (place) =>
       closed.has(place.channel) && Promise.reject(new DeliveryError("unreachable"));
     clock.at += HOUR;
-    await expect.poll(() => bot.store.reminders.due(bot.bot.share, clock.at, 1)).toEqual([]);
+    await expect.poll(() => bot.store.reminders.due(bot.bot.share, clock.at)).toEqual([]);
     expect(await dueTimes(bot)).toHaveLength(1);
     closed.delete(direct(MEI).channel);
     clock.at += HOUR;
