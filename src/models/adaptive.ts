@@ -9,6 +9,7 @@ import {
   type ModelResponse,
   type StreamListener,
 } from "./model.js";
+import { isOllama, ollamaSeesImages } from "./ollama.js";
 import { type Quirks, quirksOf } from "./quirks.js";
 import { idOf, type ModelSettings } from "./settings.js";
 import { tidy } from "./tidy.js";
@@ -26,6 +27,15 @@ export function adaptiveModel(settings: ModelSettings, send: Send): Model {
   const id = idOf(settings);
   const cache = new CachePlanner();
   let known = quirksOf(settings);
+  let mayDropImages = settings.seesImages === undefined && isOllama(settings);
+
+  /** Ollama gives no refusal to learn this from. */
+  async function askAboutImages(): Promise<void> {
+    const images = await ollamaSeesImages(settings);
+    if (images === undefined) return;
+    mayDropImages = false;
+    known = { ...known, images };
+  }
 
   /** Only what led to an answer is remembered: a refusal may be wrong, or may be quoting a member. */
   function remember(adaptations: readonly Adaptation[]): void {
@@ -36,6 +46,7 @@ export function adaptiveModel(settings: ModelSettings, send: Send): Model {
   }
 
   async function generate(raw: ModelRequest, listener: StreamListener): Promise<ModelResponse> {
+    if (mayDropImages && hasImages(raw)) await askAboutImages();
     const adaptations: Adaptation[] = [];
     let quirks = known;
     let isAccepted = false;

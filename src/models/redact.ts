@@ -19,6 +19,8 @@ const RUN = 3;
 
 const SECRETS =
   /\bBearer \S+|\b(sk|ak|key)-[\w*.-]{4,}|\S*\*{3,}\S*|(?<=:\/\/)[^\s/]+(?=@)|(?<=:\/\/\S{1,200}\?)\S+|(?=[\w+/=-]*\d)[\w+/=-]{40,}/g;
+/** llama.cpp and Ollama quote the answer that they could not parse. */
+const UNPARSED_ANSWER = /(?<=parse input at pos \d{1,9}: |parsing tool call: raw=).*/;
 const WORD = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+/gu;
 const PHRASE = /(?:\[…\]|[^:：,，;；。"'`“”‘’「」【】()（）[\]{}<>])+/g;
 
@@ -28,7 +30,8 @@ export function redact(words: string, { settings, request }: Confidential): stri
   const keyless = key.length >= SHORTEST_KEY ? words.replaceAll(key, GAP) : words;
   const line = unescaped(keyless.slice(0, MAX_READ))
     .replace(/[\s\p{Cc}]+/gu, " ")
-    .replace(SECRETS, GAP);
+    .replace(SECRETS, GAP)
+    .replace(UNPARSED_ANSWER, GAP);
   const short = clip(line.trim(), MAX_LENGTH);
   return request && short ? withoutQuotations(short, request) : short;
 }

@@ -1,11 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
+import { PNG } from "../support/picture.js";
 import { startResponsesServer } from "../support/responses-server.js";
 import { setStage } from "../support/stage.js";
 
-const PNG = Buffer.from(
-  `89504e470d0a1a0a0000000d494844520000000300000002${"00".repeat(9)}49454e44ae426082`,
-  "hex",
-);
 const CALCULATE = { calls: [{ name: "calculate", input: { expression: "6 * 7" } }] };
 
 test.each(["gpt-5.6", "gpt-6-astra"])(

@@ -32,7 +32,7 @@ const MODELS = {
   ollama: ["qwen3:8b", "qwen3-vl:8b", "llama3.2:latest"],
 };
 const EFFORTS = { deepseek: ["low", "high", "max"], ollama: ["none", "low", "medium", "high"] };
-const TEXT_ONLY = ["deepseek-v4-pro", "qwen3:8b"];
+const TEXT_ONLY = ["deepseek-v4-pro"];
 const MAX_REMEMBERED = 100_000;
 
 const FINISHES = {
@@ -90,13 +90,13 @@ export function startOpenAiServer(options: OpenAiServerOptions = {}): Promise<Op
     for (const [index, call] of calls.entries()) {
       const id = call.id ?? `call_${randomUUID().slice(0, 23)}`;
       if (!call.id) reasoningOfCall.set(`${body.model} ${id}`, thinking);
-      // DeepSeek streams arguments in pieces. Ollama sends each call whole, all at index 0.
+      // DeepSeek streams arguments in pieces. Ollama sends each call whole, and its older versions all at index 0.
       const [first, ...rest] = isDeepSeek ? ["", ...cut(argumentsOf(call), 8)] : [argumentsOf(call)];
       const opening = { id, type: "function", function: { name: call.name, arguments: first } };
       closing += delta({ tool_calls: [{ index: isDeepSeek ? index : 0, ...opening }] });
       for (const piece of rest) closing += delta({ tool_calls: [{ index, function: { arguments: piece } }] });
     }
-    closing += delta({}, FINISHES[reply.stop ?? (calls.length > 0 && isDeepSeek ? "tool_calls" : "end")]);
+    closing += delta({}, FINISHES[reply.stop ?? (calls.length > 0 ? "tool_calls" : "end")]);
     if (reply.usage !== false && body.stream_options?.include_usage) {
       const hits = { prompt_cache_hit_tokens: usage.cacheRead, prompt_cache_miss_tokens: usage.input };
       const counts = { prompt_tokens: promptTokens(usage), completion_tokens: usage.output };
@@ -150,7 +150,10 @@ export function startOpenAiServer(options: OpenAiServerOptions = {}): Promise<Op
         if (isDeepSeek) checkReasoning(body);
         demand(!effort || EFFORTS[flavour].includes(effort), `invalid reasoning_effort: ${effort}`);
         demand(!TEXT_ONLY.includes(model) || countImages(body.messages) === 0, "this model takes no images");
-        // Ollama truncates a long prompt without a word.
+        if (effort && effort !== "none" && model.startsWith("llama")) {
+          throw new Refusal({ status: 400, message: `"${model}" does not support thinking` });
+        }
+        // Ollama truncates a long prompt, and drops an image that the model cannot see, without a word.
         if (isDeepSeek && body.messages.reduce((sum, each) => sum + tokensOf(each), 0) > contextTokens) {
           throw new Refusal({
             status: 400,

@@ -37,7 +37,9 @@ export function liveChecks(config: Config, variables: Variables, onCost: (dollar
         checkLive(settings, price, { ...limits, signal }),
       );
       onCost(dollars);
-      return findings;
+      const { checkContext } = await import("../../models/check/context.js");
+      const context = await checkContext(settings, config.CONTEXT_TOKENS + config.MAX_OUTPUT_TOKENS);
+      return [...findings, ...context];
     },
   }));
 }
