@@ -1,4 +1,4 @@
-import { withDeadline } from "../base/flow/async.js";
+import { type OffTheClock, withDeadline } from "../base/flow/async.js";
 import { callsOf, type ToolCall } from "../models/messages.js";
 import { type Limits, trippedGuard } from "./guards.js";
 import { type Failure, type Outcome, outcomeOf, textSoFar } from "./outcome.js";
@@ -12,6 +12,8 @@ export interface ModelTurn {
   /** Set when the model must answer now, without tools. */
   guard: Guard | undefined;
   signal: AbortSignal;
+  /** Queueing for the model takes none of the turn's time, or a call would be paid for and then cut off. */
+  offTheClock: OffTheClock;
   /** All the text of the current attempt so far. A retry starts again from nothing. */
   onDraft(text: string): void;
 }
@@ -46,23 +48,27 @@ const CLOSING_CALL_MS = 20_000;
  */
 export async function runAgent(agent: Agent, saved: readonly Step[]): Promise<Outcome> {
   const steps = structuredClone([...saved]);
-  const outcome = await withDeadline(agent.limits.ms, agent.signal, (signal) =>
-    advance(agent, steps, signal),
-  );
+  const advanceFor = (ms: number, forced?: Guard): Promise<Outcome> =>
+    withDeadline(ms, agent.signal, (signal, offTheClock) =>
+      advance(agent, steps, { signal, offTheClock }, forced),
+    );
+  const outcome = await advanceFor(agent.limits.ms);
   if (outcome.kind !== "aborted" || agent.signal.aborted) return outcome;
 
   // Out of time. Tool results are worth one more short call; a half-written answer is used as it is.
   if (outcome.text || steps.length === 0)
     return { kind: "cut_short", reason: "deadline", text: outcome.text };
-  const graceMs = Math.min(CLOSING_CALL_MS, agent.limits.ms);
-  const closing = await withDeadline(graceMs, agent.signal, (signal) =>
-    advance(agent, steps, signal, "deadline"),
-  );
+  const closing = await advanceFor(Math.min(CLOSING_CALL_MS, agent.limits.ms), "deadline");
   if (closing.kind !== "aborted" || agent.signal.aborted) return closing;
   return { kind: "cut_short", reason: "deadline", text: closing.text };
 }
 
-async function advance(agent: Agent, steps: Step[], signal: AbortSignal, forced?: Guard): Promise<Outcome> {
+async function advance(
+  agent: Agent,
+  steps: Step[],
+  { signal, offTheClock }: Pick<ModelTurn, "signal" | "offTheClock">,
+  forced?: Guard,
+): Promise<Outcome> {
   let draft = "";
   const onDraft = (text: string): void => {
     draft = textSoFar(steps) + text;
@@ -77,7 +83,7 @@ async function advance(agent: Agent, steps: Step[], signal: AbortSignal, forced?
       signal.throwIfAborted();
 
       const guard = forced ?? trippedGuard(steps, agent.limits);
-      const call = await agent.callModel({ steps, guard, signal, onDraft });
+      const call = await agent.callModel({ steps, guard, signal, offTheClock, onDraft });
       if (typeof call === "string") {
         return guard ? { kind: "cut_short", reason: guard, text: "" } : { kind: "failed", reason: call };
       }

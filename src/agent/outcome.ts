@@ -4,7 +4,7 @@ import type { Guard, Step } from "./step.js";
 
 export type Shortfall = Guard | "max_tokens" | "context_full" | "empty";
 export type BudgetFault = "member_budget" | "server_budget" | "total_budget";
-export type Failure = ModelFault | BudgetFault | "malformed";
+export type Failure = ModelFault | BudgetFault | "malformed" | "overloaded";
 
 /** How a run of the loop ended. `text` is the best answer there is, and may be empty. */
 export type Outcome =

@@ -29,6 +29,8 @@ const modelCallSchema = z.object({
   usage: usageSchema,
   /** Our estimate of the prompt, against which `usage` corrects later estimates. */
   estimatedTokens: z.number(),
+  /** The part of that estimate that was earlier turns, which tells how many of them `usage` has counted. */
+  historyTokens: z.number().optional(),
   /** The positions of the earlier turns that the prompt left out after a rejection. */
   setAside: z.array(z.number()).optional(),
   /** In dollars, failed attempts included. */

@@ -1,21 +1,45 @@
 import { randomUUID } from "node:crypto";
-import { EventEmitter, once } from "node:events";
 import type { BudgetFault, Failure } from "../agent/outcome.js";
-import { backoffMs, withDeadline } from "../base/flow/async.js";
+import { abortable, type OffTheClock } from "../base/flow/async.js";
+import type { Limiter } from "../base/flow/limiter.js";
 import type { Logger } from "../base/log.js";
-import { conversationKey, type Member, memberKey, type Place, serverKey } from "../base/place.js";
+import type { Member, Place } from "../base/place.js";
 import { type Clock, MINUTE } from "../base/time/clock.js";
 import { localDay, nextMidnight } from "../base/time/wall-clock.js";
 import type { Config } from "../config/schema.js";
-import type { Usage } from "../models/messages.js";
+import { NO_USAGE, type Usage } from "../models/messages.js";
 import type { Store } from "../store/store.js";
-import type { Amounts, Reservation } from "../store/tables/ledger.js";
+import { type Amounts, accountOf, type Reservation, SCOPES } from "../store/tables/ledger.js";
+import { Cashier } from "./cashier.js";
+import { type AnyPayer, accountsOf, askerOf } from "./payer.js";
+import { WaitingRoom } from "./waiting-room.js";
 
-/** Whom a model call is charged to. */
-export interface Payer {
-  turnId: string;
-  place: Place;
-  member: Member;
+export type { Payer } from "./payer.js";
+
+export interface Bill {
+  dollars: number;
+  /** Added to the turn's counts of tokens. */
+  usage?: Usage;
+}
+
+export interface Queueing {
+  /** Set on new work, which is refused rather than wait longer. Work that is under way goes first. */
+  patienceMs?: number | undefined;
+  /** Keeps the wait from counting against the caller's deadline. */
+  offTheClock?: OffTheClock | undefined;
+}
+
+/** Anything that costs money. */
+export interface PaidWork<T> extends Queueing {
+  payer: AnyPayer;
+  /** In dollars. */
+  worstCase: number;
+  /** The provider's slots and rate. */
+  limiter: Limiter;
+  signal: AbortSignal;
+  run(): Promise<T>;
+  /** Asked once if `run` was called, however it ended. There is no result if it failed. */
+  bill(result: T | undefined): Bill;
 }
 
 export class OverBudgetError extends Error {
@@ -30,19 +54,23 @@ export class OverBudgetError extends Error {
 
 type BudgetSettings = Pick<Config, "USER_DAILY_USD" | "GUILD_DAILY_USD" | "TOTAL_DAILY_USD" | "TIMEZONE">;
 
-/** Settlements in other processes raise no event here, so a waiting call also looks again after this. */
-const RECHECK_MS = 1000;
-const SCOPES = ["member", "server", "total"] as const;
-const SETTLEMENT_RETRIES = 20;
+/** Leave to go ahead: a slot, and the money. */
+interface Grant {
+  reservation: Reservation;
+  releaseSlot(): void;
+}
 
-/** Daily caps. A call reserves its worst case first, so that calls side by side cannot overshoot. */
+const FREE: Bill = { dollars: 0 };
+const LONGEST_WAIT_MS = 5 * MINUTE;
+
+/** Daily caps. Work reserves its worst case first, so that calls side by side cannot overshoot. */
 export class Budget {
   readonly caps: Amounts;
   readonly #store: Store;
+  readonly #cashier: Cashier;
   readonly #timeZone: string;
-  readonly #log: Logger;
   readonly #now: Clock;
-  readonly #events = new EventEmitter().setMaxListeners(0);
+  readonly #waitingRoom = new WaitingRoom();
 
   constructor(store: Store, settings: BudgetSettings, log: Logger, now: Clock) {
     this.caps = {
@@ -51,34 +79,28 @@ export class Budget {
       total: settings.TOTAL_DAILY_USD,
     };
     this.#store = store;
+    this.#cashier = new Cashier(store, log);
     this.#timeZone = settings.TIMEZONE;
-    this.#log = log;
     this.#now = now;
   }
 
-  /** Waits while only other reservations are in the way. Throws OverBudgetError if spending is. */
-  async reserve(payer: Payer, amount: number, signal: AbortSignal): Promise<Reservation> {
-    for (;;) {
-      signal.throwIfAborted();
-      const reservation = await this.#tryReserve(payer, amount);
-      if (reservation) return reservation;
-      const settled = (waiting: AbortSignal): Promise<unknown> =>
-        once(this.#events, "settled", { signal: waiting });
-      await withDeadline(RECHECK_MS, signal, settled).catch(() => undefined);
-    }
-  }
-
-  /** Never rejects: a store that is failing must not cost the response that has just been paid for. */
-  async settle(reservation: Reservation, cost: number, usage: Usage, failures = 0): Promise<void> {
+  /**
+   * The one way to spend: take a slot, reserve, run, settle. Throws OverBudgetError if what has been spent
+   * leaves no room, and OverloadedError if the wait would be too long.
+   */
+  async spend<T>(work: PaidWork<T>): Promise<T> {
+    const granting = this.#grant(work);
+    const { reservation, releaseSlot } = await (work.offTheClock?.(granting) ?? granting);
+    let hasRun = false;
+    let result: T | undefined;
     try {
-      await this.#store.transaction(({ ledger }) => ledger.settle(reservation, cost, usage), "ledger");
-      this.#events.emit("settled");
-    } catch (err) {
-      // Until it is settled, the reservation keeps the worst case out of the budget.
-      this.#log.warn({ turn: reservation.turn, failures, err }, "a call is not settled yet");
-      if (failures >= SETTLEMENT_RETRIES) return;
-      const retry = (): void => void this.settle(reservation, cost, usage, failures + 1);
-      setTimeout(retry, backoffMs(failures + 1, MINUTE)).unref();
+      work.signal.throwIfAborted();
+      hasRun = true;
+      result = await abortable(work.run(), work.signal);
+      return result;
+    } finally {
+      releaseSlot();
+      await this.#settle(reservation, hasRun ? work.bill(result) : FREE);
     }
   }
 
@@ -88,38 +110,53 @@ export class Budget {
   }
 
   async spentToday(place: Place, member: Member): Promise<Amounts> {
-    return (await this.#store.ledger.balance(this.#account(place, member))).spent;
+    const accounts = accountsOf({ turnId: "", place, member });
+    return (await this.#store.ledger.balance({ ...accounts, day: this.#today() })).spent;
   }
 
   resetsAt(): number {
     return nextMidnight(this.#now(), this.#timeZone);
   }
 
-  #tryReserve({ turnId, place, member }: Payer, amount: number): Promise<Reservation | undefined> {
-    const reservation: Reservation = {
-      ...this.#account(place, member),
-      id: randomUUID(),
-      platform: place.platform,
-      route: place.route,
-      turn: turnId,
-      conversation: conversationKey(place),
-      amount,
-      created_at: this.#now(),
-    };
-    const scopes = SCOPES.filter((scope) => scope !== "server" || place.server !== undefined);
-    return this.#store.transaction(async ({ ledger }) => {
-      const { spent, reserved } = await ledger.balance(reservation);
-      const exhausted = scopes.find((scope) => spent[scope] + amount > this.caps[scope]);
-      if (exhausted) throw new OverBudgetError(`${exhausted}_budget`);
-      if (scopes.some((scope) => spent[scope] + reserved[scope] + amount > this.caps[scope]))
-        return undefined;
-      await ledger.reserve(reservation);
-      return reservation;
-    }, "ledger");
+  /** Only the holder of a slot reserves, so that a crash costs nothing for work that was still queueing. */
+  async #grant(work: PaidWork<unknown>): Promise<Grant> {
+    const { payer, limiter, signal, patienceMs } = work;
+    const asker = askerOf(payer);
+    const attempt = async (patience?: number): Promise<Grant | string> =>
+      this.#reserve(work, await limiter.acquire(asker, signal, patience));
+    const first = await attempt(patienceMs);
+    if (typeof first !== "string") return first;
+    const waiter = { asker, signal, patienceMs: patienceMs ?? LONGEST_WAIT_MS, attempt };
+    return this.#waitingRoom.wait(first, waiter);
   }
 
-  #account(place: Place, member: Member): Pick<Reservation, "day" | "member" | "server"> {
-    const day = localDay(this.#now(), this.#timeZone);
-    return { day, member: memberKey(place, member), server: serverKey(place) ?? null };
+  /** If only other reservations are in the way, gives the slot back and names the account that they fill. */
+  async #reserve({ payer, worstCase }: PaidWork<unknown>, releaseSlot: () => void): Promise<Grant | string> {
+    const reservation: Reservation = {
+      ...accountsOf(payer),
+      id: randomUUID(),
+      day: this.#today(),
+      amount: worstCase,
+      created_at: this.#now(),
+    };
+    const obstacle = await this.#cashier.reserve(reservation, this.caps).catch((error: unknown) => {
+      releaseSlot();
+      // A commit that seemed to fail may have gone through, and would in time be charged as abandoned.
+      void this.#settle(reservation, FREE);
+      throw error;
+    });
+    if (!obstacle) return { reservation, releaseSlot };
+    releaseSlot();
+    if (obstacle.isSpent) throw new OverBudgetError(`${obstacle.scope}_budget`);
+    return accountOf(reservation, obstacle.scope);
+  }
+
+  async #settle(reservation: Reservation, { dollars, usage = NO_USAGE }: Bill): Promise<void> {
+    await this.#cashier.settle({ reservation, dollars, usage });
+    for (const scope of SCOPES) this.#waitingRoom.wake(accountOf(reservation, scope));
+  }
+
+  #today(): string {
+    return localDay(this.#now(), this.#timeZone);
   }
 }

@@ -1,10 +1,11 @@
 import type { Failure } from "../agent/outcome.js";
 import type { ModelCall } from "../agent/step.js";
 import { backoffMs, retrying } from "../base/flow/async.js";
+import { OverloadedError } from "../base/flow/limiter.js";
 import type { Logger } from "../base/log.js";
 import { type Clock, MINUTE, SECOND } from "../base/time/clock.js";
 import { ModelError, type ModelFault, type ModelResponse } from "../models/model.js";
-import { OverBudgetError, type Payer } from "./budget.js";
+import { OverBudgetError, type Payer, type Queueing } from "./budget.js";
 import { type Attempt, type Meter, type PricedModel, type SizedRequest, worstCaseOf } from "./meter.js";
 
 export interface Models {
@@ -14,7 +15,7 @@ export interface Models {
   choices: readonly PricedModel[];
 }
 
-export interface GatewayCall extends SizedRequest {
+export interface GatewayCall extends SizedRequest, Queueing {
   /** A channel's choice. The main model serves if it is absent or no longer listed. */
   modelId?: string | undefined;
   payer: Payer;
@@ -95,12 +96,14 @@ export class ModelGateway {
         model: used.model.id,
         insteadOf,
         estimatedTokens: call.estimatedTokens,
+        historyTokens: call.historyTokens,
         cost,
         startedAt,
         ms,
       };
     } catch (error) {
-      if (error instanceof ModelError || error instanceof OverBudgetError) return error.kind;
+      if (error instanceof ModelError || error instanceof OverBudgetError || error instanceof OverloadedError)
+        return error.kind;
       throw error;
     }
   }

@@ -1,11 +1,10 @@
 import type { Limiter } from "../base/flow/limiter.js";
-import { memberKey } from "../base/place.js";
 import { type Clock, SECOND } from "../base/time/clock.js";
 import { NO_USAGE, type Usage } from "../models/messages.js";
 import type { Model, ModelRequest, ModelResponse } from "../models/model.js";
 import { costOf, type Price, worstCaseCost } from "../models/prices.js";
 import { estimateTokens } from "../models/tokens.js";
-import type { Budget, Payer } from "./budget.js";
+import type { Bill, Budget, Payer, Queueing } from "./budget.js";
 
 export interface PricedModel {
   model: Model;
@@ -17,19 +16,25 @@ export interface SizedRequest {
   estimatedTokens: number;
   /** What the prompt cannot exceed. The reservation is made for this. */
   ceilingTokens: number;
+  /** A lower ceiling, from what one model has counted. Another may count more, or see images that it did not. */
+  counted?: { model: string; ceilingTokens: number } | undefined;
+  /** The part of the estimate that is earlier turns. */
+  historyTokens?: number;
 }
 
-export interface Attempt extends SizedRequest {
+export interface Attempt extends SizedRequest, Queueing {
   payer: Payer;
   signal: AbortSignal;
   onDraft(text: string): void;
   onCost(dollars: number): void;
 }
 
-/** A broken call reports no output, and its reasoning is hidden. Few models write faster than this. */
+/** A broken call reports no output, and its reasoning is hidden. Once begun, few models write faster than this. */
 const TOKENS_PER_SECOND = 200;
 
-export function worstCaseOf({ model, price }: PricedModel, { request, ceilingTokens }: SizedRequest): number {
+export function worstCaseOf({ model, price }: PricedModel, sized: SizedRequest): number {
+  const { request, counted } = sized;
+  const { ceilingTokens } = counted?.model === model.id ? counted : sized;
   const searches = model.can.searchWeb ? request.maxSearches : 0;
   const cachesForAnHour = model.can.cacheForAnHour && Boolean(request.calledAt?.length);
   return worstCaseCost(
@@ -50,50 +55,54 @@ export class Meter {
     this.#now = now;
   }
 
-  async generate({ model, price }: PricedModel, attempt: Attempt): Promise<ModelResponse> {
-    const { payer, request, signal } = attempt;
-    const reservation = await this.#budget.reserve(payer, worstCaseOf({ model, price }, attempt), signal);
-
-    let sentAt: number | undefined;
+  generate({ model, price }: PricedModel, attempt: Attempt): Promise<ModelResponse> {
+    const { payer, request, signal, patienceMs, offTheClock } = attempt;
+    const assumedInput = { ...NO_USAGE, input: attempt.estimatedTokens };
     let accepted: Usage | undefined;
+    let writingSince: number | undefined;
     let billed: Usage | undefined;
     let draft = "";
-    let response: ModelResponse | undefined;
-    const assumedInput = { ...NO_USAGE, input: attempt.estimatedTokens };
+
+    const onOutput = (): void => {
+      writingSince ??= this.#now();
+    };
+    const run = (): Promise<ModelResponse> =>
+      model.generate(request, {
+        signal,
+        onAccepted: (usage) => {
+          accepted = usage ?? assumedInput;
+        },
+        onOutput,
+        onText: (delta) => {
+          onOutput();
+          draft += delta;
+          attempt.onDraft(draft);
+        },
+        onRetract: () => {
+          draft = "";
+          attempt.onDraft(draft);
+        },
+        onBilled: (usage) => {
+          billed = usage;
+        },
+      });
+
     const usageOfBrokenCall = (): Usage => {
       // A refused request is free. One that we cut off may have been taken without our hearing of it.
-      if (sentAt === undefined || (!accepted && !signal.aborted)) return NO_USAGE;
-      const written = Math.max(estimateTokens(draft), ((this.#now() - sentAt) / SECOND) * TOKENS_PER_SECOND);
+      if (!accepted && !signal.aborted) return NO_USAGE;
+      const seconds = writingSince === undefined ? 0 : (this.#now() - writingSince) / SECOND;
+      const written = Math.max(estimateTokens(draft), seconds * TOKENS_PER_SECOND);
       return { ...(accepted ?? assumedInput), output: Math.min(Math.ceil(written), request.maxOutputTokens) };
     };
-
-    try {
-      response = await this.#limiter.run(memberKey(payer.place, payer.member), signal, () => {
-        sentAt = this.#now();
-        return model.generate(request, {
-          signal,
-          onAccepted: (usage) => {
-            accepted = usage ?? assumedInput;
-          },
-          onText: (delta) => {
-            draft += delta;
-            attempt.onDraft(draft);
-          },
-          onRetract: () => {
-            draft = "";
-            attempt.onDraft(draft);
-          },
-          onBilled: (usage) => {
-            billed = usage;
-          },
-        });
-      });
-      return response;
-    } finally {
+    const bill = (response: ModelResponse | undefined): Bill => {
       const usage = response?.usage ?? billed ?? usageOfBrokenCall();
-      const cost = usage.dollars ?? costOf(usage, price);
-      attempt.onCost(cost);
-      await this.#budget.settle(reservation, cost, usage);
-    }
+      const dollars = usage.dollars ?? costOf(usage, price);
+      attempt.onCost(dollars);
+      return { dollars, usage };
+    };
+
+    const worstCase = worstCaseOf({ model, price }, attempt);
+    const limiter = this.#limiter;
+    return this.#budget.spend({ payer, worstCase, limiter, signal, patienceMs, offTheClock, run, bill });
   }
 }

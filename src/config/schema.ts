@@ -84,7 +84,7 @@ export const configSchema = z.object({
   TASK_MAX_STEPS: limit().prefault("40"),
   TASK_TIMEOUT_SECONDS: limit().prefault("1800"),
   TASK_USD: dollars.prefault("0.5"),
-  TOOL_CONCURRENCY: limit().prefault("8"),
+  TOOL_CONCURRENCY: limit().prefault("16"),
   TOOL_CALLS_PER_MINUTE: limit().prefault("600"),
   MODEL_CONCURRENCY: limit().prefault("16"),
   MODEL_REQUESTS_PER_MINUTE: limit().prefault("off"),

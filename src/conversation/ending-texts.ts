@@ -14,6 +14,8 @@ export const ENDINGS = catalogue({
     empty: "⚠️ The model gave no answer. Please ask again.",
     refusal: "⚠️ The model declined to answer this.",
     malformed: "⚠️ The model's output was garbled twice. Please ask again.",
+    overloaded:
+      "⚠️ I have more questions than I can answer right now, so I did not get to this one. Please ask again in a few minutes.",
     unavailable:
       "⚠️ The model is overloaded or unreachable, and trying again did not help. Please ask again later.",
     bad_key:
@@ -51,6 +53,7 @@ export const ENDINGS = catalogue({
     empty: "⚠️ 模型没有给出回答，请再问一次。",
     refusal: "⚠️ 模型拒绝回答这个问题。",
     malformed: "⚠️ 模型连续两次输出异常，请再问一次。",
+    overloaded: "⚠️ 现在提问的人太多，这个问题来不及回答。请过几分钟再问。",
     unavailable: "⚠️ 模型繁忙或无法连接，重试也没有成功。请稍后再问。",
     bad_key: "⚠️ 模型服务商拒绝了 API 密钥，需要运营者更正。运行 `liaobot doctor` 可查看方法。",
     unknown_model: "⚠️ 服务商没有所配置的模型，需要运营者更正 MODEL 设置。",
@@ -83,6 +86,7 @@ export const ENDINGS = catalogue({
     empty: "⚠️ 模型沒有給出回答，請再問一次。",
     refusal: "⚠️ 模型拒絕回答這個問題。",
     malformed: "⚠️ 模型連續兩次輸出異常，請再問一次。",
+    overloaded: "⚠️ 現在提問的人太多，這個問題來不及回答。請過幾分鐘再問。",
     unavailable: "⚠️ 模型忙碌或無法連線，重試也沒有成功。請稍後再問。",
     bad_key: "⚠️ 模型供應商拒絕了 API 金鑰，需要營運者更正。執行 `liaobot doctor` 可查看方法。",
     unknown_model: "⚠️ 供應商沒有所設定的模型，需要營運者更正 MODEL 設定。",

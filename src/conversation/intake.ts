@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { abortable, withDeadline } from "../base/flow/async.js";
 import { Limiter } from "../base/flow/limiter.js";
 import type { Logger } from "../base/log.js";
+import { memberKey } from "../base/place.js";
 import { SECOND } from "../base/time/clock.js";
 import type { Attachment, AttachmentProblem } from "../files/attachment.js";
 import type { FileRef, Platform } from "../platforms/platform.js";
@@ -51,11 +52,12 @@ export class Intake {
   async #takeIn({ id, request }: Turn): Promise<Attachment[]> {
     const stored = await this.store.attachments.get(id);
     if (stored) return stored;
+    const sender = memberKey(request.place, request.member);
     const allowance = { bytes: FILE_LIMITS.bytesInAll };
     const read = await Promise.all(
       request.files.map((file, index) => {
         if (index >= FILE_LIMITS.count) return refused(file, "too_many");
-        return this.#limiter.run(request.member.id, this.#closing.signal, () => this.#read(file, allowance));
+        return this.#limiter.run(sender, this.#closing.signal, () => this.#read(file, sender, allowance));
       }),
     );
     const files = read.flat();
@@ -63,7 +65,11 @@ export class Intake {
     return files;
   }
 
-  async #read(file: FileRef, allowance: { bytes: number }): Promise<Attachment | Attachment[]> {
+  async #read(
+    file: FileRef,
+    sender: string,
+    allowance: { bytes: number },
+  ): Promise<Attachment | Attachment[]> {
     if ((file.size ?? 0) > FILE_LIMITS.bytesEach) return refused(file, "too_large");
     let bytes: Buffer | undefined;
     try {
@@ -77,7 +83,7 @@ export class Intake {
     if (!bytes) return refused(file, "too_large");
 
     const { inspectFile } = await import("../files/inspect.js");
-    const found = await inspectFile(bytes);
+    const found = await inspectFile(bytes, sender);
     const { name } = file;
     if (found.kind !== "images") return { ...found, name };
     return found.images.map(({ mediaType, bytes }, index, { length }) => ({

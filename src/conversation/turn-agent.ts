@@ -3,6 +3,7 @@ import { type Agent, type ModelTurn, runAgent, type ToolTurn } from "../agent/lo
 import { type Failure, type Outcome, outcomeOf } from "../agent/outcome.js";
 import type { ModelCall, ToolResult } from "../agent/step.js";
 import type { Tool } from "../agent/tool.js";
+import { SECOND } from "../base/time/clock.js";
 import type { Payer } from "../budget/budget.js";
 import type { Preamble, Prompt } from "../memory/prompt.js";
 import { systemPrompt } from "../memory/system-prompt.js";
@@ -68,8 +69,10 @@ async function callModel(
   { prompt, earlierCalls = [] }: Round,
   turn: ModelTurn,
 ): Promise<ModelCall | Failure> {
-  const { steps, guard, signal, onDraft } = turn;
+  const { steps, guard, signal, offTheClock, onDraft } = turn;
   const payer = payerOf(journal.turn);
+  // A turn that has been paid for in part is not turned away.
+  const patienceMs = journal.turn.steps.length === 0 ? bot.config.TURN_TIMEOUT_SECONDS * SECOND : undefined;
   for (;;) {
     const sized = prompt.build(steps, guard);
     // Forbidding tools voids the cached messages, so no later call can read what a closing call writes.
@@ -77,7 +80,7 @@ async function callModel(
       ? []
       : [...earlierCalls, ...journal.turn.steps.map(({ startedAt }) => startedAt), bot.now()];
     const request = { ...sized, request: { calledAt, ...sized.request }, modelId: channel.model };
-    const call = await bot.models.call({ ...request, payer, signal, onDraft });
+    const call = await bot.models.call({ ...request, payer, signal, patienceMs, offTheClock, onDraft });
     if (typeof call !== "string") return { ...call, setAside: prompt.setAside };
     // Waiting for tomorrow would not help a prompt that is too dear for any day's budget.
     const canTryAgain = bot.budget.isOutOfReach(call, bot.models.worstCase(request))

@@ -5,6 +5,8 @@ import { type Extraction, refused } from "./problem.js";
 export interface ExtractionLimits {
   characters: number;
   timeoutMs: number;
+  /** Whose turn the file takes in the queue for a parser. */
+  sender?: string | undefined;
 }
 
 const MAX_BYTES_PER_CHARACTER = 4;
@@ -50,6 +52,10 @@ function endsAsPdf(bytes: Buffer): boolean {
 
 async function parse(format: "pdf" | "word", bytes: Buffer, limits: ExtractionLimits): Promise<Extraction> {
   const { parseInIsolation } = await import("./parser-pool.js");
-  const found = await parseInIsolation({ format, bytes, characters: limits.characters }, limits.timeoutMs);
+  const found = await parseInIsolation(
+    { format, bytes, characters: limits.characters },
+    limits.timeoutMs,
+    limits.sender,
+  );
   return found.kind === "images" ? refused("unsupported") : found;
 }

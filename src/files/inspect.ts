@@ -41,14 +41,20 @@ const IMAGE_FORMATS: readonly ImageFormat[] = [
 ];
 
 /** Judges a stranger's file by its content alone, since its name and declared type can say anything. */
-export async function inspectFile(bytes: Uint8Array): Promise<Inspection> {
+export async function inspectFile(bytes: Uint8Array, sender?: string): Promise<Inspection> {
   if (bytes.length > MAX_FILE_BYTES) return refused("too_large");
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const format = IMAGE_FORMATS.find(({ signature }) => signature.test(buffer.toString("hex", 0, 12)));
-  return format === undefined ? extractText(bytes, LIMITS) : inspectImage(buffer, format);
+  return format === undefined
+    ? extractText(bytes, { ...LIMITS, sender })
+    : inspectImage(buffer, format, sender);
 }
 
-async function inspectImage(bytes: Buffer, { mediaType, isWhole }: ImageFormat): Promise<Inspection> {
+async function inspectImage(
+  bytes: Buffer,
+  { mediaType, isWhole }: ImageFormat,
+  sender?: string,
+): Promise<Inspection> {
   const size = await measure(bytes);
   if (size === undefined || !isWhole(bytes)) return refused("unreadable");
   if (size.width * size.height > MAX_SOURCE_PIXELS) return refused("too_large");
@@ -57,7 +63,7 @@ async function inspectImage(bytes: Buffer, { mediaType, isWhole }: ImageFormat):
     return { kind: "images", images: [{ mediaType, bytes }] };
   }
   const { parseInIsolation } = await import("./parser-pool.js");
-  return parseInIsolation({ format: "image", bytes }, LIMITS.timeoutMs);
+  return parseInIsolation({ format: "image", bytes }, LIMITS.timeoutMs, sender);
 }
 
 /** From the header alone, so that nothing is unpacked in the bot's own process. */

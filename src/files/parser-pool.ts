@@ -1,16 +1,16 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { bulkhead, isBulkheadRejectedError } from "cockatiel";
+import { Limiter } from "../base/flow/limiter.js";
 import { SECOND } from "../base/time/clock.js";
 import type { ParseReply, ParseRequest } from "./parser-process.js";
 import { type Inspection, refused } from "./problem.js";
 
 const CONCURRENCY = 2;
-const MAX_WAITING = 32;
 const IDLE_MS = SECOND;
 /** The path leads to the compiled file from both src/ and dist/. */
 const PROGRAM = new URL("../../dist/files/parser-process.js", import.meta.url);
 
-const slots = bulkhead(CONCURRENCY, MAX_WAITING);
+/** No sender gets both processes. The queue is short, as each caller reads only a few files at once. */
+const slots = new Limiter({ concurrency: CONCURRENCY, perMinute: Infinity, greed: 1 });
 /** Processes between two documents, each with the timer that will end it. */
 const idle = new Map<ChildProcess, NodeJS.Timeout>();
 
@@ -18,13 +18,8 @@ const idle = new Map<ChildProcess, NodeJS.Timeout>();
  * Parses in another process. A thread would not do: its limits do not cover buffers, which is where a
  * compression bomb unpacks, and its crash can take the bot along.
  */
-export async function parseInIsolation(request: ParseRequest, timeoutMs: number): Promise<Inspection> {
-  try {
-    return await slots.execute(() => ask(takeProcess(), request, timeoutMs));
-  } catch (error) {
-    if (isBulkheadRejectedError(error)) return refused("unreadable");
-    throw error;
-  }
+export function parseInIsolation(request: ParseRequest, timeoutMs: number, sender = ""): Promise<Inspection> {
+  return slots.run(sender, new AbortController().signal, () => ask(takeProcess(), request, timeoutMs));
 }
 
 function takeProcess(): ChildProcess {

@@ -104,6 +104,9 @@ export class Prompt {
       (sum, { usage }) => sum + usage.output + (usage.searches && promptTokens(usage)),
       0,
     );
+    const rest = ceilingOf(preamble, current) + reasoning;
+    const ceilingTokens = sizeOfMessages(history.flat(), CEILING) + rest;
+    const counted = countOf(window);
     return {
       request: {
         ...preamble,
@@ -113,7 +116,12 @@ export class Prompt {
       },
       estimatedTokens:
         sizeOfPreamble(preamble.system, preamble.tools) + sizeOfWindow(window) + sizeOfMessages(current),
-      ceilingTokens: ceilingOfWindow(window) + ceilingOf(preamble, current) + reasoning,
+      historyTokens: sizeOfTurns(window.turns),
+      ceilingTokens,
+      counted: counted && {
+        model: counted.model,
+        ceilingTokens: Math.min(ceilingTokens, counted.tokens + rest),
+      },
     };
   }
 
@@ -173,15 +181,21 @@ function ceilingOf({ system, tools }: Preamble, messages: readonly Message[]): n
   );
 }
 
-/** The provider has counted everything before the latest chat turn. The rest is bounded by its bytes. */
-function ceilingOfWindow({ summary, turns }: Window): number {
-  const bytesFrom = (index: number): number =>
-    sizeOfMessages([...summary, ...turns.slice(index).flatMap(({ messages }) => messages)], CEILING);
+/**
+ * A ceiling for the window from the latest chat turn's count, with the rest bounded by its bytes. There is
+ * none if that turn's prompt left out anything that this one holds.
+ */
+function countOf({ summary, turns }: Window): { model: string; tokens: number } | undefined {
   const latest = turns.findLastIndex(({ turn }) => turn.steps.length > 0);
-  const counted = turns[latest]?.turn.steps[0];
-  return counted && !counted.setAside
-    ? Math.min(bytesFrom(0), promptTokens(counted.usage) + bytesFrom(latest))
-    : bytesFrom(0);
+  const step = turns[latest]?.turn.steps[0];
+  if (!step || step.setAside) return undefined;
+  if (sizeOfTurns(turns.slice(0, latest)) > (step.historyTokens ?? step.estimatedTokens)) return undefined;
+  const uncounted = [...summary, ...turns.slice(latest).flatMap(({ messages }) => messages)];
+  return { model: step.model, tokens: promptTokens(step.usage) + sizeOfMessages(uncounted, CEILING) };
+}
+
+function sizeOfTurns(turns: Window["turns"]): number {
+  return turns.reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
 /** How many of the oldest turns hold at least half of the window. */

@@ -59,6 +59,7 @@ export async function readStream(
         break;
       case "content_block_start": {
         const block = event.content_block;
+        if (block.type !== "text") listener.onOutput?.();
         drafts.set(event.index, { block, json: "" });
         if (block.type === "text" && block.text) text.push(block.text);
         if (block.type === "thinking") text.expectAnswer();

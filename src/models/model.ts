@@ -38,6 +38,8 @@ export interface StreamListener {
   signal: AbortSignal;
   /** The provider has taken the request and bills it from here on, with the usage known so far. */
   onAccepted(usage: Usage | undefined): void;
+  /** The model is writing, be it thinking or a tool call. Text need not be announced so. */
+  onOutput?(): void;
   onText(delta: string): void;
   /** The text so far has turned out to be thinking. The answer starts again from nothing. */
   onRetract?(): void;

@@ -46,6 +46,7 @@ export class Completion {
 
     const usage = chunk.usage ?? choice?.usage;
     const isSilent = this.#written.length === writtenBefore;
+    if (!isSilent) this.#listener.onOutput?.();
     this.#hasClosingUsage =
       isSilent && writtenBefore > 0 && (this.#hasClosingUsage || Boolean(usage && !this.#usage));
     if (usage) this.#usage = { ...this.#usage, ...usage };

@@ -34,6 +34,7 @@ export class Output {
   add(event: OpenAI.Responses.ResponseStreamEvent): void {
     switch (event.type) {
       case "response.output_item.added":
+        this.#listener.onOutput?.();
         if (event.item.type === "reasoning") this.#text.expectAnswer();
         if (event.item.type === "message" && this.#streamed !== "") this.#addText("\n\n");
         break;

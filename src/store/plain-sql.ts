@@ -9,7 +9,7 @@ export function execute<Row>(db: Db, text: string, values: unknown[]): Promise<Q
 }
 
 /** False if a row with that id exists already. The row's keys are column names, never anyone's input. */
-export async function insertNew(db: Db, table: "turns" | "reservations", row: object): Promise<boolean> {
+export async function insertNew(db: Db, table: "turns", row: object): Promise<boolean> {
   const columns = Object.keys(row);
   const marks = columns.map((_, index) => `$${index + 1}`);
   const text = `insert into ${table} (${columns.join()}) values (${marks.join()}) on conflict (id) do nothing`;

@@ -1,6 +1,7 @@
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { DAY } from "../../src/base/time/clock.js";
 import { nextMidnight } from "../../src/base/time/wall-clock.js";
+import { WaitingRoom } from "../../src/budget/waiting-room.js";
 import { ModelError } from "../../src/models/model.js";
 import { BOB, channel, GENERAL, MANAGER, MEI, startBot } from "../support/bot.js";
 import { gate, ScriptedModel } from "../support/scripted-model.js";
@@ -31,11 +32,10 @@ describe("budgets", () => {
     bot.model.script({ text: "First.", hold, usage: { output: 10 } }, "Second.");
     await bot.say("one");
     await expect.poll(() => bot.model.requests).toHaveLength(1);
-    const reserve = vi.spyOn(bot.budget, "reserve");
+    const reserve = vi.spyOn(WaitingRoom.prototype, "wait");
+    onTestFinished(() => reserve.mockRestore());
     const second = bot.ask("two", { place: channel("11") });
     await expect.poll(() => reserve).toHaveBeenCalled();
-    // Transactions take turns, so the attempt to reserve has been decided once this one is through.
-    await bot.store.transaction(async () => {});
     expect(await bot.store.database.db.selectFrom("reservations").select("id").execute()).toHaveLength(1);
     expect(bot.model.requests).toHaveLength(1);
     hold.open();

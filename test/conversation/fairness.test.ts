@@ -1,5 +1,5 @@
-import Bottleneck from "bottleneck";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { Limiter } from "../../src/base/flow/limiter.js";
 import { BOB, channel, direct, GENERAL, MEI, startBot } from "../support/bot.js";
 import { gate } from "../support/scripted-model.js";
 
@@ -54,17 +54,12 @@ describe("fairness", () => {
     const bot = await startBot({ settings: { MODEL_CONCURRENCY: "1" } });
     const hold = gate();
     bot.model.respondWith((request) => hold.then(() => echo(request)));
-    const schedule = vi.spyOn(Bottleneck.prototype, "schedule");
-    onTestFinished(() => schedule.mockRestore());
+    const acquire = vi.spyOn(Limiter.prototype, "acquire");
+    onTestFinished(() => acquire.mockRestore());
     const asked = ["a", "b", "c", "d"].map((name) => bot.ask("flood", { place: channel(name) }));
     await expect.poll(() => bot.model.requests).toHaveLength(1);
     asked.push(bot.ask("newcomer", { member: BOB }));
-    await expect
-      .poll(() => bot.store.database.db.selectFrom("reservations").select("id").execute())
-      .toHaveLength(5);
-    await expect
-      .poll(() => schedule.mock.contexts.map((queue) => (queue as Bottleneck).queued()))
-      .toContain(4);
+    await expect.poll(() => acquire).toHaveBeenCalledTimes(5);
     hold.open();
     await Promise.all(asked);
     expect(bot.model.requests.map(echo).slice(0, 2)).toEqual(["flood", "newcomer"]);

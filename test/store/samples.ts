@@ -8,6 +8,7 @@ import type { Reservation } from "../../src/store/tables/ledger.js";
 import type { Reminder } from "../../src/store/tables/reminder.js";
 import type { Turn } from "../../src/turn/turn.js";
 
+export const NO_CAPS = { member: Infinity, server: Infinity, total: Infinity };
 export const NOW = 1_800_000_000_000;
 export const AWKWARD = "nul\0 half\ud83d 你好 😀 '\"\\ $1 ? %";
 export const USAGE = { input: 10, cacheRead: 20, cacheWrite: 30, output: 40, searches: 0 };
@@ -94,9 +95,11 @@ export function fill(store: Store) {
     } as const;
     for (let n = 0; n < 24; n += 4) await tables.attachments.put(`a${n}`, [image]);
     await tables.reminders.insert(reminder("r", { text: AWKWARD }));
-    await tables.ledger.reserve(reservation("open"));
-    await tables.ledger.reserve(reservation("paid", { turn: "a0" }));
-    await tables.ledger.settle(reservation("paid", { turn: "a0" }), 0.1 + 0.2, USAGE);
+    await tables.ledger.reserve(reservation("open"), NO_CAPS);
+    await tables.ledger.reserve(reservation("paid", { turn: "a0" }), NO_CAPS);
+    await tables.ledger.settle([
+      { reservation: reservation("paid", { turn: "a0" }), dollars: 0.1 + 0.2, usage: USAGE },
+    ]);
     await tables.channels.update("test:10", { persona: AWKWARD });
   });
 }

@@ -1,11 +1,12 @@
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
+import { Limiter } from "../../src/base/flow/limiter.js";
 import { createLogger } from "../../src/base/log.js";
 import { Budget } from "../../src/budget/budget.js";
 import { erase } from "../../src/memory/erase.js";
 import type { Store } from "../../src/store/store.js";
 import { DATABASES } from "../support/postgres.js";
-import { AWKWARD, NOW, open, place, reminder, reservation, share, turn, USAGE } from "./samples.js";
+import { AWKWARD, NO_CAPS, NOW, open, place, reminder, reservation, share, turn, USAGE } from "./samples.js";
 
 const FILES = [{ kind: "text", name: AWKWARD, text: AWKWARD, truncated: false } as const];
 
@@ -55,7 +56,7 @@ for (const { name, skip, fresh } of DATABASES) {
         const where = place(`c${n}`, base + n);
         await store.turns.insert(turn(`${n}`, { where, createdAt: NOW + n }), "bot");
         await store.reminders.insert(reminder(`${n}`, { place: where, dueAt: NOW + n }));
-        await store.ledger.reserve(reservation(`${n}`, { route: where.route, amount: 2 ** n }));
+        await store.ledger.reserve(reservation(`${n}`, { route: where.route, amount: 2 ** n }), NO_CAPS);
       }
       const cases = [
         [share([1], 2), ["1", "3", "5"]],
@@ -138,8 +139,8 @@ for (const { name, skip, fresh } of DATABASES) {
       const second = settings.DATABASE_URL ? await open(settings) : first;
       await first.turns.insert(turn("a"), "bot");
       const caps = {
-        USER_DAILY_USD: Infinity,
-        GUILD_DAILY_USD: Infinity,
+        USER_DAILY_USD: 5.5,
+        GUILD_DAILY_USD: 4,
         TOTAL_DAILY_USD: 2.5,
         TIMEZONE: "UTC",
       };
@@ -148,7 +149,14 @@ for (const { name, skip, fresh } of DATABASES) {
       );
       const payer = { turnId: "a", place: place(), member: turn("a").request.member };
       const call = async (budget: Budget) =>
-        budget.settle(await budget.reserve(payer, 0.25, new AbortController().signal), 0.25, USAGE);
+        budget.spend({
+          payer,
+          worstCase: 0.25,
+          limiter: new Limiter({ concurrency: 1, perMinute: Infinity }),
+          signal: new AbortController().signal,
+          run: async () => {},
+          bill: () => ({ dollars: 0.25, usage: USAGE }),
+        });
 
       const calls = await Promise.allSettled(budgets.flatMap((budget) => Array(15).fill(budget).map(call)));
       expect(calls.filter(({ status }) => status === "fulfilled")).toHaveLength(10);
@@ -164,9 +172,9 @@ for (const { name, skip, fresh } of DATABASES) {
       const { ledger, turns, database } = await open(await fresh());
       await turns.insert(turn("a"), "bot");
       const direct = reservation("r", { server: null });
-      await ledger.reserve(direct);
-      await ledger.settle(direct, 0.125, { ...USAGE, input: 10.4 });
-      await ledger.settle(direct, 0.125, { ...USAGE, input: 10.4 });
+      await ledger.reserve(direct, NO_CAPS);
+      await ledger.settle([{ reservation: direct, dollars: 0.125, usage: { ...USAGE, input: 10.4 } }]);
+      await ledger.settle([{ reservation: direct, dollars: 0.125, usage: { ...USAGE, input: 10.4 } }]);
       await ledger.chargeAbandoned({ before: NOW + 1 });
       expect((await ledger.balance(direct)).spent).toEqual({ member: 0.125, server: 0, total: 0.125 });
       expect(await database.db.selectFrom("turns").select("input_tokens").execute()).toEqual([

@@ -21,6 +21,9 @@ export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
 }
 
+/** Stops a deadline's clock until `wait` is over. For one wait at a time. */
+export type OffTheClock = <T>(wait: Promise<T>) => Promise<T>;
+
 /**
  * Runs `work` with a signal that aborts with `parent`, or after `ms`. AbortSignal.any and .timeout
  * would be shorter, but on Node 20 the first leaks and the second can be collected before it fires.
@@ -28,17 +31,28 @@ export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
 export async function withDeadline<T>(
   ms: number,
   parent: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Promise<T>,
+  work: (signal: AbortSignal, offTheClock: OffTheClock) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);
   const follow = (): void => controller.abort(parent?.reason);
   const expire = (): void => controller.abort(new DOMException("The time ran out.", "TimeoutError"));
-  const timer = ms < 2 ** 31 ? setTimeout(expire, ms) : undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let endsAt = 0;
+  const startClock = (leftMs: number): void => {
+    endsAt = performance.now() + leftMs;
+    if (leftMs < 2 ** 31) timer = setTimeout(expire, Math.max(0, leftMs));
+  };
+  const offTheClock: OffTheClock = (wait) => {
+    const leftMs = endsAt - performance.now();
+    clearTimeout(timer);
+    return wait.finally(() => startClock(leftMs));
+  };
+  startClock(ms);
   if (parent?.aborted) follow();
   parent?.addEventListener("abort", follow, { once: true });
   try {
-    return await work(controller.signal);
+    return await work(controller.signal, offTheClock);
   } finally {
     clearTimeout(timer);
     parent?.removeEventListener("abort", follow);

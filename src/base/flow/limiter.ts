@@ -1,80 +1,187 @@
 import Bottleneck from "bottleneck";
-import { MINUTE } from "../time/clock.js";
+import { MINUTE, SECOND } from "../time/clock.js";
 import { abortable } from "./async.js";
+import { Forecast } from "./forecast.js";
+import { Rotation } from "./rotation.js";
 
 export interface Rate {
   concurrency: number;
   perMinute: number;
+  /** A member gets more only while holding less than this many times what is still free. */
+  greed?: number;
 }
 
-const LOWEST_PRIORITY = 9;
+export class OverloadedError extends Error {
+  override readonly name = "OverloadedError";
+  readonly kind = "overloaded";
+}
 
-/** A concurrency and rate limit that members share fairly. */
+interface Waiter {
+  refuseAt: number;
+  start(): void;
+  refuse(): void;
+}
+
+/** One member can take three quarters, the next three quarters of the rest, and so on. */
+const GREED = 3;
+/** More free slots than this need not be kept for anyone. */
+const PLENTY = 8;
+const REVIEW_MS = SECOND / 2;
+
+/** A concurrency and rate limit that serves members in rotation, and keeps a part of both for the others. */
 export class Limiter {
-  readonly #bottleneck: Bottleneck;
-  readonly #jobsByMember = new Map<string, number>();
-  /** Running jobs that Bottleneck has not been told of. */
-  readonly #unscheduled = new Set<Promise<unknown>>();
-  #scheduled = 0;
+  /** Holds the rate. What is decided here is who gets to use it. */
+  readonly #bottleneck: Bottleneck | undefined;
+  readonly #forecast: Forecast;
+  readonly #urgent = new Rotation<Waiter>();
+  readonly #refusable = new Rotation<Waiter>();
+  readonly #running = new Tally();
+  readonly #lastMinute = new Tally();
+  #review: NodeJS.Timeout | undefined;
 
   constructor(private readonly rate: Rate) {
     const { concurrency, perMinute } = rate;
+    this.#forecast = new Forecast(concurrency, perMinute);
+    if (perMinute === Infinity) return;
     this.#bottleneck = new Bottleneck({
-      maxConcurrent: Number.isFinite(concurrency) ? concurrency : null,
-      ...(Number.isFinite(perMinute) && {
-        reservoir: perMinute,
-        reservoirRefreshAmount: perMinute,
-        reservoirRefreshInterval: MINUTE,
-      }),
+      reservoir: perMinute,
+      reservoirRefreshAmount: perMinute,
+      reservoirRefreshInterval: MINUTE,
     });
   }
 
-  /** The more jobs a member already has here, the further back the next one queues. */
+  get waiting(): number {
+    return this.#urgent.size + this.#refusable.size;
+  }
+
+  get isIdle(): boolean {
+    return this.#running.total + this.waiting === 0;
+  }
+
   async run<T>(member: string, signal: AbortSignal, job: () => Promise<T>): Promise<T> {
-    const priority = Math.min(this.#count(member, +1) - 1, LOWEST_PRIORITY);
+    const release = await this.acquire(member, signal);
     const start = async (): Promise<T> => {
       signal.throwIfAborted();
       return job();
     };
+    return abortable(start().finally(release), signal);
+  }
+
+  /**
+   * Waits for a slot, and returns what gives it back, once. A caller with `patienceMs` queues behind those
+   * without, and gets an OverloadedError as soon as it is plain that the wait would be longer.
+   */
+  async acquire(member: string, signal: AbortSignal, patienceMs?: number): Promise<() => void> {
+    await this.#queue(member, signal, patienceMs);
     try {
-      return await abortable(
-        this.#isUncontended() ? this.#startNow(start) : this.#queue(priority, start),
-        signal,
-      );
-    } finally {
-      this.#count(member, -1);
+      if (this.#bottleneck)
+        await abortable(
+          this.#bottleneck.schedule(async () => {}),
+          signal,
+        );
+    } catch (error) {
+      this.#release(member);
+      throw error;
     }
+    const startedAt = performance.now();
+    return (): void => {
+      this.#forecast.note(performance.now() - startedAt);
+      this.#release(member);
+    };
   }
 
-  /** Bottleneck takes several timer ticks to start a job, which is wasted while nothing could hold it back. */
-  #isUncontended(): boolean {
-    const { concurrency, perMinute } = this.rate;
-    return perMinute === Infinity && this.#scheduled === 0 && this.#unscheduled.size < concurrency;
+  #queue(member: string, signal: AbortSignal, patienceMs: number | undefined): Promise<void> {
+    signal.throwIfAborted();
+    const line = patienceMs === undefined ? this.#urgent : this.#refusable;
+    if (this.#forecast.waitMs(line.aheadOfNext(member)) > (patienceMs ?? Infinity))
+      throw new OverloadedError();
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        line.delete(member, waiter);
+        signal.removeEventListener("abort", fail);
+      };
+      const fail = (): void => {
+        leave();
+        reject(signal.aborted ? signal.reason : new OverloadedError());
+      };
+      const start = (): void => {
+        leave();
+        resolve();
+      };
+      const waiter: Waiter = { refuseAt: performance.now() + (patienceMs ?? Infinity), start, refuse: fail };
+      signal.addEventListener("abort", fail);
+      line.add(member, waiter);
+      this.#dispatch();
+    });
   }
 
-  #startNow<T>(job: () => Promise<T>): Promise<T> {
-    const running: Promise<T> = job().finally(() => this.#unscheduled.delete(running));
-    this.#unscheduled.add(running);
-    return running;
+  #release(member: string): void {
+    this.#running.add(member, -1);
+    this.#urgent.sendBack(member);
+    this.#refusable.sendBack(member);
+    this.#dispatch();
+    // How long jobs took in one rush says little about the next.
+    if (this.isIdle) this.#forecast.clear();
   }
 
-  #queue<T>(priority: number, job: () => Promise<T>): Promise<T> {
-    // The jobs that are running already take their slots first.
-    for (const running of this.#unscheduled) this.#schedule(0, () => running);
-    this.#unscheduled.clear();
-    return new Promise((resolve, reject) => this.#schedule(priority, () => job().then(resolve, reject)));
+  #dispatch(): void {
+    const mayStart = (member: string): boolean => this.#hasSlotFor(member) && this.#hasRateFor(member);
+    while (this.#running.total < this.rate.concurrency) {
+      const next = this.#urgent.next(mayStart) ?? this.#refusable.next(mayStart);
+      if (!next) break;
+      const [member, waiter] = next;
+      this.#running.add(member, +1);
+      if (this.#bottleneck) this.#countForAMinute(member);
+      waiter.start();
+    }
+    if (this.#refusable.size > 0) this.#review ??= setTimeout(() => this.#shed(), REVIEW_MS).unref();
   }
 
-  #schedule(priority: number, job: () => Promise<unknown>): void {
-    const done = (): number => this.#scheduled--;
-    this.#scheduled++;
-    this.#bottleneck.schedule({ priority }, job).then(done, done);
+  #hasSlotFor(member: string): boolean {
+    const free = this.rate.concurrency - this.#running.total;
+    return free > PLENTY || this.#running.of(member) < (this.rate.greed ?? GREED) * free;
   }
 
-  #count(member: string, change: number): number {
-    const jobs = (this.#jobsByMember.get(member) ?? 0) + change;
-    if (jobs === 0) this.#jobsByMember.delete(member);
-    else this.#jobsByMember.set(member, jobs);
-    return jobs;
+  /** A newcomer may line up for the coming minute's allowance. */
+  #hasRateFor(member: string): boolean {
+    const { perMinute, greed = GREED } = this.rate;
+    const [used, free] = [this.#lastMinute.of(member), perMinute - this.#lastMinute.total];
+    return used === 0 ? free > -perMinute : used < greed * free;
+  }
+
+  #countForAMinute(member: string): void {
+    this.#lastMinute.add(member, +1);
+    setTimeout(() => {
+      this.#lastMinute.add(member, -1);
+      this.#dispatch();
+    }, MINUTE).unref();
+  }
+
+  /** A burst is let in before anyone knows how long its jobs take, so its waiters are judged again. */
+  #shed(): void {
+    const now = performance.now();
+    let ahead = 0;
+    for (const waiter of this.#refusable.inOrder()) {
+      if (now + this.#forecast.waitMs(ahead) > waiter.refuseAt) waiter.refuse();
+      else ahead++;
+    }
+    this.#review = undefined;
+    this.#dispatch();
+  }
+}
+
+class Tally {
+  total = 0;
+  readonly #counts = new Map<string, number>();
+
+  of(member: string): number {
+    return this.#counts.get(member) ?? 0;
+  }
+
+  add(member: string, change: number): void {
+    const count = this.of(member) + change;
+    this.total += change;
+    if (count === 0) this.#counts.delete(member);
+    else this.#counts.set(member, count);
   }
 }

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Share } from "../../base/place.js";
 import { NO_USAGE, type Usage } from "../../models/messages.js";
-import { execute, insertNew } from "../plain-sql.js";
+import { execute } from "../plain-sql.js";
 import type { Db, ReservationRow } from "../schema.js";
 import { inShare } from "./share.js";
 
@@ -15,6 +15,40 @@ export interface Amounts {
 }
 
 type Account = Pick<Reservation, "day" | "member" | "server">;
+type Scope = keyof Amounts;
+
+/** The cap that has no room for a reservation. Unless it is spent, other reservations are what fills it. */
+export interface Obstacle {
+  scope: Scope;
+  isSpent: boolean;
+}
+
+export interface Settlement {
+  reservation: Reservation;
+  dollars: number;
+  usage: Usage;
+}
+
+export const SCOPES = ["member", "server", "total"] as const;
+/** Stands for the member, turn or conversation of a reservation that has none. */
+export const NOBODY = "";
+
+/** For each scope, what is spent and what is reserved, given the parameters of `Ledger.reserve`. */
+const COMMITTED: Record<Scope, string> = {
+  member: committed("member", "$3", "member = $3"),
+  server: committed("server", "$4", "server = $4"),
+  total: committed("total", "''", "true"),
+};
+
+function committed(scope: Scope, subject: string, isOwn: string): string {
+  return `coalesce((select amount from spending where day = $2 and scope = '${scope}' and subject = ${subject}), 0)
+    + (select coalesce(sum(amount), 0) from reservations where day = $2 and ${isOwn})`;
+}
+
+/** Names one of the budgets that a reservation draws on. */
+export function accountOf(account: Account, scope: Scope): string {
+  return scope === "total" ? scope : `${scope}:${account[scope]}`;
+}
 
 /** What has been spent each day, and what is reserved for calls under way. Change it in a transaction. */
 export class Ledger {
@@ -40,31 +74,50 @@ export class Ledger {
     };
   }
 
-  async reserve(reservation: Reservation): Promise<void> {
-    await insertNew(this.db, "reservations", reservation);
+  /** One statement checks and reserves, so that any number can share a round trip. */
+  async reserve(reservation: Reservation, caps: Amounts): Promise<Obstacle | undefined> {
+    const { id, day, member, server, amount, platform, route, turn, conversation, created_at } = reservation;
+    const values = [id, day, member, server, amount, platform, route, turn, conversation, created_at];
+    const capped = SCOPES.filter(
+      (scope) => caps[scope] < Infinity && (scope === "total" || reservation[scope]),
+    );
+    const conditions = capped.map(
+      (scope) => `and ${COMMITTED[scope]} + cast($5 as double precision) <= $${values.push(caps[scope])}`,
+    );
+    const { numAffectedRows } = await execute(
+      this.db,
+      `insert into reservations (id, day, member, server, amount, platform, route, turn, conversation, created_at)
+        select $1, cast($2 as text), cast($3 as text), cast($4 as text), cast($5 as double precision),
+          $6, cast($7 as bigint), $8, $9, cast($10 as bigint)
+        where true ${conditions.join(" ")}`,
+      values,
+    );
+    if (numAffectedRows) return undefined;
+
+    const { spent, reserved } = await this.balance(reservation);
+    const exhausted = capped.find((scope) => spent[scope] + amount > caps[scope]);
+    const full = capped.find((scope) => spent[scope] + reserved[scope] + amount > caps[scope]);
+    return { scope: exhausted ?? full ?? "total", isSpent: exhausted !== undefined };
   }
 
-  async settle(reservation: Reservation, amount: number, usage: Usage): Promise<void> {
-    const { id, day, member, server, conversation, turn } = reservation;
-    const removal = await execute(this.db, "delete from reservations where id = $1", [id]);
-    // If it is gone, it has been charged already: as abandoned, or by an attempt that seemed to fail.
-    if (removal.numAffectedRows === 0n) return;
-    await execute(
+  async settle(settlements: readonly Settlement[]): Promise<void> {
+    if (settlements.length === 0) return;
+    const ids = settlements.map(({ reservation }) => reservation.id);
+    const { rows } = await execute<{ id: string }>(
       this.db,
-      `insert into spending (day, amount, scope, subject)
-        values ($1, $2, 'total', ''), ($1, $2, 'member', $3), ($1, $2, 'conversation', $4)
-          ${server === null ? "" : ", ($1, $2, 'server', $5)"}
-        on conflict (day, scope, subject) do update set amount = spending.amount + excluded.amount`,
-      [day, amount, member, conversation, ...(server === null ? [] : [server])],
+      `delete from reservations where id in (${ids.map((_, index) => `$${index + 1}`).join()}) returning id`,
+      ids,
     );
-    // An estimate may be fractional, which PostgreSQL refuses for an integer column.
-    const tokens = [usage.input, usage.cacheRead, usage.cacheWrite, usage.output].map(Math.round);
-    await execute(
-      this.db,
-      `update turns set cost = cost + $1, input_tokens = input_tokens + $2, cache_read_tokens = cache_read_tokens + $3,
-        cache_write_tokens = cache_write_tokens + $4, output_tokens = output_tokens + $5 where id = $6`,
-      [amount, ...tokens, turn],
-    );
+    // One that is gone has been charged already: as abandoned, or by an attempt that seemed to fail.
+    const removed = new Set(rows.map(({ id }) => id));
+    const due = settlements.filter(({ reservation }) => removed.delete(reservation.id));
+    const writes = due.flatMap((settlement) => [
+      this.#addToSpending(settlement),
+      this.#addToTurn(settlement),
+    ]);
+    // No statement may outlive the transaction.
+    await Promise.allSettled(writes);
+    await Promise.all(writes);
   }
 
   /** Nobody will report what these calls cost, so they count as their worst case. */
@@ -74,6 +127,32 @@ export class Ledger {
       .selectAll()
       .where("before" in which ? sql<boolean>`created_at < ${which.before}` : inShare(which))
       .execute();
-    for (const reservation of abandoned) await this.settle(reservation, reservation.amount, NO_USAGE);
+    for (const reservation of abandoned)
+      await this.settle([{ reservation, dollars: reservation.amount, usage: NO_USAGE }]);
+  }
+
+  async #addToSpending({ reservation, dollars }: Settlement): Promise<void> {
+    const { day, member, server, conversation } = reservation;
+    const values: unknown[] = [day, dollars];
+    const rows = Object.entries({ member, server, conversation })
+      .filter(([, subject]) => subject)
+      .map(([scope, subject]) => `, ($1, $2, '${scope}', $${values.push(subject)})`);
+    await execute(
+      this.db,
+      `insert into spending (day, amount, scope, subject) values ($1, $2, 'total', '')${rows.join("")}
+        on conflict (day, scope, subject) do update set amount = spending.amount + excluded.amount`,
+      values,
+    );
+  }
+
+  async #addToTurn({ reservation, dollars, usage }: Settlement): Promise<void> {
+    // An estimate may be fractional, which PostgreSQL refuses for an integer column.
+    const tokens = [usage.input, usage.cacheRead, usage.cacheWrite, usage.output].map(Math.round);
+    await execute(
+      this.db,
+      `update turns set cost = cost + $1, input_tokens = input_tokens + $2, cache_read_tokens = cache_read_tokens + $3,
+        cache_write_tokens = cache_write_tokens + $4, output_tokens = output_tokens + $5 where id = $6`,
+      [dollars, ...tokens, reservation.turn],
+    );
   }
 }

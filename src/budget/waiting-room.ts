@@ -1,0 +1,58 @@
+import { EventEmitter, once } from "node:events";
+import { withDeadline } from "../base/flow/async.js";
+import { Limiter, OverloadedError } from "../base/flow/limiter.js";
+import { SECOND } from "../base/time/clock.js";
+
+export interface Waiter<T> {
+  asker: string;
+  signal: AbortSignal;
+  patienceMs: number;
+  /** What was waited for, or the account that has no room for it. */
+  attempt(): Promise<T | string>;
+}
+
+/** Settlements in other processes raise no event here, so a waiter also looks again after this. */
+const RECHECK_MS = SECOND;
+
+/**
+ * Work that is short of money only until other work is settled. Each account has a line, and only the
+ * head of a line tries again, so a settlement costs the same however many are waiting.
+ */
+export class WaitingRoom {
+  readonly #lines = new Map<string, Limiter>();
+  readonly #settlements = new EventEmitter();
+
+  wait<T extends object>(firstAccount: string, waiter: Waiter<T>): Promise<T> {
+    return withDeadline(waiter.patienceMs, waiter.signal, async (patience) => {
+      let outcome: T | string = firstAccount;
+      try {
+        while (typeof outcome === "string") outcome = await this.#standInLine(outcome, waiter, patience);
+        return outcome;
+      } catch (error) {
+        throw error === patience.reason && !waiter.signal.aborted ? new OverloadedError() : error;
+      }
+    });
+  }
+
+  wake(account: string): void {
+    this.#settlements.emit(account);
+  }
+
+  async #standInLine<T>(account: string, waiter: Waiter<T>, patience: AbortSignal): Promise<T | string> {
+    const line = this.#lines.get(account) ?? new Limiter({ concurrency: 1, perMinute: Infinity });
+    this.#lines.set(account, line);
+    const leave = await line.acquire(waiter.asker, patience);
+    try {
+      for (;;) {
+        const outcome = await waiter.attempt();
+        if (outcome !== account) return outcome;
+        const settled = (signal: AbortSignal): Promise<unknown> =>
+          once(this.#settlements, account, { signal });
+        await withDeadline(RECHECK_MS, patience, settled).catch(() => patience.throwIfAborted());
+      }
+    } finally {
+      leave();
+      if (line.isIdle) this.#lines.delete(account);
+    }
+  }
+}
