@@ -147,7 +147,10 @@ export function serve(
     await waitAtMost(WIND_DOWN_MS, Promise.all([disconnected, drained]));
     const unreleased = (err: unknown): void =>
       log.warn({ err }, "any unfinished turns will count as recovered");
-    await waitAtMost(WIND_DOWN_MS, store.turns.release(bot.owner).catch(unreleased));
+    await waitAtMost(
+      WIND_DOWN_MS,
+      store.transaction(({ turns }) => turns.release(bot.owner)).catch(unreleased),
+    );
   };
 
   return { bot, started: start(), end };

@@ -12,6 +12,9 @@ export async function erase(store: Store, erasure: Erasure, now: number): Promis
     await giveWay();
     isDone = await store.transaction(async (tables) => {
       const found = await tables.history.withText(erasure, BATCH.turns);
+      const [first] = found;
+      if (first && first.bytes > BATCH.bytes && (await tables.attachments.deleteLastImage(first.id)))
+        return false;
       const batch = firstThatFit(found);
       if (batch.length > 0) await eraseBatch(batch, tables, now);
       ids.push(...batch.map(({ id }) => id));
@@ -21,7 +24,7 @@ export async function erase(store: Store, erasure: Erasure, now: number): Promis
   return ids;
 }
 
-/** At least one, however large. */
+/** At least one, which by now has shed its images if it was too large. */
 function firstThatFit(turns: readonly ErasedTurn[]): ErasedTurn[] {
   let room = BATCH.bytes;
   return turns.filter(({ bytes }, index) => {

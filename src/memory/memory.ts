@@ -109,7 +109,7 @@ export class Memory {
     );
     // Deleting overwrites, so half a window of photos is too much for one go.
     for (const turn of withFiles) {
-      await giveWay();
+      while (await this.store.attachments.deleteLastImage(turn)) await giveWay();
       await this.store.attachments.delete(turn);
     }
   }

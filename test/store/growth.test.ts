@@ -89,6 +89,15 @@ for (const { name, skip, fresh } of DATABASES) {
       expect(transaction).toHaveBeenCalledTimes(3);
       expect(await store.database.db.selectFrom("images").select("turn").execute()).toEqual([]);
     });
+
+    it("are erased one by one from a turn that is too large for a batch", async () => {
+      const store = await open(await fresh());
+      await remember(store, 1, () => [photo(3 * MB), photo(3 * MB), photo(3 * MB)]);
+      const transaction = vi.spyOn(store, "transaction");
+      expect(await erase(store, { conversation: "test:10" }, NOW)).toEqual(["0"]);
+      expect(transaction).toHaveBeenCalledTimes(3);
+      expect(await store.database.db.selectFrom("images").select("turn").execute()).toEqual([]);
+    });
   });
 }
 

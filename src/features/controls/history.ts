@@ -1,3 +1,4 @@
+import { Serial } from "../../base/flow/async.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey } from "../../base/place.js";
 import { formatCount } from "../../base/text/figures.js";
@@ -18,6 +19,8 @@ import { CONTROLS } from "./texts.js";
 
 const PER_PAGE = 4;
 const EXPORT = { turns: 2000, bytes: 7_000_000 };
+/** One export is put together at a time, as each takes several times its size in memory. */
+const exporting = new Serial();
 
 export const history: Command = {
   name: "history",
@@ -33,8 +36,8 @@ export const history: Command = {
   usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
     const conversation = conversationKey(call.place);
+    if (call.options.export) return exporting.run("", () => exportAll(call, bot, conversation));
     await giveWay();
-    if (call.options.export) return exportAll(call, bot, conversation);
     return showPage(call, bot, await bot.memory.outline(conversation));
   },
 };
@@ -73,6 +76,7 @@ function showPage(call: Call, { memory }: Bot, window: Window): Answer {
 /** Includes the turns that have left the window. */
 async function exportAll({ locale }: Call, bot: Bot, conversation: string): Promise<Answer> {
   const texts = CONTROLS[locale].history;
+  await giveWay();
   const record = await bot.store.memories.get(conversation);
   const sections = (await newestSections(bot, conversation)).reverse();
   if (sections.length === 0) return { text: texts.empty };

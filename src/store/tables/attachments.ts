@@ -84,6 +84,13 @@ export class Attachments {
     return numDeletedRows > 0;
   }
 
+  /** For deleting a turn's files bit by bit. False if no image was left. */
+  async deleteLastImage(turn: string): Promise<boolean> {
+    const last = sql<number>`(select max(ordinal) from images where turn = ${turn})`;
+    const deletion = this.db.deleteFrom("images").where("turn", "=", turn).where("ordinal", "=", last);
+    return (await deletion.executeTakeFirst()).numDeletedRows > 0;
+  }
+
   /** The turns that have files, from position `start` up to, not including, `end`. */
   async turnsBetween(conversation: string, start: number, end: number): Promise<string[]> {
     const rows = await this.db

@@ -110,6 +110,7 @@ export class Turns {
     return row && readTurn(row);
   }
 
+  /** Call it in a transaction: changing many rows beside a settlement, which does too, could deadlock. */
   async release(owner: string): Promise<void> {
     await this.db
       .updateTable("turns")
