@@ -36,9 +36,9 @@ const stop: Command = {
   usuallyPrivate: true,
   async run({ place, member, may, locale }, { store, queue }): Promise<Answer> {
     // A moderator stops other people's turns only when none of their own is running.
-    let stopped = await store.turns.requestStop(place, memberKey(place, member));
+    let stopped = await store.transaction(({ turns }) => turns.requestStop(place, memberKey(place, member)));
     if (stopped.length === 0 && may.manageMessages) {
-      stopped = await store.turns.requestStop(place, undefined);
+      stopped = await store.transaction(({ turns }) => turns.requestStop(place, undefined));
     }
     queue.interrupt(stopped, "stopped");
     return { text: CONTROLS[locale].stop[stopped.length > 0 ? "done" : "idle"] };

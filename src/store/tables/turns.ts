@@ -120,7 +120,7 @@ export class Turns {
       .execute();
   }
 
-  /** Marks a conversation's unanswered turns as stopped, all or one member's, and returns their ids. */
+  /** Marks a conversation's unanswered turns as stopped, all or one member's. In a transaction, like `release`. */
   async requestStop(place: Place, member: string | undefined): Promise<string[]> {
     const rows = await this.db
       .updateTable("turns")
