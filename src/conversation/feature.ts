@@ -5,7 +5,7 @@ import type { Network } from "../base/net/network.js";
 import type { Place } from "../base/place.js";
 import type { Variables } from "../config/environment.js";
 import type { Config } from "../config/schema.js";
-import type { Platform } from "../platforms/platform.js";
+import type { Incoming, Platform } from "../platforms/platform.js";
 import type { Bot, Services } from "./bot.js";
 import type { Command } from "./commands/command.js";
 import type { Kind } from "./kind.js";
@@ -18,6 +18,11 @@ export interface Feature {
   tools?(parts: ToolParts): readonly PlacedTool[];
   /** Called once, for tools that need something running behind them. Undefined if it is not set up. */
   open?(surroundings: Surroundings): Promise<Resource | undefined>;
+  /**
+   * Gets every message of an allowed member, addressed or not, in its channel's order and before it can become
+   * a turn. The next one waits, so it must be quick. A message may come twice, as after a rejection.
+   */
+  hear?(bot: Bot, message: Incoming): void | Promise<void>;
   /** Runs on each platform for as long as this process serves it. It must not reject. */
   background?(bot: Bot, signal: AbortSignal): Promise<void>;
   /** Deletes what the feature keeps of a member, within the transaction of `/forget`. */

@@ -15,6 +15,7 @@ import { Approvals } from "./approvals.js";
 import type { Bot, Services } from "./bot.js";
 import { commandHost } from "./commands/dispatch.js";
 import type { Feature } from "./feature.js";
+import { hear } from "./hearing.js";
 import { Intake } from "./intake.js";
 import type { Kind } from "./kind.js";
 import { TurnQueue } from "./queue.js";
@@ -101,7 +102,10 @@ export function serve(
   const receiveInOrder = (message: Incoming): Promise<void> =>
     arrivals.run(message.place.channel, async () => {
       await abortable(recovered, ending.signal).catch(() => undefined);
-      await receive(bot, message, ending.signal);
+      // A feature's failure must not cost the member an answer.
+      await hear(bot, assignment.features, message, ending.signal).finally(() =>
+        receive(bot, message, ending.signal),
+      );
     });
   const lookForMissed = (): void =>
     void catchUp(bot, receiveInOrder, ending.signal).catch((err: unknown) => {

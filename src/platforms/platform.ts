@@ -86,10 +86,24 @@ export interface FileRef {
 
 /** Someone's earlier message: replied to, forwarded, or the target of a command. */
 export interface Quote {
+  /** As that of an Incoming. Absent for a forward, which is a copy. */
+  id?: string | undefined;
   author: string;
+  /** As that of a Member, where the platform tells. */
+  authorId?: string | undefined;
   text: string;
   files: FileRef[];
   sentAt?: number | undefined;
+}
+
+/** What people call a place, as far as the platform has told. All of it is untrusted. */
+export interface PlaceNames {
+  server?: string | undefined;
+  /** In a thread, the channel or forum that it lies in. */
+  channel?: string | undefined;
+  /** What that channel says it is for. */
+  topic?: string | undefined;
+  thread?: string | undefined;
 }
 
 /** A message from a person. Those of bots, webhooks and the system never get this far. */
@@ -102,6 +116,9 @@ export interface Incoming {
   text: string;
   files: FileRef[];
   quotes: Quote[];
+  /** The message that this one replies to. Its author is unknown if it has been deleted. */
+  repliesTo?: { id: string; authorId: string | undefined } | undefined;
+  names?: PlaceNames | undefined;
   sentAt: number;
   /** A mention, a reply to the bot, or a direct message. */
   addressed: boolean;

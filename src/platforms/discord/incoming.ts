@@ -10,7 +10,7 @@ import {
 import { type Locale, localeFromTag } from "../../base/locale/catalogue.js";
 import type { Place } from "../../base/place.js";
 import type { FileRef, Incoming, Quote } from "../platform.js";
-import { type Membership, memberOf, nameOf } from "./places.js";
+import { type Membership, memberOf, nameOf, namesOf } from "./places.js";
 import type { Session } from "./session.js";
 
 type Content = APIMessageSnapshotFields;
@@ -117,6 +117,7 @@ export function toIncoming(
   const { botId, readsContent } = session;
   const guild = guildOf(session, place);
   const repliedTo = message.referenced_message;
+  const repliedToId = message.type === MessageType.Reply ? message.message_reference?.message_id : undefined;
   const botRole = mentionedBotRole(session, message, guild);
   const addressed =
     place.server === undefined ||
@@ -144,6 +145,8 @@ export function toIncoming(
     text: withNames(writtenText(message).replace(ownMention, ""), message, guild).trim(),
     files: filesOf(message),
     quotes,
+    repliesTo: repliedToId === undefined ? undefined : { id: repliedToId, authorId: repliedTo?.author.id },
+    names: namesOf(session.client, place),
     sentAt: Date.parse(message.timestamp),
     addressed,
     withheld: hidesContent && isBlank(message),

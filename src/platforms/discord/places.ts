@@ -1,5 +1,6 @@
 import type { APIUser, Client, GuildBasedChannel } from "discord.js";
 import type { Member, Place } from "../../base/place.js";
+import type { PlaceNames } from "../platform.js";
 import { missingPermissions, type Permission } from "./setup.js";
 
 export const PLATFORM = "discord";
@@ -20,6 +21,19 @@ export function placeOf(client: Client, channel: string, server?: string, parent
   const category = parent && cachedChannel(client, parent)?.parentId;
   const parents = [parent, category].filter((id) => typeof id === "string");
   return { platform: PLATFORM, channel, parents, server, route: Number(BigInt(server) >> 22n) };
+}
+
+/** From the cache, which the gateway keeps current. */
+export function namesOf(client: Client, { channel: id, server }: Place): PlaceNames | undefined {
+  if (server === undefined) return undefined;
+  const here = cachedChannel(client, id);
+  const channel = here?.isThread() ? here.parent : here;
+  return {
+    server: client.guilds.cache.get(server)?.name,
+    channel: channel?.name,
+    topic: (channel && "topic" in channel && channel.topic) || undefined,
+    thread: here?.isThread() ? here.name : undefined,
+  };
 }
 
 export interface Membership {

@@ -5,7 +5,7 @@ import type { Member } from "../../base/place.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { Incoming, Quote } from "../platform.js";
 import { describeOtherContent, filesOf } from "./media.js";
-import { messageId, placeOf } from "./places.js";
+import { messageId, namesOf, placeOf } from "./places.js";
 
 function nameOf(sender: User | Chat): string {
   if ("title" in sender && sender.title) return sender.title;
@@ -111,6 +111,7 @@ export function toIncoming(
   const [first] = parts;
   const own = parts.filter((part) => !part.forward_origin);
   const target = targetOf(first);
+  const earlier = repliedTo(first);
   return {
     id: messageId(me.id, first.chat.id, first.message_id),
     place: placeOf(first),
@@ -121,6 +122,11 @@ export function toIncoming(
       .join("\n"),
     files: own.flatMap(filesOf),
     quotes: [...(target ? [target] : []), ...parts.filter((part) => part.forward_origin).map(quoteOf)],
+    repliesTo: earlier && {
+      id: messageId(me.id, first.chat.id, earlier.message_id),
+      authorId: (earlier.sender_chat ?? earlier.from)?.id.toString(),
+    },
+    names: namesOf(first),
     sentAt: first.date * SECOND,
     addressed: parts.some((part) => addresses(me, part)),
     comesAgainIfNotStored: true,

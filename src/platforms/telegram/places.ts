@@ -1,6 +1,7 @@
 // Telegram's chats, topics and message numbers as our places and ids, and back.
 import type { Message } from "grammy/types";
 import type { Place } from "../../base/place.js";
+import type { PlaceNames } from "../platform.js";
 
 export const PLATFORM = "telegram";
 
@@ -24,6 +25,12 @@ export function placeAt(channel: string): Place {
 export function placeOf({ chat, is_topic_message, message_thread_id }: Message): Place {
   // Outside forums, a chain of replies has a thread id too.
   return placeAt(is_topic_message ? `${chat.id}/${message_thread_id}` : String(chat.id));
+}
+
+/** A topic's name comes only with the messages in it that reply to nothing else. */
+export function namesOf({ chat, reply_to_message: earlier }: Message): PlaceNames | undefined {
+  if (chat.type === "private") return undefined;
+  return { server: chat.title, channel: chat.title, thread: earlier?.forum_topic_created?.name };
 }
 
 export function addressOf({ channel }: Place): Address {
