@@ -1,10 +1,13 @@
-import { afterAll, describe, expect, test } from "vitest";
-import { CONTEXT_TOKENS, startLlamaCpp } from "./servers.js";
+import { beforeAll, describe, expect, test } from "vitest";
+import { CONTEXT_TOKENS, type RealServer, startLlamaCpp } from "./servers.js";
 import { behavesAsAnyServer, installBot, PROTOCOLS, settingsFor, usageIn } from "./shared.js";
 import { ANSWER, CUES, IN_CHINESE } from "./tiny-model.js";
 
-const server = await startLlamaCpp();
-afterAll(() => server.stop());
+let server: RealServer;
+beforeAll(async () => {
+  server = await startLlamaCpp();
+  return () => server.stop();
+});
 
 describe.each(PROTOCOLS)("llama.cpp on the %s protocol", (protocol) => {
   const settings = () => settingsFor(server, protocol);

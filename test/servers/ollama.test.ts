@@ -1,10 +1,13 @@
-import { afterAll, describe, expect, test } from "vitest";
-import { CONTEXT_TOKENS, startOllama } from "./servers.js";
+import { beforeAll, describe, expect, test } from "vitest";
+import { CONTEXT_TOKENS, type RealServer, startOllama } from "./servers.js";
 import { behavesAsAnyServer, installBot, PROTOCOLS, settingsFor, usageIn } from "./shared.js";
 import { ANSWER } from "./tiny-model.js";
 
-const server = await startOllama();
-afterAll(() => server.stop());
+let server: RealServer;
+beforeAll(async () => {
+  server = await startOllama();
+  return () => server.stop();
+});
 
 describe.each(PROTOCOLS)("Ollama on the %s protocol", (protocol) => {
   behavesAsAnyServer(() => settingsFor(server, protocol), { reportsCache: false });
