@@ -5,7 +5,7 @@ import type { Network } from "../base/net/network.js";
 import type { Place } from "../base/place.js";
 import type { Variables } from "../config/environment.js";
 import type { Config } from "../config/schema.js";
-import type { Incoming, Platform } from "../platforms/platform.js";
+import type { Edited, Incoming, Platform } from "../platforms/platform.js";
 import type { Bot, Services } from "./bot.js";
 import type { Command } from "./commands/command.js";
 import type { Kind } from "./kind.js";
@@ -23,6 +23,10 @@ export interface Feature {
    * a turn. The next one waits, so it must be quick. A message may come twice, as after a rejection.
    */
   hear?(bot: Bot, message: Incoming): void | Promise<void>;
+  /** Any person's message has changed, whether or not it was for the bot or its author has access. */
+  edited?(bot: Bot, message: Edited): Promise<void> | void;
+  /** Anyone's messages are deleted. Most are nothing to the bot, so look before writing. */
+  deleted?(bot: Bot, place: Place, ids: readonly string[]): Promise<void> | void;
   /** Runs on each platform for as long as this process serves it. It must not reject. */
   background?(bot: Bot, signal: AbortSignal): Promise<void>;
   /** Deletes what the feature keeps of a member, within the transaction of `/forget`. */

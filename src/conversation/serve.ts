@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { abortable, repeat, Serial, waitAtMost } from "../base/flow/async.js";
 import { Throttle } from "../base/flow/throttle.js";
-import { fractionOf, type Share } from "../base/place.js";
+import { fractionOf, type Place, type Share } from "../base/place.js";
 import { HOUR, MINUTE, SECOND } from "../base/time/clock.js";
 import { Outbox } from "../delivery/outbox.js";
 import { Pace } from "../delivery/pace.js";
@@ -99,14 +99,25 @@ export function serve(
   const recovered = new Promise<void>((resolve) => {
     openDoors = resolve;
   });
-  const receiveInOrder = (message: Incoming): Promise<void> =>
-    arrivals.run(message.place.channel, async () => {
+  const inOrder = (place: Place, work: () => Promise<void>): Promise<void> =>
+    arrivals.run(place.channel, async () => {
       await abortable(recovered, ending.signal).catch(() => undefined);
-      // A feature's failure must not cost the member an answer.
-      await hear(bot, assignment.features, message, ending.signal).finally(() =>
-        receive(bot, message, ending.signal),
-      );
+      await work();
     });
+  const receiveInOrder = (message: Incoming): Promise<void> =>
+    inOrder(message.place, () =>
+      // A feature's failure must not cost the member an answer.
+      hear(bot, assignment.features, message, ending.signal).finally(() =>
+        receive(bot, message, ending.signal),
+      ),
+    );
+  const tellFeatures = async (tell: (feature: Feature) => Promise<void> | void): Promise<void> => {
+    for (const feature of assignment.features) {
+      await (async (): Promise<void> => tell(feature))().catch(
+        logAs("a feature missed a change to a message"),
+      );
+    }
+  };
   const lookForMissed = (): void =>
     void catchUp(bot, receiveInOrder, ending.signal).catch((err: unknown) => {
       if (!ending.signal.aborted) logAs("could not catch up")(err);
@@ -118,6 +129,10 @@ export function serve(
       assignment.features.flatMap(({ commands }) => commands ?? []),
     ),
     receive: receiveInOrder,
+    edited: (message) =>
+      inOrder(message.place, () => tellFeatures((feature) => feature.edited?.(bot, message))),
+    deleted: (place, ids) =>
+      inOrder(place, () => tellFeatures((feature) => feature.deleted?.(bot, place, ids))),
     aside: (place, write) =>
       bot.outbox.pace.awaitAside(place, ending.signal).then(() => bot.outbox.pace.write(place, write)),
     settled: (place) => bot.queue.settled(place),

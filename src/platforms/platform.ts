@@ -64,6 +64,10 @@ export interface Host {
   readonly commands: readonly CommandSpec[];
   /** Resolves once the message is stored or ignored; rejects if it could not be stored. */
   receive(message: Incoming): Promise<void>;
+  /** A person's message has changed. Like `receive`, and in order with it. Not every platform tells. */
+  edited(message: Edited): Promise<void>;
+  /** Messages are deleted, the bot's own or anyone's. In order with `receive`. Not every platform tells. */
+  deleted(place: Place, ids: readonly string[]): Promise<void>;
   /** Runs a command or a button press. Never rejects. */
   invoke(invocation: Invocation): Promise<CommandReply>;
   suggest(command: string, option: string, typed: string, locale: Locale): Choice[];
@@ -132,6 +136,12 @@ export interface Incoming {
   comesAgainIfNotStored?: boolean;
   /** The language of the member's client or server, if known. */
   locale?: Locale | undefined;
+}
+
+/** A message as it now reads, under the id that it came with. */
+export interface Edited extends Incoming {
+  /** When its author last changed it. Undefined if only the platform has, as by adding a link's preview. */
+  editedAt: number | undefined;
 }
 
 /** Pressing a button invokes a command. Encoded, command and options take at most 64 bytes. */

@@ -1,4 +1,12 @@
-import type { CommandReply, CommandSpec, Host, Incoming, Invocation } from "../../src/platforms/platform.js";
+import type { Place } from "../../src/base/place.js";
+import type {
+  CommandReply,
+  CommandSpec,
+  Edited,
+  Host,
+  Incoming,
+  Invocation,
+} from "../../src/platforms/platform.js";
 
 const text = (en: string) => ({ en, "zh-CN": `简${en}`, "zh-TW": `繁${en}` });
 const command = (name: string, more: Partial<CommandSpec> = {}): CommandSpec => ({
@@ -18,7 +26,13 @@ const COMMANDS = [
 
 /** A host that records what it is told, and does what `script` says. */
 export function recordingHost() {
-  const seen = { received: [] as Incoming[], invoked: [] as Invocation[], failures: [] as Error[] };
+  const seen = {
+    received: [] as Incoming[],
+    edited: [] as Edited[],
+    deleted: [] as [Place, readonly string[]][],
+    invoked: [] as Invocation[],
+    failures: [] as Error[],
+  };
   const script = {
     store: async (_: Incoming): Promise<unknown> => undefined,
     reply: async (_: Invocation): Promise<CommandReply> => ({ messages: [{ text: "done" }], private: false }),
@@ -35,6 +49,8 @@ export function recordingHost() {
       return script.reply(invocation);
     },
     suggest: () => [],
+    edited: async (message) => void seen.edited.push(message),
+    deleted: async (place, ids) => void seen.deleted.push([place, ids]),
     aside: (_place, write) => write(),
     settled: () => script.settled(),
     reconnected: () => {},

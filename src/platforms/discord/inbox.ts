@@ -3,10 +3,12 @@ import {
   Events,
   GatewayDispatchEvents,
   type GatewayMessageCreateDispatchData,
+  type GatewayMessageDeleteBulkDispatchData,
+  type GatewayMessageDeleteDispatchData,
   MessageType,
   Routes,
 } from "discord.js";
-import type { Host } from "../platform.js";
+import type { Host, Incoming } from "../platform.js";
 import { isFromPerson, toIncoming } from "./incoming.js";
 import { cachedChannel, placeOf } from "./places.js";
 import type { Session } from "./session.js";
@@ -28,11 +30,11 @@ export async function fetchReference({ api, log }: Session, message: APIMessage)
   }
 }
 
-/** Returns the listener that hands messages to the host: at once if it can, and in each channel's order. */
-export function createInbox(
+/** Hands messages, their edits and deletions to the host: at once if it can, and in each channel's order. */
+export function listenForMessages(
   session: Session,
-  host: Pick<Host, "receive">,
-): (event: MessageEvent, shard: number) => void {
+  host: Pick<Host, "receive" | "edited" | "deleted">,
+): void {
   const { client, log } = session;
   const waiting = new Map<string, Promise<void>>();
   // A session that is resumed replays what it missed, and only then says so.
@@ -52,27 +54,51 @@ export function createInbox(
       .catch((err: unknown) => log.warn({ err, channel: event.channel_id }, "Could not look up a channel"));
   }
 
-  async function hand(event: MessageEvent, backlog: boolean): Promise<void> {
-    try {
-      const place = placeOf(client, event.channel_id, event.guild_id);
-      const incoming = toIncoming(session, event, place, event.member);
-      if (incoming) await host.receive({ ...incoming, backlog, parentsUnknown: lacksChannel(event) });
-    } catch (err) {
-      log.error({ err, channel: event.channel_id, message: event.id }, "A message could not be accepted");
-    }
-  }
-
-  return (event, shard) => {
-    if (!isFromPerson(event)) return;
-    const backlog = replaying.has(shard);
-    const channel = event.channel_id;
+  function inOrder(channel: string, lookUps: Promise<void>[], hand: () => Promise<void>): void {
+    const handNow = (): void =>
+      void hand().catch((err: unknown) => log.error({ err, channel }, "A message could not be accepted"));
     const earlier = waiting.get(channel);
-    if (!earlier && !lacksChannel(event) && !lacksReference(event)) return void hand(event, backlog);
-
-    const handed = Promise.all([earlier, fetchChannel(event), fetchReference(session, event)]).then(() => {
+    if (!earlier && lookUps.length === 0) {
+      handNow();
+      return;
+    }
+    const handed = Promise.all([earlier, ...lookUps]).then(() => {
       if (waiting.get(channel) === handed) waiting.delete(channel);
-      void hand(event, backlog);
+      handNow();
     });
     waiting.set(channel, handed);
-  };
+  }
+
+  function take(event: MessageEvent, shard: number, hand: (message: Incoming) => Promise<void>): void {
+    // An update may be partial: the id, and a link's preview.
+    if (!event.author || !isFromPerson(event)) return;
+    const backlog = replaying.has(shard);
+    const isWhole = !lacksChannel(event) && !lacksReference(event);
+    inOrder(
+      event.channel_id,
+      isWhole ? [] : [fetchChannel(event), fetchReference(session, event)],
+      async () => {
+        const place = placeOf(client, event.channel_id, event.guild_id);
+        const incoming = toIncoming(session, event, place, event.member);
+        if (incoming) await hand({ ...incoming, backlog, parentsUnknown: lacksChannel(event) });
+      },
+    );
+  }
+
+  function takeDeletion({ channel_id, guild_id, ids }: GatewayMessageDeleteBulkDispatchData): void {
+    inOrder(channel_id, [], async () => host.deleted(placeOf(client, channel_id, guild_id), ids));
+  }
+
+  // Raw events come before discord.js builds its objects, and need no cached channel, member or message.
+  client.ws.on(GatewayDispatchEvents.MessageCreate, (event: MessageEvent, shard: number) =>
+    take(event, shard, (message) => host.receive(message)),
+  );
+  client.ws.on(GatewayDispatchEvents.MessageUpdate, (event: MessageEvent, shard: number) => {
+    const editedAt = event.edited_timestamp ? Date.parse(event.edited_timestamp) : undefined;
+    take(event, shard, (message) => host.edited({ ...message, editedAt }));
+  });
+  client.ws.on(GatewayDispatchEvents.MessageDelete, (event: GatewayMessageDeleteDispatchData) =>
+    takeDeletion({ ...event, ids: [event.id] }),
+  );
+  client.ws.on(GatewayDispatchEvents.MessageDeleteBulk, takeDeletion);
 }

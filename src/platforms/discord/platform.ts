@@ -15,7 +15,7 @@ import { registerCommands } from "./commands.js";
 import { download } from "./download.js";
 import { Gateway } from "./gateway.js";
 import { messagesSince, recentMessages } from "./history.js";
-import { createInbox } from "./inbox.js";
+import { listenForMessages } from "./inbox.js";
 import { handleInteraction } from "./interactions.js";
 import { fetchMembership, fetchParents } from "./look-up.js";
 import { edit, openDirectChat, send } from "./outbox.js";
@@ -136,8 +136,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
 
     const botId = application.bot?.id ?? application.id;
     const session: Session = { client, api, log, applicationId: application.id, botId, readsContent };
-    // Raw events come before discord.js builds its objects, and need no cached channel or member.
-    client.ws.on(GatewayDispatchEvents.MessageCreate, createInbox(session, host));
+    listenForMessages(session, host);
     client.ws.on(GatewayDispatchEvents.InteractionCreate, (event: APIInteraction) => {
       void handleInteraction(session, event, host);
     });

@@ -29,12 +29,13 @@ export class Inbox {
    * and then run: a second /reset after a crash would erase what was said since the first.
    */
   async handle(
-    { message, callback_query: press }: Update,
+    { message, edited_message: edited, callback_query: press }: Update,
     confirm: () => Promise<void>,
     isBacklog: boolean,
   ): Promise<void> {
     const session = this.session;
     if (press) return confirm().then(() => runPress(session, press));
+    if (edited) return this.#receiveEdit(edited, isBacklog);
     const member = message && speakerOf(message);
     if (!message || !member) return;
     const typed = readCommand(session, message);
@@ -63,14 +64,26 @@ export class Inbox {
         const incoming = toIncoming(await whole, member, this.session.me);
         // What waited here for storage to come back is a backlog too.
         const backlog = isBacklog || performance.now() - arrivedAt > MINUTE;
-        if (incoming) await this.#store({ ...incoming, backlog });
+        if (incoming) await this.#store(incoming, () => this.session.host.receive({ ...incoming, backlog }));
       }),
     );
   }
 
+  /** An edited command is not run again. */
+  async #receiveEdit(message: Message, backlog: boolean): Promise<void> {
+    const { host, me } = this.session;
+    const member = speakerOf(message);
+    const incoming = member && !readCommand(this.session, message) && toIncoming([message], member, me);
+    if (!incoming) return;
+    const editedAt = message.edit_date && message.edit_date * SECOND;
+    await this.#conversations.run(incoming.place.channel, () =>
+      this.#store(incoming, () => host.edited({ ...incoming, backlog, editedAt })),
+    );
+  }
+
   /** Outlasts any outage. Only a message that keeps failing while others succeed is given up, or it would block them. */
-  async #store(incoming: Incoming): Promise<void> {
-    const { host, log, stopped } = this.session;
+  async #store(incoming: Incoming, hand: () => Promise<void>): Promise<void> {
+    const { log, stopped } = this.session;
     let storedBefore = 0;
     const waitMs = (err: unknown, failures: number): number | undefined => {
       log.error({ err, message: incoming.id, failures }, "Could not store a message");
@@ -78,7 +91,7 @@ export class Inbox {
       const isHopeless = failures >= FAILURES_OF_A_HOPELESS_MESSAGE && this.#storedCount > storedBefore;
       return isHopeless ? undefined : backoffMs(failures, LONGEST_BACKOFF_MS);
     };
-    await retrying(() => host.receive(incoming), waitMs, stopped);
+    await retrying(hand, waitMs, stopped);
     if (incoming.addressed) this.#storedCount++;
   }
 }

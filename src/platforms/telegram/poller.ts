@@ -79,7 +79,7 @@ export class Poller {
     const updates = await this.api.getUpdates({
       offset: last === undefined ? undefined : last + 1,
       timeout: isAwaited ? 0 : LONG_POLL_SECONDS,
-      allowed_updates: ["message", "callback_query"],
+      allowed_updates: ["message", "edited_message", "callback_query"],
     });
     this.#connected = true;
     // Nothing past a full poll could be fetched while its first update was stuck.

@@ -6,6 +6,7 @@ import { createDiscordPlatform, type DiscordOptions } from "../../../src/platfor
 import type {
   CommandReply,
   CommandSpec,
+  Edited,
   Host,
   Incoming,
   Invocation,
@@ -57,6 +58,8 @@ export async function server(options: ServerOptions = {}) {
 export async function adapter(discord: DiscordServer, options: Partial<DiscordOptions> = {}) {
   const seen = {
     received: [] as Incoming[],
+    edited: [] as Edited[],
+    deleted: [] as [Place, readonly string[]][],
     invoked: [] as Invocation[],
     failures: [] as Error[],
     reconnects: [] as number[],
@@ -78,6 +81,8 @@ export async function adapter(discord: DiscordServer, options: Partial<DiscordOp
         label: `${command} ${option} ${typed} ${locale}`,
         value: `${n}`,
       })),
+    edited: async (message) => void seen.edited.push(message),
+    deleted: async (place, ids) => void seen.deleted.push([place, ids]),
     aside: (_place, write) => write(),
     settled: async () => {},
     reconnected: () => void seen.reconnects.push(Date.now()),

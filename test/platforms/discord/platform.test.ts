@@ -118,3 +118,22 @@ test("the check names each fault with its fix, without a login", async () => {
   });
   expect(discord.identifies).toEqual([]);
 });
+
+test("edits and deletions reach the host, also of messages that are not for the bot", async () => {
+  const { discord, caughtUp, edited, deleted, place } = await connected({ messageContent: true });
+  const [first, second, third] = [discord.say("one"), discord.say("two"), discord.say("three")];
+  discord.addPreview(first, { title: "A page" }, { partial: true });
+  discord.addPreview(second, { title: "A page" });
+  discord.editMessage(first, `${discord.bot.mention} uno`);
+  discord.deleteMessage(first);
+  discord.deleteMessage([second, third]);
+  await caughtUp();
+  expect(edited).toMatchObject([
+    { id: second.id, addressed: false, editedAt: undefined },
+    { id: first.id, text: "uno", addressed: true, editedAt: first.editedAt },
+  ]);
+  expect(deleted).toMatchObject([
+    [{ channel: place.channel, server: place.server }, [first.id]],
+    [{ channel: place.channel }, [second.id, third.id]],
+  ]);
+});

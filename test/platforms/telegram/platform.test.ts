@@ -113,3 +113,15 @@ test("the check reports the token, a webhook and privacy mode, without polling",
   ]);
   expect(telegram.requests.map(({ method }) => method)).not.toContain("getUpdates");
 });
+
+test("an edit reaches the host under the message's id, unless it is of a command", async () => {
+  const { telegram, caughtUp, received, edited, invoked } = await connected();
+  const message = telegram.say("one", { chat: telegram.group });
+  telegram.editMessage(message, "@liao_bot uno");
+  telegram.editMessage(message, "/reset");
+  await caughtUp();
+  expect(edited).toMatchObject([
+    { id: received[0]?.id, text: "uno", addressed: true, editedAt: expect.any(Number) },
+  ]);
+  expect(invoked).toEqual([]);
+});

@@ -75,6 +75,10 @@ export function createCommunity(world: World, gateway: Gateway) {
     return message;
   }
 
+  function tell({ channel }: Message, type: string, data: object) {
+    gateway.dispatch(channel.guild, type, { ...data, channel_id: channel.id, guild_id: channel.guild?.id });
+  }
+
   const home = addGuild();
   const general = addChannel({ name: "general" });
 
@@ -135,6 +139,23 @@ export function createCommunity(world: World, gateway: Gateway) {
     ask: (content: string, options?: SayOptions) => say(`${world.bot.mention} ${content}`, options),
     /** Sends a message's event again. */
     replay: (message: Message) => gateway.dispatchMessage(message),
-    deleteMessage: (message: Message) => world.remove(message),
+    editMessage(message: Message, content: string) {
+      Object.assign(message, { content, editedAt: Date.now() });
+      gateway.dispatchMessage(message, "MESSAGE_UPDATE");
+    },
+    /** Discord's own update of a message. It may send only what has changed. */
+    addPreview(message: Message, embed: object, { partial = false } = {}) {
+      message.embeds.push(embed);
+      if (partial) tell(message, "MESSAGE_UPDATE", { id: message.id, embeds: message.embeds });
+      else gateway.dispatchMessage(message, "MESSAGE_UPDATE");
+    },
+    /** Several at once are a bulk deletion. With `silent` no bot is told, as if the event were lost. */
+    deleteMessage(messages: Message | Message[], { silent = false } = {}) {
+      const all = [messages].flat();
+      for (const message of all) world.remove(message);
+      if (!all[0] || silent) return;
+      if (all.length === 1) tell(all[0], "MESSAGE_DELETE", { id: all[0].id });
+      else tell(all[0], "MESSAGE_DELETE_BULK", { ids: all.map(({ id }) => id) });
+    },
   };
 }

@@ -138,7 +138,7 @@ export function messageJson(world: World, message: Message, view: View): Record<
     author: userJson(message.author),
     ...contentJson(world, message, visible),
     timestamp,
-    edited_timestamp: null,
+    edited_timestamp: message.editedAt ? new Date(message.editedAt).toISOString() : null,
     mentions: [...users].map((user) => ({ ...userJson(user), member: guild && memberJson(guild, user) })),
     mention_roles: mentions.roles,
     mention_everyone: mentions.everyone,

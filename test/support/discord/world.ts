@@ -86,6 +86,7 @@ export interface Message {
   author: User;
   content: string;
   sentAt: number;
+  editedAt?: number;
   /** The first text and every edit. */
   versions: { content: string; at: number }[];
   files: StoredFile[];

@@ -93,6 +93,11 @@ export async function startTelegramServer(options: TelegramOptions = {}) {
     /** Mentions the bot in the group. */
     ask: (text: string, saying: Saying = {}) => say(`@${bot.username} ${text}`, { chat: group, ...saying }),
 
+    editMessage(message: Message, text: string) {
+      Object.assign(message, { text, entities: findEntities(text) });
+      const edit_date = Math.floor(Date.now() / 1000);
+      if (reachesBot(message)) world.push({ edited_message: { ...world.json(message), edit_date } });
+    },
     addTopic(chat = group, from = owner) {
       const opening = world.addMessage({ chat, from, extra: { forum_topic_created: { name: "Topic" } } });
       chat.topics.set(opening.id, opening);
