@@ -1,14 +1,7 @@
 import { z } from "zod";
+import { FILE_PROBLEMS } from "./problem.js";
 
-const problemSchema = z.enum([
-  "too_many",
-  "too_large",
-  "download_failed",
-  "unsupported",
-  "unreadable",
-  "no_text",
-  "encrypted",
-]);
+const problemSchema = z.enum(["too_many", "download_failed", ...FILE_PROBLEMS]);
 
 /** A file as it was read on receipt, so that history never depends on a link. */
 export const attachmentSchema = z.discriminatedUnion("kind", [
@@ -18,7 +11,13 @@ export const attachmentSchema = z.discriminatedUnion("kind", [
     mediaType: z.enum(["image/jpeg", "image/png", "image/gif", "image/webp"]),
     base64: z.string(),
   }),
-  z.object({ kind: z.literal("text"), name: z.string(), text: z.string(), truncated: z.boolean() }),
+  z.object({
+    kind: z.literal("text"),
+    name: z.string(),
+    text: z.string(),
+    truncated: z.boolean(),
+    unreadPages: z.array(z.number()).optional(),
+  }),
   z.object({ kind: z.literal("refused"), name: z.string(), problem: problemSchema }),
 ]);
 

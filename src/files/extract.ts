@@ -1,6 +1,8 @@
 import { head, wellFormed } from "../base/text/clip.js";
-import { decodeText } from "../base/text/decode.js";
+import { decodeDeclared } from "./declared-encoding.js";
+import { isGarbled } from "./garbled.js";
 import { type Extraction, refused } from "./problem.js";
+import type { DocumentRequest } from "./readers.js";
 
 export interface ExtractionLimits {
   characters: number;
@@ -9,32 +11,61 @@ export interface ExtractionLimits {
   sender?: string | undefined;
 }
 
+/** What a name or a web server says of a file. It counts only if the content turns out to be text. */
+export interface Hints {
+  format?: "html" | "csv";
+  encoding?: string;
+}
+
 const MAX_BYTES_PER_CHARACTER = 4;
 const OFFICE_97_SIGNATURE = "\xD0\xCF\x11\xE0";
+const OFFICE_PARTS = ["word/document", "xl/workbook", "ppt/presentation"];
 
-/** The text of a PDF, a Word document or a text file, whichever the content turns out to be. */
-export async function extractText(bytes: Uint8Array, limits: ExtractionLimits): Promise<Extraction> {
-  const found = await findText(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), limits);
+/** The text of a PDF, an Office document or a text file, whichever the content turns out to be. */
+export async function extractText(
+  bytes: Uint8Array,
+  limits: ExtractionLimits,
+  hints: Hints = {},
+): Promise<Extraction> {
+  const found = await findText(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), limits, hints);
   if (found.kind === "refused") return found;
   const text = wellFormed(head(found.text, limits.characters));
   if (!/\S/.test(text)) return refused("no_text");
-  return { kind: "text", text, truncated: found.truncated || found.text.length > limits.characters };
+  if (isGarbled(text)) return refused("garbled");
+  return { ...found, text, truncated: found.truncated || found.text.length > limits.characters };
 }
 
-async function findText(bytes: Buffer, limits: ExtractionLimits): Promise<Extraction> {
+/** Whether text starts as a web page does. Many a "spreadsheet" that a web site exports is one. */
+export function isWebPage(text: string): boolean {
+  const start = text.slice(0, 2000).replace(/<\?xml[^>]*>|<!--.*?-->/gs, "");
+  return /^\s*<(?:!doctype html|html|head|meta|body|table)[\s>]/i.test(start);
+}
+
+async function findText(
+  bytes: Buffer,
+  limits: ExtractionLimits,
+  { format, encoding }: Hints,
+): Promise<Extraction> {
+  const parseAs = (format: DocumentRequest["format"]): Promise<Extraction> =>
+    parse({ format, bytes, encoding, characters: limits.characters }, limits);
   const start = bytes.toString("latin1", 0, 1024);
   if (/^(?:\xEF\xBB\xBF)?%PDF-\d/m.test(start) && (start.startsWith("%PDF") || endsAsPdf(bytes))) {
-    return parse("pdf", bytes, limits);
+    return parseAs("pdf");
   }
   if (start.startsWith("PK\x03\x04")) {
-    return bytes.includes("word/document") ? parse("word", bytes, limits) : refused("unsupported");
+    return OFFICE_PARTS.some((part) => bytes.includes(part)) ? parseAs("office") : refused("unsupported");
   }
   if (start.startsWith(OFFICE_97_SIGNATURE)) {
-    // Word wraps a document that has a password in its old container format.
-    return refused(bytes.includes("EncryptedPackage", 0, "utf16le") ? "encrypted" : "unsupported");
+    const has = (stream: string): boolean => bytes.includes(Buffer.from(`${stream}\0`, "utf16le"));
+    // Office wraps a document that has a password in its old container format.
+    if (has("EncryptedPackage")) return refused("encrypted");
+    if (has("WordDocument") || has("PowerPoint Document")) return refused("old_format");
+    return has("Workbook") || has("Book") ? parseAs("xls") : refused("unsupported");
   }
+  if (start.startsWith("{\\rtf")) return refused("old_format");
+  if (format !== undefined) return parseAs(format);
   const enough = startOf(bytes, (limits.characters + 2) * MAX_BYTES_PER_CHARACTER);
-  const text = decodeText(enough);
+  const text = decodeDeclared(enough, encoding);
   if (text === undefined) return refused("unsupported");
   return { kind: "text", text, truncated: enough.length < bytes.length };
 }
@@ -50,12 +81,8 @@ function endsAsPdf(bytes: Buffer): boolean {
   return bytes.subarray(-32).includes("%%EOF");
 }
 
-async function parse(format: "pdf" | "word", bytes: Buffer, limits: ExtractionLimits): Promise<Extraction> {
+async function parse(request: DocumentRequest, { timeoutMs, sender }: ExtractionLimits): Promise<Extraction> {
   const { parseInIsolation } = await import("./parser-pool.js");
-  const found = await parseInIsolation(
-    { format, bytes, characters: limits.characters },
-    limits.timeoutMs,
-    limits.sender,
-  );
+  const found = await parseInIsolation(request, timeoutMs, sender);
   return found.kind === "images" ? refused("unsupported") : found;
 }

@@ -1,12 +1,13 @@
 import { SECOND } from "../base/time/clock.js";
-import { type ExtractionLimits, extractText } from "./extract.js";
+import { type ExtractionLimits, extractText, isWebPage } from "./extract.js";
 import { fitsModels, MAX_SOURCE_PIXELS, type Size } from "./image-size.js";
-import { type Image, type Inspection, refused } from "./problem.js";
+import { type Extraction, type Image, type Inspection, refused } from "./problem.js";
 
 const MAX_FILE_BYTES = 50 * 2 ** 20;
 const MAX_UNTOUCHED_IMAGE_BYTES = 500_000;
 /** The marks of EXIF, XMP, IPTC and PNG's notes, which can hold a place, a name or a rotation. */
 const METADATA = /Exif\0|eXIf|EXIF|xmpmeta|Photoshop 3\.0|tEXt|iTXt|zTXt/;
+const MAX_SOURCE_CHARACTERS = 20_000;
 const LIMITS: ExtractionLimits = { characters: 400_000, timeoutMs: 20 * SECOND };
 
 interface ImageFormat {
@@ -46,8 +47,19 @@ export async function inspectFile(bytes: Uint8Array, sender?: string): Promise<I
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const format = IMAGE_FORMATS.find(({ signature }) => signature.test(buffer.toString("hex", 0, 12)));
   return format === undefined
-    ? extractText(bytes, { ...LIMITS, sender })
+    ? inspectDocument(bytes, { ...LIMITS, sender })
     : inspectImage(buffer, format, sender);
+}
+
+/** A web page may be sent for what it says or for its code, so a short one is given both ways. */
+async function inspectDocument(bytes: Uint8Array, limits: ExtractionLimits): Promise<Extraction> {
+  const source = await extractText(bytes, limits);
+  if (source.kind === "refused" || !isWebPage(source.text)) return source;
+  const page = await extractText(bytes, limits, { format: "html" });
+  if (page.kind === "refused") return source;
+  const isCode = source.text.length <= MAX_SOURCE_CHARACTERS;
+  const rest = isCode ? `[The page's source follows.]\n${source.text}` : "[The page's source is left out.]";
+  return { ...page, text: `${page.text}\n\n${rest}` };
 }
 
 async function inspectImage(

@@ -1,11 +1,9 @@
 // The program that parser-pool.ts starts. Its main thread parses; a second thread watches over it.
 import { isMainThread, Worker } from "node:worker_threads";
-import { type Inspection, refused } from "./problem.js";
+import { type FileProblem, type Inspection, Refusal, refused } from "./problem.js";
+import { type DocumentRequest, read } from "./readers.js";
 
-export type ParseRequest =
-  | { format: "image"; bytes: Uint8Array }
-  /** Parsing may stop once it has more than `characters`. */
-  | { format: "pdf" | "word"; bytes: Uint8Array; characters: number };
+export type ParseRequest = DocumentRequest | { format: "image"; bytes: Uint8Array };
 
 export interface ParseReply {
   extraction: Inspection;
@@ -18,15 +16,17 @@ const WATCH_EVERY_MS = 20;
 async function parse(request: ParseRequest): Promise<Inspection> {
   try {
     if (request.format === "image") return await (await import("./image.js")).shrinkImage(request.bytes);
-    const { format, bytes, characters } = request;
-    const text =
-      format === "pdf"
-        ? await (await import("./pdf.js")).pdfToText(bytes, characters)
-        : await (await import("./word.js")).wordToText(bytes);
-    return { kind: "text", text: text.slice(0, characters + 1), truncated: text.length > characters };
+    const { text, unreadPages = [] } = await read(request);
+    const kept = { text: text.slice(0, request.characters + 1), truncated: text.length > request.characters };
+    return { kind: "text", ...kept, ...(unreadPages.length > 0 && { unreadPages }) };
   } catch (error) {
-    return refused(error instanceof Error && error.name === "PasswordException" ? "encrypted" : "unreadable");
+    return refused(problemOf(error));
   }
+}
+
+function problemOf(error: unknown): FileProblem {
+  if (error instanceof Refusal) return error.problem;
+  return /^PasswordException|password-protected/.test(String(error)) ? "encrypted" : "unreadable";
 }
 
 function serve(): void {

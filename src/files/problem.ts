@@ -1,10 +1,26 @@
 import type { ImageBlock } from "../models/messages.js";
 
 /** Why a file gave no text. */
-export type FileProblem = "unsupported" | "too_large" | "unreadable" | "no_text" | "encrypted";
+export const FILE_PROBLEMS = [
+  "unsupported",
+  "old_format",
+  "too_large",
+  "unreadable",
+  "unclosed_quote",
+  "no_text",
+  "garbled",
+  "encrypted",
+] as const;
+export type FileProblem = (typeof FILE_PROBLEMS)[number];
+
+export interface Reading {
+  text: string;
+  /** Pages or slides, counted from 1, that are pictures or garbled. */
+  unreadPages?: number[];
+}
 
 export type Extraction =
-  { kind: "text"; text: string; truncated: boolean } | { kind: "refused"; problem: FileProblem };
+  ({ kind: "text"; truncated: boolean } & Reading) | { kind: "refused"; problem: FileProblem };
 
 export interface Image {
   mediaType: ImageBlock["mediaType"];
@@ -16,4 +32,21 @@ export type Inspection = Extraction | { kind: "images"; images: Image[] };
 
 export function refused(problem: FileProblem): Extraction {
   return { kind: "refused", problem };
+}
+
+/** How a reader gives up from deep inside a file. */
+export class Refusal extends Error {
+  constructor(readonly problem: FileProblem) {
+    super(`The file is refused: ${problem}.`);
+  }
+}
+
+/** "2-4, 7", and an ellipsis after the first ten runs. */
+export function listPages(pages: readonly number[]): string {
+  const all = new Set(pages);
+  const ends = pages.filter((page) => !all.has(page + 1));
+  const runs = pages
+    .filter((page) => !all.has(page - 1))
+    .map((start, at) => (start === ends[at] ? `${start}` : `${start}-${ends[at]}`));
+  return runs.slice(0, 10).join(", ") + (runs.length > 10 ? "…" : "");
 }

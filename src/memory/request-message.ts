@@ -1,5 +1,6 @@
 import { element } from "../agent/framing.js";
 import type { Attachment, AttachmentProblem } from "../files/attachment.js";
+import { listPages } from "../files/problem.js";
 import type { Message, UserBlock } from "../models/messages.js";
 import { estimateTokens, headTokens, IMAGE_TOKENS } from "../models/tokens.js";
 import type { Request } from "../turn/turn.js";
@@ -7,6 +8,7 @@ import type { Request } from "../turn/turn.js";
 /** Something the member sent that the model did not get. */
 export type Omission =
   | { kind: "cut"; name: string | undefined; kept: number }
+  | { kind: "pages"; name: string; pages: string }
   | { kind: "file"; name: string; problem: AttachmentProblem | "no_room" | "rejected" | "unseen" };
 
 export interface RenderedRequest {
@@ -61,7 +63,11 @@ export function renderRequest(
     const evenShare = room / (later.length + 1);
     const keptFree = later.reduce((sum, other) => sum + needOf(other, evenShare), 0);
     const text = fit(file.text, Math.max(evenShare, room - keptFree), name, file.truncated);
-    return [{ type: "text", text: element("file", { name }, text) }];
+    if (file.unreadPages === undefined) return [{ type: "text", text: element("file", { name }, text) }];
+    const pages = listPages(file.unreadPages);
+    omissions.push({ kind: "pages", name, pages });
+    const note = `[Pages that are pictures or garbled, and could not be read: ${pages}.]`;
+    return [{ type: "text", text: element("file", { name }, `${note}\n${text}`) }];
   });
 
   const text = [...quotes, own].join("\n");

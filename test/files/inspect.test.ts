@@ -1,9 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { extractText } from "../../src/files/extract.js";
-import { htmlToText } from "../../src/files/html.js";
 import { inspectFile } from "../../src/files/inspect.js";
-import { docx, pdf, zip } from "../support/documents.js";
+import { docx, pdf, zip, zipOf } from "../support/documents.js";
 import { encode } from "../support/encode.js";
+
+const office97 = (stream: string) =>
+  Buffer.concat([Buffer.from("d0cf11e0a1b11ae1", "hex"), Buffer.from(`${stream}\0`, "utf16le")]);
 
 describe("inspectFile", () => {
   it.each([
@@ -18,6 +20,12 @@ describe("inspectFile", () => {
   });
 
   it.each([
+    ["a bomb", zip("word/document.xml", " ".repeat(20_000_000)), "too_large"],
+    ["a bomb that lies", zipOf({ "word/document.xml": " ".repeat(20_000_000) }, 100), "unreadable"],
+    ["an old Word document", office97("WordDocument"), "old_format"],
+    ["old slides", office97("PowerPoint Document"), "old_format"],
+    ["a locked Office file", office97("EncryptedPackage"), "encrypted"],
+    ["text that was decoded wrongly before", Buffer.from("锟斤拷锟斤拷 1 \uFFFD\uFFFD"), "garbled"],
     ["an archive", zip("a.txt", "a"), "unsupported"],
     ["a program", Buffer.from(`7f454c46020101${"00".repeat(57)}`, "hex"), "unsupported"],
     ["an empty file", Buffer.alloc(0), "no_text"],
@@ -27,6 +35,25 @@ describe("inspectFile", () => {
     ["a damaged Word document", docx("a", "b").subarray(0, 80), "unreadable"],
   ])("refuses %s", async (_name, bytes, problem) => {
     expect(await inspectFile(bytes)).toEqual({ kind: "refused", problem });
+  });
+
+  it("gives a web page as it reads, and a short one's source too", async () => {
+    const page = "<!DOCTYPE html><p><s>$9</s> $7";
+    expect(await inspectFile(Buffer.from(page))).toMatchObject({
+      text: `~~$9~~ $7\n\n[The page's source follows.]\n${page}`,
+    });
+    expect(await inspectFile(Buffer.from(`${page}<script>${"x();".repeat(9000)}</script>`))).toMatchObject({
+      text: "~~$9~~ $7\n\n[The page's source is left out.]",
+    });
+  });
+
+  it.each([
+    ["the server", encode("<p>價", "big5"), "Big5"],
+    ["the page", encode('<meta charset="gb2312"><p>價', "gbk"), undefined],
+    ["nobody, if it is UTF-8 after all", Buffer.from("<p>價"), "gbk"],
+  ])("takes a page's encoding from %s", async (_name, bytes, encoding) => {
+    const limits = { characters: 100, timeoutMs: 20_000 };
+    expect(await extractText(bytes, limits, { format: "html", encoding })).toMatchObject({ text: "價" });
   });
 
   it("cuts long text", async () => {
@@ -40,20 +67,5 @@ describe("inspectFile", () => {
       kind: "refused",
       problem: "too_large",
     });
-  });
-});
-
-describe("htmlToText", () => {
-  it("keeps what a reader sees, with its structure", () => {
-    const html =
-      "<style>p{}</style><H2>Fees &amp; <b>tax</b></H2><script>x()</script><p>开<b>发票</b>\n now" +
-      "<ul><li>one<li>two</ul><table><tr><td><p>a</p><td>b<tr><td>c<td>d</table><pre># x</pre>";
-    expect(htmlToText(html)).toBe(
-      "## Fees & tax\n\n开发票 now\n\n- one\n- two\n\na | b\nc | d\n\n```\n# x\n```",
-    );
-  });
-
-  it("refuses endless nesting", () => {
-    expect(() => htmlToText("<div>".repeat(6000))).toThrow(/nested/);
   });
 });

@@ -24,25 +24,58 @@ export function pdf(text: string, { locked = false } = {}): Buffer {
   return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R${lock}>>\n%%EOF\n`);
 }
 
+/** A page for each content stream, with the font /F and the image /I. Annotations go on the first. */
+export function pdfOfPages(contents: string[], annotations = ""): Buffer {
+  const stream = (keys: string, data: string) =>
+    `<<${keys}/Length ${data.length}>>\nstream\n${data}\nendstream`;
+  const objects = [
+    "<</Type/Catalog/Pages 2 0 R>>",
+    `<</Type/Pages/Kids[${contents.map((_, at) => `${5 + 2 * at} 0 R`).join(" ")}]/Count ${contents.length}>>`,
+    "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+    stream("/Subtype/Image/Width 2/Height 2/ColorSpace/DeviceGray/BitsPerComponent 8", "abcd"),
+    ...contents.flatMap((content, at) => [
+      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents ${6 + 2 * at} 0 R/Annots[${at === 0 ? annotations : ""}]` +
+        "/Resources<</Font<</F 3 0 R>>/XObject<</I 4 0 R>>>>>>",
+      stream("", content),
+    ]),
+  ];
+  const body = objects.map((object, at) => `${at + 1} 0 obj\n${object}\nendobj\n`).join("");
+  return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`, "latin1");
+}
+
+export const SCANNED_PAGE = "q 612 0 0 792 0 0 cm /I Do Q BT /F 8 Tf 50 20 Td (Scanned by phone) Tj ET";
+
+export function printed(text: string | Buffer, x = 50, y = 700): string {
+  return `BT /F 12 Tf ${x} ${y} Td <${Buffer.from(text).toString("hex")}> Tj ET `;
+}
+
 /** An archive of one file. */
 export function zip(name: string, content: string): Buffer {
-  const data = deflateRawSync(content);
-  const entry = Buffer.alloc(26);
-  entry.writeUInt16LE(20, 0);
-  entry.writeUInt16LE(8, 4);
-  entry.writeUInt32LE(crc32(content), 10);
-  entry.writeUInt32LE(data.length, 14);
-  entry.writeUInt32LE(Buffer.byteLength(content), 18);
-  entry.writeUInt16LE(name.length, 22);
-  const local = Buffer.concat([Buffer.from("PK\x03\x04"), entry, Buffer.from(name), data]);
-  const central = Buffer.concat([
-    Buffer.from("PK\x01\x02\x14\0"),
-    entry,
-    Buffer.alloc(14),
-    Buffer.from(name),
-  ]);
+  return zipOf({ [name]: content });
+}
+
+/** With `claimedSize`, every entry lies about what it unpacks to. */
+export function zipOf(files: Record<string, string>, claimedSize?: number): Buffer {
+  let local = Buffer.alloc(0);
+  let central = Buffer.alloc(0);
+  for (const [name, content] of Object.entries(files)) {
+    const data = deflateRawSync(content);
+    const entry = Buffer.alloc(26);
+    entry.writeUInt16LE(20, 0);
+    entry.writeUInt16LE(8, 4);
+    entry.writeUInt32LE(crc32(content), 10);
+    entry.writeUInt32LE(data.length, 14);
+    entry.writeUInt32LE(claimedSize ?? Buffer.byteLength(content), 18);
+    entry.writeUInt16LE(name.length, 22);
+    const place = Buffer.alloc(14);
+    place.writeUInt32LE(local.length, 10);
+    local = Buffer.concat([local, Buffer.from("PK\x03\x04"), entry, Buffer.from(name), data]);
+    central = Buffer.concat([central, Buffer.from("PK\x01\x02\x14\0"), entry, place, Buffer.from(name)]);
+  }
   const end = Buffer.alloc(22);
-  end.write("PK\x05\x06\0\0\0\0\x01\0\x01\0");
+  end.write("PK\x05\x06");
+  end.writeUInt16LE(Object.keys(files).length, 8);
+  end.writeUInt16LE(Object.keys(files).length, 10);
   end.writeUInt32LE(central.length, 12);
   end.writeUInt32LE(local.length, 16);
   return Buffer.concat([local, central, end]);

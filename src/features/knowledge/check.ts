@@ -38,7 +38,7 @@ function summarize(folder: string, { files, passages, isCurrent }: KnowledgeStat
     return { status: "warning", detail: `${detail} so far.`, fix };
   }
   if (files > 0) return { status: "ok", detail: `${detail}.` };
-  return { status: "warning", detail: `${detail}.`, fix: "Add Markdown, text, HTML, PDF or Word files." };
+  return { status: "warning", detail: `${detail}.`, fix: "Add Markdown, text, HTML, PDF or Office files." };
 }
 
 function nameSkipped({ skipped }: KnowledgeStatus): Finding[] {

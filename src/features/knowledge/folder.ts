@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { extname, isAbsolute, join, relative, sep } from "node:path";
 import { MINUTE } from "../../base/time/clock.js";
-import { type ExtractionLimits, extractText } from "../../files/extract.js";
-import { htmlToText } from "../../files/html.js";
-import type { FileProblem } from "../../files/problem.js";
+import { type ExtractionLimits, extractText, type Hints, isWebPage } from "../../files/extract.js";
+import { type FileProblem, listPages, type Reading } from "../../files/problem.js";
 
 const MAX_FILE_BYTES = 50 * 2 ** 20;
 const MAX_DEPTH = 32;
@@ -11,13 +10,21 @@ const MAX_ENTRIES = 200_000;
 const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MINUTE };
 
 const HTML = /^\.(?:html?|xhtml)$/i;
-const READABLE = /^\.(?:md|markdown|mdx|txt|text|rst|adoc|csv|tsv|html?|xhtml|pdf|docx)$/i;
+const TABLE = /^\.(?:csv|tsv)$/i;
+/** Web sites export HTML or tab-separated text under these names. */
+const OLD_OFFICE = /^\.(?:xls|doc)$/i;
+const READABLE =
+  /^\.(?:md|markdown|mdx|txt|text|rst|adoc|csv|tsv|html?|xhtml|pdf|doc[xm]?|xls[xmb]?|ppt[xm]?|rtf)$/i;
 /** Hidden files, editors' leftovers and the assets of pages, which nobody expects to be searched. */
 const IGNORED =
   /^\.|^~\$|~$|^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini)$|\.(?:png|jpe?g|gif|webp|svg|ico|css|woff2?|ttf|tmp|swp)$/i;
 
 const REASONS: Record<FileProblem, string> = {
-  unsupported: "it is not Markdown, text, HTML, PDF or Word (.docx); convert it or check its extension",
+  unsupported:
+    "it is not Markdown, text, HTML, PDF, Word, Excel or PowerPoint; convert it or check its extension",
+  old_format: "it is in an old format; save it as .docx, .pptx or PDF",
+  unclosed_quote: "a value starts with a quotation mark that is never closed; close or remove it",
+  garbled: "its text comes out garbled; save it again as UTF-8 or, if it is a PDF, run OCR on it",
   too_large: "it is over 50 MiB, or takes too much time or memory to read; split it",
   unreadable: "it is damaged; save it again",
   no_text: "it is empty, or a scan that needs OCR first",
@@ -90,15 +97,27 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
   return scan;
 }
 
-export async function readDocument(folder: string, file: string): Promise<{ text: string } | SkippedFile> {
+export async function readDocument(folder: string, file: string): Promise<Reading | SkippedFile> {
   try {
-    const extraction = await extractText(readFileSync(join(folder, file)), LIMITS);
+    const bytes = readFileSync(join(folder, file));
+    const extraction = await extractText(bytes, LIMITS, { format: formatOf(extname(file), bytes) });
     if (extraction.kind === "refused") return { file, reason: REASONS[extraction.problem] };
-    const text = HTML.test(extname(file)) ? htmlToText(extraction.text) : extraction.text;
-    return text === "" ? { file, reason: REASONS.no_text } : { text };
+    return extraction.truncated ? { file, reason: REASONS.too_large } : extraction;
   } catch (error) {
     return { file, reason: reasonOf(error) };
   }
+}
+
+/** The pages of an indexed file that are missing from the index. */
+export function skippedPages(file: string, pages: readonly number[]): SkippedFile {
+  const label = `${file} (${pages.length === 1 ? "page" : "pages"} ${listPages(pages)})`;
+  return { file: label, reason: "that part is a picture or garbled, and needs OCR; the rest is indexed" };
+}
+
+function formatOf(extension: string, bytes: Buffer): Hints["format"] {
+  if (OLD_OFFICE.test(extension) && isWebPage(bytes.toString("utf8", 0, 2000))) return "html";
+  if (HTML.test(extension)) return "html";
+  return TABLE.test(extension) || extension.toLowerCase() === ".xls" ? "csv" : undefined;
 }
 
 function reasonOf(error: unknown): string {

@@ -1,6 +1,7 @@
 import { closeSync, openSync, realpathSync, rmSync } from "node:fs";
+import type { Reading } from "../../files/problem.js";
 import { IndexCache, type Segment } from "./cache.js";
-import { readDocument, type SkippedFile, scanFolder } from "./folder.js";
+import { readDocument, type SkippedFile, scanFolder, skippedPages } from "./folder.js";
 import { splitIntoPassages } from "./passages.js";
 import type { SegmentView } from "./searcher.js";
 import { type Part, POSTING_BYTES, readPassage } from "./segment.js";
@@ -68,7 +69,7 @@ export class Indexer {
       status: {
         files: indexed.size,
         passages: holdings.reduce((sum, holding) => sum + livePassages(holding), 0),
-        skipped: [...skipped, ...failures],
+        skipped: [...skipped, ...failures, ...holdings.flatMap(unreadPagesOf)],
         isCurrent: waiting().length === 0,
       },
     };
@@ -79,7 +80,7 @@ export class Indexer {
     for (const file of files) {
       const stamp = stamps.get(file) ?? "";
       const document = await readDocument(this.folder, file);
-      if ("text" in document) addFile(writer, file, stamp, document.text);
+      if ("text" in document) addFile(writer, file, stamp, document);
       else this.#failures.set(file, { ...document, stamp });
       if (performance.now() > deadline) break;
     }
@@ -125,7 +126,7 @@ function takeStock(
   return { holdings, indexed };
 }
 
-function addFile(writer: SegmentWriter, file: string, stamp: string, text: string): void {
+function addFile(writer: SegmentWriter, file: string, stamp: string, { text, unreadPages }: Reading): void {
   let number = 0;
   let texts: string[] = [];
   for (const passage of splitIntoPassages(text)) {
@@ -135,7 +136,7 @@ function addFile(writer: SegmentWriter, file: string, stamp: string, text: strin
     }
     texts.push(passage);
   }
-  writer.add({ file, stamp, number, isLast: true }, texts);
+  writer.add({ file, stamp, number, isLast: true, unreadPages }, texts);
 }
 
 /** Whatever a crash or another process makes this lose is read from the folder again. */
@@ -162,6 +163,10 @@ function moveLiveParts({ segment, live }: Holding, writer: SegmentWriter): void 
 function isSmall({ bucketOffsets, lengths }: Segment): boolean {
   const postings = (bucketOffsets.at(-1) ?? 0) / POSTING_BYTES;
   return postings < SEGMENT_POSTINGS / 4 && lengths.length < SEGMENT_PASSAGES / 4;
+}
+
+function unreadPagesOf({ live }: Holding): SkippedFile[] {
+  return live.flatMap(({ file, unreadPages }) => (unreadPages ? [skippedPages(file, unreadPages)] : []));
 }
 
 function livePassages({ live }: Holding): number {

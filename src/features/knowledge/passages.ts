@@ -1,10 +1,22 @@
 import { clip, head } from "../../base/text/clip.js";
+import { countHeaderLines, isRow } from "../../files/table.js";
 
 /** About 2,000 letters or 670 Han characters, which say about as much as each other. */
 const MAX_PASSAGE_BYTES = 2000;
 const MAX_HEADING_CHARACTERS = 120;
 /** Where to cut a long section, best first: paragraphs, sentences, lines, clauses, words. */
 const BREAKS = [/\n[ \t]*\n/g, /[。！？][”’」』）]?|[.!?]["'”’)]?\s/g, /\n/g, /[，；、]|[,;]\s/g, /\s/g];
+const TABLE_BREAKS = [/\n[ \t]*\n/g, /\n/g, ...BREAKS];
+/** However wide the header, this much is left for rows. */
+const MIN_ROW_BYTES = 700;
+const MAX_HEADER_CHARACTERS = 1200;
+
+interface Table {
+  start: number;
+  /** Where the header ends. */
+  rowsStart: number;
+  end: number;
+}
 
 interface Heading {
   level: number;
@@ -62,24 +74,63 @@ function headingOf(level: number, title: string): Heading {
   return { level, title: clip(title.trim(), MAX_HEADING_CHARACTERS).replace(/\s+#+$/, "") };
 }
 
+/** A table is cut between rows, and each later piece of it starts with its header again. */
 function* cutToSize(body: string): Generator<string> {
-  let rest = body;
-  while (rest !== "") {
-    const end = endOfPiece(rest);
-    yield rest.slice(0, end).trim();
-    rest = rest.slice(end).trimStart();
+  const tables = findTables(body);
+  let table = tables.next().value;
+  let start = 0;
+  while (start < body.length) {
+    while (table && table.end <= start) table = tables.next().value;
+    const rest = body.slice(start);
+    let header = "";
+    let length: number;
+    if (table && table.start <= start) {
+      const whole = body.slice(table.start, table.rowsStart);
+      if (start >= table.rowsStart) header = `${clip(whole.trim(), MAX_HEADER_CHARACTERS)}\n`;
+      length = endOfPiece(
+        rest,
+        Math.max(MIN_ROW_BYTES, MAX_PASSAGE_BYTES - Buffer.byteLength(header)),
+        TABLE_BREAKS,
+      );
+    } else length = endOfPiece(rest, MAX_PASSAGE_BYTES, BREAKS);
+
+    // A table that would be cut starts a piece of its own.
+    while (table && table.end <= start + length) table = tables.next().value;
+    if (table && table.start > start && table.start < start + length) length = table.start - start;
+    yield header + rest.slice(0, length).trim();
+    start = body.length - rest.slice(length).trimStart().length;
+  }
+}
+
+/** Runs of three or more rows, outside code. */
+function* findTables(body: string): Generator<Table, undefined> {
+  let lines: string[] = [];
+  let start = 0;
+  let isCode = false;
+  for (const { 0: line, index } of `${body}\n`.matchAll(/^.*$/gm)) {
+    if (/^ {0,3}```[^`]*$/.test(line)) isCode = !isCode;
+    if (!isCode && isRow(line)) {
+      if (lines.length === 0) start = index;
+      lines.push(line);
+      continue;
+    }
+    if (lines.length >= 3) {
+      const rowsStart = start + lines.slice(0, countHeaderLines(lines)).join("\n").length;
+      yield { start: start + (lines[0]?.search(/\S/) ?? 0), rowsStart, end: index - 1 };
+    }
+    lines = [];
   }
 }
 
 const encoder = new TextEncoder();
 const scratch = new Uint8Array(MAX_PASSAGE_BYTES);
 
-function endOfPiece(text: string): number {
-  const fitting = encoder.encodeInto(head(text, MAX_PASSAGE_BYTES), scratch).read;
+function endOfPiece(text: string, maxBytes: number, breaks: readonly RegExp[]): number {
+  const fitting = encoder.encodeInto(head(text, maxBytes), scratch.subarray(0, maxBytes)).read;
   if (fitting === text.length) return fitting;
   // Two even pieces read better than a full one and a stub.
   const window = head(text, Math.min(fitting, Math.ceil(text.length * 0.7)));
-  for (const pattern of BREAKS) {
+  for (const pattern of breaks) {
     const last = [...window.matchAll(pattern)].at(-1);
     if (last !== undefined && last.index > window.length / 4) return last.index + last[0].length;
   }

@@ -31,9 +31,9 @@ export class SegmentWriter {
   constructor(private readonly directory: string) {}
 
   add(label: PartLabel, texts: readonly string[]): void {
-    const { file, stamp, number, isLast } = label;
+    const { file, stamp, number, isLast, unreadPages } = label;
     const firstPassage = this.#records.length;
-    this.#parts.push({ file, stamp, number, isLast, firstPassage, passageCount: texts.length });
+    this.#parts.push({ file, stamp, number, isLast, unreadPages, firstPassage, passageCount: texts.length });
     for (const text of texts) this.#addPassage({ file, text });
     if (this.#postingCount >= SEGMENT_POSTINGS || this.#records.length >= SEGMENT_PASSAGES) this.flush();
   }

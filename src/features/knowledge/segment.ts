@@ -26,6 +26,8 @@ export interface PartLabel {
   stamp: string;
   number: number;
   isLast: boolean;
+  /** On the last part, so that the operator is told again after a restart. */
+  unreadPages?: number[];
 }
 
 export interface Part extends PartLabel {

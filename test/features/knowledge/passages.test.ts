@@ -22,3 +22,41 @@ it("cuts a long section to size and loses nothing", () => {
     }),
   );
 });
+
+it.each([
+  ["a plain table", "id | 名称 | price"],
+  ["a Markdown table", "| id | 名称 | price |\n|---|---|---|"],
+  ["a table under a title and groups", "Prices |\nItem | Item | Cost\nid | 名称 | price"],
+])("cuts %s between rows, and repeats its header", (_name, header) => {
+  const rows = Array.from({ length: 300 }, (_, at) => `${at} | 苹果。很甜。 | ${at}.50`);
+  const [before, ...pieces] = splitIntoPassages(
+    `# A\nBefore.\n\n${header}\n${rows.join("\n")}\n\n# B\nAfter.`,
+  );
+  expect([before, pieces.pop()]).toEqual(["A\nBefore.", "B\nAfter."]);
+  expect(pieces.length).toBeGreaterThan(4);
+  expect(pieces.flatMap((piece) => piece.split(`A\n${header}\n`)[1]?.split("\n"))).toEqual(rows);
+  expect(pieces.filter((piece) => Buffer.byteLength(piece) > 2002)).toEqual([]);
+});
+
+it("loses nothing of tables of any shape", () => {
+  const piece = fc.constantFrom(
+    "a | b\n",
+    "| \n",
+    " x|y",
+    `${"字".repeat(900)} | z\n`,
+    "\n",
+    "word ".repeat(90),
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 40, size: "max" }), (pieces) => {
+      const kept = [...splitIntoPassages(pieces.join(""))].join("");
+      let at = 0;
+      const lost = [...pieces.join("").replace(/\s/g, "")].find((character) => {
+        at = kept.indexOf(character, at) + 1;
+        return at === 0;
+      });
+      expect(lost).toBeUndefined();
+    }),
+    { seed: 1 },
+  );
+});

@@ -1,0 +1,28 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { Indexer } from "../../../src/features/knowledge/indexer.js";
+import { pdfOfPages, printed, SCANNED_PAGE } from "../../support/documents.js";
+
+it("names what it could not read to the operator, also after a restart", async () => {
+  const dataDir = realpathSync(mkdtempSync(join(tmpdir(), "liaobot-documents-")));
+  onTestFinished(() => rmSync(dataDir, { recursive: true }));
+  const folder = join(dataDir, "knowledge");
+  mkdirSync(folder);
+  writeFileSync(join(folder, "mixed.pdf"), pdfOfPages([printed("Terms"), SCANNED_PAGE]));
+  writeFileSync(join(folder, "noise.txt"), "锟斤拷".repeat(20));
+  writeFileSync(join(folder, "export.xls"), "<table><tr><td>a<td>b</table>");
+
+  for (const _start of ["first", "second"]) {
+    const { status } = await new Indexer(folder, dataDir).refresh(60_000);
+    expect(status).toMatchObject({
+      files: 2,
+      passages: 2,
+      skipped: [
+        { file: "noise.txt", reason: expect.stringContaining("garbled") },
+        { file: "mixed.pdf (page 2)", reason: expect.stringContaining("OCR") },
+      ],
+    });
+  }
+});

@@ -1,0 +1,118 @@
+import { utils, write } from "@e965/xlsx";
+import { describe, expect, it } from "vitest";
+import { csvToText } from "../../src/files/csv.js";
+import { inspectFile } from "../../src/files/inspect.js";
+import { zipOf } from "../support/documents.js";
+
+async function textOf(bytes: Buffer) {
+  const found = await inspectFile(bytes);
+  return found.kind === "text" ? found.text : found;
+}
+
+const links = (targets: Record<string, string>) =>
+  `<Relationships>${Object.entries(targets).map(([id, target]) => `<Relationship Id="${id}" Type="x/${id}" Target="${target}"/>`)}</Relationships>`;
+
+describe("Word", () => {
+  const NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
+  const run = (text: string, look = "") =>
+    `<w:r><w:rPr>${look}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
+  const cell = (text: string, look = "") => `<w:tc><w:tcPr>${look}</w:tcPr><w:p>${run(text)}</w:p></w:tc>`;
+  const math = (name: string, text: string) => `<m:${name}><m:r><m:t>${text}</m:t></m:r></m:${name}>`;
+
+  it.each([
+    [`<w:p>${run("a", "<w:strike/>")}${run(" b ")}${run("c", "<w:dstrike/>")}</w:p>`, "~~a~~ b ~~c~~"],
+    [
+      `<w:p><w:del>${run("old")}</w:del><w:ins>${run("new")}</w:ins>${run("hidden", "<w:vanish/>")}</w:p>`,
+      "new",
+    ],
+    [`<w:p>${run("Due ")}<w:fldSimple w:instr="DATE">${run("today")}</w:fldSimple></w:p>`, "Due today"],
+    [
+      `<w:p><w:r><w:ruby><w:rt>${run("hàn")}</w:rt><w:rubyBase>${run("汉")}</w:rubyBase></w:ruby></w:r></w:p>`,
+      "汉",
+    ],
+    [`<w:p>${run("Fee")}<w:r><w:footnoteReference w:id="7"/></w:r></w:p>`, "Fee[1]\n\n- [1] With tax"],
+    [
+      `<w:p><m:oMath><m:f>${math("num", "a+b")}${math("den", "2")}</m:f><m:r><m:t>&lt;</m:t></m:r>` +
+        `<m:sSup>${math("e", "10")}${math("sup", "-4")}</m:sSup><m:rad><m:deg/>${math("e", "x")}</m:rad></m:oMath></w:p>`,
+      "(a+b)/2<10^(-4)√x",
+    ],
+    [
+      `<w:tbl><w:tr>${cell("a")}${cell("b", '<w:vMerge w:val="restart"/>')}${cell("c")}</w:tr><w:bookmarkStart w:name="x"/>` +
+        `<w:tr><w:trPr><w:gridBefore w:val="1"/></w:trPr>${cell("", "<w:vMerge/>")}${cell("d")}</w:tr></w:tbl>`,
+      "a | b | c\n| b | d",
+    ],
+  ])("reads what is on the page (%#)", async (body, text) => {
+    const file = zipOf({
+      "word/document.xml": `<w:document ${NAMESPACE}><w:body>${body}</w:body></w:document>`,
+      "word/footnotes.xml": `<w:footnotes ${NAMESPACE}><w:footnote w:id="7"><w:p>${run("With tax")}</w:p></w:footnote></w:footnotes>`,
+    });
+    expect(await textOf(file)).toBe(text);
+  });
+});
+
+describe("Excel", () => {
+  it.each(["xlsx", "xls"] as const)("reads an .%s file as it is shown", async (bookType) => {
+    const number = (v: number, z: string) => ({ t: "n", v, z });
+    const sheet = utils.aoa_to_sheet([
+      ["地区", "日期", "比例", "编号"],
+      ["华东", number(46296, "m/d/yy"), number(0.85, "0%"), 123456789012],
+      [null, number(46296.5, "d/m/yy h:mm"), 0.1 + 0.2, number(7, "000")],
+    ]);
+    sheet["!merges"] = [utils.decode_range("A2:A3")];
+    const book = utils.book_new(sheet, "销售");
+    utils.book_append_sheet(book, utils.aoa_to_sheet([["secret"]]), "工资");
+    book.Workbook = { Sheets: [{ Hidden: 0 }, { Hidden: 1 }] };
+    expect(await textOf(write(book, { type: "buffer", bookType }))).toBe(
+      "# 销售\n\n地区 | 日期 | 比例 | 编号\n华东 | 2026-10-01 | 85% | 123456789012\n华东 | 2026-10-01 12:00 | 0.3 | 007\n\n# 工资 (hidden, not read)",
+    );
+  });
+});
+
+describe("CSV", () => {
+  it.each([
+    'name,price\ntea,"1,5"\n',
+    "name;price\n\ntea;1,5\n;\n",
+    "sep=;\nname;price\ntea;1,5",
+    '"name"\t"price"\t\n tea \t1,5\t',
+  ])("reads %j", (csv) => {
+    expect(csvToText(csv)).toBe("name | price\ntea | 1,5");
+  });
+
+  it("keeps a title, a value of several lines, and a second table apart", () => {
+    expect(csvToText('Sales, 2026\na;b\n"x\ny";1\n\nc;d\nz;2')).toBe(
+      "Sales, 2026 |\na | b\nx y | 1\n\nc | d\nz | 2",
+    );
+  });
+
+  it("refuses a quotation mark that would swallow the rest", () => {
+    expect(() => csvToText('a,b\n"x,1\ny,2')).toThrow(/unclosed_quote/);
+  });
+});
+
+describe("PowerPoint", () => {
+  const words = (text: string) => `<a:p><a:r><a:t>${text}</a:t></a:r></a:p>`;
+  const shape = (text: string, role: string) =>
+    `<p:sp><p:nvSpPr><p:nvPr><p:ph type="${role}"/></p:nvPr></p:nvSpPr>${words(text)}</p:sp>`;
+
+  it("follows the order of the show, with notes and merged cells, and names what it leaves out", async () => {
+    const file = zipOf({
+      "ppt/presentation.xml": `<p:presentation><p:sldIdLst>${[..."badc"].map((id) => `<p:sldId id="1" r:id="${id}"/>`)}</p:sldIdLst></p:presentation>`,
+      "ppt/_rels/presentation.xml.rels": links({
+        a: "slides/1.xml",
+        b: "/ppt/slides/2.xml",
+        c: "slides/3.xml",
+        d: "slides/4.xml",
+      }),
+      "ppt/slides/1.xml": `<p:sld><a:tbl><a:tr><a:tc>${words("x")}</a:tc><a:tc hMerge="1"/></a:tr></a:tbl></p:sld>`,
+      "ppt/slides/2.xml": `<p:sld>${shape("Body", "body")}${shape("Plan", "title")}${shape("1", "sldNum")}</p:sld>`,
+      "ppt/slides/_rels/2.xml.rels": links({ notesSlide: "../notes.xml" }),
+      "ppt/notes.xml": `<p:notes>${shape("Smile", "body")}</p:notes>`,
+      "ppt/slides/3.xml": "<p:sld><p:pic><a:blip/></p:pic></p:sld>",
+      "ppt/slides/4.xml": `<p:sld show="0">${shape("Draft", "body")}</p:sld>`,
+    });
+    expect(await inspectFile(file)).toMatchObject({
+      text: "# Slide 1: Plan\n\nBody\n\nSpeaker notes: Smile\n\n# Slide 2\n\nx | x\n\n# Slide 3 (hidden, not read)",
+      unreadPages: [4],
+    });
+  });
+});
