@@ -14,7 +14,7 @@ import { endingOf, type Result, type Turn } from "../turn/turn.js";
 import type { Kind, Work } from "./kind.js";
 import { explainOmission } from "./reply.js";
 import { CHAT } from "./texts.js";
-import { payerOf, preambleOf, runRound } from "./turn-agent.js";
+import { contextOf, payerOf, preambleOf, runRound } from "./turn-agent.js";
 
 /** Kept free after a turn, so that the next one seldom has to trim before it can start. */
 const HEADROOM = 0.1;
@@ -41,16 +41,17 @@ async function answer(work: Work): Promise<Result> {
   const { request } = journal.turn;
 
   const files = await abortable(bot.intake.filesOf(journal.turn), signal);
+  const context = await contextOf(work);
   const preamble = preambleOf(work);
   const preambleTokens = sizeOfPreamble(preamble.system, preamble.tools);
   const { requestTokens } = memory;
-  const incomingTokens = sizeOfMessages([renderRequest(request, files, requestTokens).message]);
+  const incomingTokens = sizeOfMessages([renderRequest(request, files, requestTokens).message, ...context]);
   const window = await memory.makeRoom(
     await memory.load(conversationKey(request.place)),
     preambleTokens,
     incomingTokens,
   );
-  const prompt = new Prompt({ preamble, window, request, files, requestTokens });
+  const prompt = new Prompt({ preamble, window, request, files, context, requestTokens });
 
   const limits = {
     steps: config.MAX_STEPS,
@@ -76,6 +77,7 @@ async function answer(work: Work): Promise<Result> {
     if (prompt.isSummaryToBlame) await memory.dropSummary(window.conversation);
     if (prompt.hasSetMoreAside || (prompt.window.turns.length === 0 && window.turns.length > 0))
       notices.push(texts.historySetAside);
+    if (prompt.hasLostContext) notices.push(texts.contextSetAside);
     if (prompt.files !== files)
       await bot.store.transaction(({ attachments }) => attachments.replace(journal.turn.id, prompt.files));
   } else if (outcome.reason === "too_long" && journal.turn.steps.length === 0 && prompt.isMostlyHistory) {

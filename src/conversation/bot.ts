@@ -10,6 +10,7 @@ import type { Budget } from "../budget/budget.js";
 import type { ModelGateway } from "../budget/gateway.js";
 import type { Config } from "../config/schema.js";
 import type { Outbox } from "../delivery/outbox.js";
+import type { ContextBlock } from "../memory/context.js";
 import type { Memory } from "../memory/memory.js";
 import type { CommandSpec, Platform } from "../platforms/platform.js";
 import type { Store, Tables } from "../store/store.js";
@@ -57,4 +58,6 @@ export interface Bot extends Services {
   readonly refusals: { readonly minutely: Throttle; readonly hourly: Throttle };
   /** Sorted by name, as their order is part of the cached prompt. */
   toolsFor(place: Place, member: Member): Tool[];
+  /** What every feature has to tell the model on this turn. */
+  contextFor(turn: Turn): Promise<ContextBlock[]>;
 }

@@ -5,7 +5,9 @@ import type { Network } from "../base/net/network.js";
 import type { Place } from "../base/place.js";
 import type { Variables } from "../config/environment.js";
 import type { Config } from "../config/schema.js";
+import type { ContextBlock } from "../memory/context.js";
 import type { Edited, Incoming, Platform } from "../platforms/platform.js";
+import type { Turn } from "../turn/turn.js";
 import type { Bot, Services } from "./bot.js";
 import type { Command } from "./commands/command.js";
 import type { Kind } from "./kind.js";
@@ -16,6 +18,8 @@ export interface Feature {
   kinds?: readonly Kind[];
   /** Called once for each platform. */
   tools?(parts: ToolParts): readonly PlacedTool[];
+  /** What the model is told after the request, for this turn only. Asked once, and again after a crash. */
+  context?(bot: Bot, turn: Turn): Promise<readonly ContextBlock[]>;
   /** Called once, for tools that need something running behind them. Undefined if it is not set up. */
   open?(surroundings: Surroundings): Promise<Resource | undefined>;
   /**

@@ -68,6 +68,8 @@ function createBot(services: Services, { platform, share, features, toolsFor }: 
     platform,
     share,
     toolsFor,
+    contextFor: async (turn) =>
+      (await Promise.all(features.map((feature) => feature.context?.(bot, turn) ?? []))).flat(),
     owner: randomUUID(),
     queue,
     outbox,

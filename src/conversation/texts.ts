@@ -5,6 +5,7 @@ export const CHAT = catalogue({
   en: {
     findings: "What I found so far:",
     historySetAside: "⚠️ I could not use our earlier messages this time, so I answered without them.",
+    contextSetAside: "⚠️ I answered without my background notes this time, such as what I remember about you.",
     delayed: "⚠️ Something went wrong on my side. Your message is saved, and I will try again shortly.",
     refused: {
       rate_limited:
@@ -34,6 +35,7 @@ export const CHAT = catalogue({
   "zh-CN": {
     findings: "目前查到的内容：",
     historySetAside: "⚠️ 这次无法使用之前的对话，回答没有参考它们。",
+    contextSetAside: "⚠️ 这次回答没能参考背景信息，比如我记住的关于你的事。",
     delayed: "⚠️ 我这边出了点问题。你的消息已保存，稍后会自动重试。",
     refused: {
       rate_limited: "⏳ 消息发得太快了。这条已跳过，请等一分钟再发，期间的消息也会被跳过。",
@@ -58,6 +60,7 @@ export const CHAT = catalogue({
   "zh-TW": {
     findings: "目前查到的內容：",
     historySetAside: "⚠️ 這次無法使用先前的對話，回答沒有參考它們。",
+    contextSetAside: "⚠️ 這次回答沒能參考背景資訊，例如我記住的關於你的事。",
     delayed: "⚠️ 我這邊出了點問題。你的訊息已儲存，稍後會自動重試。",
     refused: {
       rate_limited: "⏳ 訊息傳得太快了。這則已略過，請等一分鐘再傳，這段期間的訊息也會被略過。",

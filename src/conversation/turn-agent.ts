@@ -3,10 +3,13 @@ import { type Agent, type ModelTurn, runAgent, type ToolTurn } from "../agent/lo
 import { type Failure, type Outcome, outcomeOf } from "../agent/outcome.js";
 import type { ModelCall, ToolResult } from "../agent/step.js";
 import type { Tool } from "../agent/tool.js";
+import { abortable } from "../base/flow/async.js";
 import { SECOND } from "../base/time/clock.js";
 import type { Payer } from "../budget/budget.js";
+import { renderContext } from "../memory/context.js";
 import type { Preamble, Prompt } from "../memory/prompt.js";
 import { systemPrompt } from "../memory/system-prompt.js";
+import type { Message } from "../models/messages.js";
 import type { Turn } from "../turn/turn.js";
 import type { Work } from "./kind.js";
 import { preferencesOf } from "./preferences.js";
@@ -25,6 +28,7 @@ export interface Round {
 
 const MAX_SEARCHES_PER_CALL = 3;
 const MAX_RESULT_TOKENS = 25_000;
+const CONTEXT_SHARE = 0.25;
 
 export function preambleOf({ bot, channel, journal }: Work): Preamble & { tools: Tool[] } {
   const { place, member } = journal.turn.request;
@@ -36,6 +40,12 @@ export function preambleOf({ bot, channel, journal }: Work): Preamble & { tools:
     maxOutputTokens: config.MAX_OUTPUT_TOKENS,
     maxSearches: config.WEB_SEARCH ? MAX_SEARCHES_PER_CALL : 0,
   };
+}
+
+/** Gathered once for all steps: a change between two of them would void the cache and the model's reasoning. */
+export async function contextOf({ bot, journal, signal }: Work): Promise<Message[]> {
+  const blocks = await abortable(bot.contextFor(journal.turn), signal);
+  return renderContext(blocks, bot.memory.capacity * CONTEXT_SHARE);
 }
 
 export function payerOf({ id, request }: Turn): Payer {

@@ -14,9 +14,15 @@ export interface Concession {
   isPlain: boolean;
   /** Of the request's own images. */
   withoutImages: boolean;
+  withoutContext: boolean;
 }
 
-export const NO_CONCESSION: Concession = { setAside: [], isPlain: false, withoutImages: false };
+export const NO_CONCESSION: Concession = {
+  setAside: [],
+  isPlain: false,
+  withoutImages: false,
+  withoutContext: false,
+};
 
 /** The summary's position. Turns count from 1. */
 export const SUMMARY = 0;
@@ -24,7 +30,11 @@ export const SUMMARY = 0;
 const IMAGE_LEFT_OUT = "[An image was attached here, but the provider refused it.]";
 
 /** What to try, least costly first. */
-export function concessionsFor(window: Window, hasImages: boolean, isFiltered: boolean): Concession[] {
+export function concessionsFor(
+  window: Window,
+  { hasImages, hasContext }: { hasImages: boolean; hasContext: boolean },
+  isFiltered: boolean,
+): Concession[] {
   const all = positionsIn(window);
   const suspects = suspectsIn(window);
   const hasOldImages = window.turns.some(({ messages }) => messages.some(hasImage));
@@ -44,7 +54,8 @@ export function concessionsFor(window: Window, hasImages: boolean, isFiltered: b
     { ...known, isPlain: hasOldImages },
     { ...known, withoutImages: hasImages },
     bare,
-    ...wider.map((setAside) => ({ ...bare, setAside })),
+    { ...known, withoutContext: hasContext },
+    ...wider.map((setAside) => ({ ...bare, setAside, withoutContext: hasContext && setAside === all })),
   ];
   return concessions
     .filter((each, index) => concessions.findIndex((other) => isDeepStrictEqual(each, other)) === index)

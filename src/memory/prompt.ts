@@ -30,6 +30,8 @@ export interface PromptParts {
   request: Request;
   files: readonly Attachment[];
   requestTokens: number;
+  /** What the features tell the model for this turn. It follows the request, so that the cache holds. */
+  context: readonly Message[];
   /** What one round of many adds after the request. */
   instruction?: string | undefined;
 }
@@ -85,6 +87,10 @@ export class Prompt {
     return this.#concession.setAside.some((position) => !suspects.includes(position));
   }
 
+  get hasLostContext(): boolean {
+    return this.#concession.withoutContext;
+  }
+
   /** Refused on two turns in a row. Unlike a turn, it would never leave the window by itself. */
   get isSummaryToBlame(): boolean {
     const { setAside } = this.#concession;
@@ -127,7 +133,7 @@ export class Prompt {
 
   /** Gives something up after the provider refused the prompt. False if nothing is left that could help. */
   retreat(failure: Failure): boolean {
-    const { window, files, requestTokens } = this.#parts;
+    const { window, files, context, requestTokens } = this.#parts;
     if (failure === "too_long" && !this.#wasTooLong) {
       this.#wasTooLong = true;
       const opening = sizeOfMessages(this.#opening);
@@ -140,7 +146,11 @@ export class Prompt {
     if (failure !== "rejected" && failure !== "filtered") return false;
 
     const hasImages = files.some(({ kind }) => kind === "image");
-    this.#concessionsLeft ??= concessionsFor(window, hasImages, failure === "filtered");
+    this.#concessionsLeft ??= concessionsFor(
+      window,
+      { hasImages, hasContext: context.length > 0 },
+      failure === "filtered",
+    );
     const next = this.#concessionsLeft.shift();
     // If nothing helped, nothing was to blame.
     this.#concession = next ?? NO_CONCESSION;
@@ -158,7 +168,8 @@ export class Prompt {
     this.#parts = { ...this.#parts, ...changes };
     const { request, requestTokens, instruction } = this.#parts;
     const { message, omissions } = renderRequest(request, this.files, requestTokens);
-    this.#opening = instruction ? [message, userText(instruction)] : [message];
+    const context = this.hasLostContext ? [] : this.#parts.context;
+    this.#opening = [message, ...context, ...(instruction ? [userText(instruction)] : [])];
     this.#omissions = omissions;
     return true;
   }

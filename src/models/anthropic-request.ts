@@ -41,8 +41,12 @@ export function encodeRequest(
   const historyEnd = transcript.lastBlock;
 
   const requestEnds = [lastTurnOpening];
+  // A prompt that ends on a passing message is marked before it, where the next turn can still read it.
+  let beforePassing: Block | undefined;
+  const end = (): Block | undefined => beforePassing ?? transcript.lastBlock;
   for (const [index, message] of request.current.entries()) {
-    if (message.role === "assistant") requestEnds.push(transcript.lastBlock);
+    if (message.role === "assistant") requestEnds.push(end());
+    beforePassing = message.role === "user" && message.isPassing ? end() : undefined;
     transcript.add(message, quirks.reasoning !== "never" && !leavesSearchOpen(request.current, index));
   }
   transcript.handOver();
@@ -50,9 +54,9 @@ export function encodeRequest(
   // Three of the four cache breakpoints; the system prompt has the other, which outlives a trim.
   // The history's end serves the next turn, where this turn's thinking is gone. A breakpoint looks back
   // only 20 blocks, so the last one that an earlier request wrote and that still holds is marked again.
-  const breakpoints = new Set([historyEnd, requestEnds.at(-1), transcript.lastBlock]);
+  const breakpoints = new Set([historyEnd, requestEnds.at(-1), end()]);
   // The next turn shares this one up to the model's first step, so nothing after that is worth an hour.
-  const lasting = new Set([historyEnd, lastTurnOpening, requestEnds[1] ?? transcript.lastBlock]);
+  const lasting = new Set([historyEnd, lastTurnOpening, requestEnds[1] ?? end()]);
   const lifetimeAt = (block: Block): Lifetime =>
     cache.messages === "1h" && !lasting.has(block) ? "5m" : cache.messages;
   const messages = transcript.messages.map(({ role, content }) => ({

@@ -73,9 +73,12 @@ export interface ToolAnswer {
   isError: boolean;
 }
 
-/** A `tool` message answers every call of the assistant message before it, in call order. */
+/**
+ * A `tool` message answers every call of the assistant message before it, in call order. A passing
+ * message will be gone once its turn is history, so no later turn can read it from a cache.
+ */
 export type Message =
-  | { role: "user"; content: UserBlock[] }
+  | { role: "user"; content: UserBlock[]; isPassing?: boolean }
   | { role: "assistant"; content: AssistantBlock[]; model?: string }
   | { role: "tool"; answers: ToolAnswer[] };
 

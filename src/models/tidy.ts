@@ -67,7 +67,7 @@ function tidyTurn(turn: readonly Message[], reader: Reader): Message[] {
   for (const [index, message] of turn.entries()) {
     if (message.role === "user") {
       const content = tidyTexts(message.content);
-      tidied.push({ role: "user", content: content.length > 0 ? content : [text(NO_TEXT)] });
+      tidied.push({ ...message, content: content.length > 0 ? content : [text(NO_TEXT)] });
     } else if (message.role === "assistant") {
       const keepsIds = quirks.ownCallIds && message.model === modelId;
       const content = tidyTexts(message.content)

@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { HOUR, MINUTE, SECOND } from "../../src/base/time/clock.js";
+import { FEATURES } from "../../src/features/list.js";
 import { cheapestLifetime } from "../../src/models/cache.js";
 import { connectModel } from "../../src/models/connect.js";
 import { addUsage, NO_USAGE, promptTokens } from "../../src/models/messages.js";
@@ -12,7 +13,7 @@ const QUESTION = "周末去哪里玩比较好？What would you suggest for a sma
 const ANSWER = "可以去青城山走走，早点出发。It is about an hour by train. ".repeat(6);
 
 /** The whole bot and the real SDK, on a clock that the cache shares. */
-async function startOnClock(settings: Record<string, string> = {}) {
+async function startOnClock(settings: Record<string, string> = {}, features = FEATURES) {
   let time = Date.UTC(2031, 0, 6);
   const now = () => time;
   const claude = await startAnthropicServer({ now });
@@ -24,7 +25,7 @@ async function startOnClock(settings: Record<string, string> = {}) {
     apiKey: claude.apiKey,
     baseUrl: claude.url,
   });
-  const bot = await startBot({ realModel, now, settings });
+  const bot = await startBot({ realModel, now, settings, features });
   claude.respondWith(({ lastUserText, toolResults }) => {
     if (lastUserText.includes("算") && toolResults.length === 0 && !lastUserText.includes("<chat:answer"))
       return { calls: [{ name: "calculate", input: { expression: "6*7" } }] };
@@ -112,6 +113,18 @@ describe("the cost of an answer", () => {
     const { usage } = await play([MINUTE], undefined, channel("11"));
     expect(usage.cacheRead).toBeGreaterThan(1000);
     expect(usage.cacheWrite).toBe(0);
+  });
+
+  it("grows by no more than its own size for context that changes on every turn", async () => {
+    let turns = 0;
+    const context = async () => [{ about: "the room", text: `${++turns} ${ANSWER}`, maxTokens: 500 }];
+    const gaps = times(5, () => 20 * MINUTE);
+    const long = () => QUESTION.repeat(FILL);
+    const plain = await (await startOnClock()).play(gaps, long);
+    const told = await (await startOnClock({}, [...FEATURES, { context }])).play(gaps, long);
+    expect(told.usage.cacheRead).toBe(plain.usage.cacheRead);
+    expect(told.usage.cacheWrite).toBe(plain.usage.cacheWrite);
+    expect(told.usage.input).toBeGreaterThan(plain.usage.input);
   });
 
   it("falls back to five minutes where a relay refuses an hour", async () => {

@@ -6,12 +6,13 @@ import { plain } from "../../base/text/markdown.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Kind, Work } from "../../conversation/kind.js";
-import { preambleOf, runRound } from "../../conversation/turn-agent.js";
+import { contextOf, preambleOf, runRound } from "../../conversation/turn-agent.js";
 import { LiveMessage } from "../../delivery/live-message.js";
 import { faultOf } from "../../delivery/outbox.js";
 import { envelopeOf, slot } from "../../delivery/slots.js";
 import { emptied } from "../../memory/memory.js";
 import { Prompt } from "../../memory/prompt.js";
+import type { Message } from "../../models/messages.js";
 import type { Journal } from "../../store/journal.js";
 import { newTask, type TaskState } from "../../turn/task-state.js";
 import type { Ending, Result, Turn } from "../../turn/turn.js";
@@ -37,11 +38,12 @@ async function runTask(work: Work): Promise<Result> {
   const { bot, journal, signal } = work;
   let state = journal.turn.task ?? newTask(journal.turn.request.text);
   await showChecklist(bot, journal, signal);
+  const context = await contextOf(work);
   const checklist = new LiveMessage(bot.outbox, journal, CHECKLIST);
   try {
     while (state.phase !== "finished") {
       const startedAt = bot.now();
-      const outcome = await playRound(work, state);
+      const outcome = await playRound(work, state, context);
       if (outcome.kind === "aborted") return resultOf(journal.turn, unchecked(state), "stopped");
       // Only an item can fail and leave the task with a way forward.
       const endsTask =
@@ -76,7 +78,7 @@ async function showChecklist(
   }
 }
 
-async function playRound(work: Work, state: TaskState): Promise<Outcome> {
+async function playRound(work: Work, state: TaskState, context: readonly Message[]): Promise<Outcome> {
   const { bot, journal } = work;
   const { request, steps } = journal.turn;
   const offered = preambleOf(work);
@@ -84,10 +86,11 @@ async function playRound(work: Work, state: TaskState): Promise<Outcome> {
   const window = await bot.memory.load(conversationKey(request.place));
   const prompt = new Prompt({
     preamble: mayUseTools ? offered : { ...offered, toolChoice: "none", maxSearches: 0 },
-    // The check stands apart: it sees the goal, the tool results and the result, and nothing else.
+    // The check stands apart: it sees the goal with its context, the tool results and the result, and nothing else.
     window: state.phase === "check" ? emptied(window) : window,
     request,
     files: [],
+    context,
     requestTokens: bot.memory.requestTokens,
     instruction: instructionFor(state, steps.slice(0, state.roundStart)),
   });
