@@ -66,6 +66,11 @@ export class ModelGateway {
     return [...choices, fallback].some((entry) => entry?.model.id === modelId && entry.model.can.seeImages);
   }
 
+  /** Whether a call for this model, or for the default, may reach one that sees images. */
+  maySendImages(modelId: string | undefined): boolean {
+    return [this.#chosen(modelId), this.#models.fallback].some((entry) => entry?.model.can.seeImages);
+  }
+
   /** The latest of this process, newest first. */
   failures(): readonly FailedCall[] {
     return this.#failures;

@@ -47,7 +47,7 @@ async function answer(work: Work): Promise<Result> {
   const { requestTokens } = memory;
   const incomingTokens = sizeOfMessages([renderRequest(request, files, requestTokens).message, ...context]);
   const window = await memory.makeRoom(
-    await memory.load(conversationKey(request.place)),
+    await memory.load(conversationKey(request.place), bot.models.maySendImages(channel.model)),
     preambleTokens,
     incomingTokens,
   );

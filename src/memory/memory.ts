@@ -52,9 +52,9 @@ export class Memory {
   }
 
   /** The window as it is sent. */
-  async load(conversation: string): Promise<Window> {
+  async load(conversation: string, sendsImages = true): Promise<Window> {
     const window = await this.outline(conversation);
-    await loadImages(this.store.attachments, window.turns);
+    if (sendsImages) await loadImages(this.store.attachments, window.turns);
     return window;
   }
 

@@ -121,7 +121,7 @@ describe.skipIf(NO_POSTGRES)("transactions on PostgreSQL", () => {
     const crowd = Array.from({ length: 100 }, (_, n) => ({ id: `${n}`, name: "Mei", roles: [] }));
     await Promise.all(crowd.map((member) => bot.ask("hello", { member, place: channel(member.id) })));
     expect(bot.platform.posted.map(({ text }) => text)).toEqual(crowd.map(() => "OK"));
-    expect((proxy.roundTrips() - before) / crowd.length).toBeLessThan(25);
+    expect((proxy.roundTrips() - before) / crowd.length).toBeLessThan(16);
   });
 
   it("hold a member's rate across processes", async () => {

@@ -7,6 +7,7 @@ import { Store } from "../../src/store/store.js";
 import { startBot } from "../support/bot.js";
 import { scratchFolder } from "../support/folder.js";
 import { DATABASES } from "../support/postgres.js";
+import { ScriptedModel } from "../support/scripted-model.js";
 import { NOW, open, turn } from "./samples.js";
 
 const MB = 1_000_000;
@@ -79,6 +80,23 @@ for (const { name, skip, fresh } of DATABASES) {
       expect((await during(() => bot.command("history", { export: "markdown" }))).bytes).toBeLessThan(
         MB / 20,
       );
+    });
+
+    it("are not read for a model that cannot see", async () => {
+      const { wrapStore, during } = meter();
+      const model = new ScriptedModel();
+      model.respondWith("OK");
+      const blind = Object.assign(model, { can: { ...model.can, seeImages: false } });
+      const bot = await startBot({
+        settings: { ...(await fresh()) } as Record<string, string>,
+        model: blind,
+        wrapStore,
+      });
+      await remember(bot.store, 2, () => [photo(MB)]);
+      expect(await during(() => bot.ask("hello"))).toMatchObject({
+        result: "OK",
+        bytes: expect.toSatisfy((bytes) => bytes < MB / 20),
+      });
     });
 
     it("are erased a few megabytes at a time, to the last", async () => {

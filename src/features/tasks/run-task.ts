@@ -83,7 +83,8 @@ async function playRound(work: Work, state: TaskState, context: readonly Message
   const { request, steps } = journal.turn;
   const offered = preambleOf(work);
   const mayUseTools = state.phase === "execute" && !state.repair;
-  const window = await bot.memory.load(conversationKey(request.place));
+  const sendsImages = state.phase !== "check" && bot.models.maySendImages(work.channel.model);
+  const window = await bot.memory.load(conversationKey(request.place), sendsImages);
   const prompt = new Prompt({
     preamble: mayUseTools ? offered : { ...offered, toolChoice: "none", maxSearches: 0 },
     // The check stands apart: it sees the goal with its context, the tool results and the result, and nothing else.
