@@ -38,7 +38,7 @@ export function fitImages(turns: readonly (readonly Message[])[], canSee: boolea
 
   return mapNewestFirst(turns, (turn) =>
     mapNewestFirst(turn, (message) =>
-      message.role === "user" ? { role: "user", content: mapNewestFirst(message.content, fit) } : message,
+      message.role === "user" ? { ...message, content: mapNewestFirst(message.content, fit) } : message,
     ),
   );
 }
