@@ -7,9 +7,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import Libsql from "libsql";
 import { ENDINGS } from "../src/conversation/ending-texts.js";
+import { costOf, type Price, priceOf } from "../src/models/prices.js";
 import { startAnthropicServer } from "../test/support/anthropic-server.js";
 import { type Message, startDiscordServer } from "../test/support/discord/server.js";
-import type { Reply, RequestView } from "../test/support/model-server/types.js";
+import type { RecordedRequest, Reply, RequestView } from "../test/support/model-server/types.js";
 import { launch, type Program, READY } from "../test/support/program.js";
 
 const SERVERS = 4;
@@ -22,6 +23,8 @@ const EARLY_KILLS = 0.15;
 const DRAIN_MS = 90_000;
 const KINDS = ["short", "streamed", "long", "tools", "reminder"] as const;
 const LONG_PARTS = 3;
+/** Caps that are on, and leave room for every kill to cut off each member's call. */
+const MEMBER_DOLLARS_PER_KILL = 0.5;
 
 interface Question {
   tag: string;
@@ -99,13 +102,24 @@ function respond({ lastUserText, toolResults }: RequestView): Reply {
     .join("\n\n");
   return { text, chunkSize: Math.ceil(text.length / 8), chunkMs: kind === "short" ? 0 : 30 };
 }
-claude.respondWith(respond);
+/** The stand-in fills in each one's usage once it has the reply. */
+const received: RecordedRequest[] = [];
+claude.respondWith((request) => {
+  received.push(request);
+  return respond(request);
+});
 
 let bot: Program | undefined;
 function start(): Program {
-  const unlimited = { USER_MESSAGES_PER_MINUTE: "off", USER_DAILY_USD: "off", TOTAL_DAILY_USD: "off" };
+  const memberCap = 1 + kills * MEMBER_DOLLARS_PER_KILL;
+  const limits = {
+    USER_MESSAGES_PER_MINUTE: "off",
+    USER_DAILY_USD: `${memberCap}`,
+    GUILD_DAILY_USD: `${(memberCap * CHANNELS) / SERVERS}`,
+    TOTAL_DAILY_USD: `${memberCap * CHANNELS}`,
+  };
   const model = { ANTHROPIC_API_KEY: claude.apiKey, ANTHROPIC_BASE_URL: claude.url };
-  bot = launch(["start"], { cwd, env: { ...discord.env, ...model, ...unlimited, HTTP_PORT: "off" } });
+  bot = launch(["start"], { cwd, env: { ...discord.env, ...model, ...limits, HTTP_PORT: "off" } });
   return bot;
 }
 
@@ -115,6 +129,18 @@ function query(text: string): unknown[] {
     return database.prepare(text).raw().all().flat();
   } finally {
     database.close();
+  }
+}
+
+const sum = (numbers: readonly unknown[]): number =>
+  numbers.reduce<number>((all, one) => all + Number(one), 0);
+
+/** Reservations that a kill has left behind, by id. The next start charges each in full. */
+const cutOff = new Map<string, number>();
+function noteCutOff(): void {
+  for (const row of query("select id || ' ' || amount from reservations")) {
+    const [id = "", amount] = String(row).split(" ");
+    cutOff.set(id, Number(amount));
   }
 }
 
@@ -165,6 +191,7 @@ async function main(): Promise<boolean> {
     }
     if ((await program.kill("SIGKILL")) !== null)
       throw new Error(`It ended by itself:\n${program.output.stderr}`);
+    noteCutOff();
     recoveries += program
       .logs()
       .filter(({ msg, status }) => msg === "recovering a turn" && status !== "queued").length;
@@ -185,6 +212,14 @@ async function main(): Promise<boolean> {
   faults["database faults"] = query("pragma integrity_check")
     .map(String)
     .filter((line) => line !== "ok");
+  const charged = sum(query("select amount from spending where scope = 'total'"));
+  const sent = sum(received.map(({ usage, model }) => costOf(usage, priceOf(model, {}) as Price)));
+  const forCutOff = sum([...cutOff.values()]);
+  faults["reservations left"] = query("select id from reservations").map(String);
+  faults["budget faults"] = [
+    ...(charged < sent - 1e-6 ? ["less was charged than sent"] : []),
+    ...(charged - forCutOff > sent + 1e-6 ? ["more was charged than was sent or cut off"] : []),
+  ];
   const row = (name: string, value: unknown): void => console.log(`${name.padEnd(34)}${value}`);
   row("seed", seed);
   row("kills", kills);
@@ -193,6 +228,12 @@ async function main(): Promise<boolean> {
   row("reminders", query("select id from reminders").length);
   row("turns resumed", recoveries);
   row("429 responses", discord.requests.filter(({ status }) => status === 429).length);
+  row("model calls received", received.length);
+  row("  of them broken off", received.filter(({ aborted }) => aborted).length);
+  row("calls charged at their worst case", cutOff.size);
+  row("dollars charged", charged.toFixed(2));
+  row("  of them for those calls", forCutOff.toFixed(2));
+  row("dollars really sent", sent.toFixed(2));
   row("turns ended with a notice", notices.length);
   for (const [name, cases] of Object.entries(faults))
     row(name, [cases.length, ...cases.slice(0, 10)].join("  "));

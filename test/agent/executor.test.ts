@@ -4,7 +4,7 @@ import { type Execution, ToolExecutor } from "../../src/agent/executor.js";
 import { defineTool, type Tool, type ToolContext } from "../../src/agent/tool.js";
 import { Limiter } from "../../src/base/flow/limiter.js";
 import { createLogger } from "../../src/base/log.js";
-import { BOB, MEI, startBot } from "../support/bot.js";
+import { BOB, channel, MEI, startBot } from "../support/bot.js";
 import { gate } from "../support/scripted-model.js";
 import { toolContext } from "../support/tool-context.js";
 
@@ -157,4 +157,18 @@ describe("a guarded tool", () => {
     expect((await press(0, "9")).text).toContain("no longer waiting");
     expect(run).toHaveBeenCalledTimes(runs);
   });
+});
+
+it("overlaps one member's calls to a hung service, and still runs another member's", async () => {
+  const hung = gate();
+  const run = vi.fn(() => hung.then(() => "late"));
+  const bot = await startBot({ tools: [tool(run)] });
+  const calls = Array.from({ length: 32 }, (_, n): [string, unknown] => ["t", { n }]);
+  bot.model.script({ calls }, { calls: [["calculate", { expression: "6*7" }]] }, "It is 42.", "Done.");
+  await bot.say("hang");
+  await expect.poll(() => run).toHaveBeenCalledTimes(12);
+  expect(await bot.ask("6*7?", { member: BOB, place: channel("11") })).toBe("It is 42.");
+  hung.open();
+  await bot.settled();
+  expect(run).toHaveBeenCalledTimes(32);
 });
