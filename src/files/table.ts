@@ -10,7 +10,9 @@ export interface Cell {
 
 const MAX_CELLS = 2_000_000;
 const MAX_REPEATED_CHARACTERS = 200;
-const MAX_HEADER_ROWS = 6;
+/** The exports of banks and shops put this many lines above the names of the columns. */
+const MAX_TITLE_ROWS = 30;
+const MAX_NAME_ROWS = 3;
 const BORDER = /(?<!\\)\|/;
 
 export function rowToLine(cells: readonly string[]): string {
@@ -53,8 +55,6 @@ export function sheetRowToLine(cells: readonly string[]): string {
 
 /** Empty rows are dropped, unless words between rows of numbers show that another table begins. */
 export function joinSheetLines(lines: readonly string[]): string {
-  const hasNumber = (line = ""): boolean =>
-    cellsOf(line).some((cell) => /^[^\p{L}]*\d[^\p{L}]*$/u.test(cell));
   const kept: string[] = [];
   for (const [at, line] of lines.entries()) {
     if (line === "") continue;
@@ -69,19 +69,29 @@ export function isRow(line: string): boolean {
   return BORDER.test(line);
 }
 
-/** How many of a table's first lines say what its columns are: the names, and any title or groups above. */
+/** How many of a table's first lines are not data: any title, the names of the columns, and their units. */
 export function countHeaderLines(lines: readonly string[]): number {
   if (/^[\s|:]*-[\s|:-]*$/.test(lines[1] ?? "")) return 2;
-  const first = lines.slice(0, 2 * MAX_HEADER_ROWS);
-  const fullest = Math.max(...first.map((line) => valuesOf(line).size));
-  const names = first.slice(0, MAX_HEADER_ROWS).findIndex((line) => {
-    const cells = cellsOf(line);
-    const hasGroups = cells.some((cell, at) => cell !== "" && cell === cells[at - 1]);
+  const filled = (line = ""): number => cellsOf(line).filter((cell) => cell !== "").length;
+  const fullest = Math.max(...lines.slice(0, 2 * MAX_TITLE_ROWS).map((line) => filled(line)));
+  const holdsNames = (line: string): boolean =>
     // The corner of a table that has names down its side too is often empty.
-    const corner = cells[0] === "" && cells[1] !== "" ? 1 : 0;
-    return !hasGroups && valuesOf(line).size + corner > fullest / 2;
-  });
-  return Math.max(names, 0) + 1;
+    line.startsWith("|")
+      ? filled(line) >= fullest / 2
+      : filled(line) > fullest / 2 && valuesOf(line).size > 1;
+  const first = Math.max(0, lines.slice(0, MAX_TITLE_ROWS).findIndex(holdsNames));
+
+  const goesOn = ([above = "", line, ...below]: readonly string[]): boolean => {
+    const hasGroups = cellsOf(above).some((cell, at, cells) => cell !== "" && cell === cells[at - 1]);
+    return hasGroups || (!hasNumber(line) && below.length === 2 && below.every((row) => hasNumber(row)));
+  };
+  let count = first + 1;
+  while (count < first + MAX_NAME_ROWS && goesOn(lines.slice(count - 1, count + 3))) count++;
+  return Math.min(count, lines.length - 1);
+}
+
+function hasNumber(line = ""): boolean {
+  return cellsOf(line).some((cell) => /\d/.test(cell) && !/\p{L}/u.test(cell));
 }
 
 function cellsOf(line: string): string[] {

@@ -10,9 +10,11 @@ const TABLE_BREAKS = [/\n[ \t]*\n/g, /\n/g, ...BREAKS];
 /** However wide the header, this much is left for rows. */
 const MIN_ROW_BYTES = 700;
 const MAX_HEADER_CHARACTERS = 1200;
+const MAX_HEADER_LINES = 5;
 
 interface Table {
   start: number;
+  header: string;
   /** Where the header ends. */
   rowsStart: number;
   end: number;
@@ -85,8 +87,7 @@ function* cutToSize(body: string): Generator<string> {
     let header = "";
     let length: number;
     if (table && table.start <= start) {
-      const whole = body.slice(table.start, table.rowsStart);
-      if (start >= table.rowsStart) header = `${clip(whole.trim(), MAX_HEADER_CHARACTERS)}\n`;
+      if (start >= table.rowsStart) header = `${table.header}\n`;
       length = endOfPiece(
         rest,
         Math.max(MIN_ROW_BYTES, MAX_PASSAGE_BYTES - Buffer.byteLength(header)),
@@ -115,11 +116,24 @@ function* findTables(body: string): Generator<Table, undefined> {
       continue;
     }
     if (lines.length >= 3) {
-      const rowsStart = start + lines.slice(0, countHeaderLines(lines)).join("\n").length;
-      yield { start: start + (lines[0]?.search(/\S/) ?? 0), rowsStart, end: index - 1 };
+      const above = lines.slice(0, countHeaderLines(lines));
+      const rowsStart = start + above.join("\n").length;
+      yield {
+        start: start + (lines[0]?.search(/\S/) ?? 0),
+        header: headerOf(above),
+        rowsStart,
+        end: index - 1,
+      };
     }
     lines = [];
   }
+}
+
+/** The names of the columns come last, so a long title is what gives way. */
+function headerOf(lines: readonly string[]): string {
+  const kept = lines.slice(-MAX_HEADER_LINES);
+  while (kept.length > 2 && kept.join("\n").length > MAX_HEADER_CHARACTERS) kept.shift();
+  return kept.map((line) => clip(line.trim(), MAX_HEADER_CHARACTERS)).join("\n");
 }
 
 const encoder = new TextEncoder();

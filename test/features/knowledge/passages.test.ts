@@ -26,6 +26,8 @@ it("cuts a long section to size and loses nothing", () => {
 it.each([
   ["a plain table", "id | 名称 | price"],
   ["a Markdown table", "| id | 名称 | price |\n|---|---|---|"],
+  ["a table with units", "id | 名称 | price\n|  | 元"],
+  ["a table under unmerged groups", "Item |  | Cost\nid | 名称 | price"],
   ["a table under a title and groups", "Prices |\nItem | Item | Cost\nid | 名称 | price"],
 ])("cuts %s between rows, and repeats its header", (_name, header) => {
   const rows = Array.from({ length: 300 }, (_, at) => `${at} | 苹果。很甜。 | ${at}.50`);
@@ -36,6 +38,13 @@ it.each([
   expect(pieces.length).toBeGreaterThan(4);
   expect(pieces.flatMap((piece) => piece.split(`A\n${header}\n`)[1]?.split("\n"))).toEqual(rows);
   expect(pieces.filter((piece) => Buffer.byteLength(piece) > 2002)).toEqual([]);
+});
+
+it("finds the header under a long preamble", () => {
+  const text = `${"账单说明 |\n".repeat(20)}time | shop | sum\n${"09:00 | 茶馆 | 12\n".repeat(300)}`;
+  const passages = [...splitIntoPassages(text)];
+  expect(passages.length).toBeGreaterThan(2);
+  expect(passages.filter((passage) => !passage.includes("time | shop | sum\n09:00"))).toEqual([]);
 });
 
 it("loses nothing of tables of any shape", () => {
