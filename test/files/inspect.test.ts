@@ -26,6 +26,7 @@ describe("inspectFile", () => {
     ["old slides", office97("PowerPoint Document"), "old_format"],
     ["a locked Office file", office97("EncryptedPackage"), "encrypted"],
     ["text that was decoded wrongly before", Buffer.from("锟斤拷锟斤拷 1 \uFFFD\uFFFD"), "garbled"],
+    ["Chinese that was read as Western", Buffer.from("ä½ å¥½ï¼Œä¸–ç•Œ"), "garbled"],
     ["an archive", zip("a.txt", "a"), "unsupported"],
     ["a program", Buffer.from(`7f454c46020101${"00".repeat(57)}`, "hex"), "unsupported"],
     ["an empty file", Buffer.alloc(0), "no_text"],

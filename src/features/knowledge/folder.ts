@@ -11,7 +11,7 @@ const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MI
 
 const HTML = /^\.(?:html?|xhtml)$/i;
 const TABLE = /^\.(?:csv|tsv)$/i;
-/** Web sites export HTML or tab-separated text under these names. */
+/** Web sites export HTML, XML or tab-separated text under these names. */
 const OLD_OFFICE = /^\.(?:xls|doc)$/i;
 const READABLE =
   /^\.(?:md|markdown|mdx|txt|text|rst|adoc|csv|tsv|html?|xhtml|pdf|doc[xm]?|xls[xmb]?|ppt[xm]?|rtf)$/i;
@@ -22,10 +22,10 @@ const IGNORED =
 const REASONS: Record<FileProblem, string> = {
   unsupported:
     "it is not Markdown, text, HTML, PDF, Word, Excel or PowerPoint; convert it or check its extension",
-  old_format: "it is in an old format; save it as .docx, .pptx or PDF",
+  old_format: "it is in an old format; save it as .docx, .xlsx, .pptx or PDF",
   unclosed_quote: "a value starts with a quotation mark that is never closed; close or remove it",
   garbled: "its text comes out garbled; save it again as UTF-8 or, if it is a PDF, run OCR on it",
-  too_large: "it is over 50 MiB, or takes too much time or memory to read; split it",
+  too_large: "it is over 50 MiB, or takes too much time or memory to unpack and read; split it",
   unreadable: "it is damaged; save it again",
   no_text: "it is empty, or a scan that needs OCR first",
   encrypted: "it has a password; save a copy without one",
@@ -100,7 +100,9 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
 export async function readDocument(folder: string, file: string): Promise<Reading | SkippedFile> {
   try {
     const bytes = readFileSync(join(folder, file));
-    const extraction = await extractText(bytes, LIMITS, { format: formatOf(extname(file), bytes) });
+    const format = formatOf(extname(file), bytes);
+    if (format === "old") return { file, reason: REASONS.old_format };
+    const extraction = await extractText(bytes, LIMITS, { format });
     if (extraction.kind === "refused") return { file, reason: REASONS[extraction.problem] };
     return extraction.truncated ? { file, reason: REASONS.too_large } : extraction;
   } catch (error) {
@@ -114,8 +116,10 @@ export function skippedPages(file: string, pages: readonly number[]): SkippedFil
   return { file: label, reason: "that part is a picture or garbled, and needs OCR; the rest is indexed" };
 }
 
-function formatOf(extension: string, bytes: Buffer): Hints["format"] {
-  if (OLD_OFFICE.test(extension) && isWebPage(bytes.toString("utf8", 0, 2000))) return "html";
+function formatOf(extension: string, bytes: Buffer): Hints["format"] | "old" {
+  const start = OLD_OFFICE.test(extension) ? bytes.toString("utf8", 0, 2000) : "";
+  if (isWebPage(start)) return "html";
+  if (/^\s*(?:<|MIME-Version:)/i.test(start)) return "old";
   if (HTML.test(extension)) return "html";
   return TABLE.test(extension) || extension.toLowerCase() === ".xls" ? "csv" : undefined;
 }

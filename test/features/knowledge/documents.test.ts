@@ -12,6 +12,7 @@ it("names what it could not read to the operator, also after a restart", async (
   mkdirSync(folder);
   writeFileSync(join(folder, "mixed.pdf"), pdfOfPages([printed("Terms"), SCANNED_PAGE]));
   writeFileSync(join(folder, "noise.txt"), "锟斤拷".repeat(20));
+  writeFileSync(join(folder, "word.doc"), '<?xml version="1.0"?><w:wordDocument/>');
   writeFileSync(join(folder, "export.xls"), "<table><tr><td>a<td>b</table>");
 
   for (const _start of ["first", "second"]) {
@@ -21,6 +22,7 @@ it("names what it could not read to the operator, also after a restart", async (
       passages: 2,
       skipped: [
         { file: "noise.txt", reason: expect.stringContaining("garbled") },
+        { file: "word.doc", reason: expect.stringContaining("old format") },
         { file: "mixed.pdf (page 2)", reason: expect.stringContaining("OCR") },
       ],
     });
