@@ -11,8 +11,7 @@ const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MI
 
 const HTML = /^\.(?:html?|xhtml)$/i;
 const TABLE = /^\.(?:csv|tsv)$/i;
-/** Web sites export HTML, XML or tab-separated text under these names. */
-const OLD_OFFICE = /^\.(?:xls|doc)$/i;
+const OFFICE = /^\.(?:docm?|xls[xmb]?|ppt[xm]?)$/i;
 const READABLE =
   /^\.(?:md|markdown|mdx|txt|text|rst|adoc|csv|tsv|html?|xhtml|pdf|doc[xm]?|xls[xmb]?|ppt[xm]?|rtf)$/i;
 /** Hidden files, editors' leftovers and the assets of pages, which nobody expects to be searched. */
@@ -101,7 +100,7 @@ export async function readDocument(folder: string, file: string): Promise<Readin
   try {
     const bytes = readFileSync(join(folder, file));
     const format = formatOf(extname(file), bytes);
-    if (format === "old") return { file, reason: REASONS.old_format };
+    if (format === "old_format" || format === "unsupported") return { file, reason: REASONS[format] };
     const extraction = await extractText(bytes, LIMITS, { format });
     if (extraction.kind === "refused") return { file, reason: REASONS[extraction.problem] };
     return extraction.truncated ? { file, reason: REASONS.too_large } : extraction;
@@ -116,12 +115,17 @@ export function skippedPages(file: string, pages: readonly number[]): SkippedFil
   return { file: label, reason: "that part is a picture or garbled, and needs OCR; the rest is indexed" };
 }
 
-function formatOf(extension: string, bytes: Buffer): Hints["format"] | "old" {
-  const start = OLD_OFFICE.test(extension) ? bytes.toString("utf8", 0, 2000) : "";
-  if (isWebPage(start)) return "html";
-  if (/^\s*(?:<|MIME-Version:)/i.test(start)) return "old";
+/** Web sites export HTML, XML or tab-separated text under the names of Office files. */
+function formatOf(extension: string, bytes: Buffer): Hints["format"] | "old_format" | "unsupported" {
   if (HTML.test(extension)) return "html";
-  return TABLE.test(extension) || extension.toLowerCase() === ".xls" ? "csv" : undefined;
+  if (TABLE.test(extension)) return "csv";
+  if (!OFFICE.test(extension)) return undefined;
+  const start = bytes.toString("utf8", 0, 2000);
+  if (isWebPage(start)) return "html";
+  if (/^\s*(?:<|MIME-Version:|\{\\rtf)/i.test(start)) return "old_format";
+  // A real Office file is binary, and is known by its content.
+  if (start.includes("\0")) return undefined;
+  return /^\.xls$/i.test(extension) && /[\t,]/.test(start) ? "csv" : "unsupported";
 }
 
 function reasonOf(error: unknown): string {
