@@ -72,7 +72,10 @@ export class ToolExecutor {
     return withDeadline(tool.timeoutMs, execution.signal, async (signal) => {
       try {
         signal.throwIfAborted();
-        return await abortable(tool.run(input, { ...execution.context, signal }), signal);
+        return await abortable(
+          tool.run(input, { ...execution.context, signal, maxTokens: execution.maxTokens }),
+          signal,
+        );
       } catch (error) {
         // Neither a bad call nor a stopped turn says anything about the service.
         if (error instanceof ToolError) throw error;

@@ -17,6 +17,10 @@ export interface ToolContext {
   readonly signal: AbortSignal;
   /** The same each time this very call runs, also after a crash. */
   readonly effectId: string;
+  /** The turn that any paid work is charged to. */
+  readonly turnId?: string;
+  /** The estimated tokens at which the result is cut. */
+  readonly maxTokens?: number;
 }
 
 export interface ToolOutput {

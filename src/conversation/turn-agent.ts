@@ -111,7 +111,7 @@ async function callTool({ bot, journal }: Work, round: Round, turn: ToolTurn): P
   return bot.executor.execute({
     ...turn,
     tools: round.tools,
-    context: { member, place, locale, timeZone, effectId, now: bot.now },
+    context: { member, place, locale, timeZone, effectId, turnId: id, now: bot.now },
     maxTokens,
     approve: (tool) => bot.approvals.request({ tool, call: turn.call, request, effectId }, turn.signal),
   });

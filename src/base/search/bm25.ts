@@ -1,16 +1,19 @@
+import type { Ranked } from "./ranking.js";
+
 // The textbook constants: how soon repeats stop counting, and how much length is held against a passage.
 const K1 = 1.2;
 const B = 0.75;
-
-export interface Ranked {
-  index: number;
-  score: number;
-}
 
 /** The passages that hold one term, and how often each does. */
 export interface Postings<List = Uint32Array> {
   passages: List;
   counts: List;
+}
+
+/** Says which group each passage is in, and how many of one group are wanted. */
+export interface Quota {
+  groups: Uint32Array;
+  perGroup: number;
 }
 
 /** Scores passages against a query, a term at a time. A passage of length 0 does not exist. */
@@ -49,13 +52,16 @@ export class Bm25 {
   }
 
   /** The best passages that matched at all, best first. A tie goes to the earlier one. */
-  best(limit: number): Ranked[] {
+  best(limit: number, quota?: Quota): Ranked[] {
     const best: Ranked[] = [];
     let toBeat = 0;
     for (let index = 0; index < this.#scores.length; index++) {
       const score = this.#scores[index] ?? 0;
       if (score <= toBeat) continue;
       best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { index, score });
+      const peers = quota ? best.filter((other) => quota.groups[other.index] === quota.groups[index]) : [];
+      const surplus = quota && peers[quota.perGroup];
+      if (surplus) best.splice(best.indexOf(surplus), 1);
       if (best.length > limit) best.pop();
       toBeat = best[limit - 1]?.score ?? 0;
     }

@@ -26,13 +26,14 @@ function simplest(character: string): string {
 }
 
 const folded = new Map(Array.from(simpler.keys(), (character) => [character, simplest(character)]));
+const FOLDABLE = new RegExp(`[${[...folded.keys()].join("")}]`, "gu");
 
 /**
  * Gives Simplified and Traditional text one spelling. It goes character by character: a conversion that
  * looks at context could spell a word one way in a query and another way in a passage.
  */
 export function foldHan(text: string): string {
-  return text.replace(/\p{Script=Han}/gu, (character) => folded.get(character) ?? character);
+  return text.replace(FOLDABLE, (character) => folded.get(character) ?? character);
 }
 
 const regionalPairs = pairsOf(taiwanToMainland)

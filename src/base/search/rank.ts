@@ -1,55 +1,43 @@
-import { setImmediate as nextTurnOfEventLoop } from "node:timers/promises";
-import { head } from "../text/clip.js";
-import { Bm25, type Postings, type Ranked } from "./bm25.js";
+import { Bm25, type Postings } from "./bm25.js";
+import { fuseWordings, type Ranked } from "./ranking.js";
+import { queryTerms, type Terms, termFinder } from "./terms.js";
 
-const MAX_TEXT_CHARACTERS = 100_000;
-const SLICE_CHARACTERS = 2000;
-const PAUSE_EVERY_MS = 5;
+/** Ranks texts that have no index. It takes them one at a time, and keeps only the queries' terms of each. */
+export class Ranker {
+  readonly #queries: Terms[];
+  readonly #postings = new Map<string, Postings<number[]>>();
+  readonly #lengths: number[] = [];
+  readonly #find: (text: string) => Terms;
 
-/** Ranks a list that has no index, as knowledge search would. Texts that match nothing are left out. */
-export async function rankTexts(query: string, texts: readonly string[], limit: number): Promise<Ranked[]> {
-  const { lengthOf, passageTerms, queryTerms } = await import("./terms.js");
-  const wanted = Array.from(queryTerms(query), ([term, weight]) => {
-    const postings: Postings<number[]> = { passages: [], counts: [] };
-    return { term, weight, postings };
-  });
-  const lengths = new Uint32Array(texts.length);
-  let pausedAt = performance.now();
+  /** `wordings` ask for the same thing, as a query and its translation do. */
+  constructor(wordings: readonly string[]) {
+    this.#queries = wordings.map(queryTerms);
+    const wanted = new Set(this.#queries.flatMap((terms) => [...terms.keys()]));
+    for (const term of wanted) this.#postings.set(term, { passages: [], counts: [] });
+    this.#find = termFinder(wanted);
+  }
 
-  for (const [index, text] of texts.entries()) {
-    for (const slice of slices(head(text, MAX_TEXT_CHARACTERS))) {
-      const terms = passageTerms(slice);
-      lengths[index] = (lengths[index] ?? 0) + lengthOf(terms);
-      for (const { term, postings } of wanted) record(postings, index, terms.get(term));
-      if (performance.now() - pausedAt > PAUSE_EVERY_MS) {
-        await nextTurnOfEventLoop();
-        pausedAt = performance.now();
-      }
+  add(text: string): void {
+    for (const [term, count] of this.#find(text)) {
+      const postings = this.#postings.get(term);
+      postings?.passages.push(this.#lengths.length);
+      postings?.counts.push(count);
     }
+    // In either language, a text has about as many terms as bytes.
+    this.#lengths.push(Buffer.byteLength(text));
   }
 
-  const bm25 = new Bm25(lengths);
-  for (const { weight, postings } of wanted) {
-    bm25.addTerm(weight, {
-      passages: Uint32Array.from(postings.passages),
-      counts: Uint32Array.from(postings.counts),
+  /** Texts are numbered in the order of adding. Those that match nothing are left out. */
+  best(limit: number): Ranked[] {
+    const bm25 = new Bm25(Uint32Array.from(this.#lengths));
+    const rankings = this.#queries.map((terms) => {
+      bm25.clear();
+      for (const [term, weight] of terms) {
+        const { passages = [], counts = [] } = this.#postings.get(term) ?? {};
+        bm25.addTerm(weight, { passages: Uint32Array.from(passages), counts: Uint32Array.from(counts) });
+      }
+      return bm25.best(limit);
     });
-  }
-  return bm25.best(limit);
-}
-
-/** Pieces small enough to analyse between two pauses, cut between words where there is a gap. */
-function slices(text: string): string[] {
-  const piece = `[^]{1,${SLICE_CHARACTERS}}(?:[\\s\\p{P}]|$)|[^]{1,${SLICE_CHARACTERS}}`;
-  return text.match(new RegExp(piece, "gu")) ?? [];
-}
-
-function record({ passages, counts }: Postings<number[]>, index: number, count: number | undefined): void {
-  if (count === undefined) return;
-  if (passages.at(-1) === index) {
-    counts.push((counts.pop() ?? 0) + count);
-  } else {
-    passages.push(index);
-    counts.push(count);
+    return fuseWordings(rankings).slice(0, limit);
   }
 }

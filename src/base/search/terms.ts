@@ -8,9 +8,11 @@ export type Terms = Map<string, number>;
 const MAX_QUERY_CHARACTERS = 1000;
 const MAX_QUERY_TERMS = 400;
 const MAX_WORD_LENGTH = 64;
+const MAX_WORDS_REMEMBERED = 50_000;
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
+const SPACED_WORD = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]{1,200}|\p{Extended_Pictographic}`;
 /** `Intl.Segmenter` takes quadratic time on Node 20, so it is only given short runs. */
-const TOKEN =
-  /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]{1,200})|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}])[\p{L}\p{N}\p{M}]){1,200}|\p{Extended_Pictographic}/gu;
+const TOKEN = new RegExp(`([${UNSPACED}ー]{1,200})|${SPACED_WORD}`, "gv");
 
 // A term's first character tells its kind, so that each kind has its own statistics and weight.
 const CHARACTER = "c";
@@ -34,32 +36,36 @@ function normalize(text: string): string {
     .normalize("NFC")
     .toLowerCase();
   // Chinese has no spaces, so a wrapped line can end in the middle of a word.
-  return foldHan(plain.replace(/(?<=\p{sc=Han})[ \t]*\n[ \t]*(?=\p{sc=Han})/gu, ""));
+  return foldHan(plain.replace(/(?=[ \t\n])(?<=\p{sc=Han})[ \t]*\n[ \t]*(?=\p{sc=Han})/gu, ""));
 }
 
 function analyze(normalized: string): Terms {
   const terms: Terms = new Map();
   const add = (term: string): void => void terms.set(term, (terms.get(term) ?? 0) + 1);
   for (const [token, unspaced] of normalized.matchAll(TOKEN)) {
-    if (unspaced === undefined) addSpacedWord(token.slice(0, MAX_WORD_LENGTH), add);
-    else addUnspacedRun(unspaced, add);
+    if (unspaced === undefined) {
+      addSpacedWord(token, add);
+    } else {
+      addCharactersAndPairs(unspaced, add);
+      for (const { segment } of segmenter.segment(unspaced)) add(WORD + segment);
+    }
   }
   return terms;
 }
 
 /** Words alone would miss 发票 in 开发票, which can be cut as 开发 and 票. Characters and pairs cannot. */
-function addUnspacedRun(run: string, add: (term: string) => void): void {
+function addCharactersAndPairs(run: string, add: (term: string) => void): void {
   let previous = "";
   for (const character of run) {
     add(CHARACTER + character);
     if (previous !== "") add(PAIR + previous + character);
     previous = character;
   }
-  for (const { segment } of segmenter.segment(run)) add(WORD + segment);
 }
 
 /** Fragments of four letters match what stemming misses: compounds, identifiers and misspellings. */
-function addSpacedWord(word: string, add: (term: string) => void): void {
+function addSpacedWord(token: string, add: (term: string) => void): void {
+  const word = token.slice(0, MAX_WORD_LENGTH);
   add(STEM + stemmer(word));
   if (/^\d+$/.test(word)) return;
   const padded = `_${word}_`;
@@ -68,6 +74,36 @@ function addSpacedWord(word: string, add: (term: string) => void): void {
 
 export function passageTerms(text: string): Terms {
   return analyze(normalize(text));
+}
+
+/**
+ * Counts only the wanted terms, which is many times quicker than analysing a text. It does without
+ * segmented words, and analyses each spaced word once, however many texts hold it.
+ */
+export function termFinder(wanted: ReadonlySet<string>): (text: string) => Terms {
+  const unspaced = [...wanted].filter((term) => term.startsWith(CHARACTER) || term.startsWith(PAIR));
+  const stretches = new RegExp(`[${unspaced.map((term) => term.slice(1)).join("")}]+`, "gu");
+  const words = new RegExp(SPACED_WORD, "gv");
+  const seeksWords = [...wanted].some((term) => term.startsWith(STEM));
+  const termsOfWord = new Map<string, string[]>();
+
+  function wantedIn(word: string): string[] {
+    const found: string[] = [];
+    addSpacedWord(word, (term) => wanted.has(term) && found.push(term));
+    if (termsOfWord.size < MAX_WORDS_REMEMBERED) termsOfWord.set(word, found);
+    return found;
+  }
+
+  return (text) => {
+    const normalized = normalize(text);
+    const terms: Terms = new Map();
+    const add = (term: string): unknown => wanted.has(term) && terms.set(term, (terms.get(term) ?? 0) + 1);
+    for (const stretch of normalized.match(stretches) ?? []) addCharactersAndPairs(stretch, add);
+    for (const word of (seeksWords && normalized.match(words)) || []) {
+      for (const term of termsOfWord.get(word) ?? wantedIn(word)) add(term);
+    }
+    return terms;
+  };
 }
 
 export function queryTerms(query: string): Terms {

@@ -44,8 +44,5 @@ function readRecentMessagesTool(platform: Pick<Platform, "recentMessages" | "hea
 }
 
 export const recall: Feature = {
-  tools: ({ store, memory, platform }) => [
-    searchHistoryTool(store, memory),
-    readRecentMessagesTool(platform),
-  ],
+  tools: (parts) => [searchHistoryTool(parts), readRecentMessagesTool(parts.platform)],
 };

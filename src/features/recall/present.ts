@@ -1,0 +1,100 @@
+import { Ranker } from "../../base/search/rank.js";
+import { head } from "../../base/text/clip.js";
+import { estimateTokens, headTokens } from "../../models/tokens.js";
+import { giveWay } from "../../store/give-way.js";
+import type { RememberedTurn } from "../../store/tables/history.js";
+import { MAX_TEXT_LENGTH } from "./searched.js";
+
+export interface Hit {
+  position: number;
+  /** The turn itself and its neighbours, oldest first. */
+  turns: RememberedTurn[];
+}
+
+/** A text, and where in it the best match starts. */
+interface Focused {
+  text: string;
+  focus: number;
+}
+
+interface Entry {
+  turn: RememberedTurn;
+  isMatch: boolean;
+  said: Focused;
+  answer: Focused;
+}
+
+/** For each text of a match. A neighbour's get half. */
+const MOST_TOKENS = 1200;
+const FEWEST_TOKENS = 80;
+const SENTENCE = /[\s\S]{1,60}(?:[。！？.!?\n]|$)|[\s\S]{1,60}[\s，,]|[\s\S]{1,60}/gu;
+
+/**
+ * A line of JSON for each turn, and a paragraph for each hit, best first. To fit, long texts are shortened
+ * around their match, and then the last hits go.
+ */
+export async function presentHits(
+  hits: readonly Hit[],
+  wordings: readonly string[],
+  maxTokens: number,
+): Promise<string> {
+  const matches = new Set(hits.map(({ position }) => position));
+  const shown = new Set<number>();
+  const groups: Entry[][] = [];
+  for (const { turns } of hits) {
+    await giveWay();
+    const fresh = turns.filter(({ position }) => !shown.has(position));
+    for (const { position } of fresh) shown.add(position);
+    const entries = fresh.map((turn) => ({
+      turn,
+      isMatch: matches.has(turn.position),
+      said: focusOn(turn.request.text, wordings),
+      answer: focusOn(turn.reply?.text ?? "", wordings),
+    }));
+    if (entries.length > 0) groups.push(entries);
+  }
+
+  for (let tokens = MOST_TOKENS; ; ) {
+    const text = groups.map((group) => group.map((entry) => lineOf(entry, tokens)).join("\n")).join("\n\n");
+    if (estimateTokens(text) <= maxTokens || tokens < 1) return text;
+    if (tokens <= FEWEST_TOKENS && groups.length > 1) groups.pop();
+    else tokens *= 0.8;
+  }
+}
+
+function lineOf({ turn: { request }, isMatch, said, answer }: Entry, tokens: number): string {
+  const room = isMatch ? tokens : tokens / 2;
+  return JSON.stringify({
+    match: isMatch || undefined,
+    speaker: request.member.name,
+    date: request.localTime,
+    said: excerpt(said, room),
+    answer: excerpt(answer, room),
+  });
+}
+
+function focusOn(whole: string, wordings: readonly string[]): Focused {
+  const text = head(whole, MAX_TEXT_LENGTH);
+  const sentences = [...text.matchAll(SENTENCE)];
+  if (sentences.length < 2) return { text, focus: 0 };
+  const ranker = new Ranker(wordings);
+  for (const [sentence] of sentences) ranker.add(sentence);
+  return { text, focus: sentences[ranker.best(1)[0]?.index ?? 0]?.index ?? 0 };
+}
+
+/** What follows the focus gets most of the room, and what precedes it the rest. */
+function excerpt({ text, focus }: Focused, tokens: number): string {
+  const after = headTokens(text.slice(focus), tokens * 0.8);
+  const before = tailTokens(text.slice(0, focus), tokens - estimateTokens(after));
+  const start = focus - before.length;
+  const kept = before + headTokens(text.slice(focus), tokens - estimateTokens(before));
+  return `${start > 0 ? "…" : ""}${kept}${start + kept.length < text.length ? "…" : ""}`;
+}
+
+function tailTokens(text: string, tokens: number): string {
+  let start = text.length;
+  for (let left = tokens; start > 0 && left > 0; left -= estimateTokens(text.slice(start, start + 10))) {
+    start = Math.max(0, start - 10);
+  }
+  return text.slice(start).replace(/^[\uDC00-\uDFFF]/, "");
+}
