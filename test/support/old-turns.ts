@@ -13,7 +13,7 @@ export function storeOldTurns({ store }: TestBot, texts: (string | [member: stri
       await turns.insert(stored, "bot");
       await turns.update(stored.id, "bot", { status: "delivered", ending: "answered", remember: true }, NOW);
     }
-    await memories.update("test:10", { windowStart: texts.length + 1 });
+    await memories.update("test:10", { windowStart: texts.length + 1, unsummarizedStart: texts.length + 1 });
   });
 }
 

@@ -27,7 +27,7 @@ interface Entry {
 /** For each text of a match. A neighbour's get half. */
 const MOST_TOKENS = 1200;
 const FEWEST_TOKENS = 80;
-const SENTENCE = /[\s\S]{1,60}(?:[。！？.!?\n]|$)|[\s\S]{1,60}[\s，,]|[\s\S]{1,60}/gu;
+const CLAUSE = /[^。！？，；.!?,;\n]{1,30}\p{sc=Latin}{0,20}/gu;
 
 /**
  * A line of JSON for each turn, and a paragraph for each hit, best first. To fit, long texts are shortened
@@ -75,11 +75,11 @@ function lineOf({ turn: { request }, isMatch, said, answer }: Entry, tokens: num
 
 function focusOn(whole: string, wordings: readonly string[]): Focused {
   const text = head(whole, MAX_TEXT_LENGTH);
-  const sentences = [...text.matchAll(SENTENCE)];
-  if (sentences.length < 2) return { text, focus: 0 };
+  const clauses = [...text.matchAll(CLAUSE)];
+  if (clauses.length < 2) return { text, focus: 0 };
   const ranker = new Ranker(wordings);
-  for (const [sentence] of sentences) ranker.add(sentence);
-  return { text, focus: sentences[ranker.best(1)[0]?.index ?? 0]?.index ?? 0 };
+  for (const [clause] of clauses) ranker.add(clause);
+  return { text, focus: clauses[ranker.best(1)[0]?.index ?? 0]?.index ?? 0 };
 }
 
 /** What follows the focus gets most of the room, and what precedes it the rest. */
