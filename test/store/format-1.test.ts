@@ -173,7 +173,9 @@ for (const { name, skip, install } of SOURCES) {
       expect(bot.model.last.allText).toContain("The club meets in room 204.");
       expect(bot.model.last.allText.match(/(?<=Minutes, part )\d/g)).toEqual(["5", "6", "7"]);
       bot.model.script({ calls: [["search_history", { query: "minutes" }]] });
-      expect(await bot.ask("And earlier?", { place: SUMMARISED, member: OWNER })).toContain("Minutes, part 2");
+      expect(await bot.ask("And earlier?", { place: SUMMARISED, member: OWNER })).toContain(
+        "Minutes, part 2",
+      );
 
       await bot.ask("And twice that?", { place: ON_DEEPSEEK, member: OWNER });
       expect(bot.deepseek.last.allText).toContain("It is 1024.");

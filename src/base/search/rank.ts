@@ -4,15 +4,13 @@ import { queryTerms, type Terms, termFinder } from "./terms.js";
 
 /** Ranks texts that have no index. It takes them one at a time, and keeps only the queries' terms of each. */
 export class Ranker {
-  readonly #queries: Terms[];
   readonly #postings = new Map<string, Postings<number[]>>();
   readonly #lengths: number[] = [];
   readonly #find: (text: string) => Terms;
 
-  /** `wordings` ask for the same thing, as a query and its translation do. */
-  constructor(wordings: readonly string[]) {
-    this.#queries = wordings.map(queryTerms);
-    const wanted = new Set(this.#queries.flatMap((terms) => [...terms.keys()]));
+  /** Takes every query that it will be asked. */
+  constructor(queries: readonly string[]) {
+    const wanted = new Set(queries.flatMap((query) => [...queryTerms(query).keys()]));
     for (const term of wanted) this.#postings.set(term, { passages: [], counts: [] });
     this.#find = termFinder(wanted);
   }
@@ -27,12 +25,15 @@ export class Ranker {
     this.#lengths.push(Buffer.byteLength(text));
   }
 
-  /** Texts are numbered in the order of adding. Those that match nothing are left out. */
-  best(limit: number): Ranked[] {
+  /**
+   * `wordings` ask for the same thing, as a query and its translation do. Texts are numbered in the order of
+   * adding, and those that match nothing are left out.
+   */
+  best(wordings: readonly string[], limit: number): Ranked[] {
     const bm25 = new Bm25(Uint32Array.from(this.#lengths));
-    const rankings = this.#queries.map((terms) => {
+    const rankings = wordings.map((wording) => {
       bm25.clear();
-      for (const [term, weight] of terms) {
+      for (const [term, weight] of queryTerms(wording)) {
         const { passages = [], counts = [] } = this.#postings.get(term) ?? {};
         bm25.addTerm(weight, { passages: Uint32Array.from(passages), counts: Uint32Array.from(counts) });
       }

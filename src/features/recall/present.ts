@@ -79,7 +79,7 @@ function focusOn(whole: string, wordings: readonly string[]): Focused {
   if (clauses.length < 2) return { text, focus: 0 };
   const ranker = new Ranker(wordings);
   for (const [clause] of clauses) ranker.add(clause);
-  return { text, focus: clauses[ranker.best(1)[0]?.index ?? 0]?.index ?? 0 };
+  return { text, focus: clauses[ranker.best(wordings, 1)[0]?.index ?? 0]?.index ?? 0 };
 }
 
 /** What follows the focus gets most of the room, and what precedes it the rest. */

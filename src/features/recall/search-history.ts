@@ -1,9 +1,11 @@
 import { defineTool, type Tool } from "../../agent/tool.js";
 import { querySchema, wordingsOf } from "../../base/search/query.js";
 import type { Services } from "../../conversation/bot.js";
+import type { OldTurns } from "./old-turns.js";
 
 /** It reads the turns themselves and keeps no index of their words, so what is erased cannot be found. */
 export function searchHistoryTool(services: Pick<Services, "store" | "memory">): Tool {
+  let oldTurns: OldTurns | undefined;
   return defineTool({
     name: "search_history",
     description:
@@ -12,9 +14,9 @@ export function searchHistoryTool(services: Pick<Services, "store" | "memory">):
     input: querySchema,
     recovery: "safe",
     async run(input, context) {
-      const { searchOldTurns } = await import("./old-turns.js");
-      const content = await searchOldTurns(services, wordingsOf(input), context);
-      return { content, borrowed: true };
+      const { OldTurns } = await import("./old-turns.js");
+      oldTurns ??= new OldTurns(services);
+      return { content: await oldTurns.search(wordingsOf(input), context), borrowed: true };
     },
   });
 }

@@ -7,7 +7,7 @@ const others = ["今天天气很好", "The cafeteria opens at noon", "开发团�
 function rankTexts(query: string | string[], texts: string[], limit: number) {
   const ranker = new Ranker([query].flat());
   for (const text of texts) ranker.add(text);
-  return ranker.best(limit);
+  return ranker.best([query].flat(), limit);
 }
 
 const ranked = (...scores: number[]) => scores.map((score, index) => ({ index, score }));

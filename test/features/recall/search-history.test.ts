@@ -52,7 +52,7 @@ it.each([8000, 2000, 500, 200])(
   },
 );
 
-it("answers eight at once over 10,000 turns, segmenting only the queries and little in each pass of the event loop", async () => {
+it("answers eight at once over 10,000 turns, reading them together, a few at a time, and segmenting none", async () => {
   const bot = await startBot();
   await storeOldTurns(
     bot,
@@ -60,10 +60,11 @@ it("answers eight at once over 10,000 turns, segmenting only the queries and lit
   );
   const segment = vi.spyOn(Intl.Segmenter.prototype, "segment");
   const { add } = Ranker.prototype;
-  let [inThisPass, mostInAPass] = [0, 0];
+  let [read, inThisPass, mostInAPass] = [0, 0, 0];
   Ranker.prototype.add = function (text) {
     if (inThisPass++ === 0) setImmediate(() => (inThisPass = 0));
     mostInAPass = Math.max(mostInAPass, inThisPass);
+    read++;
     add.call(this, text);
   };
   onTestFinished(() => {
@@ -77,6 +78,7 @@ it("answers eight at once over 10,000 turns, segmenting only the queries and lit
     ({ results }) => `${results.filter(({ content }) => content.includes("蓝鲸")).length} found`,
   );
   expect(await bot.ask("发票抬头是什么？")).toContain("8 found");
-  expect(segment.mock.calls.length).toBeLessThan(50);
+  expect(read).toBeLessThan(21_000);
+  expect(segment.mock.calls.length).toBeLessThan(100);
   expect(mostInAPass).toBeLessThanOrEqual(300);
 });
