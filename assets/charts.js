@@ -16,6 +16,18 @@ const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((power) => [power, 
 /** Each element's plot, and the data that it shows. */
 const drawn = new Map();
 
+/** The legend's choices last as long as the tab, through redrawing and reloading. */
+const choiceKey = (unit, index) => `hidden ${unit} ${index}`;
+
+/** As wide as its longest label, which would otherwise lose its first digits. */
+function axisWidth({ ctx }, labels) {
+  ctx.save();
+  ctx.font = FONT;
+  const widths = (labels ?? []).map((label) => ctx.measureText(label).width);
+  ctx.restore();
+  return Math.ceil(Math.max(36, ...widths)) + 14;
+}
+
 /** A canvas cannot read light-dark(), so the browser resolves the colour on an element first. */
 function colour(name, opacity = 1) {
   const probe = document.body.appendChild(document.createElement("i"));
@@ -47,6 +59,9 @@ function draw(element) {
     height: HEIGHT,
     padding: [10, 8, 0, 0],
     cursor: { y: false, drag: { x: false } },
+    hooks: {
+      setSeries: [(plot, index) => sessionStorage.setItem(choiceKey(unit, index), !plot.series[index].show)],
+    },
     scales: {
       x: { time: false, range: [-0.5, labels.length - 0.5] },
       y: { range: (_plot, _min, max) => [0, top(max)] },
@@ -62,7 +77,7 @@ function draw(element) {
       },
       {
         ...axis,
-        size: 50,
+        size: axisWidth,
         ...(unit === "count" && { incrs: WHOLE_STEPS }),
         grid: { stroke: colour("line"), width: 1 },
         values: (_plot, ticks) => ticks.map(format),
@@ -70,8 +85,9 @@ function draw(element) {
     ],
     series: [
       { label: " ", value: (_plot, index) => labels[index] ?? "" },
-      ...series.map((one) => ({
+      ...series.map((one, index) => ({
         label: one.label,
+        show: sessionStorage.getItem(choiceKey(unit, index + 1)) !== "true",
         value: (_plot, value) => (value === null ? "" : format(value)),
         ...styleOf(one),
       })),

@@ -4,7 +4,6 @@ const RETRY_MS = 3000;
 /** A part that is slow to make is asked for less often, so that watching it costs the bot little. */
 const REST_FACTOR = 10;
 
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const keyOf = (node) => node.dataset?.key;
 
 /** Makes `node` like `fresh` in place, so that focus, selection and opened details stay as they are. */
@@ -47,9 +46,18 @@ async function refresh(part) {
 
 const failing = new Set();
 
+/** A tab that is looked at again may hold text that has been erased meanwhile, so that ends the wait. */
+function rest(ms) {
+  const over = new AbortController();
+  return new Promise((resolve) => {
+    setTimeout(resolve, ms);
+    document.addEventListener("visibilitychange", resolve, { signal: over.signal });
+  }).then(() => over.abort());
+}
+
 async function keepFresh(part) {
-  for (let restMs = 0; Number(part.dataset.every) > 0; ) {
-    await sleep(Math.max(Number(part.dataset.every), restMs));
+  for (let restMs = 0; ; ) {
+    await rest(Math.max(Number(part.dataset.every), restMs));
     if (document.hidden) continue;
     const started = performance.now();
     try {
@@ -63,6 +71,11 @@ async function keepFresh(part) {
     document.getElementById("stale").hidden = failing.size === 0;
   }
 }
+
+// The login form means that the login is over, also for hidden tabs, which would not find out by asking.
+const tabs = new BroadcastChannel(new URL(".", location).href);
+if (document.querySelector(".login")) tabs.postMessage("logged out");
+else tabs.addEventListener("message", () => location.reload());
 
 for (const part of document.querySelectorAll("[data-live]")) keepFresh(part);
 await drawCharts();

@@ -30,6 +30,10 @@ const PATHS = [
   "/turns",
   "/turn?id=discord:3",
   "/turns?text=matches+nothing",
+  "/turns?text=会议纪录",
+  "/turns?member=nobody",
+  "/turns?conversation=nowhere",
+  "/turns?state=tool_failed",
   "/turns?conversation=discord:8800&state=bad_key",
 ];
 

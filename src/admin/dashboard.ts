@@ -1,17 +1,18 @@
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { z } from "zod";
-import { wellFormed } from "../base/text/clip.js";
+import type { z } from "zod";
 import type { Services } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
+import { Directory, SUBJECTS, type Subject } from "../store/stats/names.js";
 import { TurnViews } from "../store/stats/turns.js";
+import { PAGES, turnsLink } from "./address.js";
 import { problemPage } from "./pages/layout.js";
 import { nowPanel } from "./pages/now.js";
 import { overviewPage } from "./pages/overview.js";
-import type { Html } from "./pages/parts.js";
+import type { Html, NameOf } from "./pages/parts.js";
 import { turnPage } from "./pages/turn.js";
-import { MAX_FILTER_LENGTH, turnListPage } from "./pages/turn-list.js";
-import { readDays } from "./period.js";
+import { turnListPage } from "./pages/turn-list.js";
+import { dayOf, readDays } from "./period.js";
 import { buildReport, type Report } from "./report.js";
 import type { AdminEnv, View } from "./view.js";
 
@@ -19,29 +20,13 @@ const TURNS_PER_PAGE = 50;
 const OPEN_TURNS_SHOWN = 8;
 const FAILURES_SHOWN = 5;
 
-const text = z.string().trim().max(MAX_FILTER_LENGTH).transform(wellFormed);
-const overviewQuery = z.object({ days: text.default("7") });
-const turnQuery = z.object({ id: text });
-const listQuery = z
-  .object({
-    text,
-    state: text,
-    kind: z.enum(["chat", "task", "translation"]),
-    tool: text,
-    member: text,
-    conversation: text,
-    server: text,
-    at: z.string().regex(/^\d{1,15}$/),
-    after: text,
-  })
-  .partial();
-
 /** The pages. All of them only read. */
 export function dashboard(
   { store, config, models, now }: Pick<Services, "store" | "config" | "models" | "now">,
   statuses: () => Status[],
 ): Hono<AdminEnv> {
   const turns = new TurnViews(store.database.db);
+  const directory = new Directory(store.database.db);
   const renderNow = async (view: View): Promise<Html> =>
     nowPanel(
       view,
@@ -62,37 +47,56 @@ export function dashboard(
 
   return new Hono<AdminEnv>()
     .get("/", async (c) => {
-      const { query, view } = readQuery(c, overviewQuery);
-      const days = readDays(query.days);
+      const { view } = c.var;
+      const days = readDays(readQuery(c, PAGES["./"]).days);
       if (days === undefined) throw new HTTPException(400);
       const report = await reportOn(days);
-      const names = new Map<string, string | undefined>();
-      for (const { id } of report.cost.members.top) names.set(id, await turns.nameOf(id));
-      return c.html(overviewPage(view, report, names, await renderNow(view)));
+      const nameOf = await lookUp(directory, (subject) => report.cost[`${subject}s`].top.map(({ id }) => id));
+      return c.html(overviewPage(view, report, nameOf, await renderNow(view)));
     })
     .get("/now", async (c) => c.html(await renderNow(c.var.view)))
     .get("/turns", async (c) => {
-      const { query, view } = readQuery(c, listQuery);
-      const after = query.at ? { createdAt: Number(query.at), id: query.after ?? "" } : undefined;
-      const found = await turns.find({ ...query, after }, TURNS_PER_PAGE + 1);
-      return c.html(turnListPage(view, found.slice(0, TURNS_PER_PAGE), found.length > TURNS_PER_PAGE));
+      const { view } = c.var;
+      const { from, to, at, after = "", before, ...filter } = readQuery(c, PAGES.turns);
+      const cursor = at === undefined ? undefined : { createdAt: Number(at), id: before ?? after };
+      const goesBack = cursor !== undefined && before !== undefined;
+      const stretch = {
+        from: from === undefined ? undefined : dayOf(from, view.timeZone).from,
+        to: to === undefined ? undefined : dayOf(to, view.timeZone).to,
+        [goesBack ? "before" : "after"]: cursor,
+      };
+      const found = await turns.find({ ...filter, ...stretch }, TURNS_PER_PAGE + 1);
+      const hasMore = found.length > TURNS_PER_PAGE;
+      if (goesBack && !hasMore) return c.redirect(turnsLink(view));
+      const list = {
+        turns: goesBack ? found.slice(1) : found.slice(0, TURNS_PER_PAGE),
+        hasNewer: cursor !== undefined,
+        hasOlder: hasMore,
+        kinds: await turns.recentKinds(),
+      };
+      const nameOf = await lookUp(directory, (subject) => (filter[subject] ? [filter[subject]] : []));
+      return c.html(turnListPage(view, list, nameOf));
     })
     .get("/turn", async (c) => {
-      const { query, view } = readQuery(c, turnQuery);
-      const turn = await turns.one(query.id);
-      const failures = models.failures().filter(({ turnId }) => turnId === query.id);
+      const { view } = c.var;
+      const { id } = readQuery(c, PAGES.turn);
+      const turn = await turns.one(id);
+      const failures = models.failures().filter(({ turnId }) => turnId === id);
       return turn ? c.html(turnPage(view, turn, failures)) : c.html(problemPage(view, "notFound"), 404);
     });
 }
 
-function readQuery<T extends object>(c: Context<AdminEnv>, schema: z.ZodType<T>): { query: T; view: View } {
-  // A form sends its empty fields too.
-  const parsed = schema.safeParse(
-    Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value)),
-  );
+function readQuery<T>(c: Context<AdminEnv>, schema: z.ZodType<T>): T {
+  const parsed = schema.safeParse(c.var.view.query);
   if (!parsed.success) throw new HTTPException(400);
-  return {
-    query: parsed.data,
-    view: { ...c.var.view, query: Object.fromEntries(Object.entries(parsed.data)) },
-  };
+  return parsed.data;
+}
+
+/** Fetches the names that a page is about to show. */
+async function lookUp(directory: Directory, idsOf: (subject: Subject) => string[]): Promise<NameOf> {
+  const names = new Map<string, string | undefined>();
+  for (const subject of SUBJECTS) {
+    for (const id of idsOf(subject)) names.set(`${subject} ${id}`, await directory.nameOf(subject, id));
+  }
+  return (subject, id) => names.get(`${subject} ${id}`);
 }

@@ -13,6 +13,11 @@ export function duration(ms: number | null): string {
   return ms === null ? NONE : formatDuration(Math.max(0, ms));
 }
 
+/** Whether a difference between two sums would show as more than $0.00. */
+export function isWorthShowing(amount: number): boolean {
+  return amount >= 0.00005;
+}
+
 export function dollars(amount: number | null): string {
   return amount === null ? NONE : formatDollars(amount);
 }

@@ -5,10 +5,10 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { HTTPException } from "hono/http-exception";
 import { SECOND } from "../base/time/clock.js";
 import type { Services } from "../conversation/bot.js";
+import { type Address, link, readAddress } from "./address.js";
 import { type Attempt, Gate, LOCKOUT_MS, LOGIN_MS } from "./gate.js";
 import { loginPage } from "./pages/login.js";
-import { link } from "./pages/parts.js";
-import type { AdminEnv } from "./view.js";
+import type { AdminEnv, View } from "./view.js";
 
 /** Cookies ignore the port, so each process on a host needs a name of its own. */
 const COOKIE = `liaobot_login_${randomUUID().slice(0, 8)}`;
@@ -38,8 +38,8 @@ export function requireToken(
   app.post("/login", async (c) => {
     const form = new URLSearchParams(await c.req.text());
     const result = attempt(c, form.get("token") ?? "");
-    const turn = form.get("turn") ?? undefined;
-    if (result !== "right") return refuse(c, result, turn);
+    const next = destinationOf(form);
+    if (result !== "right") return refuse(c, { ...c.var.view, ...next }, result);
     const secure = c.req.header("x-forwarded-proto") === "https";
     setCookie(c, COOKIE, gate.logIn(), {
       httpOnly: true,
@@ -47,31 +47,37 @@ export function requireToken(
       secure,
       maxAge: LOGIN_MS / SECOND,
     });
-    return c.redirect(turn ? link("turn", { id: turn }) : "./", 303);
+    return c.redirect(link(next.page, next.query), 303);
   });
 
-  app.post("/logout", (c) => {
+  app.post("/logout", async (c) => {
     gate.logOut(deleteCookie(c, COOKIE) ?? "");
-    return c.redirect("./", 303);
+    const next = destinationOf(new URLSearchParams(await c.req.text()));
+    return c.redirect(link(next.page, next.query), 303);
   });
 
   app.use(async (c, next) => {
     if (gate.isLoggedIn(getCookie(c, COOKIE) ?? "")) return next();
     const bearer = /^Bearer (.+)/i.exec(c.req.header("authorization") ?? "")?.[1];
     const result = bearer === undefined ? undefined : attempt(c, bearer);
-    return result === "right" ? next() : refuse(c, result, c.req.query("id"));
+    return result === "right" ? next() : refuse(c, c.var.view, result);
   });
+}
+
+/** Always one of the dashboard's own pages, whatever the form says. */
+function destinationOf(form: URLSearchParams): Address {
+  const turn = form.get("turn");
+  return readAddress(turn ? link("turn", { id: turn }) : (form.get("next") ?? ""));
 }
 
 function refuse(
   c: Context<AdminEnv>,
+  view: View,
   problem: "wrong" | "locked" | undefined,
-  turn: string | undefined,
 ): Response | Promise<Response> {
   const status = problem === "locked" ? 429 : 401;
   if (problem === "locked") c.header("retry-after", String(LOCKOUT_MS / SECOND));
   else c.header("www-authenticate", 'Bearer realm="liaobot"');
-  const { view } = c.var;
   if (c.req.path === "/metrics") return c.text(`${view.texts.login[problem ?? "bearer"]}\n`, status);
-  return c.html(loginPage(view, problem, turn), status);
+  return c.html(loginPage(view, problem), status);
 }

@@ -29,6 +29,14 @@ export async function lastDays(count: number, now: number, timeZone: string): Pr
   return days.reverse();
 }
 
+/** `date` is such as "2050-06-27". */
+export function dayOf(date: string, timeZone: string): Span {
+  // No zone is this far ahead, so it is still an earlier day everywhere.
+  let from = Date.parse(date) - 15 * HOUR;
+  while (localDay(from, timeZone) < date) from = nextMidnight(from, timeZone);
+  return { from, to: nextMidnight(from, timeZone) };
+}
+
 export function hoursOf({ from, to }: Span): Span[] {
   const hours: Span[] = [];
   for (let start = from; start < to; start += HOUR)

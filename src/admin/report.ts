@@ -1,14 +1,22 @@
 import { safeToolName } from "../agent/tool.js";
 import type { Config } from "../config/schema.js";
 import type { Db } from "../store/schema.js";
-import type { TurnState } from "../store/stats/slices.js";
 import { type Spenders, Stats, type ToolFigure } from "../store/stats/stats.js";
 import { hoursOf, lastDays } from "./period.js";
-import { type Percentiles, percentiles, ratio, sum, Totals, type TurnFigures } from "./totals.js";
+import {
+  type ErrorKind,
+  type Percentiles,
+  percentiles,
+  ratio,
+  sum,
+  Totals,
+  type TurnFigures,
+} from "./totals.js";
 
 export interface ToolReport {
   name: string;
   calls: number;
+  failures: number;
   successRate: number;
   latencyMs: Percentiles;
 }
@@ -24,11 +32,15 @@ export interface Report extends TurnFigures {
   from: number;
   timeZone: string;
   turnsBySteps: { steps: number; turns: number }[];
-  errorsByKind: { kind: TurnState; turns: number }[];
+  errorsByKind: { kind: ErrorKind; turns: number }[];
+  toolCalls: number;
+  failedToolCalls: number;
   tools: ToolReport[];
   cost: {
     dollars: number;
     today: number;
+    /** What was spent today but not by today's turns. Given for today alone, whose first hour includes it. */
+    carriedIn: number | null;
     perDay: number;
     perMember: number | null;
     perConversation: number | null;
@@ -66,6 +78,9 @@ export async function buildReport(db: Db, config: Config, dayCount: number, now:
   }
 
   const dollars = sum(daily);
+  // Budgets charge a call to the day on which it is made, even if its turn came in the day before.
+  const carriedIn = hourly ? Math.max(0, dollars - totals.cost) : null;
+  if (series[0]) series[0].dollars += carriedIn ?? 0;
   const members = await stats.spenders("member", dates, TOP_SPENDERS);
   const conversations = await stats.spenders("conversation", dates, TOP_SPENDERS);
   const budget = (cap: number): number | null => (Number.isFinite(cap) ? cap : null);
@@ -76,10 +91,13 @@ export async function buildReport(db: Db, config: Config, dayCount: number, now:
     ...totals.figures(),
     turnsBySteps: totals.turnsBySteps(),
     errorsByKind: totals.errorsByKind(),
+    toolCalls: tools.calls,
+    failedToolCalls: tools.failures,
     tools: tools.mostCalled(),
     cost: {
       dollars,
       today: daily.at(-1) ?? 0,
+      carriedIn,
       perDay: dollars / dayCount,
       perMember: ratio(dollars, members.count),
       perConversation: ratio(dollars, conversations.count),
@@ -97,6 +115,8 @@ export async function buildReport(db: Db, config: Config, dayCount: number, now:
 }
 
 class ToolTotals {
+  calls = 0;
+  failures = 0;
   readonly #tools = new Map<string, { successes: number; times: number[] }>();
 
   add([called, succeeded, ms]: ToolFigure): void {
@@ -106,6 +126,8 @@ class ToolTotals {
     if (tool.times.length === 0) this.#tools.set(name, tool);
     tool.successes += Number(succeeded);
     tool.times.push(ms);
+    this.calls++;
+    this.failures += Number(!succeeded);
   }
 
   mostCalled(): ToolReport[] {
@@ -115,6 +137,7 @@ class ToolTotals {
       .map(([name, { successes, times }]) => ({
         name,
         calls: times.length,
+        failures: times.length - successes,
         successRate: successes / times.length,
         latencyMs: percentiles(times),
       }));

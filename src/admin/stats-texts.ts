@@ -1,5 +1,5 @@
 import { catalogue } from "../base/locale/catalogue.js";
-import type { TurnState } from "../store/stats/slices.js";
+import { TOOL_FAILED, type TurnState } from "../store/stats/slices.js";
 
 /** The names of the figures, shared by the dashboard and `liaobot stats`. */
 export const STATS = catalogue({
@@ -20,6 +20,9 @@ export const STATS = catalogue({
     tools: "Tools",
     calls: "Calls",
     successRate: "Success",
+    failures: "Failed",
+    toolFailed: "Tool call failed",
+    invalidTool: "(invalid name)",
     errorsByKind: "Errors by kind",
     byMember: "Cost by member",
     byConversation: "Cost by conversation",
@@ -80,6 +83,9 @@ export const STATS = catalogue({
     tools: "工具",
     calls: "调用次数",
     successRate: "成功率",
+    failures: "失败",
+    toolFailed: "工具调用失败",
+    invalidTool: "（名称无效）",
     errorsByKind: "错误分类",
     byMember: "各成员费用",
     byConversation: "各会话费用",
@@ -140,6 +146,9 @@ export const STATS = catalogue({
     tools: "工具",
     calls: "呼叫次數",
     successRate: "成功率",
+    failures: "失敗",
+    toolFailed: "工具呼叫失敗",
+    invalidTool: "（名稱無效）",
     errorsByKind: "錯誤分類",
     byMember: "各成員費用",
     byConversation: "各對話費用",
@@ -184,3 +193,8 @@ export const STATS = catalogue({
     },
   },
 });
+
+/** One that has no name here, as another version may have stored it, is shown as it is. */
+export function stateName(terms: (typeof STATS)["en"], state: TurnState | typeof TOOL_FAILED): string {
+  return state === TOOL_FAILED ? terms.toolFailed : (terms.states[state] ?? state);
+}

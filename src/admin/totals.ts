@@ -1,4 +1,4 @@
-import { OPEN_STATES, SOUND_STATES, type TurnState } from "../store/stats/slices.js";
+import { OPEN_STATES, SOUND_STATES, TOOL_FAILED, type TurnState } from "../store/stats/slices.js";
 import type { Tally } from "../store/stats/stats.js";
 
 // A figure that has nothing to be measured on is null, never 0.
@@ -8,9 +8,12 @@ export interface Percentiles {
   p99: number | null;
 }
 
+export type ErrorKind = TurnState | typeof TOOL_FAILED;
+
 export interface TurnFigures {
   turns: number;
   answered: number;
+  /** Turns that ended badly, had a tool fail, or both. */
   errors: number;
   answeredShare: number | null;
   stepsPerTurn: number | null;
@@ -34,6 +37,8 @@ export function ratio(part: number, whole: number): number | null {
 /** Adds tallies up. */
 export class Totals {
   cost = 0;
+  #errors = 0;
+  #withFailedTool = 0;
   readonly #states = new Map<TurnState, number>();
   readonly #steps = new Map<number, number>();
   readonly #latencies: number[] = [];
@@ -42,6 +47,8 @@ export class Totals {
   add(tally: Tally): void {
     const { state, steps, turns } = tally;
     this.cost += tally.cost;
+    this.#errors += isError(state) ? turns : tally.withFailedTool;
+    this.#withFailedTool += tally.withFailedTool;
     this.#states.set(state, (this.#states.get(state) ?? 0) + turns);
     if (steps > 0 && hasEnded(state)) this.#steps.set(steps, (this.#steps.get(steps) ?? 0) + turns);
     for (const ms of tally.latencies) this.#latencies.push(Math.max(0, ms));
@@ -58,7 +65,7 @@ export class Totals {
     return {
       turns: count(() => true),
       answered,
-      errors: count(isError),
+      errors: this.#errors,
       answeredShare: ratio(answered, count(hasEnded)),
       stepsPerTurn: ratio(steps, sum([...this.#steps.values()])),
       latencyMs: percentiles(this.#latencies),
@@ -68,8 +75,9 @@ export class Totals {
   }
 
   /** The most frequent first. */
-  errorsByKind(): { kind: TurnState; turns: number }[] {
-    const errors = [...this.#states].filter(([state]) => isError(state));
+  errorsByKind(): { kind: ErrorKind; turns: number }[] {
+    const errors: [ErrorKind, number][] = [...this.#states].filter(([state]) => isError(state));
+    if (this.#withFailedTool > 0) errors.push([TOOL_FAILED, this.#withFailedTool]);
     return errors.map(([kind, turns]) => ({ kind, turns })).sort((a, b) => b.turns - a.turns);
   }
 

@@ -4,21 +4,20 @@ import { getCookie, setCookie } from "hono/cookie";
 import { LOCALES, type Locale, localeFromTag } from "../base/locale/catalogue.js";
 import { DAY, SECOND } from "../base/time/clock.js";
 import type { Config } from "../config/schema.js";
+import { type Address, readAddress } from "./address.js";
 import { STATS } from "./stats-texts.js";
 import { DASHBOARD } from "./texts.js";
 
 export const THEMES = ["auto", "light", "dark"] as const;
 
-/** What every page needs to know about its reader. */
-export interface View {
+/** What every page needs to know about its reader, and where they are. */
+export interface View extends Address {
   locale: Locale;
   theme: (typeof THEMES)[number];
   texts: (typeof DASHBOARD)["en"];
   terms: (typeof STATS)["en"];
   timeZone: string;
   now: number;
-  /** The page's own parameters. Any other, such as a token pasted there, is never written into a link. */
-  query: Record<string, string>;
 }
 
 export interface AdminEnv {
@@ -34,7 +33,15 @@ export function readView(c: Context, config: Config, now: number): View {
   const locale = preference(c, "lang", LOCALES) ?? usual;
   const theme = preference(c, "theme", THEMES) ?? "auto";
   const words = { texts: DASHBOARD[locale], terms: STATS[locale] };
-  return { locale, theme, ...words, timeZone: config.TIMEZONE, now, query: {} };
+  const { pathname, search } = new URL(c.req.url);
+  return {
+    locale,
+    theme,
+    ...words,
+    timeZone: config.TIMEZONE,
+    now,
+    ...readAddress(pathname.slice(1) + search),
+  };
 }
 
 /** A choice made in the address is kept in a cookie. */
@@ -48,5 +55,5 @@ function preference<T extends string>(c: Context, name: string, choices: readonl
 
 /** A kind that has no name here is shown as it is stored. */
 export function kindName({ texts }: View, kind: string): string {
-  return (texts.kinds as Record<string, string>)[kind] ?? kind;
+  return new Map(Object.entries(texts.kinds)).get(kind) ?? kind;
 }

@@ -1,8 +1,9 @@
 import { decimal, dollars, duration, percent } from "../admin/format.js";
 import { MAX_DAYS, readDays } from "../admin/period.js";
 import { buildReport, type Report } from "../admin/report.js";
-import { STATS } from "../admin/stats-texts.js";
+import { STATS, stateName } from "../admin/stats-texts.js";
 import type { Percentiles } from "../admin/totals.js";
+import { TOOL_NAME } from "../agent/tool.js";
 import { SetupError } from "../base/errors.js";
 import { shellLocale } from "../base/locale/catalogue.js";
 import { formatCount } from "../base/text/figures.js";
@@ -51,7 +52,7 @@ function describe(report: Report, terms: (typeof STATS)["en"]): string {
     section(
       terms.tools,
       report.tools.map(({ name, calls, successRate, latencyMs }) => [
-        name,
+        TOOL_NAME.test(name) ? name : terms.invalidTool,
         `${terms.calls} ${formatCount(calls)}`,
         `${terms.successRate} ${percent(successRate)}`,
         latency(latencyMs),
@@ -59,7 +60,7 @@ function describe(report: Report, terms: (typeof STATS)["en"]): string {
     ),
     section(
       terms.errorsByKind,
-      report.errorsByKind.map(({ kind, turns }) => [terms.states[kind], formatCount(turns)]),
+      report.errorsByKind.map(({ kind, turns }) => [stateName(terms, kind), formatCount(turns)]),
     ),
     section(terms.byMember, spenders(cost.members, cost.dailyBudgets.member)),
     section(terms.byConversation, spenders(cost.conversations, null)),

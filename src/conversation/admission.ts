@@ -46,6 +46,11 @@ export async function receive(bot: Bot, incoming: Incoming, signal: AbortSignal)
       isBacklog: message.backlog === true && bot.now() - message.sentAt > MINUTE,
     });
     if (verdict !== "accepted" && verdict !== "duplicate") tellOnce(verdict);
+    if (verdict !== "duplicate" && message.names) {
+      await bot.store.placeNames
+        .keep(place, message.names)
+        .catch((err: unknown) => bot.log.warn({ err }, "the names of a place were not stored"));
+    }
   } catch (error) {
     tellOnce(message.comesAgainIfNotStored ? "not_stored_yet" : "not_stored");
     throw error;

@@ -18,7 +18,8 @@ export async function erase(store: Store, erasure: Erasure, now: number): Promis
       const batch = firstThatFit(found);
       if (batch.length > 0) await eraseBatch(batch, tables, now);
       ids.push(...batch.map(({ id }) => id));
-      return batch.length === found.length && found.length < BATCH.turns;
+      if (batch.length < found.length || found.length === BATCH.turns) return false;
+      return (await tables.history.eraseNames(erasure, BATCH.turns)) < BATCH.turns;
     });
   }
   return ids;

@@ -39,7 +39,13 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
   [
     // Erased turns drop out of these, so erasing and reading never pass over them again.
     "create index turns_with_text_by_conversation on turns (conversation, position) where request is not null",
-    "create index turns_with_text_by_member on turns (member) where request is not null",
+    "create index turns_with_text_by_member on turns (member, created_at) where request is not null",
+    "alter table turns add column member_name text",
+    "create index turns_with_name on turns (created_at) where member_name is not null",
+    "create index turns_with_name_by_conversation on turns (conversation, position) where member_name is not null",
+    "create index turns_with_name_by_member on turns (member, created_at) where member_name is not null",
+    `create table place_names (
+      subject text not null, scope text not null, name text not null, primary key (subject, scope))`,
     `create table images (
       turn text not null, ordinal integer not null, base64 text not null, primary key (turn, ordinal))`,
     "create table unsplit_attachments (turn text primary key)",

@@ -34,6 +34,16 @@ export interface TurnRow {
   task: string | null;
   reply: string | null;
   sent: string | null;
+  /** JSON. Only on a turn that is stored without its request, and erased as text is. */
+  member_name: string | null;
+}
+
+export interface PlaceNameRow {
+  /** The key of a server or, for a channel and a thread in it, of the conversation. */
+  subject: string;
+  scope: "server" | "channel" | "thread";
+  /** JSON. */
+  name: string;
 }
 
 export interface ReminderRow {
@@ -72,6 +82,7 @@ export interface SpendingRow {
 export interface Schema {
   schema_version: { version: number };
   turns: TurnRow;
+  place_names: PlaceNameRow;
   attachments: { turn: string; files: string };
   images: { turn: string; ordinal: number; base64: string };
   unsplit_attachments: { turn: string };

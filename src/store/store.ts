@@ -5,6 +5,7 @@ import { Attachments } from "./tables/attachments.js";
 import { History } from "./tables/history.js";
 import { deleteExpiredEntries, keyvOn, Records } from "./tables/keyv.js";
 import { Ledger } from "./tables/ledger.js";
+import { PlaceNames } from "./tables/place-names.js";
 import {
   type ChannelSettings,
   channelSettingsSchema,
@@ -31,6 +32,10 @@ export class Tables {
     this.attachments = new Attachments(db);
     this.reminders = new Reminders(db);
     this.ledger = new Ledger(db);
+  }
+
+  get placeNames(): PlaceNames {
+    return new PlaceNames(this.db);
   }
 
   get memories(): Records<MemoryRecord> {

@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { lastDays } from "../../src/admin/period.js";
+import { dayOf, lastDays } from "../../src/admin/period.js";
 import { buildReport } from "../../src/admin/report.js";
 import { percentiles } from "../../src/admin/totals.js";
 import { DAY, HOUR } from "../../src/base/time/clock.js";
 import { loadConfig } from "../../src/config/load.js";
 import type { Config } from "../../src/config/schema.js";
 import { openStore } from "../../src/store/open.js";
-import { type TurnFilter, TurnViews } from "../../src/store/stats/turns.js";
+import type { TurnFilter } from "../../src/store/stats/filter.js";
+import { Directory } from "../../src/store/stats/names.js";
+import { TurnViews } from "../../src/store/stats/turns.js";
 import type { Store } from "../../src/store/store.js";
 import { startBot } from "../support/bot.js";
 import { DATABASES } from "../support/postgres.js";
@@ -40,6 +42,13 @@ test("days follow the zone's clock through its changes", async () => {
     ["2027-03-14", 23],
     ["2027-11-07", 25],
   ]);
+});
+
+test("a date covers the same time as that day of a period, in any zone", async () => {
+  for (const zone of ["Pacific/Kiritimati", "Pacific/Pago_Pago", "Asia/Kathmandu", "America/Santiago"]) {
+    for (const { date, ...span } of await lastDays(8, Date.parse("2027-09-09T12:00Z"), zone))
+      expect(dayOf(date, zone)).toEqual(span);
+  }
 });
 
 type Open = (variables?: Record<string, string>) => Promise<{ store: Store; config: Config }>;
@@ -92,12 +101,14 @@ onBoth("each figure is as defined", async (open) => {
   expect(report).toMatchObject({
     turns: 5,
     answeredShare: 0.5,
-    errors: 2,
+    errors: 3,
+    toolCalls: 3,
+    failedToolCalls: 2,
     stepsPerTurn: 4,
     latencyMs: { p50: 1000, p99: 5000 },
     cacheShare: 0.6,
     tools: [
-      { name: "calculate", calls: 2, successRate: 0.5, latencyMs: { p50: 10, p99: 30 } },
+      { name: "calculate", calls: 2, failures: 1, successRate: 0.5, latencyMs: { p50: 10, p99: 30 } },
       { name: "(invalid)", calls: 1, successRate: 0 },
     ],
     cost: {
@@ -112,13 +123,53 @@ onBoth("each figure is as defined", async (open) => {
       { turns: 4, dollars: 0.5, cacheShare: null },
     ],
   });
-  expect(report.errorsByKind.map(({ kind }) => kind).sort()).toEqual(["deadline", "rate_limited"]);
+  expect(report.errorsByKind.map(({ kind }) => kind).sort()).toEqual([
+    "deadline",
+    "rate_limited",
+    "tool_failed",
+  ]);
   expect(report.cost.members.top).toEqual([
     { id: "discord:1", dollars: 1.5, today: 0.5 },
     { id: "discord:2", dollars: 1e-7, today: 1e-7 },
   ]);
   const { series } = await buildReport(store.database.db, config, 1, NOW);
   expect([series.length, series[0]?.dollars, series[12]?.turns]).toEqual([24, 0.5, 3]);
+});
+
+onBoth("today's hours add up to today's cost, also when a turn crosses midnight", async (open) => {
+  const { store, config } = await open({ TIMEZONE: "Asia/Shanghai" });
+  await insert(
+    store,
+    [rowOf("crossing", MIDNIGHT - 500, { cost: 0.75 }), rowOf("noon", NOW, { cost: 1 })],
+    [
+      { day: "2050-06-26", scope: "total", subject: "", amount: 0.5 },
+      { day: "2050-06-27", scope: "total", subject: "", amount: 1.25 },
+    ],
+  );
+  const { series, cost } = await buildReport(store.database.db, config, 1, NOW);
+  expect([series[0]?.dollars, series[12]?.dollars, cost.today, cost.carriedIn]).toEqual([
+    0.25, 1, 1.25, 0.25,
+  ]);
+});
+
+onBoth("search ignores case and Chinese script, however long the phrase", async (open) => {
+  const { store } = await open();
+  const texts = [
+    "社團的場地要怎麼借？",
+    "社团的场地要怎么借？",
+    "社團的场地",
+    "操场和地图",
+    "ÉCOLE Привет",
+    "a\\b\n𠮷😀",
+  ];
+  await insert(
+    store,
+    texts.map((text, n) => rowOf(`${n}`, -n + 9, { request: JSON.stringify(requestOf(text, "陳小華")) })),
+  );
+  const cases = { 场地: "012", 場地: "012", 社团的場地要怎麼借: "01", 陈小华: "012345", "école пРИВЕТ": "4" };
+  const turns = new TurnViews(store.database.db);
+  for (const [text, ids] of Object.entries({ ...cases, "\\b\n𠮷😀": "5", ["場".repeat(200)]: "" }))
+    expect((await turns.find({ text }, 9)).map(({ id }) => id).join(""), text).toBe(ids);
 });
 
 onBoth("scans and pages meet every turn once, also when many share a millisecond", async (open) => {
@@ -136,6 +187,8 @@ onBoth("scans and pages meet every turn once, also when many share a millisecond
   ) {
     ids.push(...page.map(({ id }) => id));
   }
+  const oldest = await turns.one(ids.at(-1) ?? "");
+  expect((await turns.find({ before: oldest }, 2000)).map(({ id }) => id)).toEqual(ids.slice(-2001, -1));
   expect(ids.sort()).toEqual(rows.map(({ id }) => id).sort());
 });
 
@@ -146,7 +199,11 @@ onBoth("filters take what is typed literally, and search only what was said", as
     rowOf("a", 1, { ...said('100% "Sure" text'), tool_calls: '[["get_weather",true,1]]' }),
     rowOf("b", 2, { ...said("北京天气"), ending: "bad_key", member: "discord:2", server: "discord:5" }),
     rowOf("c", 3, { ...said("100 percent"), kind: "task", status: "answered", finished_at: null }),
-    rowOf("d", 4, { conversation: "discord:11", ending: "stopped", tool_calls: '[["get-weather",true,1]]' }),
+    rowOf("d", 4, {
+      conversation: "discord:11",
+      ending: "stopped",
+      tool_calls: '[["get-weather",true,1],["calculate",false,1]]',
+    }),
   ]);
   const turns = new TurnViews(store.database.db);
   const cases: [TurnFilter, string][] = [
@@ -156,7 +213,13 @@ onBoth("filters take what is typed literally, and search only what was said", as
     [{ text: "text" }, "a"],
     [{ text: "天气" }, "b"],
     [{ tool: "get_weather" }, "a"],
-    [{ state: "error" }, "b"],
+    [{ state: "error" }, "db"],
+    [{ state: "tool_failed" }, "d"],
+    [{ state: "tool_failed", tool: "calculate" }, "d"],
+    [{ state: "tool_failed", tool: "get-weather" }, ""],
+    [{ member: "mei", text: "100" }, "ca"],
+    [{ member: "percent" }, ""],
+    [{ member: "2" }, "b"],
     [{ state: "open" }, "c"],
     [{ state: "answered" }, "a"],
     [{ kind: "task" }, "c"],
@@ -167,7 +230,7 @@ onBoth("filters take what is typed literally, and search only what was said", as
     expect((await turns.find(filter, 2)).map(({ id }) => id).join(""), JSON.stringify(filter)).toBe(ids);
   }
   await insert(store, [rowOf("no text", 5, { member: "discord:2", request: null })]);
-  expect(await turns.nameOf("discord:2")).toBe("Mei");
+  expect(await new Directory(store.database.db).nameOf("member", "discord:2")).toBe("Mei");
   expect(await turns.open(5)).toMatchObject({ count: 1, turns: [{ id: "c", state: "sending" }] });
 });
 

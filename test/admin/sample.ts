@@ -58,6 +58,8 @@ export async function insert(store: Store, rows: Row[], spending: SpendingRow[] 
 }
 
 const NAMES = ["小美", "Daniel", "阿哲", "Priya", "林同学", "Sofia", "家豪", "Noah", "雨桐", "Kenji"];
+const SERVERS = ["摄影社", "Language Exchange", "桌遊同好會"];
+const CHANNELS = ["general", "闲聊", "ask-the-bot", "活動公告", "homework", "旅行计划", "off-topic"];
 const MISHAPS: Ending[] = [
   "unavailable",
   "unavailable",
@@ -162,6 +164,12 @@ export async function fillWithSample(store: Store, size: SampleSize, now: number
     }
   }
   await insert(store, rows, [...spending.values()]);
+  await store.transaction(async ({ placeNames }) => {
+    for (let n = 0; n < size.conversations; n++) {
+      const place = { ...requestOf("").place, channel: `${8800 + n}`, server: `${100 + (n % 3)}` };
+      await placeNames.keep(place, { server: SERVERS[n % 3], channel: CHANNELS[n % CHANNELS.length] });
+    }
+  });
 }
 
 function stepOf(

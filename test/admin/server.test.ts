@@ -82,7 +82,9 @@ test("the token counts as a bearer or through a login, and never in the address"
 
 test("a login leads on to the linked turn", async () => {
   const bot = await startAdminBot();
-  expect(await (await bot.request("/turn?id=test:7")).text()).toContain('name="turn" value="test:7"');
+  expect(await (await bot.request("/turn?id=test:7")).text()).toContain(
+    'name="next" value="turn?id=test%3A7"',
+  );
   const body = new URLSearchParams({ token: TOKEN, turn: "test:7" });
   const { headers } = await bot.request("/login", { method: "POST", body });
   expect(headers.get("location")).toBe("turn?id=test%3A7");
@@ -181,7 +183,7 @@ test("bad addresses, a damaged turn and a closed store each get a page that says
     "/?days=0",
     "/?days=99999",
     "/turn",
-    "/turns?kind=x",
+    "/turns?from=2050-02-30",
     `/turns?text=${"a".repeat(201)}`,
   ]) {
     expect((await bot.get(path)).status).toBe(400);

@@ -4,9 +4,10 @@ import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { defineTool } from "../../src/agent/tool.js";
+import { DAY } from "../../src/base/time/clock.js";
 import { newTask } from "../../src/turn/task-state.js";
 import { echo, MARKUP, startAdminBot, TOKEN } from "../admin/harness.js";
-import { fillWithSample, insert, requestOf, rowOf } from "../admin/sample.js";
+import { fillWithSample, insert, type Row, requestOf, rowOf } from "../admin/sample.js";
 import { MEI } from "../support/bot.js";
 import { launchChromium } from "./chromium.js";
 
@@ -18,7 +19,9 @@ afterAll(() => browser?.close());
 
 /** Logs in by keyboard. A script error, a breach of the policy or a request elsewhere fails the test. */
 async function logIn(url: string, options: BrowserContextOptions = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 924 }, ...options });
+  const page = await (
+    await browser.newContext({ viewport: { width: 1280, height: 924 }, ...options })
+  ).newPage();
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on(
@@ -29,7 +32,7 @@ async function logIn(url: string, options: BrowserContextOptions = {}) {
     if (!request.url().startsWith(url) || request.url().includes(TOKEN)) faults.push(request.url());
   });
   onTestFinished(async () => {
-    await page.close();
+    await page.context().close();
     expect(faults).toEqual([]);
   });
   await page.goto(url);
@@ -49,8 +52,23 @@ async function shoot(page: Page, name: string, fullPage = true) {
 const textOf = (page: Page, selector = "main") => expect.poll(() => page.locator(selector).innerText());
 const chartsOf = (page: Page) => expect.poll(() => page.locator("canvas").count());
 
+const rowsOf = (page: Page) =>
+  expect.poll(() =>
+    page.locator("#turns tbody tr").evaluateAll((rows) => rows.map((row) => row.dataset.key)),
+  );
+
+const NOW = Date.parse("2027-05-20T21:30:00+08:00");
+
+async function startWith(rows: Row[]) {
+  const bot = await startAdminBot({ settings: { TIMEZONE: "Asia/Shanghai" }, now: () => NOW });
+  await insert(bot.store, rows);
+  return bot;
+}
+
+const said = (text: string, name = "Mei") => ({ request: JSON.stringify(requestOf(text, name)) });
+
 async function startWithSample() {
-  const now = Date.parse("2027-05-20T21:30:00+08:00");
+  const now = NOW;
   const settings = { TIMEZONE: "Asia/Shanghai", USER_DAILY_USD: "1", TOTAL_DAILY_USD: "5" };
   const bot = await startAdminBot({ settings, now: () => now });
   await fillWithSample(
@@ -67,6 +85,8 @@ async function startWithSample() {
   ];
   const task = rowOf("discord:task", now - 24_300, {
     kind: "task",
+    conversation: "discord:8805",
+    server: "discord:102",
     status: "running",
     ending: null,
     finished_at: null,
@@ -196,4 +216,152 @@ test("a phone gets its own language and theme, can change both, and never scroll
   await page.goto(bot.url);
   await textOf(page).toContain("快取命中率");
   expect(await background()).toBe("rgb(245, 246, 249)");
+});
+
+test("failed tool calls are counted, linked, marked and among the errors", async () => {
+  const calls = (...figures: [string, boolean][]) => ({
+    tool_calls: JSON.stringify(figures.map((figure) => [...figure, 5])),
+  });
+  const bot = await startWith([
+    rowOf("twice", NOW - 1, calls(["get_weather", false], ["get_weather", false])),
+    rowOf("other", NOW - 2, calls(["get_weather", true], ["calculate", false])),
+    rowOf("fine", NOW - 3, calls(["get_weather", true])),
+    rowOf("down", NOW - 4, { ending: "unavailable" }),
+  ]);
+  const page = await logIn(bot.url);
+  await page.getByRole("link", { name: "Failed tool calls: 3" }).click();
+  await rowsOf(page).toEqual(["twice", "other"]);
+  await textOf(page, "tbody").toMatch(/Answered\s+2 tools failed.*Answered\s+Tool failed/s);
+  await page.goBack();
+  await page
+    .getByRole("row", { name: /get_ ?weather/ })
+    .getByRole("link", { name: "2" })
+    .click();
+  await rowsOf(page).toEqual(["twice"]);
+  await page.goBack();
+  await textOf(page).toMatch(/Errors by kind.*Tool call failed\s+2/s);
+  await page.locator(".figure", { hasText: "Errors" }).getByRole("link", { name: "3", exact: true }).click();
+  await rowsOf(page).toEqual(["twice", "other", "down"]);
+});
+
+test("filters add up, and take names", async () => {
+  const mei = { ...said("你好", "小美"), member: "discord:7" };
+  const bot = await startWith([
+    rowOf("mei", NOW - 1, mei),
+    rowOf("mei failed", NOW - 2, { ...mei, ending: "unavailable" }),
+    rowOf("bob failed", NOW - 3, { ...said("小美在吗", "Bob"), ending: "unavailable" }),
+  ]);
+  const page = await logIn(bot.url);
+  await page.goto(`${bot.url}/turns?state=error`);
+  await page.getByRole("link", { name: "小美", exact: true }).click();
+  await rowsOf(page).toEqual(["mei failed"]);
+  expect(await page.getByLabel("Member · 小美").inputValue()).toBe("discord:7");
+  await page.getByRole("link", { name: "Clear" }).click();
+  await rowsOf(page).toHaveLength(3);
+  await page.getByRole("textbox", { name: "Member" }).fill("小美");
+  await page.keyboard.press("Enter");
+  await rowsOf(page).toEqual(["mei", "mei failed"]);
+});
+
+test("the overview's links keep its period, and the list filters by date", async () => {
+  const midnight = Date.parse("2027-05-14T00:00:00+08:00");
+  const failed = (id: string, at: number) => rowOf(id, at, { ending: "unavailable" });
+  const bot = await startWith([
+    failed("today", NOW),
+    failed("first", midnight),
+    failed("just before", midnight - 1),
+    failed("long before", midnight - 9 * DAY),
+  ]);
+  const page = await logIn(bot.url);
+  await textOf(page).toMatch(/Model unavailable\s+2/);
+  await page.getByRole("link", { name: "Model unavailable" }).click();
+  await rowsOf(page).toEqual(["today", "first"]);
+  await page.getByLabel("From", { exact: true }).fill("2027-05-13");
+  await page.getByLabel("To", { exact: true }).fill("2027-05-13");
+  await page.getByRole("button", { name: "Filter" }).click();
+  await rowsOf(page).toEqual(["just before"]);
+});
+
+/** The numbers that are broken over two lines, or reach past the edge of something that clips or frames them. */
+const CUT_NUMBERS = `(() => {
+  const cut = [];
+  const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const node = texts.currentNode;
+    for (const { 0: number, index } of node.data.matchAll(/[$]?\\d[\\d.,]*%?/g)) {
+      const range = new Range();
+      range.setStart(node, index);
+      range.setEnd(node, index + number.length);
+      const [box, ...more] = range.getClientRects();
+      for (let frame = node.parentElement; box && frame; frame = frame.parentElement) {
+        if (getComputedStyle(frame).overflowX === "visible" && !frame.matches(".card")) continue;
+        if (more.length > 0 || box.right > frame.getBoundingClientRect().right + 0.5) cut.push(number);
+      }
+    }
+  }
+  return cut;
+})()`;
+
+test.each(["zh-CN", "zh-TW", "en"])("no figure is cut on a phone, in %s", async (locale) => {
+  const bot = await startWithSample();
+  const page = await logIn(bot.url, { locale });
+  await page.locator("details > summary").click();
+  for (const width of [360, 375, 390]) {
+    await page.setViewportSize({ width, height: 740 });
+    await expect.poll(() => page.evaluate(CUT_NUMBERS)).toEqual([]);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
+  }
+  await shoot(page, `phone-overview-${locale}`);
+});
+
+test("a search finds both Chinese scripts", async () => {
+  const bot = await startWith([
+    rowOf("traditional", NOW - 1, said("社團的場地要怎麼借？")),
+    rowOf("neither", NOW - 2, said("操场的地图")),
+    rowOf("simplified", NOW - 3, said("场地费多少？")),
+  ]);
+  const page = await logIn(bot.url, { locale: "zh-CN" });
+  for (const typed of ["场地", "場地"]) {
+    await page.goto(`${bot.url}/turns`);
+    await page.getByLabel("搜索").fill(typed);
+    await page.keyboard.press("Enter");
+    await rowsOf(page).toEqual(["traditional", "simplified"]);
+  }
+});
+
+test("the legend's choice outlasts a refresh and a reload", async () => {
+  const bot = await startWith([rowOf("first", NOW)]);
+  const page = await logIn(bot.url);
+  await page.locator(".u-legend th", { hasText: "p99" }).click();
+  await insert(bot.store, [rowOf("slow", NOW, { finished_at: NOW + 9000 })]);
+  await textOf(page, ".headlines").toContain("9.0 s");
+  await textOf(page, ".u-series.u-off").toContain("p99");
+  await page.reload();
+  await textOf(page, ".u-series.u-off").toContain("p99");
+});
+
+test("a turn's tab loses its text after /forget or logging out, and logging in leads back", async () => {
+  const bot = await startAdminBot();
+  bot.model.respondWith("OK");
+  const page = await logIn(bot.url);
+  const tab = await page.context().newPage();
+  const openNewTurn = async () => {
+    const { id } = await bot.say("A secret");
+    await bot.settled();
+    await tab.goto(`${bot.url}/turn?id=test:${id}`);
+    await textOf(tab).toContain("A secret");
+  };
+  await openNewTurn();
+  await bot.command("forget");
+  await textOf(tab).not.toMatch(/A secret|Mei/);
+
+  await openNewTurn();
+  await tab.evaluate(`Object.defineProperty(document, "hidden", { value: true })`);
+  await page.goto(`${bot.url}/turns?text=secret`);
+  await page.getByRole("button", { name: "Log out" }).click();
+  await textOf(tab).toContain("Admin token");
+  await page.getByLabel("Admin token").fill(TOKEN);
+  await page.keyboard.press("Enter");
+  await rowsOf(page).toHaveLength(1);
+  expect(await page.getByLabel("Search").inputValue()).toBe("secret");
 });

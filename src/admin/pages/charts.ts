@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { formatCount } from "../../base/text/figures.js";
-import { decimal, dollars, duration, percent } from "../format.js";
+import { decimal, dollars, duration, isWorthShowing, percent } from "../format.js";
 import type { Point, Report } from "../report.js";
 import type { View } from "../view.js";
 import { card, type Html, table, timeOf } from "./parts.js";
@@ -12,6 +12,9 @@ interface Series {
   tone: "accent" | "bad" | "good" | "warm";
   values: (number | null)[];
 }
+
+/** A budget further above the highest day than this would flatten the bars, so it is only named. */
+const MAX_BUDGET_HEADROOM = 2;
 
 export function charts(view: View, report: Report): Html {
   const { terms, texts } = view;
@@ -30,14 +33,25 @@ export function charts(view: View, report: Report): Html {
     tone,
     values: report.series.map(pick),
   });
-  const chart = (title: string, unit: "count" | "ms" | "dollars" | "share", all: Series[]): Html => {
+  const chart = (
+    title: string,
+    unit: "count" | "ms" | "dollars" | "share",
+    all: Series[],
+    note = "",
+  ): Html => {
     const data = JSON.stringify({ unit, labels, series: all });
-    return card(title, html`<div class="chart" role="img" aria-label="${title}" data-chart="${data}"></div>`);
+    return card(
+      title,
+      html`<div class="chart" role="img" aria-label="${title}" data-chart="${data}"></div>`,
+      note,
+    );
   };
 
   const budget = report.cost.dailyBudgets.total;
-  const budgetLine =
-    budget === null || hourly ? [] : [series(texts.figures.budget, "limit", "bad", () => budget)];
+  const highest = Math.max(...report.series.map((point) => point.dollars));
+  const isNear = budget !== null && !hourly && budget <= MAX_BUDGET_HEADROOM * highest;
+  const costs = [series(terms.cost, "bars", "good", (point) => point.dollars)];
+  if (isNear) costs.push(series(texts.figures.budget, "limit", "bad", () => budget));
   return html`<div class="grid">
     ${chart(terms.turns, "count", [
       series(terms.turns, "bars", "accent", (point) => point.turns),
@@ -47,7 +61,7 @@ export function charts(view: View, report: Report): Html {
       series("p50", "line", "accent", (point) => point.latencyMs.p50),
       series("p99", "line", "warm", (point) => point.latencyMs.p99),
     ])}
-    ${chart(terms.cost, "dollars", [series(terms.cost, "bars", "good", (point) => point.dollars), ...budgetLine])}
+    ${chart(terms.cost, "dollars", costs, costNote(view, report))}
     ${chart(terms.cacheShare, "share", [series(terms.cacheShare, "line", "accent", (point) => point.cacheShare)])}
   </div>
   <details class="card"><summary>${texts.figures.asTable}</summary>${table(
@@ -72,4 +86,9 @@ export function charts(view: View, report: Report): Html {
       percent(point.cacheShare),
     ]),
   )}</details>`;
+}
+
+function costNote({ texts: { figures } }: View, { cost: { carriedIn, dailyBudgets } }: Report): string {
+  if (carriedIn !== null) return isWorthShowing(carriedIn) ? figures.carriedIn(dollars(carriedIn)) : "";
+  return dailyBudgets.total === null ? "" : `${figures.budget} ${dollars(dailyBudgets.total)}`;
 }

@@ -1,26 +1,32 @@
 import { html } from "hono/html";
 import { LANGUAGE_NAMES, LOCALES } from "../../base/locale/catalogue.js";
+import { link, type Page } from "../address.js";
 import { THEMES, type View } from "../view.js";
-import { type Html, link } from "./parts.js";
+import type { Html } from "./parts.js";
+
+/** The tabs, in their order. Each is a page of address.ts. */
+const SECTIONS = {
+  "./": ({ texts }: View): string => texts.overview,
+  turns: ({ terms }: View): string => terms.turns,
+} satisfies Partial<Record<Page, unknown>>;
 
 /** Without a `section` the page has no navigation, as its reader may not be logged in. */
 export function page(
   view: View,
   title: string,
-  section: "overview" | "turns" | undefined,
+  section: keyof typeof SECTIONS | undefined,
   content: Html,
 ): Html {
-  const { texts, terms, query } = view;
+  const { texts, query } = view;
   const languages = LOCALES.map((lang) =>
-    choice(LANGUAGE_NAMES[lang], link("", { ...query, lang }), lang === view.locale),
+    choice(LANGUAGE_NAMES[lang], link(view.page, { ...query, lang }), lang === view.locale),
   );
   const themes = THEMES.map((theme) =>
-    choice(texts.themes[theme], link("", { ...query, theme }), theme === view.theme),
+    choice(texts.themes[theme], link(view.page, { ...query, theme }), theme === view.theme),
   );
-  const navigation = html`<nav class="tabs">
-      ${choice(texts.overview, "./", section === "overview")}${choice(terms.turns, "turns", section === "turns")}
-    </nav>
-    <form method="post" action="logout"><button class="plain">${texts.logOut}</button></form>`;
+  const tabs = Object.entries(SECTIONS).map(([href, label]) => choice(label(view), href, href === section));
+  const navigation = html`<nav class="tabs">${tabs}</nav>
+    <form method="post" action="logout">${returnField(view)}<button class="plain">${texts.logOut}</button></form>`;
 
   return html`<!doctype html>
 <html lang="${view.locale}" data-theme="${view.theme}">
@@ -50,6 +56,11 @@ export function page(
   </footer>
 </body>
 </html>`;
+}
+
+/** Has logging in or out come back to this page, filters and all. */
+export function returnField({ page, query }: View): Html {
+  return html`<input type="hidden" name="next" value="${link(page, query)}">`;
 }
 
 export function choice(label: string, href: string, chosen: boolean): Html {

@@ -2,11 +2,12 @@ import { html } from "hono/html";
 import { SECOND } from "../../base/time/clock.js";
 import type { FailedCall } from "../../budget/gateway.js";
 import type { Status } from "../../conversation/supervisor.js";
-import type { TurnView } from "../../store/stats/turns.js";
+import type { TurnView } from "../../store/stats/turn-view.js";
+import { link } from "../address.js";
 import { isHealthy } from "../health.js";
 import type { View } from "../view.js";
 import { failuresCard } from "./failures.js";
-import { card, type Html, link, live } from "./parts.js";
+import { badge, card, type Html, live } from "./parts.js";
 import { turnTable } from "./turn-list.js";
 
 /** This process's connections and failed calls, and the unfinished turns of all processes. */
@@ -20,7 +21,7 @@ export function nowPanel(
   const platforms = statuses.map((status) => {
     const connection = status.connected ? "connected" : "disconnected";
     const state = texts[status.role === "serving" ? connection : status.role];
-    return html`<span class="badge ${isHealthy(status) ? "answered" : "bad"}">${status.platform} · ${state}</span>`;
+    return badge(`${status.platform} · ${state}`, isHealthy(status) ? "good" : "bad");
   });
   const unlisted = open.count - open.turns.length;
   const more =

@@ -2,22 +2,25 @@ import { html } from "hono/html";
 import { TOOL_NAME } from "../../agent/tool.js";
 import { formatCount } from "../../base/text/figures.js";
 import { SECOND } from "../../base/time/clock.js";
-import type { Spenders } from "../../store/stats/stats.js";
+import { localDay } from "../../base/time/wall-clock.js";
+import { INVALID_TOOL } from "../../store/stats/filter.js";
+import type { Subject } from "../../store/stats/names.js";
+import { TOOL_FAILED } from "../../store/stats/slices.js";
+import { link, type Query } from "../address.js";
 import { decimal, dollars, duration, percent } from "../format.js";
 import type { Report } from "../report.js";
+import { stateName } from "../stats-texts.js";
 import { ratio, sum } from "../totals.js";
 import type { View } from "../view.js";
 import { charts } from "./charts.js";
 import { choice, page } from "./layout.js";
-import { bar, type Cell, card, figure, type Html, link, live, table } from "./parts.js";
-
-type Names = ReadonlyMap<string, string | undefined>;
+import { bar, type Cell, card, figure, type Html, live, type NameOf, nameLink, table } from "./parts.js";
 
 const PERIODS = [1, 7, 30, 90];
 const REFRESH_MS = 5 * SECOND;
 const LAST_STEP_ROW = 6;
 
-export function overviewPage(view: View, report: Report, names: Names, now: Html): Html {
+export function overviewPage(view: View, report: Report, nameOf: NameOf, now: Html): Html {
   const { texts, terms } = view;
   const periods = PERIODS.map((days) =>
     choice(terms.period(days), link("./", { days: String(days) }), days === report.days),
@@ -25,57 +28,72 @@ export function overviewPage(view: View, report: Report, names: Names, now: Html
   const figures =
     report.turns === 0 && report.cost.dollars === 0
       ? html`<div class="card empty"><h2>${terms.noTurns}</h2><p>${texts.figures.firstTurn}</p></div>`
-      : html`${headlines(view, report)}${charts(view, report)}${breakdowns(view, report, names)}`;
+      : html`${headlines(view, report)}${charts(view, report)}${breakdowns(view, report, nameOf)}`;
   const content = html`<div class="heading">
       <h1>${texts.overview}</h1><nav class="choices" aria-label="${texts.figures.period}">${periods}</nav>
     </div>
     ${now}
     ${live("figures", link("./", view.query), REFRESH_MS, figures)}`;
-  return page(view, texts.overview, "overview", content);
+  return page(view, texts.overview, "./", content);
 }
 
-function headlines({ terms, texts: { figures } }: View, report: Report): Html {
+/** The list of the turns that a figure counts, so over the same days. */
+function turnsIn({ timeZone, now }: View, { from }: Report, filter: Query): string {
+  return link("turns", { ...filter, from: localDay(from, timeZone), to: localDay(now, timeZone) });
+}
+
+function headlines(view: View, report: Report): Html {
+  const {
+    terms,
+    texts: { figures },
+  } = view;
   const { cost, latencyMs } = report;
   const budget = cost.dailyBudgets.total;
   const today =
     budget === null
       ? figures.noBudget
       : html`${figures.ofBudget(dollars(budget))}${budgetBar(cost.today, budget)}`;
-  const toolCalls = formatCount(sum(report.tools.map(({ calls }) => calls)));
+  const linked = (text: string, filter: Query): Html =>
+    html`<a href="${turnsIn(view, report, filter)}">${text}</a>`;
+  const failedTools = linked(figures.failedTools(formatCount(report.failedToolCalls)), {
+    state: TOOL_FAILED,
+  });
   return html`<dl class="headlines">
-    ${figure(terms.turns, formatCount(report.turns), figures.answeredOf(percent(report.answeredShare)))}
+    ${figure(terms.turns, linked(formatCount(report.turns), {}), figures.answeredOf(percent(report.answeredShare)))}
+    ${figure(figures.errors, linked(formatCount(report.errors), { state: "error" }), failedTools)}
     ${figure(`${terms.latency} p50`, duration(latencyMs.p50), `p99 ${duration(latencyMs.p99)}`)}
-    ${figure(terms.stepsPerTurn, decimal(report.stepsPerTurn), figures.toolCalls(toolCalls))}
+    ${figure(terms.stepsPerTurn, decimal(report.stepsPerTurn), figures.toolCalls(formatCount(report.toolCalls)))}
     ${figure(terms.cacheShare, percent(report.cacheShare), figures.ofInput)}
     ${figure(terms.cost, dollars(cost.dollars), figures.daily(dollars(cost.perDay)))}
     ${figure(terms.spentToday, dollars(cost.today), today)}
   </dl>`;
 }
 
-function breakdowns(view: View, report: Report, names: Names): Html {
+function breakdowns(view: View, report: Report, nameOf: NameOf): Html {
   const { terms, texts } = view;
   const { cost } = report;
-  const tools = report.tools.map(({ name, calls, successRate, latencyMs }) => [
-    TOOL_NAME.test(name)
-      ? html`<a href="${link("turns", { tool: name })}"><code>${breakable(name)}</code></a>`
-      : name,
-    formatCount(calls),
-    html`<span class="${successRate < 0.9 ? "low" : ""}">${percent(successRate)}</span>`,
-    duration(latencyMs.p50),
-    duration(latencyMs.p99),
-  ]);
+  const listOf = (filter: Query): string => turnsIn(view, report, filter);
+  const tools = report.tools.map(({ name, calls, failures, successRate, latencyMs }) => {
+    const tool = TOOL_NAME.test(name) ? name : INVALID_TOOL;
+    return [
+      html`<a href="${listOf({ tool })}">${tool === name ? html`<code>${breakable(name)}</code>` : terms.invalidTool}</a>`,
+      formatCount(calls),
+      failures > 0
+        ? html`<a class="low" href="${listOf({ tool, state: TOOL_FAILED })}">${formatCount(failures)}</a>`
+        : 0,
+      html`<span class="${successRate < 0.9 ? "low" : ""}">${percent(successRate)}</span>`,
+      duration(latencyMs.p50),
+      duration(latencyMs.p99),
+    ];
+  });
   const errors = report.errorsByKind.map(({ kind, turns }) => [
-    html`<a href="${link("turns", { state: kind })}">${terms.states[kind]}</a>`,
+    html`<a href="${listOf({ state: kind })}">${stateName(terms, kind)}</a>`,
     counted(turns, report.errors, "bad"),
   ]);
-  const spending = (
-    scope: "member" | "conversation" | "server",
-    title: string,
-    spenders: Spenders,
-    budget: number | null,
-  ): Html => {
+  const spending = (scope: Subject, title: string, budget: number | null): Html => {
+    const spenders = cost[`${scope}s`];
     const rows = spenders.top.map(({ id, ...spent }) => [
-      html`<a href="${link("turns", { [scope]: id })}" title="${id}"><bdi>${(scope === "member" && names.get(id)) || id}</bdi></a>`,
+      nameLink(listOf({ [scope]: id }), id, nameOf(scope, id)),
       dollars(spent.dollars),
       html`${dollars(spent.today)}${budget !== null && budgetBar(spent.today, budget)}`,
     ]);
@@ -90,11 +108,11 @@ function breakdowns(view: View, report: Report, names: Names): Html {
   };
 
   return html`<div class="grid">
-    ${card(terms.tools, table([texts.list.tool, terms.calls, terms.successRate, "p50", "p99"], tools, texts.figures.noTools))}
+    ${card(terms.tools, table([texts.list.tool, terms.calls, terms.failures, terms.successRate, "p50", "p99"], tools, texts.figures.noTools))}
     ${card(terms.errorsByKind, table([texts.list.state, terms.turns], errors, texts.figures.noErrors))}
-    ${spending("member", terms.byMember, cost.members, cost.dailyBudgets.member)}
-    ${spending("conversation", terms.byConversation, cost.conversations, null)}
-    ${spending("server", terms.byServer, cost.servers, cost.dailyBudgets.server)}
+    ${spending("member", terms.byMember, cost.dailyBudgets.member)}
+    ${spending("conversation", terms.byConversation, null)}
+    ${spending("server", terms.byServer, cost.dailyBudgets.server)}
     ${card(terms.stepsPerTurn, table([texts.list.steps, terms.turns], stepRows(report), texts.figures.noSteps))}
   </div>`;
 }

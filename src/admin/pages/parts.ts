@@ -1,21 +1,16 @@
 import { html } from "hono/html";
-import { clip, head, oneLine } from "../../base/text/clip.js";
 import { localTime } from "../../base/time/wall-clock.js";
-import type { TurnState } from "../../store/stats/slices.js";
-import type { TurnView } from "../../store/stats/turns.js";
-import { isError } from "../totals.js";
+import type { Subject } from "../../store/stats/names.js";
 import type { View } from "../view.js";
 
 // `html` escapes every value that is not itself made by `html`, which is what keeps stored text text.
 export type Html = ReturnType<typeof html>;
 export type Cell = Html | string | number;
 
-const EXCERPT_LENGTH = 140;
+export type NameOf = (subject: Subject, id: string) => string | undefined;
 
-/** Relative, so that a reverse proxy can serve the dashboard under any path. */
-export function link(page: "" | "./" | "turns" | "turn", query: Record<string, string>): string {
-  return `${page}?${new URLSearchParams(query)}`;
-}
+/** With more, a phone shows each row as a block of labelled figures. */
+const MAX_PHONE_COLUMNS = 3;
 
 /** The browser fetches `source` again every `ms`, and updates the element with this id from it. */
 export function live(id: string, source: string, ms: number, content: Html): Html {
@@ -27,7 +22,7 @@ export function card(title: string, content: Cell, note: Cell = ""): Html {
     ${content}</section>`;
 }
 
-export function figure(label: string, value: string, note: Cell = ""): Html {
+export function figure(label: string, value: Cell, note: Cell = ""): Html {
   return html`<div class="card figure"><dt>${label}</dt><dd class="value">${value}</dd>
     <dd class="muted">${note}</dd></div>`;
 }
@@ -35,9 +30,11 @@ export function figure(label: string, value: string, note: Cell = ""): Html {
 /** The first column is a name, and the others are figures. */
 export function table(headings: string[], rows: Cell[][], whenEmpty = ""): Html {
   if (rows.length === 0) return html`<p class="empty">${whenEmpty}</p>`;
-  return html`<div class="scroll"><table class="figures">
+  const cellsOf = (row: Cell[]): Html[] =>
+    row.map((cell, column) => html`<td data-label="${headings[column]}">${cell}</td>`);
+  return html`<div class="scroll"><table class="figures ${headings.length > MAX_PHONE_COLUMNS ? "wide" : ""}">
     <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
-    <tbody>${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+    <tbody>${rows.map((row) => html`<tr>${cellsOf(row)}</tr>`)}</tbody>
   </table></div>`;
 }
 
@@ -49,24 +46,27 @@ export function bar(start: number, end: number, tone: string): Html {
     <rect x="${x.toFixed(2)}%" width="${width.toFixed(2)}%" height="100%" rx="3"></rect></svg>`;
 }
 
-export function badge({ terms }: View, state: TurnState): Html {
-  return html`<span class="badge ${isError(state) ? "bad" : state}">${terms.states[state]}</span>`;
+export function badge(label: string, tone: string): Html {
+  return html`<span class="badge ${tone}">${label}</span>`;
+}
+
+/** A member, conversation or server: by name where one is known, and always with its id at hand. */
+export function nameLink(href: string, id: string, name: string | undefined): Html {
+  return html`<a href="${href}" title="${name ? `${name} (${id})` : id}"><bdi>${name || id}</bdi></a>`;
+}
+
+/** The links under a list that has the newest first. */
+export function pager(
+  { texts: { list } }: View,
+  to: Record<"newest" | "newer" | "older", string | false>,
+): Html {
+  return html`<nav class="heading">
+    <span class="actions">${to.newest && html`<a href="${to.newest}">⇤ ${list.newest}</a>`}
+      ${to.newer && html`<a href="${to.newer}" rel="prev">← ${list.newer}</a>`}</span>
+    ${to.older && html`<a href="${to.older}" rel="next">${list.older} →</a>`}
+  </nav>`;
 }
 
 export function timeOf({ timeZone }: View, at: number): string {
   return localTime(at, timeZone).slice(0, 19).replace("T", " ");
-}
-
-export function elapsedMs({ now }: View, turn: TurnView): number {
-  return (turn.finishedAt ?? now) - turn.createdAt;
-}
-
-export function excerptOf({ texts }: View, { content }: TurnView): string {
-  const said = oneLine(head(content?.request.text ?? "", 10 * EXCERPT_LENGTH));
-  const files = content?.request.files.map(({ name }) => name).join(", ");
-  return content ? clip(said || files || "…", EXCERPT_LENGTH) : texts.list.noText;
-}
-
-export function memberLink({ member, content }: TurnView): Html {
-  return html`<a href="${link("turns", { member })}"><bdi>${content?.request.member.name ?? member}</bdi></a>`;
 }

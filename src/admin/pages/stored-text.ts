@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { head } from "../../base/text/clip.js";
 import { formatCount } from "../../base/text/figures.js";
-import type { TurnView } from "../../store/stats/turns.js";
+import type { TurnView } from "../../store/stats/turn-view.js";
 import type { View } from "../view.js";
 import type { Html } from "./parts.js";
 

@@ -1,11 +1,11 @@
 import { html } from "hono/html";
-import { type Exchange, exchangesOf, type Step } from "../../agent/step.js";
+import { costOfSteps, type Exchange, exchangesOf, type Step } from "../../agent/step.js";
 import { clip } from "../../base/text/clip.js";
-import { textOf } from "../../models/messages.js";
-import type { TurnView } from "../../store/stats/turns.js";
-import { dollars, duration } from "../format.js";
+import { addUsage, NO_USAGE, textOf } from "../../models/messages.js";
+import type { TurnView } from "../../store/stats/turn-view.js";
+import { dollars, duration, isWorthShowing } from "../format.js";
 import type { View } from "../view.js";
-import { bar, type Cell, type Html } from "./parts.js";
+import { badge, bar, type Cell, type Html } from "./parts.js";
 import { storedText, tokensOf } from "./stored-text.js";
 
 /** Draws one row of the timeline: a label, a bar from `start` to `end`, and the time taken. */
@@ -28,7 +28,8 @@ export function timeline(view: View, turn: TurnView, steps: readonly Step[]): Ht
       .slice(-1)
       .flatMap(exchangesOf)
       .every(({ result }) => result);
-  if (steps.length === 0 && !awaitsModel) return html`<p class="empty">${texts.noSteps}</p>`;
+  const unlisted = chargeOutsideSteps(view, turn, steps);
+  if (steps.length === 0 && !awaitsModel && !unlisted) return html`<p class="empty">${texts.noSteps}</p>`;
   const lanes = steps.map((step, index) => {
     const modelEnd = step.startedAt + step.ms;
     const calls = exchangesOf(step).map(({ call, result }) => {
@@ -38,8 +39,25 @@ export function timeline(view: View, turn: TurnView, steps: readonly Step[]): Ht
     });
     return html`${lane(texts.step(index + 1), step.startedAt, modelEnd, "accent")}${calls}`;
   });
-  return html`<div class="lanes">${lanes}${awaitsModel && lane(texts.waiting, lastEnd, end, "pending")}</div>
-    ${steps.map((step, index) => stepDetails(view, step, index))}`;
+  if (awaitsModel) lanes.push(lane(texts.waiting, lastEnd, end, "pending"));
+  // A call that was cut short at the end took the time that is left. One cut short by a restart left no trace.
+  else if (unlisted && turn.state !== "answered") lanes.push(lane(texts.unlisted, lastEnd, end, "pending"));
+  return html`<div class="lanes">${lanes}</div>
+    ${steps.map((step, index) => stepDetails(view, step, index))}${unlisted}`;
+}
+
+/** Only a call that returns becomes a step, but the turn is charged for every one. */
+function chargeOutsideSteps(view: View, turn: TurnView, steps: readonly Step[]): Html | false {
+  const cost = turn.cost - costOfSteps(steps);
+  // While a turn runs, a call is charged a moment before its step is stored.
+  if (turn.finishedAt === undefined || !isWorthShowing(cost)) return false;
+  const listed = steps.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
+  const tokens = { ...turn.tokens };
+  for (const kind of ["input", "cacheRead", "cacheWrite", "output"] as const) tokens[kind] -= listed[kind];
+  const { unlisted, whyUnlisted } = view.texts.turn;
+  const facts = [tokensOf(view, tokens), dollars(cost)].filter(Boolean).join(" · ");
+  return html`<div class="step" id="unlisted"><strong>${unlisted}</strong> <span class="muted">${facts}</span>
+    <p class="muted">${whyUnlisted}</p></div>`;
 }
 
 function endOf(step: Step): number {
@@ -68,7 +86,7 @@ function callDetails(view: View, { call, result }: Exchange): Html {
   const { turn: texts } = view.texts;
   return html`<article class="call">
     <header><code>${clip(call.name, 64)}</code>
-      ${result?.isError && html`<span class="badge bad">${texts.failed}</span>`}
+      ${result?.isError && badge(texts.failed, "bad")}
       <span class="muted">${result ? duration(result.ms) : texts.unfinished}</span></header>
     <h3>${texts.arguments}</h3>${storedText(view, call.arguments, "code")}
     ${result && html`<h3>${texts.result}</h3>${storedText(view, result.content, "code")}`}

@@ -1,51 +1,75 @@
 import { html } from "hono/html";
 import { SECOND } from "../../base/time/clock.js";
-import type { TurnView } from "../../store/stats/turns.js";
+import { SUBJECTS } from "../../store/stats/names.js";
+import { TOOL_FAILED } from "../../store/stats/slices.js";
+import type { TurnView } from "../../store/stats/turn-view.js";
+import { link, turnsLink } from "../address.js";
 import { dollars, duration } from "../format.js";
-import type { View } from "../view.js";
-import { kindName } from "../view.js";
+import { kindName, type View } from "../view.js";
+import { choiceField, dateField, filterForm, textField } from "./filters.js";
 import { page } from "./layout.js";
-import { badge, elapsedMs, excerptOf, type Html, link, live, memberLink, timeOf } from "./parts.js";
+import { badge, type Html, live, type NameOf, pager, timeOf } from "./parts.js";
+import { elapsedMs, excerptOf, outcomeOf, placeOf, subjectLink } from "./turn-parts.js";
 
-export const MAX_FILTER_LENGTH = 200;
+export interface TurnList {
+  turns: TurnView[];
+  hasNewer: boolean;
+  hasOlder: boolean;
+  /** Those in use, which may include some that the dashboard has no word for. */
+  kinds: string[];
+}
 
-export function turnListPage(view: View, turns: TurnView[], hasOlder: boolean): Html {
+export function turnListPage(
+  view: View,
+  { turns, hasNewer, hasOlder, kinds }: TurnList,
+  nameOf: NameOf,
+): Html {
   const { texts, terms, query } = view;
-  const { at, after: _after, ...filters } = query;
-  const last = turns.at(-1);
-  const older = hasOlder && last && link("turns", { ...filters, at: String(last.createdAt), after: last.id });
+  const beyond = (side: "before" | "after", turn: TurnView | undefined): string =>
+    turnsLink(view, turn && { at: String(turn.createdAt), [side]: turn.id });
   const empty =
     Object.keys(query).length > 0
       ? html`<h2>${texts.list.noMatch}</h2><a href="turns">${texts.list.clear}</a>`
       : html`<h2>${texts.list.none}</h2><p>${texts.figures.firstTurn}</p>`;
-  const list = html`<div class="card ${last ? "" : "empty"}">${last ? turnTable(view, turns) : empty}</div>
-    <nav class="heading">
-      <span>${at && html`<a href="${link("turns", filters)}">← ${texts.list.newest}</a>`}</span>
-      ${older && html`<a href="${older}">${texts.list.older} →</a>`}
-    </nav>`;
-  const content = html`<h1>${terms.turns}</h1>${filterForm(view)}${live("turns", link("turns", query), SECOND, list)}`;
+  const list = html`<div class="card ${turns[0] ? "" : "empty"}">${turns[0] ? turnTable(view, turns) : empty}</div>
+    ${pager(view, {
+      newest: hasNewer && turnsLink(view),
+      newer: hasNewer && beyond("before", turns[0]),
+      older: hasOlder && beyond("after", turns.at(-1)),
+    })}`;
+  const content = html`<h1>${terms.turns}</h1>${filters(view, kinds, nameOf)}
+    ${live("turns", link("turns", query), SECOND, list)}`;
   return page(view, terms.turns, "turns", content);
 }
 
-function filterForm({ texts: { list, kinds }, terms, query }: View): Html {
-  const input = (name: string, label: string, hint = ""): Html =>
-    html`<label>${label}<input name="${name}" value="${query[name]}" placeholder="${hint}"
-      maxlength="${MAX_FILTER_LENGTH}"></label>`;
-  const select = (name: string, label: string, options: Record<string, string>): Html =>
-    html`<label>${label}<select name="${name}">${Object.entries({ "": list.any, ...options }).map(
-      ([value, text]) =>
-        html`<option value="${value}" ${value === query[name] && "selected"}>${text}</option>`,
-    )}</select></label>`;
-  return html`<form class="card filters" action="turns" role="search">
-    ${input("text", list.search, list.searchHint)}
-    ${select("state", list.state, { open: list.open, error: list.error, ...terms.states })}
-    ${select("kind", list.kind, kinds)}
-    ${input("tool", list.tool, "get_weather")}
-    ${input("member", list.member, "discord:123…")}
-    ${input("conversation", list.conversation, "discord:123…")}
-    ${query.server && input("server", list.server)}
-    <div class="actions"><button>${list.apply}</button><a href="turns">${list.clear}</a></div>
-  </form>`;
+function filters(view: View, kinds: string[], nameOf: NameOf): Html {
+  const { texts, terms, query } = view;
+  const { list } = texts;
+  const groups = { open: list.open, error: list.error, [TOOL_FAILED]: terms.toolFailed };
+  const allKinds = [...Object.keys(texts.kinds), ...kinds];
+  const subjects = SUBJECTS.map((subject) => {
+    const name = nameOf(subject, query[subject] ?? "");
+    return textField(
+      view,
+      subject,
+      html`${list[subject]}${name && html` · <bdi>${name}</bdi>`}`,
+      list.nameHint,
+    );
+  });
+  return filterForm(view, [
+    textField(view, "text", list.search, list.searchHint),
+    choiceField(view, "state", list.state, Object.entries({ ...groups, ...terms.states })),
+    choiceField(
+      view,
+      "kind",
+      list.kind,
+      allKinds.map((kind) => [kind, kindName(view, kind)]),
+    ),
+    textField(view, "tool", list.tool, "get_weather"),
+    ...subjects,
+    dateField(view, "from", list.from),
+    dateField(view, "to", list.to),
+  ]);
 }
 
 export function turnTable(view: View, turns: TurnView[]): Html {
@@ -53,6 +77,7 @@ export function turnTable(view: View, turns: TurnView[]): Html {
   const headings = [
     list.request,
     list.member,
+    list.conversation,
     list.state,
     list.time,
     list.steps,
@@ -69,12 +94,13 @@ function turnRow(view: View, turn: TurnView): Html {
   const { list } = view.texts;
   const plan = turn.content?.task?.plan ?? [];
   const progress =
-    plan.length > 0 && ` ${plan.filter(({ status }) => status === "done").length}/${plan.length}`;
+    plan.length > 0 ? ` ${plan.filter(({ status }) => status === "done").length}/${plan.length}` : "";
   return html`<tr data-key="${turn.id}">
-    <td>${turn.kind !== "chat" && html`<span class="badge">${kindName(view, turn.kind)}${progress}</span>`}
+    <td>${turn.kind !== "chat" && badge(kindName(view, turn.kind) + progress, "")}
       <a class="${turn.content ? "" : "muted"}" href="${link("turn", { id: turn.id })}"><bdi>${excerptOf(view, turn)}</bdi></a></td>
-    <td>${memberLink(turn)}</td>
-    <td>${badge(view, turn.state)}</td>
+    <td>${subjectLink(view, turn, "member")}</td>
+    <td class="muted">${placeOf(view, turn)}</td>
+    <td class="outcome">${outcomeOf(view, turn)}</td>
     <td class="muted">${timeOf(view, turn.createdAt).slice(5)}</td>
     <td data-label="${list.steps}">${turn.steps}</td>
     <td>${duration(elapsedMs(view, turn))}</td>

@@ -36,6 +36,13 @@ export function foldHan(text: string): string {
   return text.replace(FOLDABLE, (character) => folded.get(character) ?? character);
 }
 
+/** Every character that folds as this one does, itself included. */
+export function hanVariants(character: string): string[] {
+  const simple = folded.get(character) ?? character;
+  const others = [...folded.keys()].filter((other) => folded.get(other) === simple);
+  return [...new Set([character, simple, ...others])];
+}
+
 const regionalPairs = pairsOf(taiwanToMainland)
   .map(([taiwan, mainland]) => [foldHan(taiwan), foldHan(mainland)] as const)
   .filter(([taiwan, mainland]) => taiwan !== mainland && taiwan.length > 1 && mainland.length > 1);

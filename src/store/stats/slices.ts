@@ -27,26 +27,39 @@ export const SOUND_STATES: readonly TurnState[] = [
   "unknown",
 ];
 
+/** An error that is no state, as a turn goes on after it and may well be answered. */
+export const TOOL_FAILED = "tool_failed";
+export const HAS_FAILED_TOOL: RawBuilder<boolean> = sql`tool_calls like '%",false,%'`;
+
+/** "desc" has the newest turns first. */
+export type Order = "asc" | "desc";
+
 const TURNS_PER_SLICE = 1000;
 
 /**
- * Cuts a span into conditions that each cover a slice of its turns, newest first. A SQLite query blocks
- * the process, so a long scan goes slice by slice and lets chat run in between.
+ * Cuts a span into conditions that each cover a slice of its turns. A SQLite query blocks the process, so a
+ * long scan goes slice by slice and lets chat run in between.
  */
-export async function* slicesOf(db: Db, { from, to }: Span): AsyncGenerator<RawBuilder<boolean>> {
-  for (let end = to; end > from; ) {
-    const oldest = await db
+export async function* slicesOf(
+  db: Db,
+  span: Span,
+  order: Order = "desc",
+): AsyncGenerator<RawBuilder<boolean>> {
+  for (let { from, to } = span; from < to; ) {
+    const last = await db
       .selectFrom("turns")
       .select("created_at")
       .where("created_at", ">=", from)
-      .where("created_at", "<", end)
-      .orderBy("created_at", "desc")
+      .where("created_at", "<", to)
+      .orderBy("created_at", order)
       .limit(1)
       .offset(TURNS_PER_SLICE)
       .executeTakeFirst();
-    const start = oldest?.created_at ?? from;
+    const start = order === "desc" && last ? last.created_at : from;
+    const end = order === "asc" && last ? last.created_at + 1 : to;
     yield sql`created_at >= ${start} and created_at < ${end}`;
-    end = start;
+    if (order === "desc") to = start;
+    else from = end;
     await nextTick();
   }
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Db, SpendingRow } from "../schema.js";
-import { type Span, slicesOf, TURN_STATE, type TurnState } from "./slices.js";
+import { HAS_FAILED_TOOL, type Span, slicesOf, TURN_STATE, type TurnState } from "./slices.js";
 
 export type ToolFigure = [name: string, succeeded: boolean, ms: number];
 
@@ -10,6 +10,7 @@ export interface Tally {
   state: TurnState;
   steps: number;
   turns: number;
+  withFailedTool: number;
   cost: number;
   input: number;
   cacheRead: number;
@@ -45,6 +46,7 @@ export class Stats {
           TURN_STATE.as("state"),
           "step_count as steps",
           sql<number>`count(*)`.as("turns"),
+          sql<number>`count(case when ${HAS_FAILED_TOOL} then 1 end)`.as("withFailedTool"),
           sql<number>`sum(cost)`.as("cost"),
           sql<number>`sum(input_tokens)`.as("input"),
           sql<number>`sum(cache_read_tokens)`.as("cacheRead"),

@@ -99,6 +99,22 @@ export class History {
       .execute();
   }
 
+  /** Deletes the member's name from up to `limit` turns that never had text, and says from how many. */
+  async eraseNames(erasure: Erasure, limit: number): Promise<number> {
+    const named = this.db
+      .selectFrom("turns")
+      .select("id")
+      .where("member_name", "is not", null)
+      .where(conditionOf(erasure))
+      .limit(limit);
+    const { numUpdatedRows } = await this.db
+      .updateTable("turns")
+      .set({ member_name: null })
+      .where("id", "in", named)
+      .executeTakeFirstOrThrow();
+    return Number(numUpdatedRows);
+  }
+
   /** Deletes the turns' text. Ids and usage stay, so a replay is recognised. */
   async erase(ids: readonly string[], now: number): Promise<void> {
     await this.db

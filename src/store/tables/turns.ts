@@ -22,7 +22,7 @@ export class Turns {
 
   /**
    * False if the message is already known. Without an owner only the fact is stored, with no text:
-   * enough to count the message and to recognise it again.
+   * enough to count the message, to say whose it was and to recognise it again.
    */
   async insert(turn: Turn, owner: string | undefined): Promise<boolean> {
     const { place, member } = turn.request;
@@ -39,6 +39,7 @@ export class Turns {
       created_at: turn.createdAt,
       owner: owner ?? null,
       request: owner ? JSON.stringify(turn.request) : null,
+      member_name: owner ? null : JSON.stringify(member.name),
       finished_at: owner ? null : turn.createdAt,
     } satisfies Insertable<TurnRow>);
   }

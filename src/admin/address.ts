@@ -1,0 +1,65 @@
+// The pages, their parameters, and links between them.
+import { z } from "zod";
+import { wellFormed } from "../base/text/clip.js";
+
+export const MAX_FILTER_LENGTH = 200;
+
+// PostgreSQL refuses NUL.
+const text = z
+  .string()
+  .trim()
+  .max(MAX_FILTER_LENGTH)
+  .transform((typed) => wellFormed(typed).replaceAll("\0", "\uFFFD"));
+
+/** Each page's parameters, by its relative address. No other is ever written into a link. */
+export const PAGES = {
+  "./": z.object({ days: text.default("7") }),
+  turn: z.object({ id: text }),
+  turns: z
+    .object({
+      text,
+      state: text,
+      kind: text,
+      tool: text,
+      member: text,
+      conversation: text,
+      server: text,
+      from: z.iso.date(),
+      to: z.iso.date(),
+      // The time and id of the turn that a page of the list comes after or before.
+      at: z.string().regex(/^\d{1,15}$/),
+      after: text,
+      before: text,
+    })
+    .partial(),
+};
+
+export type Page = keyof typeof PAGES;
+export type Query = Record<string, string>;
+
+export interface Address {
+  page: Page;
+  query: Query;
+}
+
+/** Relative, so that a reverse proxy can serve the dashboard under any path. */
+export function link(page: Page, query: Query): string {
+  const search = String(new URLSearchParams(query));
+  return search ? `${page}?${search}` : page;
+}
+
+/** What a relative address holds of a page and its parameters. Any other leads to the overview. */
+export function readAddress(address: string): Address {
+  const [path = "", ...search] = address.split("?");
+  const page = Object.hasOwn(PAGES, path) ? (path as Page) : "./";
+  const given = [...new URLSearchParams(search.join("?"))];
+  // A form sends its empty fields too.
+  const own = given.filter(([name, value]) => value && Object.hasOwn(PAGES[page].shape, name));
+  return { page, query: Object.fromEntries(own) };
+}
+
+/** The list of turns, narrowed by `more` on top of the filters that it is being seen with. */
+export function turnsLink({ page, query }: Address, more: Query = {}): string {
+  const { at: _at, after: _after, before: _before, ...filters } = page === "turns" ? query : {};
+  return link("turns", { ...filters, ...more });
+}

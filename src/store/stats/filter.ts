@@ -1,0 +1,106 @@
+import { type RawBuilder, sql } from "kysely";
+import { TOOL_NAME } from "../../agent/tool.js";
+import type { Db } from "../schema.js";
+import { SUBJECTS, type Subject, THREAD_MARK } from "./names.js";
+import { Phrase } from "./phrase.js";
+import { HAS_FAILED_TOOL, OPEN_STATES, SOUND_STATES, TOOL_FAILED, TURN_STATE } from "./slices.js";
+import { ONCE_NAMELESS, type TurnView } from "./turn-view.js";
+
+/** As a filter's tool, it stands for every name that no tool could have. */
+export const INVALID_TOOL = "?";
+
+/** Every field that is given must hold. */
+export interface TurnFilter {
+  /** A state, "open" for any unfinished one, "tool_failed", or "error" for that and any bad ending. */
+  state?: string | undefined;
+  kind?: string | undefined;
+  // These three take an id, with or without its platform, or part of a name.
+  member?: string | undefined;
+  conversation?: string | undefined;
+  server?: string | undefined;
+  /** With the state "tool_failed", it is this tool that must have failed. */
+  tool?: string | undefined;
+  /** Part of the request, the answer or the member's name. */
+  text?: string | undefined;
+}
+
+/** The database narrows the turns down. Where it cannot be exact, `holds` has the last word. */
+export interface Test {
+  where: RawBuilder<boolean>;
+  holds?(turn: TurnView): boolean;
+}
+
+export async function testsOf(db: Db, filter: TurnFilter): Promise<Test[]> {
+  const { state, kind, tool, text } = filter;
+  const tests: Test[] = [];
+  if (state) tests.push({ where: hasState(state) });
+  if (kind) tests.push({ where: sql`kind = ${kind}` });
+  if (tool) tests.push(called(tool, state === TOOL_FAILED));
+  for (const subject of SUBJECTS) {
+    const typed = filter[subject];
+    if (typed)
+      tests.push((await isId(db, subject, typed)) ? hasId(subject, typed) : isCalled(subject, typed));
+  }
+  if (text) tests.push(says(new Phrase(text)));
+  return tests;
+}
+
+function hasState(state: string): RawBuilder<boolean> {
+  if (state === "open") return sql`${TURN_STATE} in (${sql.join(OPEN_STATES)})`;
+  if (state === "error") return sql`(${TURN_STATE} not in (${sql.join(SOUND_STATES)}) or ${HAS_FAILED_TOOL})`;
+  return state === TOOL_FAILED ? HAS_FAILED_TOOL : sql`${TURN_STATE} = ${state}`;
+}
+
+function called(tool: string, andFailed: boolean): Test {
+  if (tool === INVALID_TOOL)
+    return {
+      where: HAS_FAILED_TOOL,
+      holds: ({ toolCalls }) => toolCalls.some(([name]) => !TOOL_NAME.test(name)),
+    };
+  const figure = `[${JSON.stringify(tool)},${andFailed ? "false" : ""}`.replace(/[!%_]/g, "!$&");
+  return { where: sql`lower(tool_calls) like lower(${`%${figure}%`}) escape '!'` };
+}
+
+/** A name may look like an id, so only the database can tell. A server's id has no index to ask. */
+async function isId(db: Db, subject: Subject, typed: string): Promise<boolean> {
+  if (subject === "server") return false;
+  return (await db.selectFrom("turns").select("id").where(subject, "=", typed).limit(1).execute()).length > 0;
+}
+
+function hasId(subject: Subject, id: string): Test {
+  // Joining nothing on keeps the planner from reading the whole conversation again for each slice.
+  return { where: subject === "member" ? sql`member = ${id}` : sql`${sql.ref(subject)} || '' = ${id}` };
+}
+
+function isCalled(subject: Subject, typed: string): Test {
+  const name = new Phrase(typed);
+  // The marks in what a conversation is called are not stored.
+  const stored = new Phrase(typed.split(THREAD_MARK.trim()).at(-1)?.trim().replace(/^[#@]/, "") ?? "");
+  const places = sql`(select subject from place_names where ${stored.mayBeIn(sql`name`)})`;
+  const mayBeNamed = {
+    member: mayBeBy(name),
+    conversation: sql`conversation || '' in ${places} or (server is null and ${mayBeBy(stored)})`,
+    server: sql`server in ${places}`,
+  }[subject];
+  const id = sql.ref(subject);
+  return {
+    where: sql`(${id} || '' = ${typed} or ${id} = platform || ':' || ${typed} or ${mayBeNamed})`,
+    holds: ({ names, [subject]: key = "" }) =>
+      key === typed || key.slice(key.indexOf(":") + 1) === typed || name.isIn(names[subject]),
+  };
+}
+
+function mayBeBy(name: Phrase): RawBuilder<boolean> {
+  return sql`(case when request is not null then ${name.mayBeIn(sql`request`)}
+    when member_name is not null then ${name.mayBeIn(sql`member_name`)}
+    else ending in (${sql.join(ONCE_NAMELESS)}) end)`;
+}
+
+function says(phrase: Phrase): Test {
+  return {
+    // The member's name is in the request, so looking for the one looks through the other.
+    where: sql`(${mayBeBy(phrase)} or ${phrase.mayBeIn(sql`reply`)})`,
+    holds: ({ content, names }) =>
+      [content?.request.text, names.member, content?.reply?.text].some((text) => phrase.isIn(text)),
+  };
+}

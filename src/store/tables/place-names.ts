@@ -1,0 +1,35 @@
+import { conversationKey, type Place, serverKey } from "../../base/place.js";
+import { head } from "../../base/text/clip.js";
+import { execute } from "../plain-sql.js";
+import type { Db, PlaceNameRow } from "../schema.js";
+
+const SCOPES = ["server", "channel", "thread"] as const;
+/** Above what any platform allows. */
+const MAX_NAME_LENGTH = 256;
+
+/** What servers, channels and threads were last called, for the operator to know them by. */
+export class PlaceNames {
+  constructor(private readonly db: Db) {}
+
+  /** Writes only what has changed. A name that is not given stays as it was. */
+  async keep(place: Place, names: { [Scope in PlaceNameRow["scope"]]?: string | undefined }): Promise<void> {
+    const [conversation, server] = [conversationKey(place), serverKey(place)];
+    if (server === undefined) return;
+    const { rows: known } = await execute<Pick<PlaceNameRow, "scope" | "name">>(
+      this.db,
+      `select scope, name from place_names
+        where (subject = $1 and scope = 'server') or (subject = $2 and scope <> 'server')`,
+      [server, conversation],
+    );
+    for (const scope of SCOPES) {
+      const given = names[scope];
+      const name = given && JSON.stringify(head(given, MAX_NAME_LENGTH));
+      if (!name || known.some((row) => row.scope === scope && row.name === name)) continue;
+      await this.db
+        .insertInto("place_names")
+        .values({ subject: scope === "server" ? server : conversation, scope, name })
+        .onConflict((conflict) => conflict.columns(["subject", "scope"]).doUpdateSet({ name }))
+        .execute();
+    }
+  }
+}
