@@ -44,9 +44,9 @@ export interface Tool extends ToolSpec {
   /** Tools that name the same service share a circuit breaker. */
   readonly service: string;
   /** Who is offered the tool. Everyone, if absent. */
-  readonly isOpenTo?: (member: Member) => boolean;
+  readonly isOpenTo?: (member: Member, place: Place) => boolean;
   /** If present, each call waits for the approval of a member who passes this test. */
-  readonly mayApprove?: (member: Member) => boolean;
+  readonly mayApprove?: (member: Member, place: Place) => boolean;
   run(input: unknown, context: ToolContext): Promise<ToolOutput>;
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { BudgetFault, Failure } from "../agent/outcome.js";
 import { abortable, type OffTheClock } from "../base/flow/async.js";
 import type { Limiter } from "../base/flow/limiter.js";
+import { isListed } from "../base/id-list.js";
 import type { Logger } from "../base/log.js";
 import type { Member, Place } from "../base/place.js";
 import { type Clock, MINUTE } from "../base/time/clock.js";
@@ -11,7 +12,7 @@ import { NO_USAGE, type Usage } from "../models/messages.js";
 import type { Store } from "../store/store.js";
 import { type Amounts, accountOf, type Reservation, SCOPES } from "../store/tables/ledger.js";
 import { Cashier } from "./cashier.js";
-import { type AnyPayer, accountsOf, askerOf } from "./payer.js";
+import { type AnyPayer, accountsOf, askerOf, type Payer } from "./payer.js";
 import { WaitingRoom } from "./waiting-room.js";
 
 export type { Payer } from "./payer.js";
@@ -52,7 +53,10 @@ export class OverBudgetError extends Error {
   }
 }
 
-type BudgetSettings = Pick<Config, "USER_DAILY_USD" | "GUILD_DAILY_USD" | "TOTAL_DAILY_USD" | "TIMEZONE">;
+type BudgetSettings = Pick<
+  Config,
+  "USER_DAILY_USD" | "ROLE_DAILY_USD" | "GUILD_DAILY_USD" | "TOTAL_DAILY_USD" | "TIMEZONE"
+>;
 
 /** Leave to go ahead: a slot, and the money. */
 interface Grant {
@@ -65,7 +69,8 @@ const LONGEST_WAIT_MS = 5 * MINUTE;
 
 /** Daily caps. Work reserves its worst case first, so that calls side by side cannot overshoot. */
 export class Budget {
-  readonly caps: Amounts;
+  readonly #caps: Amounts;
+  readonly #ownCaps: BudgetSettings["ROLE_DAILY_USD"];
   readonly #store: Store;
   readonly #cashier: Cashier;
   readonly #timeZone: string;
@@ -73,7 +78,8 @@ export class Budget {
   readonly #waitingRoom = new WaitingRoom();
 
   constructor(store: Store, settings: BudgetSettings, log: Logger, now: Clock) {
-    this.caps = {
+    this.#ownCaps = settings.ROLE_DAILY_USD;
+    this.#caps = {
       member: settings.USER_DAILY_USD,
       server: settings.GUILD_DAILY_USD,
       total: settings.TOTAL_DAILY_USD,
@@ -104,9 +110,20 @@ export class Budget {
     }
   }
 
+  /** The highest cap of a member's own or of their roles replaces the usual one, even if it is lower. */
+  capsOf(payer: Pick<Payer, "place" | "member"> | "operator"): Amounts {
+    if (payer === "operator") return this.#caps;
+    const { place, member } = payer;
+    const own = this.#ownCaps.filter(({ id }) =>
+      isListed([id], place.platform, [member.id, ...member.roles]),
+    );
+    if (own.length === 0) return this.#caps;
+    return { ...this.#caps, member: Math.max(...own.map(({ dollars }) => dollars)) };
+  }
+
   /** Whether a refused call would take over half of the cap that refused it. */
-  isOutOfReach(failure: Failure, amount: number): boolean {
-    return SCOPES.some((scope) => failure === `${scope}_budget` && amount > this.caps[scope] / 2);
+  isOutOfReach(failure: Failure, amount: number, payer: Pick<Payer, "place" | "member">): boolean {
+    return SCOPES.some((scope) => failure === `${scope}_budget` && amount > this.capsOf(payer)[scope] / 2);
   }
 
   async spentToday(place: Place, member: Member): Promise<Amounts> {
@@ -139,7 +156,7 @@ export class Budget {
       amount: worstCase,
       created_at: this.#now(),
     };
-    const obstacle = await this.#cashier.reserve(reservation, this.caps).catch((error: unknown) => {
+    const obstacle = await this.#cashier.reserve(reservation, this.capsOf(payer)).catch((error: unknown) => {
       releaseSlot();
       // A commit that seemed to fail may have gone through, and would in time be charged as abandoned.
       void this.#settle(reservation, FREE);

@@ -41,18 +41,24 @@ export function limit(min = 1): Field<number> {
   );
 }
 
-export const dollars: Field<number> = field("an amount in dollars such as 0.50, or off", (text) =>
-  isOff(text) ? Number.POSITIVE_INFINITY : readNumber(text.replace(/^\$/, ""), 0, Number.MAX_SAFE_INTEGER),
-);
+function readDollars(text: string): number | undefined {
+  return isOff(text)
+    ? Number.POSITIVE_INFINITY
+    : readNumber(text.replace(/^\$/, ""), 0, Number.MAX_SAFE_INTEGER);
+}
+
+export const dollars: Field<number> = field("an amount in dollars such as 0.50, or off", readDollars);
 
 export const port: Field<number | "off"> = field("a port from 0 to 65535, or off", (text) =>
   isOff(text) ? "off" : readInteger(text, 0, 65_535),
 );
 
-export const onOff: Field<boolean> = field("on or off", (text) => {
+function readOnOff(text: string): boolean | undefined {
   if (/^(on|true|yes|1)$/i.test(text)) return true;
   return /^(off|false|no|0)$/i.test(text) ? false : undefined;
-});
+}
+
+export const onOff: Field<boolean> = field("on or off", readOnOff);
 
 export function oneOf<const Value extends string>(values: readonly Value[]): Field<Value> {
   return field(`one of ${values.join(", ")}`, (text) =>
@@ -88,13 +94,47 @@ export function listOf<T>(expected: string, read: (item: string) => T | undefine
   });
 }
 
-export const ids: Field<string[]> = listOf("numeric ids", (item) =>
-  /^-?\d+$/.test(item) ? item : undefined,
-);
+const NUMERIC_ID = /^-?\d+$/;
+
+/** Reads an entry of an IdList. Only an id that is not a number needs its platform. */
+export function readId(text: string, bare = NUMERIC_ID): string | undefined {
+  const entry = text.normalize("NFKC");
+  if (bare.test(entry)) return entry;
+  const [, prefix, id = ""] = /^([a-z]{1,16})\s*:\s*([\w/-]{1,128})$/i.exec(entry) ?? [];
+  const platform = prefix?.toLowerCase();
+  // These two number everything, so anything else is a name, which would match nobody.
+  const isValid = platform === "discord" || platform === "telegram" ? bare.test(id) : platform !== undefined;
+  return isValid ? `${platform}:${id}` : undefined;
+}
+
+function readWholePlatform(text: string): string | undefined {
+  const entry = text.normalize("NFKC").toLowerCase();
+  return /^[a-z]{1,16}:\*$/.test(entry) ? entry : undefined;
+}
+
+const IDS = "numeric ids or platform:id, such as telegram:1234";
+
+/** Each names one member. */
+export const memberIds: Field<string[]> = listOf(IDS, (item) => readId(item));
+
+export const ids: Field<string[]> = listOf(IDS, (item) => readId(item) ?? readWholePlatform(item));
 
 export const channelIds: Field<string[]> = listOf(
-  "numeric ids, or group/topic for a Telegram topic",
-  (item) => (/^(-?\d+|-\d+\/\d+)$/.test(item) ? item : undefined),
+  `${IDS}, or group/topic for a Telegram topic`,
+  (item) => readId(item, /^(-?\d+|-\d+\/\d+)$/) ?? readWholePlatform(item),
+);
+
+export const dollarsById: Field<{ id: string; dollars: number }[]> = listOf(
+  "id=dollars for each role or user, such as 1234=5 or telegram:5678=0.50",
+  (item) => {
+    const [who = "", amount = "", ...more] = item.split(/\s*[=＝]\s*/);
+    const [id, dollars] = [readId(who), readDollars(amount)];
+    return id === undefined || dollars === undefined || more.length > 0 ? undefined : { id, dollars };
+  },
+);
+
+export const dmPolicy: Field<boolean | "members"> = field("on, off or members", (text) =>
+  /^members$/i.test(text) ? "members" : readOnOff(text),
 );
 
 export const shardIds: Field<number[]> = listOf("shard numbers", (item) => readInteger(item, 0, 4095));

@@ -4,6 +4,7 @@ import { PRESETS } from "../models/providers.js";
 import { type Environment, readTextFile, type Variables } from "./environment.js";
 import { providersInUse } from "./models.js";
 import { type Access, providerSettings, resolveProvider } from "./providers.js";
+import { accessWarnings } from "./review-access.js";
 import { defaultModel, missingForModels, modelWarnings, providerIssues } from "./review-models.js";
 import { type Config, CREDENTIALS, configSchema, SETTING_NAMES, type Settings } from "./schema.js";
 
@@ -62,6 +63,7 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
   if (needs.includes("platform")) {
     const credentials = Object.values(CREDENTIALS).flat();
     if (!credentials.some((name) => variables[name])) missing.push(NO_TOKEN);
+    warnings.push(...accessWarnings(settings));
     if (settings.SHARD_IDS?.some((id) => id >= (settings.SHARD_COUNT ?? Infinity)))
       faults.push("SHARD_IDS must all be below SHARD_COUNT: the first shard is 0.");
   }

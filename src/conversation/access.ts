@@ -1,4 +1,5 @@
 import { abortable, backoffMs, retrying } from "../base/flow/async.js";
+import { type IdList, idsOn, isListed } from "../base/id-list.js";
 import type { Logger } from "../base/log.js";
 import type { Member, Place } from "../base/place.js";
 import { SECOND } from "../base/time/clock.js";
@@ -23,22 +24,27 @@ export class Access {
     private readonly log: Logger,
   ) {}
 
-  isOperator(member: Member): boolean {
-    return this.config.OPERATOR_IDS.includes(member.id);
+  isOperator({ platform }: Place, { id }: Pick<Member, "id">): boolean {
+    return isListed(this.config.OPERATOR_IDS, platform, [id]);
+  }
+
+  /** Their ids there. A bare number counts on every platform, so it may be nobody's on this one. */
+  operatorsOn(platform: string): string[] {
+    return [...new Set(idsOn(this.config.OPERATOR_IDS, platform))];
   }
 
   /** Operators pass everywhere. */
   async of(place: Place, member: Member): Promise<Verdict> {
-    if (this.isOperator(member)) return "allowed";
+    if (this.isOperator(place, member)) return "allowed";
     const config = this.config;
     // Being listed as a user or holding a listed role is enough.
     const allowedPeople = [...config.ALLOWED_USERS, ...config.ALLOWED_ROLES];
     const blockedPeople = [...config.BLOCKED_USERS, ...config.BLOCKED_ROLES];
-    if (!passes(allowedPeople, blockedPeople, [member.id, ...member.roles])) return "denied";
+    if (!passes(place, allowedPeople, blockedPeople, [member.id, ...member.roles])) return "denied";
     if (place.server === undefined) return config.ALLOW_DMS ? "allowed" : "no_dms";
-    const inServer = passes(config.ALLOWED_GUILDS, config.BLOCKED_GUILDS, [place.server]);
+    const inServer = passes(place, config.ALLOWED_GUILDS, config.BLOCKED_GUILDS, [place.server]);
     const channels = [place.channel, ...place.parents];
-    return inServer && passes(config.ALLOWED_CHANNELS, config.BLOCKED_CHANNELS, channels)
+    return inServer && passes(place, config.ALLOWED_CHANNELS, config.BLOCKED_CHANNELS, channels)
       ? "allowed"
       : "denied";
   }
@@ -61,13 +67,19 @@ export class Access {
 
   async #lookUp(directory: Directory, { place, member }: Asker): Promise<Asker> {
     const { ALLOWED_ROLES, BLOCKED_ROLES, ALLOWED_CHANNELS, BLOCKED_CHANNELS, BLOCKED_USERS } = this.config;
-    if (place.server === undefined || this.isOperator(member) || BLOCKED_USERS.includes(member.id))
+    if (
+      place.server === undefined ||
+      this.isOperator(place, member) ||
+      isListed(BLOCKED_USERS, place.platform, [member.id])
+    )
       return { place, member };
     let { roles } = member;
     let { parents } = place;
     if (directory.rolesOf && ALLOWED_ROLES.length + BLOCKED_ROLES.length > 0) {
       // Leaving the server ends an allowance, but not a block.
-      roles = (await directory.rolesOf(place, member)) ?? roles.filter((id) => BLOCKED_ROLES.includes(id));
+      roles =
+        (await directory.rolesOf(place, member)) ??
+        roles.filter((id) => isListed(BLOCKED_ROLES, place.platform, [id]));
     }
     if (ALLOWED_CHANNELS.length + BLOCKED_CHANNELS.length > 0) {
       parents = (await directory.parentsOf?.(place)) ?? parents;
@@ -77,7 +89,7 @@ export class Access {
 }
 
 /** A block beats an allowance, and an empty allow list allows all. */
-function passes(allowed: readonly string[], blocked: readonly string[], ids: readonly string[]): boolean {
-  const isIn = (list: readonly string[]): boolean => ids.some((id) => list.includes(id));
+function passes({ platform }: Place, allowed: IdList, blocked: IdList, ids: readonly string[]): boolean {
+  const isIn = (list: IdList): boolean => isListed(list, platform, ids);
   return !isIn(blocked) && (allowed.length === 0 || isIn(allowed));
 }

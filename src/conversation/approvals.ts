@@ -58,7 +58,7 @@ export class Approvals {
     if (!ask || ask.request.place.channel !== place.channel) return "expired";
     // Whoever asked may always call it off.
     const isWithdrawal = decision === "denied" && member.id === ask.request.member.id;
-    if (!isWithdrawal && !ask.tool.mayApprove?.(member)) return "not_allowed";
+    if (!isWithdrawal && !ask.tool.mayApprove?.(member, place)) return "not_allowed";
     this.#waiting.delete(id);
     ask.decide(decision);
     return decision;

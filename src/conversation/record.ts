@@ -16,7 +16,8 @@ export interface Arrival {
 export async function record(bot: Bot, turn: Turn, { refusal, isBacklog }: Arrival = {}): Promise<Admission> {
   const { place, member } = turn.request;
   const key = memberKey(place, member);
-  const rate = isBacklog || bot.access.isOperator(member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
+  const rate =
+    isBacklog || bot.access.isOperator(place, member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
   const insert = async ({ turns }: Tables): Promise<Admission> => {
     const tooFast = rate < Infinity && (await turns.countAccepted(key, bot.now() - MINUTE)) >= rate;
     const ending = refusal ?? (tooFast ? "rate_limited" : undefined);

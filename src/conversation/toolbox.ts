@@ -17,6 +17,6 @@ export function toolbox(
 
   return (place, member) =>
     all()
-      .filter((tool) => (tool.worksIn?.(place) ?? true) && (tool.isOpenTo?.(member) ?? true))
+      .filter((tool) => (tool.worksIn?.(place) ?? true) && (tool.isOpenTo?.(member, place) ?? true))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
 }

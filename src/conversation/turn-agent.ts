@@ -93,7 +93,7 @@ async function callModel(
     const call = await bot.models.call({ ...request, payer, signal, patienceMs, offTheClock, onDraft });
     if (typeof call !== "string") return { ...call, setAside: prompt.setAside };
     // Waiting for tomorrow would not help a prompt that is too dear for any day's budget.
-    const canTryAgain = bot.budget.isOutOfReach(call, bot.models.worstCase(request))
+    const canTryAgain = bot.budget.isOutOfReach(call, bot.models.worstCase(request), payer)
       ? prompt.economize()
       : prompt.retreat(call);
     if (!canTryAgain) return call;

@@ -42,7 +42,7 @@ export function commandHost(
     let preferences = defaultPreferences(bot, invocation.locale);
     try {
       preferences = await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
-      const isOperator = bot.access.isOperator(invocation.member);
+      const isOperator = bot.access.isOperator(invocation.place, invocation.member);
       const may = isOperator ? { manageMessages: true, manageServer: true } : invocation.may;
       const given = await answer({ ...invocation, ...preferences, may, isOperator }, isTooFast);
       return { ...toReply(given, bot.platform.limits.messageLength), locale: preferences.locale };

@@ -15,9 +15,10 @@ const usage: Command = {
   async run({ place, member, may, isOperator, locale, timeZone }, { budget, platform }): Promise<Answer> {
     const texts = ACCOUNT[locale].usage;
     const spent = await budget.spentToday(place, member);
+    const caps = budget.capsOf({ place, member });
     const amount = (scope: keyof Amounts): string =>
-      Number.isFinite(budget.caps[scope])
-        ? texts.of(formatDollars(spent[scope]), formatDollars(budget.caps[scope]))
+      Number.isFinite(caps[scope])
+        ? texts.of(formatDollars(spent[scope]), formatDollars(caps[scope]))
         : texts.uncapped(formatDollars(spent[scope]));
     const lines = [
       texts.own(amount("member")),

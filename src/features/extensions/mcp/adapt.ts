@@ -1,7 +1,8 @@
 import type { CallToolResult, ContentBlock, Tool as RemoteTool } from "@modelcontextprotocol/client";
 import type { Tool, ToolContext, ToolOutput } from "../../../agent/tool.js";
 import { ToolError } from "../../../base/errors.js";
-import type { Member } from "../../../base/place.js";
+import { isListed } from "../../../base/id-list.js";
+import type { Member, Place } from "../../../base/place.js";
 import { clip, wellFormed } from "../../../base/text/clip.js";
 import { SECOND } from "../../../base/time/clock.js";
 import type { Audience } from "./config.js";
@@ -23,10 +24,10 @@ export function adaptTool(
   const { config } = server;
   const belongsTo =
     (audience: Audience) =>
-    (member: Member): boolean =>
+    (member: Member, { platform }: Place): boolean =>
       audience === "everyone" ||
-      operatorIds.includes(member.id) ||
-      (audience !== "operators" && member.roles.some((role) => audience.includes(role)));
+      isListed(operatorIds, platform, [member.id]) ||
+      (audience !== "operators" && isListed(audience, platform, [member.id, ...member.roles]));
 
   return {
     name,

@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf, SetupError } from "../../../base/errors.js";
 import { readTextFile } from "../../../config/environment.js";
+import { readId } from "../../../config/fields.js";
 
 const MAX_SERVERS = 50;
 
@@ -12,7 +13,7 @@ const audience = z
   .union(
     [
       z.enum(["operators", "everyone"]),
-      z.array(z.string().regex(/^\d+$/, "must be a role's id, not its name")),
+      z.array(z.string().refine((id) => readId(id) === id, "must be a role's id, not its name")),
     ],
     {
       error: 'must be "operators", "everyone" or a list of role ids, each in quotes',

@@ -11,6 +11,8 @@ import { checkMcp } from "../../../../src/features/extensions/mcp/check.js";
 import { connectMcp } from "../../../../src/features/extensions/mcp/connect.js";
 import { toolContext } from "../../../support/tool-context.js";
 
+const HERE = { platform: "discord", channel: "10", parents: [], route: 0 };
+
 const EVERYTHING = resolve("node_modules/@modelcontextprotocol/server-everything/dist/index.js");
 const FILESYSTEM = resolve("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
 const UNRULY = resolve("test/support/mcp-server.mjs");
@@ -64,10 +66,9 @@ describe("real servers", () => {
     expect(JSON.parse(env).GIVEN).toBe("lent-value");
     expect(env).not.toContain("bot-secret");
     expect(logged.join()).not.toMatch(/Starting|你好|lent-value/);
-    expect([member("1"), member("2", "1")].map((one) => mcp.tool("all__echo").isOpenTo?.(one))).toEqual([
-      true,
-      false,
-    ]);
+    expect([member("1"), member("2", "1")].map((one) => mcp.tool("all__echo").isOpenTo?.(one, HERE))).toEqual(
+      [true, false],
+    );
   });
 
   it("opens server-filesystem to roles, and asks approval for writes", async () => {
@@ -83,8 +84,8 @@ describe("real servers", () => {
       "never",
       "mcp:files",
     ]);
-    expect(members.map((one) => write.isOpenTo?.(one))).toEqual([true, true, true, false]);
-    expect(members.map((one) => write.mayApprove?.(one))).toEqual([true, false, true, false]);
+    expect(members.map((one) => write.isOpenTo?.(one, HERE))).toEqual([true, true, true, false]);
+    expect(members.map((one) => write.mayApprove?.(one, HERE))).toEqual([true, false, true, false]);
     await mcp.run("files__write_file", { path: join(folder, "a.txt"), content: "笔记" });
     expect(await readFile(join(folder, "a.txt"), "utf8")).toBe("笔记");
     await expect(mcp.run("files__read_text_file", { path: join(folder, "none") })).rejects.toThrow(ToolError);
@@ -124,7 +125,7 @@ describe("real servers", () => {
     );
     const sum = () => mcp.run("web__get-sum", { a: 2, b: 3 });
     expect(await sum()).toContain("5");
-    expect(mcp.tool("web__echo").isOpenTo?.(member("9"))).toBe(true);
+    expect(mcp.tool("web__echo").isOpenTo?.(member("9"), HERE)).toBe(true);
     expect([...tokens]).toEqual(["Bearer t"]);
 
     first.kill("SIGKILL");
