@@ -41,6 +41,13 @@ export function limit(min = 1): Field<number> {
   );
 }
 
+/** "off" reads as 0. */
+export function countOrOff(max: number): Field<number> {
+  return field(`a whole number up to ${max}, or off`, (text) =>
+    isOff(text) ? 0 : readInteger(text, 0, max),
+  );
+}
+
 function readDollars(text: string): number | undefined {
   return isOff(text)
     ? Number.POSITIVE_INFINITY

@@ -6,6 +6,7 @@ import { type Price, parsePrices } from "../models/prices.js";
 import { PRESETS } from "../models/providers.js";
 import {
   channelIds,
+  countOrOff,
   dollars,
   dollarsById,
   field,
@@ -79,6 +80,7 @@ export const configSchema = z.object({
   RETENTION_DAYS: limit().prefault("90"),
 
   CONTEXT_TOKENS: limit(1000).prefault("32000"),
+  RECENT_MESSAGES: countOrOff(200).prefault("20"),
   MAX_OUTPUT_TOKENS: integer(1, 384_000).prefault("8192"),
   MAX_STEPS: limit().prefault("10"),
   TURN_TIMEOUT_SECONDS: limit().prefault("300"),

@@ -7,6 +7,7 @@ import type { Incoming } from "../platforms/platform.js";
 import type { KindRules, Turn } from "../turn/turn.js";
 import { chat } from "./answer.js";
 import type { Bot } from "./bot.js";
+import { isPostToAnswer } from "./channel-settings.js";
 import { defaultPreferences, type Preferences, preferencesOf } from "./preferences.js";
 import { type Admission, type Arrival, record } from "./record.js";
 import { CHAT } from "./texts.js";
@@ -59,7 +60,7 @@ export async function receive(bot: Bot, incoming: Incoming, signal: AbortSignal)
 
 export async function isForBot({ store }: Bot, message: Incoming): Promise<boolean> {
   const { place, text, files, sentAt, addressed, backlog } = message;
-  if (addressed) return true;
+  if (addressed || (await isPostToAnswer(store, message))) return true;
   if (!text.trim() && files.length === 0) return false;
   const { answerAllSince } = await store.channels.get(conversationKey(place));
   return answerAllSince !== undefined && (!backlog || sentAt >= answerAllSince);
@@ -90,7 +91,13 @@ export function newTurn(
       place,
       member,
       text: clean(message.text),
-      quotes: quotes.map(({ author, text }) => ({ author, text: clean(text) })),
+      quotes: quotes.map(({ id, author, authorId, text, files }) => ({
+        id,
+        author,
+        authorId,
+        text: clean(text),
+        files: files.length > 0 ? files.map(({ name }) => name) : undefined,
+      })),
       files: [...files, ...quotes.flatMap((quote) => quote.files)],
       localTime: localTime(sentAt, timeZone),
       timeZone,

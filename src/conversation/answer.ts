@@ -5,14 +5,17 @@ import { code } from "../base/text/markdown.js";
 import { SECOND } from "../base/time/clock.js";
 import { composeDraft } from "../delivery/compose.js";
 import { keepTyping } from "../delivery/typing.js";
+import type { Attachment } from "../files/attachment.js";
 import { type Window, withoutOldest } from "../memory/memory.js";
 import { Prompt } from "../memory/prompt.js";
 import { type Omission, renderRequest } from "../memory/request-message.js";
 import { summarize } from "../memory/summarize.js";
 import { sizeOfMessages, sizeOfPreamble } from "../models/tokens.js";
+import type { Scene } from "../turn/scene.js";
 import { endingOf, type Result, type Turn } from "../turn/turn.js";
 import type { Kind, Work } from "./kind.js";
 import { explainOmission } from "./reply.js";
+import { sceneOf } from "./staging.js";
 import { CHAT } from "./texts.js";
 import { contextOf, payerOf, preambleOf, runRound } from "./turn-agent.js";
 
@@ -40,18 +43,20 @@ async function answer(work: Work): Promise<Result> {
   const { memory, config } = bot;
   const { request } = journal.turn;
 
-  const files = await abortable(bot.intake.filesOf(journal.turn), signal);
+  const ownFiles = await abortable(bot.intake.filesOf(journal.turn), signal);
   const context = await contextOf(work);
   const preamble = preambleOf(work);
   const preambleTokens = sizeOfPreamble(preamble.system, preamble.tools);
   const { requestTokens } = memory;
-  const incomingTokens = sizeOfMessages([renderRequest(request, files, requestTokens).message, ...context]);
-  const window = await memory.makeRoom(
-    await memory.load(conversationKey(request.place), bot.models.maySendImages(channel.model)),
-    preambleTokens,
-    incomingTokens,
-  );
-  const prompt = new Prompt({ preamble, window, request, files, context, requestTokens });
+  const sizeWith = (files: readonly Attachment[], scene?: Scene): number =>
+    sizeOfMessages([renderRequest(request, files, requestTokens, scene).message, ...context]);
+  const loaded = await memory.load(conversationKey(request.place), bot.models.maySendImages(channel.model));
+  // The scene leaves out what the window shows, so the window is trimmed before it, and seldom again after.
+  const trimmed = await memory.makeRoom(loaded, preambleTokens, sizeWith(ownFiles));
+  const { scene, files } = await sceneOf(work, trimmed, ownFiles);
+  const window =
+    scene.length > 0 ? await memory.makeRoom(trimmed, preambleTokens, sizeWith(files, scene)) : trimmed;
+  const prompt = new Prompt({ preamble, window, request, files, scene, context, requestTokens });
 
   const limits = {
     steps: config.MAX_STEPS,
@@ -77,7 +82,10 @@ async function answer(work: Work): Promise<Result> {
     if (prompt.isSummaryToBlame) await memory.dropSummary(window.conversation);
     if (prompt.hasSetMoreAside || (prompt.window.turns.length === 0 && window.turns.length > 0))
       notices.push(texts.historySetAside);
-    if (prompt.hasLostContext) notices.push(texts.contextSetAside);
+    if (prompt.hasLostContext) {
+      notices.push(texts.contextSetAside);
+      await bot.store.scenes.deleteShown(journal.turn.id, scene);
+    }
     if (prompt.files !== files)
       await bot.store.transaction(({ attachments }) => attachments.replace(journal.turn.id, prompt.files));
   } else if (outcome.reason === "too_long" && journal.turn.steps.length === 0 && prompt.isMostlyHistory) {

@@ -11,9 +11,10 @@ import type { ModelGateway } from "../budget/gateway.js";
 import type { Config } from "../config/schema.js";
 import type { Outbox } from "../delivery/outbox.js";
 import type { ContextBlock } from "../memory/context.js";
-import type { Memory } from "../memory/memory.js";
+import type { Memory, Window } from "../memory/memory.js";
 import type { CommandSpec, Platform } from "../platforms/platform.js";
 import type { Store, Tables } from "../store/store.js";
+import type { Scene } from "../turn/scene.js";
 import type { KindRules, Turn } from "../turn/turn.js";
 import type { Access } from "./access.js";
 import type { Approvals } from "./approvals.js";
@@ -44,6 +45,15 @@ export interface Services {
   forget(member: string, tables: Tables): Promise<void>;
 }
 
+/** A chat turn that is about to ask the model. */
+export interface Stage {
+  turn: Turn;
+  window: Window;
+  /** The channel's choice, if it has one. */
+  model: string | undefined;
+  signal: AbortSignal;
+}
+
 /** The bot on one platform, for as long as this process holds its share of the conversations. */
 export interface Bot extends Services {
   readonly platform: Platform;
@@ -60,4 +70,6 @@ export interface Bot extends Services {
   toolsFor(place: Place, member: Member): Tool[];
   /** What every feature has to tell the model on this turn. */
   contextFor(turn: Turn): Promise<ContextBlock[]>;
+  /** Stores what a chat turn is shown of its surroundings. */
+  setScene(stage: Stage): Promise<Scene>;
 }

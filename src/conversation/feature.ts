@@ -7,8 +7,10 @@ import type { Variables } from "../config/environment.js";
 import type { Config } from "../config/schema.js";
 import type { ContextBlock } from "../memory/context.js";
 import type { Edited, Incoming, Platform } from "../platforms/platform.js";
+import type { Tables } from "../store/store.js";
+import type { Scene } from "../turn/scene.js";
 import type { Turn } from "../turn/turn.js";
-import type { Bot, Services } from "./bot.js";
+import type { Bot, Services, Stage } from "./bot.js";
 import type { Command } from "./commands/command.js";
 import type { Kind } from "./kind.js";
 
@@ -20,6 +22,11 @@ export interface Feature {
   tools?(parts: ToolParts): readonly PlacedTool[];
   /** What the model is told after the request, for this turn only. Asked once, and again after a crash. */
   context?(bot: Bot, turn: Turn): Promise<readonly ContextBlock[]>;
+  /**
+   * Stores what a chat turn is shown of its surroundings, given what the window already shows. Unlike
+   * context it stays with the turn, and is not asked for again after a crash. Only one feature has it.
+   */
+  scene?(bot: Bot, stage: Stage): Promise<Scene>;
   /** Called once, for tools that need something running behind them. Undefined if it is not set up. */
   open?(surroundings: Surroundings): Promise<Resource | undefined>;
   /**
@@ -35,6 +42,8 @@ export interface Feature {
   background?(bot: Bot, signal: AbortSignal): Promise<void>;
   /** Deletes what the feature keeps of a member, within the transaction of `/forget`. */
   forget?: Services["forget"];
+  /** Moves what the feature keeps of a group to its new id, within the transaction that moves the rest. */
+  moved?(bot: Bot, move: { from: Place; to: Place }, tables: Tables): Promise<void> | void;
   /** For `liaobot doctor`. */
   checks?(config: Config, variables: Variables): Check[];
   /** Clears out what has expired, once an hour. */

@@ -45,6 +45,14 @@ export class Intake {
     return files;
   }
 
+  /** Reads a file that is not the turn's own, and stores nothing. */
+  async read(file: FileRef, sender: string): Promise<Attachment[]> {
+    const allowance = { bytes: FILE_LIMITS.bytesEach };
+    return [
+      await this.#limiter.run(sender, this.#closing.signal, () => this.#read(file, sender, allowance)),
+    ].flat();
+  }
+
   close(): void {
     this.#closing.abort();
   }

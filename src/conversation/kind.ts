@@ -1,14 +1,14 @@
 import type { LiveMessage } from "../delivery/live-message.js";
 import type { Journal } from "../store/journal.js";
-import type { ChannelSettings } from "../store/tables/records.js";
 import type { KindRules, Result } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
+import type { SettingsInForce } from "./channel-settings.js";
 
 /** What the work of a turn is given. */
 export interface Work {
   bot: Bot;
   journal: Journal;
-  channel: ChannelSettings;
+  channel: SettingsInForce;
   /** Shows the answer while it is being written, and then becomes its first part. */
   draft: LiveMessage;
   signal: AbortSignal;

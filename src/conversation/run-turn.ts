@@ -1,5 +1,4 @@
 import { waitAtMost, withDeadline } from "../base/flow/async.js";
-import { conversationKey } from "../base/place.js";
 import { MINUTE } from "../base/time/clock.js";
 import { compose } from "../delivery/compose.js";
 import { deliver } from "../delivery/deliver.js";
@@ -9,6 +8,7 @@ import { Journal } from "../store/journal.js";
 import { Interruption } from "../turn/interruption.js";
 import type { Abandonment, Result, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
+import { settingsIn } from "./channel-settings.js";
 import { ENDINGS } from "./ending-texts.js";
 import type { Kind, Work } from "./kind.js";
 import type { TurnSignals } from "./queue.js";
@@ -30,7 +30,7 @@ export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSig
     if (!(await isStillAllowed(bot, turn, signals))) return await turnAway(bot, journal);
     let { reply } = turn;
     if (!reply) {
-      const channel = await bot.store.channels.get(conversationKey(turn.request.place));
+      const channel = await settingsIn(bot.store, turn.request.place);
       try {
         result = await doWork(kind, { bot, journal, channel, draft, signal: signals.work });
         signals.all.throwIfAborted();

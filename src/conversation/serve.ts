@@ -18,6 +18,7 @@ import type { Feature } from "./feature.js";
 import { hear } from "./hearing.js";
 import { Intake } from "./intake.js";
 import type { Kind } from "./kind.js";
+import { move } from "./moving.js";
 import { TurnQueue } from "./queue.js";
 import { catchUp, recoverTurns } from "./recovery.js";
 import { runTurn } from "./run-turn.js";
@@ -70,6 +71,7 @@ function createBot(services: Services, { platform, share, features, toolsFor }: 
     toolsFor,
     contextFor: async (turn) =>
       (await Promise.all(features.map((feature) => feature.context?.(bot, turn) ?? []))).flat(),
+    setScene: async (stage) => features.find(({ scene }) => scene)?.scene?.(bot, stage) ?? [],
     owner: randomUUID(),
     queue,
     outbox,
@@ -135,6 +137,7 @@ export function serve(
       inOrder(message.place, () => tellFeatures((feature) => feature.edited?.(bot, message))),
     deleted: (place, ids) =>
       inOrder(place, () => tellFeatures((feature) => feature.deleted?.(bot, place, ids))),
+    moved: (from, to) => inOrder(from, () => move(bot, assignment.features, from, to)),
     aside: (place, write) =>
       bot.outbox.pace.awaitAside(place, ending.signal).then(() => bot.outbox.pace.write(place, write)),
     settled: (place) => bot.queue.settled(place),

@@ -8,7 +8,7 @@ import { SECOND } from "../base/time/clock.js";
 import type { Payer } from "../budget/budget.js";
 import { renderContext } from "../memory/context.js";
 import type { Preamble, Prompt } from "../memory/prompt.js";
-import { systemPrompt } from "../memory/system-prompt.js";
+import { manualOf, systemPrompt } from "../memory/system-prompt.js";
 import type { Message } from "../models/messages.js";
 import type { Turn } from "../turn/turn.js";
 import type { Work } from "./kind.js";
@@ -34,7 +34,7 @@ export function preambleOf({ bot, channel, journal }: Work): Preamble & { tools:
   const { place, member } = journal.turn.request;
   const { config } = bot;
   return {
-    system: systemPrompt(config.SYSTEM_PROMPT, channel.persona),
+    system: systemPrompt(config.SYSTEM_PROMPT, channel.persona, manualOf(bot.platform.name, bot.commands)),
     tools: bot.toolsFor(place, member),
     toolChoice: "auto",
     maxOutputTokens: config.MAX_OUTPUT_TOKENS,

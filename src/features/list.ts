@@ -9,6 +9,7 @@ import { knowledge } from "./knowledge/feature.js";
 import { modelChoice } from "./model-choice/feature.js";
 import { recall } from "./recall/feature.js";
 import { reminders } from "./reminders/feature.js";
+import { room } from "./room/feature.js";
 import { settings } from "./settings/feature.js";
 import { tasks } from "./tasks/feature.js";
 import { translate } from "./translate/feature.js";
@@ -28,6 +29,7 @@ export const FEATURES: readonly Feature[] = [
   dates,
   weather,
   recall,
+  room,
   knowledge,
   extensions,
 ];

@@ -1,12 +1,16 @@
 import { giveWay } from "../store/give-way.js";
 import type { Store, Tables } from "../store/store.js";
 import type { ErasedTurn, Erasure } from "../store/tables/history.js";
+import { eraseBorrowed } from "./erase-borrowed.js";
 
 /** Turns are erased in batches, so that neither a long history nor a heavy one holds up other work. */
 const BATCH = { turns: 200, bytes: 4_000_000 };
 
-/** Deletes turns' text and files, and the summaries made from them. Returns the turns' ids. */
+/** Deletes turns' text and files, the summaries made from them, and what other turns borrowed. Returns the turns' ids. */
 export async function erase(store: Store, erasure: Erasure, now: number): Promise<string[]> {
+  if ("member" in erasure || "conversation" in erasure)
+    await store.transaction(({ scenes }) => scenes.markErased(erasure, now));
+  if ("member" in erasure || "before" in erasure) await eraseBorrowed(store, erasure);
   const ids: string[] = [];
   for (let isDone = false; !isDone; ) {
     await giveWay();
@@ -40,6 +44,7 @@ async function eraseBatch(batch: readonly ErasedTurn[], tables: Tables, now: num
   await Promise.all([
     tables.history.erase(ids, now),
     tables.attachments.delete(...ids),
+    tables.scenes.delete(ids),
     ...conversations.map((conversation) => dropSummaryOf(conversation, batch, tables)),
   ]);
 }

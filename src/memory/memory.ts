@@ -8,6 +8,7 @@ import { giveWay } from "../store/give-way.js";
 import type { Store } from "../store/store.js";
 import type { Range, RememberedTurn } from "../store/tables/history.js";
 import type { MemoryRecord } from "../store/tables/records.js";
+import { hasPicture, type Scene } from "../turn/scene.js";
 import type { KindRules, Turn } from "../turn/turn.js";
 import { renderRequest } from "./request-message.js";
 import { turnsToDrop } from "./window.js";
@@ -15,6 +16,7 @@ import { loadImages } from "./window-images.js";
 
 export interface WindowTurn {
   turn: RememberedTurn;
+  scene: Scene;
   messages: Message[];
   /** Estimated, before correction. */
   tokens: number;
@@ -65,10 +67,16 @@ export class Memory {
     const remembered: RememberedTurn[] = [];
     const turns: WindowTurn[] = [];
     for await (const page of this.pages(conversation, range)) {
-      const withFiles = page.filter(({ request }) => request.files.length > 0);
+      const inGroups = page.filter(({ request }) => request.place.server !== undefined);
+      const scenes = await this.store.scenes.of(inGroups.map(({ id }) => id));
+      const withFiles = page.filter(
+        ({ id, request }) => request.files.length > 0 || hasPicture(scenes.get(id) ?? []),
+      );
       const files = await this.store.attachments.outlines(withFiles.map(({ id }) => id));
       remembered.push(...page);
-      turns.push(...page.map((turn) => this.#render(turn, files.get(turn.id) ?? [])));
+      turns.push(
+        ...page.map((turn) => this.#render(turn, files.get(turn.id) ?? [], scenes.get(turn.id) ?? [])),
+      );
     }
     const summary = record.summary ? [userText(element("summary", {}, record.summary.text))] : [];
     const correction = correctionOf(remembered.reverse());
@@ -118,11 +126,11 @@ export class Memory {
     await this.store.transaction(({ memories }) => memories.update(conversation, { summary: undefined }));
   }
 
-  #render(stored: RememberedTurn, files: readonly Attachment[]): WindowTurn {
+  #render(stored: RememberedTurn, files: readonly Attachment[], scene: Scene): WindowTurn {
     const turn = this.kindOf(stored).keeps === "steps" ? stored : { ...stored, steps: [] };
-    const { message } = renderRequest(turn.request, files, this.requestTokens);
+    const { message } = renderRequest(turn.request, files, this.requestTokens, scene);
     const messages = [message, ...messagesOfAnswer(turn)];
-    return { turn, messages, tokens: sizeOfMessages(messages) };
+    return { turn, scene, messages, tokens: sizeOfMessages(messages) };
   }
 }
 

@@ -3,7 +3,9 @@ import type { Attachment, AttachmentProblem } from "../files/attachment.js";
 import { listPages } from "../files/problem.js";
 import type { Message, UserBlock } from "../models/messages.js";
 import { estimateTokens, headTokens, IMAGE_TOKENS } from "../models/tokens.js";
+import type { Scene } from "../turn/scene.js";
 import type { Request } from "../turn/turn.js";
+import { renderScene } from "./scene-text.js";
 
 /** Something the member sent that the model did not get. */
 export type Omission =
@@ -24,6 +26,7 @@ export function renderRequest(
   request: Request,
   files: readonly Attachment[],
   maxTokens: number,
+  scene: Scene = [],
 ): RenderedRequest {
   const omissions: Omission[] = [];
   let room = maxTokens;
@@ -45,8 +48,8 @@ export function renderRequest(
   const { member, localTime, timeZone, locale } = request;
   const speaker = { from: member.name, id: member.id, time: localTime, zone: timeZone, locale };
   const own = element("message", speaker, fit(request.text, room));
-  const quotes = request.quotes.map(({ author, text }) =>
-    element("quote", { from: author }, fit(text, room)),
+  const quotes = request.quotes.map(({ author, authorId, text }) =>
+    element("quote", { from: author, id: authorId }, fit(text, room)),
   );
 
   const attached = files.flatMap((file, index): UserBlock[] => {
@@ -70,7 +73,7 @@ export function renderRequest(
     return [{ type: "text", text: element("file", { name }, `${note}\n${text}`) }];
   });
 
-  const text = [...quotes, own].join("\n");
+  const text = [...renderScene(scene, room), ...quotes, own].join("\n");
   return { message: { role: "user", content: [...attached, { type: "text", text }] }, omissions };
 }
 

@@ -40,8 +40,25 @@ export interface Platform {
     since: number,
     isWanted?: (message: Incoming) => Promise<boolean>,
   ): Promise<Incoming[]>;
-  /** A channel's last messages, oldest first, or undefined if this member may not read them. */
-  recentMessages?(place: Place, reader: Member, count: number): Promise<Quote[] | undefined>;
+  /**
+   * A channel's last messages, oldest first, or undefined if this member may not read them. At most 1,000.
+   * Rejects with a ToolError that names the permission if it is the bot that may not.
+   */
+  recentMessages?(place: Place, reader: Member, count: number, span?: Span): Promise<Quote[] | undefined>;
+  /** Whether a member may scroll back in a channel, where that is a permission. Makes no request. */
+  mayScrollBack?(place: Place, member: Member): boolean;
+  /** The message that a thread was opened on, and then the one that it replies to. None elsewhere. */
+  openingOf?(place: Place): Promise<Quote[]>;
+  /** The forum that a thread is a post in, where a forum holds nothing but posts. */
+  forumOf?(place: Place): Place | undefined;
+}
+
+/** A stretch of a channel's history. */
+export interface Span {
+  since?: number | undefined;
+  until?: number | undefined;
+  /** Only what came before the message with this id. */
+  before?: string | undefined;
 }
 
 export interface PlatformLimits {
@@ -68,6 +85,8 @@ export interface Host {
   edited(message: Edited): Promise<void>;
   /** Messages are deleted, the bot's own or anyone's. In order with `receive`. Not every platform tells. */
   deleted(place: Place, ids: readonly string[]): Promise<void>;
+  /** A group has a new id. It may be told twice, and before any message under that id. Like `receive`. */
+  moved?(from: Place, to: Place): Promise<void>;
   /** Runs a command or a button press. Never rejects. */
   invoke(invocation: Invocation): Promise<CommandReply>;
   suggest(command: string, option: string, typed: string, locale: Locale): Choice[];
@@ -95,6 +114,8 @@ export interface Quote {
   author: string;
   /** As that of a Member, where the platform tells. */
   authorId?: string | undefined;
+  /** The bot wrote it. */
+  isOwn?: boolean | undefined;
   text: string;
   files: FileRef[];
   sentAt?: number | undefined;
@@ -116,13 +137,15 @@ export interface Incoming {
   id: string;
   place: Place;
   member: Member;
-  /** Without the mention of the bot. */
+  /** Without a mention of the bot that opens it. Other mentions read as names. */
   text: string;
   files: FileRef[];
   quotes: Quote[];
   /** The message that this one replies to. Its author is unknown if it has been deleted. */
   repliesTo?: { id: string; authorId: string | undefined } | undefined;
   names?: PlaceNames | undefined;
+  /** Set on the first message of a forum's post. */
+  opensPost?: boolean | undefined;
   sentAt: number;
   /** A mention, a reply to the bot, or a direct message. */
   addressed: boolean;

@@ -48,6 +48,13 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
       subject text not null, scope text not null, name text not null, primary key (subject, scope))`,
     `create table images (
       turn text not null, ordinal integer not null, base64 text not null, primary key (turn, ordinal))`,
+    `create table scenes (
+      turn text not null, ordinal integer not null, message text, member text, sent_at bigint,
+      details text not null, primary key (turn, ordinal))`,
+    "create index scenes_by_message on scenes (message)",
+    "create index scenes_by_member on scenes (member)",
+    "create index scenes_by_time on scenes (sent_at)",
+    "create table erasures (subject text primary key, erased_at bigint not null)",
     "create table unsplit_attachments (turn text primary key)",
     "insert into unsplit_attachments select turn from attachments",
   ],

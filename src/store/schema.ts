@@ -46,6 +46,17 @@ export interface PlaceNameRow {
   name: string;
 }
 
+export interface SceneRow {
+  turn: string;
+  ordinal: number;
+  // Whose words the entry holds. All three are null for one that holds nobody's.
+  message: string | null;
+  member: string | null;
+  sent_at: number | null;
+  /** JSON. */
+  details: string;
+}
+
 export interface ReminderRow {
   member: string;
   id: string;
@@ -86,6 +97,8 @@ export interface Schema {
   attachments: { turn: string; files: string };
   images: { turn: string; ordinal: number; base64: string };
   unsplit_attachments: { turn: string };
+  scenes: SceneRow;
+  erasures: { subject: string; erased_at: number };
   reminders: ReminderRow;
   reservations: ReservationRow;
   spending: SpendingRow;

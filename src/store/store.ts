@@ -1,3 +1,4 @@
+import type { Place } from "../base/place.js";
 import type { Cache } from "./cache.js";
 import type { Database, Scope } from "./database.js";
 import type { Db } from "./schema.js";
@@ -5,6 +6,7 @@ import { Attachments } from "./tables/attachments.js";
 import { History } from "./tables/history.js";
 import { deleteExpiredEntries, keyvOn, Records } from "./tables/keyv.js";
 import { Ledger } from "./tables/ledger.js";
+import { moveGroup } from "./tables/moves.js";
 import { PlaceNames } from "./tables/place-names.js";
 import {
   type ChannelSettings,
@@ -15,6 +17,7 @@ import {
   memoryRecordSchema,
 } from "./tables/records.js";
 import { Reminders } from "./tables/reminders.js";
+import { Scenes } from "./tables/scenes.js";
 import { Turns } from "./tables/turns.js";
 
 /** Everything that is stored, over one connection or one transaction. */
@@ -22,6 +25,7 @@ export class Tables {
   readonly turns: Turns;
   readonly history: History;
   readonly attachments: Attachments;
+  readonly scenes: Scenes;
   readonly reminders: Reminders;
   readonly ledger: Ledger;
   #keyv: ReturnType<typeof keyvOn> | undefined;
@@ -30,6 +34,7 @@ export class Tables {
     this.turns = new Turns(db);
     this.history = new History(db);
     this.attachments = new Attachments(db);
+    this.scenes = new Scenes(db);
     this.reminders = new Reminders(db);
     this.ledger = new Ledger(db);
   }
@@ -52,6 +57,10 @@ export class Tables {
 
   get cache(): Cache {
     return this.#entries;
+  }
+
+  moveGroup(from: Place, to: Place): Promise<void> {
+    return moveGroup(this.db, from, to);
   }
 
   // Made on demand, as most transactions never touch it.

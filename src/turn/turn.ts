@@ -7,6 +7,15 @@ import type { TaskState } from "./task-state.js";
 
 const fileSchema = z.object({ name: z.string(), ref: z.string(), size: z.number().optional() });
 
+const quoteSchema = z.object({
+  id: z.string().optional(),
+  author: z.string(),
+  authorId: z.string().optional(),
+  text: z.string(),
+  /** The names of its files, among the request's. */
+  files: z.array(z.string()).optional(),
+});
+
 /** What was asked. Time, zone and language are frozen here, so that the prompt never changes later. */
 export const requestSchema = z.object({
   place: placeSchema,
@@ -14,7 +23,7 @@ export const requestSchema = z.object({
   /** The message to reply to. A command has none. */
   messageId: z.string().optional(),
   text: z.string(),
-  quotes: z.array(z.object({ author: z.string(), text: z.string() })),
+  quotes: z.array(quoteSchema),
   /** The message's own files, then those of its quotes. */
   files: z.array(fileSchema),
   localTime: z.string(),

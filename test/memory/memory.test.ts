@@ -237,6 +237,6 @@ describe("the summary and recall", () => {
     expect(await bot.ask("总结一下刚才的讨论", { member: BOB })).toContain("Unknown tool");
     bot.platform.hears = true;
     expect(await bot.ask("总结一下刚才的讨论")).toContain("may not read");
-    expect(await bot.ask("总结一下刚才的讨论", { member: BOB })).toContain('{"from":"Li","text":"周五发布"}');
+    expect(await bot.ask("总结一下刚才的讨论", { member: BOB })).toContain('"Li": 周五发布');
   });
 });

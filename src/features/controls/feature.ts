@@ -1,5 +1,6 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey } from "../../base/place.js";
+import { settingsIn } from "../../conversation/channel-settings.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
 import { erase } from "../../memory/erase.js";
@@ -60,11 +61,11 @@ export const trace: Command = {
   ],
   usuallyPrivate: false,
   async run({ place, options, locale }, { store }): Promise<Answer> {
-    const { trace: mode } = await store.transaction(async ({ channels }) => {
-      const toggled = (await channels.get(conversationKey(place))).trace === "off" ? "compact" : "off";
-      return channels.update(conversationKey(place), {
-        trace: traceModeSchema.parse(options.mode ?? toggled),
-      });
+    const mode = await store.transaction(async (tables) => {
+      const toggled = (await settingsIn(tables, place)).trace === "off" ? "compact" : "off";
+      const trace = traceModeSchema.parse(options.mode ?? toggled);
+      await tables.channels.update(conversationKey(place), { trace });
+      return trace;
     });
     const texts = CONTROLS[locale].trace;
     return { text: texts.done(texts.modes[mode]) };

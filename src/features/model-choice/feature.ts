@@ -1,6 +1,7 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey } from "../../base/place.js";
 import { code } from "../../base/text/markdown.js";
+import { settingsIn } from "../../conversation/channel-settings.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
@@ -32,7 +33,7 @@ const model: Command = {
       if (!chosen) return { text: COMMANDS[locale].badChoice(code("name", 32), listed) };
       await store.transaction(({ channels }) => channels.update(key, { model: chosen }));
     }
-    const { model: stored } = await store.channels.get(key);
+    const { model: stored } = await settingsIn(store, place);
     const current = choices.find((id) => id === stored) ?? choices[0] ?? "";
     return { text: `${texts.current(code(current, 100))}\n${texts.choices(listed)}` };
   },

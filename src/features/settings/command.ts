@@ -10,6 +10,7 @@ import { wellFormed } from "../../base/text/clip.js";
 import { code, plain } from "../../base/text/markdown.js";
 import { resolveTimeZone, suggestTimeZones } from "../../base/time/zones.js";
 import type { Bot } from "../../conversation/bot.js";
+import { settingsIn } from "../../conversation/channel-settings.js";
 import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { ChannelSettings, MemberSettings } from "../../store/tables/records.js";
@@ -39,6 +40,11 @@ export const settingsCommand: Command = {
       description: text((texts) => texts.options.answer_all),
       choices: (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) })),
     },
+    {
+      name: "answer_posts",
+      description: text((texts) => texts.options.answer_posts),
+      choices: (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) })),
+    },
   ],
   usuallyPrivate: true,
   suggest: (_option, typed, locale) => suggestTimeZones(typed, locale),
@@ -49,11 +55,16 @@ export const settingsCommand: Command = {
     if (typeof own === "string") return { text: own };
     if (typeof shared === "string") return { text: shared };
 
-    const [member, channel] = await bot.store.transaction(async ({ members, channels }) => {
-      const [who, where] = [memberKey(call.place, call.member), conversationKey(call.place)];
+    // A forum takes no commands, so it is set from one of its posts.
+    const forum = bot.platform.forumOf?.(call.place);
+    const target = forum && call.options.answer_posts !== undefined ? forum : call.place;
+    const [member, channel, ofForum] = await bot.store.transaction(async (tables) => {
+      const { members, channels } = tables;
+      const who = memberKey(call.place, call.member);
       if (Object.keys(own).length > 0) await members.update(who, own);
-      if (Object.keys(shared).length > 0) await channels.update(where, shared);
-      return [await members.get(who), await channels.get(where)] as const;
+      if (Object.keys(shared).length > 0) await channels.update(conversationKey(target), shared);
+      const ofForum = forum && (await channels.get(conversationKey(forum)));
+      return [await members.get(who), await settingsIn(tables, call.place), ofForum] as const;
     });
     const texts = SETTINGS[member.locale ?? call.locale];
     const lines = [
@@ -63,6 +74,7 @@ export const settingsCommand: Command = {
       texts.persona(channel.persona ? plain(channel.persona, 300) : texts.none),
       call.place.server !== undefined &&
         texts.answerAll(channel.answerAllSince === undefined ? texts.off : texts.on),
+      ofForum && texts.answerPosts(ofForum.answerPostsSince === undefined ? texts.off : texts.on),
     ];
     return { text: lines.filter(Boolean).join("\n") };
   },
@@ -84,9 +96,9 @@ function channelChanges(
   { platform, now }: Pick<Bot, "platform" | "now">,
 ): Partial<ChannelSettings> | string {
   const { options, place, may, isOperator, locale } = call;
-  const { persona, answer_all } = options;
+  const { persona, answer_all, answer_posts } = options;
   const changes: Partial<ChannelSettings> = {};
-  if (persona === undefined && answer_all === undefined) return changes;
+  if (persona === undefined && answer_all === undefined && answer_posts === undefined) return changes;
   // A direct chat has no manager, or any stranger could rewrite the operator's prompt.
   const isManager = (may.manageServer && place.server !== undefined) || isOperator;
   if (!isManager) return COMMANDS[locale].managersOnly;
@@ -94,7 +106,13 @@ function channelChanges(
     if (persona.length > MAX_PERSONA_LENGTH) return SETTINGS[locale].longPersona(MAX_PERSONA_LENGTH);
     changes.persona = DEFAULT.test(persona) ? undefined : wellFormed(persona);
   }
-  if (answer_all === "on" && !platform.hearsEverything(place)) return SETTINGS[locale].cannotHear;
+  if (answer_posts !== undefined) {
+    if (!platform.forumOf?.(place)) return SETTINGS[locale].noForum;
+    if (answer_all !== undefined) return SETTINGS[locale].oneAtATime;
+    changes.answerPostsSince = answer_posts === "on" ? now() : undefined;
+  }
+  if ([answer_all, answer_posts].includes("on") && !platform.hearsEverything(place))
+    return SETTINGS[locale].cannotHear;
   if (answer_all !== undefined) changes.answerAllSince = answer_all === "on" ? now() : undefined;
   return changes;
 }

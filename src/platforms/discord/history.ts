@@ -1,15 +1,24 @@
 import { type APIGuildMember, type APIMessage, ChannelType, Routes, SnowflakeUtil } from "discord.js";
+import { ToolError } from "../../base/errors.js";
 import type { Member, Place } from "../../base/place.js";
-import type { Incoming, Quote } from "../platform.js";
+import type { Incoming, Quote, Span } from "../platform.js";
 import { isRefusal } from "./api.js";
 import { fetchReference } from "./inbox.js";
-import { guildOf, isBlank, isChat, isFromPerson, readableQuote, toIncoming } from "./incoming.js";
+import { isBlank, isChat, isFromPerson, readableQuote, toIncoming } from "./incoming.js";
 import { fetchMembership, fetchParents } from "./look-up.js";
-import { memberOf } from "./places.js";
+import { cachedChannel, forumOf, lackingIn, memberOf } from "./places.js";
 import type { Session } from "./session.js";
 
 const PAGE = 100;
 const MOST_MESSAGES = 300;
+const MOST_RECENT = 1000;
+const MOST_NAMES_LOOKED_UP = 20;
+const NO_HISTORY = "The bot lacks the Read Message History permission in this channel.";
+
+/** Without the permission Discord answers with an empty list, and no error. */
+function lacksHistory({ client }: Session, place: Place): boolean {
+  return lackingIn(client, place).includes("ReadMessageHistory");
+}
 
 /** Oldest first. Discord sends each page newest first. */
 async function page({ api }: Session, place: Place, query: Record<string, string>): Promise<APIMessage[]> {
@@ -55,6 +64,10 @@ export async function messagesSince(
   since: number,
   isWanted: (message: Incoming) => Promise<boolean> = async (): Promise<boolean> => true,
 ): Promise<Incoming[]> {
+  if (lacksHistory(session, stored)) {
+    session.log.warn({ channel: stored.channel }, `${NO_HISTORY} Missed messages cannot be found.`);
+    return [];
+  }
   // History carries no roles, and access lists need them.
   const memberships = new Map<string, APIGuildMember | undefined>();
   const { server } = stored;
@@ -98,19 +111,46 @@ async function mayRead({ client, api }: Session, place: Place, reader: Member): 
   return true;
 }
 
+/** History carries no nicknames. Those that no event has told are looked up once, the latest speakers' first. */
+async function withNicknames(session: Session, place: Place, messages: APIMessage[]): Promise<Quote[]> {
+  const { server } = place;
+  const { nicknames } = session;
+  const said = messages.filter((message) => isChat(message) && !isBlank(message));
+  if (server !== undefined) {
+    const people = new Map(
+      said
+        .filter(isFromPerson)
+        .reverse()
+        .map(({ author }) => [author.id, author]),
+    );
+    const unknown = [...people.values()].filter((user) => !nicknames.knows(server, user));
+    for (const user of unknown.slice(0, MOST_NAMES_LOOKED_UP))
+      nicknames.learn(server, user, (await fetchMembership(session, server, user.id)) ?? {});
+  }
+  return said.map((message) => readableQuote(session, message, place));
+}
+
 export async function recentMessages(
   session: Session,
   place: Place,
   reader: Member,
   count: number,
+  { since = 0, until, before }: Span = {},
 ): Promise<Quote[] | undefined> {
-  const wanted = Math.min(Math.floor(count), MOST_MESSAGES);
+  if (lacksHistory(session, place)) throw new ToolError(`${NO_HISTORY} A manager can grant it.`);
+  if (before !== undefined && !/^\d{1,19}$/.test(before)) throw new ToolError("That is not a message's id.");
+  const wanted = Math.min(Math.floor(count), MOST_RECENT);
+  const start = idBefore(since);
+  const end =
+    before ?? (until === undefined || until > Date.now() ? undefined : String(idBefore(until) + 1n));
   const messages: APIMessage[] = [];
   try {
     if (!(await mayRead(session, place, reader))) return undefined;
     while (messages.length < wanted) {
       const limit = String(Math.min(PAGE, wanted - messages.length));
-      const older = await page(session, place, messages[0] ? { limit, before: messages[0].id } : { limit });
+      const cursor = messages[0]?.id ?? end;
+      const found = await page(session, place, cursor ? { limit, before: cursor } : { limit });
+      const older = found.filter(({ id }) => BigInt(id) > start);
       messages.unshift(...older);
       if (older.length < PAGE) break;
     }
@@ -118,8 +158,21 @@ export async function recentMessages(
     if (isRefusal(error)) return undefined;
     throw error;
   }
-  const guild = guildOf(session, place);
-  return messages
-    .filter((message) => isChat(message) && !isBlank(message))
-    .map((m) => readableQuote(m, guild));
+  return withNicknames(session, place, messages);
+}
+
+/** A thread has the id of its opening message, which lies in the thread only if that is a forum's post. */
+export async function openingOf(session: Session, place: Place): Promise<Quote[]> {
+  const thread = cachedChannel(session.client, place.channel);
+  if (!thread?.isThread() || !thread.parentId) return [];
+  const channel = forumOf(session.client, place) ? thread.id : thread.parentId;
+  try {
+    const opening = await session.api.get<APIMessage>(Routes.channelMessage(channel, thread.id));
+    const answered = opening.referenced_message;
+    return await withNicknames(session, place, answered ? [opening, answered] : [opening]);
+  } catch (error) {
+    // A thread need not be opened on a message.
+    if (isRefusal(error)) return [];
+    throw error;
+  }
 }

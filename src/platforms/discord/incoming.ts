@@ -1,25 +1,25 @@
 // Discord's messages, as the bot reads them.
-import {
-  type APIEmbed,
-  type APIMessage,
-  type APIMessageSnapshotFields,
-  type APIUser,
-  type Guild,
-  MessageType,
-} from "discord.js";
+import { type APIMessage, type APIUser, type Guild, MessageType } from "discord.js";
 import { type Locale, localeFromTag } from "../../base/locale/catalogue.js";
 import type { Place } from "../../base/place.js";
-import type { FileRef, Incoming, Quote } from "../platform.js";
-import { type Membership, memberOf, nameOf, namesOf } from "./places.js";
+import type { Incoming, Quote } from "../platform.js";
+import { attachmentsOf, type Content, embedText, filesOf, fullText, lines, writtenText } from "./content.js";
+import { forumOf, type Membership, memberOf, nameOf, namesOf } from "./places.js";
 import type { Session } from "./session.js";
 
-type Content = APIMessageSnapshotFields;
-
 const FORWARDED_AUTHOR = "(forwarded message)";
+const PREVIEW_AUTHOR = "(link preview)";
 const HIDDEN_TEXT = "[Discord hides this message from the bot. The member can paste its text instead.]";
 
+const CHAT_TYPES = [
+  MessageType.Default,
+  MessageType.Reply,
+  MessageType.ChatInputCommand,
+  MessageType.ContextMenuCommand,
+];
+
 export function isChat(message: APIMessage): boolean {
-  return message.type === MessageType.Default || message.type === MessageType.Reply;
+  return CHAT_TYPES.includes(message.type);
 }
 
 export function isFromPerson(message: APIMessage): boolean {
@@ -29,45 +29,24 @@ export function isFromPerson(message: APIMessage): boolean {
 /** No message is really empty, so an empty one has had its content withheld. */
 export function isBlank(message: APIMessage): boolean {
   const contents: Content[] = [message, ...forwardsOf(message)];
-  return contents.every((part) => !writtenText(part) && part.attachments.length + part.embeds.length === 0);
+  return contents.every((part) => !writtenText(part) && filesOf(part).length + part.embeds.length === 0);
 }
 
 function forwardsOf(message: APIMessage): Content[] {
   return message.message_snapshots?.map((snapshot) => snapshot.message) ?? [];
 }
 
-function filesOf(content: Content): FileRef[] {
-  return content.attachments.map(({ filename, url, size }) => ({ name: filename, ref: url, size }));
-}
-
-function lines(parts: (string | undefined)[]): string {
-  return parts.filter(Boolean).join("\n");
-}
-
-function embedText({ author, title, description, fields = [], footer }: APIEmbed): string {
-  return lines([
-    author?.name,
-    title,
-    description,
-    ...fields.map((f) => `${f.name}: ${f.value}`),
-    footer?.text,
-  ]);
-}
-
-function writtenText(content: Content): string {
-  return lines([content.content, ...(content.sticker_items ?? []).map(({ name }) => `[sticker: ${name}]`)]);
-}
-
-function fullText(content: Content): string {
-  return lines([writtenText(content), ...content.embeds.map(embedText)]);
-}
-
-function withNames(text: string, content: Content, guild: Guild | undefined): string {
-  const users: (APIUser & { member?: Membership })[] = content.mentions ?? [];
-  return text.replace(/<@([!&]?)(\d+)>/g, (raw, kind: string, id: string) => {
-    const user = users.find((candidate) => candidate.id === id);
-    const name = kind === "&" ? guild?.roles.cache.get(id)?.name : user && nameOf(user, user.member);
-    return name === undefined ? raw : `@${name}`;
+function withNames(session: Session, text: string, content: Content, place: Place): string {
+  const guild = guildOf(session, place);
+  const nameFor = (kind: string, id: string): string | undefined => {
+    if (kind === "#") return guild?.channels.cache.get(id)?.name;
+    if (kind === "@&") return guild?.roles.cache.get(id)?.name;
+    const user = content.mentions?.find((candidate) => candidate.id === id);
+    return user && session.nicknames.nameOf(place.server, user);
+  };
+  return text.replace(/<(@[!&]?|#)(\d+)>/g, (raw, kind: string, id: string) => {
+    const name = nameFor(kind, id);
+    return name === undefined ? raw : kind.charAt(0) + name;
   });
 }
 
@@ -75,20 +54,27 @@ function withNames(text: string, content: Content, guild: Guild | undefined): st
 export function rawQuote(message: APIMessage): Quote {
   const contents: Content[] = [message, ...forwardsOf(message)];
   return {
+    id: message.id,
     author: nameOf(message.author),
+    authorId: message.author.id,
     text: lines(contents.map(fullText)),
     files: contents.flatMap(filesOf),
     sentAt: Date.parse(message.timestamp),
   };
 }
 
-export function guildOf({ client }: Session, place: Place): Guild | undefined {
+function guildOf({ client }: Session, place: Place): Guild | undefined {
   return place.server === undefined ? undefined : client.guilds.cache.get(place.server);
 }
 
-export function readableQuote(message: APIMessage, guild: Guild | undefined): Quote {
+export function readableQuote(session: Session, message: APIMessage, place: Place): Quote {
   const quote = rawQuote(message);
-  return { ...quote, text: withNames(quote.text, message, guild) };
+  return {
+    ...quote,
+    author: session.nicknames.nameOf(place.server, message.author),
+    isOwn: message.author.id === session.botId,
+    text: withNames(session, quote.text, message, place),
+  };
 }
 
 /** Discord's mention picker often inserts the bot's role, which has the same name. */
@@ -114,7 +100,11 @@ export function toIncoming(
   place: Place,
   membership: Membership | undefined,
 ): Incoming | undefined {
-  const { botId, readsContent } = session;
+  const { botId, readsContent, nicknames } = session;
+  const mentioned: (APIUser & { member?: Membership })[] = message.mentions;
+  for (const user of mentioned) nicknames.learn(place.server, user, user.member);
+  nicknames.learn(place.server, message.author, membership);
+
   const guild = guildOf(session, place);
   const repliedTo = message.referenced_message;
   const repliedToId = message.type === MessageType.Reply ? message.message_reference?.message_id : undefined;
@@ -129,24 +119,31 @@ export function toIncoming(
   const hidesContent = place.server !== undefined && !readsContent;
   const quotes = forwardsOf(message).map<Quote>((content) => ({
     author: FORWARDED_AUTHOR,
-    text: withNames(fullText(content), content, guild),
+    text: withNames(session, fullText(content), content, place),
     files: filesOf(content),
     sentAt: Date.parse(content.timestamp),
   }));
   if (repliedTo) {
-    const quote = readableQuote(repliedTo, guild);
+    const quote = readableQuote(session, repliedTo, place);
     quotes.unshift(hidesContent && isBlank(repliedTo) ? { ...quote, text: HIDDEN_TEXT } : quote);
   }
-  const ownMention = new RegExp(`<@(!?${botId}${botRole ? `|&${botRole}` : ""})> ?`, "g");
+  const previews = lines(message.embeds.map(embedText));
+  if (previews) quotes.push({ author: PREVIEW_AUTHOR, text: previews, files: [] });
+  // Further on, a mention is part of the sentence.
+  const opening = new RegExp(
+    `^([^\\p{L}\\p{N}]*?)(?:<@(?:!?${botId}${botRole ? `|&${botRole}` : ""})> ?)+`,
+    "u",
+  );
   return {
     id: message.id,
     place,
     member: memberOf(message.author, membership),
-    text: withNames(writtenText(message).replace(ownMention, ""), message, guild).trim(),
-    files: filesOf(message),
+    text: withNames(session, writtenText(message).replace(opening, "$1"), message, place).trim(),
+    files: attachmentsOf(message),
     quotes,
     repliesTo: repliedToId === undefined ? undefined : { id: repliedToId, authorId: repliedTo?.author.id },
     names: namesOf(session.client, place),
+    opensPost: message.id === place.channel && forumOf(session.client, place) !== undefined,
     sentAt: Date.parse(message.timestamp),
     addressed,
     withheld: hidesContent && isBlank(message),

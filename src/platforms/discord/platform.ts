@@ -14,13 +14,14 @@ import { type Access, Api, restOptions } from "./api.js";
 import { registerCommands } from "./commands.js";
 import { download } from "./download.js";
 import { Gateway } from "./gateway.js";
-import { messagesSince, recentMessages } from "./history.js";
+import { messagesSince, openingOf, recentMessages } from "./history.js";
 import { listenForMessages } from "./inbox.js";
 import { handleInteraction } from "./interactions.js";
 import { fetchMembership, fetchParents } from "./look-up.js";
+import { Nicknames } from "./nicknames.js";
 import { edit, openDirectChat, send } from "./outbox.js";
 import { MESSAGE_LENGTH } from "./outgoing.js";
-import { PLATFORM } from "./places.js";
+import { forumOf, mayScrollBack, PLATFORM } from "./places.js";
 import type { Session } from "./session.js";
 import { badTokenError, hasMessageContent, inviteUrl, startError } from "./setup.js";
 
@@ -135,7 +136,15 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     announce(`Invite the bot to a server: ${inviteUrl(application.id)}`);
 
     const botId = application.bot?.id ?? application.id;
-    const session: Session = { client, api, log, applicationId: application.id, botId, readsContent };
+    const session: Session = {
+      client,
+      api,
+      log,
+      applicationId: application.id,
+      botId,
+      readsContent,
+      nicknames: new Nicknames(),
+    };
     listenForMessages(session, host);
     client.ws.on(GatewayDispatchEvents.InteractionCreate, (event: APIInteraction) => {
       void handleInteraction(session, event, host);
@@ -194,6 +203,10 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     rolesOf: async ({ server }, { id }) =>
       server === undefined ? [] : (await fetchMembership(session(), server, id))?.roles,
     messagesSince: async (place, since, isWanted) => messagesSince(session(), place, since, isWanted),
-    recentMessages: async (place, reader, count) => recentMessages(session(), place, reader, count),
+    recentMessages: async (place, reader, count, span) =>
+      recentMessages(session(), place, reader, count, span),
+    mayScrollBack: (place, member) => !!link && mayScrollBack(link.gateway.client, place, member),
+    openingOf: async (place) => openingOf(session(), place),
+    forumOf: (place) => link && forumOf(link.gateway.client, place),
   };
 }

@@ -1,15 +1,6 @@
 // Markdown as the HTML that Telegram takes. Whatever has no tag there stays text.
 import { Marked, type MarkedToken, type Token, type TokenizerExtension, type Tokens } from "marked";
-
-/** CommonMark wants a space after `**注意：**`, which Chinese does not write. */
-const TIGHT_BOLD: TokenizerExtension = {
-  name: "strong",
-  level: "inline",
-  tokenizer(source: string): Tokens.Generic | undefined {
-    const [raw, text] = /^\*\*(?!\s)([^*`\n]*[^*`\s\\])\*\*(?!\*)/.exec(source) ?? [];
-    return raw && text ? { type: "strong", raw, tokens: this.lexer.inlineTokens(text) } : undefined;
-  },
-};
+import { MARKS } from "./marks.js";
 
 /** Two hundred marked spans in one paragraph that fills a message. */
 const MOST_SCANNED = 400_000;
@@ -23,7 +14,7 @@ const SCAN_LIMIT: TokenizerExtension = {
   name: "scanLimit",
   level: "inline",
   tokenizer(source: string): undefined {
-    if (!/^[*_~]/.test(source)) return;
+    if (!/^[*_~$]/.test(source)) return;
     const total = (scanned.get(this.lexer) ?? 0) + source.length;
     if (total > MOST_SCANNED) throw new RangeError("Too many marks");
     scanned.set(this.lexer, total);
@@ -31,7 +22,7 @@ const SCAN_LIMIT: TokenizerExtension = {
 };
 
 const markdown = new Marked({
-  extensions: [TIGHT_BOLD, SCAN_LIMIT],
+  extensions: [...MARKS, SCAN_LIMIT],
   // Telegram has no tables, and the parser would fill every row up to the width of the first.
   tokenizer: { table: (): undefined => undefined },
 });
@@ -120,7 +111,14 @@ function block(token: MarkedToken, indent: string): string {
 }
 
 function spans(tokens: readonly Token[]): string {
-  return tokens.map((token) => span(token as MarkedToken)).join("");
+  return tokens
+    .map((token) => (token.type === "address" ? address(token.raw) : span(token as MarkedToken)))
+    .join("");
+}
+
+function address(raw: string): string {
+  const href = /^www/i.test(raw) ? `https://${raw}` : raw;
+  return `<a href="${escapeHtml(href)}">${prose(raw)}</a>`;
 }
 
 function span(token: MarkedToken): string {

@@ -1,12 +1,12 @@
 import type { Message, Update } from "grammy/types";
 import { backoffMs, retrying, Serial, waitAtMost } from "../../base/flow/async.js";
-import type { Member } from "../../base/place.js";
+import type { Member, Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Incoming } from "../platform.js";
 import { Albums } from "./albums.js";
 import { readCommand, runCommand, runPress } from "./commands.js";
 import { speakerOf, toIncoming } from "./incoming.js";
-import { placeOf } from "./places.js";
+import { moveOf, placeOf } from "./places.js";
 import type { Session } from "./session.js";
 
 /** How long a command holds back the later messages of its conversation. */
@@ -36,6 +36,8 @@ export class Inbox {
     const session = this.session;
     if (press) return confirm().then(() => runPress(session, press));
     if (edited) return this.#receiveEdit(edited, isBacklog);
+    const move = message && moveOf(message);
+    if (move) return this.#move(move);
     const member = message && speakerOf(message);
     if (!message || !member) return;
     const typed = readCommand(session, message);
@@ -67,6 +69,20 @@ export class Inbox {
         if (incoming) await this.#store(incoming, () => this.session.host.receive({ ...incoming, backlog }));
       }),
     );
+  }
+
+  /** Holds back the messages under the new id until everything has followed it. */
+  #move({ from, to }: { from: Place; to: Place }): Promise<void> {
+    const { host, log, stopped } = this.session;
+    const waitMs = (err: unknown, failures: number): number => {
+      log.error({ err, channel: from.channel, failures }, "Could not move a group to its new id");
+      return backoffMs(failures, LONGEST_BACKOFF_MS);
+    };
+    const earlier = this.#conversations.run(from.channel, async () => undefined);
+    return this.#conversations.run(to.channel, async () => {
+      await earlier;
+      await retrying(async () => host.moved?.(from, to), waitMs, stopped);
+    });
   }
 
   /** An edited command is not run again. */

@@ -6,6 +6,7 @@ import { SECOND } from "../../base/time/clock.js";
 import type { Incoming, Quote } from "../platform.js";
 import { describeOtherContent, filesOf } from "./media.js";
 import { messageId, namesOf, placeOf } from "./places.js";
+import { richText } from "./rich.js";
 
 function nameOf(sender: User | Chat): string {
   if ("title" in sender && sender.title) return sender.title;
@@ -31,6 +32,13 @@ export function speakerOf({ from, sender_chat, is_automatic_forward }: Message):
 }
 
 function writtenIn(message: Message): { text: string; entities: MessageEntity[] } {
+  if (message.rich_message) {
+    const text = richText(message.rich_message);
+    const entities = [...text.matchAll(/(?<![\w/])@\w+/g)].map(
+      ({ index, 0: { length } }): MessageEntity => ({ type: "mention", offset: index, length }),
+    );
+    return { text, entities };
+  }
   return {
     text: message.text ?? message.caption ?? "",
     entities: message.entities ?? message.caption_entities ?? [],
@@ -43,12 +51,15 @@ function isMentionOf(me: User, entity: MessageEntity, text: string): boolean {
   return entity.type === "mention" && mention.toLowerCase() === `@${me.username}`.toLowerCase();
 }
 
-/** With the addresses behind its links, and without the mentions of `me`. */
+/** With the addresses behind its links, and without a mention of `me` that opens it. */
 function textOf(message: Message, me?: User): string {
   const { text, entities } = writtenIn(message);
+  // Further on, a mention is part of the sentence.
+  const firstWord = text.search(/[\p{L}\p{N}]|$/u) + 1;
   const changes = entities.flatMap((entity) => {
     const end = entity.offset + entity.length;
-    if (me && isMentionOf(me, entity, text)) return { start: entity.offset, end, put: "" };
+    if (me && entity.offset < firstWord && isMentionOf(me, entity, text))
+      return { start: entity.offset, end, put: "" };
     return entity.type === "text_link" ? { start: end, end, put: ` (${entity.url})` } : [];
   });
   const changed = changes
@@ -76,6 +87,15 @@ function quoteOf(message: Message): Quote {
 /** Telegram presents every message in a topic as a reply to the one that opened it. */
 function repliedTo({ reply_to_message: earlier }: Message): Message | undefined {
   return earlier?.forum_topic_created ? undefined : earlier;
+}
+
+/** A forward's words are another's, but it is the forwarder's message. */
+function identityOf(
+  { chat, message_id, sender_chat, from }: Message,
+  me: User,
+): Pick<Quote, "id" | "authorId" | "isOwn"> {
+  const authorId = (sender_chat ?? from)?.id.toString();
+  return { id: messageId(me.id, chat.id, message_id), authorId, isOwn: from?.id === me.id };
 }
 
 /** What a message replies to, or the part of it that the member picked out. */
@@ -111,7 +131,8 @@ export function toIncoming(
   const [first] = parts;
   const own = parts.filter((part) => !part.forward_origin);
   const target = targetOf(first);
-  const earlier = repliedTo(first);
+  const replied = repliedTo(first);
+  const earlier = replied && identityOf(replied, me);
   return {
     id: messageId(me.id, first.chat.id, first.message_id),
     place: placeOf(first),
@@ -121,11 +142,11 @@ export function toIncoming(
       .filter(Boolean)
       .join("\n"),
     files: own.flatMap(filesOf),
-    quotes: [...(target ? [target] : []), ...parts.filter((part) => part.forward_origin).map(quoteOf)],
-    repliesTo: earlier && {
-      id: messageId(me.id, first.chat.id, earlier.message_id),
-      authorId: (earlier.sender_chat ?? earlier.from)?.id.toString(),
-    },
+    quotes: [
+      ...(target ? [{ ...target, ...earlier }] : []),
+      ...parts.filter((part) => part.forward_origin).map(quoteOf),
+    ],
+    repliesTo: earlier?.id === undefined ? undefined : { id: earlier.id, authorId: earlier.authorId },
     names: namesOf(first),
     sentAt: first.date * SECOND,
     addressed: parts.some((part) => addresses(me, part)),

@@ -1,7 +1,8 @@
 // What a message carries besides its text.
-import type { ExternalReplyInfo, Message } from "grammy/types";
+import type { ExternalReplyInfo, Message, RichBlock, Sticker } from "grammy/types";
 import type { FileRef } from "../platform.js";
 import { type Access, networkError, openApi, TelegramError } from "./api.js";
+import { allBlocks } from "./rich.js";
 
 type Carrier = Message | ExternalReplyInfo;
 
@@ -9,8 +10,8 @@ type Carrier = Message | ExternalReplyInfo;
 const FILE_KINDS = {
   animation: "animation.mp4",
   document: "document",
-  sticker: "sticker",
   voice: "voice.ogg",
+  voice_note: "voice.ogg",
   audio: "audio",
   video: "video.mp4",
   video_note: "video.mp4",
@@ -27,14 +28,31 @@ const UNREADABLE_KINDS = [
   "checklist",
 ];
 
+type Media = Partial<
+  Record<keyof typeof FILE_KINDS, { file_id: string; file_size?: number; file_name?: string }>
+> &
+  Pick<Message, "photo">;
+
 /** Voice and video are passed on like any file, so that the member is told that they were left out. */
 export function filesOf(message: Carrier): FileRef[] {
+  if (message.sticker) return pictureOf(message.sticker);
+  const blocks: RichBlock[] = "rich_message" in message ? (message.rich_message?.blocks ?? []) : [];
+  return [message, ...allBlocks(blocks)].flatMap((part) => fileIn(part as Media));
+}
+
+/** No model reads a moving sticker, but its thumbnail is a still picture. */
+function pictureOf(sticker: Sticker): FileRef[] {
+  const still = sticker.is_animated || sticker.is_video ? sticker.thumbnail : sticker;
+  return still ? [{ name: "sticker", ref: still.file_id, size: still.file_size }] : [];
+}
+
+function fileIn(message: Media): FileRef[] {
   const largestPhoto = message.photo?.at(-1);
   if (largestPhoto) return [{ name: "photo.jpg", ref: largestPhoto.file_id, size: largestPhoto.file_size }];
   for (const [kind, fallback] of Object.entries(FILE_KINDS)) {
     const file = message[kind as keyof typeof FILE_KINDS];
     if (!file) continue;
-    const name = ("file_name" in file && file.file_name) || fallback;
+    const name = file.file_name || fallback;
     return [{ name, ref: file.file_id, size: file.file_size }];
   }
   return [];
@@ -42,7 +60,8 @@ export function filesOf(message: Carrier): FileRef[] {
 
 /** Words for the model about content that is neither text nor a file. */
 export function describeOtherContent(message: Carrier): string {
-  const { location, venue, poll } = message;
+  const { location, venue, poll, sticker } = message;
+  if (sticker) return sticker.emoji ? `[sticker: ${sticker.emoji}]` : "[sticker]";
   if (venue) return `[Place: ${venue.title}, ${venue.address}]`;
   if (location) return `[Location: ${location.latitude}, ${location.longitude}]`;
   if (poll) return `[Poll: ${poll.question} (${poll.options.map(({ text }) => text).join(" / ")})]`;

@@ -27,6 +27,12 @@ export function placeOf({ chat, is_topic_message, message_thread_id }: Message):
   return placeAt(is_topic_message ? `${chat.id}/${message_thread_id}` : String(chat.id));
 }
 
+/** A group that becomes a supergroup gets a new id. Telegram says so under both. */
+export function moveOf(message: Message): { from: Place; to: Place } | undefined {
+  const { chat, migrate_from_chat_id: from = chat.id, migrate_to_chat_id: to = chat.id } = message;
+  return from === to ? undefined : { from: placeAt(String(from)), to: placeAt(String(to)) };
+}
+
 /** A topic's name comes only with the messages in it that reply to nothing else. */
 export function namesOf({ chat, reply_to_message: earlier }: Message): PlaceNames | undefined {
   if (chat.type === "private") return undefined;

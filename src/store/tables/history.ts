@@ -88,6 +88,19 @@ export class History {
     return row !== undefined;
   }
 
+  /** Call it in a transaction. */
+  async replaceQuote(id: string, index: number, quote: Turn["request"]["quotes"][number]): Promise<void> {
+    const row = await this.db.selectFrom("turns").select("request").where("id", "=", id).executeTakeFirst();
+    if (!row?.request) return;
+    const request: Turn["request"] = JSON.parse(row.request);
+    const quotes = request.quotes.map((other, at) => (at === index ? quote : other));
+    await this.db
+      .updateTable("turns")
+      .set({ request: JSON.stringify({ ...request, quotes }) })
+      .where("id", "=", id)
+      .execute();
+  }
+
   /** Up to `limit` of the turns that an erasure has yet to reach. */
   withText(erasure: Erasure, limit: number): Promise<ErasedTurn[]> {
     return this.db

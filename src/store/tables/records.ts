@@ -11,11 +11,13 @@ export const memoryRecordSchema = z.object({
 });
 
 export const channelSettingsSchema = z.object({
-  trace: traceModeSchema.default("off"),
+  trace: traceModeSchema.optional(),
   persona: z.string().optional(),
   model: z.string().optional(),
   /** Since when the bot answers every message. Catching up must not reach back before it. */
   answerAllSince: z.number().optional(),
+  /** For a forum: since when the bot answers each new post. */
+  answerPostsSince: z.number().optional(),
 });
 
 export const memberSettingsSchema = z.object({

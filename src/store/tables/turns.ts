@@ -69,6 +69,14 @@ export class Turns {
     return Number(numAffectedRows) > 0;
   }
 
+  /** Those of these ids that are turns, unless the bot passed them over in silence. */
+  async takenUp(ids: readonly string[]): Promise<Set<string>> {
+    if (ids.length === 0) return new Set();
+    const query = this.db.selectFrom("turns").select("id").where("id", "in", ids);
+    const rows = await query.where(sql<boolean>`coalesce(ending, '') <> 'silent'`).execute();
+    return new Set(rows.map(({ id }) => id));
+  }
+
   async has(id: string): Promise<boolean> {
     return (await this.db.selectFrom("turns").select("id").where("id", "=", id).execute()).length > 0;
   }

@@ -40,3 +40,27 @@ test("recent messages are for those who may read them", async () => {
   discord.setMember(discord.user, { roles: [barred] });
   expect([await read(), await read(open)]).toEqual([undefined, undefined]);
 });
+
+test("recent messages keep to a span, and hold the responses to commands", async () => {
+  const { discord, platform, place } = await connected({ messageContent: true });
+  const [user, now] = [discord.addUser("Dice", { bot: true }), Date.now()];
+  const said = [0, 20, 23, 0].map((type, n) =>
+    discord.say(`${n}`, { user, type, sentAt: now - 9000 + n * 1000 }),
+  );
+  const read = async (span: object) =>
+    (await platform.recentMessages?.(place, { ...discord.user, roles: [] }, 9, span))?.map(
+      ({ text }) => text,
+    );
+  expect(await read({ since: now - 8000, until: now - 6500 })).toEqual(["1", "2"]);
+  expect(await read({ before: said[1]?.id })).toEqual(["0"]);
+});
+
+test("a missing Read Message History is named", async () => {
+  const { discord, platform, place, logs, caughtUp } = await connected({ messageContent: true });
+  discord.permit(discord.channel, discord.bot, { deny: ["ReadMessageHistory"] });
+  await caughtUp();
+  const reading = platform.recentMessages?.(place, { ...discord.user, roles: [] }, 10);
+  await expect(reading).rejects.toThrow("Read Message History");
+  expect(await platform.messagesSince?.(place, 0)).toEqual([]);
+  expect(logs.join()).toContain("Read Message History");
+});

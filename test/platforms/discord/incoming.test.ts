@@ -117,3 +117,44 @@ test("a message that cannot be stored is logged without its text", async () => {
   await expect.poll(() => logs.join()).toContain("could not be accepted");
   expect(logs.join()).not.toContain("private words");
 });
+
+test("components, polls, embeds' pictures and previews are read", async () => {
+  const { discord, caughtUp } = await connected({ messageContent: true });
+  const user = discord.addUser("Stats", { bot: true });
+  const url = "https://cdn.discordapp.com/attachments/1/2/chart.png?ex=1";
+  const components = [{ type: 17, components: [{ type: 10, content: "今晚十点维护" }] }];
+  const answers = ["爬山", "看电影"].map((text) => ({ poll_media: { text } }));
+  for (const fields of [
+    { extra: { components } },
+    { extra: { poll: { question: { text: "周六去哪？" }, answers } } },
+    { embeds: [{ title: "本周活跃度", image: { url } }] },
+  ])
+    discord.ask("?", { replyTo: discord.say("", { user, ...fields }) });
+  discord.ask("https://x.org", {
+    embeds: [{ type: "article", title: "标题", description: "摘要", image: { url } }],
+  });
+  expect((await caughtUp()).map(({ quotes }) => quotes)).toMatchObject([
+    [{ text: "今晚十点维护" }],
+    [{ text: "[Poll: 周六去哪？ (爬山 / 看电影)]" }],
+    [{ text: "本周活跃度", files: [{ name: "chart.png", ref: url }] }],
+    [{ text: "标题\n摘要", files: [] }],
+  ]);
+});
+
+test("a member has one name and their id everywhere, and mentions read as names", async () => {
+  const { discord, platform, place, caughtUp } = await connected({ messageContent: true });
+  const [wang, li] = [discord.addUser("wang1987"), discord.addUser("li")];
+  discord.setMember(wang, { nick: "老王" });
+  discord.setMember(li, { nick: "小李" });
+  discord.say("早", { user: li, silent: true });
+  const said = discord.say("周五发布", { user: wang });
+  const text = `你可以问 ${discord.bot.mention} 这个问题，见 <#${discord.channel.id}>`;
+  discord.say(text, { replyTo: said, pingsReply: false });
+  expect((await caughtUp())[1]).toMatchObject({
+    text: "你可以问 @liaobot 这个问题，见 #general",
+    quotes: [{ author: "老王", authorId: wang.id }],
+    repliesTo: { id: said.id, authorId: wang.id },
+  });
+  const recent = await platform.recentMessages?.(place, { ...discord.user, roles: [] }, 10);
+  expect(recent?.map(({ author }) => author)).toEqual(["小李", "老王", "Alice"]);
+});

@@ -19,6 +19,28 @@ test.each([
   ["> a\n> > b", "<blockquote>a\nb</blockquote>"],
   ['[a](<https://x.org/?a=1&b="2">)', '<a href="https://x.org/?a=1&amp;b=&quot;2&quot;">a</a>'],
   ["[a](tg://user?id=1) @bob me@x.org", "[a](tg：//user?id=1) ＠bob me@x.org"],
+  ["先运行**`npm ci`**再启动。", "先运行<b><code>npm ci</code></b>再启动。"],
+  ["请**先跑`a*b`：**再说", "请<b>先跑<code>a*b</code>：</b>再说"],
+  [
+    "下载地址：https://example.com/dl，**务必**核对`sha256`。",
+    '下载地址：<a href="https://example.com/dl">https://example.com/dl</a>，<b>务必</b>核对<code>sha256</code>。',
+  ],
+  ["见**https://x.org/a**。", "见<b>https://x.org/a</b>。"],
+  [
+    "是**3*4=12**，这是*重点*，第1**步**，共**3**个",
+    "是<b>3*4=12</b>，这是<i>重点</i>，第1<b>步</b>，共<b>3</b>个",
+  ],
+  ["$5 **or** $6, **$7** or **$8**", "$5 <b>or</b> $6, <b>$7</b> or <b>$8</b>"],
+  ...[
+    "体积是 3*4*5=60 立方米。",
+    "$$a_1*b_1+a_2*b_2$$",
+    "即 $x^*_1 + y^*_2$ 和 $\\{a\\}$",
+    "(a+b)*c*(d-e)",
+    "2**10 + 3**4, x**2+y**2",
+    "长*宽*高，5米*4米*3米",
+    "总价=单价*数量*折扣",
+    "*.ts和*.js，__init__.py",
+  ].map((text) => [text, text]),
   ["https://x.org/@bob", "https://x.org/%40bob"],
 ])("%j is rendered", (markdown, html) => {
   expect(toHtml(markdown)).toBe(html);

@@ -90,3 +90,32 @@ test("an album is one request though its parts come in different polls, and its 
   expect(await Promise.all(contents ?? [])).toEqual(["first", "second"]);
   expect(JSON.stringify(received)).not.toContain(telegram.token);
 });
+
+test("a moving sticker is its emoji and thumbnail, and a rich message is its text and pictures", async () => {
+  const { telegram, received, caughtUp } = await connected();
+  const thumbnail = telegram.upload("still");
+  telegram.say("", {
+    extra: { sticker: { ...telegram.upload("tgs"), is_animated: true, emoji: "😭", thumbnail } },
+  });
+  telegram.say("", { extra: { sticker: { ...telegram.upload("webm"), is_video: true, emoji: "🎉" } } });
+  const link = { type: "url", text: "路线", url: "https://x.org" };
+  const blocks = [
+    { type: "heading", size: 1, text: "周末安排" },
+    { type: "paragraph", text: [{ type: "mention", text: `@${telegram.bot.username}` }, " 看看", link] },
+    { type: "list", items: [{ label: "1.", blocks: [{ type: "paragraph", text: "爬山" }] }] },
+    { type: "table", cells: [[{ text: "周六" }, { text: "晴" }]] },
+    { type: "details", summary: "地图", blocks: [{ type: "photo", photo: [thumbnail] }] },
+  ];
+  await caughtUp();
+  telegram.say("", { chat: telegram.group, extra: { rich_message: { blocks } } });
+  await caughtUp();
+  expect(received).toMatchObject([
+    { text: "[sticker: 😭]", files: [{ ref: thumbnail.file_id }] },
+    { text: "[sticker: 🎉]", files: [] },
+    {
+      text: `# 周末安排\n@${telegram.bot.username} 看看路线 (https://x.org)\n1. 爬山\n周六 | 晴\n地图`,
+      files: [{ name: "photo.jpg" }],
+      addressed: true,
+    },
+  ]);
+});

@@ -24,6 +24,8 @@ export interface SayOptions {
   forward?: Message;
   files?: { name: string; content: string | Uint8Array }[];
   embeds?: object[];
+  /** Further fields of the message, as Discord sends them. */
+  extra?: object;
   webhook?: boolean;
   /** Discord's message type, for system messages. */
   type?: number;
@@ -93,6 +95,14 @@ export function createCommunity(world: World, gateway: Gateway) {
     addChannel,
     addThread: (parent: Channel = general, fields: Partial<Channel> = {}) =>
       addChannel({ name: "thread", type: "thread", parent, ...fields }),
+    /** A new post in a forum. Its first message has the thread's id. */
+    post(forum: Channel, name: string, content: string) {
+      const channel = addChannel({ name, type: "thread", parent: forum });
+      const message = world.newMessage(channel, alice, { id: channel.id, content });
+      world.store(message);
+      gateway.dispatchMessage(message);
+      return message;
+    },
     addUser: world.addUser.bind(world),
     dm: (user: User = alice) => world.dm(user),
 

@@ -52,7 +52,7 @@ export function channelJson(channel: Channel) {
     allow: String(allow),
     deny: String(deny),
   }));
-  return { ...common, position: 0, permission_overwrites: overwrites };
+  return { ...common, position: 0, topic: channel.topic, permission_overwrites: overwrites };
 }
 
 export function guildJson(guild: Guild) {
@@ -104,7 +104,7 @@ function contentJson(world: World, message: Message, visible: boolean) {
   }));
   const components = [];
   while (buttons.length > 0) components.push({ type: 1, components: buttons.splice(0, 5) });
-  return { content: message.content, embeds: message.embeds, attachments, components };
+  return { content: message.content, embeds: message.embeds, attachments, components, ...message.extra };
 }
 
 function isVisibleWithoutIntent(world: World, message: Message) {

@@ -62,6 +62,7 @@ export interface Channel {
   guild?: Guild | undefined;
   parent?: Channel | undefined;
   recipient?: User;
+  topic?: string;
   overwrites: Map<string, { type: number; allow: bigint; deny: bigint }>;
   threadMembers: User[];
   /** Set it on a thread to refuse sends and edits. */
@@ -92,6 +93,7 @@ export interface Message {
   files: StoredFile[];
   buttons: { label: string; customId: string }[];
   embeds: object[];
+  extra?: object;
   /** Whom a send or any edit has really pinged: user ids, role ids, "everyone". */
   pings: string[];
   replyTo?: Message | undefined;

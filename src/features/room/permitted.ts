@@ -1,0 +1,46 @@
+import type { Place } from "../../base/place.js";
+import { DAY } from "../../base/time/clock.js";
+import type { Services } from "../../conversation/bot.js";
+import type { Platform, Quote } from "../../platforms/platform.js";
+import type { Tables } from "../../store/store.js";
+
+/** Someone's words, heard by the bot or read from the platform. */
+export type Words = Quote & { roles?: string[]; heardAt?: number };
+
+/** Leaves out what those wrote who may not use the bot here. Roles are looked up only if a list names any. */
+export async function fromAllowed<Some extends Words>(
+  { access, platform }: Pick<Services, "access"> & { platform: Platform },
+  place: Place,
+  messages: readonly Some[],
+  signal: AbortSignal,
+): Promise<Some[]> {
+  const allowed = new Set<string | undefined>();
+  const authors = new Map(
+    messages.filter(({ isOwn }) => !isOwn).map((message) => [message.authorId, message]),
+  );
+  for (const [id = "", { author, roles }] of authors) {
+    const told = { place, member: { id, name: author, roles: roles ?? [] } };
+    const { member } = roles ? told : await access.refresh(platform, told, signal);
+    if ((await access.of(place, member)) === "allowed") allowed.add(id);
+  }
+  return messages.filter(({ authorId = "", isOwn }) => isOwn || allowed.has(authorId));
+}
+
+/** Leaves out what came before its author's `/forget`, the channel's `/reset` or the end of retention. */
+export async function notErased<Some extends Words>(
+  { config, now }: Pick<Services, "config" | "now">,
+  { scenes }: Pick<Tables, "scenes">,
+  place: Place,
+  messages: readonly Some[],
+): Promise<Some[]> {
+  if (messages.length === 0) return [];
+  const erasedUntil = await scenes.erasedUntil(
+    place,
+    messages.map(({ authorId = "" }) => authorId),
+  );
+  const oldest = now() - config.RETENTION_DAYS * DAY;
+  return messages.filter(
+    ({ authorId = "", sentAt = now(), heardAt = sentAt }) =>
+      heardAt > erasedUntil(authorId) && sentAt >= oldest,
+  );
+}

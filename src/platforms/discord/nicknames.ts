@@ -1,0 +1,26 @@
+import type { APIUser } from "discord.js";
+import { type Membership, nameOf } from "./places.js";
+
+const REMEMBERED = 20_000;
+
+/** Only live events tell a nickname. Quotes and history get it from here, so that a member has one name. */
+export class Nicknames {
+  readonly #byMember = new Map<string, string | null>();
+
+  learn(server: string | undefined, user: APIUser, membership: Pick<Membership, "nick"> | undefined): void {
+    if (server === undefined || !membership) return;
+    const key = `${server}:${user.id}`;
+    this.#byMember.delete(key);
+    this.#byMember.set(key, membership.nick ?? null);
+    const [oldest] = this.#byMember.keys();
+    if (oldest && this.#byMember.size > REMEMBERED) this.#byMember.delete(oldest);
+  }
+
+  knows(server: string, user: APIUser): boolean {
+    return this.#byMember.has(`${server}:${user.id}`);
+  }
+
+  nameOf(server: string | undefined, user: APIUser): string {
+    return nameOf(user, { nick: this.#byMember.get(`${server}:${user.id}`), roles: [] });
+  }
+}

@@ -1,0 +1,108 @@
+import { conversationKey, memberKey, type Place } from "../../base/place.js";
+import { isShown, type Scene, type SceneEntry, sceneEntrySchema } from "../../turn/scene.js";
+import type { Turn } from "../../turn/turn.js";
+import type { Db } from "../schema.js";
+
+/** Whose words, which messages, or how old. */
+export type Borrowed = { member: string } | { place: Place; ids: readonly string[] } | { before: number };
+
+export interface StoredEntry {
+  turn: string;
+  ordinal: number;
+  /** Undefined if it is damaged. */
+  entry: SceneEntry | undefined;
+}
+
+function read(details: string): SceneEntry | undefined {
+  try {
+    return sceneEntrySchema.parse(JSON.parse(details));
+  } catch {
+    return undefined;
+  }
+}
+
+/** One row for each entry of a turn's scene, so that one member's words can go while the turn stays. */
+export class Scenes {
+  constructor(private readonly db: Db) {}
+
+  async of(turns: readonly string[]): Promise<Map<string, Scene>> {
+    const scenes = new Map<string, SceneEntry[]>();
+    if (turns.length === 0) return scenes;
+    const query = this.db.selectFrom("scenes").select(["turn", "details"]).where("turn", "in", turns);
+    for (const { turn, details } of await query.orderBy("turn").orderBy("ordinal").execute()) {
+      const entry = read(details);
+      if (entry) scenes.set(turn, [...(scenes.get(turn) ?? []), entry]);
+    }
+    return scenes;
+  }
+
+  async insert({ id, request: { place } }: Turn, scene: Scene): Promise<void> {
+    const rows = scene.map((entry, ordinal) => ({
+      turn: id,
+      ordinal,
+      details: JSON.stringify(entry),
+      ...(entry.kind !== "place" && {
+        message: `${place.platform}:${entry.id}`,
+        member: memberKey(place, { id: entry.memberId }),
+        sent_at: entry.sentAt,
+      }),
+    }));
+    if (rows.length > 0) await this.db.insertInto("scenes").values(rows).execute();
+  }
+
+  async find(which: Borrowed, limit: number): Promise<StoredEntry[]> {
+    const rows = await this.db
+      .selectFrom("scenes")
+      .select(["turn", "ordinal", "details"])
+      .where((where) => {
+        if ("member" in which) return where("member", "=", which.member);
+        if ("before" in which) return where("sent_at", "<", which.before);
+        return where(
+          "message",
+          "in",
+          which.ids.map((id) => `${which.place.platform}:${id}`),
+        );
+      })
+      .limit(limit)
+      .execute();
+    return rows.map(({ turn, ordinal, details }) => ({ turn, ordinal, entry: read(details) }));
+  }
+
+  async deleteEntry({ turn, ordinal }: StoredEntry): Promise<void> {
+    await this.db.deleteFrom("scenes").where("turn", "=", turn).where("ordinal", "=", ordinal).execute();
+  }
+
+  /** For a scene that the provider refused. What says whose words the request quotes stays. */
+  async deleteShown(turn: string, scene: Scene): Promise<void> {
+    if (!isShown(scene)) return;
+    await this.db
+      .deleteFrom("scenes")
+      .where("turn", "=", turn)
+      .where("details", "not like", '%"kind":"quote"%')
+      .execute();
+  }
+
+  async delete(turns: readonly string[]): Promise<void> {
+    await this.db.deleteFrom("scenes").where("turn", "in", turns).execute();
+  }
+
+  /** Copies live in each process's memory and on the platform, where only this record of the time can stop them. */
+  async markErased(which: { member: string } | { conversation: string }, now: number): Promise<void> {
+    const subject = "member" in which ? `member:${which.member}` : `conversation:${which.conversation}`;
+    await this.db
+      .insertInto("erasures")
+      .values({ subject, erased_at: now })
+      .onConflict((conflict) => conflict.column("subject").doUpdateSet({ erased_at: now }))
+      .execute();
+  }
+
+  /** Gives, for each of these members, the time up to which their words in this place are erased. */
+  async erasedUntil(place: Place, memberIds: readonly string[]): Promise<(memberId: string) => number> {
+    const here = `conversation:${conversationKey(place)}`;
+    const subjectOf = (id: string): string => `member:${memberKey(place, { id })}`;
+    const subjects = [here, ...new Set(memberIds.map(subjectOf))];
+    const rows = await this.db.selectFrom("erasures").selectAll().where("subject", "in", subjects).execute();
+    const times = new Map(rows.map(({ subject, erased_at }) => [subject, erased_at]));
+    return (id): number => Math.max(times.get(here) ?? 0, times.get(subjectOf(id)) ?? 0);
+  }
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+
+const placeNoteSchema = z.object({
+  kind: z.literal("place"),
+  server: z.string().optional(),
+  channel: z.string().optional(),
+  topic: z.string().optional(),
+  thread: z.string().optional(),
+});
+
+const borrowed = {
+  /** The message's id, and its author's. It is erased by either. */
+  id: z.string(),
+  memberId: z.string(),
+  sentAt: z.number(),
+  /** The names of the turn's attachments that came from it. */
+  files: z.array(z.string()),
+};
+
+const remarkSchema = z.object({
+  ...borrowed,
+  /** "opening" is what a thread was opened on. */
+  kind: z.enum(["remark", "opening"]),
+  from: z.string(),
+  /** The bot's answer to `memberId`. */
+  isOwn: z.boolean().optional(),
+  time: z.string(),
+  text: z.string(),
+});
+
+/** Says whose words the request's quote at this index holds. */
+const quoteSourceSchema = z.object({ ...borrowed, kind: z.literal("quote"), index: z.number() });
+
+export const sceneEntrySchema = z.union([placeNoteSchema, remarkSchema, quoteSourceSchema]);
+
+export type PlaceNote = z.infer<typeof placeNoteSchema>;
+export type Remark = z.infer<typeof remarkSchema>;
+export type SceneEntry = z.infer<typeof sceneEntrySchema>;
+
+/** What a turn was shown of its surroundings. It is stored beside the turn, since the words are other people's. */
+export type Scene = readonly SceneEntry[];
+
+export function remarksIn(scene: Scene): Remark[] {
+  return scene.filter((entry): entry is Remark => entry.kind === "remark" || entry.kind === "opening");
+}
+
+/** Whether the turn has attachments although its request has none. */
+export function hasPicture(scene: Scene): boolean {
+  return remarksIn(scene).some(({ files }) => files.length > 0);
+}
+
+export function isShown(scene: Scene): boolean {
+  return scene.some(({ kind }) => kind !== "quote");
+}
