@@ -1,5 +1,6 @@
 import { textOf } from "../models/messages.js";
 import type { ModelFault } from "../models/model.js";
+import { isRemark } from "./remark.js";
 import type { Guard, Step } from "./step.js";
 
 export type Shortfall = Guard | "max_tokens" | "context_full" | "empty";
@@ -35,15 +36,12 @@ export function outcomeOf(steps: readonly Step[]): Outcome | undefined {
   }
 }
 
-/** Text beside a tool call that is shorter than this is a remark such as "Let me check", not an answer. */
-const LONGEST_REMARK = 150;
-
 /** What earlier steps have written of the answer. A paused response is the first half of the next one. */
 export function textSoFar(steps: readonly Step[]): string {
   const texts = steps.map(({ content, stop }) => {
     const text = textOf(content);
     if (stop === "paused") return text;
-    return text.length > LONGEST_REMARK ? `${text.trim()}\n\n` : "";
+    return isRemark(text) ? "" : `${text.trim()}\n\n`;
   });
   return texts.join("");
 }
