@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult, ContentBlock, Tool as RemoteTool } from "@modelcontextprotocol/client";
 import type { Tool, ToolContext, ToolOutput } from "../../../agent/tool.js";
 import { ToolError } from "../../../base/errors.js";
@@ -55,10 +56,26 @@ export function adaptTool(
 
 function describeResult({ content, structuredContent }: CallToolResult): string {
   const parts = content.map(describeBlock);
-  if (structuredContent !== undefined && !content.some((block) => block.type === "text")) {
+  if (structuredContent !== undefined && !isSaidIn(content, structuredContent)) {
     parts.push(JSON.stringify(structuredContent));
   }
   return wellFormed(parts.join("\n")).trim() === "" ? "(no output)" : wellFormed(parts.join("\n"));
+}
+
+/** Most servers repeat the data as text: whole, or as the one value that they wrapped in an object. */
+function isSaidIn(content: readonly ContentBlock[], data: unknown): boolean {
+  const said = content.flatMap((block) => (block.type === "text" ? [block.text, parsed(block.text)] : []));
+  const values = isObject(data) ? Object.values(data) : [];
+  const forms = values.length === 1 ? [data, ...values] : [data];
+  return forms.some((form) => [content, ...said].some((other) => isDeepStrictEqual(form, other)));
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 function describeBlock(block: ContentBlock): string {
