@@ -48,6 +48,7 @@ export class ToolExecutor {
       content: capped(wellFormed(output.content), execution.maxTokens),
       display: output.display && clip(wellFormed(output.display), MAX_DISPLAY_LENGTH),
       borrowed: output.borrowed,
+      confidential: output.confidential,
       isError,
       startedAt,
       ms: this.now() - startedAt,

@@ -14,6 +14,7 @@ const toolResultSchema = z.object({
   content: z.string(),
   display: z.string().optional(),
   borrowed: z.boolean().optional(),
+  confidential: z.boolean().optional(),
   isError: z.boolean(),
   startedAt: z.number(),
   ms: z.number(),
@@ -74,15 +75,33 @@ export function newStep(call: ModelCall, guard: Guard | undefined): Step {
 }
 
 /** The steps as they are kept once the turn is over, or undefined if that changes nothing. */
-export function withoutBorrowedText(steps: readonly Step[]): Step[] | undefined {
-  const isBorrowed = (result: Step["results"][number]): result is ToolResult =>
-    typeof result === "object" && result.borrowed === true;
-  if (!steps.some(({ results }) => results.some(isBorrowed))) return undefined;
-  const content = "(Not kept. Call the tool again if you need it.)";
-  return steps.map((step) => ({
+export function asKept(steps: readonly Step[]): Step[] | undefined {
+  const changes = steps.flatMap(exchangesOf).some(({ result }) => result?.borrowed || result?.confidential);
+  return changes ? steps.map(stepAsKept) : undefined;
+}
+
+function stepAsKept(step: Step): Step {
+  const confidential = exchangesOf(step).flatMap(({ call, result }) => (result?.confidential ? call : []));
+  return {
     ...step,
-    results: step.results.map((result) => (isBorrowed(result) ? { ...result, content } : result)),
-  }));
+    content: step.content.map((block) =>
+      block.type === "tool_call" && confidential.includes(block) ? withoutInput(block) : block,
+    ),
+    results: step.results.map((result) => {
+      if (typeof result !== "object") return result;
+      const content = result.borrowed ? "(Not kept. Call the tool again if you need it.)" : result.content;
+      return { ...result, content, display: result.confidential ? undefined : result.display };
+    }),
+  };
+}
+
+/** The names stay, so that the model does not learn from its own history to leave them out. */
+export function withoutInput(call: ToolCall): ToolCall {
+  const names = Object.keys(JSON.parse(call.arguments.trim() || "{}") ?? {});
+  return {
+    ...call,
+    arguments: JSON.stringify(Object.fromEntries(names.map((name) => [name, "(not kept)"]))),
+  };
 }
 
 export function costOfSteps(steps: readonly Step[]): number {

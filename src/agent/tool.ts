@@ -17,7 +17,7 @@ export interface ToolContext {
   readonly signal: AbortSignal;
   /** The same each time this very call runs, also after a crash. */
   readonly effectId: string;
-  /** The turn that any paid work is charged to. */
+  /** The turn that the call belongs to, and that any paid work is charged to. */
   readonly turnId?: string;
   /** The estimated tokens at which the result is cut. */
   readonly maxTokens?: number;
@@ -30,6 +30,8 @@ export interface ToolOutput {
   display?: string;
   /** `content` copies other people's messages. It is dropped when the turn ends, so that their deletion holds. */
   borrowed?: boolean;
+  /** The call's input and `display` are the member's own. Traces omit them, and they go when the turn ends. */
+  confidential?: boolean;
 }
 
 /**

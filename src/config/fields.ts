@@ -144,6 +144,14 @@ export const dmPolicy: Field<boolean | "members"> = field("on, off or members", 
   /^members$/i.test(text) ? "members" : readOnOff(text),
 );
 
+/** Spelled as in a parsed URL, so that the two can be compared. */
+export const hosts: Field<string[]> = listOf("hosts such as wiki.lan, 10.0.0.5:8080 or [fd00::5]", (item) => {
+  const [, host, port] = /^(\[[\da-f:.]+\]|[^\s:/\\?#@*]+)(?::(\d+))?$/i.exec(item.normalize("NFKC")) ?? [];
+  if (host === undefined || !URL.canParse(`http://${host}:${port ?? 80}`)) return undefined;
+  const name = new URL(`http://${host}`).hostname.replace(/\.+$/, "");
+  return port === undefined ? name : `${name}:${Number(port)}`;
+});
+
 export const shardIds: Field<number[]> = listOf("shard numbers", (item) => readInteger(item, 0, 4095));
 
 /** It becomes part of its settings' names. No key is this short, so a message may repeat it. */

@@ -10,6 +10,7 @@ import {
   dollars,
   dollarsById,
   field,
+  hosts,
   ids,
   integer,
   limit,
@@ -112,6 +113,8 @@ export const configSchema = z.object({
   KNOWLEDGE_DIR: text.prefault("./knowledge"),
   MCP_CONFIG: text.prefault("./mcp.json"),
   TOOL_MODULES: listOf("paths", (path) => path).prefault(""),
+  READ_LINKS: onOff.prefault("off"),
+  LINK_ALLOWED_HOSTS: hosts.prefault(""),
   OPEN_METEO_URL: url("https://api.open-meteo.com").prefault("https://api.open-meteo.com"),
   OPEN_METEO_GEOCODING_URL: url("https://geocoding-api.open-meteo.com").prefault(
     "https://geocoding-api.open-meteo.com",

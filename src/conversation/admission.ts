@@ -91,10 +91,11 @@ export function newTurn(
       place,
       member,
       text: clean(message.text),
-      quotes: quotes.map(({ id, author, authorId, text, files }) => ({
+      quotes: quotes.map(({ id, author, authorId, isOwn, isPreview, text, files }) => ({
         id,
         author,
         authorId,
+        isByNoMember: isOwn || isPreview || undefined,
         text: clean(text),
         files: files.length > 0 ? files.map(({ name }) => name) : undefined,
       })),

@@ -72,4 +72,6 @@ export interface Bot extends Services {
   contextFor(turn: Turn): Promise<ContextBlock[]>;
   /** Stores what a chat turn is shown of its surroundings. */
   setScene(stage: Stage): Promise<Scene>;
+  /** Tells every feature that a part of the reply is in the chat. */
+  tellSent(turn: Turn, text: string): Promise<unknown>;
 }

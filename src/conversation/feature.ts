@@ -27,6 +27,8 @@ export interface Feature {
    * context it stays with the turn, and is not asked for again after a crash. Only one feature has it.
    */
   scene?(bot: Bot, stage: Stage): Promise<Scene>;
+  /** A part of a turn's reply is in the chat. After a crash, a part may come twice. */
+  sent?(bot: Bot, turn: Turn, text: string): Promise<void>;
   /** Called once, for tools that need something running behind them. Undefined if it is not set up. */
   open?(surroundings: Surroundings): Promise<Resource | undefined>;
   /**

@@ -42,7 +42,14 @@ export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSig
     }
     await kind.beforeDelivery?.(bot, journal, signals.all);
     if (kind.keeps !== "nothing") {
-      const delivery = { outbox, journal, maybeSent: turn.resumed || draft.attempted, signal: signals.all };
+      const onSent = (text: string): Promise<unknown> => bot.tellSent(journal.turn, text);
+      const delivery = {
+        outbox,
+        journal,
+        onSent,
+        maybeSent: turn.resumed || draft.attempted,
+        signal: signals.all,
+      };
       await deliver(delivery, compose(journal.turn, reply, bot.platform.limits));
     }
     bot.activity.emit("turn", journal.turn, bot.now() - turn.createdAt);

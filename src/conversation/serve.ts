@@ -69,6 +69,7 @@ function createBot(services: Services, { platform, share, features, toolsFor }: 
     platform,
     share,
     toolsFor,
+    tellSent: (turn, text) => Promise.all(features.map((feature) => feature.sent?.(bot, turn, text))),
     contextFor: async (turn) =>
       (await Promise.all(features.map((feature) => feature.context?.(bot, turn) ?? []))).flat(),
     setScene: async (stage) => features.find(({ scene }) => scene)?.scene?.(bot, stage) ?? [],

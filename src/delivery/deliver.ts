@@ -12,6 +12,8 @@ interface Delivery {
   /** Whether a message may have been sent whose id was not saved. */
   maybeSent: boolean;
   signal: AbortSignal;
+  /** Runs before the part is saved as sent, so a crash cannot skip it. */
+  onSent?(text: string): Promise<unknown>;
 }
 
 /** Sends the parts that are not yet saved as sent, and finishes the turn. */
@@ -48,8 +50,14 @@ async function sendParts(
   for (const [index, message] of messages.entries()) {
     const part = slot(`${prefix}${index}`);
     if (journal.turn.sent[part.final] !== undefined) continue;
-    const put = (outgoing: Outgoing): Promise<string> =>
-      outbox.putReliably({ ...envelopeOf(journal.turn, part, outgoing, maybeSent), place }, signal);
+    const put = async (outgoing: Outgoing): Promise<string> => {
+      const id = await outbox.putReliably(
+        { ...envelopeOf(journal.turn, part, outgoing, maybeSent), place },
+        signal,
+      );
+      await delivery.onSent?.(outgoing.text);
+      return id;
+    };
     const orIfBlocked =
       (text: string) =>
       (error: unknown): Promise<string> =>

@@ -1,4 +1,4 @@
-import { costOfSteps, exchangesOf, type Step } from "../agent/step.js";
+import { costOfSteps, exchangesOf, type Step, withoutInput } from "../agent/step.js";
 import { formatCount, formatDollars, formatDuration } from "../base/text/figures.js";
 import { code } from "../base/text/markdown.js";
 import { addUsage, NO_USAGE, promptTokens, type Usage } from "../models/messages.js";
@@ -35,7 +35,8 @@ function describeStep(step: Step, number: number, mode: keyof typeof DETAIL, tex
   if (step.usage.searches > 0) facts.push(texts.searches(step.usage.searches));
 
   const calls = exchangesOf(step).map(({ call, result }) => {
-    const asked = `${code(call.name, 64)} ${code(call.arguments, DETAIL[mode])}`;
+    const shown = result?.confidential ? withoutInput(call) : call;
+    const asked = `${code(call.name, 64)} ${code(shown.arguments, DETAIL[mode])}`;
     if (!result) return `✗ ${asked} → ${texts.unfinished}`;
     return `${result.isError ? "✗" : "✓"} ${asked} → ${code(result.content, DETAIL[mode])} · ${formatDuration(result.ms)}`;
   });

@@ -4,8 +4,10 @@ import { calculator } from "./calculator/feature.js";
 import { controls } from "./controls/feature.js";
 import { dates } from "./dates/feature.js";
 import { extensions } from "./extensions/feature.js";
+import { facts } from "./facts/feature.js";
 import { help } from "./help/feature.js";
 import { knowledge } from "./knowledge/feature.js";
+import { links } from "./links/feature.js";
 import { modelChoice } from "./model-choice/feature.js";
 import { recall } from "./recall/feature.js";
 import { reminders } from "./reminders/feature.js";
@@ -21,6 +23,7 @@ export const FEATURES: readonly Feature[] = [
   controls,
   settings,
   reminders,
+  facts,
   account,
   modelChoice,
   tasks,
@@ -31,5 +34,6 @@ export const FEATURES: readonly Feature[] = [
   recall,
   room,
   knowledge,
+  links,
   extensions,
 ];

@@ -116,6 +116,8 @@ export interface Quote {
   authorId?: string | undefined;
   /** The bot wrote it. */
   isOwn?: boolean | undefined;
+  /** The platform took it from a page that the message links to. */
+  isPreview?: boolean | undefined;
   text: string;
   files: FileRef[];
   sentAt?: number | undefined;

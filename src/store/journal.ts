@@ -1,4 +1,4 @@
-import { type Step, withoutBorrowedText } from "../agent/step.js";
+import { asKept, type Step } from "../agent/step.js";
 import { Serial } from "../base/flow/async.js";
 import { conversationKey } from "../base/place.js";
 import type { Clock } from "../base/time/clock.js";
@@ -67,7 +67,7 @@ export class Journal {
 
   /** The turn's last write. */
   close(changes: TurnChanges & { status: "delivered" | "dropped" }): Promise<void> {
-    const steps = withoutBorrowedText(this.#turn.steps);
+    const steps = asKept(this.#turn.steps);
     return this.save(steps ? { ...changes, steps } : changes);
   }
 

@@ -55,6 +55,9 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     "create index scenes_by_member on scenes (member)",
     "create index scenes_by_time on scenes (sent_at)",
     "create table erasures (subject text primary key, erased_at bigint not null)",
+    `create table facts (
+      member text not null, server text not null, id text not null, text text not null, turn text,
+      created_at bigint not null, primary key (member, server, id))`,
     "create table unsplit_attachments (turn text primary key)",
     "insert into unsplit_attachments select turn from attachments",
   ],

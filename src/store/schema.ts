@@ -69,6 +69,18 @@ export interface ReminderRow {
   details: string;
 }
 
+export interface FactRow {
+  member: string;
+  /** The platform's own id. Empty for the direct chat. */
+  server: string;
+  id: string;
+  /** Empty once a turn has removed the fact. */
+  text: string;
+  /** The turn that is adding or removing it. Null for a fact that counts. */
+  turn: string | null;
+  created_at: number;
+}
+
 export interface ReservationRow {
   id: string;
   day: string;
@@ -100,6 +112,7 @@ export interface Schema {
   scenes: SceneRow;
   erasures: { subject: string; erased_at: number };
   reminders: ReminderRow;
+  facts: FactRow;
   reservations: ReservationRow;
   spending: SpendingRow;
   keyv: { key: string; value: string; expires_at: number | null };

@@ -3,6 +3,7 @@ import type { Cache } from "./cache.js";
 import type { Database, Scope } from "./database.js";
 import type { Db } from "./schema.js";
 import { Attachments } from "./tables/attachments.js";
+import { Facts } from "./tables/facts.js";
 import { History } from "./tables/history.js";
 import { deleteExpiredEntries, keyvOn, Records } from "./tables/keyv.js";
 import { Ledger } from "./tables/ledger.js";
@@ -41,6 +42,10 @@ export class Tables {
 
   get placeNames(): PlaceNames {
     return new PlaceNames(this.db);
+  }
+
+  get facts(): Facts {
+    return new Facts(this.db);
   }
 
   get memories(): Records<MemoryRecord> {

@@ -11,6 +11,8 @@ const quoteSchema = z.object({
   id: z.string().optional(),
   author: z.string(),
   authorId: z.string().optional(),
+  /** The bot or a web page wrote it. */
+  isByNoMember: z.boolean().optional(),
   text: z.string(),
   /** The names of its files, among the request's. */
   files: z.array(z.string()).optional(),

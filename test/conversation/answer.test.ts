@@ -200,3 +200,22 @@ it("gets its memory back after the provider rejects the summary", async () => {
   expect(await bot.ask("hi")).toBe("Hi.");
   expect(bot.model.last.allText).toContain("I like tea");
 });
+
+it("keeps a short Chinese answer that was written beside a reminder", async () => {
+  const bot = await startBot();
+  const text = "换护照要带身份证、旧护照和一张照片，到出入境大厅办理。";
+  const reminder = { reminder_text: "换护照", remind_at_iso: "2099-01-01T09:00" };
+  bot.model.script({ text, calls: [["set_reminder", reminder]] }, "提醒也设好了。");
+  expect(await bot.ask("怎么换护照？到时提醒我")).toContain(`${text}\n\n提醒也设好了。\n\n⏰`);
+});
+
+it("tells the model every command, the same on each turn", async () => {
+  const bot = await startBot();
+  bot.model.respondWith("Hi.");
+  await bot.ask("hi");
+  await bot.ask("怎么清空记录？", { member: { id: "2", name: "Bob", roles: [] } });
+  const { system } = bot.model.last;
+  for (const { name } of bot.commands) expect(system).toContain(`/${name}`);
+  expect(system).toContain("/trace [mode:off|compact|full]: Show or hide my steps");
+  expect(system).toBe(bot.model.requests[0]?.system);
+});

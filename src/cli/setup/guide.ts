@@ -30,6 +30,7 @@ export async function guideSetup(
   const interview = new Interview(prompts, texts, variables, processVariables);
   const invitations = await choosePlatforms(interview);
   await chooseModel(interview);
+  await offerLinks(interview);
 
   const changes = changesOf(interview);
   if (Object.keys(changes).length === 0) prompts.tell("ok", texts.unchanged);
@@ -88,6 +89,13 @@ async function choosePlatforms(interview: Interview): Promise<string[]> {
     invitations.push(invitation);
   }
   return invitations;
+}
+
+async function offerLinks(interview: Interview): Promise<void> {
+  const { prompts, texts, config } = interview;
+  const present = config.READ_LINKS ? "on" : "off";
+  const choice = await prompts.choose(texts.readLinks, texts.linkChoices, present);
+  if (choice !== present) interview.set("READ_LINKS", choice);
 }
 
 /** A secret that the operator keeps in the environment is not copied to the file. */

@@ -3,9 +3,9 @@ import { catalogue } from "../../base/locale/catalogue.js";
 export const ACCOUNT = catalogue({
   en: {
     forget: {
-      command: "Delete your messages, settings and reminders, everywhere",
+      command: "Delete your messages, facts, settings and reminders, everywhere",
       done: (turns: number): string =>
-        `🧹 I have deleted your exchanges with me (${turns}), the summaries made from them, your settings and your reminders. Only the amounts spent remain, without any text.`,
+        `🧹 I have deleted your exchanges with me (${turns}), the summaries made from them, the facts I remembered about you, your settings and your reminders. Only the amounts spent remain, without any text.`,
     },
     usage: {
       command: "Show today's spending",
@@ -19,9 +19,9 @@ export const ACCOUNT = catalogue({
   },
   "zh-CN": {
     forget: {
-      command: "删除你在所有地方的消息、设置和提醒",
+      command: "删除你在所有地方的消息、记忆、设置和提醒",
       done: (turns: number): string =>
-        `🧹 已删除你和我的 ${turns} 轮对话、由此生成的摘要，以及你的设置和提醒。只保留不含文字的用量记录。`,
+        `🧹 已删除你和我的 ${turns} 轮对话、由此生成的摘要、我记住的关于你的事，以及你的设置和提醒。只保留不含文字的用量记录。`,
     },
     usage: {
       command: "查看今天的用量",
@@ -35,9 +35,9 @@ export const ACCOUNT = catalogue({
   },
   "zh-TW": {
     forget: {
-      command: "刪除你在所有地方的訊息、設定和提醒",
+      command: "刪除你在所有地方的訊息、記憶、設定和提醒",
       done: (turns: number): string =>
-        `🧹 已刪除你和我的 ${turns} 輪對話、由此產生的摘要，以及你的設定和提醒。只保留不含文字的用量紀錄。`,
+        `🧹 已刪除你和我的 ${turns} 輪對話、由此產生的摘要、我記住的關於你的事，以及你的設定和提醒。只保留不含文字的用量紀錄。`,
     },
     usage: {
       command: "查看今天的用量",

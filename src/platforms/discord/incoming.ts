@@ -128,7 +128,7 @@ export function toIncoming(
     quotes.unshift(hidesContent && isBlank(repliedTo) ? { ...quote, text: HIDDEN_TEXT } : quote);
   }
   const previews = lines(message.embeds.map(embedText));
-  if (previews) quotes.push({ author: PREVIEW_AUTHOR, text: previews, files: [] });
+  if (previews) quotes.push({ author: PREVIEW_AUTHOR, isPreview: true, text: previews, files: [] });
   // Further on, a mention is part of the sentence.
   const opening = new RegExp(
     `^([^\\p{L}\\p{N}]*?)(?:<@(?:!?${botId}${botRole ? `|&${botRole}` : ""})> ?)+`,

@@ -81,6 +81,13 @@ export class Turns {
     return (await this.db.selectFrom("turns").select("id").where("id", "=", id).execute()).length > 0;
   }
 
+  /** Undefined once it is erased. */
+  async get(id: string): Promise<Turn | undefined> {
+    const turn = this.db.selectFrom("turns").select(TURN_COLUMNS).where("id", "=", id);
+    const row = await turn.where("request", "is not", null).executeTakeFirst();
+    return row && readTurn(row);
+  }
+
   async isErased(id: string): Promise<boolean> {
     const row = await this.db.selectFrom("turns").select("ending").where("id", "=", id).executeTakeFirst();
     return row?.ending === "erased";

@@ -28,7 +28,9 @@ function operator(answers: string[]) {
   const prompts: Prompts = {
     async choose(message, labels, initial) {
       screen.push(message, ...Object.values<string>(labels));
-      const choice = next() || initial;
+      // The last question has a test of its own, and the others need not answer it.
+      const isSkipped = "off" in labels && answers.length === 0;
+      const choice = isSkipped ? initial : next() || initial;
       expect(Object.keys(labels)).toContain(choice);
       return choice as typeof initial;
     },
@@ -102,7 +104,14 @@ test("Telegram alone, through the proxy, with a wrong token first", async () => 
   expect(telegram.violations).toEqual([]);
 });
 
-test("Ctrl-C at the last question writes nothing", async () => {
+test("offers to read links, and keeps that choice on Enter", async () => {
+  const { discord, claude, run } = await setUp();
+  const first = await run(["zh-CN", ENTER, discord.token, ENTER, claude.apiKey, ENTER, "on"]);
+  expect(first.screen).toContain("读取成员发来的链接");
+  expect((await run(["en", ...Array(6).fill(ENTER)])).saved.READ_LINKS).toBe("on");
+});
+
+test("Ctrl-C at a late question writes nothing", async () => {
   const { cwd, discord, claude, run } = await setUp();
   await expect(run(["en", ENTER, discord.token, ENTER, claude.apiKey])).rejects.toThrow("Ctrl-C");
   expect(readdirSync(cwd)).toEqual([]);

@@ -1,0 +1,46 @@
+import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { code, paragraphs } from "../../base/text/markdown.js";
+import { type Answer, type Command, PAGE_OPTION, paginate } from "../../conversation/commands/command.js";
+import { shelfOf } from "../../store/tables/facts.js";
+import { FACTS } from "./texts.js";
+import { lineOf, readId } from "./wording.js";
+
+const PER_PAGE = 5;
+
+export const memoryCommand: Command = {
+  name: "memory",
+  description: inEveryLocale(FACTS, (texts) => texts.command),
+  options: [
+    { name: "forget", description: inEveryLocale(FACTS, (texts) => texts.forgetOption) },
+    PAGE_OPTION,
+  ],
+  usuallyPrivate: true,
+  async run(call, { store }): Promise<Answer> {
+    const { place, member, options, locale } = call;
+    const texts = FACTS[locale];
+    const shelf = shelfOf(place, member);
+
+    let outcome: string | undefined;
+    if (options.forget !== undefined) {
+      const id = readId(options.forget);
+      const wasThere = await store.facts.delete(shelf, id);
+      if (wasThere) await store.database.scrub();
+      outcome = (wasThere ? texts.forgotten : texts.notFound)(code(id, 20));
+    }
+
+    const { items, page, footer, buttons } = paginate(await store.facts.known(shelf), PER_PAGE, call);
+    if (items.length === 0) return { text: paragraphs(outcome, texts.none), replaces: true };
+    const title = texts.title[place.server === undefined ? "direct" : "server"];
+    const list = [title, ...items.map((fact) => `- ${lineOf(fact)}`)].join("\n");
+    const forgetButtons = items.map(({ id }) => ({
+      label: texts.forgetButton(id),
+      command: "memory",
+      options: { forget: id, page: String(page) },
+    }));
+    return {
+      text: paragraphs(outcome, list, texts.howTo, footer),
+      buttons: [...forgetButtons, ...buttons],
+      replaces: true,
+    };
+  },
+};

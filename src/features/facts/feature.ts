@@ -1,0 +1,42 @@
+import { exchangesOf } from "../../agent/step.js";
+import type { Bot } from "../../conversation/bot.js";
+import type { Feature } from "../../conversation/feature.js";
+import type { ContextBlock } from "../../memory/context.js";
+import { shelfOf } from "../../store/tables/facts.js";
+import type { Turn } from "../../turn/turn.js";
+import { memoryCommand } from "./command.js";
+import { forgetFactTool, REMEMBER, rememberTool } from "./tools.js";
+import { receiptOf } from "./wording.js";
+
+/** Room for the most and the longest facts, in Chinese. */
+const MAX_TOKENS = 7000;
+
+async function factsOfSpeaker({ store }: Bot, { request }: Turn): Promise<ContextBlock[]> {
+  const known = await store.facts.known(shelfOf(request.place, request.member));
+  const about = "what this speaker had you remember, newest first, by id; mention only what is relevant";
+  return [{ about, text: known.map(({ id, text }) => `${id}: ${text}`).join("\n"), maxTokens: MAX_TOKENS }];
+}
+
+/**
+ * A fact counts only once its receipt is in the chat. So a page or a file cannot plant one unseen, however
+ * the turn ends, and even if the model writes something that makes the platform block the message.
+ */
+async function confirmShown({ store }: Bot, turn: Turn, sent: string): Promise<void> {
+  if (!turn.steps.flatMap(exchangesOf).some(({ call }) => call.name === REMEMBER)) return;
+  const { place, member, locale } = turn.request;
+  const shelf = shelfOf(place, member);
+  for (const fact of await store.facts.all(shelf)) {
+    if (fact.turn === turn.id && fact.text && sent.includes(receiptOf(fact, locale)))
+      await store.facts.update(shelf, fact.id, { turn: null });
+  }
+}
+
+export const facts: Feature = {
+  commands: [memoryCommand],
+  tools: ({ store }) => [rememberTool(store), forgetFactTool(store)],
+  context: factsOfSpeaker,
+  sent: confirmShown,
+  moved: (_bot, { from, to }, tables) => tables.facts.move(from, to),
+  forget: (member, tables) => tables.facts.deleteAllOf(member),
+  tidy: ({ store }) => store.facts.deleteUnsettled(),
+};

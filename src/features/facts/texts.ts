@@ -1,0 +1,40 @@
+import { catalogue } from "../../base/locale/catalogue.js";
+
+export const FACTS = catalogue({
+  en: {
+    remembered: (line: string): string => `📌 Remembered: ${line}`,
+    forgotten: (id: string): string => `🗑️ Forgotten: ${id}`,
+    command: "List or remove the facts that I remember about you",
+    forgetOption: "The id of a fact to remove",
+    title: {
+      server: "**What I remember about you in this server or group**",
+      direct: "**What I remember about you in this direct chat**",
+    },
+    none: "I remember no facts about you here. Tell me “Remember that …” and I will.",
+    howTo: "`/memory forget:id` removes one. `/forget` removes all, along with your messages.",
+    notFound: (id: string): string => `You have no fact ${id} here.`,
+    forgetButton: (id: string): string => `Forget ${id}`,
+  },
+  "zh-CN": {
+    remembered: (line: string): string => `📌 已记住：${line}`,
+    forgotten: (id: string): string => `🗑️ 已忘掉：${id}`,
+    command: "查看或删除我记住的关于你的事",
+    forgetOption: "要删除的那一条的编号",
+    title: { server: "**我在这个服务器或群里记住的关于你的事**", direct: "**我在私聊里记住的关于你的事**" },
+    none: "我在这里还没记过关于你的事。对我说“记住……”就行。",
+    howTo: "用 `/memory forget:编号` 删除一条；`/forget` 会连同你的消息全部删除。",
+    notFound: (id: string): string => `你在这里没有编号为 ${id} 的记录。`,
+    forgetButton: (id: string): string => `忘掉 ${id}`,
+  },
+  "zh-TW": {
+    remembered: (line: string): string => `📌 已記住：${line}`,
+    forgotten: (id: string): string => `🗑️ 已忘掉：${id}`,
+    command: "查看或刪除我記住的關於你的事",
+    forgetOption: "要刪除的那一則的編號",
+    title: { server: "**我在這個伺服器或群組記住的關於你的事**", direct: "**我在私訊裡記住的關於你的事**" },
+    none: "我在這裡還沒記過關於你的事。對我說「記住……」就好。",
+    howTo: "用 `/memory forget:編號` 刪除一則；`/forget` 會連同你的訊息全部刪除。",
+    notFound: (id: string): string => `你在這裡沒有編號為 ${id} 的紀錄。`,
+    forgetButton: (id: string): string => `忘掉 ${id}`,
+  },
+});

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { defineTool, type Tool } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
+import { code } from "../../base/text/markdown.js";
+import { shortId } from "../../base/text/short-id.js";
+import type { Store } from "../../store/store.js";
+import { type Fact, shelfOf } from "../../store/tables/facts.js";
+import { FACTS } from "./texts.js";
+import { MAX_FACT_LENGTH, readId, receiptOf, visible } from "./wording.js";
+
+export const MAX_FACTS = 30;
+export const REMEMBER = "remember";
+
+export function rememberTool(store: Store): Tool {
+  return defineTool({
+    name: REMEMBER,
+    description:
+      "Keep a lasting fact about the member who is speaking, when they themselves ask you to remember it. " +
+      "You are given it on their later turns in this server or direct chat. Never keep passwords or keys.",
+    input: z.object({
+      fact: z.string().max(MAX_FACT_LENGTH).describe("One fact that makes sense alone, in their language."),
+    }),
+    recovery: "keyed",
+    async run(input, { place, member, locale, turnId = "", effectId, now, signal }) {
+      const shelf = shelfOf(place, member);
+      // The id follows from the call, so a call that runs again after a crash finds its own fact.
+      const fact = { id: shortId(effectId, 6), text: visible(input.fact), turn: turnId };
+      if (!fact.text) throw new ToolError("The fact is empty.");
+
+      const { id, turn } = await store.transaction(async ({ facts }): Promise<Fact> => {
+        // After `/forget`, nothing may be left behind.
+        signal.throwIfAborted();
+        await facts.deleteUnsettled(shelf.member);
+        const all = await facts.all(shelf);
+        const earlier = all.find(
+          (other) => other.id === fact.id || (other.text === fact.text && (other.turn ?? turnId) === turnId),
+        );
+        if (earlier) return earlier;
+        if (all.filter(({ text }) => text).length >= MAX_FACTS)
+          throw new ToolError(
+            `Not kept: the member has ${MAX_FACTS} facts, the limit. They can remove some with /memory.`,
+          );
+        await facts.insert(shelf, fact, now());
+        return fact;
+      });
+      return turn === null
+        ? { content: `Already known, as ${id}.`, confidential: true }
+        : {
+            content: `Remembered as ${id}.`,
+            display: receiptOf({ ...fact, id }, locale),
+            confidential: true,
+          };
+    },
+  });
+}
+
+export function forgetFactTool(store: Store): Tool {
+  return defineTool({
+    name: "forget_fact",
+    description: "Remove one of the speaking member's facts, at their wish or to correct it.",
+    input: z.object({ id: z.coerce.string().max(64).describe("From the list of their facts.") }),
+    recovery: "keyed",
+    async run(input, { place, member, locale, turnId = "" }) {
+      const shelf = shelfOf(place, member);
+      const id = readId(input.id);
+      await store.transaction(async ({ facts }) => {
+        const fact = (await facts.all(shelf)).find((other) => other.id === id);
+        if (!fact || (fact.turn ?? turnId) !== turnId)
+          throw new ToolError("The member has no such fact here.");
+        // The empty row outlasts the turn, so that this call gives the same result after a crash.
+        await facts.update(shelf, id, { text: "", turn: turnId });
+      });
+      // By its id alone: the fact may have been told in a channel that fewer people can read.
+      return { content: `Fact ${id} is removed.`, display: FACTS[locale].forgotten(code(id, 20)) };
+    },
+  });
+}

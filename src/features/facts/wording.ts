@@ -1,0 +1,25 @@
+import type { Locale } from "../../base/locale/catalogue.js";
+import { oneLine, wellFormed } from "../../base/text/clip.js";
+import { code, plain } from "../../base/text/markdown.js";
+import type { Fact } from "../../store/tables/facts.js";
+import { FACTS } from "./texts.js";
+
+export const MAX_FACT_LENGTH = 200;
+
+/** Without the characters that a model can read and a member cannot see. */
+export function visible(text: string): string {
+  return oneLine(oneLine(wellFormed(text)).replace(/[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, ""));
+}
+
+export function readId(typed: string): string {
+  return typed.normalize("NFKC").replaceAll("`", "").trim().toLowerCase();
+}
+
+/** The whole text, even if every character needs an escape. */
+export function lineOf({ id, text }: Fact): string {
+  return `${plain(text, 2 * MAX_FACT_LENGTH)} · ${code(id, 20)}`;
+}
+
+export function receiptOf(fact: Fact, locale: Locale): string {
+  return FACTS[locale].remembered(lineOf(fact));
+}

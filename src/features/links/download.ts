@@ -1,0 +1,72 @@
+import type { LookupAddress } from "node:dns";
+import type { LookupFunction } from "node:net";
+import { Agent, type Dispatcher, fetch, type Response } from "undici";
+import { ToolError } from "../../base/errors.js";
+import { abortable } from "../../base/flow/async.js";
+import { checkAddress, type Guard } from "./guard.js";
+
+export interface Route extends Guard {
+  /** Undefined for an address that is reached directly. */
+  proxyFor(url: URL): Dispatcher | undefined;
+}
+
+export interface Download {
+  /** After any redirects. */
+  url: URL;
+  contentType: string;
+  bytes: Buffer;
+}
+
+const MAX_REDIRECTS = 5;
+const MAX_MEBIBYTES = 20;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const HEADERS = {
+  "user-agent": "Mozilla/5.0 (compatible; liaobot)",
+  accept: "text/html,application/xhtml+xml,*/*;q=0.8",
+};
+
+/** Follows redirects itself, so that each passes the guard. It keeps no cookies. */
+export async function download(start: URL, route: Route, signal: AbortSignal): Promise<Download> {
+  let url = start;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const proxy = route.proxyFor(url);
+    const addresses = await abortable(checkAddress(url, route, proxy !== undefined), signal);
+    const dispatcher = proxy ?? new Agent({ connect: { lookup: pinnedTo(addresses) } });
+    const done = new AbortController();
+    try {
+      const options = { dispatcher, headers: HEADERS, signal: AbortSignal.any([signal, done.signal]) };
+      const response = await fetch(url, { ...options, redirect: "manual" });
+      const location = REDIRECTS.includes(response.status) && response.headers.get("location");
+      if (!location)
+        return {
+          url,
+          contentType: response.headers.get("content-type") ?? "",
+          bytes: await bodyOf(response),
+        };
+      // Headers are read as Latin-1, but sites write UTF-8.
+      url = new URL(Buffer.from(location, "latin1").toString(), url);
+    } finally {
+      done.abort();
+      if (!proxy) await dispatcher.destroy();
+    }
+  }
+  throw new ToolError(`Not read: the address redirects more than ${MAX_REDIRECTS} times.`);
+}
+
+function pinnedTo(addresses: LookupAddress[]): LookupFunction {
+  return (_host, { all }, answer) =>
+    all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? "", addresses[0]?.family);
+}
+
+/** Counted as it is unpacked, whatever size the site claims. */
+async function bodyOf(response: Response): Promise<Buffer> {
+  if (!response.ok) throw new ToolError(`Not read: the site answered with status ${response.status}.`);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_MEBIBYTES * 2 ** 20) throw new ToolError(`Not read: it is over ${MAX_MEBIBYTES} MiB.`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

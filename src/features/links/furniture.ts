@@ -1,0 +1,50 @@
+import { setImmediate as nextTick } from "node:timers/promises";
+import { Parser } from "htmlparser2";
+
+type Attributes = Record<string, string>;
+
+const CHUNK = 16_384;
+/** The parser slows with the square of the depth. */
+const MAX_DEPTH = 1000;
+const TAGS = /^(?:header|footer|aside|dialog)$/;
+const ROLES = /^(?:navigation|banner|contentinfo|complementary|search|dialog|alertdialog)$/;
+const NAMES =
+  /(?:^|\s)(?:(?:site|page|main|top)[-_]?)?(?:nav|navbar|sidebar|footer|breadcrumbs?|cookie[-_](?:banner|notice|consent)|ads?|advertisement)(?:\s|$)/i;
+
+/** An article's own header, notes and asides are part of what it says. */
+function isFurniture(name: string, attributes: Attributes, isInArticle: boolean): boolean {
+  if (name === "html" || name === "body") return false;
+  if (ROLES.test(attributes.role ?? "")) return true;
+  return !isInArticle && (TAGS.test(name) || NAMES.test(`${attributes.id ?? ""} ${attributes.class ?? ""}`));
+}
+
+/**
+ * A page without its menus, sidebars and footers. In doubt a part stays: if it is never closed, or holds the
+ * main heading. It cuts bytes, as tags are ASCII in GBK and Big5 too, and leaves decoding to the reader.
+ */
+export async function withoutFurniture(page: Buffer, signal: AbortSignal): Promise<Buffer> {
+  const open: { start: number; isInArticle: boolean; isFurniture: boolean }[] = [];
+  const cuts: { start: number; end: number }[] = [];
+  let lastContentAt = -1;
+  const parser = new Parser({
+    onopentag(name: string, attributes: Attributes): void {
+      const isMain = name === "main" || attributes.role === "main";
+      const isInArticle = isMain || name === "article" || (open.at(-1)?.isInArticle ?? false);
+      const start = parser.startIndex;
+      if (isMain || name === "h1") lastContentAt = start;
+      open.push({ start, isInArticle, isFurniture: isFurniture(name, attributes, isInArticle) });
+    },
+    onclosetag(_name: string, isImplied: boolean): void {
+      const element = open.pop();
+      if (!element?.isFurniture || isImplied || lastContentAt >= element.start) return;
+      while ((cuts.at(-1)?.start ?? -1) > element.start) cuts.pop();
+      cuts.push({ start: element.start, end: page.indexOf(">", parser.endIndex) + 1 || page.length });
+    },
+  });
+  for (let at = 0; at < page.length && open.length < MAX_DEPTH; at += CHUNK) {
+    parser.write(page.toString("latin1", at, at + CHUNK));
+    await nextTick(undefined, { signal });
+  }
+  const starts = [0, ...cuts.map(({ end }) => end)];
+  return Buffer.concat(starts.map((start, index) => page.subarray(start, cuts[index]?.start)));
+}

@@ -1,0 +1,57 @@
+import type { LookupAddress } from "node:dns";
+import ipaddr from "ipaddr.js";
+import { ToolError } from "../../base/errors.js";
+
+export interface Guard {
+  /** LINK_ALLOWED_HOSTS: `host` or `host:port`. */
+  allowedHosts: readonly string[];
+  resolve(host: string): Promise<LookupAddress[]>;
+}
+
+const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
+/** What proxies such as Clash answer for every name, and map back when the connection comes. */
+const FAKE_IPV4 = ipaddr.parseCIDR("198.18.0.0/15");
+const LOCAL_NAME = /^[^.]*$|\.(?:localhost|local|localdomain|internal|lan|home|corp|home\.arpa)$/;
+const NOT_PUBLIC =
+  "Not read: the address is not a public one. Only the operator can allow it, in LINK_ALLOWED_HOSTS.";
+
+export function isPublic(address: string): boolean {
+  const ip = ipaddr.parse(address);
+  return ip.range() === "unicast" && (ip.kind() === "ipv4" || ip.match(GLOBAL_IPV6));
+}
+
+function isFake(address: string): boolean {
+  const ip = ipaddr.parse(address);
+  return ip.kind() === "ipv4" && ip.match(FAKE_IPV4);
+}
+
+/**
+ * Throws a ToolError unless the URL may be fetched. A direct connection must go to the addresses that this
+ * returns: asked a second time, a name could give others.
+ */
+export async function checkAddress(url: URL, guard: Guard, isProxied: boolean): Promise<LookupAddress[]> {
+  if (!/^https?:$/.test(url.protocol)) throw new ToolError("Not read: only http and https addresses are.");
+  if (url.username || url.password) throw new ToolError("Not read: the address holds a login.");
+  // The URL parser has already turned forms such as 0x7f.1 into the usual one.
+  const name = url.hostname.replace(/\.+$/, "");
+  const port = url.port || (url.protocol === "https:" ? "443" : "80");
+  const isAllowed = guard.allowedHosts.some((host) => host === name || host === `${name}:${port}`);
+
+  const literal = name.replace(/^\[|\]$/g, "");
+  if (ipaddr.isValid(literal)) {
+    if (!isAllowed && !isPublic(literal)) throw new ToolError(NOT_PUBLIC);
+    return [{ address: literal, family: literal.includes(":") ? 6 : 4 }];
+  }
+  if (!isAllowed && LOCAL_NAME.test(name)) throw new ToolError(NOT_PUBLIC);
+
+  // A proxy resolves the name itself, and may know one that this host does not.
+  const found = await guard.resolve(url.hostname).catch((): LookupAddress[] => []);
+  if (found.length === 0 && !isProxied) throw new ToolError("Not read: the site's name was not found.");
+  const doubtful = isAllowed
+    ? []
+    : found.map(({ address }) => address).filter((address) => !isPublic(address));
+  if (!doubtful.every(isFake)) throw new ToolError(NOT_PUBLIC);
+  if (doubtful.length > 0 && !isProxied)
+    throw new ToolError("Not read: a proxy answers this host's look-ups. The operator must set HTTPS_PROXY.");
+  return found;
+}
