@@ -9,7 +9,9 @@ const GROWN: Record<string, string> = { gb2312: "gb18030", gbk: "gb18030", "iso-
 export function decodeDeclared(bytes: Buffer, declared = ""): string | undefined {
   const name = declared.toLowerCase();
   const hasMark = /^(?:fffe|feff|efbbbf)/.test(bytes.toString("hex", 0, 3));
-  if (hasMark || isUtf8(bytes) || /^utf-?8$/.test(name) || !iconv.encodingExists(name))
+  // A few characters of GBK can be valid UTF-8 by chance, but Chinese in UTF-8 takes three bytes.
+  const isByChance = /^(?:gb|big5)/.test(name) && !bytes.some((byte) => byte >= 0xe0);
+  if (hasMark || (isUtf8(bytes) && !isByChance) || /^utf-?8$/.test(name) || !iconv.encodingExists(name))
     return decodeText(bytes);
   return iconv.decode(bytes, GROWN[name] ?? name).replace(/\r\n?/g, "\n");
 }
