@@ -103,7 +103,7 @@ async function answer(work: Work): Promise<Result> {
     ending: endingOf(outcome),
     text: outcome.kind === "aborted" ? outcome.text : text,
     notices: [...new Set(notices)],
-    async afterwards(tidying: AbortSignal): Promise<void> {
+    async afterwards(tidying, offTheClock): Promise<void> {
       if (unsummarizedStart >= windowStart && !mayBeFull() && endingOf(outcome) !== "context_full") return;
       const loaded = await memory.outline(window.conversation);
       const trimmed = await memory.makeRoom(
@@ -111,7 +111,7 @@ async function answer(work: Work): Promise<Result> {
         preambleTokens,
         (memory.capacity * HEADROOM) / loaded.correction,
       );
-      const call = { payer: payerOf(journal.turn), modelId: channel.model, signal: tidying };
+      const call = { payer: payerOf(journal.turn), modelId: channel.model, signal: tidying, offTheClock };
       await summarize(bot, trimmed, call, config.MAX_OUTPUT_TOKENS);
     },
   };

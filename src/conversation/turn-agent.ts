@@ -3,7 +3,7 @@ import { type Agent, type ModelTurn, runAgent, type ToolTurn } from "../agent/lo
 import { type Failure, type Outcome, outcomeOf } from "../agent/outcome.js";
 import type { ModelCall, ToolResult } from "../agent/step.js";
 import type { Tool } from "../agent/tool.js";
-import { abortable } from "../base/flow/async.js";
+import { abortable, type OffTheClock } from "../base/flow/async.js";
 import { SECOND } from "../base/time/clock.js";
 import type { Payer } from "../budget/budget.js";
 import { renderContext } from "../memory/context.js";
@@ -24,6 +24,8 @@ export interface Round {
   /** When the earlier turns called the model, if this round shares the start of its prompt with them. */
   earlierCalls?: readonly number[];
   onDraft?(text: string): void;
+  /** Told how long each call has queued for the model, which the round's own time leaves out. */
+  onQueued?(ms: number): void;
 }
 
 const MAX_SEARCHES_PER_CALL = 3;
@@ -76,10 +78,14 @@ export function runRound(work: Work, round: Round): Promise<Outcome> {
 
 async function callModel(
   { bot, journal, channel }: Work,
-  { prompt, earlierCalls = [] }: Round,
+  { prompt, earlierCalls = [], onQueued }: Round,
   turn: ModelTurn,
 ): Promise<ModelCall | Failure> {
-  const { steps, guard, signal, offTheClock, onDraft } = turn;
+  const { steps, guard, signal, onDraft } = turn;
+  const offTheClock: OffTheClock = (wait) => {
+    const since = bot.now();
+    return turn.offTheClock(wait).finally(() => onQueued?.(bot.now() - since));
+  };
   const payer = payerOf(journal.turn);
   // A turn that has been paid for in part is not turned away.
   const patienceMs = journal.turn.steps.length === 0 ? bot.config.TURN_TIMEOUT_SECONDS * SECOND : undefined;

@@ -29,7 +29,7 @@ function instructions(tokens: number): string {
 export async function summarize(
   { store, memory, models, log }: { store: Store; memory: Memory; models: ModelGateway; log: Logger },
   { conversation, record }: Window,
-  call: Pick<GatewayCall, "payer" | "modelId" | "signal">,
+  call: Pick<GatewayCall, "payer" | "modelId" | "signal" | "offTheClock">,
   maxOutputTokens: number,
 ): Promise<void> {
   const { unsummarizedStart, windowStart, summary: earlier } = record;

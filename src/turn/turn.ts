@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Failure, Outcome, Shortfall } from "../agent/outcome.js";
 import type { Step } from "../agent/step.js";
+import type { OffTheClock } from "../base/flow/async.js";
 import { LOCALES } from "../base/locale/catalogue.js";
 import { memberSchema, placeSchema } from "../base/place.js";
 import type { TaskState } from "./task-state.js";
@@ -103,5 +104,5 @@ export interface Result {
   text: string;
   notices: string[];
   /** Upkeep that runs once the answer is out, beside the conversation's next turn. */
-  afterwards?(signal: AbortSignal): Promise<void>;
+  afterwards?(signal: AbortSignal, offTheClock: OffTheClock): Promise<void>;
 }

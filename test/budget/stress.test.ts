@@ -105,3 +105,30 @@ it("starts a turn's clock at its slot, and refuses who waits too long in their l
   await Promise.all(places.map((place) => bot.settled(place)));
   expect(places.flatMap((place) => bot.texts(place))).toEqual(["OK", "OK", ENDINGS["zh-CN"].overloaded]);
 });
+
+it("lets a summary queue for longer than its two minutes", async () => {
+  const bot = await startBot({ settings: { MODEL_CONCURRENCY: "1", CONTEXT_TOKENS: "8000" } });
+  const [answer, slow] = [gate(), gate()];
+  bot.model.respondWith("OK");
+  await bot.ask("长".repeat(2000));
+  bot.model.script({ text: "答".repeat(5000), hold: answer }, { text: "Slow.", hold: slow });
+  const spend = vi.spyOn(bot.budget, "spend");
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const untilCalls = async (count: number) => {
+    while (spend.mock.calls.length < count) await vi.advanceTimersByTimeAsync(1);
+  };
+
+  await bot.say("Fill the window");
+  await untilCalls(1);
+  await bot.say("Take the slot", { member: BOB, place: channel("other") });
+  await untilCalls(2);
+  answer.open();
+  await untilCalls(3);
+  await vi.advanceTimersByTimeAsync(3 * MINUTE);
+  vi.useRealTimers();
+  slow.open();
+  await expect
+    .poll(() => bot.logs)
+    .toContainEqual(expect.objectContaining({ msg: "summary", outcome: "end" }));
+});

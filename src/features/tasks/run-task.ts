@@ -42,8 +42,10 @@ async function runTask(work: Work): Promise<Result> {
   const checklist = new LiveMessage(bot.outbox, journal, CHECKLIST);
   try {
     while (state.phase !== "finished") {
-      const startedAt = bot.now();
-      const outcome = await playRound(work, state, context);
+      let startedAt = bot.now();
+      const outcome = await playRound(work, state, context, (queuedMs) => {
+        startedAt += queuedMs;
+      });
       if (outcome.kind === "aborted") return resultOf(journal.turn, unchecked(state), "stopped");
       // Only an item can fail and leave the task with a way forward.
       const endsTask =
@@ -78,7 +80,12 @@ async function showChecklist(
   }
 }
 
-async function playRound(work: Work, state: TaskState, context: readonly Message[]): Promise<Outcome> {
+async function playRound(
+  work: Work,
+  state: TaskState,
+  context: readonly Message[],
+  onQueued: (ms: number) => void,
+): Promise<Outcome> {
   const { bot, journal } = work;
   const { request, steps } = journal.turn;
   const offered = preambleOf(work);
@@ -102,6 +109,7 @@ async function playRound(work: Work, state: TaskState, context: readonly Message
     tools: mayUseTools ? offered.tools : [],
     limits,
     firstStep: state.roundStart,
+    onQueued,
   });
 }
 

@@ -1,6 +1,7 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { HOUR } from "../../../src/base/time/clock.js";
 import { ModelError } from "../../../src/models/model.js";
-import { restart, startBot, type TestBot } from "../../support/bot.js";
+import { BOB, channel, restart, startBot, type TestBot } from "../../support/bot.js";
 import { type Cue, gate, type Line } from "../../support/scripted-model.js";
 
 const GOAL =
@@ -38,6 +39,22 @@ const phasesOf = (bot: TestBot) =>
   bot.model.requests.map(({ asked }) => /phase="(\w+)"/.exec(asked)?.[1]).join(" ");
 
 describe("a task", () => {
+  it("loses none of its time while it queues for the model", async () => {
+    let now = Date.now();
+    const bot = await startBot({ settings: { MODEL_CONCURRENCY: "1" }, now: () => now });
+    const hold = gate();
+    bot.model.script({ text: "Slow.", hold }, ...SALES, "Yes.", verdict("met"));
+    const spend = vi.spyOn(bot.budget, "spend");
+    await bot.say("hello", { member: BOB, place: channel("other") });
+    await expect.poll(() => bot.model.requests.length).toBe(1);
+    await bot.command("task", { goal: "Find it out" });
+    await expect.poll(() => spend.mock.calls.length).toBe(2);
+    now += HOUR;
+    hold.open();
+    await bot.settled();
+    expect(phasesOf(bot)).toMatch(/plan (execute ){4}\w+ check$/);
+  });
+
   it("plans, calculates, checks, updates one checklist, and joins the memory", async () => {
     const result = "第二季度共 427 万元，比第一季度的 328 万元增长 30.18%，超过了 10%。";
     const bot = await runTask([...SALES, result, verdict("met")], {}, GOAL);
