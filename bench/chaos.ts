@@ -5,13 +5,19 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import Libsql from "libsql";
 import { ENDINGS } from "../src/conversation/ending-texts.js";
-import { costOf, type Price, priceOf } from "../src/models/prices.js";
 import { startAnthropicServer } from "../test/support/anthropic-server.js";
 import { type Message, startDiscordServer } from "../test/support/discord/server.js";
 import type { RecordedRequest, Reply, RequestView } from "../test/support/model-server/types.js";
 import { launch, type Program, READY } from "../test/support/program.js";
+import {
+  type Abandoned,
+  abandonedIn,
+  dollarsCharged,
+  dollarsSent,
+  query as queryIn,
+  sum,
+} from "./accounts.js";
 
 const SERVERS = 4;
 const CHANNELS = 20;
@@ -79,11 +85,15 @@ function marksOf({ tag, kind }: Question): string[] {
   return Array.from({ length: kind === "long" ? LONG_PARTS : 1 }, (_, part) => `END-${tag}-${part}.`);
 }
 
-function respond({ lastUserText, toolResults }: RequestView): Reply {
-  const question = questions.get(/Please answer (q\d+)/.exec(lastUserText)?.[1] ?? "");
+function questionOf({ lastUserText, tools }: RequestView): Question | undefined {
+  return tools.length > 0 ? questions.get(/Please answer (q\d+)/.exec(lastUserText)?.[1] ?? "") : undefined;
+}
+
+function respond(request: RequestView): Reply {
+  const question = questionOf(request);
   if (!question) return { text: "A summary." };
   const { tag, kind } = question;
-  const [result] = toolResults;
+  const [result] = request.toolResults;
   if (kind === "tools" && result?.name !== "get_current_datetime") {
     const call = result
       ? { name: "get_current_datetime" }
@@ -123,25 +133,29 @@ function start(): Program {
   return bot;
 }
 
-function query(text: string): unknown[] {
-  const database = new Libsql(join(cwd, "data", "liaobot.db"));
-  try {
-    return database.prepare(text).raw().all().flat();
-  } finally {
-    database.close();
-  }
-}
-
-const sum = (numbers: readonly unknown[]): number =>
-  numbers.reduce<number>((all, one) => all + Number(one), 0);
+const query = (text: string): unknown[] => queryIn(cwd, text);
 
 /** Reservations that a kill has left behind, by id. The next start charges each in full. */
-const cutOff = new Map<string, number>();
-function noteCutOff(): void {
-  for (const row of query("select id || ' ' || amount from reservations")) {
-    const [id = "", amount] = String(row).split(" ");
-    cutOff.set(id, Number(amount));
-  }
+const cutOff = new Map<string, Abandoned & { killedAt: number; goneAt: number }>();
+function noteCutOff(killedAt: number): void {
+  for (const one of abandonedIn(query))
+    if (!cutOff.has(one.id)) cutOff.set(one.id, { ...one, killedAt, goneAt: Date.now() });
+}
+
+/** What the stand-in saw of each call that was cut off. A summary's request names no question. */
+function fatesOfCutOff() {
+  const unclaimed = new Set(received);
+  return [...cutOff.values()].map(({ turn, reservedAt, killedAt, goneAt }) => {
+    const inTime = [...unclaimed].filter(
+      ({ arrivedAt }) => arrivedAt >= reservedAt && arrivedAt < goneAt + 100,
+    );
+    const request =
+      inTime.find((one) => `discord:${questionOf(one)?.message.id}` === turn) ??
+      inTime.find((one) => !questionOf(one));
+    if (request) unclaimed.delete(request);
+    const fate = request ? (request.aborted ? "broken off" : "finished") : "unsent";
+    return { fate, ageMs: killedAt - reservedAt };
+  });
 }
 
 function tally(): Record<string, string[]> {
@@ -189,9 +203,10 @@ async function main(): Promise<boolean> {
       await sleep(fate() * LONGEST_LIFE_MS);
       clearInterval(load);
     }
+    const killedAt = Date.now();
     if ((await program.kill("SIGKILL")) !== null)
       throw new Error(`It ended by itself:\n${program.output.stderr}`);
-    noteCutOff();
+    noteCutOff(killedAt);
     recoveries += program
       .logs()
       .filter(({ msg, status }) => msg === "recovering a turn" && status !== "queued").length;
@@ -212,15 +227,18 @@ async function main(): Promise<boolean> {
   faults["database faults"] = query("pragma integrity_check")
     .map(String)
     .filter((line) => line !== "ok");
-  const charged = sum(query("select amount from spending where scope = 'total'"));
-  const sent = sum(received.map(({ usage, model }) => costOf(usage, priceOf(model, {}) as Price)));
-  const forCutOff = sum([...cutOff.values()]);
+  const charged = dollarsCharged(query);
+  const sent = dollarsSent(received);
+  const forCutOff = sum([...cutOff.values()].map(({ amount }) => amount));
+  const fates = fatesOfCutOff();
+  const agesOf = (wanted: string): number[] =>
+    fates.filter(({ fate }) => fate === wanted).map(({ ageMs }) => ageMs);
   faults["reservations left"] = query("select id from reservations").map(String);
   faults["budget faults"] = [
     ...(charged < sent - 1e-6 ? ["less was charged than sent"] : []),
     ...(charged - forCutOff > sent + 1e-6 ? ["more was charged than was sent or cut off"] : []),
   ];
-  const row = (name: string, value: unknown): void => console.log(`${name.padEnd(34)}${value}`);
+  const row = (name: string, value: unknown): void => console.log(`${name.padEnd(38)}${value}`);
   row("seed", seed);
   row("kills", kills);
   row("seconds", Math.round((Date.now() - began) / 1000));
@@ -229,8 +247,11 @@ async function main(): Promise<boolean> {
   row("turns resumed", recoveries);
   row("429 responses", discord.requests.filter(({ status }) => status === 429).length);
   row("model calls received", received.length);
-  row("  of them broken off", received.filter(({ aborted }) => aborted).length);
   row("calls charged at their worst case", cutOff.size);
+  row("  broken off", agesOf("broken off").length);
+  row("  finished, but not yet settled", agesOf("finished").length);
+  row("  reserved, but not yet sent", agesOf("unsent").length);
+  row("    the oldest, ms before the kill", Math.max(0, ...agesOf("unsent")));
   row("dollars charged", charged.toFixed(2));
   row("  of them for those calls", forCutOff.toFixed(2));
   row("dollars really sent", sent.toFixed(2));

@@ -8,6 +8,7 @@ process.on("SIGUSR2", () => {
     rssMb: rss / 2 ** 20,
     peakMb: process.resourceUsage().maxRSS / 2 ** 10,
     heapMb: process.memoryUsage().heapUsed / 2 ** 20,
+    block: globalThis.takeLongestBlock?.(),
   };
   process.stderr.write(`probe ${JSON.stringify(sample)}\n`);
 });
