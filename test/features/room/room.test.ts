@@ -133,6 +133,15 @@ describe("the room", () => {
     });
   });
 
+  it("follows edits, and shows a preview without its addresses", async () => {
+    const bot = await start();
+    const said = await remark(bot, "看 https://x.org/old");
+    const quotes = [{ author: "(link preview)", text: "标题 https://y.org", files: [], isPreview: true }];
+    await bot.host.edited({ ...said, text: "看 https://x.org/new", quotes, editedAt: Date.now() });
+    await bot.ask("这个怎么样？");
+    expect(bot.model.last.asked).toContain("看 https://x.org/new\n> (link preview): 标题 [link]");
+  });
+
   it("answers without a remark that the provider's filter refuses, and does not send it again", async () => {
     const bot = await start();
     bot.model.respondWith(({ allText }) =>
