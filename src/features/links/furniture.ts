@@ -4,6 +4,8 @@ import { Parser } from "htmlparser2";
 type Attributes = Record<string, string>;
 
 const CHUNK = 16_384;
+/** This runs in the bot's own process. What comes later in a page stays as it is. */
+const MAX_BYTES = 2 * 2 ** 20;
 /** The parser slows with the square of the depth. */
 const MAX_DEPTH = 1000;
 const TAGS = /^(?:header|footer|aside|dialog)$/;
@@ -41,7 +43,7 @@ export async function withoutFurniture(page: Buffer, signal: AbortSignal): Promi
       cuts.push({ start: element.start, end: page.indexOf(">", parser.endIndex) + 1 || page.length });
     },
   });
-  for (let at = 0; at < page.length && open.length < MAX_DEPTH; at += CHUNK) {
+  for (let at = 0; at < Math.min(page.length, MAX_BYTES) && open.length < MAX_DEPTH; at += CHUNK) {
     parser.write(page.toString("latin1", at, at + CHUNK));
     await nextTick(undefined, { signal });
   }

@@ -48,13 +48,13 @@ export class LinkReader {
       throw new ToolError(
         `Not read: a member gets ${READS_PER_MINUTE} reads a minute. They can ask again soon.`,
       );
-    const url = await findWritten(this.services, turnId, wanted);
-    if (!url)
-      throw new ToolError(
-        "Not read: no member wrote exactly this address here. Copy it from their message, or ask them to send it.",
-      );
 
     const fetchAndExtract = async (inTime: AbortSignal): Promise<[URL, Extraction]> => {
+      const url = await findWritten(this.services, turnId, wanted, inTime);
+      if (!url)
+        throw new ToolError(
+          "Not read: no member wrote exactly this address here. Copy it from their message, or ask them to send it.",
+        );
       const page = await withDeadline(DOWNLOAD_MS, inTime, (soon) => download(url, this.#route, soon));
       return [page.url, await abortable(extract(page, sender, inTime), inTime)];
     };

@@ -24,6 +24,7 @@ export async function findWritten(
   { store, memory }: Pick<Services, "store" | "memory">,
   turnId: string,
   wanted: string,
+  signal: AbortSignal,
 ): Promise<URL | undefined> {
   const running = await store.turns.get(turnId);
   if (!running) return undefined;
@@ -42,6 +43,7 @@ export async function findWritten(
       if (written) return written;
       inQuote ??= findIn(quoted);
       await giveWay();
+      signal.throwIfAborted();
     }
   }
   return inQuote;
