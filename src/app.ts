@@ -48,7 +48,15 @@ export async function runApp(options: AppOptions): Promise<void> {
     }
     if (stop.aborted) return;
 
-    const services = createServices(FEATURES, { config, store, models, log, now: Date.now, fraction });
+    const services = createServices(FEATURES, {
+      config,
+      store,
+      models,
+      resources,
+      log,
+      now: Date.now,
+      fraction,
+    });
     const supervisors = platforms.map((platform) => {
       const toolsFor = toolbox(FEATURES, resources, { ...services, platform, network });
       return new Supervisor(services, {
@@ -67,6 +75,7 @@ export async function runApp(options: AppOptions): Promise<void> {
 
     const work = [
       ...supervisors.map((supervisor) => supervisor.run(ending.signal)),
+      ...FEATURES.map((feature) => feature.watch?.(services, supervisors, ending.signal)),
       keepTidyUntil(services, FEATURES, ending.signal),
     ];
     closers.push(() => Promise.allSettled(work));
@@ -90,12 +99,13 @@ async function fractionOfShards(platforms: readonly Platform[], config: Config):
 
 export interface ServiceParts extends Pick<Services, "config" | "store" | "log" | "now"> {
   models: Models;
+  resources?: readonly Resource[];
   /** This process's part of all shards, and so of the provider's limits. */
   fraction: number;
 }
 
 export function createServices(features: readonly Feature[], parts: ServiceParts): Services {
-  const { config, store, models, log, now, fraction } = parts;
+  const { config, store, models, resources = [], log, now, fraction } = parts;
   const ourPartOf = (limit: number): number => Math.max(1, Math.floor(limit * fraction));
   const modelLimiter = new Limiter({
     concurrency: ourPartOf(config.MODEL_CONCURRENCY),
@@ -117,6 +127,7 @@ export function createServices(features: readonly Feature[], parts: ServiceParts
     log,
     now,
     kindOf,
+    censor: (text) => resources.reduce((rest, resource) => resource.censor?.(rest) ?? rest, text),
     access: new Access(config, log),
     commands: features.flatMap(({ commands }) => commands ?? []),
     async forget(member, tables): Promise<void> {

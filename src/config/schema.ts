@@ -109,6 +109,7 @@ export const configSchema = z.object({
   BLOCKED_ROLES: ids.prefault(""),
   ALLOWED_USERS: ids.prefault(""),
   BLOCKED_USERS: ids.prefault(""),
+  BLOCKED_WORDS_FILE: text.optional(),
 
   KNOWLEDGE_DIR: text.prefault("./knowledge"),
   MCP_CONFIG: text.prefault("./mcp.json"),

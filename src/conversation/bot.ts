@@ -12,7 +12,7 @@ import type { Config } from "../config/schema.js";
 import type { Outbox } from "../delivery/outbox.js";
 import type { ContextBlock } from "../memory/context.js";
 import type { Memory, Window } from "../memory/memory.js";
-import type { CommandSpec, Platform } from "../platforms/platform.js";
+import type { CommandSpec, Outgoing, Platform } from "../platforms/platform.js";
 import type { Store, Tables } from "../store/store.js";
 import type { Scene } from "../turn/scene.js";
 import type { KindRules, Turn } from "../turn/turn.js";
@@ -21,10 +21,12 @@ import type { Approvals } from "./approvals.js";
 import type { Intake } from "./intake.js";
 import type { TurnQueue } from "./queue.js";
 
-/** For logs and metrics. */
+/** For logs, metrics and alerts. */
 export type Activity = EventEmitter<{
   step: [turn: Turn, index: number, step: Step];
   turn: [turn: Turn, ms: number];
+  /** A send or an edit, with its error if it failed. */
+  write: [place: Place, message: Outgoing, error?: unknown];
 }>;
 
 /** What all platforms share. */
@@ -40,6 +42,8 @@ export interface Services {
   readonly log: Logger;
   readonly now: Clock;
   readonly commands: readonly CommandSpec[];
+  /** The text with what may not be posted hidden. */
+  censor(text: string): string;
   kindOf(turn: Turn): KindRules;
   /** Deletes what every feature keeps of a member. */
   forget(member: string, tables: Tables): Promise<void>;

@@ -29,7 +29,7 @@ export interface Feature {
   scene?(bot: Bot, stage: Stage): Promise<Scene>;
   /** A part of a turn's reply is in the chat. After a crash, a part may come twice. */
   sent?(bot: Bot, turn: Turn, text: string): Promise<void>;
-  /** Called once, for tools that need something running behind them. Undefined if it is not set up. */
+  /** Called once, for what needs something running behind it. Undefined if it is not set up. */
   open?(surroundings: Surroundings): Promise<Resource | undefined>;
   /**
    * Gets every message of an allowed member, addressed or not, in its channel's order and before it can become
@@ -42,6 +42,8 @@ export interface Feature {
   deleted?(bot: Bot, place: Place, ids: readonly string[]): Promise<void> | void;
   /** Runs on each platform for as long as this process serves it. It must not reject. */
   background?(bot: Bot, signal: AbortSignal): Promise<void>;
+  /** Runs once for the whole process, also while no platform is served. It must not reject. */
+  watch?(services: Services, stations: readonly Station[], signal: AbortSignal): Promise<void>;
   /** Deletes what the feature keeps of a member, within the transaction of `/forget`. */
   forget?: Services["forget"];
   /** Moves what the feature keeps of a group to its new id, within the transaction that moves the rest. */
@@ -50,6 +52,12 @@ export interface Feature {
   checks?(config: Config, variables: Variables): Check[];
   /** Clears out what has expired, once an hour. */
   tidy?(services: Services): Promise<void>;
+}
+
+/** A platform, and what this process is doing about it. */
+export interface Station {
+  readonly platform: Platform;
+  status(): { role: "starting" | "standby" | "serving"; connected: boolean };
 }
 
 export type ToolParts = Services & { platform: Platform; network: Pick<Network, "fetch"> };
@@ -66,6 +74,8 @@ export interface Surroundings {
 
 export interface Resource {
   /** Asked on every turn, so they may change. */
-  tools(): readonly Tool[];
+  tools?(): readonly Tool[];
+  /** Hides what may not be posted, and adds no length. A request that it would change is refused. */
+  censor?(text: string): string;
   close(): Promise<unknown>;
 }

@@ -14,13 +14,14 @@ export interface Arrival {
 
 /** Counts a request against its member's rate and stores it. A refused one is stored without text. */
 export async function record(bot: Bot, turn: Turn, { refusal, isBacklog }: Arrival = {}): Promise<Admission> {
-  const { place, member } = turn.request;
+  const { place, member, text } = turn.request;
   const key = memberKey(place, member);
   const rate =
     isBacklog || bot.access.isOperator(place, member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
+  const hasBlockedWords = bot.censor(text) !== text;
   const insert = async ({ turns }: Tables): Promise<Admission> => {
     const tooFast = rate < Infinity && (await turns.countAccepted(key, bot.now() - MINUTE)) >= rate;
-    const ending = refusal ?? (tooFast ? "rate_limited" : undefined);
+    const ending = refusal ?? (tooFast ? "rate_limited" : hasBlockedWords ? "blocked_words" : undefined);
     const isNew =
       ending || bot.kindOf(turn).keeps === "nothing"
         ? await turns.insert({ ...turn, status: ending ? "dropped" : "delivered", ending }, undefined)

@@ -46,6 +46,7 @@ export function explainEnding(
     case "rate_limited":
     case "queue_full":
     case "withheld":
+    case "blocked_words":
       return CHAT[locale].refused[ending];
     default:
       return ENDINGS[locale][ending];

@@ -63,7 +63,10 @@ function createBot(services: Services, { platform, share, features, toolsFor }: 
     ...platform.limits,
     requestsPerSecond: platform.limits.requestsPerSecond * fractionOf(share),
   };
-  const outbox = new Outbox(platform, new Pace(limits, () => queue.running, now), log, now);
+  const outbox = new Outbox(platform, new Pace(limits, () => queue.running, now), log, now, {
+    censor: services.censor,
+    onWrite: (...write): void => void services.activity.emit("write", ...write),
+  });
   const bot: Bot = {
     ...services,
     platform,

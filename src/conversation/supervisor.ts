@@ -2,8 +2,10 @@ import { messageOf, SetupError } from "../base/errors.js";
 import { abortable, backoffMs, firstAborted, pause } from "../base/flow/async.js";
 import type { Share } from "../base/place.js";
 import { MINUTE, SECOND } from "../base/time/clock.js";
+import type { Platform } from "../platforms/platform.js";
 import type { Lease } from "../store/database.js";
 import type { Services } from "./bot.js";
+import type { Station } from "./feature.js";
 import { type Assignment, type Shift, serve } from "./serve.js";
 
 export interface Status {
@@ -26,7 +28,7 @@ interface Duty extends Omit<Assignment, "share"> {
 }
 
 /** Serves a platform while this process holds the lease on its share, and stands by while it does not. */
-export class Supervisor {
+export class Supervisor implements Station {
   #role: Status["role"] = "starting";
   #shift: Shift | undefined;
   #hasServed = false;
@@ -36,6 +38,10 @@ export class Supervisor {
     private readonly services: Services,
     private readonly duty: Duty,
   ) {}
+
+  get platform(): Platform {
+    return this.duty.platform;
+  }
 
   status(): Status {
     const { platform } = this.duty;

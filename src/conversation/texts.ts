@@ -12,6 +12,8 @@ export const CHAT = catalogue({
         "⏳ You are writing faster than I may answer. I skipped this message, and will skip more until you have waited up to a minute.",
       queue_full:
         "⏳ Too many messages are waiting. I skipped this one, and will skip more until I have caught up.",
+      blocked_words:
+        "🚫 This has a word that is not allowed here, so I skipped it. Please put it another way.",
       withheld:
         "I can see that you wrote to me, but not what you wrote. Please mention me directly: the bot, not my role.",
       no_dms: "Direct messages are switched off. Please ask me in a server.",
@@ -40,6 +42,7 @@ export const CHAT = catalogue({
     refused: {
       rate_limited: "⏳ 消息发得太快了。这条已跳过，请等一分钟再发，期间的消息也会被跳过。",
       queue_full: "⏳ 排队的消息太多了。这条已跳过，请等我处理完再发。",
+      blocked_words: "🚫 这条消息含有屏蔽词，我没有处理。请换个说法。",
       withheld: "我知道你在叫我，但看不到消息内容。请直接 @ 我本人，而不是我的身份组。",
       no_dms: "私信功能已关闭，请到服务器里找我。",
       not_stored: "⚠️ 存储出现故障，你的消息没能保存。请稍后重发，并告知机器人的运营者。",
@@ -65,6 +68,7 @@ export const CHAT = catalogue({
     refused: {
       rate_limited: "⏳ 訊息傳得太快了。這則已略過，請等一分鐘再傳，這段期間的訊息也會被略過。",
       queue_full: "⏳ 排隊的訊息太多了。這則已略過，請等我處理完再傳。",
+      blocked_words: "🚫 這則訊息含有被封鎖的字詞，我沒有處理。請換個說法。",
       withheld: "我知道你在叫我，但看不到訊息內容。請直接 @ 我本人，而不是我的身分組。",
       no_dms: "私訊功能已關閉，請到伺服器裡找我。",
       not_stored: "⚠️ 儲存空間發生故障，你的訊息沒能存下來。請稍後再傳一次，並告知機器人的營運者。",

@@ -9,7 +9,7 @@ export function toolbox(
   parts: ToolParts,
 ): Bot["toolsFor"] {
   const fixed = features.flatMap((feature) => feature.tools?.(parts) ?? []);
-  const all = (): PlacedTool[] => [...fixed, ...resources.flatMap((resource) => resource.tools())];
+  const all = (): PlacedTool[] => [...fixed, ...resources.flatMap((resource) => resource.tools?.() ?? [])];
 
   const names = all().map(({ name }) => name);
   const twice = names.find((name, index) => names.indexOf(name) !== index);

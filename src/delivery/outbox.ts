@@ -18,11 +18,28 @@ export interface Envelope extends SendKey {
   replacing?: string | undefined;
 }
 
+interface Oversight {
+  censor(text: string): string;
+  onWrite(place: Place, message: Outgoing, error?: unknown): void;
+}
+
 const RETRY_FOR_MS = 15 * MINUTE;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
 
 export function faultOf(error: unknown): DeliveryFault | undefined {
   return error instanceof DeliveryError ? error.kind : undefined;
+}
+
+/** Passes all that a reader sees of a message through `censor`. */
+export function censored(message: Outgoing, censor: Oversight["censor"]): Outgoing {
+  const { text, file, ping, buttons } = message;
+  return {
+    ...message,
+    text: censor(text),
+    ...(file && { file: { ...file, content: censor(file.content) } }),
+    ...(ping && { ping: { ...ping, name: censor(ping.name) } }),
+    ...(buttons && { buttons: buttons.map((button) => ({ ...button, label: censor(button.label) })) }),
+  };
 }
 
 /** Everything that the bot sends goes through here, so that `pace` knows how much is left to spend. */
@@ -32,14 +49,15 @@ export class Outbox {
     readonly pace: Pace,
     readonly log: Logger,
     private readonly now: Clock,
+    private readonly oversight: Oversight,
   ) {}
 
   /** One attempt. Resolves to the message's id. */
   async put({ place, message, replacing, ...once }: Envelope): Promise<string> {
     if (replacing === undefined)
-      return this.pace.write(place, () => this.platform.send(place, message, once));
+      return this.#write(place, message, (shown) => this.platform.send(place, shown, once));
     try {
-      await this.pace.write(place, () => this.platform.edit(place, replacing, message));
+      await this.#write(place, message, (shown) => this.platform.edit(place, replacing, shown));
       return replacing;
     } catch (error) {
       if (faultOf(error) !== "message_gone") throw error;
@@ -81,5 +99,17 @@ export class Outbox {
     if (!this.pace.hasSpare(place)) return;
     this.pace.countRequest();
     this.platform.showTyping(place).catch((err: unknown) => this.log.debug({ err }, "could not show typing"));
+  }
+
+  async #write<T>(place: Place, message: Outgoing, request: (shown: Outgoing) => Promise<T>): Promise<T> {
+    const { censor, onWrite } = this.oversight;
+    try {
+      const result = await this.pace.write(place, () => request(censored(message, censor)));
+      onWrite(place, message);
+      return result;
+    } catch (error) {
+      onWrite(place, message, error);
+      throw error;
+    }
   }
 }

@@ -1,5 +1,6 @@
 import type { Feature } from "../conversation/feature.js";
 import { account } from "./account/feature.js";
+import { alerts } from "./alerts/feature.js";
 import { calculator } from "./calculator/feature.js";
 import { controls } from "./controls/feature.js";
 import { dates } from "./dates/feature.js";
@@ -16,6 +17,7 @@ import { settings } from "./settings/feature.js";
 import { tasks } from "./tasks/feature.js";
 import { translate } from "./translate/feature.js";
 import { weather } from "./weather/feature.js";
+import { wordFilter } from "./word-filter/feature.js";
 
 /** Commands are listed in this order. Any line can go, and the rest still works. */
 export const FEATURES: readonly Feature[] = [
@@ -36,4 +38,6 @@ export const FEATURES: readonly Feature[] = [
   knowledge,
   links,
   extensions,
+  wordFilter,
+  alerts,
 ];

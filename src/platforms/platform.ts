@@ -20,6 +20,8 @@ export interface Platform {
   showTyping(place: Place): Promise<void>;
   /** The direct chat with a member. Rejects with a DeliveryError. */
   directPlace(memberId: string): Promise<Place>;
+  /** A direct message that needs no `start`, for when the connection or the database is down. */
+  tell?(memberId: string, text: string): Promise<void>;
   /** Rejects for a reference that does not lead to the platform's own file store. */
   download(file: FileRef, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>>;
   /** A moment in time, as this platform shows it best. */
@@ -214,11 +216,14 @@ export type DeliveryFault =
 
 export class DeliveryError extends Error {
   override readonly name = "DeliveryError";
-  readonly kind: DeliveryFault;
 
-  constructor(kind: DeliveryFault, cause?: unknown) {
+  constructor(
+    readonly kind: DeliveryFault,
+    cause?: unknown,
+    /** The permission that the bot lacks, as the platform's settings name it. */
+    readonly lacking?: string,
+  ) {
     super(`The message was not delivered: ${kind}`, { cause });
-    this.kind = kind;
   }
 }
 

@@ -65,7 +65,7 @@ export interface KindRules {
 /** queued → running → answered → delivered. A turn that is refused, erased or undeliverable is dropped. */
 export type TurnStatus = "queued" | "running" | "answered" | "delivered" | "dropped";
 
-export type Refusal = "rate_limited" | "queue_full" | "withheld";
+export type Refusal = "rate_limited" | "queue_full" | "withheld" | "blocked_words";
 export type Abandonment = "stopped" | "expired" | "crashed";
 export type Ending =
   "answered" | Shortfall | Failure | Refusal | Abandonment | "denied" | "erased" | "undeliverable";

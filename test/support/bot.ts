@@ -5,7 +5,7 @@ import { createServices } from "../../src/app.js";
 import { createLogger } from "../../src/base/log.js";
 import type { Member, Place } from "../../src/base/place.js";
 import { loadConfig } from "../../src/config/load.js";
-import type { Feature } from "../../src/conversation/feature.js";
+import type { Feature, Resource } from "../../src/conversation/feature.js";
 import { serve } from "../../src/conversation/serve.js";
 import { toolbox } from "../../src/conversation/toolbox.js";
 import { FEATURES } from "../../src/features/list.js";
@@ -36,6 +36,7 @@ export interface BotOptions {
   /** As in `.env`. The member rate and the budgets are off unless given. */
   settings?: Record<string, string>;
   tools?: Tool[];
+  resources?: Resource[];
   features?: readonly Feature[];
   model?: ScriptedModel;
   /** Serves in place of the scripted model. */
@@ -79,6 +80,7 @@ export async function startBot(options: BotOptions = {}) {
     config,
     store: options.wrapStore?.(store) ?? store,
     models,
+    resources: options.resources,
     log,
     now,
     fraction: 1,

@@ -23,6 +23,6 @@ export function localeFromTag(tag: string): Locale {
 }
 
 /** The language of the operator's terminal. */
-export function shellLocale({ LC_ALL, LANG }: Readonly<Record<string, string>>): Locale {
+export function shellLocale({ LC_ALL, LANG }: Readonly<Record<string, string | undefined>>): Locale {
   return localeFromTag(LC_ALL ?? LANG ?? new Intl.DateTimeFormat().resolvedOptions().locale);
 }

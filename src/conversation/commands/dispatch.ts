@@ -3,6 +3,7 @@ import { Serial } from "../../base/flow/async.js";
 import { Throttle } from "../../base/flow/throttle.js";
 import { code } from "../../base/text/markdown.js";
 import { MINUTE } from "../../base/time/clock.js";
+import { censored } from "../../delivery/outbox.js";
 import { splitMarkdown } from "../../delivery/split.js";
 import type { CommandReply, Host, Invocation } from "../../platforms/platform.js";
 import type { Bot } from "../bot.js";
@@ -45,7 +46,9 @@ export function commandHost(
       const isOperator = bot.access.isOperator(invocation.place, invocation.member);
       const may = isOperator ? { manageMessages: true, manageServer: true } : invocation.may;
       const given = await answer({ ...invocation, ...preferences, may, isOperator }, isTooFast);
-      return { ...toReply(given, bot.platform.limits.messageLength), locale: preferences.locale };
+      const { messages, ...manner } = toReply(given, bot.platform.limits.messageLength);
+      const shown = messages.map((message) => censored(message, bot.censor));
+      return { ...manner, messages: shown, locale: preferences.locale };
     } catch (err) {
       bot.log.error({ command: named(invocation.command)?.name, err }, "a command failed");
       return { private: true, messages: [{ text: COMMANDS[preferences.locale].failed }] };

@@ -14,7 +14,7 @@ export const extensions: Feature = {
     const mcp = existsSync(configPath)
       ? await (await import("./mcp/connect.js")).connectMcp({ configPath, operatorIds, fetch, env, log })
       : undefined;
-    return { tools: () => [...own, ...(mcp?.tools() ?? [])], close: async () => mcp?.close() };
+    return { tools: () => [...own, ...(mcp?.tools?.() ?? [])], close: async () => mcp?.close() };
   },
   checks: (config, env) => [
     mcpCheck(config, env),

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { type APIChannel, type APIMessage, RESTJSONErrorCodes as Code, Routes } from "discord.js";
+import { type APIChannel, type APIMessage, RESTJSONErrorCodes as Code, REST, Routes } from "discord.js";
 import type { Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { DeliveryError, type DeliveryFault, type Outgoing, type SendKey } from "../platform.js";
-import { codeOf, isRefusal } from "./api.js";
+import { type Access, Api, codeOf, isRefusal, restOptions } from "./api.js";
 import { readSince } from "./history.js";
 import { DRAFT_MARK, type Payload, toPayload } from "./outgoing.js";
 import { directChat, lackingIn } from "./places.js";
@@ -63,8 +63,9 @@ function explain(session: Session, place: Place, message: Outgoing, error: unkno
     : code === Code.MissingAccess
       ? "ViewChannel"
       : "SendMessages";
-  warnOfPermissions(session, place, barring.length > 0 ? barring : [likely]);
-  return new DeliveryError(fileOnly ? "blocked" : "unreachable", error);
+  const lacking = barring.length > 0 ? barring : [likely];
+  warnOfPermissions(session, place, lacking);
+  return new DeliveryError(fileOnly ? "blocked" : "unreachable", error, permissionNames(lacking));
 }
 
 /** What an earlier attempt left in the channel, when its nonce may have been forgotten. */
@@ -176,12 +177,25 @@ export async function edit(session: Session, place: Place, id: string, message: 
   }
 }
 
-export async function openDirectChat({ api }: Session, memberId: string): Promise<Place> {
+export async function openDirectChat({ api }: Pick<Session, "api">, memberId: string): Promise<Place> {
   try {
     return directChat(
       (await api.post<APIChannel>(Routes.userChannels(), { body: { recipient_id: memberId } })).id,
     );
   } catch (error) {
     throw new DeliveryError(faultOf(error) === "unavailable" ? "unavailable" : "unreachable", error);
+  }
+}
+
+export async function tell(access: Access, memberId: string, text: string): Promise<void> {
+  const rest = new REST({ ...restOptions(access), hashSweepInterval: 0, handlerSweepInterval: 0 });
+  const api = new Api(rest.setToken(access.token));
+  try {
+    const { channel } = await openDirectChat({ api }, memberId);
+    await api.post(Routes.channelMessages(channel), toPayload({ text }));
+  } catch (error) {
+    throw error instanceof DeliveryError ? error : new DeliveryError(faultOf(error), error);
+  } finally {
+    api.close();
   }
 }

@@ -19,7 +19,7 @@ import { listenForMessages } from "./inbox.js";
 import { handleInteraction } from "./interactions.js";
 import { fetchMembership, fetchParents } from "./look-up.js";
 import { Nicknames } from "./nicknames.js";
-import { edit, openDirectChat, send } from "./outbox.js";
+import { edit, openDirectChat, send, tell } from "./outbox.js";
 import { MESSAGE_LENGTH } from "./outgoing.js";
 import { forumOf, mayScrollBack, PLATFORM } from "./places.js";
 import type { Session } from "./session.js";
@@ -192,6 +192,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
       }
     },
     directPlace: async (memberId) => openDirectChat(session(), memberId),
+    tell: (memberId, text) => tell(options, memberId, text),
     download: (file, signal) => download(options, file.ref, signal),
     formatTime: (epochMs: number): string => {
       const seconds = Math.floor(epochMs / SECOND);

@@ -15,6 +15,7 @@ const MOST_WAITING = 100;
 
 const CLOSED =
   /chat not found|thread not found|topic_(closed|deleted)|peer_id_invalid|upgraded|chat_(write|restricted)|no rights|administrator rights|rights to send text/i;
+const NO_RIGHTS = /not enough rights|have no rights|chat_(write|send_\w+)_forbidden/i;
 const GONE = /to edit not found|can't be edited|message_id_invalid/i;
 
 function faultOf(error: unknown): DeliveryFault {
@@ -22,6 +23,11 @@ function faultOf(error: unknown): DeliveryFault {
   if (status === 403 || (status === 400 && CLOSED.test(messageOf(error)))) return "unreachable";
   if (status === 400 && GONE.test(messageOf(error))) return "message_gone";
   return status === 400 || status === 413 ? "blocked" : "unavailable";
+}
+
+function lackingFor(error: unknown): string | undefined {
+  if (!NO_RIGHTS.test(messageOf(error))) return undefined;
+  return /document|docs/i.test(messageOf(error)) ? "Send Files" : "Send Messages";
 }
 
 function remember<Value>(memory: Map<string, Value>, key: string, value: Value): void {
@@ -90,7 +96,7 @@ export class Outbox {
     try {
       return await this.#chats.run(String(chat_id), write);
     } catch (error) {
-      throw new DeliveryError(faultOf(error), error);
+      throw new DeliveryError(faultOf(error), error, lackingFor(error));
     } finally {
       const left = (this.#waiting.get(chat_id) ?? 1) - 1;
       if (left > 0) this.#waiting.set(chat_id, left);

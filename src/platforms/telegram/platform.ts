@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { backoffMs, retrying } from "../../base/flow/async.js";
+import { backoffMs, retrying, withDeadline } from "../../base/flow/async.js";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
@@ -118,6 +118,12 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     directPlace: async (memberId: string): Promise<Place> => {
       if (!isPerson(memberId)) throw new DeliveryError("unreachable");
       return placeAt(memberId);
+    },
+    async tell(memberId: string, text: string): Promise<void> {
+      if (!isPerson(memberId)) throw new DeliveryError("unreachable");
+      await withDeadline(MINUTE, undefined, (signal) =>
+        new Outbox(openApi(options, signal), 0, signal, log).send(placeAt(memberId), { text }, "alert"),
+      );
     },
     download: (file, signal) => download(options, file.ref, signal),
     formatTime: spellTime,

@@ -1,0 +1,167 @@
+import type { Step } from "../../agent/step.js";
+import { waitAtMost } from "../../base/flow/async.js";
+import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { conversationKey, type Place, serverKey } from "../../base/place.js";
+import { formatDollars } from "../../base/text/figures.js";
+import { code } from "../../base/text/markdown.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
+import type { Services } from "../../conversation/bot.js";
+import type { Station } from "../../conversation/feature.js";
+import { DeliveryError, type Outgoing } from "../../platforms/platform.js";
+import type { Turn } from "../../turn/turn.js";
+import type { Board } from "./board.js";
+import { ALERTS } from "./texts.js";
+
+type Words = (texts: (typeof ALERTS)["en"]) => string;
+
+const LOW_BUDGET = 0.8;
+/** Shorter outages mend themselves, and lose nothing. */
+const PLATFORM_GRACE_MS = MINUTE;
+const DATABASE_GRACE_MS = 15 * SECOND;
+const PROBE_MS = 3 * SECOND;
+
+/** Tells from the bot's activity, and from a look now and then, what is wrong. */
+export class Lookout {
+  readonly #downSince = new Map<string, number>();
+  readonly #answeredAt = new Map<string, number>();
+  #lookedAt = 0;
+  #today = "";
+
+  constructor(
+    private readonly services: Services,
+    private readonly stations: readonly Station[],
+    private readonly board: Board,
+  ) {
+    services.activity.on("step", (_turn, _index, step) => this.#onStep(step));
+    services.activity.on("turn", (turn) => this.#onTurn(turn));
+    services.activity.on("write", (...write) => this.#onWrite(...write));
+  }
+
+  /** Resolves to whether the store answers. */
+  async look(today: string): Promise<boolean> {
+    const { store, config } = this.services;
+    if (this.#today !== today) this.board.wipe();
+    this.#today = today;
+    this.#lookAtModels();
+    for (const station of this.stations) {
+      const { role, connected } = station.status();
+      const { name } = station.platform;
+      // Without its database the bot gives up its platforms, which is no fault of theirs.
+      const isDown = role !== "standby" && !connected && !this.#downSince.has("database");
+      const cause = `platform ${name} ${config.SHARD_IDS ?? ""}`;
+      if (this.#hasLasted(cause, isDown, PLATFORM_GRACE_MS))
+        this.#raise(
+          cause,
+          (texts) => texts.platformDown(name),
+          (texts) => texts.platformIsBack(name),
+        );
+      else if (connected) this.board.clear(cause);
+    }
+
+    const balance = await waitAtMost(
+      PROBE_MS,
+      store.ledger.balance({ day: today, member: "", server: null }),
+    );
+    const isDown = balance === undefined || store.database.refusesWrites();
+    if (this.#hasLasted("database", isDown, DATABASE_GRACE_MS))
+      this.#raise(
+        "database",
+        (texts) => texts.databaseDown,
+        (texts) => texts.databaseIsBack,
+      );
+    else if (!isDown) this.board.clear("database");
+    if (balance) this.#lookAtBudget(balance.spent.total);
+    return !isDown;
+  }
+
+  #lookAtBudget(spent: number): void {
+    const { TOTAL_DAILY_USD: cap, SHARD_IDS } = this.services.config;
+    // A new day or a new cap ends it.
+    for (const kind of ["budget", "server"])
+      for (const cause of this.board.open(kind))
+        if (!cause.endsWith(this.#period(kind))) this.board.clear(cause);
+    // Every process sees the same sum at the same moment, so only one of them speaks.
+    const speaks =
+      (SHARD_IDS?.includes(0) ?? true) &&
+      this.stations.some((station) => station.status().role === "serving");
+    if (speaks && spent > 0 && spent >= cap * LOW_BUDGET) {
+      const trouble: Words = (texts) => texts.budgetLow(formatDollars(spent), formatDollars(cap));
+      this.#raise(`budget low ${this.#period("budget")}`, trouble, (texts) => texts.budgetIsBack);
+    }
+  }
+
+  #period(kind: string): string {
+    const { TOTAL_DAILY_USD, GUILD_DAILY_USD } = this.services.config;
+    return `${this.#today} ${kind === "server" ? GUILD_DAILY_USD : TOTAL_DAILY_USD}`;
+  }
+
+  #lookAtModels(): void {
+    const since = this.#lookedAt;
+    this.#lookedAt = this.services.now();
+    for (const { at, model, kind } of this.services.models.failures()) {
+      if (at < since) break;
+      const needsOperator =
+        kind === "bad_key" || kind === "no_workspace" || kind === "no_credit" || kind === "unknown_model";
+      if (!needsOperator) continue;
+      this.#raiseFor(model, kind, (texts) => texts[kind](code(model, 100)));
+      if (at < (this.#answeredAt.get(model) ?? 0)) this.board.clear(`${kind} ${model}`);
+    }
+  }
+
+  #onStep({ model, insteadOf }: Step): void {
+    this.#answeredAt.set(model, this.services.now());
+    for (const kind of ["bad_key", "no_workspace", "no_credit", "unknown_model", "unavailable", "fallback"])
+      this.board.clear(`${kind} ${model}`);
+    if (insteadOf)
+      this.#raiseFor(insteadOf, "fallback", (texts) =>
+        texts.fallback(code(insteadOf, 100), code(model, 100)),
+      );
+  }
+
+  #onTurn({ id, ending, request }: Turn): void {
+    if (ending === "total_budget") {
+      const trouble: Words = (texts) =>
+        texts.budgetSpent(formatDollars(this.services.config.TOTAL_DAILY_USD));
+      this.#raise(`budget spent ${this.#period("budget")}`, trouble, (texts) => texts.budgetIsBack);
+    } else if (ending === "server_budget") {
+      const server = code(serverKey(request.place) ?? "", 100);
+      const over: Words = (texts) => texts.serverBudgetIsBack(server);
+      this.#raise(
+        `server ${server} ${this.#period("server")}`,
+        (texts) => texts.serverBudgetSpent(server),
+        over,
+      );
+    } else if (ending === "unavailable") {
+      const model = this.services.models.failures().find(({ turnId }) => turnId === id)?.model;
+      if (model) this.#raiseFor(model, ending, (texts) => texts.unavailable(code(model, 100)));
+    }
+  }
+
+  #onWrite(place: Place, message: Outgoing, error?: unknown): void {
+    const cause = (isOfFiles: boolean): string => `permission ${conversationKey(place)} ${isOfFiles}`;
+    if (error === undefined) {
+      this.board.clear(cause(false));
+      if (message.file) this.board.clear(cause(true));
+    } else if (error instanceof DeliveryError && error.lacking && place.server !== undefined) {
+      const { lacking, kind } = error;
+      const channel = code(conversationKey(place), 100);
+      const over: Words = (texts) => texts.permissionIsBack(channel);
+      this.#raise(cause(kind === "blocked"), (texts) => texts.lacking(lacking, channel), over);
+    }
+  }
+
+  #hasLasted(cause: string, isDown: boolean, ms: number): boolean {
+    const now = this.services.now();
+    if (!isDown) this.#downSince.delete(cause);
+    else if (!this.#downSince.has(cause)) this.#downSince.set(cause, now);
+    return now - (this.#downSince.get(cause) ?? now) >= ms;
+  }
+
+  #raiseFor(model: string, kind: string, trouble: Words): void {
+    this.#raise(`${kind} ${model}`, trouble, (texts) => texts.modelIsBack(code(model, 100)));
+  }
+
+  #raise(cause: string, trouble: Words, over: Words): void {
+    this.board.raise(cause, { trouble: inEveryLocale(ALERTS, trouble), over: inEveryLocale(ALERTS, over) });
+  }
+}

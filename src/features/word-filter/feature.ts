@@ -1,0 +1,38 @@
+import { unwatchFile, watchFile } from "node:fs";
+import { type Finding, messageOf } from "../../base/errors.js";
+import { SECOND } from "../../base/time/clock.js";
+import type { Feature, Resource } from "../../conversation/feature.js";
+import { readWords } from "./word-list.js";
+
+export const wordFilter: Feature = {
+  async open({ config: { BLOCKED_WORDS_FILE: path }, log }): Promise<Resource | undefined> {
+    if (path === undefined) return undefined;
+    const { WordMatcher } = await import("./matcher.js");
+    let matcher = new WordMatcher(readWords(path));
+    const reload = (): void => {
+      try {
+        const words = readWords(path);
+        matcher = new WordMatcher(words);
+        log.info({ words: words.length }, "read the blocked words again");
+      } catch (error) {
+        log.error(`The earlier blocked words still hold. ${messageOf(error)}`);
+      }
+    };
+    // Polling also sees a file that an editor replaces, or that is mounted into a container.
+    watchFile(path, { interval: SECOND, persistent: false }, reload);
+    return { censor: (text) => matcher.mask(text), close: async () => unwatchFile(path, reload) };
+  },
+
+  checks: ({ BLOCKED_WORDS_FILE: path }) =>
+    path === undefined
+      ? []
+      : [
+          {
+            title: "Blocked words",
+            dependsOn: ["BLOCKED_WORDS_FILE"],
+            run: async (): Promise<Finding[]> => [
+              { status: "ok", detail: `${path} has ${readWords(path).length} word(s).` },
+            ],
+          },
+        ],
+};
