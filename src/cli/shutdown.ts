@@ -4,10 +4,10 @@ import { SECOND } from "../base/time/clock.js";
 /** Everything is stored as it happens, so leaving at this point loses nothing. */
 const HARD_LIMIT_MS = 9.5 * SECOND;
 
-/** Aborts on SIGTERM or SIGINT. */
+/** Aborts on SIGTERM, SIGINT, or the closing of the terminal. */
 export function shutdownController(log: Logger): AbortController {
   const controller = new AbortController();
-  for (const signal of ["SIGTERM", "SIGINT"]) {
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) {
     // Not `once`: npm passes a terminal's Ctrl-C on, so the same signal comes twice.
     process.on(signal, () => {
       if (controller.signal.aborted) return;

@@ -135,12 +135,16 @@ test("the built program alerts on Discord and Telegram, and filters words", asyn
   const [{ discord, claude, cwd, start }, telegram] = [await setStage(), await telegramServer()];
   const operator = discord.addUser("Operator");
   writeFileSync(join(cwd, "words.txt"), "赌博\n");
-  await start({
+  const program = await start({
     ...telegram.env,
     OPERATOR_IDS: `${operator.id},${telegram.owner.id}`,
     BLOCKED_WORDS_FILE: "words.txt",
   });
 
+  await expect.poll(() => program.logs().filter(({ msg }) => msg === "ready")).toHaveLength(2);
+
+  telegram.say("/help", { from: telegram.owner });
+  await telegram.botSays(/reset/, telegram.dm(telegram.owner));
   claude.script({ error: { status: 401 } }, "远离賭博。");
   await discord.answerTo(discord.ask("hi"));
   const alerts = () => [
