@@ -4,6 +4,8 @@ import { SECOND } from "../../base/time/clock.js";
 
 /** Telegram does not say how many parts an album has. It counts as whole after this much silence. */
 const SILENCE_MS = SECOND;
+/** Or this much, once someone else's message is waiting behind it. */
+const HURRIED_SILENCE_MS = SECOND / 2;
 /** Or after this many later messages in its chat, as Telegram shows only 100 past one that is unconfirmed. */
 const LATER_MESSAGES = 20;
 
@@ -13,6 +15,8 @@ interface Album {
   parts: Parts;
   laterMessages: number;
   silence: NodeJS.Timeout;
+  /** Runs beside `silence`, from when someone else has spoken. */
+  hurry?: NodeJS.Timeout;
   close(): void;
   handled: Promise<void>;
 }
@@ -27,7 +31,10 @@ export class Albums {
   gather(message: Message, handle: (whole: Promise<Parts>) => Promise<void>): Promise<void> {
     const { chat, media_group_id: id } = message;
     for (const [otherId, other] of this.#byChat.get(chat.id) ?? []) {
-      if (otherId !== id && ++other.laterMessages >= LATER_MESSAGES) other.close();
+      if (otherId === id) continue;
+      if (message.from?.id !== other.parts[0].from?.id)
+        other.hurry ??= setTimeout(other.close, HURRIED_SILENCE_MS);
+      if (++other.laterMessages >= LATER_MESSAGES) other.close();
     }
     if (id === undefined) return handle(Promise.resolve([message]));
     const album = this.#byChat.get(chat.id)?.get(id);
@@ -35,6 +42,7 @@ export class Albums {
     album.parts.push(message);
     album.laterMessages = 0;
     album.silence.refresh();
+    album.hurry?.refresh();
     return album.handled;
   }
 
@@ -47,6 +55,7 @@ export class Albums {
     });
     const close = (): void => {
       clearTimeout(silence);
+      clearTimeout(open.get(id)?.hurry);
       open.delete(id);
       if (open.size === 0) this.#byChat.delete(first.chat.id);
       finish();

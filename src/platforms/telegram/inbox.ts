@@ -10,7 +10,7 @@ import { moveOf, placeOf } from "./places.js";
 import type { Session } from "./session.js";
 
 /** How long a command holds back the later messages of its conversation. */
-const COMMAND_HOLD_MS = SECOND;
+const COMMAND_HOLD_MS = SECOND / 2;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
 const FAILURES_OF_A_HOPELESS_MESSAGE = 20;
 

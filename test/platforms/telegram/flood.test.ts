@@ -1,4 +1,5 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Albums } from "../../../src/platforms/telegram/albums.js";
 import { adapter, connected, server } from "./harness.js";
 
 test("eighty albums wait for their silence together, and each stays whole", async () => {
@@ -11,6 +12,26 @@ test("eighty albums wait for their silence together, and each stays whole", asyn
   await caughtUp();
   expect(received.filter(({ files }) => files.length === 3)).toHaveLength(80);
   expect(received.at(-1)?.text).not.toBe("elsewhere");
+});
+
+test("an album waits half as long once someone else's message is behind it", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const albums = new Albums(new AbortController().signal);
+  const whole: string[] = [];
+  const arrive = (name: string, chat: number, from: number, media_group_id?: string) =>
+    albums.gather({ chat: { id: chat }, from: { id: from }, media_group_id } as never, (parts) =>
+      parts.then(({ length }) => void whole.push(`${name} ${length}`)),
+    );
+  arrive("alone", 1, 1, "a");
+  arrive("in the way", 2, 1, "b");
+  arrive("question", 2, 2);
+  await vi.advanceTimersByTimeAsync(400);
+  arrive("in the way", 2, 1, "b");
+  await vi.advanceTimersByTimeAsync(500);
+  expect(whole).toEqual(["question 1", "in the way 2"]);
+  await vi.advanceTimersByTimeAsync(100);
+  expect(whole.at(-1)).toBe("alone 1");
 });
 
 test("commands that hang hold their group back together, not one after another", async () => {
