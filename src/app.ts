@@ -2,6 +2,7 @@ import { EventEmitter, setMaxListeners } from "node:events";
 import { ToolExecutor } from "./agent/executor.js";
 import { SetupError } from "./base/errors.js";
 import { Limiter } from "./base/flow/limiter.js";
+import type { Network } from "./base/net/network.js";
 import { fractionOf } from "./base/place.js";
 import { Budget } from "./budget/budget.js";
 import { ModelGateway, type Models } from "./budget/gateway.js";
@@ -48,15 +49,8 @@ export async function runApp(options: AppOptions): Promise<void> {
     }
     if (stop.aborted) return;
 
-    const services = createServices(FEATURES, {
-      config,
-      store,
-      models,
-      resources,
-      log,
-      now: Date.now,
-      fraction,
-    });
+    const parts = { config, store, models, resources, log, now: Date.now, fraction };
+    const services = await withTranscriber(createServices(FEATURES, parts), network);
     const supervisors = platforms.map((platform) => {
       const toolsFor = toolbox(FEATURES, resources, { ...services, platform, network });
       return new Supervisor(services, {
@@ -95,6 +89,16 @@ async function fractionOfShards(platforms: readonly Platform[], config: Config):
   };
   const fractions = platforms.map((platform) => platform.share().then(fractionOf, asConfigured));
   return Math.min(...(await Promise.all(fractions)));
+}
+
+export async function withTranscriber(
+  services: Services,
+  network: Pick<Network, "dispatcher">,
+): Promise<Services> {
+  const id = services.config.TRANSCRIBE_MODEL;
+  if (!id) return services;
+  const { connectTranscriber } = await import("./budget/transcriber.js");
+  return { ...services, transcriber: connectTranscriber(id, services, network) };
 }
 
 export interface ServiceParts extends Pick<Services, "config" | "store" | "log" | "now"> {

@@ -6,20 +6,35 @@ import { type ModelSettings, settingName, splitId } from "../models/settings.js"
 import { readModelId } from "./fields.js";
 import type { Config, Settings } from "./schema.js";
 
-type ModelConfig = Pick<Settings, "MODEL_PROVIDER" | "MODEL" | "MODEL_CHOICES" | "FALLBACK_MODEL">;
+/** Settings that name a model for other work than chat. Each is reached through OpenAI's protocol. */
+export const HELPER_SETTINGS = ["TRANSCRIBE_MODEL"] as const;
+export type HelperSetting = (typeof HELPER_SETTINGS)[number];
+
+type ModelConfig = Pick<
+  Settings,
+  "MODEL_PROVIDER" | "MODEL" | "MODEL_CHOICES" | "FALLBACK_MODEL" | HelperSetting
+>;
 
 export function mainModelId(config: ModelConfig): string {
   return `${config.MODEL_PROVIDER}/${config.MODEL}`;
 }
 
-/** Every model that the settings name, as "provider/name", the main one first. */
+/** Every chat model that the settings name, as "provider/name", the main one first. */
 export function modelIds(config: ModelConfig): string[] {
   const fallback = config.FALLBACK_MODEL ? [config.FALLBACK_MODEL] : [];
   return [...new Set([mainModelId(config), ...config.MODEL_CHOICES, ...fallback])];
 }
 
+export function helperModels(config: ModelConfig): { setting: HelperSetting; id: string }[] {
+  return HELPER_SETTINGS.flatMap((setting) => (config[setting] ? [{ setting, id: config[setting] }] : []));
+}
+
+export function allModelIds(config: ModelConfig): string[] {
+  return [...new Set([...modelIds(config), ...helperModels(config).map(({ id }) => id)])];
+}
+
 export function providersInUse(config: ModelConfig): string[] {
-  return [...new Set(modelIds(config).map((id) => splitId(id).provider))];
+  return [...new Set(allModelIds(config).map((id) => splitId(id).provider))];
 }
 
 export function modelSettings(config: Config, id: string, fetch: typeof globalThis.fetch): ModelSettings {
@@ -40,7 +55,9 @@ export function modelSettings(config: Config, id: string, fetch: typeof globalTh
 /** From MODEL_PRICES, our table or the price library, in that order. */
 export function modelPrice(config: Config, id: string): Price | undefined {
   const model = splitId(id);
-  const access = config.providers.get(model.provider);
+  // The library's price would be that of text, which is far below that of sound.
+  const isForSound = id === config.TRANSCRIBE_MODEL && !modelIds(config).includes(id);
+  const access = isForSound ? undefined : config.providers.get(model.provider);
   // A provider's name is read in any case, here as in MODEL_PROVIDER.
   const byId = Object.entries(config.MODEL_PRICES).map(([key, price]) => [readModelId(key) ?? key, price]);
   const own = { ...Object.fromEntries(byId), ...config.MODEL_PRICES };

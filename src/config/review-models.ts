@@ -4,7 +4,15 @@ import { worstCaseCost } from "../models/prices.js";
 import { PRESETS } from "../models/providers.js";
 import { settingName, splitId } from "../models/settings.js";
 import type { Variables } from "./environment.js";
-import { mainModelId, modelIds, modelPrice, providersInUse, proxiedLocalServers } from "./models.js";
+import {
+  allModelIds,
+  helperModels,
+  mainModelId,
+  modelIds,
+  modelPrice,
+  providersInUse,
+  proxiedLocalServers,
+} from "./models.js";
 import { lacksKey, providerField, providerSettings } from "./providers.js";
 import type { Config } from "./schema.js";
 
@@ -25,14 +33,28 @@ export function missingForModels(config: Config, given: Variables, wrong: readon
     .filter((provider) => !providerSettings(provider).some((name) => wrong.includes(name)))
     .flatMap((provider) => missingAccess(config, provider) ?? []);
   const unnamed = isModelUnnamed(config, given);
-  const unpriced = modelIds(config)
+  const unpriced = allModelIds(config)
     .filter((id) => config.providers.has(splitId(id).provider) && !(unnamed && id === mainModelId(config)))
     .filter((id) => !wrong.includes("MODEL_PRICES") && !modelPrice(config, id));
   return [
     ...(unnamed && config.providers.has(config.MODEL_PROVIDER) ? [missingModel(config)] : []),
+    ...allModelIds(config)
+      .filter((id) => id !== config.TRANSCRIBE_MODEL && modelPrice(config, id)?.minute !== undefined)
+      .map((id) => `MODEL_PRICES prices ${id} by the minute, but it is billed by the token.`),
     ...access,
-    ...unpriced.map(missingPrice),
+    ...wrongProtocols(config),
+    ...unpriced.map((id) => missingPrice(config, id)),
   ];
+}
+
+function wrongProtocols(config: Config): string[] {
+  return helperModels(config)
+    .filter(({ id }) => config.providers.get(splitId(id).provider)?.protocol === "anthropic")
+    .map(
+      ({ setting, id }) =>
+        `${setting} needs OpenAI's protocol, and ${splitId(id).provider} is reached through Anthropic's. ` +
+        "Name another provider, or a name of your own with the server's other address in NAME_BASE_URL.",
+    );
 }
 
 /** MODEL is unset, and its provider has no default. */
@@ -67,7 +89,8 @@ function missingAccess(config: Config, provider: string): string | undefined {
 
 function unknownProvider(config: Config, provider: string): string {
   const isNamedBy = (id: string | undefined): boolean => id?.startsWith(`${provider}/`) === true;
-  const others = isNamedBy(config.FALLBACK_MODEL) ? "FALLBACK_MODEL" : "MODEL_CHOICES";
+  const helper = helperModels(config).find(({ id }) => isNamedBy(id))?.setting;
+  const others = helper ?? (isNamedBy(config.FALLBACK_MODEL) ? "FALLBACK_MODEL" : "MODEL_CHOICES");
   const setting = provider === config.MODEL_PROVIDER ? "MODEL_PROVIDER" : others;
   const meant = nearestPreset(provider);
   return (
@@ -89,11 +112,12 @@ function presetNames(): string {
   return [...PRESETS.keys()].join(", ");
 }
 
-function missingPrice(id: string): string {
+function missingPrice(config: Config, id: string): string {
   const { name } = splitId(id);
   return (
     `MODEL_PRICES has no price for ${id}, so budgets cannot count it. Check the model's name, or set ` +
-    `MODEL_PRICES=${name}=INPUT/OUTPUT in dollars per million tokens (MODEL_PRICES=${name}=0 for a local model).`
+    `MODEL_PRICES=${name}=INPUT/OUTPUT in dollars per million tokens (MODEL_PRICES=${name}=0 for a local model).` +
+    (id === config.TRANSCRIBE_MODEL ? ` If it is billed by the minute, write ${name}=DOLLARS/min.` : "")
   );
 }
 

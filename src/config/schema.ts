@@ -66,6 +66,7 @@ export const configSchema = z.object({
   OPENAI_BASE_URL: url("https://api.deepseek.com").optional(),
   FALLBACK_MODEL: field(MODEL_ID, readModelId).optional(),
   MODEL_CHOICES: listOf(MODEL_ID, readModelId).prefault(""),
+  TRANSCRIBE_MODEL: field("provider/model, such as openai/whisper-1", readModelId).optional(),
   MODEL_PRICES: prices.prefault(""),
   MODEL_EFFORT: oneOf(["low", "medium", "high", "xhigh", "max"]).optional(),
   MODEL_IMAGES: oneOf(["auto", "on", "off"]).prefault("auto"),

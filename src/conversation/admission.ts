@@ -99,7 +99,10 @@ export function newTurn(
         text: clean(text),
         files: files.length > 0 ? files.map(({ name }) => name) : undefined,
       })),
-      files: [...files, ...quotes.flatMap((quote) => quote.files)],
+      files: [
+        ...files,
+        ...quotes.flatMap((quote) => quote.files).map((file) => ({ ...file, isQuoted: true })),
+      ],
       localTime: localTime(sentAt, timeZone),
       timeZone,
       locale,

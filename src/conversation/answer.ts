@@ -14,6 +14,7 @@ import { sizeOfMessages, sizeOfPreamble } from "../models/tokens.js";
 import type { Scene } from "../turn/scene.js";
 import { endingOf, type Result, type Turn } from "../turn/turn.js";
 import type { Kind, Work } from "./kind.js";
+import { listen, transcriptNotices } from "./listening.js";
 import { explainOmission } from "./reply.js";
 import { sceneOf } from "./staging.js";
 import { CHAT } from "./texts.js";
@@ -41,9 +42,10 @@ export const chat: Kind = {
 async function answer(work: Work): Promise<Result> {
   const { bot, journal, channel, draft, signal } = work;
   const { memory, config } = bot;
-  const { request } = journal.turn;
 
-  const ownFiles = await abortable(bot.intake.filesOf(journal.turn), signal);
+  const ownFiles = await listen(work, await abortable(bot.intake.filesOf(journal.turn), signal));
+  if ("ending" in ownFiles) return ownFiles;
+  const { request } = journal.turn;
   const context = await contextOf(work);
   const preamble = preambleOf(work);
   const preambleTokens = sizeOfPreamble(preamble.system, preamble.tools);
@@ -102,7 +104,7 @@ async function answer(work: Work): Promise<Result> {
   return {
     ending: endingOf(outcome),
     text: outcome.kind === "aborted" ? outcome.text : text,
-    notices: [...new Set(notices)],
+    notices: [...new Set([...transcriptNotices(request), ...notices])],
     async afterwards(tidying, offTheClock): Promise<void> {
       if (unsummarizedStart >= windowStart && !mayBeFull() && endingOf(outcome) !== "context_full") return;
       const loaded = await memory.outline(window.conversation);

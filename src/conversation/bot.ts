@@ -8,6 +8,7 @@ import type { Member, Place, Share } from "../base/place.js";
 import type { Clock } from "../base/time/clock.js";
 import type { Budget } from "../budget/budget.js";
 import type { ModelGateway } from "../budget/gateway.js";
+import type { Transcriber } from "../budget/transcriber.js";
 import type { Config } from "../config/schema.js";
 import type { Outbox } from "../delivery/outbox.js";
 import type { ContextBlock } from "../memory/context.js";
@@ -37,6 +38,8 @@ export interface Services {
   readonly memory: Memory;
   readonly budget: Budget;
   readonly models: ModelGateway;
+  /** Absent without TRANSCRIBE_MODEL. */
+  readonly transcriber?: Transcriber | undefined;
   readonly executor: ToolExecutor;
   readonly activity: Activity;
   readonly log: Logger;

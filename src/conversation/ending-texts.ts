@@ -33,6 +33,7 @@ export const ENDINGS = catalogue({
     erased: "⏹️ Stopped, as this exchange was deleted.",
     expired: "⚠️ I was offline for too long to finish this. Please ask again if you still need it.",
     crashed: "⚠️ I was interrupted several times while working on this, and have given up. Please ask again.",
+    unheard: "You can type your message instead.",
     undeliverable: "⚠️ This answer could not be delivered.",
     denied: "I may no longer answer this here.",
     member_budget: (resets: string): string =>
@@ -66,6 +67,7 @@ export const ENDINGS = catalogue({
     erased: "⏹️ 这段对话已被删除，回答已停止。",
     expired: "⚠️ 我离线太久，没能完成这个请求。如果还需要，请再问一次。",
     crashed: "⚠️ 处理这个请求时我多次中断，只好放弃。请再问一次。",
+    unheard: "你也可以改用文字发给我。",
     undeliverable: "⚠️ 这条回答未能送达。",
     denied: "我已不能在这里回答这条消息。",
     member_budget: (resets: string): string =>
@@ -99,6 +101,7 @@ export const ENDINGS = catalogue({
     erased: "⏹️ 這段對話已被刪除，回答已停止。",
     expired: "⚠️ 我離線太久，沒能完成這個請求。如果還需要，請再問一次。",
     crashed: "⚠️ 處理這個請求時我多次中斷，只好放棄。請再問一次。",
+    unheard: "你也可以改用文字傳給我。",
     undeliverable: "⚠️ 這則回答未能送達。",
     denied: "我已無法在這裡回答這則訊息。",
     member_budget: (resets: string): string =>

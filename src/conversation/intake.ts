@@ -21,6 +21,7 @@ const CONCURRENT_DOWNLOADS = 8;
 /** Downloads a turn's files as soon as it is accepted: a link may expire while the turn waits. */
 export class Intake {
   readonly #limiter = new Limiter({ concurrency: CONCURRENT_DOWNLOADS, perMinute: Infinity });
+  readonly #recordings = new Limiter({ concurrency: CONCURRENT_DOWNLOADS, perMinute: Infinity });
   readonly #underWay = new Map<string, Promise<Attachment[]>>();
   readonly #closing = new AbortController();
 
@@ -53,6 +54,25 @@ export class Intake {
     ].flat();
   }
 
+  /** Sound is not stored, so it is fetched when its turn runs. Only a few recordings are held at once. */
+  async withRecording<T>(
+    file: FileRef,
+    sender: string,
+    signal: AbortSignal,
+    use: (bytes: Buffer | AttachmentProblem) => Promise<T>,
+  ): Promise<T> {
+    const allowance = { bytes: FILE_LIMITS.bytesEach };
+    // `run` would return on abort, before what was spent is settled.
+    const release = await this.#recordings.acquire(sender, signal);
+    try {
+      const bytes = await this.#fetch(file, allowance, signal);
+      signal.throwIfAborted();
+      return await use(bytes);
+    } finally {
+      release();
+    }
+  }
+
   close(): void {
     this.#closing.abort();
   }
@@ -78,19 +98,12 @@ export class Intake {
     sender: string,
     allowance: { bytes: number },
   ): Promise<Attachment | Attachment[]> {
-    if ((file.size ?? 0) > FILE_LIMITS.bytesEach) return refused(file, "too_large");
-    let bytes: Buffer | undefined;
-    try {
-      bytes = await withDeadline(FILE_LIMITS.ms, this.#closing.signal, (signal) =>
-        abortable(this.#download(file, allowance, signal), signal),
-      );
-    } catch (err) {
-      this.log.warn({ err }, "an attachment could not be downloaded");
-      return refused(file, "download_failed");
-    }
-    if (!bytes) return refused(file, "too_large");
+    if (file.isVoice || file.transcript) return untranscribed(file);
+    const bytes = await this.#fetch(file, allowance, this.#closing.signal);
+    if (typeof bytes === "string") return refused(file, bytes);
 
-    const { inspectFile } = await import("../files/inspect.js");
+    const { inspectFile, isRecording } = await import("../files/inspect.js");
+    if (isRecording(bytes)) return untranscribed(file);
     const found = await inspectFile(bytes, sender);
     const { name } = file;
     if (found.kind !== "images") return { ...found, name };
@@ -100,6 +113,23 @@ export class Intake {
       mediaType,
       base64: Buffer.from(bytes).toString("base64"),
     }));
+  }
+
+  async #fetch(
+    file: FileRef,
+    allowance: { bytes: number },
+    signal: AbortSignal,
+  ): Promise<Buffer | AttachmentProblem> {
+    if ((file.size ?? 0) > FILE_LIMITS.bytesEach) return "too_large";
+    try {
+      const bytes = await withDeadline(FILE_LIMITS.ms, signal, (inTime) =>
+        abortable(this.#download(file, allowance, inTime), inTime),
+      );
+      return bytes ?? "too_large";
+    } catch (err) {
+      this.log.warn({ err }, "an attachment could not be downloaded");
+      return "download_failed";
+    }
   }
 
   /** Undefined as soon as the file proves too large, whatever size it claimed. */
@@ -125,4 +155,8 @@ export class Intake {
 
 function refused({ name }: FileRef, problem: AttachmentProblem): Attachment {
   return { kind: "refused", name, problem };
+}
+
+function untranscribed({ name, ref }: FileRef): Attachment {
+  return { kind: "refused", name, problem: "not_transcribed", ref };
 }

@@ -1,6 +1,7 @@
 import { catalogue } from "../base/locale/catalogue.js";
+import { MAX_RECORDING_MINUTES } from "../files/attachment.js";
 
-/** What the model did not get of a message, and why. */
+/** What the model got of a recording, and what it did not get of a message, and why. */
 export const OMISSIONS = catalogue({
   en: {
     textCut: (kept: string): string =>
@@ -10,6 +11,8 @@ export const OMISSIONS = catalogue({
     pages: (name: string, pages: string): string =>
       `⚠️ Some pages of ${name} are pictures or garbled, and I could not read them: ${pages}.`,
     file: (name: string, why: string): string => `⚠️ I left out ${name}: ${why}.`,
+    heard: (words: string): string => `🎙️ I heard: ${words}`,
+    heardIn: (name: string, words: string): string => `🎙️ I heard in ${name}: ${words}`,
     why: {
       too_many: "the message has too many files",
       too_large: "it is too large",
@@ -24,6 +27,11 @@ export const OMISSIONS = catalogue({
       no_room: "there was no room for it beside the rest",
       rejected: "the model would not take it",
       unseen: "this model cannot see images",
+      not_transcribed: "I cannot listen to recordings until whoever runs me sets `TRANSCRIBE_MODEL`",
+      transcription_failed: "the speech recognition service failed; try again later",
+      no_speech: "I heard no speech in it",
+      too_long: `I listen to at most ${MAX_RECORDING_MINUTES} minutes for one message`,
+      unknown_audio: "I can listen only to Ogg, MP3, M4A, WAV, FLAC and WebM",
     },
   },
   "zh-CN": {
@@ -32,6 +40,8 @@ export const OMISSIONS = catalogue({
       `⚠️ ${name} 太长，我只读了前 ${kept} 个字符，其余部分已省略。`,
     pages: (name: string, pages: string): string => `⚠️ ${name} 的第 ${pages} 页是图片或乱码，未能读取。`,
     file: (name: string, why: string): string => `⚠️ 未读取 ${name}：${why}。`,
+    heard: (words: string): string => `🎙️ 我听到的是：${words}`,
+    heardIn: (name: string, words: string): string => `🎙️ ${name} 的内容：${words}`,
     why: {
       too_many: "这条消息的附件太多",
       too_large: "文件太大",
@@ -46,6 +56,11 @@ export const OMISSIONS = catalogue({
       no_room: "内容太多，放不下了",
       rejected: "模型不接受这个文件",
       unseen: "当前模型无法识别图片",
+      not_transcribed: "我还不能听语音，需要机器人的部署者设置 `TRANSCRIBE_MODEL`",
+      transcription_failed: "语音识别服务出了问题，请稍后再试",
+      no_speech: "没有听到说话声",
+      too_long: `每条消息最多只能听 ${MAX_RECORDING_MINUTES} 分钟的录音`,
+      unknown_audio: "我只能听 Ogg、MP3、M4A、WAV、FLAC 和 WebM 格式的录音",
     },
   },
   "zh-TW": {
@@ -54,6 +69,8 @@ export const OMISSIONS = catalogue({
       `⚠️ ${name} 太長，我只讀了前 ${kept} 個字元，其餘部分已省略。`,
     pages: (name: string, pages: string): string => `⚠️ ${name} 的第 ${pages} 頁是圖片或亂碼，無法讀取。`,
     file: (name: string, why: string): string => `⚠️ 未讀取 ${name}：${why}。`,
+    heard: (words: string): string => `🎙️ 我聽到的是：${words}`,
+    heardIn: (name: string, words: string): string => `🎙️ ${name} 的內容：${words}`,
     why: {
       too_many: "這則訊息的附件太多",
       too_large: "檔案太大",
@@ -68,6 +85,11 @@ export const OMISSIONS = catalogue({
       no_room: "內容太多，放不下了",
       rejected: "模型不接受這個檔案",
       unseen: "目前的模型無法辨識圖片",
+      not_transcribed: "我還不能聽語音，需要機器人的架設者設定 `TRANSCRIBE_MODEL`",
+      transcription_failed: "語音辨識服務出了問題，請稍後再試",
+      no_speech: "沒有聽到說話聲",
+      too_long: `每則訊息最多只能聽 ${MAX_RECORDING_MINUTES} 分鐘的錄音`,
+      unknown_audio: "我只能聽 Ogg、MP3、M4A、WAV、FLAC 和 WebM 格式的錄音",
     },
   },
 });

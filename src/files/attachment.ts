@@ -1,7 +1,19 @@
 import { z } from "zod";
 import { FILE_PROBLEMS } from "./problem.js";
 
-const problemSchema = z.enum(["too_many", "download_failed", ...FILE_PROBLEMS]);
+/** For all recordings of one message together. */
+export const MAX_RECORDING_MINUTES = 10;
+
+/** Every recording starts as "not_transcribed", and stays so if there is no model for it. */
+const RECORDING_PROBLEMS = [
+  "not_transcribed",
+  "transcription_failed",
+  "no_speech",
+  "too_long",
+  "unknown_audio",
+] as const;
+
+const problemSchema = z.enum(["too_many", "download_failed", ...FILE_PROBLEMS, ...RECORDING_PROBLEMS]);
 
 /** A file as it was read on receipt, so that history never depends on a link. */
 export const attachmentSchema = z.discriminatedUnion("kind", [
@@ -18,7 +30,13 @@ export const attachmentSchema = z.discriminatedUnion("kind", [
     truncated: z.boolean(),
     unreadPages: z.array(z.number()).optional(),
   }),
-  z.object({ kind: z.literal("refused"), name: z.string(), problem: problemSchema }),
+  z.object({
+    kind: z.literal("refused"),
+    name: z.string(),
+    problem: problemSchema,
+    /** Which of the request's files it is, on a recording that has yet to be transcribed. */
+    ref: z.string().optional(),
+  }),
 ]);
 
 export type Attachment = z.infer<typeof attachmentSchema>;

@@ -1,7 +1,7 @@
 import { SECOND } from "../base/time/clock.js";
 import { type ExtractionLimits, extractText, isWebPage } from "./extract.js";
 import { fitsModels, MAX_SOURCE_PIXELS, type Size } from "./image-size.js";
-import { type Extraction, type Image, type Inspection, refused } from "./problem.js";
+import { type Extraction, type Image, type Inspection, type Recording, refused } from "./problem.js";
 
 const MAX_FILE_BYTES = 50 * 2 ** 20;
 const MAX_UNTOUCHED_IMAGE_BYTES = 500_000;
@@ -40,6 +40,29 @@ const IMAGE_FORMATS: readonly ImageFormat[] = [
     isWhole: (bytes: Buffer): boolean => bytes.length >= bytes.readUInt32LE(4) + 8,
   },
 ];
+
+/** The first bytes of Ogg, FLAC, WAV, AIFF, CAF, AMR, SILK, and tagged or bare MP3 and AAC, in hexadecimal. */
+const SOUND_SIGNATURE =
+  /^(4f67675300|664c6143[08]0|52494646.{8}57415645|464f524d.{8}414946|6361666600|2321414d52|(02)?232153494c4b|4944330[234]|ff(e[23]|f[0-389ab]))/;
+
+/** Whether a file is sound and nothing else. MP4 and WebM may hold either, and name their tracks' kinds. */
+export function isRecording(bytes: Buffer): boolean {
+  const start = bytes.toString("hex", 0, 12);
+  if (/^.{8}66747970/.test(start)) {
+    const boxes = bytes.toString("latin1");
+    return /hdlr.{8}soun/s.test(boxes) && !/hdlr.{8}vide/s.test(boxes);
+  }
+  if (start.startsWith("1a45dfa3")) return !/V_(VP\d|AV1|MPEG)/.test(bytes.toString("latin1", 0, 8192));
+  return SOUND_SIGNATURE.test(start);
+}
+
+export async function inspectRecording(
+  bytes: Uint8Array,
+  sender?: string,
+): Promise<Recording | ReturnType<typeof refused>> {
+  const { parseInIsolation } = await import("./parser-pool.js");
+  return parseInIsolation({ format: "recording", bytes }, LIMITS.timeoutMs, sender);
+}
 
 /** Judges a stranger's file by its content alone, since its name and declared type can say anything. */
 export async function inspectFile(bytes: Uint8Array, sender?: string): Promise<Inspection> {

@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { Limiter } from "../base/flow/limiter.js";
 import { SECOND } from "../base/time/clock.js";
-import type { ParseReply, ParseRequest } from "./parser-process.js";
-import { type Inspection, refused } from "./problem.js";
+import type { Parsed, ParseReply, ParseRequest, RecordingRequest } from "./parser-process.js";
+import { type Inspection, type Recording, refused } from "./problem.js";
 
 const CONCURRENCY = 2;
 const IDLE_MS = SECOND;
@@ -18,7 +18,17 @@ const idle = new Map<ChildProcess, NodeJS.Timeout>();
  * Parses in another process. A thread would not do: its limits do not cover buffers, which is where a
  * compression bomb unpacks, and its crash can take the bot along.
  */
-export function parseInIsolation(request: ParseRequest, timeoutMs: number, sender = ""): Promise<Inspection> {
+export function parseInIsolation(
+  request: RecordingRequest,
+  timeoutMs: number,
+  sender?: string,
+): Promise<Recording | ReturnType<typeof refused>>;
+export function parseInIsolation(
+  request: Exclude<ParseRequest, RecordingRequest>,
+  timeoutMs: number,
+  sender?: string,
+): Promise<Inspection>;
+export function parseInIsolation(request: ParseRequest, timeoutMs: number, sender = ""): Promise<Parsed> {
   return slots.run(sender, new AbortController().signal, () => ask(takeProcess(), request, timeoutMs));
 }
 
@@ -43,7 +53,7 @@ function rest(child: ChildProcess): void {
   idle.set(child, setTimeout(retire, IDLE_MS).unref());
 }
 
-function ask(child: ChildProcess, request: ParseRequest, timeoutMs: number): Promise<Inspection> {
+function ask(child: ChildProcess, request: ParseRequest, timeoutMs: number): Promise<Parsed> {
   return new Promise((resolve) => {
     const finish = ({ extraction, isReusable }: ParseReply): void => {
       clearTimeout(timer);

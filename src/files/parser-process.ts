@@ -1,20 +1,24 @@
 // The program that parser-pool.ts starts. Its main thread parses; a second thread watches over it.
 import { isMainThread, Worker } from "node:worker_threads";
-import { type FileProblem, type Inspection, Refusal, refused } from "./problem.js";
+import { type FileProblem, type Inspection, type Recording, Refusal, refused } from "./problem.js";
 import { type DocumentRequest, read } from "./readers.js";
 
-export type ParseRequest = DocumentRequest | { format: "image"; bytes: Uint8Array };
+export type RecordingRequest = { format: "recording"; bytes: Uint8Array };
+export type ParseRequest = DocumentRequest | { format: "image"; bytes: Uint8Array } | RecordingRequest;
+export type Parsed = Inspection | Recording;
 
 export interface ParseReply {
-  extraction: Inspection;
+  extraction: Parsed;
   isReusable: boolean;
 }
 
 const MAX_MEMORY_BYTES = 512 * 2 ** 20;
 const WATCH_EVERY_MS = 20;
 
-async function parse(request: ParseRequest): Promise<Inspection> {
+async function parse(request: ParseRequest): Promise<Parsed> {
   try {
+    if (request.format === "recording")
+      return await (await import("./recording.js")).measureRecording(request.bytes);
     if (request.format === "image") return await (await import("./image.js")).shrinkImage(request.bytes);
     const { text, unreadPages = [] } = await read(request);
     const kept = { text: text.slice(0, request.characters + 1), truncated: text.length > request.characters };

@@ -30,7 +30,14 @@ export interface Image {
 /** A long screenshot gives several images, from top to bottom. */
 export type Inspection = Extraction | { kind: "images"; images: Image[] };
 
-export function refused(problem: FileProblem): Extraction {
+export interface Recording {
+  kind: "recording";
+  seconds: number;
+  /** The usual ending of a file of its format. */
+  ending: string;
+}
+
+export function refused(problem: FileProblem): Extraction & { kind: "refused" } {
   return { kind: "refused", problem };
 }
 

@@ -4,7 +4,7 @@ import { listPages } from "../files/problem.js";
 import type { Message, UserBlock } from "../models/messages.js";
 import { estimateTokens, headTokens, IMAGE_TOKENS } from "../models/tokens.js";
 import type { Scene } from "../turn/scene.js";
-import type { Request } from "../turn/turn.js";
+import { isOwnVoice, type Request } from "../turn/turn.js";
 import { renderScene } from "./scene-text.js";
 
 /** Something the member sent that the model did not get. */
@@ -47,7 +47,8 @@ export function renderRequest(
 
   const { member, localTime, timeZone, locale } = request;
   const speaker = { from: member.name, id: member.id, time: localTime, zone: timeZone, locale };
-  const own = element("message", speaker, fit(request.text, room));
+  const via = request.files.some((file) => file.heard && isOwnVoice(file)) ? "speech recognition" : undefined;
+  const own = element("message", { ...speaker, via }, fit(request.text, room));
   const quotes = request.quotes.map(({ author, authorId, text }) =>
     element("quote", { from: author, id: authorId }, fit(text, room)),
   );

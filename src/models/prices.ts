@@ -8,6 +8,8 @@ export interface Price {
   cacheWrite: number;
   /** Every rate is multiplied by `factor` when the prompt has more tokens than `above`. */
   longPrompt?: { above: number; factor: number };
+  /** Set on a model that bills sound by its length instead: dollars per minute. */
+  minute?: number;
 }
 
 const MILLION = 1_000_000;
@@ -108,7 +110,7 @@ export function worstCaseCost(
   return costOf(usage, { ...price, input: dearest }) * (1 + 1e-12);
 }
 
-/** Reads MODEL_PRICES: `name=0` or `name=input/output[/cache read[/cache write]]`, separated by commas. */
+/** Reads MODEL_PRICES: `name=0`, `name=input/output[/cache read[/cache write]]` or `name=price/min`, separated by commas. */
 export function parsePrices(text: string): Record<string, Price> {
   const entries = text
     .normalize("NFKC")
@@ -123,7 +125,8 @@ export function parsePrices(text: string): Record<string, Price> {
 
 function parseEntry(entry: string): [string, Price] {
   const [name = "", list = "", ...extra] = entry.split("=").map((part) => part.trim());
-  const rates = list
+  const minute = /^(\d{0,6}\.?\d{1,9})\s*\/\s*min(ute)?$/i.exec(list)?.[1];
+  const rates = (minute ? "0" : list)
     .split("/")
     .map((rate) => (/^\s*\d{0,6}\.?\d{1,9}\s*$/.test(rate) ? Number(rate) : Number.NaN));
   const [input = 0, output = 0, cacheRead = input, cacheWrite = input * CACHE_WRITE_FACTOR] = rates;
@@ -134,5 +137,5 @@ function parseEntry(entry: string): [string, Price] {
         "million tokens, as in my-model=0.5/1.5/0.05, or name=0 for a free model.",
     );
   }
-  return [name, { input, output, cacheRead, cacheWrite }];
+  return [name, { input, output, cacheRead, cacheWrite, ...(minute && { minute: Number(minute) }) }];
 }

@@ -107,6 +107,10 @@ export interface FileRef {
   /** Whatever `download` needs. It is stored, so it holds no secret. */
   ref: string;
   size?: number | undefined;
+  /** The sender recorded it in the chat, rather than attach it. */
+  isVoice?: boolean | undefined;
+  /** The platform's own transcript of a recording, which saves paying for one. */
+  transcript?: string | undefined;
 }
 
 /** Someone's earlier message: replied to, forwarded, or the target of a command. */

@@ -6,7 +6,17 @@ import { LOCALES } from "../base/locale/catalogue.js";
 import { memberSchema, placeSchema } from "../base/place.js";
 import type { TaskState } from "./task-state.js";
 
-const fileSchema = z.object({ name: z.string(), ref: z.string(), size: z.number().optional() });
+const fileSchema = z.object({
+  name: z.string(),
+  ref: z.string(),
+  size: z.number().optional(),
+  isVoice: z.boolean().optional(),
+  transcript: z.string().optional(),
+  /** It belongs to a quote, so its words are not the member's. */
+  isQuoted: z.boolean().optional(),
+  /** What was understood of a recording. Empty for silence. */
+  heard: z.string().optional(),
+});
 
 const quoteSchema = z.object({
   id: z.string().optional(),
@@ -46,8 +56,20 @@ export const replySchema = z.object({
 });
 
 export type Request = z.infer<typeof requestSchema>;
+export type RequestFile = z.infer<typeof fileSchema>;
 export type Reply = z.infer<typeof replySchema>;
 export type TraceMode = z.infer<typeof traceModeSchema>;
+
+/** Once it is heard, its words are part of the request's text. */
+export function isOwnVoice({ isVoice = false, isQuoted }: RequestFile): boolean {
+  return isVoice && !isQuoted;
+}
+
+/** The request's text, and what was heard in the recordings that came with it. */
+export function wordsOfRequest({ text, files }: Request): string {
+  const recordings = files.filter((file) => file.heard && !isOwnVoice(file));
+  return [text, ...recordings.map(({ name, heard }) => `[Heard in ${name}: ${heard}]`)].join("\n");
+}
 
 /** How turns of one kind are treated. How they run is for `conversation/` to know. */
 export interface KindRules {
@@ -68,7 +90,15 @@ export type TurnStatus = "queued" | "running" | "answered" | "delivered" | "drop
 export type Refusal = "rate_limited" | "queue_full" | "withheld" | "blocked_words";
 export type Abandonment = "stopped" | "expired" | "crashed";
 export type Ending =
-  "answered" | Shortfall | Failure | Refusal | Abandonment | "denied" | "erased" | "undeliverable";
+  | "answered"
+  | Shortfall
+  | Failure
+  | Refusal
+  | Abandonment
+  | "denied"
+  | "erased"
+  | "unheard"
+  | "undeliverable";
 
 export function endingOf(outcome: Outcome): Ending {
   if (outcome.kind === "aborted") return "stopped";

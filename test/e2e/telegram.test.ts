@@ -68,7 +68,7 @@ test("the built program serves Telegram alone through a proxy, crashes, and goes
     replyTo: voice,
     extra: { photo: [telegram.upload(PIXEL)] },
   });
-  await botSays(/字\s+⚠️ I left out voice.ogg: I read only/, dm(painter));
+  await botSays(/字\s+⚠️ I left out voice.ogg: I cannot listen/, dm(painter));
   expect(claude.requests.at(-1)?.images).toBe(1);
   expect(
     telegram

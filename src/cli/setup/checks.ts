@@ -7,7 +7,7 @@ import { streamingFetch } from "../../base/net/streaming-fetch.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { Variables } from "../../config/environment.js";
 import type { Inspection } from "../../config/load.js";
-import { mainModelId, modelIds, modelSettings } from "../../config/models.js";
+import { helperModels, mainModelId, modelIds, modelSettings } from "../../config/models.js";
 import { lacksKey, providerSettings } from "../../config/providers.js";
 import { isModelUnnamed } from "../../config/review-models.js";
 import type { Config } from "../../config/schema.js";
@@ -54,6 +54,7 @@ export function checksFor(config: Config, variables: Variables): Check[] {
     proxyCheck(config),
     ...configuredPlatforms(variables).map((platform) => platformCheck(config, platform)),
     ...modelsToCheck(config, variables).map((id) => modelCheck(config, id)),
+    ...helpersToCheck(config).map(({ id }) => modelCheck(config, id)),
     ...FEATURES.flatMap((feature) => feature.checks?.(config, variables) ?? []),
   ];
 }
@@ -88,6 +89,15 @@ export function modelsToCheck(config: Config, variables: Variables): string[] {
   });
 }
 
+/** As for `modelsToCheck`. */
+export function helpersToCheck(config: Config): ReturnType<typeof helperModels> {
+  return helperModels(config).filter(({ id }) => {
+    const { provider } = splitId(id);
+    const access = config.providers.get(provider);
+    return access && access.protocol !== "anthropic" && !lacksKey(provider, access);
+  });
+}
+
 /** The settings with which chat would reach the model. */
 export async function reachModel(config: Config, id: string): Promise<ModelSettings> {
   return modelSettings(config, id, streamingFetch((await networkOf(config)).dispatcher));
@@ -97,7 +107,12 @@ export function modelCheck(config: Config, id: string): Check {
   return {
     title: `Model ${id}`,
     dependsOn: ["MODEL_PROVIDER", ...providerSettings(splitId(id).provider), "HTTPS_PROXY"],
-    run: async () => [await checkModel(await reachModel(config, id))],
+    async run(): Promise<Finding[]> {
+      const settings = await reachModel(config, id);
+      if (id !== config.TRANSCRIBE_MODEL) return [await checkModel(settings)];
+      const { checkSpeechModel } = await import("../../models/check/transcription.js");
+      return [await checkSpeechModel(settings)];
+    },
   };
 }
 

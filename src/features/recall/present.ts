@@ -3,6 +3,7 @@ import { head } from "../../base/text/clip.js";
 import { estimateTokens, headTokens } from "../../models/tokens.js";
 import { giveWay } from "../../store/give-way.js";
 import type { RememberedTurn } from "../../store/tables/history.js";
+import { wordsOfRequest } from "../../turn/turn.js";
 import { MAX_TEXT_LENGTH } from "./searched.js";
 
 export interface Hit {
@@ -48,7 +49,7 @@ export async function presentHits(
     const entries = fresh.map((turn) => ({
       turn,
       isMatch: matches.has(turn.position),
-      said: focusOn(turn.request.text, wordings),
+      said: focusOn(wordsOfRequest(turn.request), wordings),
       answer: focusOn(turn.reply?.text ?? "", wordings),
     }));
     if (entries.length > 0) groups.push(entries);

@@ -6,6 +6,7 @@ import {
   type APIUnfurledMediaItem,
   ComponentType,
   EmbedType,
+  MessageFlags,
 } from "discord.js";
 import type { FileRef } from "../platform.js";
 
@@ -65,7 +66,8 @@ export function fullText(content: Content): string {
 }
 
 export function attachmentsOf(content: Content): FileRef[] {
-  return content.attachments.map(({ filename, url, size }) => ({ name: filename, ref: url, size }));
+  const isVoice = Boolean((content.flags ?? 0) & MessageFlags.IsVoiceMessage) || undefined;
+  return content.attachments.map(({ filename, url, size }) => ({ name: filename, ref: url, size, isVoice }));
 }
 
 /** A page's preview has a picture too, which is not what anyone posted. */

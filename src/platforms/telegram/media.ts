@@ -17,6 +17,8 @@ const FILE_KINDS = {
   video_note: "video.mp4",
 } as const;
 
+const VOICE_KINDS = ["voice", "voice_note", "video_note"];
+
 const UNREADABLE_KINDS = [
   "contact",
   "dice",
@@ -33,7 +35,7 @@ type Media = Partial<
 > &
   Pick<Message, "photo">;
 
-/** Voice and video are passed on like any file, so that the member is told that they were left out. */
+/** Video is passed on like any file, so that the member is told that it was left out. */
 export function filesOf(message: Carrier): FileRef[] {
   if (message.sticker) return pictureOf(message.sticker);
   const blocks: RichBlock[] = "rich_message" in message ? (message.rich_message?.blocks ?? []) : [];
@@ -53,7 +55,8 @@ function fileIn(message: Media): FileRef[] {
     const file = message[kind as keyof typeof FILE_KINDS];
     if (!file) continue;
     const name = file.file_name || fallback;
-    return [{ name, ref: file.file_id, size: file.file_size }];
+    const isVoice = VOICE_KINDS.includes(kind) || undefined;
+    return [{ name, ref: file.file_id, size: file.file_size, isVoice }];
   }
   return [];
 }

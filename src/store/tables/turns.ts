@@ -8,7 +8,7 @@ import { inShare } from "./share.js";
 import { readTurn, TURN_COLUMNS } from "./turn-row.js";
 
 export interface TurnChanges
-  extends Partial<Pick<Turn, "status" | "ending" | "steps" | "task" | "reply" | "sent">> {
+  extends Partial<Pick<Turn, "status" | "ending" | "request" | "steps" | "task" | "reply" | "sent">> {
   /** Give the turn the next position in its conversation's memory. */
   remember?: boolean;
 }
@@ -46,10 +46,11 @@ export class Turns {
 
   /** False if the turn has been erased, or taken over by another bot: a late write changes nothing. */
   async update(id: string, owner: string, changes: TurnChanges, now: number): Promise<boolean> {
-    const { status, ending, steps, task, reply, sent, remember } = changes;
+    const { status, ending, request, steps, task, reply, sent, remember } = changes;
     const fields = Object.entries({
       status,
       ending,
+      request: request && JSON.stringify(request),
       steps: steps && JSON.stringify(steps),
       step_count: steps?.length,
       tool_calls: steps && toolFigures(steps),

@@ -27,6 +27,7 @@ export interface SayOptions {
   /** Further fields of the message, as Discord sends them. */
   extra?: object;
   webhook?: boolean;
+  flags?: number;
   /** Discord's message type, for system messages. */
   type?: number;
   sentAt?: number;

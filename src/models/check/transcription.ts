@@ -1,0 +1,30 @@
+import type { Finding } from "../../base/errors.js";
+import { SECOND } from "../../base/time/clock.js";
+import { toModelError } from "../faults.js";
+import { createClient } from "../openai-client.js";
+import type { ModelSettings } from "../settings.js";
+import { postForm } from "../transcription.js";
+import { checkModel } from "./check.js";
+import { explainFailedCall } from "./explain.js";
+
+const TIMEOUT_MS = 10 * SECOND;
+
+/** A request with no file costs nothing, and the way that it is refused shows whether the endpoint exists. */
+export async function checkSpeechModel(settings: ModelSettings): Promise<Finding> {
+  const listed = await checkModel(settings);
+  if (listed.status === "failure") return listed;
+  const form = new FormData();
+  form.set("model", settings.name);
+  const refusal = await postForm(createClient(settings), form, AbortSignal.timeout(TIMEOUT_MS)).then(
+    () => undefined,
+    (cause: unknown) => toModelError(cause, { settings }),
+  );
+  if (refusal?.status === 404 || refusal?.status === 405) {
+    return {
+      status: "failure",
+      detail: `The server does not offer ${settings.name} at /audio/transcriptions (HTTP ${refusal.status}).`,
+      fix: "Set TRANSCRIBE_MODEL to a model that it offers there, or to another provider's: see docs/voice.md.",
+    };
+  }
+  return !refusal || refusal.kind === "rejected" ? listed : explainFailedCall(refusal, settings);
+}
