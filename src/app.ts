@@ -132,7 +132,7 @@ export function createServices(features: readonly Feature[], parts: ServiceParts
     now,
     kindOf,
     censor: (text) => resources.reduce((rest, resource) => resource.censor?.(rest) ?? rest, text),
-    access: new Access(config, log),
+    access: new Access(config, store, log, now),
     commands: features.flatMap(({ commands }) => commands ?? []),
     async forget(member, tables): Promise<void> {
       for (const feature of features) await feature.forget?.(member, tables);

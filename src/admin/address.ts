@@ -11,10 +11,13 @@ const text = z
   .max(MAX_FILTER_LENGTH)
   .transform((typed) => wellFormed(typed).replaceAll("\0", "\uFFFD"));
 
+const pageNumber = z.coerce.number().int().min(1).max(1_000_000).default(1);
+
 /** Each page's parameters, by its relative address. No other is ever written into a link. */
 export const PAGES = {
   "./": z.object({ days: text.default("7") }),
   turn: z.object({ id: text }),
+  moderation: z.object({ blocks: pageNumber, acts: pageNumber }),
   turns: z
     .object({
       text,

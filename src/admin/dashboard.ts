@@ -3,10 +3,12 @@ import { HTTPException } from "hono/http-exception";
 import type { z } from "zod";
 import type { Services } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
+import { ModerationViews } from "../store/stats/moderation.js";
 import { Directory, SUBJECTS, type Subject } from "../store/stats/names.js";
 import { TurnViews } from "../store/stats/turns.js";
 import { PAGES, turnsLink } from "./address.js";
 import { problemPage } from "./pages/layout.js";
+import { moderationPage, type Sheet } from "./pages/moderation.js";
 import { nowPanel } from "./pages/now.js";
 import { overviewPage } from "./pages/overview.js";
 import type { Html, NameOf } from "./pages/parts.js";
@@ -17,6 +19,7 @@ import { buildReport, type Report } from "./report.js";
 import type { AdminEnv, View } from "./view.js";
 
 const TURNS_PER_PAGE = 50;
+const ACTS_PER_PAGE = 50;
 const OPEN_TURNS_SHOWN = 8;
 const FAILURES_SHOWN = 5;
 
@@ -26,6 +29,7 @@ export function dashboard(
   statuses: () => Status[],
 ): Hono<AdminEnv> {
   const turns = new TurnViews(store.database.db);
+  const moderation = new ModerationViews(store.database.db);
   const directory = new Directory(store.database.db);
   const renderNow = async (view: View): Promise<Html> =>
     nowPanel(
@@ -77,6 +81,23 @@ export function dashboard(
       const nameOf = await lookUp(directory, (subject) => (filter[subject] ? [filter[subject]] : []));
       return c.html(turnListPage(view, list, nameOf));
     })
+    .get("/moderation", async (c) => {
+      const numbers = readQuery(c, PAGES.moderation);
+      const blocks = await sheetOf(numbers.blocks, (offset, limit) =>
+        moderation.blocks(now(), offset, limit),
+      );
+      const acts = await sheetOf(numbers.acts, (offset, limit) => moderation.acts(offset, limit));
+      const rows = [...blocks.rows, ...acts.rows];
+      const ids = {
+        member: rows.flatMap(({ member, actor }) => [member, actor]),
+        server: rows.map(({ server }) => server),
+        conversation: acts.rows.map(({ conversation }) => conversation),
+      };
+      const nameOf = await lookUp(directory, (subject) =>
+        [...new Set(ids[subject])].filter((id) => id !== null),
+      );
+      return c.html(moderationPage(c.var.view, blocks, acts, nameOf));
+    })
     .get("/turn", async (c) => {
       const { view } = c.var;
       const { id } = readQuery(c, PAGES.turn);
@@ -84,6 +105,14 @@ export function dashboard(
       const failures = models.failures().filter(({ turnId }) => turnId === id);
       return turn ? c.html(turnPage(view, turn, failures)) : c.html(problemPage(view, "notFound"), 404);
     });
+}
+
+async function sheetOf<Row>(
+  number: number,
+  read: (offset: number, limit: number) => Promise<Row[]>,
+): Promise<Sheet<Row>> {
+  const rows = await read((number - 1) * ACTS_PER_PAGE, ACTS_PER_PAGE + 1);
+  return { rows: rows.slice(0, ACTS_PER_PAGE), number, hasMore: rows.length > ACTS_PER_PAGE };
 }
 
 function readQuery<T>(c: Context<AdminEnv>, schema: z.ZodType<T>): T {

@@ -61,6 +61,7 @@ export function guardedRoutes(
   }
   // Links are relative, so with a trailing slash they would all lead astray.
   app.get("/turns/", (c) => c.redirect("../turns"));
+  app.get("/moderation/", (c) => c.redirect("../moderation"));
   requireToken(app, token, services);
   app.get("/metrics", async (c) =>
     c.body(await metrics(), 200, { "content-type": "text/plain; version=0.0.4; charset=utf-8" }),

@@ -53,10 +53,8 @@ export class OverBudgetError extends Error {
   }
 }
 
-type BudgetSettings = Pick<
-  Config,
-  "USER_DAILY_USD" | "ROLE_DAILY_USD" | "GUILD_DAILY_USD" | "TOTAL_DAILY_USD" | "TIMEZONE"
->;
+type BudgetSettings = Pick<Config, "USER_DAILY_USD" | "GUILD_DAILY_USD" | "TOTAL_DAILY_USD" | "TIMEZONE"> &
+  Partial<Pick<Config, "ROLE_DAILY_USD">>;
 
 /** Leave to go ahead: a slot, and the money. */
 interface Grant {
@@ -70,7 +68,7 @@ const LONGEST_WAIT_MS = 5 * MINUTE;
 /** Daily caps. Work reserves its worst case first, so that calls side by side cannot overshoot. */
 export class Budget {
   readonly #caps: Amounts;
-  readonly #ownCaps: BudgetSettings["ROLE_DAILY_USD"];
+  readonly #ownCaps: Config["ROLE_DAILY_USD"];
   readonly #store: Store;
   readonly #cashier: Cashier;
   readonly #timeZone: string;
@@ -78,7 +76,7 @@ export class Budget {
   readonly #waitingRoom = new WaitingRoom();
 
   constructor(store: Store, settings: BudgetSettings, log: Logger, now: Clock) {
-    this.#ownCaps = settings.ROLE_DAILY_USD;
+    this.#ownCaps = settings.ROLE_DAILY_USD ?? [];
     this.#caps = {
       member: settings.USER_DAILY_USD,
       server: settings.GUILD_DAILY_USD,

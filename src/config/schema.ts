@@ -7,6 +7,7 @@ import { PRESETS } from "../models/providers.js";
 import {
   channelIds,
   countOrOff,
+  dmPolicy,
   dollars,
   dollarsById,
   field,
@@ -101,7 +102,7 @@ export const configSchema = z.object({
   TOTAL_DAILY_USD: dollars.prefault("20"),
 
   OPERATOR_IDS: memberIds.prefault(""),
-  ALLOW_DMS: onOff.prefault("on"),
+  ALLOW_DMS: dmPolicy.prefault("on"),
   ALLOWED_GUILDS: ids.prefault(""),
   BLOCKED_GUILDS: ids.prefault(""),
   ALLOWED_CHANNELS: channelIds.prefault(""),

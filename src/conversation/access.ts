@@ -1,28 +1,46 @@
 import { abortable, backoffMs, retrying } from "../base/flow/async.js";
-import { type IdList, idsOn, isListed } from "../base/id-list.js";
+import { EVERY_ID, type IdList, idsOn, isListed } from "../base/id-list.js";
 import type { Logger } from "../base/log.js";
 import type { Member, Place } from "../base/place.js";
-import { SECOND } from "../base/time/clock.js";
+import { type Clock, SECOND } from "../base/time/clock.js";
 import type { Config } from "../config/schema.js";
 import type { Platform } from "../platforms/platform.js";
+import type { Tables } from "../store/store.js";
+import { Blocklist } from "./blocklist.js";
+import { Memberships, type Register } from "./memberships.js";
 
-export type Verdict = "allowed" | "denied" | "no_dms";
+/** The last three are for direct chats, and are explained to the member. */
+export type Verdict = "allowed" | "denied" | "no_dms" | "members_only" | "membership_unknown";
 
 interface Asker {
   place: Place;
   member: Member;
 }
 
-type Directory = Pick<Platform, "parentsOf" | "rolesOf">;
+type Directory = Pick<Platform, "parentsOf" | "rolesOf" | "isMember">;
 
 const LONGEST_BACKOFF_MS = 30 * SECOND;
 
-/** Who may use the bot where. Whatever speaks or spends for a member asks here first. */
+/** Who may use the bot where. Whatever speaks, listens or spends for a member asks here first. */
 export class Access {
+  readonly blocklist: Blocklist;
+  readonly #memberships = new Map<string, Memberships>();
+
   constructor(
     private readonly config: Config,
+    private readonly store: Pick<Tables, "blocks" | "turns">,
     private readonly log: Logger,
-  ) {}
+    private readonly now: Clock,
+  ) {
+    this.blocklist = new Blocklist(store.blocks, log, now);
+  }
+
+  /** Called as this process takes over a platform, where another may just have blocked someone. */
+  async attend(platform: Register): Promise<void> {
+    const listed = idsOn(this.config.ALLOWED_GUILDS, platform.name).filter((id) => id !== EVERY_ID);
+    this.#memberships.set(platform.name, new Memberships(platform, listed, this.store.turns, this.now));
+    await this.blocklist.reload();
+  }
 
   isOperator({ platform }: Place, { id }: Pick<Member, "id">): boolean {
     return isListed(this.config.OPERATOR_IDS, platform, [id]);
@@ -33,7 +51,7 @@ export class Access {
     return [...new Set(idsOn(this.config.OPERATOR_IDS, platform))];
   }
 
-  /** Operators pass everywhere. */
+  /** Operators pass everywhere. In a server it is answered from memory. */
   async of(place: Place, member: Member): Promise<Verdict> {
     if (this.isOperator(place, member)) return "allowed";
     const config = this.config;
@@ -41,38 +59,50 @@ export class Access {
     const allowedPeople = [...config.ALLOWED_USERS, ...config.ALLOWED_ROLES];
     const blockedPeople = [...config.BLOCKED_USERS, ...config.BLOCKED_ROLES];
     if (!passes(place, allowedPeople, blockedPeople, [member.id, ...member.roles])) return "denied";
-    if (place.server === undefined) return config.ALLOW_DMS ? "allowed" : "no_dms";
-    const inServer = passes(place, config.ALLOWED_GUILDS, config.BLOCKED_GUILDS, [place.server]);
+    if (place.server === undefined) return this.#ofDirectChat({ place, member });
     const channels = [place.channel, ...place.parents];
-    return inServer && passes(place, config.ALLOWED_CHANNELS, config.BLOCKED_CHANNELS, channels)
-      ? "allowed"
-      : "denied";
+    if (!passes(place, config.ALLOWED_CHANNELS, config.BLOCKED_CHANNELS, channels)) return "denied";
+    if (!(await this.#serves(place, place.server, member))) return "denied";
+    this.#memberships.get(place.platform)?.reconsider(member.id);
+    return "allowed";
   }
 
-  /**
-   * Stored roles and parents as they are now, for `of`. Only what a list depends on is looked up. A look-up
-   * that fails is tried until the signal aborts, since a guess would either let someone in or lose their words.
-   */
+  /** When a moderator's block ends, which may be Infinity. Undefined if there is none. */
+  async blockedUntil({ place, member }: Asker): Promise<number | undefined> {
+    return this.isOperator(place, member) ? undefined : this.blocklist.endOf(place, member.id);
+  }
+
+  /** Whether they are known to be banned from the server or gone. Ask before acting for them unprompted. */
+  async hasLeft(directory: Directory, { place, member }: Asker, signal: AbortSignal): Promise<boolean> {
+    const { server } = place;
+    if (server === undefined) return false;
+    return (await this.#insist(async () => directory.isMember?.(server, member.id), place, signal)) === false;
+  }
+
+  /** Stored roles and parents as they are now, for `of`. Only what a setting depends on is looked up. */
   refresh(directory: Directory, stored: Asker, signal: AbortSignal): Promise<Asker> {
+    return this.#insist(() => this.#lookUp(directory, stored), stored.place, signal);
+  }
+
+  /** Tries until the signal aborts, since a guess would either let someone in or lose their words. */
+  #insist<T>(lookUp: () => Promise<T>, { channel }: Place, signal: AbortSignal): Promise<T> {
     const waitMs = (err: unknown, failures: number): number => {
       if (!signal.aborted)
-        this.log.warn(
-          { err, channel: stored.place.channel, failures },
-          "could not look up what the access lists need",
-        );
+        this.log.warn({ err, channel, failures }, "could not look up what the access lists need");
       return backoffMs(failures, LONGEST_BACKOFF_MS);
     };
-    return retrying(() => abortable(this.#lookUp(directory, stored), signal), waitMs, signal);
+    return retrying(() => abortable(lookUp(), signal), waitMs, signal);
   }
 
   async #lookUp(directory: Directory, { place, member }: Asker): Promise<Asker> {
     const { ALLOWED_ROLES, BLOCKED_ROLES, ALLOWED_CHANNELS, BLOCKED_CHANNELS, BLOCKED_USERS } = this.config;
-    if (
-      place.server === undefined ||
-      this.isOperator(place, member) ||
-      isListed(BLOCKED_USERS, place.platform, [member.id])
-    )
+    if (this.isOperator(place, member) || isListed(BLOCKED_USERS, place.platform, [member.id]))
       return { place, member };
+    if (place.server === undefined) {
+      // `of` then finds the answer remembered.
+      if (this.config.ALLOW_DMS === "members") await this.#sharesServer({ place, member });
+      return { place, member };
+    }
     let { roles } = member;
     let { parents } = place;
     if (directory.rolesOf && ALLOWED_ROLES.length + BLOCKED_ROLES.length > 0) {
@@ -85,6 +115,29 @@ export class Access {
       parents = (await directory.parentsOf?.(place)) ?? parents;
     }
     return { place: { ...place, parents }, member: { ...member, roles } };
+  }
+
+  async #ofDirectChat(asker: Asker): Promise<Verdict> {
+    const { ALLOW_DMS } = this.config;
+    if (ALLOW_DMS !== "members") return ALLOW_DMS ? "allowed" : "no_dms";
+    try {
+      return (await this.#sharesServer(asker)) ? "allowed" : "members_only";
+    } catch (err) {
+      this.log.warn({ err, channel: asker.place.channel }, "could not find out whether someone is a member");
+      return "membership_unknown";
+    }
+  }
+
+  async #sharesServer({ place, member }: Asker): Promise<boolean> {
+    // The operator has vouched for them.
+    if (idsOn(this.config.ALLOWED_USERS, place.platform).includes(member.id)) return true;
+    const memberships = this.#memberships.get(place.platform);
+    return (await memberships?.includes(member.id, (server) => this.#serves(place, server, member))) ?? false;
+  }
+
+  async #serves(place: Place, server: string, member: Member): Promise<boolean> {
+    if (!passes(place, this.config.ALLOWED_GUILDS, this.config.BLOCKED_GUILDS, [server])) return false;
+    return (await this.blocklist.endOf({ ...place, server }, member.id)) === undefined;
   }
 }
 

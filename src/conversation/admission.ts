@@ -30,7 +30,8 @@ export async function receive(bot: Bot, incoming: Incoming, signal: AbortSignal)
   const apparent = detectLocale(message.text, message.locale);
   let preferences = defaultPreferences(bot, apparent);
   const tellOnce = (notice: keyof (typeof CHAT)["en"]["refused"]): void => {
-    const throttle = notice === "no_dms" ? bot.refusals.hourly : bot.refusals.minutely;
+    const throttle =
+      notice === "no_dms" || notice === "members_only" ? bot.refusals.hourly : bot.refusals.minutely;
     if (!throttle.allows(`${notice}:${member.id}`)) return;
     const text = CHAT[preferences.locale].refused[notice];
     void bot.outbox.tryPut({ place, key: `${message.id}:${notice}`, message: { text, replyTo: message.id } });
@@ -38,7 +39,7 @@ export async function receive(bot: Bot, incoming: Incoming, signal: AbortSignal)
 
   try {
     preferences = await preferencesOf(bot, place, member, apparent);
-    if (access === "no_dms") return tellOnce("no_dms");
+    if (access !== "allowed") return tellOnce(access);
     const turn = newTurn(chat, message, preferences, bot.now());
     turn.request.messageId = message.id;
     const verdict = await admit(bot, turn, {

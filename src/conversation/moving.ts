@@ -1,4 +1,4 @@
-import type { Place } from "../base/place.js";
+import { conversationKey, type Place } from "../base/place.js";
 import type { Bot } from "./bot.js";
 import type { Feature } from "./feature.js";
 
@@ -6,8 +6,10 @@ import type { Feature } from "./feature.js";
 export async function move(bot: Bot, features: readonly Feature[], from: Place, to: Place): Promise<void> {
   await bot.store.transaction(async (tables) => {
     await tables.moveGroup(from, to);
+    await tables.blocks.move(conversationKey(from), conversationKey(to));
     for (const feature of features) await feature.moved?.(bot, { from, to }, tables);
   });
+  await bot.access.blocklist.reload();
   bot.log.warn(
     { from: from.channel, to: to.channel },
     "a group has a new id: change any access list that names the old one",

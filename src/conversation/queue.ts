@@ -128,6 +128,13 @@ export class TurnQueue {
     }
   }
 
+  /** A member's waiting and running turns anywhere in this place's server. */
+  idsOf({ server }: Place, memberId: string): string[] {
+    return [...this.#jobs.values()]
+      .filter(({ turn: { request } }) => request.place.server === server && request.member.id === memberId)
+      .map(({ turn }) => turn.id);
+  }
+
   /** The turn as it ends, if it is waiting or running. */
   whenDone(id: string): Promise<Turn> | undefined {
     return this.#jobs.get(id)?.done;

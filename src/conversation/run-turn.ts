@@ -54,7 +54,11 @@ export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSig
     }
     bot.activity.emit("turn", journal.turn, bot.now() - turn.createdAt);
   } catch (error) {
-    await handleMishap(bot, kind, journal.turn, error);
+    const mishap = (cause: unknown): Promise<void> => handleMishap(bot, kind, journal.turn, cause);
+    const { reason } = signals.all;
+    if (reason instanceof Interruption && reason.kind === "denied")
+      await turnAway(bot, journal).catch(mishap);
+    else await mishap(error);
     return journal.turn;
   }
 
@@ -73,7 +77,8 @@ export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSig
 
 /** The lists, the member's roles or the channel's parents may have changed while a turn waited. */
 async function isStillAllowed({ access, platform }: Bot, turn: Turn, signals: TurnSignals): Promise<boolean> {
-  if (turn.status === "running" && !turn.resumed) return true;
+  if (turn.status === "running" && !turn.resumed)
+    return (await access.blockedUntil(turn.request)) === undefined;
   // `/stop` ends the wait for a look-up, as the turn will then only say that it stopped.
   const signal = turn.reply ? signals.all : signals.work;
   const { place, member } = await access.refresh(platform, turn.request, signal).catch(() => turn.request);

@@ -154,6 +154,7 @@ export function serve(
     await store
       .transaction(({ ledger }) => ledger.chargeAbandoned(bot.share))
       .catch(logAs("could not settle old calls"));
+    await bot.access.attend(platform).catch(logAs("could not read the blocks"));
     ending.signal.throwIfAborted();
     await abortable(platform.start(host), ending.signal);
     const recover = (): Promise<void> => recoverTurns(bot).finally(openDoors);

@@ -25,6 +25,7 @@ export async function tidy(services: Services, features: readonly Feature[]): Pr
   const { store, config, log, now } = services;
   if (Number.isFinite(config.RETENTION_DAYS)) {
     const { length } = await erase(store, { before: now() - config.RETENTION_DAYS * DAY }, now());
+    await store.acts.deleteBefore(now() - config.RETENTION_DAYS * DAY);
     if (length > 0) {
       await store.database.scrub();
       log.info({ turns: length }, "erased turns past RETENTION_DAYS");

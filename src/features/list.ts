@@ -10,6 +10,7 @@ import { help } from "./help/feature.js";
 import { knowledge } from "./knowledge/feature.js";
 import { links } from "./links/feature.js";
 import { modelChoice } from "./model-choice/feature.js";
+import { moderation } from "./moderation/feature.js";
 import { recall } from "./recall/feature.js";
 import { reminders } from "./reminders/feature.js";
 import { room } from "./room/feature.js";
@@ -27,6 +28,7 @@ export const FEATURES: readonly Feature[] = [
   reminders,
   facts,
   account,
+  moderation,
   modelChoice,
   tasks,
   translate,

@@ -1,12 +1,14 @@
-import type { Button, CommandSpec } from "./platform.js";
+import type { Button, CommandSpec, OptionSpec } from "./platform.js";
 
 /**
  * Reads a typed command, for platforms without forms. Options are written `name:value`, and text before
  * any name belongs to the first: `/trace full`, `/settings timezone:北京 language:en`, `/history export`.
+ * @param repliedTo the id of the member whose message the command replies to
  */
 export function parseCommandLine(
   line: string,
   commands: readonly CommandSpec[],
+  repliedTo?: string,
 ): Pick<Button, "command" | "options"> | undefined {
   const [, name, rest = ""] = /^\/([a-z_]+)(?:\s+([\s\S]*))?$/i.exec(line.trim()) ?? [];
   if (name === undefined) return undefined;
@@ -33,7 +35,30 @@ export function parseCommandLine(
     const value = choice?.value ?? typed;
     if (value) options[spec.name] = value;
   }
+  if (first.namesMember) {
+    const isReply = repliedTo !== undefined && !named.includes(first.name);
+    return { command, options: withMemberFirst(options, specs, isReply ? repliedTo : undefined) };
+  }
+  const member = specs.find((spec) => spec.namesMember);
+  if (member && repliedTo !== undefined && !rest.trim()) options[member.name] = repliedTo;
   return { command, options };
+}
+
+/** In `/block 1234 2h`, the first word is the member and the rest is the next option. A reply needs no such word. */
+function withMemberFirst(
+  options: Record<string, string>,
+  [first, ...others]: readonly OptionSpec[],
+  repliedTo: string | undefined,
+): Record<string, string> {
+  if (!first) return options;
+  const typed = options[first.name] ?? "";
+  const [, word = "", after = ""] = /^(\S*)\s*(.*)$/s.exec(typed) ?? [];
+  // Whoever is named outright is meant, even in a reply. A short number is no id, but part of what follows.
+  const isNamed = repliedTo === undefined || /^(@.+|([a-z]+:)?-?\d{5,})$/.test(word.normalize("NFKC"));
+  const [member, rest] = isNamed ? [word, after] : [repliedTo, typed];
+  const next = others.find(({ name }) => options[name] === undefined);
+  if (!member || (rest && !next)) return options;
+  return { ...options, [first.name]: member, ...(rest && next && { [next.name]: rest }) };
 }
 
 function isOneOf(typed: string, words: readonly string[]): boolean {

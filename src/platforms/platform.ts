@@ -33,6 +33,12 @@ export interface Platform {
   parentsOf?(place: Place): Promise<Place["parents"] | undefined>;
   /** A member's roles now, where there are roles. Undefined if they have left. Rejects if not known. */
   rolesOf?(place: Place, member: Member): Promise<Member["roles"] | undefined>;
+  /** False if they have left the server or are banned. Undefined if the service will not say. Rejects if it fails. */
+  isMember?(server: string, memberId: string): Promise<boolean | undefined>;
+  /** Whether they may manage messages anywhere in this place's server, or the server itself. Rejects if not known. */
+  isModerator?(place: Place, memberId: string): Promise<boolean>;
+  /** The servers that this process is connected to, where the service lists them. */
+  servers?(): string[];
   /**
    * A channel's messages since a time, oldest first, where the service keeps them. At most 300.
    * `isWanted` is asked before any request is spent on a message's author.
@@ -243,6 +249,8 @@ export interface OptionSpec {
   choices?: readonly { value: string; label: Localized }[];
   /** Values come from `Host.suggest` as the member types. */
   suggests?: boolean;
+  /** The value is a member's id: picked from a list, typed, or taken from the message replied to. */
+  namesMember?: boolean;
 }
 
 export interface CommandSpec {
@@ -270,6 +278,8 @@ export interface Invocation {
   locale?: Locale | undefined;
   /** The message that a message-menu command acts on. */
   target?: Quote | undefined;
+  /** The member whose id an option holds, where the platform tells their name. */
+  named?: Pick<Member, "id" | "name"> | undefined;
   /** Set for a button press. */
   pressed?: boolean;
 }

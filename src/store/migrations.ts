@@ -37,6 +37,13 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     "create index keyv_expiring on keyv (expires_at) where expires_at is not null",
   ],
   [
+    `create table blocks (
+      server text not null, member text not null, act text not null,
+      created_at bigint not null, ends_at bigint, primary key (server, member))`,
+    `create table acts (
+      id text primary key, kind text not null, created_at bigint not null, server text,
+      conversation text not null, actor text not null, member text, ends_at bigint, reason text)`,
+    "create index acts_by_time on acts (created_at)",
     // Erased turns drop out of these, so erasing and reading never pass over them again.
     "create index turns_with_text_by_conversation on turns (conversation, position) where request is not null",
     "create index turns_with_text_by_member on turns (member, created_at) where request is not null",

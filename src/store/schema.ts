@@ -81,6 +81,30 @@ export interface FactRow {
   created_at: number;
 }
 
+export interface BlockRow {
+  server: string;
+  member: string;
+  /** The act that set it, which retention may since have deleted. */
+  act: string;
+  created_at: number;
+  /** Null if it holds until it is lifted. */
+  ends_at: number | null;
+}
+
+export interface ActRow {
+  id: string;
+  kind: string;
+  created_at: number;
+  server: string | null;
+  conversation: string;
+  actor: string;
+  /** Whom it was done to. Null if it was done to the place. */
+  member: string | null;
+  ends_at: number | null;
+  /** Stored as JSON. */
+  reason: string | null;
+}
+
 export interface ReservationRow {
   id: string;
   day: string;
@@ -114,6 +138,8 @@ export interface Schema {
   reminders: ReminderRow;
   facts: FactRow;
   reservations: ReservationRow;
+  blocks: BlockRow;
+  acts: ActRow;
   spending: SpendingRow;
   keyv: { key: string; value: string; expires_at: number | null };
 }

@@ -2,7 +2,9 @@ import type { Place } from "../base/place.js";
 import type { Cache } from "./cache.js";
 import type { Database, Scope } from "./database.js";
 import type { Db } from "./schema.js";
+import { Acts } from "./tables/acts.js";
 import { Attachments } from "./tables/attachments.js";
+import { Blocks } from "./tables/blocks.js";
 import { Facts } from "./tables/facts.js";
 import { History } from "./tables/history.js";
 import { deleteExpiredEntries, keyvOn, Records } from "./tables/keyv.js";
@@ -16,6 +18,8 @@ import {
   type MemoryRecord,
   memberSettingsSchema,
   memoryRecordSchema,
+  type ServerSettings,
+  serverSettingsSchema,
 } from "./tables/records.js";
 import { Reminders } from "./tables/reminders.js";
 import { Scenes } from "./tables/scenes.js";
@@ -48,12 +52,24 @@ export class Tables {
     return new Facts(this.db);
   }
 
+  get blocks(): Blocks {
+    return new Blocks(this.db);
+  }
+
+  get acts(): Acts {
+    return new Acts(this.db);
+  }
+
   get memories(): Records<MemoryRecord> {
     return new Records(this.#entries, "memory", memoryRecordSchema);
   }
 
   get channels(): Records<ChannelSettings> {
     return new Records(this.#entries, "channel", channelSettingsSchema);
+  }
+
+  get servers(): Records<ServerSettings> {
+    return new Records(this.#entries, "server", serverSettingsSchema);
   }
 
   get members(): Records<MemberSettings> {

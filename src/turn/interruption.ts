@@ -1,7 +1,7 @@
 /** Why a turn is aborted. "lost" means that its row is no longer ours to write. */
 export class Interruption extends Error {
   override readonly name = "Interruption";
-  readonly kind: "stopped" | "erased" | "shutdown" | "lost";
+  readonly kind: "stopped" | "erased" | "denied" | "shutdown" | "lost";
 
   constructor(kind: Interruption["kind"]) {
     super(`The turn was interrupted: ${kind}`);

@@ -20,7 +20,7 @@ describe.each(DATABASES)("spending on $name", ({ fresh, skip }) => {
     const settings = { USER_DAILY_USD: Infinity, GUILD_DAILY_USD: Infinity, TOTAL_DAILY_USD: Infinity };
     const budget = new Budget(
       store,
-      { ...settings, ROLE_DAILY_USD: [], ...caps, TIMEZONE: "UTC" },
+      { ...settings, ...caps, TIMEZONE: "UTC" },
       createLogger("silent"),
       () => NOW,
     );

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { trace } from "../../src/features/controls/feature.js";
 import { history } from "../../src/features/controls/history.js";
+import { trace } from "../../src/features/controls/trace.js";
 import { settingsCommand as settings } from "../../src/features/settings/command.js";
 import { taskCommand as task } from "../../src/features/tasks/feature.js";
 import { decodeButton, encodeButton } from "../../src/platforms/buttons.js";

@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { LANGUAGE_NAMES, LOCALES } from "../../base/locale/catalogue.js";
 import { link, type Page } from "../address.js";
+import { MODERATION } from "../moderation-texts.js";
 import { THEMES, type View } from "../view.js";
 import type { Html } from "./parts.js";
 
@@ -8,6 +9,7 @@ import type { Html } from "./parts.js";
 const SECTIONS = {
   "./": ({ texts }: View): string => texts.overview,
   turns: ({ terms }: View): string => terms.turns,
+  moderation: ({ locale }: View): string => MODERATION[locale].title,
 } satisfies Partial<Record<Page, unknown>>;
 
 /** Without a `section` the page has no navigation, as its reader may not be logged in. */

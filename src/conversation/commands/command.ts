@@ -21,6 +21,8 @@ export interface Answer {
 export interface Command extends CommandSpec {
   /** Set if it must not wait behind the member's other commands: it ends something, or only starts a turn. */
   atOnce?: boolean;
+  /** Set if even those who may not use the bot can run it. */
+  openToAll?: boolean;
   run(call: Call, bot: Bot): Promise<Answer>;
   suggest?(option: string, typed: string, locale: Locale, bot: Bot): Choice[];
 }

@@ -29,10 +29,10 @@ export function commandHost(
 
   const answer = async (call: Call, isTooFast: boolean): Promise<Answer> => {
     const texts = COMMANDS[call.locale];
-    const access = await bot.access.of(call.place, call.member);
     const command = named(call.command);
+    const access = command?.openToAll ? "allowed" : await bot.access.of(call.place, call.member);
     if (access !== "allowed")
-      return { text: access === "no_dms" ? CHAT[call.locale].refused.no_dms : texts.denied };
+      return { text: access === "denied" ? texts.denied : CHAT[call.locale].refused[access] };
     if (isTooFast) return { text: texts.tooFast };
     if (!command) return { text: texts.unknown };
     const fault = badChoice(command, call);

@@ -35,6 +35,7 @@ const forget: Command = {
   description: inEveryLocale(ACCOUNT, (texts) => texts.forget.command),
   options: [],
   atOnce: true,
+  openToAll: true,
   usuallyPrivate: true,
   async run({ place, member, locale }, { store, queue, now, forget }): Promise<Answer> {
     const key = memberKey(place, member);

@@ -1,26 +1,25 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey } from "../../base/place.js";
-import { settingsIn } from "../../conversation/channel-settings.js";
+import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
 import { erase } from "../../memory/erase.js";
-import { traceModeSchema } from "../../turn/turn.js";
 import { history } from "./history.js";
 import { CONTROLS } from "./texts.js";
+import { trace } from "./trace.js";
 
 const reset: Command = {
   name: "reset",
   description: inEveryLocale(CONTROLS, (texts) => texts.reset.command),
-  options: [],
+  options: [REASON_OPTION],
   usuallyPrivate: false,
-  async run({ place, member, may, locale }, { store, queue, now }): Promise<Answer> {
+  async run(call, { store, queue, now }): Promise<Answer> {
+    const { place, member, may, locale } = call;
     const texts = CONTROLS[locale].reset;
     const conversation = conversationKey(place);
-    if (
-      !may.manageMessages &&
-      (await store.history.hasOtherSpeakers(conversation, memberKey(place, member)))
-    ) {
-      return { text: texts.denied, private: true };
+    if (await store.history.hasOtherSpeakers(conversation, memberKey(place, member))) {
+      if (!may.manageMessages) return { text: texts.denied, private: true };
+      await recordAct(store, call, { kind: "reset", at: now() });
     }
     // Stored first and aborted second: whatever a running turn still writes finds its row closed.
     queue.interrupt(await erase(store, { conversation }, now()), "erased");
@@ -43,32 +42,6 @@ const stop: Command = {
     }
     queue.interrupt(stopped, "stopped");
     return { text: CONTROLS[locale].stop[stopped.length > 0 ? "done" : "idle"] };
-  },
-};
-
-export const trace: Command = {
-  name: "trace",
-  description: inEveryLocale(CONTROLS, (texts) => texts.trace.command),
-  options: [
-    {
-      name: "mode",
-      description: inEveryLocale(CONTROLS, (texts) => texts.trace.option),
-      choices: traceModeSchema.options.map((value) => ({
-        value,
-        label: inEveryLocale(CONTROLS, (texts) => texts.trace.modes[value]),
-      })),
-    },
-  ],
-  usuallyPrivate: false,
-  async run({ place, options, locale }, { store }): Promise<Answer> {
-    const mode = await store.transaction(async (tables) => {
-      const toggled = (await settingsIn(tables, place)).trace === "off" ? "compact" : "off";
-      const trace = traceModeSchema.parse(options.mode ?? toggled);
-      await tables.channels.update(conversationKey(place), { trace });
-      return trace;
-    });
-    const texts = CONTROLS[locale].trace;
-    return { text: texts.done(texts.modes[mode]) };
   },
 };
 

@@ -16,6 +16,9 @@ export const CONTROLS = catalogue({
     trace: {
       command: "Show or hide my steps in this channel",
       option: "How much to show",
+      whoOption: "Who may use /trace in this server (managers)",
+      who: { moderators: "moderators", everyone: "everyone" },
+      keptTo: (who: string): string => `🔎 In this server, \`/trace\` is for **${who}**.`,
       modes: { off: "off", compact: "compact", full: "full" },
       done: (mode: string): string => `🔎 Traces in this channel: **${mode}**.`,
     },
@@ -42,6 +45,9 @@ export const CONTROLS = catalogue({
     trace: {
       command: "在本频道显示或隐藏执行过程",
       option: "显示的详细程度",
+      whoOption: "本服务器里谁可以使用 /trace（需要“管理服务器”权限）",
+      who: { moderators: "管理员", everyone: "所有人" },
+      keptTo: (who: string): string => `🔎 本服务器可以使用 \`/trace\` 的人：**${who}**。`,
       modes: { off: "关闭", compact: "简要", full: "完整" },
       done: (mode: string): string => `🔎 本频道的执行过程显示：**${mode}**。`,
     },
@@ -68,6 +74,9 @@ export const CONTROLS = catalogue({
     trace: {
       command: "在這個頻道顯示或隱藏執行過程",
       option: "顯示的詳細程度",
+      whoOption: "本伺服器裡誰可以使用 /trace（需要「管理伺服器」權限）",
+      who: { moderators: "管理員", everyone: "所有人" },
+      keptTo: (who: string): string => `🔎 本伺服器可以使用 \`/trace\` 的人：**${who}**。`,
       modes: { off: "關閉", compact: "簡要", full: "完整" },
       done: (mode: string): string => `🔎 這個頻道的執行過程顯示：**${mode}**。`,
     },

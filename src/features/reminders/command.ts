@@ -1,11 +1,25 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { memberKey } from "../../base/place.js";
-import { code, paragraphs } from "../../base/text/markdown.js";
-import { type Answer, type Command, PAGE_OPTION, paginate } from "../../conversation/commands/command.js";
+import { code, paragraphs, plain } from "../../base/text/markdown.js";
+import type { Bot } from "../../conversation/bot.js";
+import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
+import {
+  type Answer,
+  type Call,
+  type Command,
+  PAGE_OPTION,
+  paginate,
+} from "../../conversation/commands/command.js";
+import { namedMember } from "../../conversation/commands/named-member.js";
+import { COMMANDS } from "../../conversation/commands/texts.js";
+import type { Reminder } from "../../store/tables/reminder.js";
 import { lineForMembers } from "./describe.js";
 import { REMINDERS } from "./texts.js";
 
 const PER_PAGE = 5;
+
+/** Whose reminders are meant: the caller's anywhere, or everyone's or one member's in this server. */
+type Whose = "own" | "all" | { id: string };
 
 export const remindersCommand: Command = {
   name: "reminders",
@@ -13,34 +27,91 @@ export const remindersCommand: Command = {
   options: [
     { name: "cancel", description: inEveryLocale(REMINDERS, (texts) => texts.cancelOption) },
     PAGE_OPTION,
+    {
+      name: "member",
+      description: inEveryLocale(REMINDERS, (texts) => texts.memberOption),
+      namesMember: true,
+    },
+    {
+      name: "all",
+      description: inEveryLocale(REMINDERS, (texts) => texts.allOption),
+      choices: [{ value: "on", label: inEveryLocale(REMINDERS, (texts) => texts.everyone) }],
+    },
+    REASON_OPTION,
   ],
   usuallyPrivate: true,
-  async run(call, { store, platform, now }): Promise<Answer> {
-    const { locale, options } = call;
+  async run(call, bot): Promise<Answer> {
+    const { locale, options, place } = call;
     const texts = REMINDERS[locale];
-    let pending = await store.reminders.pending(memberKey(call.place, call.member));
+    const whose = whoseOf(call);
+    if (!whose) return { text: COMMANDS[locale].whichMember };
+    if (whose !== "own" && !isModerator(call))
+      return { text: COMMANDS[locale][place.server === undefined ? "serversOnly" : "moderatorsOnly"] };
 
-    let outcome: string | undefined;
-    if (options.cancel !== undefined) {
-      const chosen = pending.find(({ id }) => id === options.cancel?.trim().toLowerCase());
-      if (chosen) await store.reminders.end(chosen, now());
-      outcome = chosen
-        ? texts.cancelled(lineForMembers(chosen, platform, locale))
-        : texts.notFound(code(options.cancel, 20));
-      pending = pending.filter((reminder) => reminder !== chosen);
-    }
-
-    const { items, page, footer, buttons } = paginate(pending, PER_PAGE, call);
-    const lines = items.map((reminder) => `- ${lineForMembers(reminder, platform, locale)}`);
+    const outcome = options.cancel !== undefined && (await cancel(options.cancel, whose, call, bot));
+    const { items, page, footer, buttons } = paginate(await find(whose, call, bot), PER_PAGE, call);
+    const [title, none] =
+      whose === "own" ? [texts.title, texts.none] : [texts.serverTitle, texts.noneInServer];
+    const lines = items.map((reminder) => `- ${lineFor(reminder, call, bot)}`);
     const cancelButtons = items.map(({ id }) => ({
       label: texts.cancelButton(id),
       command: "reminders",
       options: { cancel: id, page: String(page) },
     }));
+    const view: Record<string, string> =
+      whose === "own" ? {} : whose === "all" ? { all: "on" } : { member: whose.id };
     return {
-      text: paragraphs(outcome, items.length > 0 ? [texts.title, ...lines].join("\n") : texts.none, footer),
-      buttons: [...cancelButtons, ...buttons],
+      text: paragraphs(outcome, items.length > 0 ? [title, ...lines].join("\n") : none, footer),
+      buttons: [...cancelButtons, ...buttons].map((button) => ({
+        ...button,
+        options: { ...button.options, ...view },
+      })),
       replaces: true,
     };
   },
 };
+
+function isModerator({ place, may }: Call): boolean {
+  return place.server !== undefined && may.manageMessages;
+}
+
+function whoseOf(call: Call): Whose | undefined {
+  if (call.options.member === undefined) return call.options.all ? "all" : "own";
+  const named = namedMember(call);
+  return named?.id === call.member.id ? "own" : named;
+}
+
+async function find(whose: Whose, { place, member }: Call, { store }: Bot, id?: string): Promise<Reminder[]> {
+  if (whose === "all") return store.reminders.pendingInServer(place, id);
+  const pending = await store.reminders.pending(memberKey(place, whose === "own" ? member : whose));
+  return pending.filter(
+    (reminder) =>
+      (id ?? reminder.id) === reminder.id && (whose === "own" || reminder.place.server === place.server),
+  );
+}
+
+/** Resolves to what the caller is told. */
+async function cancel(typed: string, whose: Whose, call: Call, bot: Bot): Promise<string> {
+  const texts = REMINDERS[call.locale];
+  const id = typed.trim().toLowerCase();
+  let found = await find(whose, call, bot, id);
+  if (found.length === 0 && whose === "own" && isModerator(call)) found = await find("all", call, bot, id);
+  const [chosen, another] = found;
+  if (!chosen) return texts[whose === "own" ? "notFound" : "notInServer"](code(typed, 20));
+  // An id is unique only among one member's reminders.
+  if (another) return texts.ambiguous(code(typed, 20));
+
+  const at = bot.now();
+  await bot.store.transaction(async (tables) => {
+    await tables.reminders.end(chosen, at);
+    const memberId = chosen.member.id;
+    if (memberId !== call.member.id) await recordAct(tables, call, { kind: "cancel_reminder", at, memberId });
+  });
+  return texts.cancelled(lineFor(chosen, call, bot));
+}
+
+function lineFor(reminder: Reminder, { member, locale }: Call, { platform }: Bot): string {
+  const line = lineForMembers(reminder, platform, locale);
+  const { id, name } = reminder.member;
+  return id === member.id ? line : `**${plain(name, 32)}** (${code(id, 64)}) · ${line}`;
+}

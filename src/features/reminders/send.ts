@@ -1,6 +1,6 @@
 import { memberKey, type Place } from "../../base/place.js";
 import { withoutMaskedLinks } from "../../base/text/markdown.js";
-import { DAY, HOUR } from "../../base/time/clock.js";
+import { DAY, HOUR, MINUTE } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Occurrence, Schedule } from "../../conversation/scheduler.js";
 import { faultOf } from "../../delivery/outbox.js";
@@ -10,8 +10,10 @@ import { scheduleLine } from "./describe.js";
 import { REMINDERS } from "./texts.js";
 
 const UNREACHABLE = { retryAfterMs: HOUR, giveUpAfterMs: 7 * DAY };
+/** How soon a reminder that was held back goes out after `/unblock`. */
+const BLOCK_RECHECK_MS = MINUTE;
 
-/** The reminder was cancelled or erased while it waited to go out. */
+/** The reminder was cancelled or erased, or its member blocked, while it waited to go out. */
 class Withdrawn extends Error {}
 
 /** This share's reminders, which are sent with no model call. */
@@ -22,6 +24,8 @@ export function reminderSchedule(bot: Bot): Schedule<Reminder> {
     due: (now, known) => bot.store.reminders.due(bot.share, now, known, onDamaged),
     idOf: ({ place, member, id }) => `${memberKey(place, member)}:${id}`,
     async act(reminder, occurrence): Promise<() => Promise<void>> {
+      const blockedUntil = await bot.access.blockedUntil(reminder);
+      if (blockedUntil !== undefined) return () => holdBack(bot, reminder, blockedUntil);
       const sent = await send(bot, reminder, occurrence).catch((error: unknown) => {
         if (!(error instanceof Withdrawn)) throw error;
       });
@@ -33,6 +37,17 @@ export function reminderSchedule(bot: Bot): Schedule<Reminder> {
       return () => record(bot, reminder, sent);
     },
   };
+}
+
+/** A repeat skips its occurrences during a block. A single reminder waits for the block's end, if it has one. */
+async function holdBack(bot: Bot, reminder: Reminder, blockedUntil: number): Promise<void> {
+  const { reminders } = bot.store;
+  const now = bot.now();
+  const next = reminder.repeat && (await import("./schedule.js")).nextOccurrence(reminder, now);
+  if (next) return reminders.reschedule(reminder, next, next);
+  if (blockedUntil === Infinity && now - reminder.dueAt >= UNREACHABLE.giveUpAfterMs)
+    return reminders.end(reminder, now);
+  return reminders.reschedule(reminder, reminder.dueAt, Math.min(blockedUntil, now + BLOCK_RECHECK_MS));
 }
 
 async function record(bot: Bot, reminder: Reminder, sent: boolean): Promise<void> {
@@ -47,11 +62,14 @@ async function record(bot: Bot, reminder: Reminder, sent: boolean): Promise<void
   return next === undefined ? reminders.end(reminder, now) : reminders.reschedule(reminder, next, next);
 }
 
-/** False if neither the channel nor a direct message will take it. */
+/** False if its member has left the server, or neither the channel nor a direct message will take it. */
 async function send(bot: Bot, reminder: Reminder, { key, isLate, signal }: Occurrence): Promise<boolean> {
   const { platform, outbox, access, store } = bot;
   const { locale, dueAt } = reminder;
-  const { place, member } = await access.refresh(platform, reminder, signal);
+  if (await access.hasLeft(platform, reminder, signal)) return false;
+  // Direct chats have nothing to look up that a reminder depends on.
+  const { place, member } =
+    reminder.place.server === undefined ? reminder : await access.refresh(platform, reminder, signal);
   const texts = REMINDERS[locale];
   // The late mark comes last, so that an earlier copy without it can be recognised.
   const textWith = (note?: string): string =>
@@ -71,7 +89,8 @@ async function send(bot: Bot, reminder: Reminder, { key, isLate, signal }: Occur
       signal,
       async () => {
         await outbox.pace.awaitAside(where, signal);
-        if (!(await store.reminders.isPending(reminder))) throw new Withdrawn();
+        const isBlocked = (await access.blockedUntil(reminder)) !== undefined;
+        if (isBlocked || !(await store.reminders.isPending(reminder))) throw new Withdrawn();
       },
     );
     return true;

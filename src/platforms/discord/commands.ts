@@ -1,5 +1,6 @@
 import {
   type APIApplicationCommandStringOption,
+  type APIApplicationCommandUserOption,
   ApplicationCommandOptionType,
   ApplicationCommandType,
   ApplicationIntegrationType,
@@ -44,13 +45,15 @@ function toOption({
   required = false,
   choices,
   suggests,
-}: OptionSpec): APIApplicationCommandStringOption {
+  namesMember,
+}: OptionSpec): APIApplicationCommandStringOption | APIApplicationCommandUserOption {
   const option = {
     type: ApplicationCommandOptionType.String,
     name,
     required,
     ...described(description),
   } as const;
+  if (namesMember) return { ...option, type: ApplicationCommandOptionType.User };
   if (suggests) return { ...option, autocomplete: true };
   // A list that Discord would refuse leaves the option as free text, not the bot without commands.
   if (!choices || choices.length > MOST_CHOICES) return option;

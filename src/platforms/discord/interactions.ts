@@ -27,7 +27,7 @@ const DEFER_AFTER_MS = 1000;
 const ALREADY_ACKNOWLEDGED = 40060;
 
 type Invoking = APIApplicationCommandInteraction | APIMessageComponentInteraction;
-type Request = Pick<Invocation, "command" | "options" | "target" | "pressed">;
+type Request = Pick<Invocation, "command" | "options" | "target" | "named" | "pressed">;
 
 function requestOf(event: Invoking, host: Host): Request {
   if (event.type === InteractionType.MessageComponent)
@@ -42,7 +42,10 @@ function requestOf(event: Invoking, host: Host): Request {
   }
   const given = data.type === ApplicationCommandType.ChatInput ? (data.options ?? []) : [];
   const options = given.flatMap((option) => ("value" in option ? [[option.name, String(option.value)]] : []));
-  return { command: data.name, options: Object.fromEntries(options) };
+  const resolved = data.type === ApplicationCommandType.ChatInput ? data.resolved : undefined;
+  const [user] = Object.values(resolved?.users ?? {});
+  const named = user && memberOf(user, resolved?.members?.[user.id]);
+  return { command: data.name, options: Object.fromEntries(options), ...(named && { named }) };
 }
 
 function toInvocation({ client }: Session, event: Invoking, host: Host): Invocation {

@@ -1,7 +1,7 @@
 // Facts that the access lists need, and that an event or a stored record may lack.
 import { type APIGuildMember, RESTJSONErrorCodes as Code, Routes } from "discord.js";
 import type { Place } from "../../base/place.js";
-import { codeOf } from "./api.js";
+import { codeOf, isRefusal } from "./api.js";
 import type { Session } from "./session.js";
 
 /** Any other failure says nothing of the thing that was asked for. */
@@ -25,6 +25,34 @@ export function fetchMembership(
   id: string,
 ): Promise<APIGuildMember | undefined> {
   return api.get<APIGuildMember>(Routes.guildMember(server, id)).catch(undefinedIfGone);
+}
+
+/** One member can be asked for without the privileged intent that lists them all. */
+export async function isMember({ api }: Session, server: string, id: string): Promise<boolean | undefined> {
+  try {
+    await api.get(Routes.guildMember(server, id));
+    return true;
+  } catch (error) {
+    if (codeOf(error) === Code.UnknownMember || codeOf(error) === Code.UnknownUser) return false;
+    if (isRefusal(error)) return undefined;
+    throw error;
+  }
+}
+
+export async function isModerator({ client }: Session, { server = "" }: Place, id: string): Promise<boolean> {
+  const guild = client.guilds.cache.get(server);
+  if (!guild?.available) throw new Error("The server is not available");
+  const member = await guild.members
+    .fetch({ user: id, force: true, cache: false })
+    .catch((error: unknown) => {
+      if (codeOf(error) !== Code.UnknownMember && codeOf(error) !== Code.UnknownUser) throw error;
+    });
+  if (!member) return false;
+  // One channel's overwrite is enough to use the commands, so it is enough to be safe from them.
+  return (
+    member.permissions.any(["ManageMessages", "ManageGuild"]) ||
+    guild.channels.cache.some((channel) => channel.permissionsFor(member)?.has("ManageMessages") ?? false)
+  );
 }
 
 /** The gateway keeps the cache current, so only an archived thread costs a request. */

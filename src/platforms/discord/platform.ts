@@ -17,7 +17,7 @@ import { Gateway } from "./gateway.js";
 import { messagesSince, openingOf, recentMessages } from "./history.js";
 import { listenForMessages } from "./inbox.js";
 import { handleInteraction } from "./interactions.js";
-import { fetchMembership, fetchParents } from "./look-up.js";
+import { fetchMembership, fetchParents, isMember, isModerator } from "./look-up.js";
 import { Nicknames } from "./nicknames.js";
 import { edit, openDirectChat, send, tell } from "./outbox.js";
 import { MESSAGE_LENGTH } from "./outgoing.js";
@@ -200,6 +200,9 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     },
 
     hearsEverything: (place) => place.server === undefined || readsContent,
+    isMember: async (server, id) => isMember(session(), server, id),
+    isModerator: async (place, id) => isModerator(session(), place, id),
+    servers: () => [...session().client.guilds.cache.keys()],
     parentsOf: async (place) => fetchParents(session(), place),
     rolesOf: async ({ server }, { id }) =>
       server === undefined ? [] : (await fetchMembership(session(), server, id))?.roles,

@@ -8,6 +8,7 @@ import { parseCommandLine } from "../command-line.js";
 import type { CommandReply, Invocation } from "../platform.js";
 import { toPlainText } from "./html.js";
 import { localeOf, memberOf, targetOf } from "./incoming.js";
+import { memberNamed, repliedMember, withMentionAsId } from "./named-member.js";
 import { messageId, placeOf } from "./places.js";
 import { ORIGIN_MARK, originOf } from "./replies.js";
 import type { Session } from "./session.js";
@@ -50,7 +51,10 @@ export function readCommand({ me, host }: Session, message: Message): Typed | "f
     ? addressee.toLowerCase() === me.username.toLowerCase()
     : message.chat.type === "private" || host.commands.some((spec) => spec.name === command);
   if (!isOurs) return "for_another_bot";
-  return parseCommandLine(`/${command}${rest}`, host.commands) ?? { command, options: {} };
+  const spec = host.commands.find((one) => one.name === command);
+  const namesMember = spec?.options.some((option) => option.namesMember);
+  const line = `/${command}${namesMember ? withMentionAsId(message).replace(/^\S+/, "") : rest}`;
+  return parseCommandLine(line, host.commands, repliedMember(message)?.id) ?? { command, options: {} };
 }
 
 /** Resolves once the command has run. Its reply may have to wait for the chat's rate, and follows. */
@@ -77,6 +81,7 @@ export async function runCommand(
     place,
     member,
     locale,
+    ...(typed.options.member && { named: memberNamed(message, typed.options.member) }),
     may: await session.groups.rightsOf(place, member),
     target: targetOf(message) ?? (ownText ? { author: member.name, text: ownText, files: [] } : undefined),
   };

@@ -3,6 +3,8 @@ import type { RawApi } from "grammy/web";
 import type { Logger } from "../../base/log.js";
 import type { Member, Place } from "../../base/place.js";
 import type { Invocation } from "../platform.js";
+import { statusOf } from "./api.js";
+import { isPerson } from "./places.js";
 
 type Administrator = ChatMemberOwner | ChatMemberAdministrator;
 
@@ -38,14 +40,36 @@ export class Groups {
     return { manageMessages: have("can_delete_messages"), manageServer: have("can_change_info") };
   }
 
-  async includes({ server }: Place, member: Member): Promise<boolean> {
+  async includes({ server = "" }: Place, member: Member): Promise<boolean> {
     try {
-      const found = await this.api.getChatMember({ chat_id: Number(server), user_id: Number(member.id) });
-      return found.status === "restricted" ? found.is_member : !["left", "kicked"].includes(found.status);
+      return (await this.isMember(server, member.id)) === true;
     } catch (err) {
       this.log.warn({ err, server }, "Could not look up a group's member");
       return false;
     }
+  }
+
+  /** Undefined if Telegram will not say, as when the bot has left or the group hides its members. */
+  async isMember(server: string, id: string): Promise<boolean | undefined> {
+    if (!isPerson(id)) return undefined;
+    try {
+      const found = await this.api.getChatMember({ chat_id: Number(server), user_id: Number(id) });
+      return found.status === "restricted" ? found.is_member : !["left", "kicked"].includes(found.status);
+    } catch (error) {
+      if ([400, 403, 404].includes(statusOf(error) ?? 0)) return undefined;
+      throw error;
+    }
+  }
+
+  async isModerator({ server }: Place, id: string): Promise<boolean> {
+    // Anonymous administrators speak as the group.
+    if (id === server) return true;
+    const all = await this.api.getChatAdministrators({ chat_id: Number(server) });
+    const found = all.find(({ user }) => String(user.id) === id);
+    return (
+      found !== undefined &&
+      (found.status === "creator" || found.can_delete_messages || found.can_change_info)
+    );
   }
 
   async #administrators(server: string): Promise<Administrator[]> {

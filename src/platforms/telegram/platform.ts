@@ -98,6 +98,11 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     void publishMenus(session);
   }
 
+  function groups(): Groups {
+    if (!link?.session) throw new DeliveryError("unavailable");
+    return link.session.groups;
+  }
+
   function outbox(): Outbox {
     if (!link?.session) throw new DeliveryError("unavailable");
     return link.session.outbox;
@@ -127,6 +132,8 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     },
     download: (file, signal) => download(options, file.ref, signal),
     formatTime: spellTime,
+    isMember: async (server, id) => groups().isMember(server, id),
+    isModerator: async (place, id) => groups().isModerator(place, id),
     hearsEverything: (place) => link?.session?.groups.hearsEverything(place) ?? false,
   };
 }

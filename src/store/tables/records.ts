@@ -20,6 +20,11 @@ export const channelSettingsSchema = z.object({
   answerPostsSince: z.number().optional(),
 });
 
+export const serverSettingsSchema = z.object({
+  /** Only moderators may use `/trace`. */
+  traceIsRestricted: z.boolean().optional(),
+});
+
 export const memberSettingsSchema = z.object({
   timeZone: z.string().optional(),
   locale: z.enum(LOCALES).optional(),
@@ -27,4 +32,5 @@ export const memberSettingsSchema = z.object({
 
 export type MemoryRecord = z.infer<typeof memoryRecordSchema>;
 export type ChannelSettings = z.infer<typeof channelSettingsSchema>;
+export type ServerSettings = z.infer<typeof serverSettingsSchema>;
 export type MemberSettings = z.infer<typeof memberSettingsSchema>;

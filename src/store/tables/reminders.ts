@@ -1,6 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { sql } from "kysely";
-import { memberKey, type Share } from "../../base/place.js";
+import { memberKey, type Place, type Share } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
 import { escapeKey } from "../escape.js";
 import type { Db, ReminderRow } from "../schema.js";
@@ -8,6 +8,7 @@ import { type Reminder, reminderDetailsSchema } from "./reminder.js";
 import { inShare } from "./share.js";
 
 const PAGE = 200;
+const MOST_LISTED = 1000;
 
 /** Empty for a damaged row, which `due` reports. */
 function readable(row: ReminderRow): Reminder[] {
@@ -57,6 +58,23 @@ export class Reminders {
       .orderBy("due_at")
       .execute();
     return rows.flatMap(readable);
+  }
+
+  /** The soonest of those that post in this place's server, or only those with an id. */
+  async pendingInServer({ platform, route, server }: Place, id?: string): Promise<Reminder[]> {
+    const rows = await this.db
+      .selectFrom("reminders")
+      .selectAll()
+      .where("platform", "=", platform)
+      .where("route", "=", route)
+      .where("attempt_at", "is not", null)
+      .$if(id !== undefined, (query) => query.where("id", "=", escapeKey(id ?? "")))
+      // Inside a JSON string every quotation mark is escaped, so nobody's text can match.
+      .where("details", "like", `%"server":${JSON.stringify(server)}%`)
+      .orderBy("due_at")
+      .limit(MOST_LISTED)
+      .execute();
+    return rows.flatMap(readable).filter(({ place }) => place.server === server);
   }
 
   /** False once it has been cancelled, erased or moved on. */

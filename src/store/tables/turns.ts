@@ -13,6 +13,8 @@ export interface TurnChanges
   remember?: boolean;
 }
 
+const TURNS_SEARCHED_FOR_SERVERS = 5000;
+
 const NEXT_POSITION = `position = (select coalesce(max(position), 0) + 1 from turns as earlier
   where earlier.conversation = turns.conversation)`;
 
@@ -160,6 +162,40 @@ export class Turns {
       .where(sql<boolean>`coalesce(ending, '') not in ('rate_limited', 'queue_full')`)
       .executeTakeFirstOrThrow();
     return row.count;
+  }
+
+  /** The ids of the servers of a member's latest turns, the most recent first. */
+  async serversOf(platform: string, memberId: string, limit: number): Promise<string[]> {
+    const rows = await this.db
+      .selectFrom("turns")
+      .select("server")
+      .where("member", "=", `${platform}:${memberId}`)
+      .where("server", "is not", null)
+      .groupBy("server")
+      .orderBy(sql`max(created_at)`, "desc")
+      .limit(limit)
+      .execute();
+    return rows.map(({ server }) => String(server).slice(platform.length + 1));
+  }
+
+  /** The ids of the servers in a platform's latest turns, the busiest first. */
+  async activeServers(platform: string, since: number, limit: number): Promise<string[]> {
+    const latest = this.db
+      .selectFrom("turns")
+      .select(["platform", "server"])
+      .where("created_at", ">", since)
+      .orderBy("created_at", "desc")
+      .limit(TURNS_SEARCHED_FOR_SERVERS);
+    const rows = await this.db
+      .selectFrom(latest.as("latest"))
+      .select("server")
+      .where("platform", "=", platform)
+      .where("server", "is not", null)
+      .groupBy("server")
+      .orderBy(sql`count(*)`, "desc")
+      .limit(limit)
+      .execute();
+    return rows.map(({ server }) => String(server).slice(platform.length + 1));
   }
 
   /** Where a share's turns since a time took place, the most recently active first. */

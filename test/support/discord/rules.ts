@@ -86,6 +86,7 @@ interface Named {
 export interface Command extends Named {
   type?: number;
   options?: (Named & {
+    type: number;
     required?: boolean;
     autocomplete?: boolean;
     choices?: (Named & { value: string })[];

@@ -7,7 +7,7 @@ import { createCommunity } from "./community.js";
 import { Gateway } from "./gateway.js";
 import { type Fault, Http } from "./http.js";
 import { Interactions } from "./interactions.js";
-import { messageJson } from "./payloads.js";
+import { messageJson, userJson } from "./payloads.js";
 import { Routes } from "./routes.js";
 import { namesOf } from "./rules.js";
 import { type Channel, type DiscordOptions, type Message, type User, World } from "./world.js";
@@ -69,9 +69,17 @@ export async function startDiscordServer(options: DiscordOptions = {}) {
       const offered = !option?.choices?.length || option.choices.some((choice) => choice.value === value);
       if (!option || !offered) throw new Error(`/${name} does not offer ${key}:${value}`);
       if (key === focused && !option.autocomplete) throw new Error(`/${name} does not complete "${key}"`);
-      return { name: key, type: 3, value, ...(key === focused && { focused: true }) };
+      return { name: key, type: option.type, value, ...(key === focused && { focused: true }) };
     });
-    return { id: world.nextId(), type: 1, name, options: given.length > 0 ? given : undefined };
+    const picked = given.filter(({ type }) => type === 6).map(({ value }) => world.users.get(value));
+    const users = Object.fromEntries(
+      picked.map((user) => {
+        if (!user) throw new Error(`/${name} needs a user who exists`);
+        return [user.id, userJson(user)];
+      }),
+    );
+    const resolved = picked.length > 0 ? { users } : undefined;
+    return { id: world.nextId(), type: 1, name, options: given.length > 0 ? given : undefined, resolved };
   }
 
   function botMessages(channel: Channel = community.channel) {

@@ -1,0 +1,44 @@
+import { randomUUID } from "node:crypto";
+import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { conversationKey, memberKey, serverKey } from "../../base/place.js";
+import { clip, oneLine } from "../../base/text/clip.js";
+import type { OptionSpec } from "../../platforms/platform.js";
+import type { Tables } from "../../store/store.js";
+import type { Call } from "./command.js";
+import { COMMANDS } from "./texts.js";
+
+const MAX_REASON_LENGTH = 500;
+
+export const REASON_OPTION: OptionSpec = {
+  name: "reason",
+  description: inEveryLocale(COMMANDS, (texts) => texts.reasonOption),
+};
+
+interface Act {
+  kind: string;
+  at: number;
+  /** The id of the member that it was done to. Without one, it was done to the place. */
+  memberId?: string;
+  endsAt?: number | undefined;
+}
+
+/** Records what a command does to others, with its `reason` option. Resolves to the record's id. */
+export async function recordAct(
+  { acts }: Pick<Tables, "acts">,
+  { place, member, options }: Pick<Call, "place" | "member" | "options">,
+  { kind, at, memberId, endsAt }: Act,
+): Promise<string> {
+  const id = randomUUID();
+  await acts.insert({
+    id,
+    kind,
+    created_at: at,
+    server: serverKey(place) ?? null,
+    conversation: conversationKey(place),
+    actor: memberKey(place, member),
+    member: memberId === undefined ? null : memberKey(place, { id: memberId }),
+    ends_at: endsAt ?? null,
+    reason: clip(oneLine(options.reason ?? ""), MAX_REASON_LENGTH) || null,
+  });
+  return id;
+}

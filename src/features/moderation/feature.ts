@@ -1,0 +1,118 @@
+import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { type Member, memberKey, serverKey } from "../../base/place.js";
+import { code, plain } from "../../base/text/markdown.js";
+import type { Bot } from "../../conversation/bot.js";
+import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
+import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import { namedMember } from "../../conversation/commands/named-member.js";
+import { COMMANDS } from "../../conversation/commands/texts.js";
+import type { Feature } from "../../conversation/feature.js";
+import type { OptionSpec } from "../../platforms/platform.js";
+import { readDuration } from "./duration.js";
+import { MODERATION } from "./texts.js";
+
+const MAX_BLOCKS_PER_SERVER = 5000;
+
+const MEMBER_OPTION: OptionSpec = {
+  name: "member",
+  description: inEveryLocale(MODERATION, (texts) => texts.memberOption),
+  required: true,
+  namesMember: true,
+};
+
+interface Target extends Pick<Member, "id" | "name"> {
+  /** The keys under which a block is stored. */
+  keys: { server: string; member: string };
+}
+
+const block: Command = {
+  name: "block",
+  description: inEveryLocale(MODERATION, (texts) => texts.blockCommand),
+  options: [
+    MEMBER_OPTION,
+    { name: "duration", description: inEveryLocale(MODERATION, (texts) => texts.durationOption) },
+    REASON_OPTION,
+  ],
+  usuallyPrivate: true,
+  async run(call, bot): Promise<Answer> {
+    const { place, options, locale, timeZone } = call;
+    const texts = MODERATION[locale];
+    const target = targetOf(call);
+    if (typeof target === "string") return { text: target };
+    const duration = readDuration(options.duration ?? "forever");
+    if (!duration) return { text: texts.badDuration(code(options.duration ?? "", 40)) };
+    const protection = await protectionOf(target, call, bot);
+    if (protection) return { text: texts[protection] };
+
+    const at = bot.now();
+    const endsAt = Number.isFinite(duration.ms) ? at + duration.ms : undefined;
+    const explained = { ...call, options: { reason: `${duration.rest} ${options.reason ?? ""}`.trim() } };
+    const isStored = await bot.store.transaction(async (tables) => {
+      const { server, member } = target.keys;
+      if ((await tables.blocks.countOthers(server, member)) >= MAX_BLOCKS_PER_SERVER) return false;
+      const act = await recordAct(tables, explained, { kind: "block", at, memberId: target.id, endsAt });
+      await tables.blocks.put({ server, member, act, created_at: at, ends_at: endsAt ?? null });
+      return true;
+    });
+    if (!isStored) return { text: texts.tooMany(MAX_BLOCKS_PER_SERVER) };
+
+    // In force first and interrupted second: a turn that is not queued yet finds the block as it starts.
+    await bot.access.blocklist.reload();
+    bot.queue.interrupt(bot.queue.idsOf(place, target.id), "denied");
+    const name = plain(target.name, 64);
+    if (endsAt === undefined) return { text: texts.blocked(name) };
+    return { text: texts.blockedUntil(name, bot.platform.formatTime(endsAt, timeZone, locale)) };
+  },
+};
+
+const unblock: Command = {
+  name: "unblock",
+  description: inEveryLocale(MODERATION, (texts) => texts.unblockCommand),
+  options: [MEMBER_OPTION, REASON_OPTION],
+  usuallyPrivate: true,
+  async run(call, { store, access, now }): Promise<Answer> {
+    const target = targetOf(call);
+    if (typeof target === "string") return { text: target };
+    const wasBlocked = await store.transaction(async (tables) => {
+      const isLifted = await tables.blocks.lift(target.keys.server, target.keys.member, now());
+      if (isLifted) await recordAct(tables, call, { kind: "unblock", at: now(), memberId: target.id });
+      return isLifted;
+    });
+    await access.blocklist.reload();
+    return { text: MODERATION[call.locale][wasBlocked ? "unblocked" : "notBlocked"](plain(target.name, 64)) };
+  },
+};
+
+/** A string says why the command is refused. */
+function targetOf(call: Call): Target | string {
+  const { place, may, locale } = call;
+  const server = serverKey(place);
+  if (server === undefined) return COMMANDS[locale].serversOnly;
+  if (!may.manageMessages) return COMMANDS[locale].moderatorsOnly;
+  const named = namedMember(call);
+  return named
+    ? { ...named, keys: { server, member: memberKey(place, named) } }
+    : COMMANDS[locale].whichMember;
+}
+
+/** Why this member cannot be blocked by this caller. Rights that cannot be looked up protect too. */
+async function protectionOf(
+  target: Target,
+  { place, member, isOperator }: Call,
+  { access, platform, log }: Bot,
+): Promise<"self" | "operator" | "moderator" | "rightsUnknown" | undefined> {
+  if (target.id === member.id) return "self";
+  if (access.isOperator(place, target)) return "operator";
+  if (isOperator) return undefined;
+  const isModerator = await platform
+    .isModerator?.(place, target.id)
+    .catch((err: unknown) => log.warn({ err, server: place.server }, "could not look up a member's rights"));
+  if (isModerator === false) return undefined;
+  return isModerator ? "moderator" : "rightsUnknown";
+}
+
+/** There is no `forget`: a block is the server's record, and must outlast its member's `/forget`. */
+export const moderation: Feature = {
+  commands: [block, unblock],
+  tidy: ({ store, now }) => store.blocks.deleteEnded(now()),
+};

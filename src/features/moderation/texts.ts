@@ -1,0 +1,61 @@
+import { catalogue } from "../../base/locale/catalogue.js";
+
+export const MODERATION = catalogue({
+  en: {
+    blockCommand: "Stop a member from using me in this server (moderators)",
+    unblockCommand: "Let a blocked member use me again (moderators)",
+    memberOption: "The member",
+    durationOption: "How long, such as 30m, 2h or 7d. Without it, until unblocked",
+    blocked: (name: string): string =>
+      `🚫 **${name}** is blocked in this server until someone uses \`/unblock\`.`,
+    blockedUntil: (name: string, time: string): string =>
+      `🚫 **${name}** is blocked in this server until ${time}.`,
+    unblocked: (name: string): string => `✅ **${name}** can use me here again.`,
+    notBlocked: (name: string): string => `**${name}** is not blocked here.`,
+    badDuration: (typed: string): string =>
+      `Nobody was blocked: I cannot read ${typed} as a duration. Write \`30m\`, \`2h\`, \`7d\` or \`forever\`; the longest is ten years. A reason goes after the duration, or after \`reason:\`.`,
+    self: "You cannot block yourself.",
+    operator: "My operators cannot be blocked.",
+    moderator: "Moderators cannot block each other. Ask my operator.",
+    rightsUnknown:
+      "Nobody was blocked: I could not check whether that member is a moderator. Try again, or ask my operator.",
+    tooMany: (most: number): string =>
+      `This server already has ${most} blocks, which is the limit. Lift one first.`,
+  },
+  "zh-CN": {
+    blockCommand: "禁止某位成员在本服务器使用我（管理员）",
+    unblockCommand: "解除对某位成员的屏蔽（管理员）",
+    memberOption: "哪位成员",
+    durationOption: "屏蔽多久，如 半小时、2h、3天；不填则直到解除为止",
+    blocked: (name: string): string => `🚫 已在本服务器屏蔽 **${name}**，可用 \`/unblock\` 解除。`,
+    blockedUntil: (name: string, time: string): string =>
+      `🚫 已在本服务器屏蔽 **${name}**，到 ${time} 为止。`,
+    unblocked: (name: string): string => `✅ 已解除对 **${name}** 的屏蔽。`,
+    notBlocked: (name: string): string => `**${name}** 在这里没有被屏蔽。`,
+    badDuration: (typed: string): string =>
+      `没有屏蔽任何人：无法把 ${typed} 识别为时长。请写成 \`半小时\`、\`2h\`、\`3天\` 或 \`永久\`，最长十年。原因请写在时长后面并用空格隔开，或写在 \`reason:\` 后面。`,
+    self: "你不能屏蔽自己。",
+    operator: "不能屏蔽机器人的运营者。",
+    moderator: "管理员之间不能互相屏蔽，请联系机器人的运营者。",
+    rightsUnknown: "没有屏蔽任何人：我无法确认对方是不是管理员。请重试，或联系机器人的运营者。",
+    tooMany: (most: number): string => `本服务器已屏蔽 ${most} 人，达到上限，请先解除一些。`,
+  },
+  "zh-TW": {
+    blockCommand: "禁止某位成員在本伺服器使用我（管理員）",
+    unblockCommand: "解除對某位成員的封鎖（管理員）",
+    memberOption: "哪位成員",
+    durationOption: "封鎖多久，例如 半小時、2h、3天；不填則直到解除為止",
+    blocked: (name: string): string => `🚫 已在本伺服器封鎖 **${name}**，可用 \`/unblock\` 解除。`,
+    blockedUntil: (name: string, time: string): string =>
+      `🚫 已在本伺服器封鎖 **${name}**，到 ${time} 為止。`,
+    unblocked: (name: string): string => `✅ 已解除對 **${name}** 的封鎖。`,
+    notBlocked: (name: string): string => `**${name}** 在這裡沒有被封鎖。`,
+    badDuration: (typed: string): string =>
+      `沒有封鎖任何人：無法把 ${typed} 辨識為時間長度。請寫成 \`半小時\`、\`2h\`、\`3天\` 或 \`永久\`，最長十年。原因請寫在時間後面並用空格隔開，或寫在 \`reason:\` 後面。`,
+    self: "你不能封鎖自己。",
+    operator: "不能封鎖機器人的營運者。",
+    moderator: "管理員之間不能互相封鎖，請聯絡機器人的營運者。",
+    rightsUnknown: "沒有封鎖任何人：我無法確認對方是不是管理員。請再試一次，或聯絡機器人的營運者。",
+    tooMany: (most: number): string => `本伺服器已封鎖 ${most} 人，達到上限，請先解除一些。`,
+  },
+});
