@@ -69,13 +69,14 @@ const [discord, claude] = await Promise.all([
 const guilds = Array.from({ length: SERVERS }, () => discord.addGuild());
 const seats = Array.from({ length: CHANNELS }, (_, n) => ({
   channel: discord.addChannel({ guild: guilds[n % SERVERS] }),
-  user: discord.addUser(`Member ${n}`),
 }));
 const questions = new Map<string, Question>();
 
 function ask(seat = pick(seats), kind: Question["kind"] = pick(KINDS)): Question {
   const tag = `q${questions.size}`;
-  const question = { tag, kind, message: discord.ask(`Please answer ${tag}.`, seat), promised: false };
+  // Each from a member of its own, as one member's messages would join.
+  const message = discord.ask(`Please answer ${tag}.`, { ...seat, user: discord.addUser(`Member ${tag}`) });
+  const question = { tag, kind, message, promised: false };
   questions.set(tag, question);
   return question;
 }

@@ -1,13 +1,14 @@
 import { detectLocale } from "../base/locale/detect.js";
-import { conversationKey, memberKey } from "../base/place.js";
+import { memberKey } from "../base/place.js";
 import { head, wellFormed } from "../base/text/clip.js";
-import { MINUTE } from "../base/time/clock.js";
+import { DAY, MINUTE } from "../base/time/clock.js";
 import { localTime } from "../base/time/wall-clock.js";
-import type { Incoming } from "../platforms/platform.js";
+import type { Edited, Incoming } from "../platforms/platform.js";
 import type { KindRules, Turn } from "../turn/turn.js";
 import { chat } from "./answer.js";
+import { isCalledByName, isForBot } from "./attention.js";
 import type { Bot } from "./bot.js";
-import { isPostToAnswer } from "./channel-settings.js";
+import { join, turnContinuedBy } from "./joining.js";
 import { defaultPreferences, type Preferences, preferencesOf } from "./preferences.js";
 import { type Admission, type Arrival, record } from "./record.js";
 import { CHAT } from "./texts.js";
@@ -16,7 +17,12 @@ import { CHAT } from "./texts.js";
 const MAX_TEXT_LENGTH = 1_000_000;
 
 /** Decides whether a message is for the bot and, if so, stores it as a turn. Rejects if it cannot. */
-export async function receive(bot: Bot, incoming: Incoming, signal: AbortSignal): Promise<void> {
+export async function receive(
+  bot: Bot,
+  incoming: Incoming,
+  signal: AbortSignal,
+  id: string = turnIdOf(incoming),
+): Promise<void> {
   if (!(await isForBot(bot, incoming))) return;
   const fresh = incoming.parentsUnknown && (await bot.access.refresh(bot.platform, incoming, signal));
   const message = { ...incoming, ...fresh };
@@ -40,13 +46,23 @@ export async function receive(bot: Bot, incoming: Incoming, signal: AbortSignal)
   try {
     preferences = await preferencesOf(bot, place, member, apparent);
     if (access !== "allowed") return tellOnce(access);
-    const turn = newTurn(chat, message, preferences, bot.now());
-    turn.request.messageId = message.id;
-    const verdict = await admit(bot, turn, {
+    const open = turnContinuedBy(bot, message);
+    const isAskedOutright =
+      message.addressed || message.opensPost || (open && !open.turn.request.mayBeSilent);
+    const turn = { ...newTurn(chat, message, preferences, bot.now()), id };
+    turn.request = {
+      ...turn.request,
+      messageId: message.id,
+      sentAt: message.sentAt,
+      isCutOff: message.isCutOff || undefined,
+      mayBeSilent: !isAskedOutright || undefined,
+    };
+    const arrival: Arrival = {
       refusal: message.withheld ? "withheld" : undefined,
       // Age alone would trust the host's clock, and the flag alone would excuse a flood during a restart.
       isBacklog: message.backlog === true && bot.now() - message.sentAt > MINUTE,
-    });
+    };
+    const verdict = (open && (await join(bot, open, turn, arrival))) ?? (await admit(bot, turn, arrival));
     if (verdict !== "accepted" && verdict !== "duplicate") tellOnce(verdict);
     if (verdict !== "duplicate" && message.names) {
       await bot.store.placeNames
@@ -59,12 +75,29 @@ export async function receive(bot: Bot, incoming: Incoming, signal: AbortSignal)
   }
 }
 
-export async function isForBot({ store }: Bot, message: Incoming): Promise<boolean> {
-  const { place, text, files, sentAt, addressed, backlog } = message;
-  if (addressed || (await isPostToAnswer(store, message))) return true;
-  if (!text.trim() && files.length === 0) return false;
-  const { answerAllSince } = await store.channels.get(conversationKey(place));
-  return answerAllSince !== undefined && (!backlog || sentAt >= answerAllSince);
+/** Answers a message that an edit has addressed to the bot. One that is answered already is a duplicate. */
+export async function receiveEdit(bot: Bot, message: Edited, signal: AbortSignal): Promise<void> {
+  const { editedAt, place, addressed } = message;
+  // Pinning an old message also reports it as changed. In a direct chat, an edit can add no mention.
+  if (editedAt === undefined || bot.now() - editedAt > DAY || place.server === undefined) return;
+  if (!addressed && !(await isCalledByName(bot, message))) return;
+
+  const id = turnIdOf(message);
+  const needsSecondTurn = addressed && (await isPassedOver(bot, message));
+  await receive(bot, message, signal, needsSecondTurn ? secondTurnIdOf(id) : id);
+}
+
+/** Whether the message already has a turn, in which the bot kept silent or still may. */
+async function isPassedOver({ queue, store }: Bot, message: Incoming): Promise<boolean> {
+  const id = turnIdOf(message);
+  const open = queue.openTurnOf(message.place, message.member)?.turn;
+  if (open?.id === id) return open.request.mayBeSilent === true;
+  const [holder] = await store.history.holding([id]);
+  return holder !== undefined && (await store.turns.endingOf(holder)) === "silent";
+}
+
+export function secondTurnIdOf(turnId: string): string {
+  return `${turnId}:edited`;
 }
 
 export function turnIdOf({ id, place }: Pick<Incoming, "id" | "place">): string {

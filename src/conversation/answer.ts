@@ -16,6 +16,7 @@ import { endingOf, type Result, type Turn } from "../turn/turn.js";
 import type { Kind, Work } from "./kind.js";
 import { listen, transcriptNotices } from "./listening.js";
 import { explainOmission } from "./reply.js";
+import { heedingSilence, mayBecomeSilence, noticeOnSilence } from "./silence.js";
 import { sceneOf } from "./staging.js";
 import { CHAT } from "./texts.js";
 import { contextOf, payerOf, preambleOf, runRound } from "./turn-agent.js";
@@ -29,12 +30,12 @@ export const chat: Kind = {
   name: "chat",
   keeps: "steps",
   run(work: Work): Promise<Result> {
-    const stopTyping = keepTyping(
-      work.bot.outbox,
-      work.journal.turn.request.place,
-      () => !work.draft.attempted,
-    );
-    return answer(work).finally(stopTyping);
+    const { place, mayBeSilent = false } = work.journal.turn.request;
+    // Typing would promise an answer.
+    const stopTyping = keepTyping(work.bot.outbox, place, () => !work.draft.attempted && !mayBeSilent);
+    return answer(work)
+      .then((result) => heedingSilence(result, mayBeSilent))
+      .finally(stopTyping);
   },
 };
 
@@ -54,11 +55,16 @@ async function answer(work: Work): Promise<Result> {
     sizeOfMessages([renderRequest(request, files, requestTokens, scene).message, ...context]);
   const loaded = await memory.load(conversationKey(request.place), bot.models.maySendImages(channel.model));
   // The scene leaves out what the window shows, so the window is trimmed before it, and seldom again after.
-  const trimmed = await memory.makeRoom(loaded, preambleTokens, sizeWith(ownFiles));
+  const trimmed = await memory.makeRoom(
+    withoutTurn(loaded, request.replaces),
+    preambleTokens,
+    sizeWith(ownFiles),
+  );
   const { scene, files } = await sceneOf(work, trimmed, ownFiles);
   const window =
     scene.length > 0 ? await memory.makeRoom(trimmed, preambleTokens, sizeWith(files, scene)) : trimmed;
-  const prompt = new Prompt({ preamble, window, request, files, scene, context, requestTokens });
+  const passing = [...context, ...noticeOnSilence(request, window)];
+  const prompt = new Prompt({ preamble, window, request, files, scene, context: passing, requestTokens });
 
   const limits = {
     steps: config.MAX_STEPS,
@@ -67,7 +73,9 @@ async function answer(work: Work): Promise<Result> {
     ms: config.TURN_TIMEOUT_SECONDS * SECOND,
   };
   const onDraft = (text: string): void => {
-    if (bot.platform.limits.drafts) draft.update(() => composeDraft(journal.turn, text, bot.platform.limits));
+    const { limits } = bot.platform;
+    if (limits.drafts)
+      draft.update(() => (mayBecomeSilence(text) ? undefined : composeDraft(journal.turn, text, limits)));
   };
   const earlierCalls = window.turns.flatMap(({ turn }) => turn.steps.map(({ startedAt }) => startedAt));
   const round = { prompt, tools: preamble.tools, limits, firstStep: 0, earlierCalls, onDraft };
@@ -117,6 +125,11 @@ async function answer(work: Work): Promise<Result> {
       await summarize(bot, trimmed, call, config.MAX_OUTPUT_TOKENS);
     },
   };
+}
+
+/** A second try must not see the first. */
+function withoutTurn(window: Window, id: string | undefined): Window {
+  return id === undefined ? window : { ...window, turns: window.turns.filter(({ turn }) => turn.id !== id) };
 }
 
 function halved(window: Window): Window {

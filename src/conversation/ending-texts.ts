@@ -29,6 +29,7 @@ export const ENDINGS = catalogue({
       "⚠️ The model provider's content filter stopped this request. Please reword it; the conversation is unharmed.",
     rejected:
       "⚠️ The model provider rejected this request. The operator can see why in the log; the conversation is unharmed.",
+    silent: "I have nothing to add.",
     stopped: "⏹️ Stopped.",
     erased: "⏹️ Stopped, as this exchange was deleted.",
     expired: "⚠️ I was offline for too long to finish this. Please ask again if you still need it.",
@@ -64,6 +65,7 @@ export const ENDINGS = catalogue({
     filtered: "⚠️ 这次请求被模型服务商的内容审核拦下了。请换个说法，之前的对话不受影响。",
     rejected: "⚠️ 模型服务商拒绝了这次请求，运营者可以在日志中查看原因。之前的对话不受影响。",
     stopped: "⏹️ 已停止。",
+    silent: "我没有要补充的。",
     erased: "⏹️ 这段对话已被删除，回答已停止。",
     expired: "⚠️ 我离线太久，没能完成这个请求。如果还需要，请再问一次。",
     crashed: "⚠️ 处理这个请求时我多次中断，只好放弃。请再问一次。",
@@ -98,6 +100,7 @@ export const ENDINGS = catalogue({
     filtered: "⚠️ 這次請求被模型供應商的內容審查擋下了。請換個說法，先前的對話不受影響。",
     rejected: "⚠️ 模型供應商拒絕了這次請求，營運者可以在日誌中查看原因。先前的對話不受影響。",
     stopped: "⏹️ 已停止。",
+    silent: "我沒有要補充的。",
     erased: "⏹️ 這段對話已被刪除，回答已停止。",
     expired: "⚠️ 我離線太久，沒能完成這個請求。如果還需要，請再問一次。",
     crashed: "⚠️ 處理這個請求時我多次中斷，只好放棄。請再問一次。",

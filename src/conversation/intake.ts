@@ -7,7 +7,7 @@ import { SECOND } from "../base/time/clock.js";
 import type { Attachment, AttachmentProblem } from "../files/attachment.js";
 import type { FileRef, Platform } from "../platforms/platform.js";
 import type { Store } from "../store/store.js";
-import type { Turn } from "../turn/turn.js";
+import type { Request, Turn } from "../turn/turn.js";
 
 const MEBIBYTE = 1024 * 1024;
 const FILE_LIMITS = {
@@ -80,6 +80,15 @@ export class Intake {
   async #takeIn({ id, request }: Turn): Promise<Attachment[]> {
     const stored = await this.store.attachments.get(id);
     if (stored) return stored;
+    // By the time of a second try, the links may have expired.
+    const earlier = request.replaces ? await this.store.attachments.get(request.replaces) : undefined;
+    const isUsable = earlier?.every((file) => file.kind !== "refused" || file.problem !== "download_failed");
+    const files = earlier && isUsable ? earlier : await this.#readAll(request);
+    await this.store.transaction(({ attachments }) => attachments.put(id, files));
+    return files;
+  }
+
+  async #readAll(request: Request): Promise<Attachment[]> {
     const sender = memberKey(request.place, request.member);
     const allowance = { bytes: FILE_LIMITS.bytesInAll };
     const read = await Promise.all(
@@ -88,9 +97,7 @@ export class Intake {
         return this.#limiter.run(sender, this.#closing.signal, () => this.#read(file, sender, allowance));
       }),
     );
-    const files = read.flat();
-    await this.store.transaction(({ attachments }) => attachments.put(id, files));
-    return files;
+    return read.flat();
   }
 
   async #read(

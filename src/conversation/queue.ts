@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
-import { conversationKey, type Place } from "../base/place.js";
+import { conversationKey, type Member, type Place } from "../base/place.js";
 import { Interruption } from "../turn/interruption.js";
 import type { KindRules, Turn } from "../turn/turn.js";
+import { Opening } from "./opening.js";
 
 export interface TurnSignals {
   /** Ends the model and tool calls. */
@@ -11,12 +12,18 @@ export interface TurnSignals {
 }
 
 /** Resolves to the turn as far as it got, and never rejects. */
-type Runner = (turn: Turn, signals: TurnSignals) => Promise<Turn>;
+type Runner = (turn: Turn, signals: TurnSignals, opening: Opening) => Promise<Turn>;
 
 type Brakes = Record<keyof TurnSignals, AbortController>;
 
-interface Job extends Brakes {
+/** A turn that a further message may still take over. */
+export interface OpenTurn {
   turn: Turn;
+  opening: Opening;
+}
+
+/** A place in a lane. A turn that takes another over gets its place. */
+interface Job extends Brakes, OpenTurn {
   done: Promise<Turn>;
   finish(ended: Turn): void;
 }
@@ -33,6 +40,8 @@ const QUEUE_LIMITS = { perSpeaker: 20, perConversation: 100, total: 5000 };
 export class TurnQueue {
   readonly #jobs = new Map<string, Job>();
   readonly #lanes = new Map<string, Lane>();
+  /** Each speaker's newest job in each lane. */
+  readonly #newest = new Map<string, Job>();
   /** Turns that are being stored or read, and will be added in a moment. */
   readonly #arriving = new Map<string, Brakes>();
   /** The turns with a lane of their own, from the moment that they arrive. */
@@ -100,10 +109,31 @@ export class TurnQueue {
     if (this.kindOf(turn).ownLane) this.#apart.set(turn.id, turn);
     const key = this.#laneOf(turn);
     const speaker = turn.request.member.id;
+    this.#newest.set(`${key} ${speaker}`, job);
     const busy = this.#lanes.get(key);
     const lane: Lane = busy ?? new Map();
     this.#lanes.set(key, lane.set(speaker, [...(lane.get(speaker) ?? []), job]));
     if (!busy) void this.#serve(key, lane);
+  }
+
+  /** A member's newest turn in a conversation, if it is neither stopped nor past its opening. */
+  openTurnOf(place: Place, member: Member): OpenTurn | undefined {
+    const job = this.#newest.get(`${conversationKey(place)} ${member.id}`);
+    if (!job || job.work.signal.aborted || job.opening.isOver) return undefined;
+    const { turn, opening } = job;
+    // One that was recovered may have got further before the crash.
+    const isUntouched = !turn.ending && turn.steps.length === 0 && Object.keys(turn.sent).length === 0;
+    return isUntouched ? { turn, opening } : undefined;
+  }
+
+  /** Puts a turn in the place of an open one, whose work ends. Call it while that one's opening is held. */
+  replace(id: string, turn: Turn): void {
+    const job = this.#jobs.get(id);
+    if (!job) return;
+    this.interrupt([id], "lost");
+    this.#jobs.delete(id);
+    const brakes = this.#arriving.get(turn.id) ?? newBrakes();
+    this.#jobs.set(turn.id, Object.assign(job, brakes, { turn, opening: new Opening(job.opening) }));
   }
 
   /** Runs a turn's upkeep beside its lane, unless an earlier turn's is still at it. `work` must not reject. */
@@ -160,18 +190,32 @@ export class TurnQueue {
     // Iterating a Map also visits what is added on the way, so this ends only when the lane is empty.
     for (const speaker of lane.keys()) {
       const job = lane.get(speaker)?.shift();
-      if (job) {
-        const signals = { work: job.work.signal, all: job.all.signal };
-        job.finish(this.#closed ? job.turn : await this.run(job.turn, signals));
-        this.#jobs.delete(job.turn.id);
-        this.#apart.delete(job.turn.id);
-      }
+      if (job) await this.#finish(job, `${key} ${speaker}`);
       // Back of the line, behind everyone who spoke in the meantime.
       const rest = lane.get(speaker) ?? [];
       lane.delete(speaker);
       if (rest.length > 0) lane.set(speaker, rest);
     }
     this.#lanes.delete(key);
+  }
+
+  /** Runs the job's turn, and each that takes it over. */
+  async #finish(job: Job, speakerInLane: string): Promise<void> {
+    for (;;) {
+      const { turn, opening, work, all } = job;
+      await opening.settled(work.signal);
+      if (job.turn !== turn) continue;
+      const ended = this.#closed
+        ? turn
+        : await this.run(turn, { work: work.signal, all: all.signal }, opening);
+      // The run may have found its row closed a moment before `replace` is called.
+      while (opening.isHeld) await opening.settled(work.signal);
+      if (job.turn !== turn) continue;
+      this.#jobs.delete(turn.id);
+      this.#apart.delete(turn.id);
+      if (this.#newest.get(speakerInLane) === job) this.#newest.delete(speakerInLane);
+      return job.finish(ended);
+    }
   }
 
   #laneOf(turn: Turn): string {
@@ -190,5 +234,5 @@ function newJob(turn: Turn, brakes: Brakes): Job {
   const done = new Promise<Turn>((resolve) => {
     finish = resolve;
   });
-  return { turn, ...brakes, done, finish };
+  return { turn, opening: new Opening(), ...brakes, done, finish };
 }

@@ -10,18 +10,27 @@ export interface Arrival {
   refusal?: Refusal | undefined;
   /** What was sent while the bot was away arrives all at once, which says nothing of the member's rate. */
   isBacklog?: boolean;
+  /** It only adds to a request that has been counted, and causes no further work. */
+  isFree?: boolean;
+  /** Claims an earlier turn's request, in the same transaction. If that fails, this one is a "duplicate". */
+  takeOver?(tables: Tables): Promise<boolean>;
 }
 
 /** Counts a request against its member's rate and stores it. A refused one is stored without text. */
-export async function record(bot: Bot, turn: Turn, { refusal, isBacklog }: Arrival = {}): Promise<Admission> {
+export async function record(bot: Bot, turn: Turn, arrival: Arrival = {}): Promise<Admission> {
+  const { refusal, isBacklog, isFree, takeOver } = arrival;
   const { place, member, text } = turn.request;
   const key = memberKey(place, member);
   const rate =
-    isBacklog || bot.access.isOperator(place, member) ? Infinity : bot.config.USER_MESSAGES_PER_MINUTE;
+    isBacklog || isFree || bot.access.isOperator(place, member)
+      ? Infinity
+      : bot.config.USER_MESSAGES_PER_MINUTE;
   const hasBlockedWords = bot.censor(text) !== text;
-  const insert = async ({ turns }: Tables): Promise<Admission> => {
+  const insert = async (tables: Tables): Promise<Admission> => {
+    const { turns } = tables;
     const tooFast = rate < Infinity && (await turns.countAccepted(key, bot.now() - MINUTE)) >= rate;
     const ending = refusal ?? (tooFast ? "rate_limited" : hasBlockedWords ? "blocked_words" : undefined);
+    if (takeOver && !ending && ((await turns.has(turn.id)) || !(await takeOver(tables)))) return "duplicate";
     const isNew =
       ending || bot.kindOf(turn).keeps === "nothing"
         ? await turns.insert({ ...turn, status: ending ? "dropped" : "delivered", ending }, undefined)
@@ -29,8 +38,8 @@ export async function record(bot: Bot, turn: Turn, { refusal, isBacklog }: Arriv
     return isNew ? (ending ?? "accepted") : "duplicate";
   };
   // With nothing to count, it is one statement.
-  const verdict = await (rate < Infinity
-    ? bot.store.transaction(insert, { member: key })
+  const verdict = await (rate < Infinity || takeOver
+    ? bot.store.transaction(insert, takeOver ? undefined : { member: key })
     : insert(bot.store));
   if (verdict !== "accepted" && verdict !== "duplicate")
     bot.activity.emit("turn", { ...turn, ending: verdict }, 0);

@@ -5,7 +5,8 @@ import { DAY, HOUR, MINUTE } from "../base/time/clock.js";
 import { envelopeOf, slot, unfinishedMessageOf } from "../delivery/slots.js";
 import type { Incoming } from "../platforms/platform.js";
 import type { Turn } from "../turn/turn.js";
-import { isForBot, turnIdOf } from "./admission.js";
+import { turnIdOf } from "./admission.js";
+import { isForBot } from "./attention.js";
 import type { Bot } from "./bot.js";
 import { ENDINGS } from "./ending-texts.js";
 
@@ -70,10 +71,16 @@ export async function catchUp(
   const unread = new Set(
     await store.turns.activePlaces(bot.share, now - CATCH_UP.activeWithinMs, CATCH_UP.channels),
   );
-  // Asking first costs no write, and so cannot fail for a message that was answered long ago.
-  const isMissed = async (message: Incoming): Promise<boolean> =>
-    (await isForBot(bot, message)) && !(await store.turns.has(turnIdOf(message)));
   const read = async (place: Place): Promise<void> => {
+    // Whether a message adds to a missed question shows only once that question is queued.
+    const askers = new Set<string>();
+    // Asking first costs no write, and so cannot fail for a message that was answered long ago.
+    const isMissed = async (message: Incoming): Promise<boolean> => {
+      const mayBeForBot = askers.has(message.member.id) || (await isForBot(bot, message));
+      if (!mayBeForBot || (await store.turns.has(turnIdOf(message)))) return false;
+      askers.add(message.member.id);
+      return true;
+    };
     const missed = await platform.messagesSince?.(place, now - CATCH_UP.reachMs, isMissed);
     for (const message of missed ?? []) await receive(message);
     unread.delete(place);

@@ -3,6 +3,7 @@ import type { Locale } from "../base/locale/catalogue.js";
 import { wellFormed } from "../base/text/clip.js";
 import { formatCount } from "../base/text/figures.js";
 import { code } from "../base/text/markdown.js";
+import { unfinishedMessageOf } from "../delivery/slots.js";
 import type { Omission } from "../memory/request-message.js";
 import type { Ending, KindRules, Reply, Result, TraceMode, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
@@ -23,6 +24,9 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
   const wasJustTold = (): boolean => !bot.refusals.minutely.allows(`${ending}:${turn.request.member.id}`);
   // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
   const needsNoWord = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
+  // A draft that is out has to become something.
+  const isSilent = ending === "silent" && !hasDraft && !unfinishedMessageOf(turn);
+  if (isSilent) return { text: "", notices: [], trace: "off" };
   const explanation = ending === "answered" || needsNoWord ? [] : [explainEnding(bot, ending, turn.request)];
   const failure = bot.models.failures().find(({ turnId, kind }) => turnId === turn.id && kind === ending);
   return {
@@ -43,6 +47,9 @@ export function explainEnding(
     case "server_budget":
     case "total_budget":
       return ENDINGS[locale][ending](bot.platform.formatTime(bot.budget.resetsAt(), timeZone, locale));
+    case "joined":
+    case "restarted":
+      return ENDINGS[locale].stopped;
     case "rate_limited":
     case "queue_full":
     case "withheld":
@@ -66,5 +73,7 @@ export function isWorthRemembering({ keeps }: KindRules, turn: Turn, { ending, t
   if (keeps === "nothing" || ["refusal", "filtered", "rejected", "too_long"].includes(ending)) return false;
   // The notice says "ask me to continue", also when reasoning left no room for any text.
   if (ending === "max_tokens") return true;
+  // What a member said may matter later, though it called for no answer.
+  if (ending === "silent") return keeps === "steps";
   return text !== "" || (keeps === "steps" && turn.steps.some((step) => exchangesOf(step).length > 0));
 }

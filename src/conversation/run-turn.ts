@@ -11,19 +11,28 @@ import type { Bot } from "./bot.js";
 import { settingsIn } from "./channel-settings.js";
 import { ENDINGS } from "./ending-texts.js";
 import type { Kind, Work } from "./kind.js";
+import type { Opening } from "./opening.js";
 import type { TurnSignals } from "./queue.js";
 import { isWorthRemembering, replyOf } from "./reply.js";
 import { CHAT } from "./texts.js";
+import { withdraw } from "./withdrawal.js";
 
 const UPKEEP_MS = 2 * MINUTE;
 /** Enough to trim the window. A summary that takes longer does not hold up the next turn. */
 const UPKEEP_HOLD_MS = 500;
 
 /** Takes a turn from wherever it stands to its end: work, save the reply, deliver, tidy up. */
-export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSignals): Promise<Turn> {
+export async function runTurn(
+  bot: Bot,
+  kind: Kind,
+  turn: Turn,
+  signals: TurnSignals,
+  opening: Opening,
+): Promise<Turn> {
   const { outbox } = bot;
   const journal = new Journal(bot, turn, kind);
-  const draft = new LiveMessage(outbox, journal, FIRST_PART);
+  const draft = new LiveMessage(outbox, journal, FIRST_PART, () => opening.isHeld || signals.all.aborted);
+  opening.begin(() => draft.attempted || journal.turn.steps.length > 0 || journal.turn.reply !== undefined);
   let result: Result | undefined;
   try {
     signals.all.throwIfAborted();
@@ -40,6 +49,7 @@ export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSig
         await draft.close();
       }
     }
+    await eraseReplaced(bot, kind, journal.turn);
     await kind.beforeDelivery?.(bot, journal, signals.all);
     if (kind.keeps !== "nothing") {
       const onSent = (text: string): Promise<unknown> => bot.tellSent(journal.turn, text);
@@ -73,6 +83,13 @@ export async function runTurn(bot: Bot, kind: Kind, turn: Turn, signals: TurnSig
     await waitAtMost(UPKEEP_HOLD_MS, upkeep);
   }
   return journal.turn;
+}
+
+/** Only now, so that a second try that fails leaves the first answer in memory. */
+async function eraseReplaced(bot: Bot, kind: Kind, turn: Turn): Promise<void> {
+  const { request, ending, reply } = turn;
+  if (request.replaces && ending && reply && isWorthRemembering(kind, turn, { ...reply, ending }))
+    await withdraw(bot, [request.replaces]);
 }
 
 /** The lists, the member's roles or the channel's parents may have changed while a turn waited. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTick } from "node:timers/promises";
-import { abortable, repeat, Serial, waitAtMost } from "../base/flow/async.js";
+import { abortable, backoffMs, repeat, retrying, Serial, waitAtMost } from "../base/flow/async.js";
 import { Throttle } from "../base/flow/throttle.js";
 import { fractionOf, type Place, type Share } from "../base/place.js";
 import { HOUR, MINUTE, SECOND } from "../base/time/clock.js";
@@ -9,7 +9,7 @@ import { Outbox } from "../delivery/outbox.js";
 import { Pace } from "../delivery/pace.js";
 import type { Host, Incoming, Platform } from "../platforms/platform.js";
 import type { Result, Turn } from "../turn/turn.js";
-import { receive } from "./admission.js";
+import { receive, receiveEdit } from "./admission.js";
 import { chat } from "./answer.js";
 import { Approvals } from "./approvals.js";
 import type { Bot, Services } from "./bot.js";
@@ -22,6 +22,7 @@ import { move } from "./moving.js";
 import { TurnQueue } from "./queue.js";
 import { catchUp, recoverTurns } from "./recovery.js";
 import { runTurn } from "./run-turn.js";
+import { withdrawDeleted } from "./withdrawal.js";
 
 export interface Assignment {
   platform: Platform;
@@ -40,6 +41,7 @@ export interface Shift {
 }
 
 const RECOVERY_INTERVAL_MS = 15 * SECOND;
+const DELETION_ATTEMPTS = 6;
 const WIND_DOWN_MS = SECOND;
 
 /** A stored turn may be of a kind whose feature has since been removed. It then ends with a notice. */
@@ -53,10 +55,10 @@ function createBot(services: Services, { platform, share, features, toolsFor }: 
   const kindOf = kindFinder(features);
   const { store, log, now } = services;
   const starts = new Serial();
-  const queue = new TurnQueue(async (turn, signals) => {
+  const queue = new TurnQueue(async (turn, signals, opening) => {
     // One start for each pass of the event loop, so that in a burst the first answers wait for nobody.
     await starts.run("", nextTick);
-    return runTurn(bot, kindOf(turn), turn, signals);
+    return runTurn(bot, kindOf(turn), turn, signals, opening);
   }, kindOf);
   // The platform's rate is for the whole bot, of which other processes may run other shards.
   const limits = {
@@ -138,9 +140,18 @@ export function serve(
     ),
     receive: receiveInOrder,
     edited: (message) =>
-      inOrder(message.place, () => tellFeatures((feature) => feature.edited?.(bot, message))),
+      inOrder(message.place, async () => {
+        await tellFeatures((feature) => feature.edited?.(bot, message));
+        await receiveEdit(bot, message, ending.signal);
+      }),
     deleted: (place, ids) =>
-      inOrder(place, () => tellFeatures((feature) => feature.deleted?.(bot, place, ids))),
+      inOrder(place, async () => {
+        await tellFeatures((feature) => feature.deleted?.(bot, place, ids));
+        // No platform tells twice, so a short outage of the database must not keep what was deleted.
+        const waitMs = (_: unknown, failures: number): number | undefined =>
+          failures < DELETION_ATTEMPTS ? backoffMs(failures, MINUTE) : undefined;
+        await retrying(() => withdrawDeleted(bot, place, ids), waitMs, ending.signal);
+      }),
     moved: (from, to) => inOrder(from, () => move(bot, assignment.features, from, to)),
     aside: (place, write) =>
       bot.outbox.pace.awaitAside(place, ending.signal).then(() => bot.outbox.pace.write(place, write)),

@@ -56,11 +56,14 @@ export function composeDraft(
 }
 
 /** Receipts and sources come from the stored steps, so the model can neither fake nor omit them. */
-function footerOf({ steps, request }: Turn, { notices }: Reply): string {
+function footerOf({ steps, request, ending }: Turn, { notices }: Reply): string {
   const receipts = new Set(steps.flatMap(exchangesOf).flatMap(({ result }) => result?.display ?? []));
   const sources = new Map(steps.flatMap((step) => step.sources).map((source) => [source.url, source]));
   const links = [...sources.values()].flatMap(linkTo).slice(0, MAX_SOURCES);
-  const sourceLine = links.length > 0 ? [`${DELIVERY[request.locale].sources}${links.join(" · ")}`] : [];
+  const sourceLine =
+    links.length > 0 && ending !== "silent"
+      ? [`${DELIVERY[request.locale].sources}${links.join(" · ")}`]
+      : [];
   return [...receipts, ...sourceLine, ...notices].join("\n");
 }
 

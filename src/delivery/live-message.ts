@@ -17,6 +17,8 @@ export class LiveMessage {
     private readonly outbox: Outbox,
     private readonly journal: Journal,
     private readonly slot: Slot,
+    /** While this holds, updates wait. */
+    private readonly isHeld: () => boolean = (): boolean => false,
   ) {}
 
   /** Whether a message may exist, even if its id never came back. */
@@ -50,7 +52,7 @@ export class LiveMessage {
     if (!this.#render) return;
     const { place } = this.journal.turn.request;
     const { pace } = this.outbox;
-    if (!pace.hasSpare(place)) {
+    if (this.isHeld() || !pace.hasSpare(place)) {
       this.#wait(BUSY_RECHECK_MS);
       return;
     }

@@ -14,6 +14,7 @@ import { moderation } from "./moderation/feature.js";
 import { recall } from "./recall/feature.js";
 import { reminders } from "./reminders/feature.js";
 import { room } from "./room/feature.js";
+import { secondChances } from "./second-chances/feature.js";
 import { settings } from "./settings/feature.js";
 import { tasks } from "./tasks/feature.js";
 import { translate } from "./translate/feature.js";
@@ -24,6 +25,7 @@ import { wordFilter } from "./word-filter/feature.js";
 export const FEATURES: readonly Feature[] = [
   help,
   controls,
+  secondChances,
   settings,
   reminders,
   facts,

@@ -54,11 +54,11 @@ async function dropSummaryOf(
   erased: readonly ErasedTurn[],
   { memories }: Tables,
 ): Promise<void> {
-  const { summary } = await memories.get(conversation);
+  const { summary, freshStart = 1 } = await memories.get(conversation);
   if (!summary) return;
   const isSource = ({ conversation: where, position }: ErasedTurn): boolean =>
     where === conversation && position !== null && position >= summary.first && position <= summary.last;
   // The next summary is made anew from the turns that remain.
   if (erased.some(isSource))
-    await memories.update(conversation, { summary: undefined, unsummarizedStart: 1 });
+    await memories.update(conversation, { summary: undefined, unsummarizedStart: freshStart });
 }

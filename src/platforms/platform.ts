@@ -167,6 +167,8 @@ export interface Incoming {
   backlog?: boolean;
   /** What the channel lies in could not be looked up, so `place.parents` may lack something. */
   parentsUnknown?: boolean;
+  /** The text is as long as a message can be, so the member's client may have cut it in mid-word. */
+  isCutOff?: boolean;
   /** The platform says that the message has content, but withholds it from the bot. */
   withheld?: boolean;
   /** The platform hands the message in again until it is stored, so the member need not. */

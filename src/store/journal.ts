@@ -83,7 +83,7 @@ export class Journal {
       if (!this.#keepsText) {
         if (changes.ending) await store.turns.conclude(id, changes.ending, now());
       } else if (!(await run(({ turns }) => turns.update(id, owner, changes, now())))) {
-        throw new Interruption((await store.turns.isErased(id)) ? "erased" : "lost");
+        throw new Interruption((await store.turns.endingOf(id)) === "erased" ? "erased" : "lost");
       }
       const { remember: _remember, ...saved } = changes;
       this.#turn = { ...this.#turn, ...saved, sent: { ...saved.sent, ...this.#turn.sent } };

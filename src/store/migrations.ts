@@ -65,6 +65,9 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     `create table facts (
       member text not null, server text not null, id text not null, text text not null, turn text,
       created_at bigint not null, primary key (member, server, id))`,
+    "alter table turns add column successor text",
+    // Holds all that is needed to tell whether a deleted message was an answer.
+    "create index turns_by_answer on turns (conversation, sent, id) where sent is not null",
     "create table unsplit_attachments (turn text primary key)",
     "insert into unsplit_attachments select turn from attachments",
   ],

@@ -17,6 +17,8 @@ export interface TurnRow {
   owner: string | null;
   recoveries: Generated<number>;
   position: number | null;
+  /** The later turn that took up this one's request, so that deleting a message reaches every copy of it. */
+  successor: string | null;
   created_at: number;
   /** Null while there is work or delivery left. */
   finished_at: number | null;

@@ -42,6 +42,16 @@ export const requestSchema = z.object({
   localTime: z.string(),
   timeZone: z.string(),
   locale: z.enum(LOCALES),
+  /** When the message was sent, by the platform's clock. */
+  sentAt: z.number().optional(),
+  /** The messages that came before `messageId` and are part of this request, oldest first. */
+  earlierIds: z.array(z.string()).optional(),
+  /** The member's client cut the text here, so a further message goes straight on. */
+  isCutOff: z.boolean().optional(),
+  /** Nobody asked the bot outright, so it need not answer. */
+  mayBeSilent: z.boolean().optional(),
+  /** The remembered turn that this one asks again. It is erased once this one is remembered. */
+  replaces: z.string().optional(),
 });
 
 export const traceModeSchema = z.enum(["off", "compact", "full"]);
@@ -89,8 +99,13 @@ export type TurnStatus = "queued" | "running" | "answered" | "delivered" | "drop
 
 export type Refusal = "rate_limited" | "queue_full" | "withheld" | "blocked_words";
 export type Abandonment = "stopped" | "expired" | "crashed";
+/** The request went on in the turn of the member's next message, before its work began or after. */
+export type Handover = "joined" | "restarted";
+/** "silent" is an answer too: there was nothing to say, so nothing is sent. */
 export type Ending =
   | "answered"
+  | "silent"
+  | Handover
   | Shortfall
   | Failure
   | Refusal

@@ -113,7 +113,7 @@ test("a turn's page accounts for a call that was stopped and charged", async () 
   const bot = await startAdminBot();
   bot.model.script("Whole.", { text: "Half", hold: new Promise(() => {}) });
   const whole = await bot.say("one");
-  const stopped = await bot.say("two");
+  const stopped = await bot.sayApart("two");
   await expect.poll(() => bot.model.requests.length).toBe(2);
   await bot.command("stop");
   await bot.settled();

@@ -43,8 +43,8 @@ describe("fairness", () => {
     const bot = await startBot();
     const hold = gate();
     bot.model.respondWith((request) => hold.then(() => echo(request)));
-    for (const text of ["m1", "m2", "m3"]) await bot.say(text);
-    for (const text of ["b1", "b2"]) await bot.say(text, { member: BOB });
+    for (const text of ["m1", "m2", "m3"]) await bot.sayApart(text);
+    for (const text of ["b1", "b2"]) await bot.sayApart(text, { member: BOB });
     hold.open();
     await bot.settled();
     expect(bot.texts()).toEqual(["m1", "b1", "m2", "b2", "m3"]);
@@ -103,7 +103,7 @@ describe("fairness", () => {
     const bot = await startBot();
     const hold = gate();
     bot.model.respondWith((request) => hold.then(() => echo(request)));
-    for (let index = 0; index < 30; index++) await bot.say("flood");
+    for (let index = 0; index < 30; index++) await bot.sayApart("flood");
     await bot.say("other", { member: BOB });
     hold.open();
     await bot.settled();

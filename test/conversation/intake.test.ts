@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { ModelError } from "../../src/models/model.js";
-import { startBot, type TestBot } from "../support/bot.js";
+import { BOB, startBot, type TestBot } from "../support/bot.js";
 import { pdfOfPages, printed, SCANNED_PAGE } from "../support/documents.js";
 import { gate, type Seen } from "../support/scripted-model.js";
 
@@ -52,7 +52,7 @@ describe("attachments", () => {
     const bot = await startBot();
     const hold = gate();
     bot.model.script({ text: "First.", hold }, "Second.");
-    await bot.say("slow one");
+    await bot.say("slow one", { member: BOB });
     await bot.say("read it", { id: "2", files: attach(bot, { "a.txt": "still here" }) });
     await expect.poll(() => bot.store.attachments.get("test:2")).toBeDefined();
     bot.platform.files.clear();

@@ -14,8 +14,8 @@ describe("a turn that has waited", () => {
   it("is dropped after a restart if its member is blocked, and leaves no draft open", async () => {
     const bot = await startBot();
     bot.model.script({ text: "Half", hold: gate() });
-    for (let n = 0; n < 10; n++) await bot.say("hi");
-    await bot.say("hi", { member: BOB });
+    for (let n = 0; n < 10; n++) await bot.sayApart("hi");
+    await bot.sayApart("hi", { member: BOB });
     await expect.poll(() => bot.texts()).toEqual(["Half"]);
     bot.model.script("For Bob");
     const again = await restart(bot, { settings: { BLOCKED_USERS: MEI.id } });
@@ -29,7 +29,7 @@ describe("a turn that has waited", () => {
     const bot = await startBot({ platform, settings: { BLOCKED_ROLES: "7" } });
     const hold = gate();
     bot.model.script({ text: "first", hold }, "for Bob");
-    for (const member of [MEI, MEI, BOB]) await bot.say("hi", { member });
+    for (const member of [MEI, MEI, BOB]) await bot.sayApart("hi", { member });
     platform.rolesOf.mockImplementation(async (_, { id }) => (id === MEI.id ? ["7"] : []));
     platform.rolesOf.mockRejectedValueOnce(new Error("502"));
     hold.open();
@@ -42,7 +42,7 @@ describe("a turn that has waited", () => {
     const platform = platformWithLookUps();
     const bot = await startBot({ platform });
     bot.model.respondWith("OK");
-    await Promise.all([bot.ask("one", { parentsUnknown: true }), bot.ask("two")]);
+    await Promise.all([bot.ask("one", { parentsUnknown: true }), bot.ask("two", { member: BOB })]);
     expect([bot.texts(), platform.rolesOf.mock.calls, platform.parentsOf.mock.calls]).toEqual([
       ["OK", "OK"],
       [],

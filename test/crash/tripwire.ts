@@ -88,7 +88,9 @@ export class Tripwire {
     const db = kyselyOver({
       executeQuery: <Row>(query: Parameters<DatabaseConnection["executeQuery"]>[0]) => {
         const run = () => inTurn(() => database.db.executeQuery<Row>(query));
-        return /^\s*select/.test(query.sql) ? run() : this.effect(query.sql.slice(0, 40), run);
+        return /^\s*(select|with recursive)/.test(query.sql)
+          ? run()
+          : this.effect(query.sql.slice(0, 40), run);
       },
       streamQuery: () => {
         throw new Error("The bot streams no query.");

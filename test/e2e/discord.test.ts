@@ -62,7 +62,7 @@ describe("the built program on Discord", () => {
     claude.script(() => deleted.then(() => "字".repeat(2001)));
     const question = discord.ask("写很多字", { channel: thread });
     await expect.poll(() => claude.requests).toHaveLength(2);
-    discord.deleteMessage(question);
+    discord.deleteMessage(question, { silent: true });
     deleted.open();
     await expect
       .poll(() =>

@@ -47,7 +47,7 @@ describe("missed mentions", () => {
     const tooOld = discord.ask("too old", { sentAt: Date.now() - 16 * MINUTE });
     const elsewhere = discord.ask("never active", { channel: discord.addChannel() });
     for (let n = 0; n < 320; n++) discord.say("chatter");
-    const missed = [discord.ask("one"), discord.ask("two")];
+    const missed = [discord.ask("one"), discord.ask("two", { user: discord.owner })];
     discord.fail({ match: HISTORY, status: 503, times: 2 });
     const bot = await start();
     await Promise.all(missed.map((question) => discord.answerTo(question)));

@@ -62,7 +62,7 @@ describe("/stop", () => {
     const bot = await startBot();
     bot.model.script({ text: "Once upon", hold: gate() }, "Next.");
     await bot.say("a story please");
-    await bot.say("and another");
+    await bot.sayApart("and another");
     await expect.poll(() => bot.texts()).toEqual(["Once upon"]);
     expect((await bot.command("stop", {}, { member: BOB })).text).toContain("Nothing of yours");
     await bot.command("stop", {}, { member: BOB, may: MANAGER });

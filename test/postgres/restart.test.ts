@@ -11,12 +11,12 @@ describe.skipIf(NO_POSTGRES || !SERVER_PROGRAMS)("a bot and its standby", () => 
     const shifts = () => bots.reduce((sum, bot) => sum + timesReady(bot), 0);
     let hold = gate();
     claude.respondWith(() => hold.then(() => "Done."));
-    const questions = [discord.ask("running"), discord.ask("waiting")];
+    const questions = [discord.ask("running"), discord.ask("waiting", { user: discord.owner })];
     await expect.poll(() => claude.requests).toHaveLength(1);
 
     await cluster.crash();
     await discord.waitForDisconnection();
-    questions.push(discord.ask("asked during the outage"));
+    questions.push(discord.ask("asked during the outage", { user: discord.addUser("Carol") }));
     hold.open();
     await cluster.start();
     await remind(discord.channel, "stretch");

@@ -77,7 +77,9 @@ describe.skipIf(NO_POSTGRES)("processes with different shards", () => {
       return Object.fromEntries(rows.map(({ ending, count }) => [ending, count]));
     };
 
-    for (const channel of [...channels, ...channels, ...channels]) discord.ask("hello", { channel });
+    // In threads of their own, as one member's messages in one conversation would join.
+    for (const channel of [...channels, ...channels, ...channels])
+      discord.ask("hello", { channel: discord.addThread(channel) });
     expect(await endings(6)).toEqual({ answered: 3, rate_limited: 3 });
     for (const channel of [...channels, ...channels, ...channels])
       discord.ask("hello", { channel, user: discord.addUser("Guest") });

@@ -16,7 +16,7 @@ describe.skipIf(NO_POSTGRES)("a standby", () => {
       stillWorking.then(() => "Never heard."),
     );
     const question = discord.ask("one");
-    const waiting = discord.ask("two");
+    const waiting = discord.ask("two", { user: discord.owner });
     await expect.poll(() => messagesWith("Stale")).toHaveLength(1);
     first.child.kill("SIGSTOP");
     stale.open();
@@ -27,7 +27,7 @@ describe.skipIf(NO_POSTGRES)("a standby", () => {
     expect((await discord.answerTo(question)).content).toBe("Fresh answer.");
 
     // It wakes to a finished model call, a queued turn, an overdue reminder tick and this unread message.
-    const unread = discord.ask("three");
+    const unread = discord.ask("three", { user: discord.addUser("Carol") });
     const writes: string[] = [];
     discord.onWrite(({ content }) => writes.push(content));
     first.child.kill("SIGCONT");

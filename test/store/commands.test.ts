@@ -20,7 +20,7 @@ describe("liaobot backup and restore", () => {
     expect(file).toMatch(/^data.backups.liaobot-.*\.db$/);
     const later = discord.ask("备份之后");
     await discord.answerTo(later);
-    discord.deleteMessage(later);
+    discord.deleteMessage(later, { silent: true });
 
     const refused = spawn(["restore", "--force", file]);
     expect(await refused.exited).toBe(1);

@@ -119,6 +119,11 @@ export async function startBot(options: BotOptions = {}) {
     return message;
   };
 
+  let saidApart = 0;
+  /** As if said minutes after the last while the bot was away, so that it is a turn of its own. */
+  const sayApart = (text: string, more: Partial<Incoming> = {}) =>
+    say(text, { backlog: true, sentAt: now() + ++saidApart * 120_000, ...more });
+
   return {
     ...services,
     bot: shift.bot,
@@ -128,6 +133,7 @@ export async function startBot(options: BotOptions = {}) {
     platform,
     logs,
     say,
+    sayApart,
     stop,
     settled: (place = GENERAL) => host.settled(place),
     texts: (place = GENERAL) =>

@@ -22,7 +22,7 @@ const PICTURE = { messages: 3, ms: 5 * MINUTE, name: /\.(png|jpe?g|webp|gif)$/i 
 /** Stores what the model has not yet seen of the room with the turn, and returns it. */
 export async function setScene(bot: Bot, stage: Stage): Promise<Scene> {
   const { turn, window, signal } = stage;
-  const { place, member, messageId } = turn.request;
+  const { place, member } = turn.request;
   if (place.server === undefined) return [];
   const rooms = roomsOn(bot.platform);
   const shown = window.turns.flatMap(({ scene }) => scene);
@@ -30,7 +30,8 @@ export async function setScene(bot: Bot, stage: Stage): Promise<Scene> {
 
   const hasOpening = shown.some(({ kind }) => kind === "opening");
   // A forum's post may be a question itself.
-  const questions = new Set([messageId, ...window.turns.map((earlier) => earlier.turn.request.messageId)]);
+  const requests = [turn.request, ...window.turns.map((earlier) => earlier.turn.request)];
+  const questions = new Set(requests.flatMap(({ messageId, earlierIds = [] }) => [messageId, ...earlierIds]));
   const opening = (listens && !hasOpening ? await openingOf(bot, place, signal) : []).filter(
     ({ id }) => !questions.has(id),
   );

@@ -5,7 +5,7 @@ import {
   type Locale,
   type Localized,
 } from "../../base/locale/catalogue.js";
-import { conversationKey, memberKey } from "../../base/place.js";
+import { conversationKey, memberKey, serverKey } from "../../base/place.js";
 import { wellFormed } from "../../base/text/clip.js";
 import { code, plain } from "../../base/text/markdown.js";
 import { resolveTimeZone, suggestTimeZones } from "../../base/time/zones.js";
@@ -14,6 +14,7 @@ import { settingsIn } from "../../conversation/channel-settings.js";
 import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { ChannelSettings, MemberSettings } from "../../store/tables/records.js";
+import { nameChanges } from "./names.js";
 import { SETTINGS } from "./texts.js";
 
 const MAX_PERSONA_LENGTH = 4000;
@@ -45,6 +46,7 @@ export const settingsCommand: Command = {
       description: text((texts) => texts.options.answer_posts),
       choices: (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) })),
     },
+    { name: "names", description: text((texts) => texts.options.names) },
   ],
   usuallyPrivate: true,
   suggest: (_option, typed, locale) => suggestTimeZones(typed, locale),
@@ -54,6 +56,12 @@ export const settingsCommand: Command = {
     const shared = channelChanges(call, bot);
     if (typeof own === "string") return { text: own };
     if (typeof shared === "string") return { text: shared };
+    const naming = nameChanges(call, bot);
+    if (typeof naming === "string") return { text: naming };
+
+    const server = serverKey(call.place);
+    if (server && naming) await bot.store.transaction(({ servers }) => servers.update(server, naming));
+    const names = server ? (await bot.store.servers.get(server)).names?.list.join(", ") : undefined;
 
     // A forum takes no commands, so it is set from one of its posts.
     const forum = bot.platform.forumOf?.(call.place);
@@ -75,6 +83,7 @@ export const settingsCommand: Command = {
       call.place.server !== undefined &&
         texts.answerAll(channel.answerAllSince === undefined ? texts.off : texts.on),
       ofForum && texts.answerPosts(ofForum.answerPostsSince === undefined ? texts.off : texts.on),
+      names && texts.names(plain(names, 400)),
     ];
     return { text: lines.filter(Boolean).join("\n") };
   },

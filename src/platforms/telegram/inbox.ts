@@ -12,6 +12,7 @@ import type { Session } from "./session.js";
 /** How long a command holds back the later messages of its conversation. */
 const COMMAND_HOLD_MS = SECOND / 2;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
+const LONGEST_TEXT = 4096;
 const FAILURES_OF_A_HOPELESS_MESSAGE = 20;
 
 /** Hands updates to the bot, those of one conversation in the order they came. */
@@ -66,7 +67,9 @@ export class Inbox {
         const incoming = toIncoming(await whole, member, this.session.me);
         // What waited here for storage to come back is a backlog too.
         const backlog = isBacklog || performance.now() - arrivedAt > MINUTE;
-        if (incoming) await this.#store(incoming, () => this.session.host.receive({ ...incoming, backlog }));
+        const isCutOff = !message.forward_origin && message.text?.length === LONGEST_TEXT;
+        if (incoming)
+          await this.#store(incoming, () => this.session.host.receive({ ...incoming, backlog, isCutOff }));
       }),
     );
   }

@@ -22,6 +22,9 @@ export const TURN_STATE: RawBuilder<TurnState> = sql`case
 export const SOUND_STATES: readonly TurnState[] = [
   ...OPEN_STATES,
   "answered",
+  "silent",
+  "joined",
+  "restarted",
   "stopped",
   "erased",
   "unknown",

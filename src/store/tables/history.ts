@@ -7,7 +7,8 @@ import { readTurn, type StoredTurn, TURN_COLUMNS } from "./turn-row.js";
 
 export type RememberedTurn = Turn & { position: number };
 
-export type Erasure = { conversation: string } | { member: string } | { before: number };
+export type Erasure =
+  { conversation: string } | { member: string } | { before: number } | { turns: readonly string[] };
 
 export interface ErasedTurn {
   id: string;
@@ -101,6 +102,54 @@ export class History {
       .execute();
   }
 
+  /** A member's latest turn in a conversation that still has its text, finished or not. */
+  async lastOf(conversation: string, member: string): Promise<Turn | undefined> {
+    const row = await this.db
+      .selectFrom("turns")
+      .select(TURN_COLUMNS)
+      .where("conversation", "=", conversation)
+      .where("member", "=", member)
+      .where("request", "is not", null)
+      .orderBy("created_at", "desc")
+      .orderBy(sql`coalesce(position, 2147483647)`, "desc")
+      .limit(1)
+      .executeTakeFirst();
+    return row && readTurn(row);
+  }
+
+  /** The position that the next turn to be remembered will get. */
+  async nextPosition(conversation: string): Promise<number> {
+    const { last } = await this.db
+      .selectFrom("turns")
+      .select(sql<number | null>`max(position)`.as("last"))
+      .where("conversation", "=", conversation)
+      .executeTakeFirstOrThrow();
+    return (last ?? 0) + 1;
+  }
+
+  /** The turns that hold these turns' requests now: they themselves, or their successors. */
+  async holding(ids: readonly string[]): Promise<string[]> {
+    const { rows } = await sql<{ id: string }>`with recursive line (id) as (
+        select id from turns where id in (${sql.join(ids)})
+        union select successor from turns join line using (id) where successor is not null)
+      select id from line where (select request is not null from turns where turns.id = line.id)`.execute(
+      this.db,
+    );
+    return rows.map(({ id }) => id);
+  }
+
+  /** The turn that sent a message in its final form. A draft that is deleted is simply sent again. */
+  async senderOf(conversation: string, messageId: string): Promise<string | undefined> {
+    const quoted = JSON.stringify(messageId).replace(/[!%_]/g, "!$&");
+    const { rows } = await execute<{ id: string }>(
+      this.db,
+      `select id from turns where conversation = $1 and sent is not null and sent like $2 escape '!'
+        and replace(sent, ':live":', '') like $2 escape '!' limit 1`,
+      [conversation, `%:${quoted}%`],
+    );
+    return rows[0]?.id;
+  }
+
   /** Up to `limit` of the turns that an erasure has yet to reach. */
   withText(erasure: Erasure, limit: number): Promise<ErasedTurn[]> {
     return this.db
@@ -158,6 +207,7 @@ function readable(row: StoredTurn, onDamaged: OnDamaged): RememberedTurn[] {
 
 function conditionOf(erasure: Erasure): RawBuilder<boolean> {
   if ("conversation" in erasure) return sql`conversation = ${erasure.conversation}`;
+  if ("turns" in erasure) return sql`id in (${sql.join(erasure.turns)})`;
   if ("member" in erasure) return sql`member = ${erasure.member}`;
   return sql`created_at < ${erasure.before}`;
 }

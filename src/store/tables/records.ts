@@ -7,6 +7,8 @@ export const memoryRecordSchema = z.object({
   windowStart: z.number().default(1),
   /** Turns from here up to the window have left it, and still wait to be summarised. */
   unsummarizedStart: z.number().default(1),
+  /** Where the conversation last began anew. No summary reaches back before it. */
+  freshStart: z.number().optional(),
   summary: z.object({ text: z.string(), first: z.number(), last: z.number() }).optional(),
 });
 
@@ -23,6 +25,8 @@ export const channelSettingsSchema = z.object({
 export const serverSettingsSchema = z.object({
   /** Only moderators may use `/trace`. */
   traceIsRestricted: z.boolean().optional(),
+  /** What the bot answers to, and since when. Catching up must not reach back before that. */
+  names: z.object({ list: z.array(z.string()), since: z.number() }).optional(),
 });
 
 export const memberSettingsSchema = z.object({

@@ -1,7 +1,7 @@
 import { type Insertable, sql, type Updateable } from "kysely";
 import { exchangesOf, type Step } from "../../agent/step.js";
 import { conversationKey, memberKey, type Place, type Share, serverKey } from "../../base/place.js";
-import { requestSchema, type Turn } from "../../turn/turn.js";
+import { type Handover, requestSchema, type Turn } from "../../turn/turn.js";
 import { execute, insertNew } from "../plain-sql.js";
 import type { Db, TurnRow } from "../schema.js";
 import { inShare } from "./share.js";
@@ -72,11 +72,10 @@ export class Turns {
     return Number(numAffectedRows) > 0;
   }
 
-  /** Those of these ids that are turns, unless the bot passed them over in silence. */
+  /** Those of these ids that are turns. */
   async takenUp(ids: readonly string[]): Promise<Set<string>> {
     if (ids.length === 0) return new Set();
-    const query = this.db.selectFrom("turns").select("id").where("id", "in", ids);
-    const rows = await query.where(sql<boolean>`coalesce(ending, '') <> 'silent'`).execute();
+    const rows = await this.db.selectFrom("turns").select("id").where("id", "in", ids).execute();
     return new Set(rows.map(({ id }) => id));
   }
 
@@ -91,9 +90,38 @@ export class Turns {
     return row && readTurn(row);
   }
 
-  async isErased(id: string): Promise<boolean> {
+  async endingOf(id: string): Promise<Turn["ending"]> {
     const row = await this.db.selectFrom("turns").select("ending").where("id", "=", id).executeTakeFirst();
-    return row?.ending === "erased";
+    return row?.ending ?? undefined;
+  }
+
+  /** Closes a turn whose request goes on in another. False if it has got anywhere, or been stopped or erased. */
+  async handOver(
+    id: string,
+    successor: string,
+    ending: Handover,
+    owner: string,
+    now: number,
+  ): Promise<boolean> {
+    const { numUpdatedRows } = await this.db
+      .updateTable("turns")
+      .set({ successor, ending, status: "dropped", request: null, finished_at: now })
+      .where("id", "=", id)
+      .where("owner", "=", owner)
+      .where(sql<boolean>`finished_at is null and ending is null and steps is null and sent is null`)
+      .executeTakeFirst();
+    return numUpdatedRows > 0;
+  }
+
+  /** Notes that another turn asks this one's request again. False if that has been erased. */
+  async link(id: string, successor: string): Promise<boolean> {
+    const { numUpdatedRows } = await this.db
+      .updateTable("turns")
+      .set({ successor })
+      .where("id", "=", id)
+      .where("request", "is not", null)
+      .executeTakeFirst();
+    return numUpdatedRows > 0;
   }
 
   /** Records how a turn that was stored without text ended. */
@@ -159,7 +187,7 @@ export class Turns {
       .select(sql<number>`count(*)`.as("count"))
       .where("member", "=", member)
       .where("created_at", ">", since)
-      .where(sql<boolean>`coalesce(ending, '') not in ('rate_limited', 'queue_full')`)
+      .where(sql<boolean>`coalesce(ending, '') not in ('rate_limited', 'queue_full', 'joined')`)
       .executeTakeFirstOrThrow();
     return row.count;
   }

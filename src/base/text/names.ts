@@ -1,0 +1,21 @@
+/** A letter or digit of a script that puts spaces between its words. */
+const SPACED = "[[\\p{L}\\p{N}_]--[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}]]";
+const ENDS_IN_WORD = new RegExp(`${SPACED}$`, "v");
+const STARTS_IN_WORD = new RegExp(`^${SPACED}`, "v");
+const LINK = /https?:\/\/[!-~]+/g;
+
+const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
+
+function runTogether(before: string, after: string): boolean {
+  return ENDS_IN_WORD.test(before) && STARTS_IN_WORD.test(after);
+}
+
+/** "Liao" is in "liao你好" and not in "Liaoning". Chinese has no word boundaries, so "小聊" is wherever it stands. */
+export function holdsName(text: string, name: string): boolean {
+  const [said, wanted] = [fold(text).replace(LINK, " "), fold(name)];
+  for (let at = said.indexOf(wanted); at >= 0 && wanted; at = said.indexOf(wanted, at + 1)) {
+    const end = at + wanted.length;
+    if (!runTogether(said.charAt(at - 1), wanted) && !runTogether(wanted, said.charAt(end))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,27 @@
+import { conversationKey, type Place } from "../base/place.js";
+import { erase } from "../memory/erase.js";
+import { giveWay } from "../store/give-way.js";
+import { secondTurnIdOf, turnIdOf } from "./admission.js";
+import type { Bot } from "./bot.js";
+
+/** Erases the turns that deleted messages were part of, as question or as answer. Others cost only reads. */
+export async function withdrawDeleted(bot: Bot, place: Place, messageIds: readonly string[]): Promise<void> {
+  if (messageIds.length === 0) return;
+  const { history } = bot.store;
+  const asked = messageIds.map((id) => turnIdOf({ id, place })).flatMap((id) => [id, secondTurnIdOf(id)]);
+  const turns = await history.holding(asked);
+  for (const id of messageIds) {
+    await giveWay();
+    const sender = await history.senderOf(conversationKey(place), id);
+    if (sender) turns.push(sender);
+  }
+  await withdraw(bot, turns);
+}
+
+/** Erases turns, and ends those that wait or run. */
+export async function withdraw({ store, queue, now }: Bot, turns: readonly string[]): Promise<void> {
+  if (turns.length === 0) return;
+  // Stored first and aborted second: whatever a running turn still writes finds its row closed.
+  queue.interrupt(await erase(store, { turns }, now()), "erased");
+  await store.database.scrub();
+}

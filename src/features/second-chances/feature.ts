@@ -1,0 +1,90 @@
+import { exchangesOf } from "../../agent/step.js";
+import { inEveryLocale, type Locale } from "../../base/locale/catalogue.js";
+import { conversationKey, memberKey } from "../../base/place.js";
+import { plain } from "../../base/text/markdown.js";
+import { admit, newTurn } from "../../conversation/admission.js";
+import type { Bot } from "../../conversation/bot.js";
+import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import type { Feature } from "../../conversation/feature.js";
+import { CHAT } from "../../conversation/texts.js";
+import { withdraw } from "../../conversation/withdrawal.js";
+import type { Turn } from "../../turn/turn.js";
+import { SECOND_CHANCES } from "./texts.js";
+
+const retry: Command = {
+  name: "retry",
+  description: inEveryLocale(SECOND_CHANCES, (texts) => texts.retry.command),
+  options: [],
+  usuallyPrivate: true,
+  repeatable: true,
+  async run(call, bot): Promise<Answer> {
+    const { locale } = call;
+    const texts = SECOND_CHANCES[locale];
+    const last = await lastTurnOf(call, bot);
+    if (!last) return { text: texts.nothing };
+    if (!last.reply && last.status !== "dropped") return { text: texts.retry.busy };
+
+    const turn = secondTryOf(last, call, bot);
+    const verdict = await admit(bot, turn, { takeOver: ({ turns }) => turns.link(last.id, turn.id) });
+    if (verdict !== "accepted" && verdict !== "duplicate") return { text: CHAT[locale].refused[verdict] };
+    // A try that was not remembered has no answer to fall back on.
+    if (verdict === "accepted" && last.position === undefined) await withdraw(bot, [last.id]);
+    return { text: withWhatStays(texts.retry.done, last, locale) };
+  },
+};
+
+const undo: Command = {
+  name: "undo",
+  description: inEveryLocale(SECOND_CHANCES, (texts) => texts.undo.command),
+  options: [],
+  usuallyPrivate: true,
+  async run(call, bot): Promise<Answer> {
+    const texts = SECOND_CHANCES[call.locale];
+    const last = await lastTurnOf(call, bot);
+    if (!last) return { text: texts.nothing };
+    const { text, replaces } = last.request;
+    await withdraw(bot, replaces ? [last.id, replaces] : [last.id]);
+    return { text: withWhatStays(`${texts.undo.done} ${plain(text, 60)}`.trim(), last, call.locale) };
+  },
+};
+
+const startAnew: Command = {
+  name: "new",
+  description: inEveryLocale(SECOND_CHANCES, (texts) => texts.new.command),
+  options: [],
+  usuallyPrivate: false,
+  async run({ place, member, may, locale }, { store }): Promise<Answer> {
+    const texts = SECOND_CHANCES[locale].new;
+    const conversation = conversationKey(place);
+    if (!may.manageMessages && (await store.history.hasOtherSpeakers(conversation, memberKey(place, member))))
+      return { text: texts.denied, private: true };
+    await store.transaction(async ({ history, memories }) => {
+      const next = await history.nextPosition(conversation);
+      const empty = { windowStart: next, unsummarizedStart: next, freshStart: next, summary: undefined };
+      await memories.update(conversation, empty);
+    });
+    return { text: texts.done };
+  },
+};
+
+function lastTurnOf({ place, member }: Call, { store }: Bot): Promise<Turn | undefined> {
+  return store.history.lastOf(conversationKey(place), memberKey(place, member));
+}
+
+/** The same request, asked outright and now, by the member as they now are. Nothing joins it. */
+function secondTryOf(last: Turn, { id, place, member, timeZone }: Call, bot: Bot): Turn {
+  const { sentAt: _sentAt, mayBeSilent: _mayBeSilent, ...asked } = last.request;
+  const preferences = { locale: asked.locale, timeZone };
+  const turn = newTurn(bot.kindOf(last), { id, place, member, text: asked.text }, preferences, bot.now());
+  const replaces = last.position === undefined ? asked.replaces : last.id;
+  const { localTime } = turn.request;
+  return { ...turn, request: { ...asked, place, member, localTime, timeZone, replaces } };
+}
+
+/** A receipt shows that a tool changed something, which neither command takes back. */
+function withWhatStays(text: string, { steps }: Turn, locale: Locale): string {
+  const hasReceipt = steps.flatMap(exchangesOf).some(({ result }) => result?.display);
+  return hasReceipt ? `${text}\n${SECOND_CHANCES[locale].effectsStay}` : text;
+}
+
+export const secondChances: Feature = { commands: [retry, undo, startAnew] };
