@@ -37,7 +37,13 @@ export async function listen(work: Work, files: Attachment[]): Promise<Attachmen
   try {
     for (const file of files) {
       const source = isUntranscribed(file) && journal.turn.request.files.find(({ ref }) => ref === file.ref);
-      read.push(...(source ? attachmentsOf(source, await hear(work, source, allowance)) : [file]));
+      if (!source) {
+        read.push(file);
+        continue;
+      }
+      const heard = await hear(work, source, allowance);
+      if (heard === "blocked_words") return { ending: heard, text: "", notices: [] };
+      read.push(...attachmentsOf(source, heard));
     }
   } catch (error) {
     if (!(error instanceof OverBudgetError || error instanceof OverloadedError)) throw error;
@@ -78,13 +84,19 @@ function attachmentsOf(file: RequestFile, heard: Heard): Attachment[] {
 }
 
 /** Each transcript is stored as soon as it is paid for, that of silence too. */
-async function hear(work: Work, file: RequestFile, allowance: { seconds: number }): Promise<Heard> {
+async function hear(
+  work: Work,
+  file: RequestFile,
+  allowance: { seconds: number },
+): Promise<Heard | "blocked_words"> {
   if (file.heard !== undefined) return { text: file.heard };
   const heard = file.transcript?.trim() ? { text: file.transcript } : await transcribe(work, file, allowance);
   if ("problem" in heard) return heard;
 
   const hasWords = /[\p{L}\p{N}]/u.test(heard.text);
   const text = hasWords ? wellFormed(head(heard.text.trim(), MAX_TRANSCRIPT_LENGTH)) : "";
+  // Refused like the same words typed, and like them not stored.
+  if (isOwnVoice(file) && work.bot.censor(text) !== text) return "blocked_words";
   const { request } = work.journal.turn;
   const files = request.files.map((each) => (each.ref === file.ref ? { ...each, heard: text } : each));
   const spoken = text !== "" &&

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { describe, expect, it, vi } from "vitest";
 import { checksFor } from "../../src/cli/setup/checks.js";
 import { inspectConfig } from "../../src/config/load.js";
+import { CHAT } from "../../src/conversation/texts.js";
 import type { FileRef } from "../../src/platforms/platform.js";
 import { BOB, GENERAL, MEI, restart, startBot, type TestBot } from "../support/bot.js";
 import { searchHistory } from "../support/old-turns.js";
@@ -72,6 +73,15 @@ describe("a recording", () => {
     const data = [...bot.model.last.allText.matchAll(/<chat:file .*\n.*\n(.*)/g)].map((match) => match[1]);
     expect(data).toEqual(["这是别人说的话", "这是文件"]);
     expect(speech.uploads.at(-1)).toBe("audio.m4a");
+  });
+
+  it("is refused for a blocked word, like the same words typed", async () => {
+    const speech = await startSpeechServer();
+    const filter = { censor: (text: string) => text.replace("赌博", "██"), close: async () => {} };
+    const bot = await startBot({ settings: speech.env, resources: [filter] });
+    speech.script("哪里可以赌博");
+    expect(await bot.ask("", voice(bot))).toBe(CHAT.en.refused.blocked_words);
+    expect(bot.model.requests).toEqual([]);
   });
 
   it("leaves the member's script and chosen language alone", async () => {
