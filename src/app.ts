@@ -42,15 +42,18 @@ export async function runApp(options: AppOptions): Promise<void> {
       connectModels(config, network, log),
     ]);
     const resources: Resource[] = [];
+    const parts = { config, store, models, resources, log, now: Date.now, fraction };
+    const services = await withEmbedder(
+      await withTranscriber(createServices(FEATURES, parts), network),
+      network,
+    );
     closers.push(() => Promise.all(resources.map((resource) => resource.close())));
     for (const feature of FEATURES) {
-      const resource = await feature.open?.(options);
+      const resource = await feature.open?.(options, services);
       if (resource) resources.push(resource);
     }
     if (stop.aborted) return;
 
-    const parts = { config, store, models, resources, log, now: Date.now, fraction };
-    const services = await withTranscriber(createServices(FEATURES, parts), network);
     const supervisors = platforms.map((platform) => {
       const toolsFor = toolbox(FEATURES, resources, { ...services, platform, network });
       return new Supervisor(services, {
@@ -141,4 +144,14 @@ export function createServices(features: readonly Feature[], parts: ServiceParts
     models: new ModelGateway(models, new Meter(budget, modelLimiter, now), log, now),
     executor: new ToolExecutor(toolLimiter, log, now),
   };
+}
+
+export async function withEmbedder(
+  services: Services,
+  network: Pick<Network, "dispatcher">,
+): Promise<Services> {
+  const id = services.config.EMBEDDING_MODEL;
+  if (!id) return services;
+  const { connectEmbedder } = await import("./budget/embedder.js");
+  return { ...services, embedder: connectEmbedder(id, services, network) };
 }

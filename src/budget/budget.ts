@@ -129,6 +129,10 @@ export class Budget {
     return (await this.#store.ledger.balance({ ...accounts, day: this.#today() })).spent;
   }
 
+  async spentInAll(): Promise<number> {
+    return (await this.#store.ledger.balance({ ...accountsOf("operator"), day: this.#today() })).spent.total;
+  }
+
   resetsAt(): number {
     return nextMidnight(this.#now(), this.#timeZone);
   }

@@ -1,3 +1,4 @@
+import type { ToolContext } from "../agent/tool.js";
 import { conversationKey, type Member, memberKey, type Place, serverKey } from "../base/place.js";
 import { NOBODY, type Reservation } from "../store/tables/ledger.js";
 
@@ -14,6 +15,10 @@ export interface Payer {
 export type AnyPayer = Payer | "operator";
 
 type Accounts = Omit<Reservation, "id" | "day" | "amount" | "created_at">;
+
+export function payerOfCall({ turnId = NOBODY, place, member }: ToolContext): Payer {
+  return { turnId, place, member };
+}
 
 export function accountsOf(payer: AnyPayer): Accounts {
   if (payer === "operator")

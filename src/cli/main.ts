@@ -30,14 +30,14 @@ program
 
 program
   .command("search")
-  .description("search the knowledge folder; needs no key")
+  .description("search the knowledge folder; needs no chat model")
   .argument("[query...]", "without it, one query a line is read from standard input")
   .option("--json", "print the best five as one line of JSON a query")
   .action(async (words: string[], { json = false }: { json?: boolean }) => {
     const { config } = (await import("./settings.js")).readSettings([]);
     const { KNOWLEDGE_DIR: folder, DATA_DIR: dataDir } = config;
     const query = words.length > 0 ? words.join(" ") : undefined;
-    await exitWith((await import("./search.js")).runSearch({ folder, dataDir, query, json }));
+    await exitWith((await import("./search.js")).runSearch({ folder, dataDir, query, json, config }));
   });
 
 program

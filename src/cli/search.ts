@@ -2,10 +2,13 @@ import { createInterface } from "node:readline";
 import { messageOf, SetupError } from "../base/errors.js";
 import { createLogger } from "../base/log.js";
 import { SECOND } from "../base/time/clock.js";
+import type { Config } from "../config/schema.js";
 import { openKnowledge } from "../features/knowledge/knowledge.js";
 import type { KnowledgePlace, LiveIndex } from "../features/knowledge/live-index.js";
 import type { SearchResult } from "../features/knowledge/searcher.js";
+import type { OpenMeaning } from "./search-meaning.js";
 
+const NEVER = new AbortController().signal;
 const RESULTS = 5;
 const PROGRESS_EVERY_MS = 5 * SECOND;
 
@@ -13,11 +16,14 @@ export interface SearchOptions extends KnowledgePlace {
   /** Undefined reads one query a line from standard input. */
   query: string | undefined;
   json: boolean;
+  /** With its EMBEDDING_MODEL, the search goes by meaning too. */
+  config?: Config;
 }
 
 /** Returns the exit code. Only results go to standard output. */
-export async function runSearch({ folder, dataDir, query, json }: SearchOptions): Promise<number> {
+export async function runSearch({ folder, dataDir, query, json, config }: SearchOptions): Promise<number> {
   let knowledge: LiveIndex | undefined;
+  let vectors: OpenMeaning | undefined;
   // A failed write reports to its callback; without a listener it would also crash the process.
   process.stdout.once("error", () => undefined);
   try {
@@ -28,10 +34,21 @@ export async function runSearch({ folder, dataDir, query, json }: SearchOptions)
       );
     }
     await waitForIndex(knowledge);
+    if (config?.EMBEDDING_MODEL) {
+      const { openMeaning } = await import("./search-meaning.js");
+      vectors = await openMeaning(
+        knowledge,
+        config.EMBEDDING_MODEL,
+        config,
+        createLogger("warn", process.stderr),
+      );
+      await waitForVectors(vectors);
+    }
     const queries =
       query === undefined ? createInterface({ input: process.stdin, crlfDelay: Infinity }) : [query];
     for await (const line of queries) {
-      const results = await knowledge.search(line, RESULTS);
+      const byMeaning = line.trim() ? await vectors?.meaning.rank([line], "operator", NEVER) : undefined;
+      const results = await knowledge.search(line, RESULTS, byMeaning);
       if (results.length === 0 && !json) warn("No passage matches.");
       await print(json ? asJson(results) : asText(results));
     }
@@ -42,6 +59,7 @@ export async function runSearch({ folder, dataDir, query, json }: SearchOptions)
     warn(error instanceof SetupError ? error.message : `The search failed: ${messageOf(error)}`);
     return error instanceof SetupError ? 2 : 1;
   } finally {
+    await vectors?.close();
     await knowledge?.close();
   }
 }
@@ -54,6 +72,17 @@ async function waitForIndex(knowledge: LiveIndex): Promise<void> {
   try {
     const { skipped } = await knowledge.whenCurrent();
     for (const { file, reason } of skipped) warn(`Skipped ${file}: ${reason}.`);
+  } finally {
+    clearInterval(progress);
+  }
+}
+
+async function waitForVectors({ meaning }: OpenMeaning): Promise<void> {
+  const progress = setInterval(() => warn(`Embedding: ${meaning.size} passages so far.`), PROGRESS_EVERY_MS);
+  try {
+    await meaning.catchUp(NEVER);
+  } catch (error) {
+    warn(`Some passages are searched by words alone. ${messageOf(error)}. Try \`liaobot doctor --live\`.`);
   } finally {
     clearInterval(progress);
   }

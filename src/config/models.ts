@@ -7,7 +7,7 @@ import { readModelId } from "./fields.js";
 import type { Config, Settings } from "./schema.js";
 
 /** Settings that name a model for other work than chat. Each is reached through OpenAI's protocol. */
-export const HELPER_SETTINGS = ["TRANSCRIBE_MODEL"] as const;
+export const HELPER_SETTINGS = ["EMBEDDING_MODEL", "TRANSCRIBE_MODEL"] as const;
 export type HelperSetting = (typeof HELPER_SETTINGS)[number];
 
 type ModelConfig = Pick<
@@ -61,7 +61,8 @@ export function modelPrice(config: Config, id: string): Price | undefined {
   // A provider's name is read in any case, here as in MODEL_PROVIDER.
   const byId = Object.entries(config.MODEL_PRICES).map(([key, price]) => [readModelId(key) ?? key, price]);
   const own = { ...Object.fromEntries(byId), ...config.MODEL_PRICES };
-  return priceOf(id, own) ?? (access && libraryPrice({ ...model, ...access }));
+  const mayLackOutput = !modelIds(config).includes(id) && allModelIds(config).includes(id);
+  return priceOf(id, own) ?? (access && libraryPrice({ ...model, ...access, mayLackOutput }));
 }
 
 /** The model servers on this machine that would be asked through the proxy. */

@@ -113,10 +113,11 @@ function presetNames(): string {
 }
 
 function missingPrice(config: Config, id: string): string {
+  const rates = id === config.EMBEDDING_MODEL ? "INPUT/0" : "INPUT/OUTPUT";
   const { name } = splitId(id);
   return (
     `MODEL_PRICES has no price for ${id}, so budgets cannot count it. Check the model's name, or set ` +
-    `MODEL_PRICES=${name}=INPUT/OUTPUT in dollars per million tokens (MODEL_PRICES=${name}=0 for a local model).` +
+    `MODEL_PRICES=${name}=${rates} in dollars per million tokens (MODEL_PRICES=${name}=0 for a local model).` +
     (id === config.TRANSCRIBE_MODEL ? ` If it is billed by the minute, write ${name}=DOLLARS/min.` : "")
   );
 }

@@ -114,6 +114,7 @@ export const configSchema = z.object({
   BLOCKED_WORDS_FILE: text.optional(),
 
   KNOWLEDGE_DIR: text.prefault("./knowledge"),
+  EMBEDDING_MODEL: field("provider/model, such as openai/text-embedding-3-small", readModelId).optional(),
   MCP_CONFIG: text.prefault("./mcp.json"),
   TOOL_MODULES: listOf("paths", (path) => path).prefault(""),
   READ_LINKS: onOff.prefault("off"),

@@ -7,6 +7,7 @@ import type { Logger } from "../base/log.js";
 import type { Member, Place, Share } from "../base/place.js";
 import type { Clock } from "../base/time/clock.js";
 import type { Budget } from "../budget/budget.js";
+import type { Embedder } from "../budget/embedder.js";
 import type { ModelGateway } from "../budget/gateway.js";
 import type { Transcriber } from "../budget/transcriber.js";
 import type { Config } from "../config/schema.js";
@@ -40,6 +41,8 @@ export interface Services {
   readonly models: ModelGateway;
   /** Absent without TRANSCRIBE_MODEL. */
   readonly transcriber?: Transcriber | undefined;
+  /** Absent without EMBEDDING_MODEL. */
+  readonly embedder?: Embedder;
   readonly executor: ToolExecutor;
   readonly activity: Activity;
   readonly log: Logger;

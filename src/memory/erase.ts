@@ -45,6 +45,7 @@ async function eraseBatch(batch: readonly ErasedTurn[], tables: Tables, now: num
     tables.history.erase(ids, now),
     tables.attachments.delete(...ids),
     tables.scenes.delete(ids),
+    tables.turnVectors.delete(ids),
     ...conversations.map((conversation) => dropSummaryOf(conversation, batch, tables)),
   ]);
 }

@@ -7,6 +7,11 @@ import type { ModelSettings } from "./settings.js";
 type Rate = number | Library.TieredPrices;
 type Kind = "input" | "output" | "cacheRead" | "cacheWrite";
 
+interface Wanted extends Pick<ModelSettings, "provider" | "name" | "baseUrl"> {
+  /** The model does not chat, so a list without a price for output is complete. */
+  mayLackOutput?: boolean;
+}
+
 /** Charges that `Usage` has no count for. A model that has one would be undercharged. */
 const UNCOUNTED = ["requests_kcount", "output_reasoning_mtok"];
 
@@ -15,7 +20,7 @@ const library = (): typeof Library => createRequire(import.meta.url)("@pydantic/
 
 /** The most that the provider's list asks for this model, from `now` on. */
 export function libraryPrice(
-  { provider, name, baseUrl }: Pick<ModelSettings, "provider" | "name" | "baseUrl">,
+  { provider, name, baseUrl, mayLackOutput }: Wanted,
   now = Date.now(),
 ): Price | undefined {
   const models = priceListOf(provider, baseUrl)?.models ?? [];
@@ -25,7 +30,8 @@ export function libraryPrice(
       [id, ...exactNames(match)].some((known) => known.toLowerCase() === wanted.toLowerCase()),
     ),
   );
-  return model && dearestOf(stillToApply(model.prices, now));
+  const lists = model && stillToApply(model.prices, now);
+  return lists && dearestOf(mayLackOutput ? lists.map((list) => ({ output_mtok: 0, ...list })) : lists);
 }
 
 /** The address tells best who sends the bill. Behind a relay, the provider's name has to. */

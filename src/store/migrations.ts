@@ -70,6 +70,8 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     "create index turns_by_answer on turns (conversation, sent, id) where sent is not null",
     "create table unsplit_attachments (turn text primary key)",
     "insert into unsplit_attachments select turn from attachments",
+    "create table turn_vectors (turn text primary key, model text not null, vector text not null)",
+    "create table passage_vectors (digest bigint primary key, model text not null, vector text not null)",
   ],
 ];
 

@@ -137,6 +137,8 @@ export interface Schema {
   unsplit_attachments: { turn: string };
   scenes: SceneRow;
   erasures: { subject: string; erased_at: number };
+  turn_vectors: { turn: string; model: string; vector: string };
+  passage_vectors: { digest: number; model: string; vector: string };
   reminders: ReminderRow;
   facts: FactRow;
   reservations: ReservationRow;

@@ -24,6 +24,7 @@ import {
 import { Reminders } from "./tables/reminders.js";
 import { Scenes } from "./tables/scenes.js";
 import { Turns } from "./tables/turns.js";
+import { PassageVectors, TurnVectors } from "./tables/vectors.js";
 
 /** Everything that is stored, over one connection or one transaction. */
 export class Tables {
@@ -58,6 +59,14 @@ export class Tables {
 
   get acts(): Acts {
     return new Acts(this.db);
+  }
+
+  get turnVectors(): TurnVectors {
+    return new TurnVectors(this.db);
+  }
+
+  get passageVectors(): PassageVectors {
+    return new PassageVectors(this.db);
   }
 
   get memories(): Records<MemoryRecord> {

@@ -21,6 +21,11 @@ export function fuseWordings(rankings: readonly (readonly Ranked[])[]): Ranked[]
   return merge(lifted, Math.max);
 }
 
+/** Joins rankings whose scores are on one scale. */
+export function fuseByScore(rankings: readonly (readonly Ranked[])[]): Ranked[] {
+  return merge(rankings.flat(), Math.max);
+}
+
 /** Joins rankings whose scores cannot be compared, by reciprocal rank. A tie goes to the earlier ranking. */
 export function fuseByRank(rankings: readonly (readonly Ranked[])[]): Ranked[] {
   const shares = rankings.flatMap((ranking) =>
@@ -40,7 +45,7 @@ export function spread(ranking: readonly Ranked[], groupOf: (index: number) => u
   return discounted.sort(bestFirst);
 }
 
-export function bestFirst(a: Ranked, b: Ranked): number {
+function bestFirst(a: Ranked, b: Ranked): number {
   return b.score - a.score;
 }
 

@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Variables } from "../../config/environment.js";
 import { modelPrice } from "../../config/models.js";
 import type { Config } from "../../config/schema.js";
-import { modelCheck, modelsToCheck, reachModel } from "./checks.js";
+import { helpersToCheck, modelCheck, modelsToCheck, reachModel } from "./checks.js";
 
 const DOLLARS_PER_MODEL = 0.5;
 const OUTPUT_TOKENS = 2048;
@@ -16,8 +16,33 @@ const UNPRICED: Finding = {
   fix: "Give it a price in MODEL_PRICES.",
 };
 
+type OnCost = (dollars: number) => void;
+
 /** The only checks that cost money. */
-export function liveChecks(config: Config, variables: Variables, onCost: (dollars: number) => void): Check[] {
+export function liveChecks(config: Config, variables: Variables, onCost: OnCost): Check[] {
+  const embedders = helpersToCheck(config).filter(({ setting }) => setting === "EMBEDDING_MODEL");
+  return [
+    ...chatChecks(config, variables, onCost),
+    ...embedders.map(({ id }) => embeddingCheck(config, id, onCost)),
+  ];
+}
+
+function embeddingCheck(config: Config, id: string, onCost: OnCost): Check {
+  return {
+    title: `Live embedding with ${id}`,
+    dependsOn: [...modelCheck(config, id).dependsOn, "MODEL_PRICES"],
+    async run(): Promise<Finding[]> {
+      const price = modelPrice(config, id);
+      if (!price) return [UNPRICED];
+      const { checkEmbeddings } = await import("../../models/check/embeddings.js");
+      const { finding, dollars } = await checkEmbeddings(await reachModel(config, id), price);
+      onCost(dollars);
+      return [finding];
+    },
+  };
+}
+
+function chatChecks(config: Config, variables: Variables, onCost: OnCost): Check[] {
   const ids = modelsToCheck(config, variables);
   const limits = {
     dollars: Math.min(DOLLARS_PER_MODEL, config.TOTAL_DAILY_USD / ids.length),

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type Finding, messageOf, SetupError } from "../../base/errors.js";
 import { createLogger } from "../../base/log.js";
+import { loadVectorLibrary } from "../../base/search/vectors.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { KnowledgeStatus } from "./indexer.js";
 import { openKnowledge } from "./knowledge.js";
@@ -28,6 +29,15 @@ export async function checkKnowledge({ folder, dataDir }: KnowledgePlace): Promi
     return [{ status: "failure", detail: `Knowledge cannot be indexed: ${messageOf(error)}`, fix }];
   } finally {
     await knowledge?.close();
+  }
+}
+
+export function checkVectorLibrary(): Finding {
+  try {
+    loadVectorLibrary();
+    return { status: "ok", detail: "Search by meaning is on. `liaobot doctor --live` tries its model." };
+  } catch (error) {
+    return { status: "failure", detail: messageOf(error) };
   }
 }
 

@@ -3,7 +3,9 @@ import { extname, isAbsolute, join, relative, sep } from "node:path";
 import { MINUTE } from "../../base/time/clock.js";
 import { type ExtractionLimits, extractText, type Hints, isWebPage } from "../../files/extract.js";
 import { type FileProblem, listPages, type Reading } from "../../files/problem.js";
+import { addressInHtml, addressInText } from "./address.js";
 
+const HTML_HEAD_BYTES = 100_000;
 const MAX_FILE_BYTES = 50 * 2 ** 20;
 const MAX_DEPTH = 32;
 const MAX_ENTRIES = 200_000;
@@ -29,6 +31,11 @@ const REASONS: Record<FileProblem, string> = {
   no_text: "it is empty, or a scan that needs OCR first",
   encrypted: "it has a password; save a copy without one",
 };
+
+export interface Document extends Reading {
+  /** The address that it gives as its own. */
+  link: string | undefined;
+}
 
 export interface SkippedFile {
   file: string;
@@ -96,14 +103,16 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
   return scan;
 }
 
-export async function readDocument(folder: string, file: string): Promise<Reading | SkippedFile> {
+export async function readDocument(folder: string, file: string): Promise<Document | SkippedFile> {
   try {
     const bytes = readFileSync(join(folder, file));
     const format = formatOf(extname(file), bytes);
     if (format === "old_format" || format === "unsupported") return { file, reason: REASONS[format] };
     const extraction = await extractText(bytes, LIMITS, { format });
     if (extraction.kind === "refused") return { file, reason: REASONS[extraction.problem] };
-    return extraction.truncated ? { file, reason: REASONS.too_large } : extraction;
+    if (extraction.truncated) return { file, reason: REASONS.too_large };
+    const inHead = format === "html" ? addressInHtml(bytes.toString("utf8", 0, HTML_HEAD_BYTES)) : undefined;
+    return { ...extraction, link: inHead ?? addressInText(extraction.text) };
   } catch (error) {
     return { file, reason: reasonOf(error) };
   }

@@ -1,10 +1,10 @@
 import { closeSync, openSync, realpathSync, rmSync } from "node:fs";
-import type { Reading } from "../../files/problem.js";
 import { IndexCache, type Segment } from "./cache.js";
-import { readDocument, type SkippedFile, scanFolder, skippedPages } from "./folder.js";
+import { type Document, readDocument, type SkippedFile, scanFolder, skippedPages } from "./folder.js";
+import { about, type Overview, overviewOf } from "./overview.js";
 import { splitIntoPassages } from "./passages.js";
 import type { SegmentView } from "./searcher.js";
-import { type Part, POSTING_BYTES, readPassage } from "./segment.js";
+import { hashOf, type Part, type Passage, POSTING_BYTES, readPassage } from "./segment.js";
 import { SEGMENT_PASSAGES, SEGMENT_POSTINGS, SegmentWriter } from "./segment-writer.js";
 
 const PASSAGES_PER_PART = 200;
@@ -14,6 +14,7 @@ export interface KnowledgeStatus {
   files: number;
   passages: number;
   skipped: SkippedFile[];
+  overview: Overview;
   /** False while files are waiting to be indexed. */
   isCurrent: boolean;
 }
@@ -70,6 +71,7 @@ export class Indexer {
         files: indexed.size,
         passages: holdings.reduce((sum, holding) => sum + livePassages(holding), 0),
         skipped: [...skipped, ...failures, ...holdings.flatMap(unreadPagesOf)],
+        overview: overviewOf(holdings.flatMap(({ live }) => live.filter(({ isLast }) => isLast))),
         isCurrent: waiting().length === 0,
       },
     };
@@ -126,17 +128,18 @@ function takeStock(
   return { holdings, indexed };
 }
 
-function addFile(writer: SegmentWriter, file: string, stamp: string, { text, unreadPages }: Reading): void {
+function addFile(writer: SegmentWriter, file: string, stamp: string, document: Document): void {
+  const { link, unreadPages } = document;
   let number = 0;
-  let texts: string[] = [];
-  for (const passage of splitIntoPassages(text)) {
-    if (texts.length === PASSAGES_PER_PART) {
-      writer.add({ file, stamp, number: number++, isLast: false }, texts);
-      texts = [];
+  let passages: Passage[] = [];
+  for (const text of splitIntoPassages(document.text)) {
+    if (passages.length === PASSAGES_PER_PART) {
+      writer.add({ file, stamp, number: number++, isLast: false }, passages);
+      passages = [];
     }
-    texts.push(passage);
+    passages.push({ file, link, text });
   }
-  writer.add({ file, stamp, number, isLast: true, unreadPages }, texts);
+  writer.add({ file, stamp, number, isLast: true, unreadPages, ...about(document.text) }, passages);
 }
 
 /** Whatever a crash or another process makes this lose is read from the folder again. */
@@ -150,8 +153,8 @@ function moveLiveParts({ segment, live }: Holding, writer: SegmentWriter): void 
   }
   try {
     for (const part of live) {
-      const read = (_: unknown, at: number): string =>
-        readPassage(descriptor, segment.passageOffsets, part.firstPassage + at).text;
+      const read = (_: unknown, at: number): Passage =>
+        readPassage(descriptor, segment.passageOffsets, part.firstPassage + at);
       writer.add(part, Array.from({ length: part.passageCount }, read));
     }
   } finally {
@@ -175,13 +178,20 @@ function livePassages({ live }: Holding): number {
 
 function viewOf({ segment, live }: Holding): SegmentView {
   const lengths = new Uint32Array(segment.lengths.length);
-  for (const { firstPassage, passageCount } of live) {
-    lengths.set(segment.lengths.slice(firstPassage, firstPassage + passageCount), firstPassage);
+  const files = new Uint32Array(lengths.length);
+  const digests = new Float64Array(lengths.length);
+  for (const { file, firstPassage: start, passageCount } of live) {
+    const end = start + passageCount;
+    lengths.set(segment.lengths.slice(start, end), start);
+    digests.set(segment.digests.slice(start, end), start);
+    files.fill(hashOf(file), start, end);
   }
   return {
     path: segment.path,
     bucketOffsets: Uint32Array.from(segment.bucketOffsets),
     passageOffsets: Uint32Array.from(segment.passageOffsets),
     lengths,
+    digests,
+    files,
   };
 }

@@ -2,8 +2,10 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { Logger } from "../../base/log.js";
+import type { Ranked } from "../../base/search/ranking.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { IndexState, KnowledgeStatus } from "./indexer.js";
+import { overviewOf } from "./overview.js";
 import { Searcher, type SearchResult } from "./searcher.js";
 
 /** The path leads to the compiled file from both src/ and dist/. */
@@ -21,12 +23,19 @@ export interface KnowledgePlace {
 
 /** Searches on this thread, over whichever state of the index the worker reported last. */
 export class LiveIndex {
+  /** Resolves with the first round of indexing, or soon without it. */
+  readonly warmUp: Promise<unknown>;
   readonly #rounds = new EventEmitter().setMaxListeners(0).on("error", () => undefined);
-  readonly #warmUp: Promise<unknown>;
   #worker: Worker;
   #restart: NodeJS.Timeout | undefined;
   #searcher = new Searcher([]);
-  #status: KnowledgeStatus = { files: 0, passages: 0, skipped: [], isCurrent: false };
+  #status: KnowledgeStatus = {
+    files: 0,
+    passages: 0,
+    skipped: [],
+    overview: overviewOf([]),
+    isCurrent: false,
+  };
   #failure: Error | undefined;
   #isClosed = false;
 
@@ -36,14 +45,23 @@ export class LiveIndex {
   ) {
     this.#worker = this.#startWorker();
     const firstRound = once(this.#rounds, "round").catch(() => undefined);
-    this.#warmUp = Promise.race([firstRound, delay(WARM_UP_MS, undefined, { ref: false })]);
+    this.warmUp = Promise.race([firstRound, delay(WARM_UP_MS, undefined, { ref: false })]);
   }
 
   /** The best passages among the files indexed so far, best first. */
-  async search(query: string, limit: number): Promise<SearchResult[]> {
-    await this.#warmUp;
+  async search(
+    wordings: string | readonly string[],
+    limit: number,
+    byMeaning?: readonly Ranked[],
+  ): Promise<SearchResult[]> {
+    await this.warmUp;
     if (this.#failure !== undefined && this.#status.files === 0) throw this.#failure;
-    return this.#searcher.search(query, limit);
+    return this.#searcher.search([wordings].flat(), limit, byMeaning);
+  }
+
+  /** It is replaced after every round, so do not keep it across a wait. */
+  get searcher(): Searcher {
+    return this.#searcher;
   }
 
   status(): KnowledgeStatus {

@@ -6,6 +6,7 @@ import {
   BUCKETS,
   bucketOf,
   COUNT_BITS,
+  digestOf,
   hashOf,
   MAX_COUNT,
   type Manifest,
@@ -27,14 +28,13 @@ export class SegmentWriter {
   #parts: Part[] = [];
   #records: Buffer[] = [];
   #lengths: number[] = [];
+  #digests: number[] = [];
 
   constructor(private readonly directory: string) {}
 
-  add(label: PartLabel, texts: readonly string[]): void {
-    const { file, stamp, number, isLast, unreadPages } = label;
-    const firstPassage = this.#records.length;
-    this.#parts.push({ file, stamp, number, isLast, unreadPages, firstPassage, passageCount: texts.length });
-    for (const text of texts) this.#addPassage({ file, text });
+  add(label: PartLabel, passages: readonly Passage[]): void {
+    this.#parts.push({ ...label, firstPassage: this.#records.length, passageCount: passages.length });
+    for (const passage of passages) this.#addPassage(passage);
     if (this.#postingCount >= SEGMENT_POSTINGS || this.#records.length >= SEGMENT_PASSAGES) this.flush();
   }
 
@@ -52,6 +52,7 @@ export class SegmentWriter {
     this.#parts = [];
     this.#records = [];
     this.#lengths = [];
+    this.#digests = [];
   }
 
   #addPassage(passage: Passage): void {
@@ -66,6 +67,7 @@ export class SegmentWriter {
     }
     this.#records.push(Buffer.from(JSON.stringify(passage)));
     this.#lengths.push(lengthOf(terms));
+    this.#digests.push(digestOf(passage.text));
   }
 
   #makeRoom(extra: number): void {
@@ -92,6 +94,7 @@ export class SegmentWriter {
       bucketOffsets: offsetsFrom(0, bucketSizes),
       passageOffsets: offsetsFrom(postings.length, recordSizes),
       lengths: this.#lengths,
+      digests: this.#digests,
     };
     const manifestBytes = Buffer.from(JSON.stringify(manifest));
     const manifestLength = Buffer.alloc(4);

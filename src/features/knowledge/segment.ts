@@ -6,6 +6,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { basename } from "node:path";
+import type { About } from "./overview.js";
 
 export const POSTING_BYTES = 8;
 export const COUNT_BITS = 12;
@@ -17,11 +18,13 @@ export const SEGMENT_SUFFIX = ".segment";
 export interface Passage {
   /** Relative to the knowledge folder, with "/" between names. */
   file: string;
+  /** The address that its document gives as its own. */
+  link?: string;
   text: string;
 }
 
 /** A run of one file's passages. A long file has several parts, perhaps in several segments. */
-export interface PartLabel {
+export interface PartLabel extends About {
   file: string;
   stamp: string;
   number: number;
@@ -42,6 +45,7 @@ export interface Manifest {
   /** The same for passages. */
   passageOffsets: number[];
   lengths: number[];
+  digests: number[];
 }
 
 /** 32-bit FNV-1a, stirred so that the top bits, which pick the bucket, are even too. */
@@ -52,6 +56,11 @@ export function hashOf(term: string): number {
     hash ^= hash >>> 15;
   }
   return Math.imul(hash, 0x9e3779b1) >>> 0;
+}
+
+/** Stands for a passage's text wherever it is. 48 bits, and never 0. */
+export function digestOf(text: string): number {
+  return createHash("sha256").update(text).digest().readUIntBE(0, 6) || 1;
 }
 
 export function bucketOf(hash: number): number {

@@ -4,7 +4,7 @@ import type { Services } from "../../conversation/bot.js";
 import type { OldTurns } from "./old-turns.js";
 
 /** It reads the turns themselves and keeps no index of their words, so what is erased cannot be found. */
-export function searchHistoryTool(services: Pick<Services, "store" | "memory">): Tool {
+export function searchHistoryTool(services: Pick<Services, "store" | "memory" | "embedder">): Tool {
   let oldTurns: OldTurns | undefined;
   return defineTool({
     name: "search_history",

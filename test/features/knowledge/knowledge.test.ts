@@ -2,10 +2,11 @@ import { readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { assert, expect, it, onTestFinished } from "vitest";
 import { createLogger } from "../../../src/base/log.js";
+import { addressInText } from "../../../src/features/knowledge/address.js";
 import { checkKnowledge } from "../../../src/features/knowledge/check.js";
-import { searchKnowledgeTool } from "../../../src/features/knowledge/feature.js";
 import { Indexer } from "../../../src/features/knowledge/indexer.js";
 import { type KnowledgePlace, openKnowledge } from "../../../src/features/knowledge/knowledge.js";
+import { searchKnowledgeTool, steadyTool } from "../../../src/features/knowledge/tool.js";
 import { docx } from "../../support/documents.js";
 import { encode } from "../../support/encode.js";
 import { knowledgeFolder } from "../../support/knowledge-folder.js";
@@ -79,4 +80,53 @@ it("tells the doctor about skipped files and an unusable data folder", async () 
   expect(await checkKnowledge({ folder, dataDir: join(folder, "a.md") })).toMatchObject([
     { status: "failure" },
   ]);
+});
+
+it("searches both languages, spreads results over files, and cites a document's own address", async () => {
+  const { knowledge } = await open(
+    knowledgeFolder({
+      "long.md": Array.from({ length: 99 }, (_, n) => `# Refunds ${n}\nrefund refund`).join("\n"),
+      "short.md": "---\nurl: https://example.com/short\n---\nA refund takes days",
+      "退款.html": '<link rel="canonical" href="https://example.com/?a&amp;b"><p>退款三天到账',
+    }),
+  );
+  const input = { query: "refund", query_translated: "退款" };
+  const { content } = await searchKnowledgeTool(knowledge).run(input, toolContext());
+  expect(content.match(/File: /g)).toHaveLength(5);
+  expect(content).toContain("File: short.md\nLink: https://example.com/short\n");
+  expect(content).toContain("File: 退款.html\nLink: https://example.com/?a&b\n");
+  expect(content).not.toContain("long.md\nLink");
+});
+
+it.each([
+  ['---\ntitle: A\nsource: "https://a.cn/页"\n---\n', "https://a.cn/页"],
+  ["# 标题\n\n> **原文链接**：[这里](https://a.cn/b)", "https://a.cn/b"],
+  ["Source: <https://a.cn/b>\ntext", "https://a.cn/b"],
+  ["---\nauthor:\n  url: https://a.cn/me\n---\n", undefined],
+  ["---\npermalink: /relative/\n---\n", undefined],
+  ["See https://a.cn/other", undefined],
+  ["Link: https://a.cn/1\nLink: https://a.cn/2", undefined],
+  ["url: ftp://a.cn/b", undefined],
+])("reads the address in %j", (text, address) => {
+  expect(addressInText(text)).toBe(address);
+});
+
+it("describes the folder's subjects and languages, and keeps to that description for an hour", async () => {
+  const place = knowledgeFolder({
+    "hr/a.md": "# Parental leave\nAsk early",
+    "发票.txt": "如何开具 VAT 发票",
+    "b.txt": "报销",
+  });
+  const { knowledge } = await open(place);
+  let now = 0;
+  const tool = steadyTool(knowledge, undefined, () => now);
+  const { description } = tool();
+  expect(description).toContain(
+    'in Chinese and English. Folders: "hr". They include: "b", "Parental leave", "发票".',
+  );
+  place.write("c.md", "# Parking");
+  await expect.poll(() => knowledge.status().files).toBe(4);
+  expect(tool().description).toBe(description);
+  now += 3_600_000;
+  expect(tool().description).toContain("Parking");
 });

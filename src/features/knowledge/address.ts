@@ -1,0 +1,56 @@
+import { Parser } from "htmlparser2";
+
+const MAX_ADDRESS_LENGTH = 500;
+const OPENING_CHARACTERS = 4000;
+const OPENING_LINES = 8;
+const FRONT_MATTER = /^---\n[\w-]+:[\s\S]{0,4000}?\n---\n/;
+
+/** A line that holds nothing but a label and an address, with any Markdown around them. */
+const LABELLED =
+  /^[>*_ -]{0,8}(?:url|link|permalink|canonical(?:[_-]?url)?|(?:source|original)(?:[_ -]?(?:url|link))?|(?:原文|本文)?(?:链接|連結|地址|网址|網址)|原文|来源|來源|出处|出處)[*_ ]{0,4}[:：][*_ ]{0,4}(?:\[[^\]]{0,500}\]\((\S+)\)|["'<]?(\S+?)["'>]?)\s*$/i;
+
+/** The address that a text gives as its own, in its front matter or its first lines. */
+export function addressInText(text: string): string | undefined {
+  const frontMatter = FRONT_MATTER.exec(text)?.[0] ?? "";
+  const body = text.slice(frontMatter.length, frontMatter.length + OPENING_CHARACTERS);
+  const opening = body
+    .split("\n")
+    .filter((line) => line.trim() !== "")
+    .slice(0, OPENING_LINES);
+  const addressesIn = (lines: string[]): string[] =>
+    lines.flatMap((line) => {
+      const [, linked, bare] = LABELLED.exec(line) ?? [];
+      return webAddress(linked ?? bare) ?? [];
+    });
+  // Indented keys are something else's, and several addresses are a list of links.
+  const inOpening = addressesIn(opening);
+  return (
+    addressesIn(frontMatter.split("\n").filter((line) => /^\w/.test(line)))[0] ??
+    (inOpening.length === 1 ? inOpening[0] : undefined)
+  );
+}
+
+/** The page's canonical address, or the one that a browser noted on saving it. */
+export function addressInHtml(html: string): string | undefined {
+  const found: Record<"canonical" | "shared" | "saved", string | undefined> = {
+    canonical: undefined,
+    shared: undefined,
+    saved: undefined,
+  };
+  new Parser({
+    onopentag(name, { rel, href, property, content }): void {
+      if (name === "link" && rel?.toLowerCase() === "canonical") found.canonical ??= webAddress(href);
+      if (name === "meta" && property === "og:url") found.shared ??= webAddress(content);
+    },
+    oncomment(comment): void {
+      found.saved ??= webAddress(/^ saved from url=\(\d+\)(\S+)/.exec(comment)?.[1]);
+    },
+  }).end(html);
+  return found.canonical ?? found.shared ?? found.saved;
+}
+
+function webAddress(text: string | undefined): string | undefined {
+  if (!text || text.length > MAX_ADDRESS_LENGTH || !/^https?:\/\/\S+$/i.test(text) || !URL.canParse(text))
+    return undefined;
+  return text;
+}

@@ -1,0 +1,35 @@
+import type { Finding } from "../../base/errors.js";
+import { SECOND } from "../../base/time/clock.js";
+import { connectEmbeddings } from "../embeddings.js";
+import { NO_USAGE } from "../messages.js";
+import { ModelError } from "../model.js";
+import { costOf, type Price } from "../prices.js";
+import type { ModelSettings } from "../settings.js";
+import { estimateTokens } from "../tokens.js";
+import { explainFailedCall } from "./explain.js";
+
+const TEXTS = ["Where can I park?", "停车场在哪里？"];
+const TIMEOUT_MS = 30 * SECOND;
+const FIX = "Check that EMBEDDING_MODEL names an embedding model. llama.cpp needs --embeddings.";
+
+/** Embeds two short texts. */
+export async function checkEmbeddings(
+  settings: ModelSettings,
+  price: Price,
+): Promise<{ finding: Finding; dollars: number }> {
+  try {
+    const { vectors, tokens } = await connectEmbeddings(settings).embed(
+      TEXTS,
+      AbortSignal.timeout(TIMEOUT_MS),
+    );
+    const usage = tokens ? "reported" : "not reported, so it is estimated";
+    return {
+      finding: { status: "ok", detail: `Embeddings: ${vectors[0]?.length} dimensions. Usage: ${usage}.` },
+      dollars: costOf({ ...NO_USAGE, input: tokens ?? estimateTokens(TEXTS.join()) }, price),
+    };
+  } catch (error) {
+    const finding = explainFailedCall(error, settings);
+    const isUnsupported = error instanceof ModelError && (error.kind === "rejected" || error.status === 501);
+    return { finding: isUnsupported ? { ...finding, status: "failure", fix: FIX } : finding, dollars: 0 };
+  }
+}
