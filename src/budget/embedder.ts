@@ -149,7 +149,10 @@ export class Embedder {
   async #index(texts: readonly string[], signal: AbortSignal): Promise<Vector[]> {
     const { budget } = this.surroundings;
     const worstCase = this.#costOf(texts, CEILING.text);
-    if (worstCase > 0 && (await budget.spentInAll()) + worstCase > budget.caps.total * INDEXING_SHARE)
+    if (
+      worstCase > 0 &&
+      (await budget.spentInAll()) + worstCase > budget.capsOf("operator").total * INDEXING_SHARE
+    )
       throw new OverBudgetError("total_budget");
     return withDeadline(BATCH_TIMEOUT_MS, signal, (inTime) =>
       this.#embed(texts, "operator", this.#indexing, inTime),
