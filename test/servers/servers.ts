@@ -24,11 +24,11 @@ const LLAMA_SERVER = join(INSTALLED, "llama.cpp/bin/llama-server");
 const OLLAMA = join(INSTALLED, "ollama/bin/ollama");
 
 /** Serves the model as `tiny`. */
-export async function startLlamaCpp(): Promise<RealServer> {
+export async function startLlamaCpp(moreFlags = ""): Promise<RealServer> {
   const [home, port] = [homeWithModel(), await freePort()];
   const flags = `--model tiny.gguf --alias tiny --host 127.0.0.1 --port ${port} --ctx-size ${CONTEXT_TOKENS}`;
   const frugal = "--parallel 1 --threads 1 --offline";
-  const server = await serve(LLAMA_SERVER, `${flags} ${frugal}`.split(" "), {
+  const server = await serve(LLAMA_SERVER, `${flags} ${frugal} ${moreFlags}`.trim().split(" "), {
     home,
     port,
     readyPath: "/health",
