@@ -2,7 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import { LANGUAGE_NAMES, shellLocale } from "../../base/locale/catalogue.js";
-import { readEnvironment, type Variables } from "../../config/environment.js";
+import { type Environment, readEnvironment, type Variables } from "../../config/environment.js";
 import { inspectConfig } from "../../config/load.js";
 import { CREDENTIALS } from "../../config/schema.js";
 import { configuredPlatforms, PLATFORMS } from "../../platforms/table.js";
@@ -24,13 +24,18 @@ export async function guideSetup(
   prompts: Prompts,
   { thenStarts, path = ".env", processVariables = process.env }: GuideOptions,
 ): Promise<boolean> {
-  const { variables } = readEnvironment(path, processVariables);
+  const environment = readEnvironment(path, processVariables);
+  const { variables } = environment;
   requireWritable(dirname(resolve(path)));
   const texts = SETUP[await prompts.choose("Language / 语言 / 語言", LANGUAGE_NAMES, shellLocale(variables))];
   const interview = new Interview(prompts, texts, variables, processVariables);
   const invitations = await choosePlatforms(interview);
   await chooseModel(interview);
   await offerLinks(interview);
+  if (isNewInstallation(environment) && !variables.ALLOW_DMS) {
+    interview.set("ALLOW_DMS", "members");
+    prompts.tell("note", texts.membersOnly);
+  }
 
   const changes = changesOf(interview);
   if (Object.keys(changes).length === 0) prompts.tell("ok", texts.unchanged);
@@ -50,6 +55,12 @@ export async function guideSetup(
   if (faults.length === 0) prompts.tell("ok", thenStarts ? texts.starting : texts.done);
   else if (!thenStarts) prompts.tell("failure", [texts.faultsRemain, ...faults].join("\n"));
   return faults.length === 0;
+}
+
+/** One that may have run before, even from the environment alone, keeps the defaults that it had. */
+function isNewInstallation(environment: Environment): boolean {
+  const hasSettings = environment.inFile.some((name) => environment.variables[name]);
+  return !hasSettings && inspectConfig(environment, ["platform", "model"]).isIncomplete;
 }
 
 /** Known before the first question, so that no answer is given in vain. */

@@ -75,6 +75,8 @@ export const SETUP = catalogue({
     linkChoices: { off: "No", on: "Yes, public sites only" },
     saved: (path: string): string => `Saved to ${path}.`,
     backedUp: (path: string): string => `The earlier file is kept as ${path}.`,
+    membersOnly:
+      "Direct messages are answered only for operators, and for members of the bot's servers and groups. ALLOW_DMS=on in .env opens them to anyone.",
     unchanged: "Nothing has changed.",
     overridden: (name: string): string =>
       `${name} is also set in the environment, which wins over .env. Unset it there.`,
@@ -149,6 +151,8 @@ export const SETUP = catalogue({
     linkChoices: { off: "不允许", on: "允许，仅限公网网站" },
     saved: (path: string): string => `已保存到 ${path}`,
     backedUp: (path: string): string => `原文件已备份为 ${path}`,
+    membersOnly:
+      "机器人只回复运营者，以及它所在服务器或群组成员的私信。要对所有人开放，请在 .env 里设置 ALLOW_DMS=on。",
     unchanged: "设置没有变化。",
     overridden: (name: string): string => `环境变量里也设置了 ${name}，它会覆盖 .env 中的值，请先取消。`,
     invite: { Discord: "用这个链接邀请机器人加入你的服务器：", Telegram: "在 Telegram 上打开机器人：" },
@@ -222,6 +226,8 @@ export const SETUP = catalogue({
     linkChoices: { off: "不允許", on: "允許，僅限公開網站" },
     saved: (path: string): string => `已儲存到 ${path}`,
     backedUp: (path: string): string => `原本的檔案已備份為 ${path}`,
+    membersOnly:
+      "機器人只回覆營運者，以及它所在伺服器或群組成員的私訊。要對所有人開放，請在 .env 裡設定 ALLOW_DMS=on。",
     unchanged: "設定沒有變更。",
     overridden: (name: string): string => `環境變數裡也設定了 ${name}，它會蓋過 .env 中的值，請先移除。`,
     invite: { Discord: "用這個連結邀請機器人加入你的伺服器：", Telegram: "在 Telegram 上開啟機器人：" },
