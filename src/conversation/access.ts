@@ -36,9 +36,16 @@ export class Access {
   }
 
   /** Called as this process takes over a platform, where another may just have blocked someone. */
-  async attend(platform: Register): Promise<void> {
-    const listed = idsOn(this.config.ALLOWED_GUILDS, platform.name).filter((id) => id !== EVERY_ID);
-    this.#memberships.set(platform.name, new Memberships(platform, listed, this.store.turns, this.now));
+  async attend(platform: Register & Pick<Platform, "servers">): Promise<void> {
+    const { ALLOWED_GUILDS, ALLOWED_CHANNELS } = this.config;
+    const listed = idsOn(ALLOWED_GUILDS, platform.name).filter((id) => id !== EVERY_ID);
+    // Anyone may add the bot to a server. Under a list of channels, that does not make it one that is served.
+    const servesAnyChannel = ALLOWED_CHANNELS.length === 0 || isListed(ALLOWED_CHANNELS, platform.name, []);
+    const joined = (): string[] => (servesAnyChannel && platform.servers?.()) || [];
+    this.#memberships.set(
+      platform.name,
+      new Memberships(platform, { listed, joined }, this.store.turns, this.now),
+    );
     await this.blocklist.reload();
   }
 

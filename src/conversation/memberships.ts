@@ -3,7 +3,7 @@ import { type Clock, DAY, MINUTE } from "../base/time/clock.js";
 import type { Platform } from "../platforms/platform.js";
 import type { Turns } from "../store/tables/turns.js";
 
-export type Register = Pick<Platform, "name" | "isMember" | "servers">;
+export type Register = Pick<Platform, "name" | "isMember">;
 
 const LIMITS = { serversPerMember: 25, guessesPerMinute: 300, remembered: 10_000 };
 const KEEP_MS = { member: 5 * MINUTE, stranger: MINUTE };
@@ -21,10 +21,10 @@ export class Memberships {
   readonly #guesses: Throttle;
   #active: { servers: Promise<string[]>; expiresAt: number } | undefined;
 
-  /** @param listed the servers that the operator has named */
+  /** @param servers those that the operator has named, and any others that the bot is in */
   constructor(
     private readonly platform: Register,
-    private readonly listed: readonly string[],
+    private readonly servers: { listed: readonly string[]; joined(): string[] },
     private readonly turns: Pick<Turns, "serversOf" | "activeServers">,
     private readonly now: Clock,
   ) {
@@ -68,9 +68,9 @@ export class Memberships {
     const own = await turns.serversOf(platform.name, id, LIMITS.serversPerMember);
     const likely = new Set([
       ...own,
-      ...this.listed,
+      ...this.servers.listed,
       ...(await this.#activeServers()),
-      ...(platform.servers?.() ?? []),
+      ...this.servers.joined(),
     ]);
     let asked = 0;
     let failure: unknown;

@@ -3,6 +3,25 @@ import { gate } from "../support/scripted-model.js";
 import { setStage } from "../support/stage.js";
 
 describe("the built program on Discord", () => {
+  it("ends a blocked member's answer, and keeps the block through a kill", async () => {
+    const { discord, claude, start } = await setStage();
+    const first = await start();
+    claude.script({ hold: gate() }, "Welcome back.");
+    const question = discord.ask("Write for ever.");
+    await expect.poll(() => claude.requests).toHaveLength(1);
+    const [target, moderator] = [{ member: discord.user.id }, { user: discord.owner }];
+    expect((await discord.command("block", { ...target, duration: "3天" }, moderator)).text).toContain(
+      "Alice",
+    );
+    await first.kill();
+
+    await start();
+    expect((await discord.command("usage")).text).toBe("You cannot use me here.");
+    await discord.command("unblock", target, moderator);
+    expect((await discord.answerTo(discord.ask("Hello?"))).content).toBe("Welcome back.");
+    expect(discord.repliesTo(question)).toEqual([]);
+  });
+
   it("answers with tools and a trace, remembers across a restart, and stops cleanly", async () => {
     const { discord, claude, start } = await setStage();
     const first = await start();

@@ -263,6 +263,12 @@ it("after a timed block a single reminder comes late, and a repeat goes on witho
   expect(bot.texts()).toEqual([expect.anything(), expect.stringContaining("again")]);
 });
 
+it("a server with no allowed channel does not open direct messages to its members", async () => {
+  const platform = Object.assign(community(), { servers: () => ["666"] });
+  const bot = await startBot({ platform, settings: { ALLOW_DMS: "members", ALLOWED_CHANNELS: "10" } });
+  expect(await bot.access.of(direct(BOB), BOB)).toBe("members_only");
+});
+
 it("refuses to block the protected, the unnamed and the unchecked", async () => {
   const bot = await start({ settings: { OPERATOR_IDS: "test:7,other:1" } });
   const block = async (options: Record<string, string>, by: object = asMod) =>
