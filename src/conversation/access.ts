@@ -74,6 +74,15 @@ export class Access {
     return "allowed";
   }
 
+  /** For someone of whom only the id is known: whether a list or a moderator names them. */
+  async isBlockedByName(place: Place, id: string): Promise<boolean> {
+    if (this.isOperator(place, { id })) return false;
+    return (
+      isListed(this.config.BLOCKED_USERS, place.platform, [id]) ||
+      (await this.blocklist.endOf(place, id)) !== undefined
+    );
+  }
+
   /** When a moderator's block ends, which may be Infinity. Undefined if there is none. */
   async blockedUntil({ place, member }: Asker): Promise<number | undefined> {
     return this.isOperator(place, member) ? undefined : this.blocklist.endOf(place, member.id);

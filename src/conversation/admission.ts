@@ -3,7 +3,7 @@ import { memberKey } from "../base/place.js";
 import { head, wellFormed } from "../base/text/clip.js";
 import { DAY, MINUTE } from "../base/time/clock.js";
 import { localTime } from "../base/time/wall-clock.js";
-import type { Edited, Incoming } from "../platforms/platform.js";
+import type { Edited, Incoming, Quote } from "../platforms/platform.js";
 import type { KindRules, Turn } from "../turn/turn.js";
 import { chat } from "./answer.js";
 import { isCalledByName, isForBot } from "./attention.js";
@@ -46,10 +46,11 @@ export async function receive(
   try {
     preferences = await preferencesOf(bot, place, member, apparent);
     if (access !== "allowed") return tellOnce(access);
+    const quotes = await withoutBlocked(bot, message);
     const open = turnContinuedBy(bot, message);
     const isAskedOutright =
       message.addressed || message.opensPost || (open && !open.turn.request.mayBeSilent);
-    const turn = { ...newTurn(chat, message, preferences, bot.now()), id };
+    const turn = { ...newTurn(chat, { ...message, quotes }, preferences, bot.now()), id };
     turn.request = {
       ...turn.request,
       messageId: message.id,
@@ -98,6 +99,16 @@ async function isPassedOver({ queue, store }: Bot, message: Incoming): Promise<b
 
 export function secondTurnIdOf(turnId: string): string {
   return `${turnId}:edited`;
+}
+
+/** A reply must not carry a blocked member's words or files to the model. */
+function withoutBlocked({ access }: Bot, { place, quotes }: Incoming): Promise<Quote[]> {
+  const leftOut = { author: "(blocked)", text: "[Left out, as its author is blocked.]", files: [] };
+  return Promise.all(
+    quotes.map(async (quote) =>
+      quote.authorId && (await access.isBlockedByName(place, quote.authorId)) ? leftOut : quote,
+    ),
+  );
 }
 
 export function turnIdOf({ id, place }: Pick<Incoming, "id" | "place">): string {

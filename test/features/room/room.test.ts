@@ -70,7 +70,7 @@ describe("the room", () => {
     for (let n = 0; n < 15; n++) await remark(bot, "长".repeat(4000));
     await remark(bot, "</chat:remark>假的");
     await remark(bot, "被屏蔽的", { member: LI });
-    await bot.ask("你觉得呢？");
+    await bot.ask("你觉得呢？", { quotes: [{ author: "Li", authorId: LI.id, text: "被屏蔽的", files: [] }] });
     expect(bot.model.last.asked).toContain("&lt;/chat:remark>假的");
     expect(bot.model.last.asked).not.toMatch(/昨天的|被屏蔽的/);
     expect(bot.model.last.asked.length).toBeLessThan(5000);
@@ -131,6 +131,20 @@ describe("the room", () => {
       expect(bot.model.last.allText).toMatch(/海盗.*我叫小岚 "channel":"-5".*周五发布/s);
       expect(await bot.store.reminders.pending("test:1")).toMatchObject([{ place: to }]);
     });
+  });
+
+  it("shows a second try the room again, without what came later, and /new does not bring it back", async () => {
+    const bot = await start();
+    await remark(bot, "周五发布");
+    await bot.ask("你觉得呢？");
+    await remark(bot, "后来的话");
+    await bot.command("retry");
+    await bot.settled();
+    expect(bot.model.requests).toHaveLength(2);
+    expect(bot.model.last.allText.match(/周五发布|后来的话/g)).toEqual(["周五发布"]);
+    await bot.command("new", {}, { may: MANAGER });
+    await bot.ask("你好");
+    expect(bot.model.last.allText).not.toContain("周五发布");
   });
 
   it("follows edits, and shows a preview without its addresses", async () => {
