@@ -50,7 +50,7 @@ for (const { name, skip, fresh } of DATABASES) {
 
       for (const path of ["/", "/turns"]) {
         const page = await bot.read(path);
-        for (const shown of ["#lobby", "摄影社", "#general › 場地", "@Bob"])
+        for (const shown of ["#lobby · 摄影社", "#general › 場地", "@Bob"])
           expect(wordsIn(page)).toContain(shown);
         expect(wordsIn(page)).not.toContain("test:");
         expect(page).not.toContain("<img src=x");
@@ -58,6 +58,7 @@ for (const { name, skip, fresh } of DATABASES) {
       const counts = {
         "#lobby": 4,
         LOBBY: 4,
+        "#lobby · 摄影社": 4,
         "10": 4,
         "test:11": 2,
         "#general › 场地": 2,

@@ -195,8 +195,8 @@ test("bad addresses, a damaged turn and a closed store each get a page that says
   expect([failed.status, await failed.text()]).toEqual([500, expect.stringContaining("liaobot doctor")]);
 });
 
-test("the built program serves its health and its assets, and stops with a connection open", async () => {
-  const { start } = await setStage();
+test("the built program serves its health, its assets and the names of places, and stops with a connection open", async () => {
+  const { start, discord, claude } = await setStage();
   const program = await start({ HTTP_PORT: "0", ADMIN_TOKEN: TOKEN });
   const url = program.logs().find(({ msg }) => msg === "listening")?.url;
   expect(await (await fetch(`${url}/healthz`)).json()).toEqual({
@@ -206,5 +206,10 @@ test("the built program serves its health and its assets, and stops with a conne
   });
   for (const name of ["dashboard.css", "uplot.js"])
     expect((await fetch(`${url}/assets/${name}`)).status).toBe(200);
+  claude.script({ text: "Hello." });
+  discord.say(`${discord.bot.mention} hi`, { channel: discord.addThread() });
+  const list = async () =>
+    (await fetch(`${url}/turns`, { headers: { authorization: `Bearer ${TOKEN}` } })).text();
+  await expect.poll(list).toMatch(/#general › thread.*>Server<.*Answered/s);
   expect(await program.kill("SIGTERM")).toBe(0);
 });

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { clip, head, oneLine } from "../../base/text/clip.js";
-import type { Subject } from "../../store/stats/names.js";
+import { needsServer, type Subject } from "../../store/stats/names.js";
 import type { TurnView } from "../../store/stats/turn-view.js";
 import { turnsLink } from "../address.js";
 import { stateName } from "../stats-texts.js";
@@ -42,8 +42,6 @@ export function subjectLink(view: View, turn: TurnView, subject: Subject): Html 
 }
 
 export function placeOf(view: View, turn: TurnView): Html {
-  const { conversation, server } = turn.names;
-  // A group chat is its own server.
-  const serverLink = !(server && conversation?.startsWith(server)) && subjectLink(view, turn, "server");
+  const serverLink = needsServer(turn.names) && subjectLink(view, turn, "server");
   return html`${subjectLink(view, turn, "conversation")}${serverLink && html` · ${serverLink}`}`;
 }

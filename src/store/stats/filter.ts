@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import { TOOL_NAME } from "../../agent/tool.js";
 import type { Db } from "../schema.js";
-import { SUBJECTS, type Subject, THREAD_MARK } from "./names.js";
+import { fullNameOf, SUBJECTS, type Subject, storedPartOf } from "./names.js";
 import { Phrase } from "./phrase.js";
 import { HAS_FAILED_TOOL, OPEN_STATES, SOUND_STATES, TOOL_FAILED, TURN_STATE } from "./slices.js";
 import { ONCE_NAMELESS, type TurnView } from "./turn-view.js";
@@ -74,8 +74,7 @@ function hasId(subject: Subject, id: string): Test {
 
 function isCalled(subject: Subject, typed: string): Test {
   const name = new Phrase(typed);
-  // The marks in what a conversation is called are not stored.
-  const stored = new Phrase(typed.split(THREAD_MARK.trim()).at(-1)?.trim().replace(/^[#@]/, "") ?? "");
+  const stored = new Phrase(storedPartOf(typed));
   const places = sql`(select subject from place_names where ${stored.mayBeIn(sql`name`)})`;
   const mayBeNamed = {
     member: mayBeBy(name),
@@ -86,7 +85,9 @@ function isCalled(subject: Subject, typed: string): Test {
   return {
     where: sql`(${id} || '' = ${typed} or ${id} = platform || ':' || ${typed} or ${mayBeNamed})`,
     holds: ({ names, [subject]: key = "" }) =>
-      key === typed || key.slice(key.indexOf(":") + 1) === typed || name.isIn(names[subject]),
+      key === typed ||
+      key.slice(key.indexOf(":") + 1) === typed ||
+      name.isIn(subject === "conversation" ? fullNameOf(names) : names[subject]),
   };
 }
 

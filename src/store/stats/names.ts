@@ -10,8 +10,6 @@ export type Subject = (typeof SUBJECTS)[number];
 export type Names = Record<Subject, string | undefined>;
 export type StoredPlaceNames = Record<`${PlaceNameRow["scope"]}_name`, string | null>;
 
-export const THREAD_MARK = " › ";
-
 /** Selects the `StoredPlaceNames` of a row of `turns`. */
 export const PLACE_NAMES = [
   placeName("server", sql`turns.server`).as("server_name"),
@@ -23,15 +21,14 @@ function placeName(scope: PlaceNameRow["scope"], subject: RawBuilder<unknown>): 
   return sql`(select name from place_names where subject = ${subject} and scope = ${sql.lit(scope)})`;
 }
 
-const memberNameSchema = z.union([
-  z.string(),
-  z.object({ member: z.object({ name: z.string() }) }).transform(({ member }) => member.name),
-]);
+const namedSchema = z.object({ member: z.object({ name: z.string() }) });
 
 /** Takes a stored name or a stored request. A damaged one names nobody. */
 export function readName(json: string | null | undefined): string | undefined {
+  if (!json) return undefined;
   try {
-    return json ? memberNameSchema.parse(JSON.parse(json)) : undefined;
+    const stored: unknown = JSON.parse(json);
+    return typeof stored === "string" ? stored : namedSchema.parse(stored).member.name;
   } catch {
     return undefined;
   }
@@ -43,7 +40,24 @@ export function namesOf(row: StoredPlaceNames & Pick<TurnRow, "server">, member:
   if (row.server === null) return { member, conversation: member && `@${member}`, server };
   // A group chat is its own server, and has no channels.
   const parts = [channel === server ? channel : channel && `#${channel}`, thread];
-  return { member, conversation: parts.filter(Boolean).join(THREAD_MARK) || undefined, server };
+  return { member, conversation: parts.filter(Boolean).join(" › ") || undefined, server };
+}
+
+/** Many servers have a "#general". A group chat's name is its server's already. */
+export function needsServer({ conversation, server }: Names): boolean {
+  return !(server && conversation?.startsWith(server));
+}
+
+/** Such as "#general · Photo Club". */
+export function fullNameOf(names: Names): string | undefined {
+  const { conversation, server } = names;
+  return conversation && server && needsServer(names) ? `${conversation} · ${server}` : conversation;
+}
+
+/** A part of a conversation's full name that is stored as it is: the marks around such parts are not. */
+export function storedPartOf(name: string): string {
+  const parts = name.split(/[#@›·]/).map((part) => part.trim());
+  return parts.find(Boolean) ?? "";
 }
 
 /** Names by id. A member's is kept only on their turns, so it goes when those are erased. */
@@ -63,7 +77,7 @@ export class Directory {
       .limit(1)
       .executeTakeFirst();
     const member = row?.server === null ? await this.#memberName("conversation", id) : undefined;
-    return row && namesOf(row, member).conversation;
+    return row && fullNameOf(namesOf(row, member));
   }
 
   /** From the newest turn with text or, failing that, the newest that has only a name. */

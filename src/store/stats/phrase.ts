@@ -38,7 +38,9 @@ export class Phrase {
       .slice(0, MAX_SPELLED_OUT)
       .map(({ ways, at }) => ways.map((way) => like(json, outline.with(at, way).join(""))))
       .map((likes) => sql`(${sql.join(likes, sql` or `)})`);
-    return sql`(${sql.join([like(json, outline.join("")), ...choices], sql` and `)})`;
+    // One pass for the characters that have one spelling rules out most rows soonest.
+    const saysNothing = choices.length > 0 && outline.every((part) => part === "_");
+    return sql`(${sql.join(saysNothing ? choices : [like(json, outline.join("")), ...choices], sql` and `)})`;
   }
 }
 

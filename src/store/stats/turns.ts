@@ -17,7 +17,7 @@ export interface Stretch {
   before?: Cursor | undefined;
 }
 
-const TURNS_FOR_KINDS = 1000;
+const TURNS_FOR_KINDS = 300;
 
 /** The turns table as a list to look through. */
 export class TurnViews {
