@@ -124,6 +124,22 @@ describe.skipIf(NO_POSTGRES)("transactions on PostgreSQL", () => {
     expect((proxy.roundTrips() - before) / crowd.length).toBeLessThan(16);
   });
 
+  it("join, retry, start anew and follow a deletion", async () => {
+    const bot = await startBot({ settings: { DATABASE_URL: await freshDatabase() } });
+    const remembered = async () => (await bot.command("history", { export: "markdown" })).file?.content;
+    bot.model.script({ hold: gate() }, "first try", "second try", "other answer");
+    const first = await bot.say("one");
+    await expect.poll(() => bot.model.requests).toHaveLength(1);
+    expect(await bot.ask("two")).toBe("first try");
+    await bot.command("retry").then(() => bot.settled());
+    expect((await remembered())?.match(/one\ntwo|\w+ try/g)).toEqual(["one\ntwo", "second try"]);
+    await bot.command("new");
+    expect(await bot.ask("three")).toBe("other answer");
+    expect(bot.model.last.history).toEqual([]);
+    await bot.host.deleted(first.place, [first.id, "sent-3"]);
+    expect(await remembered()).toBeUndefined();
+  });
+
   it("hold a member's rate across processes", async () => {
     const settings = { DATABASE_URL: await freshDatabase(), USER_MESSAGES_PER_MINUTE: "3" };
     const bots = [await startBot({ settings }), await startBot({ settings })];
