@@ -10,7 +10,7 @@ test.each(FEATURES.map((feature, line) => ({ feature, line })))(
   "without the feature on line $line, the bot answers and the other commands work",
   async ({ feature }) => {
     const bot = await startBot({ features: without(feature) });
-    bot.model.script("Hello.");
+    bot.model.respondWith("Hello.");
     expect(await bot.ask("hi")).toBe("Hello.");
 
     for (const { name } of FEATURES.flatMap(({ commands }) => commands ?? [])) {
