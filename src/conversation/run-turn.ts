@@ -32,7 +32,12 @@ export async function runTurn(
   const { outbox } = bot;
   const journal = new Journal(bot, turn, kind);
   const draft = new LiveMessage(outbox, journal, FIRST_PART, () => opening.isHeld || signals.all.aborted);
-  opening.begin(() => draft.attempted || journal.turn.steps.length > 0 || journal.turn.reply !== undefined);
+  opening.begin(() => {
+    const { steps, reply, request } = journal.turn;
+    // Starting again would pay for a recording twice.
+    const hasListened = request.files.some(({ isVoice, heard }) => isVoice || heard !== undefined);
+    return draft.attempted || steps.length > 0 || reply !== undefined || hasListened;
+  });
   let result: Result | undefined;
   try {
     signals.all.throwIfAborted();

@@ -163,6 +163,19 @@ describe("a recording", () => {
     expect(await spent(bot)).toBe(0);
   });
 
+  it("is paid for once though the member speaks again during the call", async () => {
+    const { bot, speech } = await listeningBot();
+    const hold = gate();
+    speech.script({ text: "one", hold }, "two");
+    await bot.say("", voice(bot));
+    await vi.waitFor(() => expect(speech.uploads).toHaveLength(1), 20_000);
+    await bot.say("", voice(bot));
+    hold.open();
+    await bot.settled();
+    expect(bot.texts()).toEqual(["OK\n\n🎙️ I heard: `one`", "OK\n\n🎙️ I heard: `two`"]);
+    expect(speech.uploads).toHaveLength(2);
+  });
+
   it("leaves nothing behind if it is erased during the call", async () => {
     const { bot, speech } = await listeningBot();
     const hold = gate();
