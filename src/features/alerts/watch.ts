@@ -10,13 +10,13 @@ export async function startWatch(
   services: Services,
   stations: readonly Station[],
 ): Promise<() => Promise<void>> {
-  const { config, log, now } = services;
+  const { access, config, log, now } = services;
   const board = new Board();
   const lookout = new Lookout(services, stations, board);
   const recipients = stations.flatMap(({ platform: { name, tell } }) =>
-    idsOn(name, config.OPERATOR_IDS).flatMap((id) =>
-      tell ? new Recipient(services, `${name}:${id}`, (text) => tell(id, text)) : [],
-    ),
+    access
+      .operatorsOn(name)
+      .flatMap((id) => (tell ? new Recipient(services, `${name}:${id}`, (text) => tell(id, text)) : [])),
   );
   for (const recipient of recipients)
     await recipient.recall(board).catch((err: unknown) => log.warn({ err }, "an alert may be repeated"));
@@ -26,8 +26,4 @@ export async function startWatch(
     const canStore = await lookout.look(today);
     await Promise.all(recipients.map((recipient) => recipient.update(board, today, canStore)));
   };
-}
-
-function idsOn(platform: string, list: readonly string[]): string[] {
-  return list.map((entry) => entry.replace(`${platform}:`, "")).filter((id) => !id.includes(":"));
 }
