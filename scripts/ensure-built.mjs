@@ -18,8 +18,10 @@ const BUILT = "dist/.built";
 const modified = (path) => (existsSync(path) ? statSync(path).mtimeMs : 0);
 const packagesIn = (lock) => (existsSync(lock) ? JSON.parse(readFileSync(lock, "utf8")).packages : {});
 
-function run(command) {
-  // Progress goes to standard error, so that the program's own output stays clean.
+/** Progress goes to standard error, so that the program's own output stays clean. */
+function run(command, news) {
+  // `npm run --silent` asks for quiet. The language is not known yet.
+  if (process.stderr.isTTY || process.env.npm_config_loglevel !== "silent") console.error(news);
   const { status } = spawnSync(command, { shell: true, stdio: ["ignore", 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
 }
@@ -54,10 +56,11 @@ if (existsSync("src")) {
   // The flags undo what is inherited from NODE_ENV=production, `npm install -g` and `npm pack --dry-run`.
   if (!isInstalled())
     run(
-      "npm ci --include=dev --global=false --location=project --dry-run=false --ignore-scripts --no-audit --no-fund",
+      "npm ci --include=dev --global=false --location=project --dry-run=false --ignore-scripts --no-audit --no-fund --progress",
+      "Installing packages, which takes a minute or two… / 正在安装依赖，大约需要一两分钟…",
     );
   if (!isBuilt()) {
-    run("npm run --silent build");
+    run("npm run --silent build", "Building… / 正在构建…");
     writeFileSync(BUILT, "");
   }
 }

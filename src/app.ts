@@ -26,6 +26,8 @@ export interface AppOptions extends Surroundings {
   platforms: readonly Platform[];
   /** Ends the app in good order. */
   stop: AbortSignal;
+  /** A platform is connected and served. */
+  onReady?(platform: string): void;
 }
 
 /** Runs the bot until `stop` aborts or a platform fails for good. What is opened last is closed first. */
@@ -61,6 +63,7 @@ export async function runApp(options: AppOptions): Promise<void> {
         features: FEATURES,
         toolsFor,
         isAlone: platforms.length === 1,
+        onReady: options.onReady,
       });
     });
 

@@ -1,3 +1,4 @@
+import { commandLine } from "../base/command-line.js";
 import { catalogue } from "../base/locale/catalogue.js";
 
 /** The dashboard's own words. The names of figures are in stats.ts. */
@@ -31,7 +32,7 @@ export const DASHBOARD = catalogue({
     problems: {
       notFound: "There is no such page or turn.",
       badRequest: "This request is not valid. Check the address and its filters.",
-      failed: "The data could not be read. See the log, or run liaobot doctor.",
+      failed: `The data could not be read. See the log, or run ${commandLine("doctor")}.`,
     },
     now: {
       title: "Right now",
@@ -45,8 +46,7 @@ export const DASHBOARD = catalogue({
     },
     figures: {
       period: "Period",
-      firstTurn:
-        "Mention the bot in a channel, send it a direct message, or run liaobot chat. This page fills in by itself.",
+      firstTurn: `Mention the bot in a channel, send it a direct message, or run ${commandLine("chat")}. This page fills in by itself.`,
       errors: "Errors",
       answeredOf: (share: string): string => `${share} answered`,
       toolCalls: (count: string): string => `Tool calls: ${count}`,
@@ -159,7 +159,7 @@ export const DASHBOARD = catalogue({
     problems: {
       notFound: "没有这个页面或这轮对话。",
       badRequest: "请求无效，请检查网址和筛选条件。",
-      failed: "无法读取数据。请查看日志，或运行 liaobot doctor。",
+      failed: `无法读取数据。请查看日志，或运行 ${commandLine("doctor")}。`,
     },
     now: {
       title: "当前",
@@ -173,7 +173,7 @@ export const DASHBOARD = catalogue({
     },
     figures: {
       period: "时间范围",
-      firstTurn: "在频道里 @ 机器人、给它发私信，或运行 liaobot chat，本页会自动更新。",
+      firstTurn: `在频道里 @ 机器人、给它发私信，或运行 ${commandLine("chat")}，本页会自动更新。`,
       errors: "错误",
       answeredOf: (share: string): string => `回答率 ${share}`,
       toolCalls: (count: string): string => `工具调用 ${count} 次`,
@@ -284,7 +284,7 @@ export const DASHBOARD = catalogue({
     problems: {
       notFound: "找不到這個頁面或回合。",
       badRequest: "請求無效，請檢查網址和篩選條件。",
-      failed: "無法讀取資料。請查看日誌，或執行 liaobot doctor。",
+      failed: `無法讀取資料。請查看日誌，或執行 ${commandLine("doctor")}。`,
     },
     now: {
       title: "目前",
@@ -298,7 +298,7 @@ export const DASHBOARD = catalogue({
     },
     figures: {
       period: "時間範圍",
-      firstTurn: "在頻道裡 @ 機器人、傳私訊給它，或執行 liaobot chat，本頁會自動更新。",
+      firstTurn: `在頻道裡 @ 機器人、傳私訊給它，或執行 ${commandLine("chat")}，本頁會自動更新。`,
       errors: "錯誤",
       answeredOf: (share: string): string => `回答率 ${share}`,
       toolCalls: (count: string): string => `工具呼叫 ${count} 次`,

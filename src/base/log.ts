@@ -26,8 +26,25 @@ function describeError(error: unknown): Record<string, unknown> {
   };
 }
 
-/** Log an exception as `{ err }`. Never log what a member, a model or a tool wrote. */
-export function createLogger(level: string, destination: DestinationStream = process.stdout): Logger {
+/** One line of the JSON log as a person would read it: the local time, the level, the message, then the fields. */
+function readable(line: string): string {
+  const { time, level, msg = "", ...fields } = JSON.parse(line);
+  const show = (value: unknown): string =>
+    typeof value === "string" && /^\S+$/.test(value) ? value : JSON.stringify(value);
+  const details = Object.entries(fields).map(([name, value]) => ` ${name}=${show(value)}`);
+  const text = `${new Date(time).toTimeString().slice(0, 8)} ${level.padEnd(5)} ${msg} ${details.join("")}`;
+  // A file's or a server's name must not be able to send commands to the terminal.
+  return `${text.replace(/\p{Cc}/gu, " ").trimEnd()}\n`;
+}
+
+/**
+ * Writes plain lines to a terminal, and JSON to anything else.
+ * Log an exception as `{ err }`. Never log what a member, a model or a tool wrote.
+ */
+export function createLogger(
+  level: string,
+  destination: DestinationStream & { isTTY?: boolean } = process.stdout,
+): Logger {
   return pino(
     {
       level,
@@ -36,6 +53,6 @@ export function createLogger(level: string, destination: DestinationStream = pro
       formatters: { level: (label: string): object => ({ level: label }) },
       serializers: { err: describeError },
     },
-    destination,
+    destination.isTTY ? { write: (line: string): void => destination.write(readable(line)) } : destination,
   );
 }

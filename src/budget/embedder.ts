@@ -1,3 +1,4 @@
+import { commandLine } from "../base/command-line.js";
 import { SetupError } from "../base/errors.js";
 import { abortable, backoffMs, pause, withDeadline } from "../base/flow/async.js";
 import { Limiter } from "../base/flow/limiter.js";
@@ -49,7 +50,7 @@ export function connectEmbedder(
   loadVectorLibrary();
   const model = connectEmbeddings(modelSettings(parts.config, id, streamingFetch(network.dispatcher)));
   const price = modelPrice(parts.config, id);
-  if (!price) throw new SetupError(`MODEL_PRICES has no price for ${id}. Run \`liaobot doctor\`.`);
+  if (!price) throw new SetupError(`MODEL_PRICES has no price for ${id}. Run \`${commandLine("doctor")}\`.`);
   return new Embedder(model, price, parts);
 }
 

@@ -1,5 +1,5 @@
 import { runApp } from "../app.js";
-import { shellLocale } from "../base/locale/catalogue.js";
+import { operatorLocale } from "../base/locale/operator.js";
 import { createLogger } from "../base/log.js";
 import { createNetwork } from "../base/net/network.js";
 import { TERMINAL_MEMBER_ID, TerminalPlatform } from "../platforms/terminal/platform.js";
@@ -16,7 +16,7 @@ export async function chat(): Promise<number> {
     output: process.stdout,
     interactive: isOnTerminal(),
     name: variables.USER ?? variables.USERNAME ?? "operator",
-    locale: config.BOT_LANGUAGE === "auto" ? shellLocale(variables) : config.BOT_LANGUAGE,
+    locale: operatorLocale(),
     onLeave: (): void => shutdown.abort(),
   });
   await runApp({

@@ -1,3 +1,4 @@
+import { commandLine } from "../base/command-line.js";
 import { SetupError } from "../base/errors.js";
 import { isOnTerminal } from "./settings.js";
 import { guideSetup } from "./setup/guide.js";
@@ -7,8 +8,8 @@ export async function init(): Promise<number> {
   if (!isOnTerminal()) {
     throw new SetupError(
       "init asks questions, so it needs a terminal (with Docker, add -it). Without one, copy .env.example to .env, " +
-        "fill in its first two settings and run `liaobot doctor`.\n" +
-        "init 需要在终端里运行。也可以把 .env.example 复制为 .env，填好前两项，再运行 `liaobot doctor`。",
+        `fill in its first two settings and run \`${commandLine("doctor")}\`.\n` +
+        `init 需要在终端里运行。也可以把 .env.example 复制为 .env，填好前两项，再运行 \`${commandLine("doctor")}\`。`,
     );
   }
   return (await guideSetup(terminalPrompts, { thenStarts: false })) ? 0 : 2;

@@ -16,6 +16,7 @@ const program = new Command("liaobot")
   .description("A Chinese/English AI chatbot. Settings come from the environment, then from ./.env.")
   .version(version)
   .showHelpAfterError("Run it with --help to see how it is called.")
+  .hook("preAction", async () => (await import("./settings.js")).adoptOperatorLocale())
   .exitOverride();
 
 program
@@ -74,7 +75,7 @@ program
 program
   .command("restore")
   .description("check a backup and put it in place, with the bot stopped")
-  .argument("<file>", "a file made by `liaobot backup`")
+  .argument("<file>", "a file made by the backup command")
   .option("--force", "replace the data that is there, after saving a copy of it")
   .action(async (file: string, options: { force?: boolean }) =>
     exitWith((await import("./restore.js")).restore(file, options)),

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { commandLine } from "../base/command-line.js";
 import { messageOf, SetupError } from "../base/errors.js";
 import { createLogger } from "../base/log.js";
 import { SECOND } from "../base/time/clock.js";
@@ -82,7 +83,9 @@ async function waitForVectors({ meaning }: OpenMeaning): Promise<void> {
   try {
     await meaning.catchUp(NEVER);
   } catch (error) {
-    warn(`Some passages are searched by words alone. ${messageOf(error)}. Try \`liaobot doctor --live\`.`);
+    warn(
+      `Some passages are searched by words alone. ${messageOf(error)}. Try \`${commandLine("doctor --live")}\`.`,
+    );
   } finally {
     clearInterval(progress);
   }

@@ -5,9 +5,10 @@ import { createLogger } from "../base/log.js";
 import { createNetwork } from "../base/net/network.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig, type Need } from "../config/load.js";
-import { configuredPlatforms } from "../platforms/table.js";
+import { configuredPlatforms, PLATFORMS } from "../platforms/table.js";
 import { isOnTerminal, readSettings } from "./settings.js";
 import { shutdownController } from "./shutdown.js";
+import { cliTexts } from "./texts.js";
 
 const NEEDS: Need[] = ["platform", "model"];
 
@@ -26,6 +27,10 @@ export async function start(): Promise<number> {
   // V8 lets the heap grow fourfold between collections. Beside an index, 40 MB are worth the extra CPU.
   // It counts from the next collection, so it has to be set before the rest is loaded.
   if (existsSync(config.KNOWLEDGE_DIR)) setFlagsFromString("--heap-growing-percent=50");
-  await runApp({ config, variables, network, platforms, log, stop });
+  const onReady = (platform: string): void => {
+    const title = PLATFORMS.find(({ name }) => name.toLowerCase() === platform)?.name ?? platform;
+    if (process.stdout.isTTY) announce(cliTexts().running(title));
+  };
+  await runApp({ config, variables, network, platforms, log, stop, onReady });
   return 0;
 }

@@ -5,7 +5,7 @@ import { STATS, stateName } from "../admin/stats-texts.js";
 import type { Percentiles } from "../admin/totals.js";
 import { TOOL_NAME } from "../agent/tool.js";
 import { SetupError } from "../base/errors.js";
-import { shellLocale } from "../base/locale/catalogue.js";
+import { operatorLocale } from "../base/locale/operator.js";
 import { formatCount } from "../base/text/figures.js";
 import { readDatabase } from "../store/read.js";
 import type { Spenders } from "../store/stats/stats.js";
@@ -14,9 +14,9 @@ import { readSettings } from "./settings.js";
 export async function stats(options: { json?: boolean; days: string }): Promise<number> {
   const days = readDays(options.days);
   if (days === undefined) throw new SetupError(`--days must be a whole number from 1 to ${MAX_DAYS}.`);
-  const { config, variables } = readSettings([]);
+  const { config } = readSettings([]);
   const report = await readDatabase(config, ({ db }) => buildReport(db, config, days, Date.now()));
-  const terms = STATS[config.BOT_LANGUAGE === "auto" ? shellLocale(variables) : config.BOT_LANGUAGE];
+  const terms = STATS[operatorLocale()];
   process.stdout.write(`${options.json ? JSON.stringify(report) : describe(report, terms)}\n`);
   return 0;
 }

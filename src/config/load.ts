@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { commandLine } from "../base/command-line.js";
 import { messageOf, SetupError } from "../base/errors.js";
 import { PRESETS } from "../models/providers.js";
 import { type Environment, readTextFile, type Variables } from "./environment.js";
@@ -34,8 +35,7 @@ export function loadConfig(
   const { config, faults, warnings } = inspectConfig(environment, needs);
   if (faults.length === 0) return { config, warnings };
   const lines = [...faults, ...warnings].map((line) => `  - ${line}`);
-  const advice =
-    "Set them in .env or in the environment, or let `liaobot init` ask you. / 也可以运行 `liaobot init` 按提示设置。";
+  const advice = `Set them in .env or in the environment, or let \`${commandLine("init")}\` ask you. / 也可以运行 \`${commandLine("init")}\` 按提示设置。`;
   throw new SetupError(["These settings need attention:", ...lines, advice].join("\n"));
 }
 

@@ -1,3 +1,4 @@
+import { publicCommandLine } from "../base/command-line.js";
 import { catalogue } from "../base/locale/catalogue.js";
 
 /** Why a turn ended other than with a whole answer. */
@@ -18,8 +19,7 @@ export const ENDINGS = catalogue({
       "⚠️ I have more questions than I can answer right now, so I did not get to this one. Please ask again in a few minutes.",
     unavailable:
       "⚠️ The model is overloaded or unreachable, and trying again did not help. Please ask again later.",
-    bad_key:
-      "⚠️ The model provider rejected the API key. The operator must correct it; `liaobot doctor` shows how.",
+    bad_key: `⚠️ The model provider rejected the API key. The operator must correct it; \`${publicCommandLine("doctor")}\` shows how.`,
     unknown_model:
       "⚠️ The provider does not know the configured model. The operator must correct the MODEL setting.",
     no_credit: "⚠️ The model account is out of credit or at its spending limit. The operator must top it up.",
@@ -57,7 +57,7 @@ export const ENDINGS = catalogue({
     malformed: "⚠️ 模型连续两次输出异常，请再问一次。",
     overloaded: "⚠️ 现在提问的人太多，这个问题来不及回答。请过几分钟再问。",
     unavailable: "⚠️ 模型繁忙或无法连接，重试也没有成功。请稍后再问。",
-    bad_key: "⚠️ 模型服务商拒绝了 API 密钥，需要运营者更正。运行 `liaobot doctor` 可查看方法。",
+    bad_key: `⚠️ 模型服务商拒绝了 API 密钥，需要运营者更正。运行 \`${publicCommandLine("doctor")}\` 可查看方法。`,
     unknown_model: "⚠️ 服务商没有所配置的模型，需要运营者更正 MODEL 设置。",
     no_credit: "⚠️ 模型账户余额不足或已达消费上限，需要运营者处理。",
     too_long: "⚠️ 内容太长，精简后模型仍无法处理。请缩短内容，或使用 `/reset`。",
@@ -92,7 +92,7 @@ export const ENDINGS = catalogue({
     malformed: "⚠️ 模型連續兩次輸出異常，請再問一次。",
     overloaded: "⚠️ 現在提問的人太多，這個問題來不及回答。請過幾分鐘再問。",
     unavailable: "⚠️ 模型忙碌或無法連線，重試也沒有成功。請稍後再問。",
-    bad_key: "⚠️ 模型供應商拒絕了 API 金鑰，需要營運者更正。執行 `liaobot doctor` 可查看方法。",
+    bad_key: `⚠️ 模型供應商拒絕了 API 金鑰，需要營運者更正。執行 \`${publicCommandLine("doctor")}\` 可查看方法。`,
     unknown_model: "⚠️ 供應商沒有所設定的模型，需要營運者更正 MODEL 設定。",
     no_credit: "⚠️ 模型帳戶餘額不足或已達消費上限，需要營運者處理。",
     too_long: "⚠️ 內容太長，精簡後模型仍無法處理。請縮短內容，或使用 `/reset`。",

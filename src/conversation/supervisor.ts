@@ -25,6 +25,7 @@ const LONGEST_BACKOFF_MS = 10 * MINUTE;
 interface Duty extends Omit<Assignment, "share"> {
   /** No other platform is configured, so nothing is lost by exiting if this one cannot be started. */
   isAlone: boolean;
+  onReady?(platform: string): void;
 }
 
 /** Serves a platform while this process holds the lease on its share, and stands by while it does not. */
@@ -91,6 +92,7 @@ export class Supervisor implements Station {
       this.#hasServed = true;
       this.#failedStarts = 0;
       log.info({ platform: platform.name, shards: share.shardIds }, "ready");
+      this.duty.onReady?.(platform.name);
     }, fail);
 
     const cause = await firstAborted([stop, lease.lost, failure.signal]);

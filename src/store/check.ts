@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { sql } from "kysely";
+import { commandLine } from "../base/command-line.js";
 import { type Finding, messageOf } from "../base/errors.js";
 import { holdsData } from "./backup/copy.js";
 import { MIGRATIONS, schemaVersion, TOO_NEW_FIX, tooNew } from "./migrations.js";
@@ -59,8 +60,7 @@ async function checkSqlite(dataDir: string): Promise<Finding[]> {
       return [await checkFormat(path, file)];
     });
   } catch (error) {
-    const fix =
-      "Stop the bot and run `liaobot restore --force FILE` with a backup. It keeps the damaged file.";
+    const fix = `Stop the bot and run \`${commandLine("restore --force")} FILE\` with a backup. It keeps the damaged file.`;
     return [{ status: "failure", detail: `${path} cannot be read: ${messageOf(error)}.`, fix }];
   }
 }
@@ -107,7 +107,7 @@ export async function checkForDataLeftBehind(dataDir: string, postgres: Connecti
     {
       status: "warning",
       detail: `The PostgreSQL database is empty, while ${path} holds data.`,
-      fix: "To keep that data, stop the bot and run `liaobot move-to-postgres`.",
+      fix: `To keep that data, stop the bot and run \`${commandLine("move-to-postgres")}\`.`,
     },
   ];
 }

@@ -1,3 +1,4 @@
+import { commandLine } from "../base/command-line.js";
 import { messageOf, SetupError } from "../base/errors.js";
 import type { Migrations } from "./backup/copy.js";
 import type { Database } from "./database.js";
@@ -58,7 +59,7 @@ export async function openStore(
     await database.close();
     if (error instanceof SetupError) throw error;
     throw new SetupError(
-      `The database cannot be read: ${messageOf(error)}. Nothing was changed. Run \`liaobot doctor\`.`,
+      `The database cannot be read: ${messageOf(error)}. Nothing was changed. Run \`${commandLine("doctor")}\`.`,
       1,
     );
   }

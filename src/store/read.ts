@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { commandLine } from "../base/command-line.js";
 import { messageOf, SetupError } from "../base/errors.js";
 import { MIGRATIONS, schemaVersion, TOO_NEW_FIX, tooNew } from "./migrations.js";
 import { describePostgres, type StoreSettings } from "./settings.js";
@@ -22,7 +23,7 @@ export async function readDatabase<T>(
     return await inspectFile(name, checkThenRead);
   } catch (error) {
     if (error instanceof SetupError) throw error;
-    throw new SetupError(`${name} cannot be read: ${messageOf(error)}. Run \`liaobot doctor\`.`, 1);
+    throw new SetupError(`${name} cannot be read: ${messageOf(error)}. Run \`${commandLine("doctor")}\`.`, 1);
   }
 }
 

@@ -1,13 +1,15 @@
 import { accessSync, constants } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { SetupError } from "../../base/errors.js";
-import { LANGUAGE_NAMES, shellLocale } from "../../base/locale/catalogue.js";
+import { LANGUAGE_NAMES } from "../../base/locale/catalogue.js";
+import { operatorLocale, setOperatorLocale } from "../../base/locale/operator.js";
 import { type Environment, readEnvironment, type Variables } from "../../config/environment.js";
 import { inspectConfig } from "../../config/load.js";
 import { CREDENTIALS } from "../../config/schema.js";
 import { configuredPlatforms, PLATFORMS } from "../../platforms/table.js";
 import { platformCheck } from "./checks.js";
 import { chooseModel } from "./choose-model.js";
+import { chooseOperator, chooseTimeZone, stateBudgets } from "./choose-operator.js";
 import { Interview } from "./interview.js";
 import type { Prompts } from "./prompts.js";
 import { saveSettings } from "./save.js";
@@ -27,15 +29,21 @@ export async function guideSetup(
   const environment = readEnvironment(path, processVariables);
   const { variables } = environment;
   requireWritable(dirname(resolve(path)));
-  const texts = SETUP[await prompts.choose("Language / 语言 / 語言", LANGUAGE_NAMES, shellLocale(variables))];
+  const locale = await prompts.choose("Language / 语言 / 語言", LANGUAGE_NAMES, operatorLocale());
+  setOperatorLocale(locale);
+  const texts = SETUP[locale];
   const interview = new Interview(prompts, texts, variables, processVariables);
   const invitations = await choosePlatforms(interview);
   await chooseModel(interview);
   await offerLinks(interview);
-  if (isNewInstallation(environment) && !variables.ALLOW_DMS) {
+  const isNew = isNewInstallation(environment);
+  if (isNew && !variables.ALLOW_DMS) {
     interview.set("ALLOW_DMS", "members");
     prompts.tell("note", texts.membersOnly);
   }
+  await chooseTimeZone(interview, isNew);
+  await chooseOperator(interview);
+  stateBudgets(interview);
 
   const changes = changesOf(interview);
   if (Object.keys(changes).length === 0) prompts.tell("ok", texts.unchanged);

@@ -1,3 +1,4 @@
+import { commandLine } from "../../base/command-line.js";
 import { catalogue } from "../../base/locale/catalogue.js";
 import type { PresetName } from "../../models/providers.js";
 
@@ -73,6 +74,22 @@ export const SETUP = catalogue({
       "Ollama cuts long prompts without a word. Start it with OLLAMA_CONTEXT_LENGTH=32768 ollama serve",
     readLinks: "May the bot read the links that members send? Those sites will see this host's IP address.",
     linkChoices: { off: "No", on: "Yes, public sites only" },
+    timeZone: "Your time zone? Reminders go by it, and budgets reset at its midnight.",
+    badTimeZone: "Give one zone, such as Asia/Shanghai, London or UTC+8.",
+    whyId:
+      "The operator gets alerts by direct message, such as a spent budget or a refused key, and passes every access list.",
+    whereId: {
+      Discord:
+        "Discord: turn on Developer Mode under Settings, Advanced. Then right-click your name and choose Copy User ID.",
+      Telegram:
+        "Telegram: a bot such as @userinfobot tells you your id. Write to your own bot once, or it cannot write to you.",
+    },
+    operatorId: "Your user id? Put commas between several, or leave it empty.",
+    badId: "Give the id, which is a number, not the name.",
+    noOperator: "Nobody will get alerts until OPERATOR_IDS is set in .env.",
+    unlimited: "any amount",
+    budgets: (member: string, total: string, zone: string): string =>
+      `Each day a member may spend ${member}, and everyone together ${total}. The day ends at midnight, ${zone}.\nTo change that, set USER_DAILY_USD and TOTAL_DAILY_USD in .env.`,
     saved: (path: string): string => `Saved to ${path}.`,
     backedUp: (path: string): string => `The earlier file is kept as ${path}.`,
     membersOnly:
@@ -83,7 +100,7 @@ export const SETUP = catalogue({
     invite: { Discord: "Invite the bot to your server:", Telegram: "Find the bot on Telegram:" },
     inviteLater: (platform: string): string => `The link for ${platform} is printed once the bot connects.`,
     faultsRemain: "Correct these in .env before you start the bot:",
-    done: "Done. Run the bot with `liaobot start`, or `npm start` in a clone.",
+    done: `Done. Run the bot with \`${commandLine("start")}\`.`,
     starting: "Done. Starting the bot.",
   },
   "zh-CN": {
@@ -142,23 +159,36 @@ export const SETUP = catalogue({
     badPrice: "请写成 0.5/1.5 这样的格式，或填 0。",
     checking: (subject: string): string => `正在检查：${subject}`,
     passed: (subject: string): string => `检查完成：${subject}`,
-    failed: (subject: string): string =>
-      `检查未通过：${subject}。常见原因是令牌、密钥或模型名称有误。接下来怎么做？`,
+    failed: (subject: string): string => `检查未通过：${subject}。接下来怎么做？`,
     unreachable: (subject: string): string => `无法连接：${subject}。接下来怎么做？`,
     next: { change: "重新填写", retry: "再检查一次", proxy: "使用代理", skip: "先不管，继续" },
     ollamaContext: "Ollama 会悄悄截断过长的提示词，请这样启动它：OLLAMA_CONTEXT_LENGTH=32768 ollama serve",
     readLinks: "允许机器人读取成员发来的链接吗？对方网站会看到这台主机的 IP 地址。",
     linkChoices: { off: "不允许", on: "允许，仅限公网网站" },
+    timeZone: "你在哪个时区？提醒按它计时，每日额度也在它的零点重置。",
+    badTimeZone: "请填写一个明确的时区，例如 Asia/Shanghai、北京 或 UTC+8。",
+    whyId: "额度用完、密钥失效时，机器人维护者会收到私信告警；维护者也不受访问名单限制。",
+    whereId: {
+      Discord: "Discord：在“设置 → 高级设置”里打开开发者模式，再右键点击自己的名字，选择“复制用户 ID”。",
+      Telegram:
+        "Telegram：可以向 @userinfobot 等机器人查询自己的 ID。请先给你的机器人发一条消息，否则它无法私信你。",
+    },
+    operatorId: "你的用户 ID 是多少？多个 ID 用逗号分隔，也可以留空。",
+    badId: "请填写数字 ID，而不是用户名。",
+    noOperator: "在 .env 里设置 OPERATOR_IDS 之前，没有人会收到告警。",
+    unlimited: "不限",
+    budgets: (member: string, total: string, zone: string): string =>
+      `每日额度：每位成员 ${member}，所有人合计 ${total}，在 ${zone} 的零点重置。\n如需调整，请在 .env 里设置 USER_DAILY_USD 和 TOTAL_DAILY_USD。`,
     saved: (path: string): string => `已保存到 ${path}`,
     backedUp: (path: string): string => `原文件已备份为 ${path}`,
     membersOnly:
-      "机器人只回复运营者，以及它所在服务器或群组成员的私信。要对所有人开放，请在 .env 里设置 ALLOW_DMS=on。",
+      "机器人只回复维护者，以及它所在服务器或群组成员的私信。要对所有人开放，请在 .env 里设置 ALLOW_DMS=on。",
     unchanged: "设置没有变化。",
     overridden: (name: string): string => `环境变量里也设置了 ${name}，它会覆盖 .env 中的值，请先取消。`,
     invite: { Discord: "用这个链接邀请机器人加入你的服务器：", Telegram: "在 Telegram 上打开机器人：" },
     inviteLater: (platform: string): string => `机器人连上 ${platform} 后会显示邀请链接。`,
     faultsRemain: "启动前，请先在 .env 中改正以下问题：",
-    done: "设置完成。运行 `liaobot start` 即可启动；在源码目录里用 `npm start`。",
+    done: `设置完成。运行 \`${commandLine("start")}\` 即可启动。`,
     starting: "设置完成，正在启动机器人。",
   },
   "zh-TW": {
@@ -217,23 +247,36 @@ export const SETUP = catalogue({
     badPrice: "請寫成 0.5/1.5 這樣的格式，或填 0。",
     checking: (subject: string): string => `正在檢查：${subject}`,
     passed: (subject: string): string => `檢查完成：${subject}`,
-    failed: (subject: string): string =>
-      `檢查未通過：${subject}。常見原因是權杖、金鑰或模型名稱有誤。接下來要怎麼做？`,
+    failed: (subject: string): string => `檢查未通過：${subject}。接下來要怎麼做？`,
     unreachable: (subject: string): string => `無法連線：${subject}。接下來要怎麼做？`,
     next: { change: "重新填寫", retry: "再檢查一次", proxy: "使用代理伺服器", skip: "先略過，繼續" },
     ollamaContext: "Ollama 會默默截斷過長的提示詞，請這樣啟動它：OLLAMA_CONTEXT_LENGTH=32768 ollama serve",
     readLinks: "允許機器人讀取成員傳來的連結嗎？對方網站會看到這台主機的 IP 位址。",
     linkChoices: { off: "不允許", on: "允許，僅限公開網站" },
+    timeZone: "你在哪個時區？提醒依它計時，每日額度也在它的午夜重設。",
+    badTimeZone: "請填寫一個明確的時區，例如 Asia/Taipei、台北 或 UTC+8。",
+    whyId: "額度用完、金鑰失效時，機器人維護者會收到私訊警示；維護者也不受存取名單限制。",
+    whereId: {
+      Discord: "Discord：在「設定 → 進階」裡開啟開發者模式，再對自己的名字按右鍵，選擇「複製使用者 ID」。",
+      Telegram:
+        "Telegram：可以向 @userinfobot 等機器人查詢自己的 ID。請先傳一則訊息給你的機器人，否則它無法私訊你。",
+    },
+    operatorId: "你的使用者 ID 是多少？多個 ID 用逗號分隔，也可以留白。",
+    badId: "請填寫數字 ID，而不是使用者名稱。",
+    noOperator: "在 .env 裡設定 OPERATOR_IDS 之前，沒有人會收到警示。",
+    unlimited: "不限",
+    budgets: (member: string, total: string, zone: string): string =>
+      `每日額度：每位成員 ${member}，所有人合計 ${total}，在 ${zone} 的午夜重設。\n如需調整，請在 .env 裡設定 USER_DAILY_USD 和 TOTAL_DAILY_USD。`,
     saved: (path: string): string => `已儲存到 ${path}`,
     backedUp: (path: string): string => `原本的檔案已備份為 ${path}`,
     membersOnly:
-      "機器人只回覆營運者，以及它所在伺服器或群組成員的私訊。要對所有人開放，請在 .env 裡設定 ALLOW_DMS=on。",
+      "機器人只回覆維護者，以及它所在伺服器或群組成員的私訊。要對所有人開放，請在 .env 裡設定 ALLOW_DMS=on。",
     unchanged: "設定沒有變更。",
     overridden: (name: string): string => `環境變數裡也設定了 ${name}，它會蓋過 .env 中的值，請先移除。`,
     invite: { Discord: "用這個連結邀請機器人加入你的伺服器：", Telegram: "在 Telegram 上開啟機器人：" },
     inviteLater: (platform: string): string => `機器人連上 ${platform} 後會顯示邀請連結。`,
     faultsRemain: "啟動前，請先在 .env 中修正以下問題：",
-    done: "設定完成。執行 `liaobot start` 即可啟動；在原始碼資料夾裡請用 `npm start`。",
+    done: `設定完成。執行 \`${commandLine("start")}\` 即可啟動。`,
     starting: "設定完成，正在啟動機器人。",
   },
 });

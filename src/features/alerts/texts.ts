@@ -1,3 +1,4 @@
+import { commandLine } from "../../base/command-line.js";
 import { catalogue } from "../../base/locale/catalogue.js";
 
 /** Each trouble with what to do about it, and the words for when it is over. */
@@ -12,13 +13,13 @@ export const ALERTS = catalogue({
     budgetIsBack: "There is budget again.",
     serverBudgetIsBack: (server: string): string => `The server ${server} has budget again.`,
     bad_key: (model: string): string =>
-      `The provider of ${model} refuses the key. Put a valid key in \`.env\` and restart the bot; \`doctor\` checks it.`,
+      `The provider of ${model} refuses the key. Put a valid key in \`.env\` and restart the bot; \`${commandLine("doctor")}\` checks it.`,
     no_workspace: (model: string): string =>
       `The key for ${model} needs a workspace. Set \`ANTHROPIC_WORKSPACE_ID\` and restart the bot.`,
     no_credit: (model: string): string =>
       `The account behind ${model} is empty or at its spending limit. Top it up in the provider's console; no restart is needed.`,
     unknown_model: (model: string): string =>
-      `The provider does not know ${model}. \`doctor\` suggests a name; correct it in \`.env\` and restart the bot.`,
+      `The provider does not know ${model}. \`${commandLine("doctor")}\` suggests a name; correct it in \`.env\` and restart the bot.`,
     unavailable: (model: string): string =>
       `${model} does not answer, and members are being turned away. Look at the provider's status page and at \`HTTPS_PROXY\`. \`FALLBACK_MODEL\` would bridge such outages.`,
     fallback: (wanted: string, used: string): string =>
@@ -27,8 +28,7 @@ export const ALERTS = catalogue({
     platformDown: (platform: string): string =>
       `The bot has lost its connection to ${platform}, and keeps trying. Check the network, \`HTTPS_PROXY\` and the service's status page.`,
     platformIsBack: (platform: string): string => `${platform} is connected again.`,
-    databaseDown:
-      "The database is failing, so no new message can be accepted. Check that it runs and that the disk has room; `doctor` says more.",
+    databaseDown: `The database is failing, so no new message can be accepted. Check that it runs and that the disk has room; \`${commandLine("doctor")}\` says more.`,
     databaseIsBack: "The database works again.",
     lacking: (permission: string, channel: string): string =>
       `The bot lacks the permission “${permission}” in the channel ${channel}. A manager there can allow it in the channel's or group's permissions.`,
@@ -44,13 +44,13 @@ export const ALERTS = catalogue({
     budgetIsBack: "额度已恢复。",
     serverBudgetIsBack: (server: string): string => `服务器 ${server} 的额度已恢复。`,
     bad_key: (model: string): string =>
-      `${model} 的服务商拒绝了密钥。请在 \`.env\` 里换上有效的密钥并重启机器人，可以用 \`doctor\` 检查。`,
+      `${model} 的服务商拒绝了密钥。请在 \`.env\` 里换上有效的密钥并重启机器人，可以用 \`${commandLine("doctor")}\` 检查。`,
     no_workspace: (model: string): string =>
       `${model} 的密钥需要指定工作区。请设置 \`ANTHROPIC_WORKSPACE_ID\` 并重启机器人。`,
     no_credit: (model: string): string =>
       `${model} 所用的账户余额不足或已达消费上限。请到服务商的控制台充值，不用重启。`,
     unknown_model: (model: string): string =>
-      `服务商找不到模型 ${model}。\`doctor\` 会给出可用的名称，请在 \`.env\` 里改正后重启机器人。`,
+      `服务商找不到模型 ${model}。\`${commandLine("doctor")}\` 会给出可用的名称，请在 \`.env\` 里改正后重启机器人。`,
     unavailable: (model: string): string =>
       `${model} 没有响应，成员得不到回答。请查看服务商的状态页，并检查 \`HTTPS_PROXY\`。设置 \`FALLBACK_MODEL\` 后，遇到这种故障会自动改用备用模型。`,
     fallback: (wanted: string, used: string): string =>
@@ -59,7 +59,7 @@ export const ALERTS = catalogue({
     platformDown: (platform: string): string =>
       `机器人与 ${platform} 的连接已断开，正在不断重试。请检查网络、\`HTTPS_PROXY\` 和该平台的状态页。`,
     platformIsBack: (platform: string): string => `已重新连上 ${platform}。`,
-    databaseDown: "数据库出现故障，无法接收新消息。请确认数据库正在运行、磁盘还有空间；`doctor` 会给出详情。",
+    databaseDown: `数据库出现故障，无法接收新消息。请确认数据库正在运行、磁盘还有空间；\`${commandLine("doctor")}\` 会给出详情。`,
     databaseIsBack: "数据库已恢复正常。",
     lacking: (permission: string, channel: string): string =>
       `机器人在频道 ${channel} 缺少“${permission}”权限。请那里的管理员在频道或群组的权限设置中开启。`,
@@ -75,13 +75,13 @@ export const ALERTS = catalogue({
     budgetIsBack: "額度已恢復。",
     serverBudgetIsBack: (server: string): string => `伺服器 ${server} 的額度已恢復。`,
     bad_key: (model: string): string =>
-      `${model} 的供應商拒絕了金鑰。請在 \`.env\` 裡換上有效的金鑰並重新啟動機器人，可以用 \`doctor\` 檢查。`,
+      `${model} 的供應商拒絕了金鑰。請在 \`.env\` 裡換上有效的金鑰並重新啟動機器人，可以用 \`${commandLine("doctor")}\` 檢查。`,
     no_workspace: (model: string): string =>
       `${model} 的金鑰需要指定工作區。請設定 \`ANTHROPIC_WORKSPACE_ID\` 並重新啟動機器人。`,
     no_credit: (model: string): string =>
       `${model} 所用的帳戶餘額不足或已達消費上限。請到供應商的主控台儲值，不必重新啟動。`,
     unknown_model: (model: string): string =>
-      `供應商找不到模型 ${model}。\`doctor\` 會列出可用的名稱，請在 \`.env\` 裡修正後重新啟動機器人。`,
+      `供應商找不到模型 ${model}。\`${commandLine("doctor")}\` 會列出可用的名稱，請在 \`.env\` 裡修正後重新啟動機器人。`,
     unavailable: (model: string): string =>
       `${model} 沒有回應，成員得不到回答。請查看供應商的狀態頁，並檢查 \`HTTPS_PROXY\`。設定 \`FALLBACK_MODEL\` 後，遇到這種故障會自動改用備用模型。`,
     fallback: (wanted: string, used: string): string =>
@@ -90,7 +90,7 @@ export const ALERTS = catalogue({
     platformDown: (platform: string): string =>
       `機器人與 ${platform} 的連線已中斷，正在持續重試。請檢查網路、\`HTTPS_PROXY\` 和該平台的狀態頁。`,
     platformIsBack: (platform: string): string => `已重新連上 ${platform}。`,
-    databaseDown: "資料庫發生故障，無法接收新訊息。請確認資料庫正在執行、磁碟還有空間；`doctor` 會提供詳情。",
+    databaseDown: `資料庫發生故障，無法接收新訊息。請確認資料庫正在執行、磁碟還有空間；\`${commandLine("doctor")}\` 會提供詳情。`,
     databaseIsBack: "資料庫已恢復正常。",
     lacking: (permission: string, channel: string): string =>
       `機器人在頻道 ${channel} 缺少「${permission}」權限。請那裡的管理員在頻道或群組的權限設定中開啟。`,

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { commandLine } from "../../base/command-line.js";
 import { type Finding, messageOf, SetupError } from "../../base/errors.js";
 import { createLogger } from "../../base/log.js";
 import { loadVectorLibrary } from "../../base/search/vectors.js";
@@ -35,7 +36,10 @@ export async function checkKnowledge({ folder, dataDir }: KnowledgePlace): Promi
 export function checkVectorLibrary(): Finding {
   try {
     loadVectorLibrary();
-    return { status: "ok", detail: "Search by meaning is on. `liaobot doctor --live` tries its model." };
+    return {
+      status: "ok",
+      detail: `Search by meaning is on. \`${commandLine("doctor --live")}\` tries its model.`,
+    };
   } catch (error) {
     return { status: "failure", detail: messageOf(error) };
   }
@@ -44,7 +48,7 @@ export function checkVectorLibrary(): Finding {
 function summarize(folder: string, { files, passages, isCurrent }: KnowledgeStatus): Finding {
   const detail = `Knowledge in ${folder}: ${files} file(s), ${passages} passage(s)`;
   if (!isCurrent) {
-    const fix = "The bot indexes the rest as it runs. To check every file now, run: liaobot search test";
+    const fix = `The bot indexes the rest as it runs. To check every file now, run: ${commandLine("search test")}`;
     return { status: "warning", detail: `${detail} so far.`, fix };
   }
   if (files > 0) return { status: "ok", detail: `${detail}.` };
@@ -61,5 +65,8 @@ function nameSkipped({ skipped }: KnowledgeStatus): Finding[] {
   );
   if (skipped.length <= MAX_FILES_NAMED) return findings;
   const detail = `${skipped.length - MAX_FILES_NAMED} more knowledge file(s) are skipped.`;
-  return [...findings, { status: "warning", detail, fix: "To list them all, run: liaobot search test" }];
+  return [
+    ...findings,
+    { status: "warning", detail, fix: `To list them all, run: ${commandLine("search test")}` },
+  ];
 }

@@ -1,4 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk";
+import { commandLine } from "../../base/command-line.js";
 import type { Finding } from "../../base/errors.js";
 import { SECOND } from "../../base/time/clock.js";
 import { createClient } from "../anthropic.js";
@@ -42,7 +43,7 @@ async function lookUp(settings: ModelSettings, isRetired: boolean): Promise<Find
     return {
       status: "warning",
       detail: `The server has no Models API, so ${name} and the key are unchecked.`,
-      fix: `Make sure of ${settingName(settings, "BASE_URL")}, then run \`liaobot doctor --live\`.`,
+      fix: `Make sure of ${settingName(settings, "BASE_URL")}, then run \`${commandLine("doctor --live")}\`.`,
     };
   }
   const names = activeNames(offered);

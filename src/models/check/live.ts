@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { commandLine } from "../../base/command-line.js";
 import type { Finding } from "../../base/errors.js";
 import { formatCount, formatDollars } from "../../base/text/figures.js";
 import { connectModel } from "../connect.js";
@@ -131,7 +132,7 @@ function user(text: string): Message {
 
 function judge(response: ModelResponse, expected: RegExp, right: string, wrong: string): Finding {
   if (expected.test(textOf(response.content))) return { status: "ok", detail: right };
-  const fix = "Try it in `liaobot chat`. If it errs there too, choose a stronger model.";
+  const fix = `Try it in \`${commandLine("chat")}\`. If it errs there too, choose a stronger model.`;
   return abnormalEnding(response) ?? { status: "warning", detail: wrong, fix };
 }
 
@@ -152,8 +153,7 @@ function abnormalEnding({ stop, content }: ModelResponse): Finding | undefined {
 
 function explain(error: unknown, settings: ModelSettings, { signal }: TrialLimits): Finding {
   if (error instanceof OverAllowance) {
-    const fix =
-      "Lower MAX_OUTPUT_TOKENS or raise TOTAL_DAILY_USD for this run, or try the model in `liaobot chat`.";
+    const fix = `Lower MAX_OUTPUT_TOKENS or raise TOTAL_DAILY_USD for this run, or try the model in \`${commandLine("chat")}\`.`;
     return { status: "failure", detail: `not tried, as ${error.message}.`, fix };
   }
   if (signal.aborted) {

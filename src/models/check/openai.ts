@@ -1,5 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import OpenAI from "openai";
+import { commandLine } from "../../base/command-line.js";
 import type { Finding } from "../../base/errors.js";
 import { SECOND } from "../../base/time/clock.js";
 import { createClient } from "../openai.js";
@@ -21,7 +22,7 @@ export async function check(settings: ModelSettings): Promise<Finding> {
     return {
       status: "warning",
       detail: `The server lists no models, so ${name} and the key are unchecked.`,
-      fix: `Make sure of ${settingName(settings, "BASE_URL")}, which usually ends in /v1, then run \`liaobot doctor --live\`.`,
+      fix: `Make sure of ${settingName(settings, "BASE_URL")}, which usually ends in /v1, then run \`${commandLine("doctor --live")}\`.`,
     };
   }
   const names = page.data.map(nameOf);

@@ -1,6 +1,7 @@
 import { constants, existsSync } from "node:fs";
 import { copyFile, link } from "node:fs/promises";
 import { join } from "node:path";
+import { commandLine } from "../../base/command-line.js";
 import { messageOf, SetupError } from "../../base/errors.js";
 import { MIGRATIONS } from "../migrations.js";
 import type { StoreSettings } from "../settings.js";
@@ -41,7 +42,7 @@ export async function backUp(
     if (error instanceof SetupError) throw error;
     throw new SetupError(
       `The backup ${path} could not be made: ${messageOf(error)}. Check that its folder is writable and ` +
-        "has space, and run `liaobot doctor`.",
+        `has space, and run \`${commandLine("doctor")}\`.`,
       1,
     );
   }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { commandLine } from "../../base/command-line.js";
 import { SetupError } from "../../base/errors.js";
 import { lockFolder } from "../folder-lock.js";
 import { describePostgres } from "../settings.js";
@@ -17,7 +18,7 @@ export async function moveSqliteToPostgres(dataDir: string, url: string): Promis
     await loadIntoPostgres(url, file, async () => {
       throw new SetupError(
         `${describePostgres(url)} already holds data. Nothing was changed. Name an empty database, or ` +
-          `replace this one's data with \`liaobot restore --force ${file}\`.`,
+          `replace this one's data with \`${commandLine("restore --force")} ${file}\`.`,
         1,
       );
     });

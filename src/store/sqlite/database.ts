@@ -2,6 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Kysely, SqliteDialect, sql } from "kysely";
 import Libsql from "libsql";
+import { commandLine } from "../../base/command-line.js";
 import { messageOf, SetupError } from "../../base/errors.js";
 import type { Share } from "../../base/place.js";
 import type { Database, Lease } from "../database.js";
@@ -41,7 +42,7 @@ function connect(path: string): Libsql.Database {
   } catch (error) {
     throw new SetupError(
       `The database ${path} cannot be opened: ${messageOf(error)}. Nothing was changed. Check that ` +
-        "DATA_DIR is writable and has space. If the file is damaged, run `liaobot restore` with a backup.",
+        `DATA_DIR is writable and has space. If the file is damaged, run \`${commandLine("restore")}\` with a backup.`,
       1,
     );
   }

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { afterEach, expect, onTestFinished, test } from "vitest";
+import { setOperatorLocale } from "../../../src/base/locale/operator.js";
 import { chooseProvider } from "../../../src/cli/setup/choose-provider.js";
 import { guideSetup } from "../../../src/cli/setup/guide.js";
 import { Interview } from "../../../src/cli/setup/interview.js";
@@ -16,6 +17,10 @@ import { startTelegramServer } from "../../support/telegram/server.js";
 import { portOf, startDeadEnd, startProxy } from "./loopback.js";
 
 const ENTER = "";
+/** They have a test of their own, and the others need not answer them. */
+const LAST_QUESTIONS = Object.values(SETUP).flatMap(({ timeZone, operatorId }) => [timeZone, operatorId]);
+
+afterEach(() => setOperatorLocale("en"));
 
 /** An operator who gives these answers in turn, and presses Ctrl-C when they run out. */
 function operator(answers: string[]) {
@@ -37,7 +42,8 @@ function operator(answers: string[]) {
     async ask({ message, fallback = "", isSecret, faultOf }) {
       for (;;) {
         screen.push(message);
-        const answer = next() || fallback;
+        const isSkipped = answers.length === 0 && LAST_QUESTIONS.includes(message);
+        const answer = isSkipped ? fallback : next() || fallback;
         const fault = faultOf(answer);
         screen.push(isSecret ? "***" : answer, fault ?? "");
         if (!fault) return answer;
@@ -110,6 +116,17 @@ test("offers to read links, and keeps that choice on Enter", async () => {
   const first = await run(["zh-CN", ENTER, discord.token, ENTER, claude.apiKey, ENTER, "on"]);
   expect(first.screen).toContain("读取成员发来的链接");
   expect((await run(["en", ...Array(6).fill(ENTER)])).saved.READ_LINKS).toBe("on");
+});
+
+test("asks for the time zone and the operator, states the budgets, and keeps both on Enter", async () => {
+  const { discord, claude, run } = await setUp();
+  const access = [ENTER, discord.token, ENTER, claude.apiKey, ENTER, ENTER];
+  const { screen, saved } = await run(["zh-CN", ...access, "CST", "北京", "@mei", "１２３，telegram:45"]);
+  expect(saved).toMatchObject({ TIMEZONE: "Asia/Shanghai", OPERATOR_IDS: "123,telegram:45" });
+  expect(screen).toMatch(/明确的时区.*告警.*复制用户 ID.*不是用户名.*\$1\.00.*\$20\.00.*Asia\/Shanghai/s);
+
+  const again = await run(["en", ...Array(8).fill(ENTER)], { TOTAL_DAILY_USD: "off" });
+  expect(again.screen).toMatch(/together any amount.*Nothing has changed/s);
 });
 
 test("Ctrl-C at a late question writes nothing", async () => {

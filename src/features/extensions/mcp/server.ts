@@ -4,6 +4,7 @@ import {
   ProtocolErrorCode,
   type Tool as RemoteTool,
 } from "@modelcontextprotocol/client";
+import { commandLine } from "../../../base/command-line.js";
 import { ToolError } from "../../../base/errors.js";
 import { pause } from "../../../base/flow/async.js";
 import type { Logger } from "../../../base/log.js";
@@ -81,7 +82,7 @@ export class McpServer {
       this.ready = false;
       this.endFirstAttempt();
       if (!signal.aborted)
-        this.log.warn({ err, retryMs }, "MCP server unavailable; `liaobot doctor` says why");
+        this.log.warn({ err, retryMs }, `MCP server unavailable; \`${commandLine("doctor")}\` says why`);
       await this.session?.close();
       await pause(retryMs, signal);
     }
