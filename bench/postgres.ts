@@ -26,7 +26,9 @@ async function askAtOnce(rig: Rig) {
   const seats = await seatsFor(rig, CROWD);
   const startedAt = now();
   const outcomes = await Promise.allSettled(seats.map(([channel, user]) => rig.turn(channel, user)));
-  return { ms: now() - startedAt, answered: outcomes.filter(({ status }) => status === "fulfilled").length };
+  const reasons = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? [`${outcome.reason}`] : []));
+  for (const reason of new Set(reasons)) console.error(reason);
+  return { ms: now() - startedAt, answered: CROWD - reasons.length };
 }
 
 function isSkipped() {

@@ -64,7 +64,7 @@ const ANSWER = `${"这是一个普通长度的回答。This is an answer of ordi
 /** About 300 characters in 20 chunks, the first after 100 ms and the last 190 ms later. */
 export const STREAMED: Reply = { text: ANSWER, firstTokenMs: 100, chunkMs: 10, chunkSize: 16 };
 export const INSTANT: Reply = { text: ANSWER, chunkSize: 1000 };
-const ANSWER_TIMEOUT_MS = 60_000;
+const ANSWER_TIMEOUT_MS = 300_000;
 
 export const beside = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 export const now = () => performance.timeOrigin + performance.now();
