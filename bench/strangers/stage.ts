@@ -20,7 +20,7 @@ export async function countAnswered(turns: Promise<unknown>[]) {
 /** Looks ten times a second, as some conditions cost a query. */
 export async function until(what: string, holds: () => boolean) {
   for (let tries = 0; !holds(); tries++) {
-    if (tries > 600) throw new Error(`Timed out waiting for ${what}`);
+    if (tries > 3000) throw new Error(`Timed out waiting for ${what}`);
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
 }

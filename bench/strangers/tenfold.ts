@@ -75,7 +75,8 @@ async function photos() {
   const name = "CPU for 10 photos, five turns and five `/history` after them, against 1";
   return tenfold(name, async ({ discord, claude, turn }, scale) => async () => {
     const [channel, user] = [discord.addChannel(), discord.addUser("Photographer")];
-    claude.respondWith(({ images }) => (images === scale ? INSTANT : `⚠️ ${images} images were sent.`));
+    // Nine fit into one request.
+    claude.respondWith(({ images }) => (images >= 0.9 * scale ? INSTANT : `⚠️ ${images} images were sent.`));
     await turn(channel, user, { files: times(scale, (n) => ({ name: `${n}.jpg`, content })) });
     for (let n = 0; n < 5; n++) await turn(channel, user);
     await Promise.all(times(5, () => discord.command("history", {}, { channel, user })));

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { BudgetFault, Failure } from "../agent/outcome.js";
 import { abortable, type OffTheClock } from "../base/flow/async.js";
-import type { Limiter } from "../base/flow/limiter.js";
+import type { Limiter, Release } from "../base/flow/limiter.js";
 import { isListed } from "../base/id-list.js";
 import type { Logger } from "../base/log.js";
 import type { Member, Place } from "../base/place.js";
@@ -59,7 +59,7 @@ type BudgetSettings = Pick<Config, "USER_DAILY_USD" | "GUILD_DAILY_USD" | "TOTAL
 /** Leave to go ahead: a slot, and the money. */
 interface Grant {
   reservation: Reservation;
-  releaseSlot(): void;
+  releaseSlot: Release;
 }
 
 const FREE: Bill = { dollars: 0 };
@@ -95,6 +95,8 @@ export class Budget {
   async spend<T>(work: PaidWork<T>): Promise<T> {
     const granting = this.#grant(work);
     const { reservation, releaseSlot } = await (work.offTheClock?.(granting) ?? granting);
+    // In a burst the first reservations wait behind its arrivals, which says nothing of the calls to come.
+    const startedAt = performance.now();
     let hasRun = false;
     let result: T | undefined;
     try {
@@ -103,7 +105,7 @@ export class Budget {
       result = await abortable(work.run(), work.signal);
       return result;
     } finally {
-      releaseSlot();
+      releaseSlot(performance.now() - startedAt);
       await this.#settle(reservation, hasRun ? work.bill(result) : FREE);
     }
   }
@@ -150,7 +152,7 @@ export class Budget {
   }
 
   /** If only other reservations are in the way, gives the slot back and names the account that they fill. */
-  async #reserve({ payer, worstCase }: PaidWork<unknown>, releaseSlot: () => void): Promise<Grant | string> {
+  async #reserve({ payer, worstCase }: PaidWork<unknown>, releaseSlot: Release): Promise<Grant | string> {
     const reservation: Reservation = {
       ...accountsOf(payer),
       id: randomUUID(),
@@ -159,13 +161,13 @@ export class Budget {
       created_at: this.#now(),
     };
     const obstacle = await this.#cashier.reserve(reservation, this.capsOf(payer)).catch((error: unknown) => {
-      releaseSlot();
+      releaseSlot(0);
       // A commit that seemed to fail may have gone through, and would in time be charged as abandoned.
       void this.#settle(reservation, FREE);
       throw error;
     });
     if (!obstacle) return { reservation, releaseSlot };
-    releaseSlot();
+    releaseSlot(0);
     if (obstacle.isSpent) throw new OverBudgetError(`${obstacle.scope}_budget`);
     return accountOf(reservation, obstacle.scope);
   }

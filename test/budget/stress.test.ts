@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Limiter } from "../../src/base/flow/limiter.js";
 import { MINUTE, SECOND } from "../../src/base/time/clock.js";
+import { Cashier } from "../../src/budget/cashier.js";
 import { ENDINGS } from "../../src/conversation/ending-texts.js";
 import { NO_USAGE } from "../../src/models/messages.js";
 import { type Model, ModelError, type StreamListener } from "../../src/models/model.js";
@@ -131,4 +132,37 @@ it("lets a summary queue for longer than its two minutes", async () => {
   await expect
     .poll(() => bot.logs)
     .toContainEqual(expect.objectContaining({ msg: "summary", outcome: "end" }));
+});
+
+it("foresees waits from how long calls take, not from how long their reservations took", async () => {
+  const bot = await startBot();
+  const limiter = new Limiter({ concurrency: 1, perMinute: Infinity });
+  vi.useFakeTimers({ toFake: ["performance"] });
+  const reserve = vi.spyOn(Cashier.prototype, "reserve").mockImplementationOnce(async () => {
+    vi.advanceTimersByTime(2 * MINUTE);
+    return undefined;
+  });
+  onTestFinished(() => {
+    vi.useRealTimers();
+    reserve.mockRestore();
+  });
+  const spend = (id: string) =>
+    bot.budget.spend({
+      payer: { turnId: id, place: GENERAL, member: { ...MEI, id } },
+      worstCase: 0,
+      limiter,
+      signal: new AbortController().signal,
+      patienceMs: 5 * MINUTE,
+      run: async () => id,
+      bill: () => ({ dollars: 0 }),
+    });
+  const hold = gate();
+  const first = spend("first");
+  const blocking = limiter.run("other", new AbortController().signal, () => hold);
+  await first;
+  const ids = Array.from({ length: 20 }, (_, n) => `m${n}`);
+  const crowd = Promise.all(ids.map(spend));
+  hold.open();
+  expect(await crowd).toEqual(ids);
+  await blocking;
 });

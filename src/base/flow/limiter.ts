@@ -16,6 +16,9 @@ export class OverloadedError extends Error {
   readonly kind = "overloaded";
 }
 
+/** Gives a slot back. Waits are foreseen from `jobMs`, by default all the time that the slot was held. */
+export type Release = (jobMs?: number) => void;
+
 interface Waiter {
   refuseAt: number;
   start(): void;
@@ -71,7 +74,7 @@ export class Limiter {
    * Waits for a slot, and returns what gives it back, once. A caller with `patienceMs` queues behind those
    * without, and gets an OverloadedError as soon as it is plain that the wait would be longer.
    */
-  async acquire(member: string, signal: AbortSignal, patienceMs?: number): Promise<() => void> {
+  async acquire(member: string, signal: AbortSignal, patienceMs?: number): Promise<Release> {
     await this.#queue(member, signal, patienceMs);
     try {
       if (this.#bottleneck)
@@ -84,8 +87,8 @@ export class Limiter {
       throw error;
     }
     const startedAt = performance.now();
-    return (): void => {
-      this.#forecast.note(performance.now() - startedAt);
+    return (jobMs = performance.now() - startedAt): void => {
+      this.#forecast.note(jobMs);
       this.#release(member);
     };
   }

@@ -54,7 +54,7 @@ export class Inbox {
     const inTurn = this.#conversations.run(placeOf(message).channel, async () => {
       const holdMs = (await heldUntil) - performance.now();
       running = runCommand(session, typed, message, member);
-      await waitAtMost(Math.max(0, holdMs), running, session.stopped);
+      if (holdMs > 0) await waitAtMost(holdMs, running, session.stopped);
     });
     await Promise.all([heldUntil, inTurn]);
     await running;
