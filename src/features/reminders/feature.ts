@@ -7,10 +7,10 @@ import { cancelReminderTool, listRemindersTool, setReminderTool } from "./tools.
 
 export const reminders: Feature = {
   commands: [remindersCommand],
-  tools: ({ store, platform }) => [
-    setReminderTool(store, platform),
-    listRemindersTool(store),
-    cancelReminderTool(store, platform),
+  tools: (parts) => [
+    setReminderTool(parts),
+    listRemindersTool(parts.store),
+    cancelReminderTool(parts.store, parts.platform),
   ],
   background: (bot, signal) => runSchedule(reminderSchedule(bot), bot, signal),
   forget: (member, tables) => tables.reminders.deleteAllOf(member),

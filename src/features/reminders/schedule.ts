@@ -1,7 +1,9 @@
 import type { Temporal } from "temporal-polyfill";
 import { ToolError } from "../../base/errors.js";
 import { DAY, HOUR, MINUTE } from "../../base/time/clock.js";
-import { parseZoned, zoned } from "../../base/time/moment.js";
+import { parseZoned, skippedTimeOf, zoned } from "../../base/time/moment.js";
+import { localTime } from "../../base/time/wall-clock.js";
+import type { Services } from "../../conversation/bot.js";
 import { nextCronTime, parseRepeat } from "./repeat.js";
 import type { RepeatUnit } from "./repeat-texts.js";
 
@@ -27,6 +29,34 @@ const LENGTH_MS: Record<RepeatUnit, number> = {
   month: (365.2425 / 12) * DAY,
   year: 365.2425 * DAY,
 };
+
+/** A time as a tool is given it. */
+export interface Asked {
+  iso: string;
+  repeat?: string | null | undefined;
+  /** The member's zone, for a time that names none. */
+  timeZone: string;
+}
+
+/** What is stored of a new schedule. */
+export type Plan = Schedule & { repeat: string | undefined; dueAt: number };
+
+/** Give it the whole of the services. Throws a ToolError for a time that does not exist or has passed. */
+export function planSchedule({ iso, repeat, timeZone }: Asked, { now }: Pick<Services, "now">): Plan {
+  const schedule = {
+    startMs: firstOccurrence(parseMoment(iso, timeZone), repeat, timeZone),
+    timeZone,
+    repeat: repeat || undefined,
+    wallTime: skippedTimeOf(iso, timeZone),
+  };
+  const dueAt = nextOccurrence(schedule, now());
+  if (dueAt === undefined) {
+    throw new ToolError(
+      `That time is in the past. It is now ${localTime(now(), timeZone)}. Choose a later one.`,
+    );
+  }
+  return { ...schedule, dueAt };
+}
 
 /** A time without an offset is in `timeZone`. Throws a ToolError for one that does not exist. */
 export function parseMoment(iso: string, timeZone: string): number {

@@ -4,7 +4,7 @@ import { ToolError } from "../../base/errors.js";
 import { memberKey } from "../../base/place.js";
 import { wellFormed } from "../../base/text/clip.js";
 import { shortId } from "../../base/text/short-id.js";
-import { localTime } from "../../base/time/wall-clock.js";
+import type { ToolParts } from "../../conversation/feature.js";
 import type { Store } from "../../store/store.js";
 import type { Reminder } from "../../store/tables/reminder.js";
 import { lineForMembers, lineForModel, scheduleLine, type TimeFormat } from "./describe.js";
@@ -59,7 +59,8 @@ export function cancelReminderTool(store: Store, platform: TimeFormat): Tool {
 const MAX_REMINDERS = 50;
 const MAX_TEXT_LENGTH = 1000;
 
-export function setReminderTool(store: Store, platform: TimeFormat): Tool {
+export function setReminderTool(parts: ToolParts): Tool {
+  const { store, platform } = parts;
   return defineTool({
     name: "set_reminder",
     description:
@@ -77,8 +78,8 @@ export function setReminderTool(store: Store, platform: TimeFormat): Tool {
       repeat: repeatSchema.nullish(),
     }),
     recovery: "keyed",
-    async run({ reminder_text, remind_at_iso, repeat }, { place, member, locale, timeZone, effectId, now }) {
-      const { firstOccurrence, nextOccurrence, parseMoment, skippedTimeOf } = await import("./schedule.js");
+    async run({ reminder_text, remind_at_iso, repeat }, { place, member, locale, timeZone, effectId }) {
+      const { planSchedule } = await import("./schedule.js");
       const owner = memberKey(place, member);
       // The id follows from the call, so a call that runs again after a crash finds its own reminder.
       const id = shortId(effectId, 6);
@@ -86,26 +87,14 @@ export function setReminderTool(store: Store, platform: TimeFormat): Tool {
       const reminder = await store.transaction(async ({ reminders }): Promise<Reminder> => {
         const earlier = await reminders.find(owner, id);
         if (earlier) return earlier;
-        const startMs = firstOccurrence(parseMoment(remind_at_iso, timeZone), repeat, timeZone);
-        const schedule = {
-          startMs,
-          timeZone,
-          repeat: repeat || undefined,
-          wallTime: skippedTimeOf(remind_at_iso, timeZone),
-        };
-        const dueAt = nextOccurrence(schedule, now());
-        if (dueAt === undefined) {
-          throw new ToolError(
-            `That time is in the past. It is now ${localTime(now(), timeZone)}. Choose a later one.`,
-          );
-        }
+        const plan = planSchedule({ iso: remind_at_iso, repeat, timeZone }, parts);
         if ((await reminders.pending(owner)).length >= MAX_REMINDERS) {
           throw new ToolError(
             `The member already has ${MAX_REMINDERS} reminders, the limit. They must cancel one first.`,
           );
         }
         const text = wellFormed(reminder_text);
-        const created = { ...schedule, id, dueAt, text, place, member, locale };
+        const created = { ...plan, id, text, place, member, locale };
         await reminders.insert(created);
         return created;
       });
