@@ -4,6 +4,7 @@ import { conversationKey, memberKey } from "../../base/place.js";
 import { plain } from "../../base/text/markdown.js";
 import { admit, newTurn } from "../../conversation/admission.js";
 import type { Bot } from "../../conversation/bot.js";
+import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Call, Command } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
 import { CHAT } from "../../conversation/texts.js";
@@ -51,14 +52,16 @@ const undo: Command = {
 const startAnew: Command = {
   name: "new",
   description: inEveryLocale(SECOND_CHANCES, (texts) => texts.new.command),
-  options: [],
+  options: [REASON_OPTION],
   usuallyPrivate: false,
-  async run({ place, member, may, locale }, { store }): Promise<Answer> {
+  async run(call, { store, now }): Promise<Answer> {
+    const { place, member, may, locale } = call;
     const texts = SECOND_CHANCES[locale].new;
     const conversation = conversationKey(place);
-    if (!may.manageMessages && (await store.history.hasOtherSpeakers(conversation, memberKey(place, member))))
-      return { text: texts.denied, private: true };
-    await store.transaction(async ({ history, memories }) => {
+    const isShared = await store.history.hasOtherSpeakers(conversation, memberKey(place, member));
+    if (isShared && !may.manageMessages) return { text: texts.denied, private: true };
+    await store.transaction(async ({ history, memories, acts }) => {
+      if (isShared) await recordAct({ acts }, call, { kind: "new", at: now() });
       const next = await history.nextPosition(conversation);
       const empty = { windowStart: next, unsummarizedStart: next, freshStart: next, summary: undefined };
       await memories.update(conversation, empty);

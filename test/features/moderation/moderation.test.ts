@@ -298,9 +298,12 @@ it("managers keep /trace to moderators, and that and a reset of others' words ar
   await bot.ask("hi");
   await bot.command("reset");
   await bot.ask("hi");
+  await bot.command("new", {}, asMod);
+  bot.clock.ahead = MINUTE;
   await bot.command("reset", { reason: "off topic" }, asMod);
   expect(await actsOf(bot)).toMatchObject([
     { kind: "reset", reason: "off topic" },
+    { kind: "new" },
     { kind: "restrict_trace" },
   ]);
 });
