@@ -14,7 +14,7 @@ export const MODERATION = catalogue({
     since: "Since",
     until: "Until",
     reason: "Reason",
-    forGood: "Until unblocked",
+    forGood: "further notice",
     kinds: {
       block: "Blocked",
       unblock: "Unblocked",
