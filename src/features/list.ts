@@ -6,6 +6,7 @@ import { controls } from "./controls/feature.js";
 import { dates } from "./dates/feature.js";
 import { extensions } from "./extensions/feature.js";
 import { facts } from "./facts/feature.js";
+import { glossary } from "./glossary/feature.js";
 import { help } from "./help/feature.js";
 import { knowledge } from "./knowledge/feature.js";
 import { links } from "./links/feature.js";
@@ -34,6 +35,7 @@ export const FEATURES: readonly Feature[] = [
   modelChoice,
   tasks,
   translate,
+  glossary,
   calculator,
   dates,
   weather,

@@ -14,6 +14,8 @@ import { PlaceNames } from "./tables/place-names.js";
 import {
   type ChannelSettings,
   channelSettingsSchema,
+  type Glossary,
+  glossarySchema,
   type MemberSettings,
   type MemoryRecord,
   memberSettingsSchema,
@@ -79,6 +81,10 @@ export class Tables {
 
   get servers(): Records<ServerSettings> {
     return new Records(this.#entries, "server", serverSettingsSchema);
+  }
+
+  get glossaries(): Records<Glossary> {
+    return new Records(this.#entries, "glossary", glossarySchema);
   }
 
   get members(): Records<MemberSettings> {

@@ -10,12 +10,22 @@ function runTogether(before: string, after: string): boolean {
   return ENDS_IN_WORD.test(before) && STARTS_IN_WORD.test(after);
 }
 
-/** "Liao" is in "liao你好" and not in "Liaoning". Chinese has no word boundaries, so "小聊" is wherever it stands. */
+/**
+ * Looks for any number of names in one text. "Liao" is in "liao你好" and not in "Liaoning". Chinese has no
+ * word boundaries, so "小聊" is wherever it stands.
+ */
+export function nameFinder(text: string): (name: string) => boolean {
+  const said = fold(text).replace(LINK, " ");
+  return (name) => {
+    const wanted = fold(name);
+    for (let at = said.indexOf(wanted); at >= 0 && wanted; at = said.indexOf(wanted, at + 1)) {
+      const end = at + wanted.length;
+      if (!runTogether(said.charAt(at - 1), wanted) && !runTogether(wanted, said.charAt(end))) return true;
+    }
+    return false;
+  };
+}
+
 export function holdsName(text: string, name: string): boolean {
-  const [said, wanted] = [fold(text).replace(LINK, " "), fold(name)];
-  for (let at = said.indexOf(wanted); at >= 0 && wanted; at = said.indexOf(wanted, at + 1)) {
-    const end = at + wanted.length;
-    if (!runTogether(said.charAt(at - 1), wanted) && !runTogether(wanted, said.charAt(end))) return true;
-  }
-  return false;
+  return nameFinder(text)(name);
 }

@@ -43,6 +43,7 @@ export async function moveGroup(db: Db, from: Place, to: Place): Promise<void> {
     ["keyv", "key", "memory"],
     ["keyv", "key", "channel"],
     ["keyv", "key", "server"],
+    ["keyv", "key", "glossary"],
     ["erasures", "subject", "conversation"],
   ] as const) {
     const [rows, key] = [sql.table(table), sql.ref(column)];

@@ -29,6 +29,11 @@ export const serverSettingsSchema = z.object({
   names: z.object({ list: z.array(z.string()), since: z.number() }).optional(),
 });
 
+/** A server's own terms. Apart from its settings, which every message reads. */
+export const glossarySchema = z.object({
+  entries: z.array(z.object({ term: z.string(), translation: z.string() })).default([]),
+});
+
 export const memberSettingsSchema = z.object({
   timeZone: z.string().optional(),
   locale: z.enum(LOCALES).optional(),
@@ -37,4 +42,5 @@ export const memberSettingsSchema = z.object({
 export type MemoryRecord = z.infer<typeof memoryRecordSchema>;
 export type ChannelSettings = z.infer<typeof channelSettingsSchema>;
 export type ServerSettings = z.infer<typeof serverSettingsSchema>;
+export type Glossary = z.infer<typeof glossarySchema>;
 export type MemberSettings = z.infer<typeof memberSettingsSchema>;
