@@ -1,3 +1,5 @@
+import { inEnglish } from "./locale/operator.js";
+
 /** A fault that the operator can mend. Its message says how, and is printed without a stack. */
 export class SetupError extends Error {
   override readonly name = "SetupError";
@@ -7,6 +9,17 @@ export class SetupError extends Error {
   constructor(message: string, exitCode: 1 | 2 = 2) {
     super(message);
     this.exitCode = exitCode;
+  }
+}
+
+/** A failure to start that may pass. It is logged, in English, unless it ends the program. */
+export class StartError extends Error {
+  override readonly name = "StartError";
+  readonly forOperator: string;
+
+  constructor(word: () => string, options?: ErrorOptions) {
+    super(inEnglish(word), options);
+    this.forOperator = word();
   }
 }
 

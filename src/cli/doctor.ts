@@ -5,6 +5,7 @@ import { inspectConfig } from "../config/load.js";
 import { checksFor, runCheck, settingFindings } from "./setup/checks.js";
 import { liveChecks } from "./setup/live-checks.js";
 import { redactor } from "./setup/redact.js";
+import { cliTexts } from "./texts.js";
 
 const MARKS = { ok: "✓", warning: "!", failure: "✗" };
 
@@ -17,12 +18,13 @@ export async function doctor({ live = false }: { live?: boolean }): Promise<numb
   const report = (title: string, findings: Finding[]): void => {
     all.push(...findings);
     const lines = findings.map(
-      ({ status, detail, fix }) => `  ${MARKS[status]} ${detail}\n${fix ? `    Fix: ${fix}\n` : ""}`,
+      ({ status, detail, fix }) =>
+        `  ${MARKS[status]} ${detail}\n${fix ? `    ${cliTexts().fix(fix)}\n` : ""}`,
     );
     process.stdout.write(redact(`${title}\n${lines.join("")}`));
   };
 
-  report("Settings", settingFindings(inspection));
+  report(cliTexts().settings, settingFindings(inspection));
   let spent = 0;
   const onCost = (dollars: number): void => {
     spent += dollars;
@@ -39,8 +41,8 @@ export async function doctor({ live = false }: { live?: boolean }): Promise<numb
   for (const { title, findings } of running) report(title, await findings);
 
   const count = (status: Finding["status"]): number => all.filter((each) => each.status === status).length;
-  process.stdout.write(`\n${count("failure")} failure(s), ${count("warning")} warning(s).\n`);
-  if (live) process.stdout.write(`The live calls cost ${formatDollars(spent)}.\n`);
+  process.stdout.write(`\n${cliTexts().summary(count("failure"), count("warning"))}\n`);
+  if (live) process.stdout.write(cliTexts().liveCost(formatDollars(spent)));
   if (inspection.faults.length > 0) return 2;
   return count("failure") > 0 ? 1 : 0;
 }

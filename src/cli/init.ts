@@ -1,16 +1,12 @@
-import { commandLine } from "../base/command-line.js";
 import { SetupError } from "../base/errors.js";
 import { isOnTerminal } from "./settings.js";
 import { guideSetup } from "./setup/guide.js";
 import { terminalPrompts } from "./setup/prompts.js";
+import { cliTexts } from "./texts.js";
 
 export async function init(): Promise<number> {
   if (!isOnTerminal()) {
-    throw new SetupError(
-      "init asks questions, so it needs a terminal (with Docker, add -it). Without one, copy .env.example to .env, " +
-        `fill in its first two settings and run \`${commandLine("doctor")}\`.\n` +
-        `init 需要在终端里运行。也可以把 .env.example 复制为 .env，填好前两项，再运行 \`${commandLine("doctor")}\`。`,
-    );
+    throw new SetupError(cliTexts().needsTerminal);
   }
   return (await guideSetup(terminalPrompts, { thenStarts: false })) ? 0 : 2;
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
-import { messageOf, SetupError } from "../base/errors.js";
+import { messageOf, SetupError, StartError } from "../base/errors.js";
 
 // Each subcommand is loaded only when it is called, and resolves to its exit code.
 
@@ -88,7 +88,7 @@ program
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  process.stderr.write(`liaobot: ${messageOf(error)}\n`);
+  process.stderr.write(`liaobot: ${error instanceof StartError ? error.forOperator : messageOf(error)}\n`);
   return error instanceof SetupError ? error.exitCode : 1;
 }
 

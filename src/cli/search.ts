@@ -1,5 +1,4 @@
 import { createInterface } from "node:readline";
-import { commandLine } from "../base/command-line.js";
 import { messageOf, SetupError } from "../base/errors.js";
 import { createLogger } from "../base/log.js";
 import { SECOND } from "../base/time/clock.js";
@@ -8,6 +7,7 @@ import { openKnowledge } from "../features/knowledge/knowledge.js";
 import type { KnowledgePlace, LiveIndex } from "../features/knowledge/live-index.js";
 import type { SearchResult } from "../features/knowledge/searcher.js";
 import type { OpenMeaning } from "./search-meaning.js";
+import { cliTexts } from "./texts.js";
 
 const NEVER = new AbortController().signal;
 const RESULTS = 5;
@@ -30,9 +30,7 @@ export async function runSearch({ folder, dataDir, query, json, config }: Search
   try {
     knowledge = await openKnowledge({ folder, dataDir, log: createLogger("silent") });
     if (knowledge === undefined) {
-      throw new SetupError(
-        `There is no folder at ${folder}. Put your documents there, or set KNOWLEDGE_DIR.`,
-      );
+      throw new SetupError(cliTexts().noKnowledge(folder));
     }
     await waitForIndex(knowledge);
     if (config?.EMBEDDING_MODEL) {
@@ -50,14 +48,14 @@ export async function runSearch({ folder, dataDir, query, json, config }: Search
     for await (const line of queries) {
       const byMeaning = line.trim() ? await vectors?.meaning.rank([line], "operator", NEVER) : undefined;
       const results = await knowledge.search(line, RESULTS, byMeaning);
-      if (results.length === 0 && !json) warn("No passage matches.");
+      if (results.length === 0 && !json) warn(cliTexts().noMatch);
       await print(json ? asJson(results) : asText(results));
     }
     return 0;
   } catch (error) {
     // The reader has all it wants, as in `liaobot search | head`.
     if ((error as NodeJS.ErrnoException).code === "EPIPE") return 0;
-    warn(error instanceof SetupError ? error.message : `The search failed: ${messageOf(error)}`);
+    warn(error instanceof SetupError ? error.message : cliTexts().searchFailed(messageOf(error)));
     return error instanceof SetupError ? 2 : 1;
   } finally {
     await vectors?.close();
@@ -66,26 +64,21 @@ export async function runSearch({ folder, dataDir, query, json, config }: Search
 }
 
 async function waitForIndex(knowledge: LiveIndex): Promise<void> {
-  const progress = setInterval(
-    () => warn(`Indexing: ${knowledge.status().files} files so far.`),
-    PROGRESS_EVERY_MS,
-  );
+  const progress = setInterval(() => warn(cliTexts().indexing(knowledge.status().files)), PROGRESS_EVERY_MS);
   try {
     const { skipped } = await knowledge.whenCurrent();
-    for (const { file, reason } of skipped) warn(`Skipped ${file}: ${reason}.`);
+    for (const { file, reason } of skipped) warn(cliTexts().skipped(file, reason));
   } finally {
     clearInterval(progress);
   }
 }
 
 async function waitForVectors({ meaning }: OpenMeaning): Promise<void> {
-  const progress = setInterval(() => warn(`Embedding: ${meaning.size} passages so far.`), PROGRESS_EVERY_MS);
+  const progress = setInterval(() => warn(cliTexts().embedding(meaning.size)), PROGRESS_EVERY_MS);
   try {
     await meaning.catchUp(NEVER);
   } catch (error) {
-    warn(
-      `Some passages are searched by words alone. ${messageOf(error)}. Try \`${commandLine("doctor --live")}\`.`,
-    );
+    warn(cliTexts().byWordsAlone(messageOf(error)));
   } finally {
     clearInterval(progress);
   }

@@ -10,10 +10,11 @@ import { formatCount } from "../base/text/figures.js";
 import { readDatabase } from "../store/read.js";
 import type { Spenders } from "../store/stats/stats.js";
 import { readSettings } from "./settings.js";
+import { cliTexts } from "./texts.js";
 
 export async function stats(options: { json?: boolean; days: string }): Promise<number> {
   const days = readDays(options.days);
-  if (days === undefined) throw new SetupError(`--days must be a whole number from 1 to ${MAX_DAYS}.`);
+  if (days === undefined) throw new SetupError(cliTexts().badDays(MAX_DAYS));
   const { config } = readSettings([]);
   const report = await readDatabase(config, ({ db }) => buildReport(db, config, days, Date.now()));
   const terms = STATS[operatorLocale()];

@@ -4,6 +4,7 @@ import { decodeText } from "../base/text/decode.js";
 import { type EnvLine, readEnvLines, withoutQuotes } from "./env-file.js";
 import { providerField } from "./providers.js";
 import { configSchema } from "./schema.js";
+import { configTexts } from "./texts.js";
 
 export type Variables = Readonly<Record<string, string>>;
 
@@ -27,12 +28,11 @@ export function readTextFile(path: string): string | undefined {
     bytes = readFileSync(path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw new SetupError(`${path} cannot be read: ${messageOf(error)}`);
+    throw new SetupError(configTexts().unreadableFile(path, messageOf(error)));
   }
-  if (bytes.length > MAX_BYTES) throw new SetupError(`${path} is over 1 MiB. Shorten it.`);
+  if (bytes.length > MAX_BYTES) throw new SetupError(configTexts().largeFile(path));
   const text = decodeText(bytes);
-  if (text === undefined)
-    throw new SetupError(`${path} holds NUL or other bytes that are not text. Save it as plain text.`);
+  if (text === undefined) throw new SetupError(configTexts().binaryFile(path));
   return text;
 }
 
@@ -51,20 +51,17 @@ function reviewLines(path: string, lines: readonly EnvLine[]): { faults: string[
   const warnings: string[] = [];
   const earlier = new Map<string, string>();
   for (const line of lines) {
-    const where = `Line ${line.number} of ${path}`;
-    if (line.kind === "unclosed") faults.push(`${where} opens a quote that is not closed. Close it.`);
+    const where = configTexts().line(line.number, path);
+    if (line.kind === "unclosed") faults.push(configTexts().unclosedQuote(where));
     if (line.kind === "unreadable") {
       // To run without a budget or an access list that the operator meant to set is worse than to stop.
       const name = line.source.match(/\w+/g)?.find((word) => Object.hasOwn(configSchema.shape, word));
-      if (name) faults.push(`${where} cannot be read. Write it as ${name}=value, or start it with #.`);
-      else
-        warnings.push(
-          `${where} is ignored, as it is not NAME=value. A value of several lines needs quotes, and a comment starts with #.`,
-        );
+      if (name) faults.push(configTexts().unreadableLine(where, name));
+      else warnings.push(configTexts().ignoredLine(where));
     }
     if (line.kind !== "setting" || !line.value) continue;
     if ((earlier.get(line.name) ?? line.value) !== line.value)
-      warnings.push(`${where} sets ${line.name} again, and replaces the earlier value. Remove one.`);
+      warnings.push(configTexts().setTwice(where, line.name));
     earlier.set(line.name, line.value);
   }
   return { faults: firstFew(faults), warnings: firstFew(warnings) };
@@ -72,9 +69,7 @@ function reviewLines(path: string, lines: readonly EnvLine[]): { faults: string[
 
 function firstFew(messages: string[]): string[] {
   const more = messages.length - MAX_LINES_NAMED;
-  return more > 0
-    ? [...messages.slice(0, MAX_LINES_NAMED), `${more} more line(s) need attention.`]
-    : messages;
+  return more > 0 ? [...messages.slice(0, MAX_LINES_NAMED), configTexts().moreLines(more)] : messages;
 }
 
 /** `docker run --env-file` and Windows's `set` pass quotes on. Other programs' variables stay as they are. */
@@ -95,8 +90,7 @@ export function readEnvironment(
   const text = readTextFile(path);
   const lines = readEnvLines(text ?? "");
   const { faults, warnings } = reviewLines(path, lines);
-  if (text === undefined && existsSync(`${path}.txt`))
-    warnings.push(`${path}.txt is not read. Rename it to ${path}.`);
+  if (text === undefined && existsSync(`${path}.txt`)) warnings.push(configTexts().savedAsTxt(path));
 
   const file = variablesOf(lines);
   const variables: Record<string, string> = {};

@@ -1,16 +1,18 @@
 import { z } from "zod";
-import { PROXY_ADDRESS, readProxyAddress } from "../base/net/proxy-address.js";
+import { readProxyAddress } from "../base/net/proxy-address.js";
+import { netTexts } from "../base/net/texts.js";
+import { fieldTexts } from "./field-texts.js";
 
 // The kinds of value that settings take. Each error says what would be right.
 
 export type Field<T> = z.ZodType<T, string>;
 
-/** A field from a function that returns undefined for what it cannot read. */
-export function field<T>(expected: string, read: (text: string) => T | undefined): Field<T> {
+/** A field from a function that returns undefined for what it cannot read. `expected` is worded only then. */
+export function field<T>(expected: () => string, read: (text: string) => T | undefined): Field<T> {
   return z.string().transform((text, context) => {
     const value = read(text);
     if (value !== undefined) return value;
-    context.addIssue({ code: "custom", message: `must be ${expected}` });
+    context.addIssue({ code: "custom", message: fieldTexts().mustBe(expected()) });
     return z.NEVER;
   });
 }
@@ -31,20 +33,25 @@ function readInteger(text: string, min: number, max: number): number | undefined
 const isOff = (text: string): boolean => text.toLowerCase() === "off";
 
 export function integer(min: number, max: number): Field<number> {
-  return field(`a whole number from ${min} to ${max}`, (text) => readInteger(text, min, max));
+  return field(
+    () => fieldTexts().integer(min, max),
+    (text) => readInteger(text, min, max),
+  );
 }
 
 /** "off" reads as Infinity. */
 export function limit(min = 1): Field<number> {
-  return field(`a whole number of at least ${min}, or off`, (text) =>
-    isOff(text) ? Number.POSITIVE_INFINITY : readInteger(text, min, Number.MAX_SAFE_INTEGER),
+  return field(
+    () => fieldTexts().limit(min),
+    (text) => (isOff(text) ? Number.POSITIVE_INFINITY : readInteger(text, min, Number.MAX_SAFE_INTEGER)),
   );
 }
 
 /** "off" reads as 0. */
 export function countOrOff(max: number): Field<number> {
-  return field(`a whole number up to ${max}, or off`, (text) =>
-    isOff(text) ? 0 : readInteger(text, 0, max),
+  return field(
+    () => fieldTexts().countOrOff(max),
+    (text) => (isOff(text) ? 0 : readInteger(text, 0, max)),
   );
 }
 
@@ -54,10 +61,11 @@ function readDollars(text: string): number | undefined {
     : readNumber(text.replace(/^\$/, ""), 0, Number.MAX_SAFE_INTEGER);
 }
 
-export const dollars: Field<number> = field("an amount in dollars such as 0.50, or off", readDollars);
+export const dollars: Field<number> = field(() => fieldTexts().dollars, readDollars);
 
-export const port: Field<number | "off"> = field("a port from 0 to 65535, or off", (text) =>
-  isOff(text) ? "off" : readInteger(text, 0, 65_535),
+export const port: Field<number | "off"> = field(
+  () => fieldTexts().port,
+  (text) => (isOff(text) ? "off" : readInteger(text, 0, 65_535)),
 );
 
 function readOnOff(text: string): boolean | undefined {
@@ -65,25 +73,28 @@ function readOnOff(text: string): boolean | undefined {
   return /^(off|false|no|0)$/i.test(text) ? false : undefined;
 }
 
-export const onOff: Field<boolean> = field("on or off", readOnOff);
+export const onOff: Field<boolean> = field(() => fieldTexts().onOff, readOnOff);
 
 export function oneOf<const Value extends string>(values: readonly Value[]): Field<Value> {
-  return field(`one of ${values.join(", ")}`, (text) =>
-    values.find((value) => value.toLowerCase() === text.toLowerCase()),
+  return field(
+    () => fieldTexts().oneOf(values.join(", ")),
+    (text) => values.find((value) => value.toLowerCase() === text.toLowerCase()),
   );
 }
 
 export function url(example: string, protocol = /^https?:$/): Field<string> {
-  return field(`an address such as ${example}`, (text) =>
-    URL.canParse(text) && protocol.test(new URL(text).protocol) ? text.replace(/\/+$/, "") : undefined,
+  return field(
+    () => fieldTexts().url(example),
+    (text) =>
+      URL.canParse(text) && protocol.test(new URL(text).protocol) ? text.replace(/\/+$/, "") : undefined,
   );
 }
 
-export const proxy: Field<string> = field(PROXY_ADDRESS, readProxyAddress);
+export const proxy: Field<string> = field(() => netTexts().proxyAddress, readProxyAddress);
 
 /** It goes into a header or an address, where anything else would fail obscurely. */
 export const secret: Field<string> = field(
-  "the secret alone, with no spaces or non-ASCII characters: copy it again",
+  () => fieldTexts().secret,
   (text) => (/^[!-~]+$/.test(text) ? text : undefined),
 );
 
@@ -94,11 +105,14 @@ function splitList(text: string): string[] {
     .filter(Boolean);
 }
 
-export function listOf<T>(expected: string, read: (item: string) => T | undefined): Field<T[]> {
-  return field(`${expected}, separated by commas`, (text) => {
-    const items = splitList(text).map(read);
-    return items.includes(undefined) ? undefined : (items as T[]);
-  });
+export function listOf<T>(expected: () => string, read: (item: string) => T | undefined): Field<T[]> {
+  return field(
+    () => fieldTexts().list(expected()),
+    (text) => {
+      const items = splitList(text).map(read);
+      return items.includes(undefined) ? undefined : (items as T[]);
+    },
+  );
 }
 
 const NUMERIC_ID = /^-?\d+$/;
@@ -119,20 +133,24 @@ function readWholePlatform(text: string): string | undefined {
   return /^[a-z]{1,16}:\*$/.test(entry) ? entry : undefined;
 }
 
-const IDS = "numeric ids or platform:id, such as telegram:1234";
-
 /** Each names one member. */
-export const memberIds: Field<string[]> = listOf(IDS, (item) => readId(item));
+export const memberIds: Field<string[]> = listOf(
+  () => fieldTexts().ids,
+  (item) => readId(item),
+);
 
-export const ids: Field<string[]> = listOf(IDS, (item) => readId(item) ?? readWholePlatform(item));
+export const ids: Field<string[]> = listOf(
+  () => fieldTexts().ids,
+  (item) => readId(item) ?? readWholePlatform(item),
+);
 
 export const channelIds: Field<string[]> = listOf(
-  `${IDS}, or group/topic for a Telegram topic`,
+  () => fieldTexts().channelIds(fieldTexts().ids),
   (item) => readId(item, /^(-?\d+|-\d+\/\d+)$/) ?? readWholePlatform(item),
 );
 
 export const dollarsById: Field<{ id: string; dollars: number }[]> = listOf(
-  "id=dollars for each role or user, such as 1234=5 or telegram:5678=0.50",
+  () => fieldTexts().dollarsById,
   (item) => {
     const [who = "", amount = "", ...more] = item.split(/\s*[=＝]\s*/);
     const [id, dollars] = [readId(who), readDollars(amount)];
@@ -140,19 +158,26 @@ export const dollarsById: Field<{ id: string; dollars: number }[]> = listOf(
   },
 );
 
-export const dmPolicy: Field<boolean | "members"> = field("on, off or members", (text) =>
-  /^members$/i.test(text) ? "members" : readOnOff(text),
+export const dmPolicy: Field<boolean | "members"> = field(
+  () => fieldTexts().dmPolicy,
+  (text) => (/^members$/i.test(text) ? "members" : readOnOff(text)),
 );
 
 /** Spelled as in a parsed URL, so that the two can be compared. */
-export const hosts: Field<string[]> = listOf("hosts such as wiki.lan, 10.0.0.5:8080 or [fd00::5]", (item) => {
-  const [, host, port] = /^(\[[\da-f:.]+\]|[^\s:/\\?#@*]+)(?::(\d+))?$/i.exec(item.normalize("NFKC")) ?? [];
-  if (host === undefined || !URL.canParse(`http://${host}:${port ?? 80}`)) return undefined;
-  const name = new URL(`http://${host}`).hostname.replace(/\.+$/, "");
-  return port === undefined ? name : `${name}:${Number(port)}`;
-});
+export const hosts: Field<string[]> = listOf(
+  () => fieldTexts().hosts,
+  (item) => {
+    const [, host, port] = /^(\[[\da-f:.]+\]|[^\s:/\\?#@*]+)(?::(\d+))?$/i.exec(item.normalize("NFKC")) ?? [];
+    if (host === undefined || !URL.canParse(`http://${host}:${port ?? 80}`)) return undefined;
+    const name = new URL(`http://${host}`).hostname.replace(/\.+$/, "");
+    return port === undefined ? name : `${name}:${Number(port)}`;
+  },
+);
 
-export const shardIds: Field<number[]> = listOf("shard numbers", (item) => readInteger(item, 0, 4095));
+export const shardIds: Field<number[]> = listOf(
+  () => fieldTexts().shardIds,
+  (item) => readInteger(item, 0, 4095),
+);
 
 /** It becomes part of its settings' names. No key is this short, so a message may repeat it. */
 export function readProviderName(text: string): string | undefined {

@@ -1,5 +1,4 @@
 import { distance } from "fastest-levenshtein";
-import { commandLine } from "../base/command-line.js";
 import { messageOf, SetupError } from "../base/errors.js";
 import { PRESETS } from "../models/providers.js";
 import { type Environment, readTextFile, type Variables } from "./environment.js";
@@ -8,6 +7,7 @@ import { type Access, providerSettings, resolveProvider } from "./providers.js";
 import { accessWarnings } from "./review-access.js";
 import { defaultModel, missingForModels, modelWarnings, providerIssues } from "./review-models.js";
 import { type Config, CREDENTIALS, configSchema, SETTING_NAMES, type Settings } from "./schema.js";
+import { configTexts } from "./texts.js";
 
 /** What a command cannot do without. */
 export type Need = "platform" | "model";
@@ -24,9 +24,6 @@ export interface Inspection {
   isIncomplete: boolean;
 }
 
-const NO_TOKEN =
-  "DISCORD_TOKEN is missing. Copy it from https://discord.com/developers/applications (Bot, Reset Token), or set TELEGRAM_TOKEN.";
-
 /** Throws one SetupError that names every fault. */
 export function loadConfig(
   environment: Environment,
@@ -35,8 +32,8 @@ export function loadConfig(
   const { config, faults, warnings } = inspectConfig(environment, needs);
   if (faults.length === 0) return { config, warnings };
   const lines = [...faults, ...warnings].map((line) => `  - ${line}`);
-  const advice = `Set them in .env or in the environment, or let \`${commandLine("init")}\` ask you. / 也可以运行 \`${commandLine("init")}\` 按提示设置。`;
-  throw new SetupError(["These settings need attention:", ...lines, advice].join("\n"));
+  const advice = configTexts().advice;
+  throw new SetupError([configTexts().needAttention, ...lines, advice].join("\n"));
 }
 
 export function inspectConfig(environment: Environment, needs: readonly Need[]): Inspection {
@@ -56,22 +53,22 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
 
   const faults = [
     ...(environment.faults ?? []),
-    ...issues.map(({ path, message }) => `${String(path[0])} ${message}.`),
+    ...issues.map(({ path, message }) => configTexts().fault(String(path[0]), message)),
   ];
   const warnings = [...(environment.warnings ?? []), ...misspellings(environment, settings)];
   const missing: string[] = [];
   if (needs.includes("platform")) {
     const credentials = Object.values(CREDENTIALS).flat();
-    if (!credentials.some((name) => variables[name])) missing.push(NO_TOKEN);
+    if (!credentials.some((name) => variables[name])) missing.push(configTexts().noToken);
     warnings.push(...accessWarnings(settings));
     if (settings.SHARD_IDS?.some((id) => id >= (settings.SHARD_COUNT ?? Infinity)))
-      faults.push("SHARD_IDS must all be below SHARD_COUNT: the first shard is 0.");
+      faults.push(configTexts().shardTooHigh);
   }
   if (needs.includes("model")) {
     for (const { name, message } of providerIssues(config, variables)) {
       if (wrong.includes(name)) continue;
       wrong.push(name);
-      faults.push(`${name} ${message}.`);
+      faults.push(configTexts().fault(name, message));
     }
     missing.push(...missingForModels(config, variables, wrong));
     warnings.push(...modelWarnings(config));
@@ -95,13 +92,9 @@ function resolveProviders(settings: Settings, variables: Variables): Map<string,
 
 function readSystemPrompt({ SYSTEM_PROMPT, SYSTEM_PROMPT_FILE }: Settings): string | undefined {
   if (SYSTEM_PROMPT_FILE === undefined) return SYSTEM_PROMPT;
-  if (SYSTEM_PROMPT !== undefined)
-    throw new Error("SYSTEM_PROMPT and SYSTEM_PROMPT_FILE are both set. Remove one.");
+  if (SYSTEM_PROMPT !== undefined) throw new Error(configTexts().twoPrompts);
   const text = readTextFile(SYSTEM_PROMPT_FILE)?.trim();
-  if (!text)
-    throw new Error(
-      `SYSTEM_PROMPT_FILE must name a file with text in it, and ${SYSTEM_PROMPT_FILE} is missing or empty.`,
-    );
+  if (!text) throw new Error(configTexts().noPromptFile(SYSTEM_PROMPT_FILE));
   return text;
 }
 
@@ -121,7 +114,7 @@ function misspellings({ variables, inFile }: Environment, settings: Settings): s
     if (known.has(name)) return [];
     if (/^(http|all)_proxy$/i.test(name)) {
       const standsAlone = inFile.includes(name) && !variables.HTTPS_PROXY;
-      return standsAlone ? [`${name} is not a setting. Did you mean HTTPS_PROXY?`] : [];
+      return standsAlone ? [configTexts().notTheProxy(name)] : [];
     }
     // A shell is full of unrelated names, so one of those must be closer to count.
     const reach = inFile.includes(name)
@@ -129,6 +122,6 @@ function misspellings({ variables, inFile }: Environment, settings: Settings): s
       : Math.floor(name.length / 10);
     const gap = (setting: string): number => distance(name.toUpperCase(), setting);
     const [closest] = candidates.filter((setting) => gap(setting) <= reach).sort((a, b) => gap(a) - gap(b));
-    return closest ? [`${name} is not a setting. Did you mean ${closest}?`] : [];
+    return closest ? [configTexts().misspelt(name, closest)] : [];
   });
 }

@@ -5,6 +5,7 @@ import { type Price, priceOf } from "../models/prices.js";
 import { type ModelSettings, settingName, splitId } from "../models/settings.js";
 import { readModelId } from "./fields.js";
 import type { Config, Settings } from "./schema.js";
+import { configTexts } from "./texts.js";
 
 /** Settings that name a model for other work than chat. Each is reached through OpenAI's protocol. */
 export const HELPER_SETTINGS = ["EMBEDDING_MODEL", "TRANSCRIBE_MODEL"] as const;
@@ -40,7 +41,7 @@ export function providersInUse(config: ModelConfig): string[] {
 export function modelSettings(config: Config, id: string, fetch: typeof globalThis.fetch): ModelSettings {
   const { provider, name } = splitId(id);
   const access = config.providers.get(provider);
-  if (!access) throw new SetupError(`${settingName({ provider }, "BASE_URL")} is missing.`);
+  if (!access) throw new SetupError(configTexts().missing(settingName({ provider }, "BASE_URL")));
   return {
     provider,
     name,

@@ -1,6 +1,7 @@
 // Access lists that can be read, but cannot be what the operator meant.
 import { EVERY_ID, idsOn, platformOf } from "../base/id-list.js";
 import { CREDENTIALS, type Settings } from "./schema.js";
+import { configTexts } from "./texts.js";
 
 type PlatformName = keyof typeof CREDENTIALS;
 
@@ -19,10 +20,11 @@ const LISTS = [
 const SNOWFLAKE = /^\d{17,}$/;
 
 /** What a platform calls its servers, and which bare numbers can be its ids. Other platforms have none. */
-const SHAPES: Partial<Record<PlatformName, { servers: string; place: RegExp; person: RegExp }>> = {
-  Discord: { servers: "server", place: SNOWFLAKE, person: SNOWFLAKE },
-  Telegram: { servers: "group", place: /^-/, person: /^-?\d{1,16}$/ },
-};
+const SHAPES: Partial<Record<PlatformName, { servers: "server" | "group"; place: RegExp; person: RegExp }>> =
+  {
+    Discord: { servers: "server", place: SNOWFLAKE, person: SNOWFLAKE },
+    Telegram: { servers: "group", place: /^-/, person: /^-?\d{1,16}$/ },
+  };
 
 export function accessWarnings(settings: Settings): string[] {
   const names = Object.keys(CREDENTIALS) as PlatformName[];
@@ -38,11 +40,7 @@ function unknownPlatforms(settings: Settings, names: readonly PlatformName[]): s
   ];
   return lists.flatMap(([name, list]) => {
     const unknown = list.map(platformOf).find((platform) => platform && !known.includes(platform));
-    return unknown
-      ? [
-          `${name} has an entry for "${unknown}", which matches nobody. The platforms are ${known.join(", ")}.`,
-        ]
-      : [];
+    return unknown ? [configTexts().unknownPlatform(name, unknown, known.join(", "))] : [];
   });
 }
 
@@ -55,16 +53,13 @@ function shutOut(settings: Settings, name: PlatformName): string[] {
       list.filter((entry) => platformOf(entry) ?? bare?.test(entry)),
       platform,
     ).length === 0;
-  const fix = (list: string): string =>
-    `Add them to ${list} as ${platform}:ID, or allow them all with ${platform}:${EVERY_ID}.`;
-  const servers = shape?.servers ?? "group";
+  const fix = (list: string): string => configTexts().letThemIn(list, platform, EVERY_ID);
+  const servers = configTexts()[shape?.servers ?? "group"];
   const warnings = (["ALLOWED_GUILDS", "ALLOWED_CHANNELS"] as const)
     .filter((list) => lacks(settings[list], shape?.place))
-    .map((list) => `${list} names nothing on ${name}, so every ${name} ${servers} is shut out. ${fix(list)}`);
+    .map((list) => configTexts().placesShutOut(list, name, servers, fix(list)));
   if (lacks([...settings.ALLOWED_USERS, ...settings.ALLOWED_ROLES], shape?.person)) {
-    warnings.push(
-      `ALLOWED_USERS and ALLOWED_ROLES name nobody on ${name}, so its members are shut out. ${fix("ALLOWED_USERS")}`,
-    );
+    warnings.push(configTexts().membersShutOut(name, fix("ALLOWED_USERS")));
   }
   return warnings;
 }

@@ -15,6 +15,7 @@ import {
 } from "./models.js";
 import { lacksKey, providerField, providerSettings } from "./providers.js";
 import type { Config } from "./schema.js";
+import { configTexts } from "./texts.js";
 
 /** The settings of the providers in use that cannot be read, each with what it must be. */
 export function providerIssues(config: Config, given: Variables): { name: string; message: string }[] {
@@ -40,7 +41,7 @@ export function missingForModels(config: Config, given: Variables, wrong: readon
     ...(unnamed && config.providers.has(config.MODEL_PROVIDER) ? [missingModel(config)] : []),
     ...allModelIds(config)
       .filter((id) => id !== config.TRANSCRIBE_MODEL && modelPrice(config, id)?.minute !== undefined)
-      .map((id) => `MODEL_PRICES prices ${id} by the minute, but it is billed by the token.`),
+      .map((id) => configTexts().notByTheMinute(id)),
     ...access,
     ...wrongProtocols(config),
     ...unpriced.map((id) => missingPrice(config, id)),
@@ -50,11 +51,7 @@ export function missingForModels(config: Config, given: Variables, wrong: readon
 function wrongProtocols(config: Config): string[] {
   return helperModels(config)
     .filter(({ id }) => config.providers.get(splitId(id).provider)?.protocol === "anthropic")
-    .map(
-      ({ setting, id }) =>
-        `${setting} needs OpenAI's protocol, and ${splitId(id).provider} is reached through Anthropic's. ` +
-        "Name another provider, or a name of your own with the server's other address in NAME_BASE_URL.",
-    );
+    .map(({ setting, id }) => configTexts().wrongProtocol(setting, splitId(id).provider));
 }
 
 /** MODEL is unset, and its provider has no default. */
@@ -69,7 +66,8 @@ export function defaultModel(provider: string): string | undefined {
 
 function missingModel({ MODEL_PROVIDER: provider }: Config): string {
   const example = PRESETS.get(provider)?.model;
-  return `MODEL is missing. With MODEL_PROVIDER=${provider}, name the server's model${example ? `, such as ${example}` : ""}.`;
+  const texts = configTexts();
+  return texts.missingModel(provider, example ? texts.suchAs(example) : "");
 }
 
 function missingAccess(config: Config, provider: string): string | undefined {
@@ -78,13 +76,13 @@ function missingAccess(config: Config, provider: string): string | undefined {
   const address = settingName({ provider }, "BASE_URL");
   if (!access) {
     return PRESETS.has(provider)
-      ? `${address} is missing. No address is built in for the protocol that ${settingName({ provider }, "PROTOCOL")} asks for.`
+      ? configTexts().noAddress(address, settingName({ provider }, "PROTOCOL"))
       : unknownProvider(config, provider);
   }
   if (!lacksKey(provider, access)) return undefined;
   return provider === "anthropic"
-    ? `${key} is missing. Create one at https://console.anthropic.com, or set MODEL_PROVIDER to another of ${presetNames()}.`
-    : `${key} is missing. Create one in the provider's console, or set ${address} to a server of your own.`;
+    ? configTexts().noAnthropicKey(key, presetNames())
+    : configTexts().noKey(key, address);
 }
 
 function unknownProvider(config: Config, provider: string): string {
@@ -94,9 +92,9 @@ function unknownProvider(config: Config, provider: string): string {
   const setting = provider === config.MODEL_PROVIDER ? "MODEL_PROVIDER" : others;
   const meant = nearestPreset(provider);
   return (
-    `${setting} names the provider ${provider}, which is not built in. ` +
-    (meant ? `Did you mean ${meant}? ` : `Those are ${presetNames()}. `) +
-    `For a server of your own, set ${settingName({ provider }, "BASE_URL")}.`
+    configTexts().unknownProvider(setting, provider) +
+    (meant ? configTexts().meantProvider(meant) : configTexts().presets(presetNames())) +
+    configTexts().ownServer(settingName({ provider }, "BASE_URL"))
   );
 }
 
@@ -116,23 +114,23 @@ function missingPrice(config: Config, id: string): string {
   const rates = id === config.EMBEDDING_MODEL ? "INPUT/0" : "INPUT/OUTPUT";
   const { name } = splitId(id);
   return (
-    `MODEL_PRICES has no price for ${id}, so budgets cannot count it. Check the model's name, or set ` +
-    `MODEL_PRICES=${name}=${rates} in dollars per million tokens (MODEL_PRICES=${name}=0 for a local model).` +
-    (id === config.TRANSCRIBE_MODEL ? ` If it is billed by the minute, write ${name}=DOLLARS/min.` : "")
+    configTexts().noPrice(id, name, rates) +
+    (id === config.TRANSCRIBE_MODEL ? configTexts().byTheMinute(name) : "")
   );
 }
 
 export function modelWarnings(config: Config): string[] {
   // On a proxy that runs elsewhere, "localhost" is another machine.
-  const proxied = proxiedLocalServers(config).map(
-    (server) =>
-      `${settingName(server, "BASE_URL")} is on this machine, but is asked through HTTPS_PROXY. Add ${server.host} to NO_PROXY.`,
+  const proxied = proxiedLocalServers(config).map((server) =>
+    configTexts().proxiedLocally(settingName(server, "BASE_URL"), server.host),
   );
   const mismatched = [...config.providers]
     .filter(([, { protocol, baseUrl }]) => protocol !== "anthropic" && baseUrl.endsWith("/anthropic"))
-    .map(
-      ([provider]) =>
-        `${settingName({ provider }, "BASE_URL")} looks like an address for Anthropic's protocol. If it is, set ${settingName({ provider }, "PROTOCOL")}=anthropic.`,
+    .map(([provider]) =>
+      configTexts().looksAnthropic(
+        settingName({ provider }, "BASE_URL"),
+        settingName({ provider }, "PROTOCOL"),
+      ),
     );
   return [...proxied, ...mismatched, ...budgetsTooSmall(config)];
 }
@@ -145,9 +143,6 @@ function budgetsTooSmall(config: Config): string[] {
     const least = price ? worstCaseCost(shortest, price) : 0;
     return (["USER_DAILY_USD", "GUILD_DAILY_USD", "TOTAL_DAILY_USD"] as const)
       .filter((name) => config[name] < least)
-      .map(
-        (name) =>
-          `${name} is below the ${formatDollars(least)} that one call to ${id} reserves. Raise it, or lower MAX_OUTPUT_TOKENS.`,
-      );
+      .map((name) => configTexts().budgetTooSmall(name, formatDollars(least), id));
   });
 }

@@ -4,6 +4,7 @@ import { LOCALES } from "../base/locale/catalogue.js";
 import { resolveTimeZone } from "../base/time/zones.js";
 import { type Price, parsePrices } from "../models/prices.js";
 import { PRESETS } from "../models/providers.js";
+import { fieldTexts } from "./field-texts.js";
 import {
   channelIds,
   countOrOff,
@@ -30,14 +31,14 @@ import {
 import type { Access } from "./providers.js";
 
 const text = z.string();
-const MODEL_ID = "provider/model, such as anthropic/claude-haiku-5-5 or deepseek/deepseek-flash";
-const PROVIDER = `one of ${[...PRESETS.keys()].join(", ")}, or a name of your own in up to 24 letters and digits`;
+const modelId = (): string => fieldTexts().modelId("anthropic/claude-haiku-5-5", "deepseek/deepseek-flash");
+const provider = (): string => fieldTexts().provider([...PRESETS.keys()].join(", "));
 
 const prices = text.transform((value, context): Record<string, Price> => {
   try {
     return parsePrices(value);
   } catch (error) {
-    context.addIssue({ code: "custom", message: `cannot be read: ${messageOf(error)}` });
+    context.addIssue({ code: "custom", message: fieldTexts().unreadable(messageOf(error)) });
     return z.NEVER;
   }
 });
@@ -58,16 +59,16 @@ export const configSchema = z.object({
     .optional(),
   TELEGRAM_API_URL: url("https://api.telegram.org").prefault("https://api.telegram.org"),
 
-  MODEL_PROVIDER: field(PROVIDER, readProviderName).prefault("anthropic"),
+  MODEL_PROVIDER: field(provider, readProviderName).prefault("anthropic"),
   MODEL: text.prefault("claude-sonnet-5-6"),
   ANTHROPIC_API_KEY: secret.optional(),
   ANTHROPIC_BASE_URL: url("https://api.anthropic.com").optional(),
   ANTHROPIC_WORKSPACE_ID: secret.optional(),
   OPENAI_API_KEY: secret.optional(),
   OPENAI_BASE_URL: url("https://api.deepseek.com").optional(),
-  FALLBACK_MODEL: field(MODEL_ID, readModelId).optional(),
-  MODEL_CHOICES: listOf(MODEL_ID, readModelId).prefault(""),
-  TRANSCRIBE_MODEL: field("provider/model, such as openai/whisper-1", readModelId).optional(),
+  FALLBACK_MODEL: field(modelId, readModelId).optional(),
+  MODEL_CHOICES: listOf(modelId, readModelId).prefault(""),
+  TRANSCRIBE_MODEL: field(() => fieldTexts().helperId("openai/whisper-1"), readModelId).optional(),
   MODEL_PRICES: prices.prefault(""),
   MODEL_EFFORT: oneOf(["low", "medium", "high", "xhigh", "max"]).optional(),
   MODEL_IMAGES: oneOf(["auto", "on", "off"]).prefault("auto"),
@@ -75,7 +76,7 @@ export const configSchema = z.object({
 
   SYSTEM_PROMPT: text.optional(),
   SYSTEM_PROMPT_FILE: text.optional(),
-  TIMEZONE: field("a time zone such as Asia/Shanghai", resolveTimeZone).optional(),
+  TIMEZONE: field(() => fieldTexts().timeZone, resolveTimeZone).optional(),
   BOT_LANGUAGE: oneOf(["auto", ...LOCALES]).prefault("auto"),
 
   DATA_DIR: text.prefault("./data"),
@@ -114,9 +115,15 @@ export const configSchema = z.object({
   BLOCKED_WORDS_FILE: text.optional(),
 
   KNOWLEDGE_DIR: text.prefault("./knowledge"),
-  EMBEDDING_MODEL: field("provider/model, such as openai/text-embedding-3-small", readModelId).optional(),
+  EMBEDDING_MODEL: field(
+    () => fieldTexts().helperId("openai/text-embedding-3-small"),
+    readModelId,
+  ).optional(),
   MCP_CONFIG: text.prefault("./mcp.json"),
-  TOOL_MODULES: listOf("paths", (path) => path).prefault(""),
+  TOOL_MODULES: listOf(
+    () => fieldTexts().paths,
+    (path) => path,
+  ).prefault(""),
   READ_LINKS: onOff.prefault("off"),
   LINK_ALLOWED_HOSTS: hosts.prefault(""),
   OPEN_METEO_URL: url("https://api.open-meteo.com").prefault("https://api.open-meteo.com"),

@@ -6,7 +6,8 @@ import { HttpsProxyAgent } from "https-proxy-agent";
 import { Agent, type Dispatcher, errors, fetch, Pool, ProxyAgent } from "undici";
 import { SetupError } from "../errors.js";
 import { parseNoProxy } from "./no-proxy.js";
-import { PROXY_ADDRESS, readProxyAddress } from "./proxy-address.js";
+import { readProxyAddress } from "./proxy-address.js";
+import { netTexts } from "./texts.js";
 
 export interface ProxiedNetwork {
   fetch: typeof globalThis.fetch;
@@ -19,7 +20,7 @@ export interface ProxiedNetwork {
 /** No message here quotes the address, since it may hold a password. */
 export function parseProxyUrl(text: string): URL {
   const address = readProxyAddress(text);
-  if (!address) throw new SetupError(`HTTPS_PROXY must be ${PROXY_ADDRESS}.`);
+  if (!address) throw new SetupError(netTexts().badProxy(netTexts().proxyAddress));
   return new URL(address);
 }
 

@@ -16,6 +16,7 @@ import { FEATURES } from "../../features/list.js";
 import { checkModel } from "../../models/check/check.js";
 import { type ModelSettings, splitId } from "../../models/settings.js";
 import { configuredPlatforms, type PlatformEntry } from "../../platforms/table.js";
+import { cliTexts } from "../texts.js";
 
 /** Above every check's own timeouts, whose messages say more. */
 const LIMIT_MS = 40 * SECOND;
@@ -27,13 +28,14 @@ export async function runCheck(
   limitMs = check.limitMs ?? LIMIT_MS,
 ): Promise<Finding[]> {
   const blocking = wrong.filter((name) => check.dependsOn.includes(name)).join(", ");
-  if (blocking) return [{ status: "warning", detail: "Not checked.", fix: `Correct ${blocking} first.` }];
+  if (blocking)
+    return [{ status: "warning", detail: cliTexts().notChecked, fix: cliTexts().correctFirst(blocking) }];
   return withDeadline(limitMs, undefined, (signal) =>
     abortable(check.run(), signal).catch((error: unknown): Finding[] => [
       {
         status: "failure",
-        detail: signal.aborted ? `There was no answer in ${limitMs / SECOND} seconds.` : messageOf(error),
-        fix: `Check ${check.dependsOn.join(", ")}, then try again.`,
+        detail: signal.aborted ? cliTexts().noAnswer(limitMs / SECOND) : messageOf(error),
+        fix: cliTexts().checkAndRetry(check.dependsOn.join(", ")),
       },
     ]),
   );
@@ -44,7 +46,7 @@ export function settingFindings({ faults, warnings }: Inspection): Finding[] {
     ...faults.map((detail): Finding => ({ status: "failure", detail })),
     ...warnings.map((detail): Finding => ({ status: "warning", detail })),
   ];
-  return findings.length > 0 ? findings : [{ status: "ok", detail: "The settings are complete and valid." }];
+  return findings.length > 0 ? findings : [{ status: "ok", detail: cliTexts().settingsValid }];
 }
 
 /** None of them logs in to a gateway, polls or takes a lock, so they can run beside the bot. */
@@ -105,7 +107,7 @@ export async function reachModel(config: Config, id: string): Promise<ModelSetti
 
 export function modelCheck(config: Config, id: string): Check {
   return {
-    title: `Model ${id}`,
+    title: cliTexts().model(id),
     dependsOn: ["MODEL_PROVIDER", ...providerSettings(splitId(id).provider), "HTTPS_PROXY"],
     async run(): Promise<Finding[]> {
       const settings = await reachModel(config, id);
@@ -118,7 +120,7 @@ export function modelCheck(config: Config, id: string): Check {
 
 function storageCheck(config: Config): Check {
   return {
-    title: "Storage",
+    title: cliTexts().storage,
     dependsOn: ["DATA_DIR", "DATABASE_URL"],
     run: async () => (await import("../../store/check.js")).checkStorage(config),
   };
@@ -128,7 +130,7 @@ function proxyCheck(config: Config): Check {
   const urlName = configuredPlatforms(config)[0]?.address ?? "DISCORD_API_URL";
   const targetUrl = new URL(config[urlName]).origin;
   return {
-    title: "Proxy",
+    title: cliTexts().proxy,
     dependsOn: ["HTTPS_PROXY", urlName],
     run: async () => [
       await checkProxy({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY, targetUrl }),

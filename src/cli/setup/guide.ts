@@ -7,6 +7,7 @@ import { type Environment, readEnvironment, type Variables } from "../../config/
 import { inspectConfig } from "../../config/load.js";
 import { CREDENTIALS } from "../../config/schema.js";
 import { configuredPlatforms, PLATFORMS } from "../../platforms/table.js";
+import { cliTexts } from "../texts.js";
 import { platformCheck } from "./checks.js";
 import { chooseModel } from "./choose-model.js";
 import { chooseOperator, chooseTimeZone, stateBudgets } from "./choose-operator.js";
@@ -76,7 +77,7 @@ function requireWritable(folder: string): void {
   try {
     accessSync(folder, constants.W_OK);
   } catch {
-    throw new SetupError(`.env cannot be written in ${folder}. Run this in a folder of your own.`, 1);
+    throw new SetupError(cliTexts().folderNotWritable(folder), 1);
   }
 }
 

@@ -4,17 +4,18 @@ import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Variables } from "../../config/environment.js";
 import { modelPrice } from "../../config/models.js";
 import type { Config } from "../../config/schema.js";
+import { cliTexts } from "../texts.js";
 import { helpersToCheck, modelCheck, modelsToCheck, reachModel } from "./checks.js";
 
 const DOLLARS_PER_MODEL = 0.5;
 const OUTPUT_TOKENS = 2048;
 const MS_PER_MODEL = 3 * MINUTE;
 
-const UNPRICED: Finding = {
+const unpriced = (): Finding => ({
   status: "warning",
-  detail: "Not tried, as its cost could not be bounded.",
-  fix: "Give it a price in MODEL_PRICES.",
-};
+  detail: cliTexts().unpriced,
+  fix: cliTexts().givePrice,
+});
 
 type OnCost = (dollars: number) => void;
 
@@ -29,11 +30,11 @@ export function liveChecks(config: Config, variables: Variables, onCost: OnCost)
 
 function embeddingCheck(config: Config, id: string, onCost: OnCost): Check {
   return {
-    title: `Live embedding with ${id}`,
+    title: cliTexts().liveEmbedding(id),
     dependsOn: [...modelCheck(config, id).dependsOn, "MODEL_PRICES"],
     async run(): Promise<Finding[]> {
       const price = modelPrice(config, id);
-      if (!price) return [UNPRICED];
+      if (!price) return [unpriced()];
       const { checkEmbeddings } = await import("../../models/check/embeddings.js");
       const { finding, dollars } = await checkEmbeddings(await reachModel(config, id), price);
       onCost(dollars);
@@ -49,13 +50,13 @@ function chatChecks(config: Config, variables: Variables, onCost: OnCost): Check
     outputTokens: Math.min(OUTPUT_TOKENS, config.MAX_OUTPUT_TOKENS),
   };
   return ids.map((id) => ({
-    title: `Live calls to ${id}`,
+    title: cliTexts().liveCalls(id),
     dependsOn: [...modelCheck(config, id).dependsOn, "MODEL_PRICES", "TOTAL_DAILY_USD"],
     // The check stops itself first, so that it can still tell what it found and spent.
     limitMs: MS_PER_MODEL + 10 * SECOND,
     async run(): Promise<Finding[]> {
       const price = modelPrice(config, id);
-      if (!price) return [UNPRICED];
+      if (!price) return [unpriced()];
       const { checkLive } = await import("../../models/check/live.js");
       const settings = await reachModel(config, id);
       const { findings, dollars } = await withDeadline(MS_PER_MODEL, undefined, (signal) =>

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSy
 import { messageOf, SetupError } from "../../base/errors.js";
 import { editEnvFile } from "../../config/env-file.js";
 import { readTextFile, type Variables } from "../../config/environment.js";
+import { cliTexts } from "../texts.js";
 
 const HEADING = "# liaobot's settings. Keep this file private. .env.example lists the others.\n";
 const PRIVATE_AND_NEW = { mode: 0o600, flag: "wx", flush: true };
@@ -20,7 +21,7 @@ export function saveSettings(path: string, values: Variables): string | undefine
     return backup;
   } catch (error) {
     rmSync(draft, { force: true });
-    throw new SetupError(`${path} cannot be written, and is unchanged: ${messageOf(error)}`, 1);
+    throw new SetupError(cliTexts().notSaved(path, messageOf(error)), 1);
   }
 }
 

@@ -16,32 +16,31 @@ import {
   PORTAL,
   permissionNames,
 } from "./setup.js";
+import { discordTexts } from "./setup-texts.js";
 
 /** One page of Discord's list. */
 const MOST_SERVERS = 200;
 
 function checkApplication(application: APIApplication): Finding[] {
   const findings: Finding[] = [
-    { status: "ok", detail: `The token belongs to ${application.bot?.username ?? application.name}.` },
+    { status: "ok", detail: discordTexts().belongsTo(application.bot?.username ?? application.name) },
     {
       status: "ok",
-      detail: hasMessageContent(application)
-        ? "The Message Content intent is on."
-        : `The Message Content intent is off, so the bot reads only mentions, replies that ping it and DMs. It can be turned on under Bot at ${PORTAL}.`,
+      detail: hasMessageContent(application) ? discordTexts().intentOn : discordTexts().intentOff(PORTAL),
     },
   ];
   if (application.interactions_endpoint_url) {
     findings.push({
       status: "failure",
-      detail: "Discord sends this application's commands to a web address, not to the bot.",
-      fix: `Clear Interactions Endpoint URL under General Information at ${PORTAL}.`,
+      detail: discordTexts().hasEndpoint,
+      fix: discordTexts().clearEndpoint(PORTAL),
     });
   }
   if (application.bot_require_code_grant) {
     findings.push({
       status: "warning",
-      detail: "The invite link will not work, as the application requires a code grant.",
-      fix: `Turn off Requires OAuth2 Code Grant under Bot at ${PORTAL}.`,
+      detail: discordTexts().needsGrant,
+      fix: discordTexts().turnGrantOff(PORTAL),
     });
   }
   return findings;
@@ -49,21 +48,21 @@ function checkApplication(application: APIApplication): Finding[] {
 
 function checkServers(servers: Server[], invite: string): Finding[] {
   if (servers.length === 0) {
-    return [{ status: "warning", detail: "The bot is in no server yet.", fix: `Invite it: ${invite}` }];
+    return [{ status: "warning", detail: discordTexts().noServer, fix: discordTexts().inviteIt(invite) }];
   }
   const findings = servers.flatMap<Finding>((server) => {
     const missing = missingPermissions(new PermissionsBitField(BigInt(server.permissions)));
     if (missing.length === 0) return [];
     return {
       status: missing.includes("ViewChannel") || missing.includes("SendMessages") ? "failure" : "warning",
-      detail: `In "${oneLine(server.name)}" the bot lacks: ${permissionNames(missing)}.`,
-      fix: `Allow that for the bot's role under Server Settings, Roles, or invite it again: ${invite}`,
+      detail: discordTexts().lacks(oneLine(server.name), permissionNames(missing)),
+      fix: discordTexts().allow(invite),
     };
   });
   const fine = servers.length - findings.length;
-  const scope = servers.length === MOST_SERVERS ? `the first ${MOST_SERVERS}` : String(servers.length);
-  if (fine > 0)
-    findings.unshift({ status: "ok", detail: `The bot has its permissions in ${fine} of ${scope} servers.` });
+  const scope =
+    servers.length === MOST_SERVERS ? discordTexts().theFirst(MOST_SERVERS) : String(servers.length);
+  if (fine > 0) findings.unshift({ status: "ok", detail: discordTexts().permitted(fine, scope) });
   return findings;
 }
 

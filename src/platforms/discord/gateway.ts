@@ -16,6 +16,7 @@ import type { Share } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Host } from "../platform.js";
 import { finalCloseError, unreachableError } from "./setup.js";
+import { discordTexts } from "./setup-texts.js";
 
 const QUICK_RECONNECTS = 3;
 /** Keeps a shard under Discord's 1,000 logins a day, past which the token is reset. */
@@ -107,7 +108,8 @@ export class Gateway {
       client.on(Events.ShardReconnecting, (shard) => {
         if (this.#closing.signal.aborted) return;
         const drops = this.#countDrop(shard);
-        if (!started && drops > QUICK_RECONNECTS) reject(unreachableError("the gateway keeps closing"));
+        if (!started && drops > QUICK_RECONNECTS)
+          reject(unreachableError(() => discordTexts().gatewayCloses));
       });
       client.on(Events.ShardDisconnect, ({ code }) =>
         (started ? host.failed : reject).call(host, finalCloseError(code)),
@@ -115,7 +117,9 @@ export class Gateway {
       client.on(Events.ShardError, (err, shard) => this.log.warn({ err, shard }, "Discord gateway error"));
       client
         .login(token)
-        .catch((error: unknown) => reject(unreachableError(`gateway: ${networkFault(error)}`)));
+        .catch((error: unknown) =>
+          reject(unreachableError(() => discordTexts().gatewayFault(networkFault(error)))),
+        );
     });
   }
 

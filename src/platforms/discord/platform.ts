@@ -24,6 +24,7 @@ import { MESSAGE_LENGTH } from "./outgoing.js";
 import { forumOf, mayScrollBack, PLATFORM } from "./places.js";
 import type { Session } from "./session.js";
 import { badTokenError, hasMessageContent, inviteUrl, startError } from "./setup.js";
+import { discordTexts } from "./setup-texts.js";
 
 export interface DiscordOptions extends Access {
   shardIds?: readonly number[] | undefined;
@@ -58,17 +59,14 @@ function chooseShare({ shardIds, shardCount }: DiscordOptions, recommended: numb
   const count = shardCount ?? recommended;
   const ids = shardIds ? [...new Set(shardIds)] : Array.from({ length: count }, (_, id) => id);
   if (ids.length === 0 || ids.some((id) => id >= count)) {
-    throw new SetupError(`SHARD_IDS must be between 0 and ${count - 1}. Correct it, or raise SHARD_COUNT.`);
+    throw new SetupError(discordTexts().noSuchShard(count - 1));
   }
   return { platform: PLATFORM, shardIds: ids, shardCount: count };
 }
 
 function checkLoginsLeft({ session_start_limit: limit }: APIGatewayBotInfo, share: Share): void {
   if (limit.remaining >= share.shardIds.length) return;
-  throw new SetupError(
-    `Discord allows this bot no more logins for ${Math.ceil(limit.reset_after / MINUTE)} minutes. ` +
-      "Find out what keeps restarting it, and start it after that.",
-  );
+  throw new SetupError(discordTexts().noLoginsLeft(Math.ceil(limit.reset_after / MINUTE)));
 }
 
 /**
@@ -133,7 +131,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
       await gateway.pause(waitMs);
     }
     readsContent = hasMessageContent(application);
-    announce(`Invite the bot to a server: ${inviteUrl(application.id)}`);
+    announce(discordTexts().invite(inviteUrl(application.id)));
 
     const botId = application.bot?.id ?? application.id;
     const session: Session = {

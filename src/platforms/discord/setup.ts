@@ -9,8 +9,9 @@ import {
   PermissionsBitField,
   RateLimitError,
 } from "discord.js";
-import { SetupError } from "../../base/errors.js";
+import { SetupError, StartError } from "../../base/errors.js";
 import { networkFault } from "../../base/net/check.js";
+import { discordTexts } from "./setup-texts.js";
 
 export const PORTAL = "https://discord.com/developers/applications";
 
@@ -49,64 +50,73 @@ export interface Problem {
   fix: string;
 }
 
-const BAD_TOKEN: Problem = {
-  detail: "Discord does not accept DISCORD_TOKEN.",
-  fix: `Open your application at ${PORTAL}, choose Bot, then Reset Token, and copy the new token into DISCORD_TOKEN.`,
-};
+const badToken = (): Problem => ({
+  detail: discordTexts().badToken,
+  fix: discordTexts().resetToken(PORTAL),
+});
 
-const FINAL_CLOSES: Record<number, Problem> = {
-  [GatewayCloseCodes.AuthenticationFailed]: BAD_TOKEN,
+const finalCloses = (): Record<number, Problem> => ({
+  [GatewayCloseCodes.AuthenticationFailed]: badToken(),
   [GatewayCloseCodes.DisallowedIntents]: {
-    detail: "Discord refused the Message Content intent.",
-    fix: `Turn it on under Bot at ${PORTAL}, or start the bot again to run without it.`,
+    detail: discordTexts().intentRefused,
+    fix: discordTexts().turnIntentOn(PORTAL),
   },
   [GatewayCloseCodes.InvalidShard]: {
-    detail: "Discord refused the shard settings.",
-    fix: "Correct SHARD_IDS and SHARD_COUNT, or unset both.",
+    detail: discordTexts().shardsRefused,
+    fix: discordTexts().correctShards,
   },
   [GatewayCloseCodes.ShardingRequired]: {
-    detail: "The bot is in too many servers for its number of shards.",
-    fix: "Raise SHARD_COUNT, or unset it and start the bot again.",
+    detail: discordTexts().tooFewShards,
+    fix: discordTexts().addShards,
   },
-};
+});
 
 function sentence({ detail, fix }: Problem): string {
   return `${detail} ${fix}`;
 }
 
 export function badTokenError(): SetupError {
-  return new SetupError(sentence(BAD_TOKEN));
+  return new SetupError(sentence(badToken()));
 }
 
 /** For a close code after which logging in again is useless. */
 export function finalCloseError(code: number): SetupError {
-  const outdated = { detail: `Discord closed the connection with code ${code}.`, fix: "Update liaobot." };
-  return new SetupError(sentence(FINAL_CLOSES[code] ?? outdated));
+  const outdated = { detail: discordTexts().closed(code), fix: discordTexts().update };
+  return new SetupError(sentence(finalCloses()[code] ?? outdated));
 }
 
 function unreachable(reason: string): Problem {
   return {
-    detail: `Discord cannot be reached (${reason}).`,
-    fix: "Check the network and DISCORD_API_URL. Where Discord is blocked, set HTTPS_PROXY to a working HTTP proxy.",
+    detail: discordTexts().unreachable(reason),
+    fix: discordTexts().checkNetwork,
   };
 }
 
-export function unreachableError(reason: string): Error {
-  return new Error(sentence(unreachable(reason)));
+export function unreachableError(reason: () => string): Error {
+  return new StartError(() => sentence(unreachable(reason())));
+}
+
+function statusOf(error: unknown): number | undefined {
+  return error instanceof DiscordAPIError || error instanceof HTTPError ? error.status : undefined;
+}
+
+function isBadToken(error: unknown): boolean {
+  // A character that no header can carry, such as a full-width one pasted with the token.
+  return statusOf(error) === 401 || networkFault(error) === "UND_ERR_INVALID_ARG";
 }
 
 /** Why one of the first requests to Discord failed. */
 export function diagnose(error: unknown): Problem {
-  const status = error instanceof DiscordAPIError || error instanceof HTTPError ? error.status : undefined;
-  // A character that no header can carry, such as a full-width one pasted with the token.
-  if (status === 401 || networkFault(error) === "UND_ERR_INVALID_ARG") return BAD_TOKEN;
+  const status = statusOf(error);
+  if (isBadToken(error)) return badToken();
   if (error instanceof RateLimitError) {
-    return { detail: "Discord is rate limiting this address.", fix: "Wait a few minutes and try again." };
+    return { detail: discordTexts().rateLimited, fix: discordTexts().wait };
   }
   return unreachable(status ? `HTTP ${status}` : networkFault(error));
 }
 
 export function startError(error: unknown): Error {
-  const problem = diagnose(error);
-  return problem === BAD_TOKEN ? badTokenError() : new Error(sentence(problem), { cause: error });
+  return isBadToken(error)
+    ? badTokenError()
+    : new StartError(() => sentence(diagnose(error)), { cause: error });
 }

@@ -2,7 +2,8 @@ import type { Finding } from "../../base/errors.js";
 import { withDeadline } from "../../base/flow/async.js";
 import { SECOND } from "../../base/time/clock.js";
 import { type Access, openApi } from "./api.js";
-import { chatUrl, diagnose, PRIVACY, WEBHOOK } from "./setup.js";
+import { chatUrl, diagnose, privacyIsOn, webhookIsSet } from "./setup.js";
+import { telegramTexts } from "./setup-texts.js";
 
 const TIMEOUT_MS = 15 * SECOND;
 
@@ -14,15 +15,15 @@ export async function checkTelegram(access: Access): Promise<{ findings: Finding
     const api = openApi(access, signal);
     const me = await api.getMe();
     result.inviteUrl = chatUrl(me.username);
-    findings.push({ status: "ok", detail: `The token belongs to @${me.username}.` });
-    if ((await api.getWebhookInfo()).url) findings.push({ status: "failure", ...WEBHOOK });
+    findings.push({ status: "ok", detail: telegramTexts().belongsTo(me.username) });
+    if ((await api.getWebhookInfo()).url) findings.push({ status: "failure", ...webhookIsSet() });
     if (!me.can_join_groups) {
-      const fix = "Send /setjoingroups to @BotFather and choose Enable.";
-      findings.push({ status: "warning", detail: "The bot cannot be added to groups.", fix });
+      const fix = telegramTexts().allowGroups;
+      findings.push({ status: "warning", detail: telegramTexts().noGroups, fix });
     } else if (me.can_read_all_group_messages) {
-      findings.push({ status: "ok", detail: "Privacy mode is off, so mentions in groups reach the bot." });
+      findings.push({ status: "ok", detail: telegramTexts().privacyOff });
     } else {
-      findings.push({ status: "warning", ...PRIVACY });
+      findings.push({ status: "warning", ...privacyIsOn() });
     }
   }).catch((error: unknown) => findings.push({ status: "failure", ...diagnose(error) }));
   return result;

@@ -16,7 +16,8 @@ import { isPerson, PLATFORM, placeAt } from "./places.js";
 import { Poller } from "./poller.js";
 import { Replies } from "./replies.js";
 import type { Session } from "./session.js";
-import { chatUrl, isBadToken, PRIVACY, startError } from "./setup.js";
+import { chatUrl, isBadToken, privacyIsOn, sentence, startError } from "./setup.js";
+import { telegramTexts } from "./setup-texts.js";
 
 export interface TelegramOptions extends Access {
   log: Logger;
@@ -92,8 +93,8 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     });
 
     const { username, can_read_all_group_messages: hearsGroups } = session.me;
-    announce(`Talk to the bot on Telegram: ${chatUrl(username)}`);
-    if (!hearsGroups) announce(`${PRIVACY.detail} ${PRIVACY.fix}`);
+    announce(telegramTexts().invite(chatUrl(username)));
+    if (!hearsGroups) announce(sentence(privacyIsOn()));
     log.info({ username, hearsGroups }, "Connected to Telegram");
     void publishMenus(session);
   }

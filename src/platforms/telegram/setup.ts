@@ -1,22 +1,22 @@
 // What an operator is told when Telegram cannot be served.
-import { messageOf, SetupError } from "../../base/errors.js";
+import { messageOf, SetupError, StartError } from "../../base/errors.js";
 import { statusOf } from "./api.js";
+import { telegramTexts } from "./setup-texts.js";
 
 interface Diagnosis {
   detail: string;
   fix: string;
 }
 
-export const WEBHOOK: Diagnosis = {
-  detail: "Telegram sends this bot's messages to a webhook, so they cannot be polled.",
-  fix: "If no other program needs it, open https://api.telegram.org/bot<token>/deleteWebhook with your token in place. Otherwise make a new bot with @BotFather.",
-};
+export const webhookIsSet = (): Diagnosis => ({
+  detail: telegramTexts().webhook,
+  fix: telegramTexts().deleteWebhook,
+});
 
-export const PRIVACY: Diagnosis = {
-  detail:
-    "Privacy mode is on: in a group where the bot is no administrator, Telegram passes on commands and replies to it, but not @mentions.",
-  fix: "Make the bot an administrator, or send /setprivacy to @BotFather, choose Disable, and add the bot to the group again.",
-};
+export const privacyIsOn = (): Diagnosis => ({
+  detail: telegramTexts().privacyOn,
+  fix: telegramTexts().turnPrivacyOff,
+});
 
 /** Telegram answers 404 to a token of the wrong shape. */
 export function isBadToken(error: unknown): boolean {
@@ -30,29 +30,32 @@ export function isWebhookConflict(error: unknown): boolean {
 export function diagnose(error: unknown): Diagnosis {
   if (isBadToken(error)) {
     return {
-      detail: "Telegram does not accept TELEGRAM_TOKEN.",
-      fix: "Copy it again from @BotFather (/mybots, API Token). It looks like 123456:ABC-DEF.",
+      detail: telegramTexts().badToken,
+      fix: telegramTexts().copyToken,
     };
   }
-  if (isWebhookConflict(error)) return WEBHOOK;
+  if (isWebhookConflict(error)) return webhookIsSet();
   if (statusOf(error) === 409) {
     return {
-      detail: "Another program is polling Telegram with the same TELEGRAM_TOKEN (409 Conflict).",
-      fix: "Stop it, or give each its own bot. Copies of liaobot take turns only if they share a PostgreSQL database.",
+      detail: telegramTexts().conflict,
+      fix: telegramTexts().stopOther,
     };
   }
   return {
-    detail: `Telegram cannot be reached (${statusOf(error) ?? messageOf(error)}).`,
-    fix: "Check the network and TELEGRAM_API_URL. Where Telegram is blocked, set HTTPS_PROXY.",
+    detail: telegramTexts().unreachable(String(statusOf(error) ?? messageOf(error))),
+    fix: telegramTexts().checkNetwork,
   };
+}
+
+export function sentence({ detail, fix }: Diagnosis): string {
+  return `${detail} ${fix}`;
 }
 
 /** A SetupError, unless trying again may help. */
 export function startError(error: unknown): Error {
-  const { detail, fix } = diagnose(error);
-  const message = `${detail} ${fix}`;
-  if (isBadToken(error)) return new SetupError(message);
-  return statusOf(error) === 409 ? new SetupError(message, 1) : new Error(message);
+  const word = (): string => sentence(diagnose(error));
+  if (isBadToken(error)) return new SetupError(word());
+  return statusOf(error) === 409 ? new SetupError(word(), 1) : new StartError(word);
 }
 
 export function chatUrl(username: string): string {
