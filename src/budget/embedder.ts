@@ -1,4 +1,3 @@
-import { commandLine } from "../base/command-line.js";
 import { SetupError } from "../base/errors.js";
 import { abortable, backoffMs, pause, withDeadline } from "../base/flow/async.js";
 import { Limiter } from "../base/flow/limiter.js";
@@ -20,6 +19,7 @@ import {
 import { NO_USAGE } from "../models/messages.js";
 import { ModelError } from "../models/model.js";
 import { costOf, type Price } from "../models/prices.js";
+import { modelTexts } from "../models/texts.js";
 import { CEILING, estimateTokens } from "../models/tokens.js";
 import { type Bill, type Budget, OverBudgetError } from "./budget.js";
 import type { AnyPayer } from "./payer.js";
@@ -50,7 +50,7 @@ export function connectEmbedder(
   loadVectorLibrary();
   const model = connectEmbeddings(modelSettings(parts.config, id, streamingFetch(network.dispatcher)));
   const price = modelPrice(parts.config, id);
-  if (!price) throw new SetupError(`MODEL_PRICES has no price for ${id}. Run \`${commandLine("doctor")}\`.`);
+  if (!price) throw new SetupError(modelTexts().noPrice(id));
   return new Embedder(model, price, parts);
 }
 

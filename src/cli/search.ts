@@ -5,6 +5,7 @@ import { SECOND } from "../base/time/clock.js";
 import type { Config } from "../config/schema.js";
 import { openKnowledge } from "../features/knowledge/knowledge.js";
 import type { KnowledgePlace, LiveIndex } from "../features/knowledge/live-index.js";
+import { translateReason } from "../features/knowledge/reasons.js";
 import type { SearchResult } from "../features/knowledge/searcher.js";
 import type { OpenMeaning } from "./search-meaning.js";
 import { cliTexts } from "./texts.js";
@@ -67,7 +68,7 @@ async function waitForIndex(knowledge: LiveIndex): Promise<void> {
   const progress = setInterval(() => warn(cliTexts().indexing(knowledge.status().files)), PROGRESS_EVERY_MS);
   try {
     const { skipped } = await knowledge.whenCurrent();
-    for (const { file, reason } of skipped) warn(cliTexts().skipped(file, reason));
+    for (const { file, reason } of skipped) warn(cliTexts().skipped(file, translateReason(reason)));
   } finally {
     clearInterval(progress);
   }

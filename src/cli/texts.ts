@@ -93,10 +93,10 @@ export const cliTexts = operatorCatalogue({
   "zh-TW": {
     running: (platform: string): string =>
       `機器人已在 ${platform} 上線，在訊息裡 @ 它就能對話。按 Ctrl-C 停止。`,
-    needsTerminal: `init 需要逐項提問，只能在終端裡執行（Docker 請加 -it）。也可以把 .env.example 複製為 .env，填好前兩項，再執行 \`${commandLine("doctor")}\`。`,
+    needsTerminal: `init 需要逐項提問，只能在終端機裡執行（Docker 請加 -it）。也可以把 .env.example 複製為 .env，填好前兩項，再執行 \`${commandLine("doctor")}\`。`,
     folderNotWritable: (folder: string): string =>
       `無法在 ${folder} 裡寫入 .env，請換到你自己的資料夾再執行。`,
-    notSaved: (path: string, reason: string): string => `無法寫入 ${path}，檔案沒有改動：${reason}`,
+    notSaved: (path: string, reason: string): string => `無法寫入 ${path}，檔案沒有變更：${reason}`,
     settings: "設定",
     fix: (fix: string): string => `解決辦法：${fix}`,
     summary: (failures: number, warnings: number): string => `${failures} 項失敗，${warnings} 項警告。`,
@@ -116,21 +116,21 @@ export const cliTexts = operatorCatalogue({
     noPort: (port: string): string => `HTTP_PORT 是 ${port}，沒有可以檢查的連接埠。\n`,
     noBot: (host: string, port: number): string => `${host} 的 ${port} 連接埠上沒有機器人回應。`,
     unhealthy: (status: string): string => `/healthz 回傳 ${status}。`,
-    healthy: "機器人執行正常。\n",
+    healthy: "機器人運作正常。\n",
     badDays: (most: number): string => `--days 必須是 1 到 ${most} 之間的整數。`,
     restored: (file: string, counts: string): string => `已從 ${file} 還原（${counts}）。\n`,
-    replaced: (path: string): string => `被替換的資料儲存在 ${path}。\n`,
+    replaced: (path: string): string => `被取代的資料儲存在 ${path}。\n`,
     noDatabaseUrl: "缺少 DATABASE_URL，格式為 postgres://user:password@host/liaobot。",
     moved: (database: string, counts: string, dataDir: string): string =>
-      `已複製到 ${database}，並核對無誤（${counts}）。\n${dataDir} 裡的 SQLite 資料沒有改動。請在設定了 DATABASE_URL 的情況下啟動機器人。\n`,
+      `已複製到 ${database}，並核對無誤（${counts}）。\n${dataDir} 裡的 SQLite 資料沒有變更。請在設定了 DATABASE_URL 的情況下啟動機器人。\n`,
     noKnowledge: (folder: string): string =>
       `資料夾 ${folder} 不存在。請把文件放到那裡，或設定 KNOWLEDGE_DIR。`,
-    noMatch: "沒有匹配的段落。",
+    noMatch: "沒有相符的段落。",
     searchFailed: (reason: string): string => `搜尋失敗：${reason}`,
     indexing: (files: number): string => `正在建立索引：已處理 ${files} 個檔案。`,
-    embedding: (passages: number): string => `正在生成向量：已處理 ${passages} 個段落。`,
+    embedding: (passages: number): string => `正在產生向量：已處理 ${passages} 個段落。`,
     byWordsAlone: (reason: string): string =>
-      `部分段落只能按關鍵詞搜尋（${reason}）。請試試 \`${commandLine("doctor --live")}\`。`,
+      `部分段落只能按關鍵字搜尋（${reason}）。請試試 \`${commandLine("doctor --live")}\`。`,
     skipped: (file: string, reason: string): string => `已略過 ${file}：${reason}。`,
   },
 });

@@ -73,9 +73,9 @@ export const fieldTexts = operatorCatalogue({
     shardIds: "分片編號",
     modelId: (example: string, other: string): string => `「供應商/模型」，例如 ${example} 或 ${other}`,
     helperId: (example: string): string => `「供應商/模型」，例如 ${example}`,
-    provider: (presets: string): string => `${presets} 之一，或自定義的名稱（最多 24 個英文字母和數字）`,
+    provider: (presets: string): string => `${presets} 之一，或自訂的名稱（最多 24 個英文字母和數字）`,
     timeZone: "時區，例如 Asia/Taipei",
     paths: "檔案路徑",
-    unreadable: (reason: string): string => `無法識別：${reason}`,
+    unreadable: (reason: string): string => `無法辨識：${reason}`,
   },
 });

@@ -136,15 +136,15 @@ export const configTexts = operatorCatalogue({
     line: (number: number, path: string): string => `${path} 第 ${number} 行`,
     unclosedQuote: (where: string): string => `${where}的引號沒有閉合，請補上。`,
     unreadableLine: (where: string, name: string): string =>
-      `${where}無法識別。請寫成 ${name}=值，或在行首加 #。`,
+      `${where}無法辨識。請寫成 ${name}=值，或在行首加 #。`,
     ignoredLine: (where: string): string =>
-      `${where}不是「名稱=值」的格式，已忽略。多行的值要加引號，註釋要以 # 開頭。`,
+      `${where}不是「名稱=值」的格式，已忽略。多行的值要加引號，註解要以 # 開頭。`,
     setTwice: (where: string, name: string): string =>
       `${where}再次設定了 ${name}，覆蓋了前面的值，請刪掉其中一處。`,
     moreLines: (count: number): string => `另有 ${count} 行需要處理。`,
     savedAsTxt: (path: string): string => `${path}.txt 不會被讀取，請重新命名為 ${path}。`,
     needAttention: "以下設定需要處理：",
-    advice: `請在 .env 或環境變數裡設定，也可以執行 \`${commandLine("init")}\` 按提示填寫。`,
+    advice: `請在 .env 或環境變數裡設定，也可以執行 \`${commandLine("init")}\` 依提示填寫。`,
     fault: (name: string, message: string): string => `${name} ${message}。`,
     noToken:
       "缺少 DISCORD_TOKEN。請到 https://discord.com/developers/applications 複製（Bot → Reset Token），或改為設定 TELEGRAM_TOKEN。",
@@ -155,7 +155,7 @@ export const configTexts = operatorCatalogue({
     misspelt: (name: string, meant: string): string => `沒有 ${name} 這項設定，是想寫 ${meant} 嗎？`,
     missing: (name: string): string => `缺少 ${name}。`,
     unknownPlatform: (list: string, platform: string, known: string): string =>
-      `${list} 裡有一項的平台是「${platform}」，不會匹配任何人。可用的平台有 ${known}。`,
+      `${list} 裡有一項的平台是「${platform}」，不會對應到任何人。可用的平台有 ${known}。`,
     server: "伺服器",
     group: "群組",
     placesShutOut: (list: string, platform: string, servers: string, fix: string): string =>
@@ -169,7 +169,7 @@ export const configTexts = operatorCatalogue({
     suchAs: (example: string): string => `，例如 ${example}`,
     notByTheMinute: (id: string): string => `MODEL_PRICES 裡 ${id} 的價格是按分鐘寫的，但它按 token 計費。`,
     wrongProtocol: (setting: string, provider: string): string =>
-      `${setting} 需要 OpenAI 協定，而 ${provider} 使用的是 Anthropic 協定。請換一家供應商，或自定義一個名稱，並把該服務的另一個網址填入 NAME_BASE_URL。`,
+      `${setting} 需要 OpenAI 協定，而 ${provider} 使用的是 Anthropic 協定。請換一家供應商，或自訂一個名稱，並把該服務的另一個網址填入 NAME_BASE_URL。`,
     noAddress: (address: string, protocol: string): string =>
       `缺少 ${address}。${protocol} 指定的協定沒有內建網址。`,
     noAnthropicKey: (key: string, presets: string): string =>
@@ -180,7 +180,7 @@ export const configTexts = operatorCatalogue({
       `${setting} 裡的 ${provider} 不是內建的供應商。`,
     meantProvider: (name: string): string => `是想寫 ${name} 嗎？`,
     presets: (names: string): string => `內建的有 ${names}。`,
-    ownServer: (address: string): string => `如果是自建服務或中轉站，請設定 ${address}。`,
+    ownServer: (address: string): string => `如果是自建服務或中繼站，請設定 ${address}。`,
     noPrice: (id: string, name: string, rates: string): string =>
       `MODEL_PRICES 裡沒有 ${id} 的價格，無法計算額度。請檢查模型名稱，或設定 MODEL_PRICES=${name}=${rates}，單位是美元/百萬 token（本機模型寫 MODEL_PRICES=${name}=0）。`,
     byTheMinute: (name: string): string => `如果按分鐘計費，請寫成 ${name}=DOLLARS/min。`,

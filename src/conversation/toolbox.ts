@@ -1,6 +1,7 @@
 import { SetupError } from "../base/errors.js";
 import type { Bot } from "./bot.js";
 import type { Feature, PlacedTool, Resource, ToolParts } from "./feature.js";
+import { toolboxTexts } from "./toolbox-texts.js";
 
 /** Gathers one platform's tools, and chooses which a member is offered where. */
 export function toolbox(
@@ -13,7 +14,7 @@ export function toolbox(
 
   const names = all().map(({ name }) => name);
   const twice = names.find((name, index) => names.indexOf(name) !== index);
-  if (twice) throw new SetupError(`Two tools are named "${twice}". Rename the one in TOOL_MODULES.`);
+  if (twice) throw new SetupError(toolboxTexts().namedTwice(twice));
 
   return (place, member) =>
     all()

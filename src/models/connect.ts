@@ -1,6 +1,7 @@
 import { type Finding, SetupError } from "../base/errors.js";
 import type { Model } from "./model.js";
 import { type ModelSettings, type Protocol, settingName } from "./settings.js";
+import { modelTexts } from "./texts.js";
 
 export type { ModelSettings };
 
@@ -29,15 +30,15 @@ export function findFault(settings: ModelSettings): Finding | undefined {
   if (apiKey && !/^[!-~]+$/.test(apiKey)) {
     return {
       status: "failure",
-      detail: `${keyName} has a space or a character that no key has.`,
-      fix: "Copy the key again, with nothing around it.",
+      detail: modelTexts().malformedKey(keyName),
+      fix: modelTexts().copyKey,
     };
   }
   if (!(/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) {
     return {
       status: "failure",
-      detail: `${urlName} is not a web address.`,
-      fix: "Give it in full, starting with http:// or https://.",
+      detail: modelTexts().malformedAddress(urlName),
+      fix: modelTexts().giveWholeAddress,
     };
   }
   return undefined;

@@ -1,4 +1,5 @@
 import { promptTokens, type Usage } from "./messages.js";
+import { modelTexts } from "./texts.js";
 
 /** Dollars per million tokens. */
 export interface Price {
@@ -119,7 +120,7 @@ export function parsePrices(text: string): Record<string, Price> {
     .filter((entry) => entry !== "")
     .map(parseEntry);
   const twice = entries.find(([name], index) => entries.findIndex(([other]) => other === name) < index);
-  if (twice) throw new Error(`"${twice[0]}" has two prices. Remove one.`);
+  if (twice) throw new Error(modelTexts().twoPrices(twice[0]));
   return Object.fromEntries(entries);
 }
 
@@ -132,10 +133,7 @@ function parseEntry(entry: string): [string, Price] {
   const [input = 0, output = 0, cacheRead = input, cacheWrite = input * CACHE_WRITE_FACTOR] = rates;
   const isComplete = rates.length <= 4 && (rates.length > 1 || input === 0);
   if (!/^\S+$/.test(name) || extra.length > 0 || !isComplete || rates.some(Number.isNaN)) {
-    throw new Error(
-      `"${entry}" is not a price. Write name=input/output[/cache read[/cache write]] in dollars per ` +
-        "million tokens, as in my-model=0.5/1.5/0.05, or name=0 for a free model.",
-    );
+    throw new Error(modelTexts().notAPrice(entry));
   }
   return [name, { input, output, cacheRead, cacheWrite, ...(minute && { minute: Number(minute) }) }];
 }

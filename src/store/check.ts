@@ -1,13 +1,13 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { sql } from "kysely";
-import { commandLine } from "../base/command-line.js";
 import { type Finding, messageOf } from "../base/errors.js";
 import { holdsData } from "./backup/copy.js";
-import { MIGRATIONS, schemaVersion, TOO_NEW_FIX, tooNew } from "./migrations.js";
+import { MIGRATIONS, schemaVersion, tooNew } from "./migrations.js";
 import { describePostgres, type StoreSettings } from "./settings.js";
 import { sqlitePath } from "./sqlite/database.js";
 import { type Connection, checkIntegrity, inspectFile } from "./sqlite/file.js";
+import { storeTexts } from "./texts.js";
 
 const MIB = 2 ** 20;
 const LITTLE_SPACE = 200 * MIB;
@@ -28,40 +28,40 @@ function checkFolder(dataDir: string): Finding {
   let folder = resolve(dataDir);
   while (!existsSync(folder) && dirname(folder) !== folder) folder = dirname(folder);
   try {
-    if (!statSync(folder).isDirectory()) throw new Error(`${folder} is a file`);
+    if (!statSync(folder).isDirectory()) throw new Error(storeTexts().isAFile(folder));
     accessSync(folder, constants.W_OK | constants.X_OK);
     if (existsSync(path)) accessSync(path, constants.R_OK | constants.W_OK);
     const { bavail, bsize } = statfsSync(folder);
     const free = bavail * bsize;
-    const detail = `${dataDir} is writable, with ${Math.floor(free / MIB)} MiB free.`;
+    const detail = storeTexts().writable(dataDir, Math.floor(free / MIB));
     // An upgrade begins with a backup, which is as large as the database.
     if (free >= LITTLE_SPACE + (statSync(path, { throwIfNoEntry: false })?.size ?? 0))
       return { status: "ok", detail };
     return {
       status: free < NO_SPACE ? "failure" : "warning",
       detail,
-      fix: "Make room for new data and a backup: delete old files in DATA_DIR/backups, or lower RETENTION_DAYS.",
+      fix: storeTexts().makeRoom,
     };
   } catch (error) {
     return {
       status: "failure",
-      detail: `${dataDir} cannot be written: ${messageOf(error)}.`,
-      fix: "Set DATA_DIR to a folder that this user may write to, or change the folder's owner.",
+      detail: storeTexts().notWritable(dataDir, messageOf(error)),
+      fix: storeTexts().chooseFolder,
     };
   }
 }
 
 async function checkSqlite(dataDir: string): Promise<Finding[]> {
   const path = sqlitePath(dataDir);
-  if (!existsSync(path)) return [{ status: "ok", detail: `${path} will be created at the first start.` }];
+  if (!existsSync(path)) return [{ status: "ok", detail: storeTexts().willBeCreated(path) }];
   try {
     return await inspectFile(path, async (file) => {
       await checkIntegrity(file);
       return [await checkFormat(path, file)];
     });
   } catch (error) {
-    const fix = `Stop the bot and run \`${commandLine("restore --force")} FILE\` with a backup. It keeps the damaged file.`;
-    return [{ status: "failure", detail: `${path} cannot be read: ${messageOf(error)}.`, fix }];
+    const fix = storeTexts().restore;
+    return [{ status: "failure", detail: storeTexts().unreadable(path, messageOf(error)), fix }];
   }
 }
 
@@ -74,16 +74,15 @@ async function checkPostgres(url: string, dataDir: string): Promise<Finding[]> {
         select has_schema_privilege(current_schema(), 'create')
           and current_setting('transaction_read_only') = 'off' as writable`.execute(database.db);
       if (!rows[0]?.writable) {
-        const fix =
-          "Make DATABASE_URL's user the owner of the database, and name the primary, not a replica.";
-        return [{ status: "failure", detail: `${name} does not let this user create tables.`, fix }];
+        const fix = storeTexts().makeOwner;
+        return [{ status: "failure", detail: storeTexts().noCreateRight(name), fix }];
       }
       return [await checkFormat(name, database), ...(await checkForDataLeftBehind(dataDir, database))];
     } finally {
       await database.close();
     }
   } catch (error) {
-    const fix = "Correct DATABASE_URL, or remove it to use SQLite.";
+    const fix = storeTexts().correctUrl;
     return [{ status: "failure", detail: messageOf(error), fix }];
   }
 }
@@ -91,11 +90,14 @@ async function checkPostgres(url: string, dataDir: string): Promise<Finding[]> {
 async function checkFormat(name: string, connection: Connection): Promise<Finding> {
   const version = await schemaVersion(connection.db, connection);
   if (version > MIGRATIONS.length)
-    return { status: "failure", detail: `${name} ${tooNew(version)}.`, fix: TOO_NEW_FIX };
-  if (version === 0)
-    return { status: "ok", detail: `${name} is empty, and will be set up at the first start.` };
-  const upgrade = version < MIGRATIONS.length ? " The next start will back it up and upgrade it." : "";
-  return { status: "ok", detail: `${name} is in order (format ${version}).${upgrade}` };
+    return {
+      status: "failure",
+      detail: storeTexts().newerFormat(name, tooNew(version)),
+      fix: storeTexts().upgrade,
+    };
+  if (version === 0) return { status: "ok", detail: storeTexts().empty(name) };
+  const upgrade = version < MIGRATIONS.length ? ` ${storeTexts().willUpgrade}` : "";
+  return { status: "ok", detail: storeTexts().inOrder(name, version, upgrade) };
 }
 
 /** Setting DATABASE_URL does not move anything, and the bot would seem to have forgotten everyone. */
@@ -106,8 +108,8 @@ export async function checkForDataLeftBehind(dataDir: string, postgres: Connecti
   return [
     {
       status: "warning",
-      detail: `The PostgreSQL database is empty, while ${path} holds data.`,
-      fix: `To keep that data, stop the bot and run \`${commandLine("move-to-postgres")}\`.`,
+      detail: storeTexts().leftBehind(path),
+      fix: storeTexts().move,
     },
   ];
 }

@@ -2,16 +2,11 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Libsql from "libsql";
 import { messageOf, SetupError } from "../base/errors.js";
+import { storeTexts } from "./texts.js";
 
 const MODES = {
-  shared: {
-    statement: "begin; select * from sqlite_master",
-    refusal: "is being restored or moved. Try again when that has finished.",
-  },
-  exclusive: {
-    statement: "pragma journal_mode = off; begin exclusive",
-    refusal: "is in use by a running liaobot. Stop it first. Nothing was changed.",
-  },
+  shared: "begin; select * from sqlite_master",
+  exclusive: "pragma journal_mode = off; begin exclusive",
 };
 
 /**
@@ -23,14 +18,14 @@ export function lockFolder(dataDir: string, mode: keyof typeof MODES): () => voi
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     connection = new Libsql(join(dataDir, "liaobot.lock"));
-    connection.exec(MODES[mode].statement);
+    connection.exec(MODES[mode]);
     return () => void connection?.close();
   } catch (error) {
     connection?.close();
     throw new SetupError(
       /database is locked/.test(messageOf(error))
-        ? `The data in ${dataDir} ${MODES[mode].refusal}`
-        : `The folder ${dataDir} cannot be opened: ${messageOf(error)}. Nothing was changed. Check that DATA_DIR is writable and has space.`,
+        ? storeTexts()[mode === "shared" ? "beingReplaced" : "inUse"](dataDir)
+        : storeTexts().folderNotOpened(dataDir, messageOf(error)),
       1,
     );
   }

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { SetupError } from "../base/errors.js";
 import type { Database } from "./database.js";
 import type { Db } from "./schema.js";
+import { storeTexts } from "./texts.js";
 
 /** Migration n is entry n - 1, in SQL that both databases take. A released entry never changes. */
 export const MIGRATIONS: readonly (readonly string[])[] = [
@@ -77,10 +78,8 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
 
 /** Follows the name of a database or a backup that a later version has written. */
 export function tooNew(format: number, known: typeof MIGRATIONS = MIGRATIONS): string {
-  return `has format ${format}, and this liaobot reads up to ${known.length}`;
+  return storeTexts().tooNew(format, known.length);
 }
-
-export const TOO_NEW_FIX = "Upgrade liaobot, or restore a backup made by this version.";
 
 /** 0 for an empty database. */
 export async function schemaVersion(db: Db, database: Pick<Database, "hasTable">): Promise<number> {
@@ -97,10 +96,7 @@ export async function migrate(
   const found = await schemaVersion(database.db, database);
   if (found === migrations.length) return;
   if (found > migrations.length)
-    throw new SetupError(
-      `The database ${tooNew(found, migrations)}. It was left untouched. ${TOO_NEW_FIX}`,
-      1,
-    );
+    throw new SetupError(storeTexts().leftUntouched(tooNew(found, migrations), storeTexts().upgrade), 1);
   if (found > 0) await backUp(found);
 
   await database.transaction(async (db) => {

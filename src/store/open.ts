@@ -1,4 +1,3 @@
-import { commandLine } from "../base/command-line.js";
 import { messageOf, SetupError } from "../base/errors.js";
 import type { Migrations } from "./backup/copy.js";
 import type { Database } from "./database.js";
@@ -7,6 +6,7 @@ import { MIGRATIONS, migrate, schemaVersion } from "./migrations.js";
 import type { StoreSettings } from "./settings.js";
 import { openSqlite, sqlitePath } from "./sqlite/database.js";
 import { Store } from "./store.js";
+import { storeTexts } from "./texts.js";
 
 interface OpenOptions {
   migrations?: Migrations;
@@ -38,7 +38,7 @@ export async function openStore(
     const { backUp, backupPath } = await import("./backup/backup.js");
     const path = backupPath(settings.DATA_DIR, `format-${version}`);
     await backUp(settings, path, migrations);
-    announce(`The database is about to be upgraded. A backup is in ${path}.`);
+    announce(storeTexts().aboutToUpgrade(path));
   };
   const upgrade = (database: Database): Promise<void> => migrate(database, backUpFirst, migrations);
 
@@ -58,10 +58,7 @@ export async function openStore(
   } catch (error) {
     await database.close();
     if (error instanceof SetupError) throw error;
-    throw new SetupError(
-      `The database cannot be read: ${messageOf(error)}. Nothing was changed. Run \`${commandLine("doctor")}\`.`,
-      1,
-    );
+    throw new SetupError(storeTexts().databaseUnreadable(messageOf(error)), 1);
   }
 }
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { commandLine } from "../base/command-line.js";
 import { messageOf, SetupError } from "../base/errors.js";
-import { MIGRATIONS, schemaVersion, TOO_NEW_FIX, tooNew } from "./migrations.js";
+import { MIGRATIONS, schemaVersion, tooNew } from "./migrations.js";
 import { describePostgres, type StoreSettings } from "./settings.js";
 import { sqlitePath } from "./sqlite/database.js";
 import { type Connection, inspectFile } from "./sqlite/file.js";
+import { storeTexts } from "./texts.js";
 
 /** Creates, migrates and writes nothing, so `read` may meet an older format and must keep to the first. */
 export async function readDatabase<T>(
@@ -19,16 +19,16 @@ export async function readDatabase<T>(
   try {
     if (DATABASE_URL)
       return await (await import("./postgres/database.js")).withPostgres(DATABASE_URL, checkThenRead);
-    if (!existsSync(name)) throw new SetupError(`${name} does not exist. Check DATA_DIR.`, 1);
+    if (!existsSync(name)) throw new SetupError(storeTexts().absent(name), 1);
     return await inspectFile(name, checkThenRead);
   } catch (error) {
     if (error instanceof SetupError) throw error;
-    throw new SetupError(`${name} cannot be read: ${messageOf(error)}. Run \`${commandLine("doctor")}\`.`, 1);
+    throw new SetupError(storeTexts().askDoctor(name, messageOf(error)), 1);
   }
 }
 
 function requireKnownFormat(name: string, format: number): void {
-  if (format === 0)
-    throw new SetupError(`${name} holds no liaobot data. Check DATA_DIR and DATABASE_URL.`, 1);
-  if (format > MIGRATIONS.length) throw new SetupError(`${name} ${tooNew(format)}. ${TOO_NEW_FIX}`, 1);
+  if (format === 0) throw new SetupError(storeTexts().noData(name), 1);
+  if (format > MIGRATIONS.length)
+    throw new SetupError(`${storeTexts().newerFormat(name, tooNew(format))} ${storeTexts().upgrade}`, 1);
 }

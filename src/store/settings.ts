@@ -1,3 +1,5 @@
+import { storeTexts } from "./texts.js";
+
 export interface StoreSettings {
   DATA_DIR: string;
   DATABASE_URL?: string | undefined;
@@ -12,5 +14,5 @@ export function isAmbiguous(url: string): boolean {
 export function describePostgres(url: string): string {
   if (isAmbiguous(url)) return "PostgreSQL";
   const { host, pathname } = new URL(url);
-  return `PostgreSQL at ${host}${pathname}`;
+  return storeTexts().postgresAt(host, pathname);
 }

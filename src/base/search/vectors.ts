@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { SetupError } from "../errors.js";
 import { fuseByScore, type Ranked } from "./ranking.js";
+import { searchTexts } from "./texts.js";
 
 /** A byte a dimension, which keeps the direction closely in a quarter of the room. */
 export type Vector = Int8Array;
@@ -23,10 +24,7 @@ export function loadVectorLibrary(): Usearch {
   try {
     return createRequire(import.meta.url)("usearch");
   } catch {
-    throw new SetupError(
-      "EMBEDDING_MODEL needs the package usearch, which is built for Linux and macOS and cannot be loaded here. " +
-        "Install again with optional packages, run the bot in Docker, or unset EMBEDDING_MODEL.",
-    );
+    throw new SetupError(searchTexts().noVectorLibrary);
   }
 }
 

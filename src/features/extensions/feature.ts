@@ -4,6 +4,8 @@ import { createNetwork } from "../../base/net/network.js";
 import type { Variables } from "../../config/environment.js";
 import type { Config } from "../../config/schema.js";
 import type { Feature, Resource } from "../../conversation/feature.js";
+import { mcpTexts } from "./mcp/setup-texts.js";
+import { ownToolTexts } from "./texts.js";
 
 /** The operator's tools: their own modules and MCP servers. Each part is loaded only if it is set up. */
 export const extensions: Feature = {
@@ -25,7 +27,7 @@ export const extensions: Feature = {
 function mcpCheck(config: Config, env: Variables): Check {
   const { MCP_CONFIG: configPath, OPERATOR_IDS: operatorIds } = config;
   return {
-    title: "MCP servers",
+    title: mcpTexts().title,
     dependsOn: ["MCP_CONFIG", "OPERATOR_IDS", "HTTPS_PROXY"],
     async run(): Promise<Finding[]> {
       const { fetch } = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
@@ -35,18 +37,18 @@ function mcpCheck(config: Config, env: Variables): Check {
         fetch,
         env,
       });
-      return findings.length > 0 ? findings : [{ status: "ok", detail: `None is set up in ${configPath}.` }];
+      return findings.length > 0 ? findings : [{ status: "ok", detail: mcpTexts().none(configPath) }];
     },
   };
 }
 
 function ownToolsCheck({ TOOL_MODULES }: Config): Check {
   return {
-    title: "Own tools",
+    title: ownToolTexts().title,
     dependsOn: ["TOOL_MODULES"],
     async run(): Promise<Finding[]> {
       const tools = await (await import("./own-tools.js")).loadOwnTools(TOOL_MODULES);
-      return [{ status: "ok", detail: `Loaded: ${tools.map(({ name }) => name).join(", ")}.` }];
+      return [{ status: "ok", detail: ownToolTexts().loaded(tools.map(({ name }) => name).join(", ")) }];
     },
   };
 }

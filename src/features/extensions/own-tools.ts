@@ -6,17 +6,21 @@ import { TOOL_NAME, type Tool, type ToolContext, type ToolOutput } from "../../a
 import { messageOf, SetupError } from "../../base/errors.js";
 import { abortable, withDeadline } from "../../base/flow/async.js";
 import { HOUR, SECOND } from "../../base/time/clock.js";
+import { inOperatorsLanguage } from "./issues.js";
 import { MCP_PREFIX } from "./mcp/names.js";
 import { resolve } from "./package-alias.js";
+import { ownToolTexts } from "./texts.js";
 
 const LOAD_TIMEOUT_MS = 30 * SECOND;
 
-const callable = z.custom((value) => typeof value === "function", "must be a function");
+const callable = z.custom((value) => typeof value === "function", {
+  error: () => ownToolTexts().notAFunction,
+});
 const toolSchema = z.object({
   name: z
     .string()
-    .regex(TOOL_NAME, 'must be 1 to 64 letters, digits, "_" or "-"')
-    .refine((name) => !name.startsWith(MCP_PREFIX), `must not start with "${MCP_PREFIX}"`),
+    .regex(TOOL_NAME, { error: () => ownToolTexts().badName })
+    .refine((name) => !name.startsWith(MCP_PREFIX), { error: () => ownToolTexts().reservedName(MCP_PREFIX) }),
   description: z.string().trim().min(1),
   inputSchema: z.object({ type: z.literal("object") }),
   recovery: z.enum(["safe", "keyed", "never"]),
@@ -42,7 +46,7 @@ export async function loadOwnTools(paths: readonly string[]): Promise<Tool[]> {
     try {
       for (const tool of toolsIn(await importDefault(path))) {
         const owner = owners.get(tool.name);
-        if (owner) faults.push(`${path}: the name "${tool.name}" is taken by ${owner}. Rename the tool.`);
+        if (owner) faults.push(ownToolTexts().nameTaken(path, tool.name, owner));
         owners.set(tool.name, path);
         tools.push(withCheckedOutput(tool));
       }
@@ -50,7 +54,7 @@ export async function loadOwnTools(paths: readonly string[]): Promise<Tool[]> {
       faults.push(`${path}: ${messageOf(error)}`);
     }
   }
-  if (faults.length > 0) throw new SetupError(["Correct these in TOOL_MODULES:", ...faults].join("\n  "));
+  if (faults.length > 0) throw new SetupError([ownToolTexts().correct, ...faults].join("\n  "));
   return tools;
 }
 
@@ -67,14 +71,13 @@ function aliasPackage(): void {
 
 async function importDefault(path: string): Promise<unknown> {
   const file = await stat(path).catch(() => undefined);
-  if (!file?.isFile()) throw new Error(`there is no such file. Paths are relative to ${process.cwd()}.`);
+  if (!file?.isFile()) throw new Error(ownToolTexts().noFile(process.cwd()));
   try {
     const loading: Promise<{ default?: unknown }> = import(pathToFileURL(path).href);
     return (await withDeadline(LOAD_TIMEOUT_MS, undefined, (signal) => abortable(loading, signal))).default;
   } catch (error) {
-    const hint =
-      error instanceof SyntaxError ? " It must be an ES module; `node --check` shows the line." : "";
-    throw new Error(`it failed to load: ${messageOf(error).replace(/\.$/, "")}.${hint}`);
+    const hint = error instanceof SyntaxError ? ownToolTexts().mustBeModule : "";
+    throw new Error(ownToolTexts().notLoaded(messageOf(error).replace(/\.$/, ""), hint));
   }
 }
 
@@ -83,9 +86,11 @@ function toolsIn(exported: unknown): Tool[] {
   const isDefined = (one: unknown): boolean =>
     typeof one === "object" && one !== null && "inputSchema" in one;
   if (candidates.length === 0 || !candidates.every(isDefined)) {
-    throw new Error("its default export must be defineTool({ ... }), or a list of those.");
+    throw new Error(ownToolTexts().badExport);
   }
-  const issues = candidates.flatMap((candidate) => toolSchema.safeParse(candidate).error?.issues ?? []);
+  const issues = candidates.flatMap(
+    (candidate) => toolSchema.safeParse(candidate, inOperatorsLanguage()).error?.issues ?? [],
+  );
   if (issues.length > 0)
     throw new Error(issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "));
   return candidates as Tool[];

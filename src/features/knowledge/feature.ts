@@ -1,12 +1,13 @@
 import type { Finding } from "../../base/errors.js";
 import type { Feature, Resource } from "../../conversation/feature.js";
 import { openKnowledge } from "./knowledge.js";
+import { knowledgeTexts } from "./texts.js";
 import { steadyTool } from "./tool.js";
 
 export const knowledge: Feature = {
   checks: ({ KNOWLEDGE_DIR: folder, DATA_DIR: dataDir, EMBEDDING_MODEL }) => [
     {
-      title: "Knowledge",
+      title: knowledgeTexts().title,
       dependsOn: ["KNOWLEDGE_DIR", "DATA_DIR"],
       async run(): Promise<Finding[]> {
         const { checkKnowledge, checkVectorLibrary } = await import("./check.js");

@@ -2,13 +2,12 @@ import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { extname, isAbsolute, join, relative, sep } from "node:path";
 import { MINUTE } from "../../base/time/clock.js";
 import { type ExtractionLimits, extractText, type Hints, isWebPage } from "../../files/extract.js";
-import { type FileProblem, listPages, type Reading } from "../../files/problem.js";
+import { listPages, type Reading } from "../../files/problem.js";
 import { addressInHtml, addressInText } from "./address.js";
+import { MAX_DEPTH, MAX_ENTRIES, REASONS } from "./reasons.js";
 
 const HTML_HEAD_BYTES = 100_000;
 const MAX_FILE_BYTES = 50 * 2 ** 20;
-const MAX_DEPTH = 32;
-const MAX_ENTRIES = 200_000;
 const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MINUTE };
 
 const HTML = /^\.(?:html?|xhtml)$/i;
@@ -19,18 +18,6 @@ const READABLE =
 /** Hidden files, editors' leftovers and the assets of pages, which nobody expects to be searched. */
 const IGNORED =
   /^\.|^~\$|~$|^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini)$|\.(?:png|jpe?g|gif|webp|svg|ico|css|woff2?|ttf|tmp|swp)$/i;
-
-const REASONS: Record<FileProblem, string> = {
-  unsupported:
-    "it is not Markdown, text, HTML, PDF, Word, Excel or PowerPoint; convert it or check its extension",
-  old_format: "it is in an old format; save it as .docx, .xlsx, .pptx or PDF",
-  unclosed_quote: "a value starts with a quotation mark that is never closed; close or remove it",
-  garbled: "its text comes out garbled; save it again as UTF-8 or, if it is a PDF, run OCR on it",
-  too_large: "it is over 50 MiB, or takes too much time or memory to unpack and read; split it",
-  unreadable: "it is damaged; save it again",
-  no_text: "it is empty, or a scan that needs OCR first",
-  encrypted: "it has a password; save a copy without one",
-};
 
 export interface Document extends Reading {
   /** The address that it gives as its own. */
@@ -55,14 +42,14 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
   let entriesLeft = MAX_ENTRIES;
 
   function visitFolder(name: string, path: string, depth: number): void {
-    if (depth > MAX_DEPTH) throw new Error(`it is more than ${MAX_DEPTH} folders deep`);
+    if (depth > MAX_DEPTH) throw new Error(REASONS.too_deep);
     visited.add(path);
     // Links go last, so that a folder is known by its own name.
     const entries = readdirSync(path, { withFileTypes: true }).sort(
       (a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || (a.name < b.name ? -1 : 1),
     );
     for (const entry of entries) {
-      if (entriesLeft-- <= 0) throw new Error(`only the first ${MAX_ENTRIES} files are looked at`);
+      if (entriesLeft-- <= 0) throw new Error(REASONS.too_many);
       if (IGNORED.test(entry.name)) continue;
       const file = name === "" ? entry.name : `${name}/${entry.name}`;
       const direct = join(path, entry.name);
@@ -86,7 +73,7 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
     const target = realpathSync(link);
     const route = relative(folder, target);
     if (route.split(sep)[0] === ".." || isAbsolute(route)) {
-      throw new Error("it links to a place outside the folder; copy it in");
+      throw new Error(REASONS.outside);
     }
     return target;
   }
@@ -121,7 +108,7 @@ export async function readDocument(folder: string, file: string): Promise<Docume
 /** The pages of an indexed file that are missing from the index. */
 export function skippedPages(file: string, pages: readonly number[]): SkippedFile {
   const label = `${file} (${pages.length === 1 ? "page" : "pages"} ${listPages(pages)})`;
-  return { file: label, reason: "that part is a picture or garbled, and needs OCR; the rest is indexed" };
+  return { file: label, reason: REASONS.needs_ocr };
 }
 
 /** Web sites export HTML, XML or tab-separated text under the names of Office files. */

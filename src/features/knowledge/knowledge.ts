@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import type { Logger } from "../../base/log.js";
 import type { KnowledgePlace, LiveIndex } from "./live-index.js";
+import { knowledgeTexts } from "./texts.js";
 
 /** Starts indexing in the background and keeps following the folder. Undefined if there is no folder. */
 export async function openKnowledge(
@@ -11,13 +12,11 @@ export async function openKnowledge(
   const { folder, dataDir, log } = options;
   const stats = await stat(folder).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT") return undefined;
-    throw new SetupError(
-      `KNOWLEDGE_DIR (${folder}) cannot be opened (${error.code}). Check the path and its permissions.`,
-    );
+    throw new SetupError(knowledgeTexts().notOpened(folder, String(error.code)));
   });
   if (stats === undefined) return undefined;
   if (!stats.isDirectory()) {
-    throw new SetupError(`KNOWLEDGE_DIR (${folder}) is a file. Name the folder that holds your documents.`);
+    throw new SetupError(knowledgeTexts().isAFile(folder));
   }
   const { LiveIndex } = await import("./live-index.js");
   return new LiveIndex({ folder: await realpath(folder), dataDir: resolve(dataDir) }, log);

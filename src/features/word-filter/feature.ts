@@ -1,7 +1,9 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { type Finding, messageOf } from "../../base/errors.js";
+import { inEnglish } from "../../base/locale/operator.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { Feature, Resource } from "../../conversation/feature.js";
+import { filterTexts } from "./texts.js";
 import { readWords } from "./word-list.js";
 
 export const wordFilter: Feature = {
@@ -11,7 +13,7 @@ export const wordFilter: Feature = {
     let matcher = new WordMatcher(readWords(path));
     const reload = (): void => {
       try {
-        const words = readWords(path);
+        const words = inEnglish(() => readWords(path));
         matcher = new WordMatcher(words);
         log.info({ words: words.length }, "read the blocked words again");
       } catch (error) {
@@ -28,10 +30,10 @@ export const wordFilter: Feature = {
       ? []
       : [
           {
-            title: "Blocked words",
+            title: filterTexts().title,
             dependsOn: ["BLOCKED_WORDS_FILE"],
             run: async (): Promise<Finding[]> => [
-              { status: "ok", detail: `${path} has ${readWords(path).length} word(s).` },
+              { status: "ok", detail: filterTexts().count(path, readWords(path).length) },
             ],
           },
         ],

@@ -1,9 +1,9 @@
 import Anthropic from "@anthropic-ai/sdk";
-import { commandLine } from "../../base/command-line.js";
 import type { Finding } from "../../base/errors.js";
 import { SECOND } from "../../base/time/clock.js";
 import { createClient } from "../anthropic.js";
 import { type ModelSettings, settingName } from "../settings.js";
+import { checkTexts } from "./texts.js";
 
 const CHECK_TIMEOUT_MS = 10 * SECOND;
 const MAX_LISTED = 1000;
@@ -15,19 +15,23 @@ export async function check(settings: ModelSettings): Promise<Finding> {
   const model = await client.models.retrieve(name).catch(unlessNotFound);
   if (!model || model.lifecycle === "retired") return lookUp(settings, model !== undefined);
   if (model.lifecycle === "deprecated") {
-    const end = model.retires_at ? ` and stops working on ${model.retires_at.slice(0, 10)}` : "";
-    return { status: "warning", detail: `${name} is deprecated${end}.`, fix: "Move to a current model." };
+    const end = model.retires_at?.slice(0, 10);
+    return {
+      status: "warning",
+      detail: end ? checkTexts().deprecatedUntil(name, end) : checkTexts().deprecated(name),
+      fix: checkTexts().moveOn,
+    };
   }
   if (effort && model.capabilities?.effort && !model.capabilities.effort[effort]?.supported) {
     return {
       status: "warning",
-      detail: `${name} does not take the effort "${effort}".`,
-      fix: "Lower MODEL_EFFORT, or remove it.",
+      detail: checkTexts().noSuchEffort(name, effort),
+      fix: checkTexts().lowerEffort,
     };
   }
   return {
     status: "ok",
-    detail: `The ${settings.apiKey ? "key works" : "server answers"} and ${name} is available.`,
+    detail: settings.apiKey ? checkTexts().keyWorks(name) : checkTexts().serverWorks(name),
   };
 }
 
@@ -42,22 +46,20 @@ async function lookUp(settings: ModelSettings, isRetired: boolean): Promise<Find
   if (!offered) {
     return {
       status: "warning",
-      detail: `The server has no Models API, so ${name} and the key are unchecked.`,
-      fix: `Make sure of ${settingName(settings, "BASE_URL")}, then run \`${commandLine("doctor --live")}\`.`,
+      detail: checkTexts().noModelsApi(name),
+      fix: checkTexts().tryLive(settingName(settings, "BASE_URL")),
     };
   }
   const names = activeNames(offered);
-  if (names.includes(name)) return { status: "ok", detail: `The server answers and has ${name}.` };
+  if (names.includes(name)) return { status: "ok", detail: checkTexts().listed(name) };
   // Only Anthropic's own list tells lifecycles, and is known to be complete. llama.cpp takes any name.
   const isComplete = offered.some(({ lifecycle }) => lifecycle);
-  const unlisted = isComplete
-    ? `The provider has no model named ${name}.`
-    : `The server does not list ${name}.`;
+  const unlisted = isComplete ? checkTexts().noSuchModel(name) : checkTexts().unlisted(name);
   return {
     status: isComplete ? "failure" : "warning",
-    detail: isRetired ? `${name} is retired.` : unlisted,
+    detail: isRetired ? checkTexts().retired(name) : unlisted,
     fix:
-      names.length > 0 ? `Use one of: ${names.slice(0, MAX_NAMED).join(", ")}.` : "Check the model's name.",
+      names.length > 0 ? checkTexts().useOneOf(names.slice(0, MAX_NAMED).join(", ")) : checkTexts().checkName,
   };
 }
 

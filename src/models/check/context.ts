@@ -4,6 +4,7 @@ import { formatCount } from "../../base/text/figures.js";
 import { askServer, isOllama, ollamaContext } from "../ollama.js";
 import { presetAt } from "../providers.js";
 import type { ModelSettings } from "../settings.js";
+import { checkTexts } from "./texts.js";
 
 const listSchema = z.object({
   data: z.array(
@@ -11,31 +12,25 @@ const listSchema = z.object({
   ),
 });
 
-const OLLAMA = {
-  onOverflow: "Ollama cuts a longer prompt without a word, so the bot will seem to forget.",
-  setting: "OLLAMA_CONTEXT_LENGTH",
-};
-const LLAMA_CPP = { onOverflow: "llama.cpp refuses a longer prompt.", setting: "--ctx-size" };
-
 /** Compares a local server's context with what the bot may put in it. Call it once the model is loaded. */
 export async function checkContext(settings: ModelSettings, neededTokens: number): Promise<Finding[]> {
   if (presetAt(settings.baseUrl)) return [];
   const models = (await askServer(settings, "/v1/models", listSchema))?.data ?? [];
   // llama.cpp serves its one model under any name.
   const listed = models.length === 1 ? models[0] : models.find(({ id }) => id === settings.name);
-  const [tokens, { onOverflow, setting }] =
+  const [tokens, onOverflow, setting] =
     isOllama(settings) || models.some(({ owned_by: owner }) => owner === "library")
-      ? [await ollamaContext(settings), OLLAMA]
-      : [listed?.meta?.n_ctx, LLAMA_CPP];
+      ? [await ollamaContext(settings), checkTexts().ollamaCuts, "OLLAMA_CONTEXT_LENGTH"]
+      : [listed?.meta?.n_ctx, checkTexts().llamaCppRefuses, "--ctx-size"];
   if (tokens === undefined) return [];
 
-  const size = `Context: ${formatCount(tokens)} tokens`;
-  if (tokens >= neededTokens) return [{ status: "ok", detail: `${size}.` }];
+  const size = formatCount(tokens);
+  if (tokens >= neededTokens) return [{ status: "ok", detail: checkTexts().context(size) }];
   return [
     {
       status: "warning",
-      detail: `${size}, fewer than CONTEXT_TOKENS and MAX_OUTPUT_TOKENS together. ${onOverflow}`,
-      fix: `Start the server with a larger ${setting}, or lower those two.`,
+      detail: checkTexts().smallContext(size, onOverflow),
+      fix: checkTexts().enlargeContext(setting),
     },
   ];
 }

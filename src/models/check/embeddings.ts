@@ -7,10 +7,10 @@ import { costOf, type Price } from "../prices.js";
 import type { ModelSettings } from "../settings.js";
 import { estimateTokens } from "../tokens.js";
 import { explainFailedCall } from "./explain.js";
+import { liveTexts } from "./live-texts.js";
 
 const TEXTS = ["Where can I park?", "停车场在哪里？"];
 const TIMEOUT_MS = 30 * SECOND;
-const FIX = "Check that EMBEDDING_MODEL names an embedding model. llama.cpp needs --embeddings.";
 
 /** Embeds two short texts. */
 export async function checkEmbeddings(
@@ -22,14 +22,17 @@ export async function checkEmbeddings(
       TEXTS,
       AbortSignal.timeout(TIMEOUT_MS),
     );
-    const usage = tokens ? "reported" : "not reported, so it is estimated";
+    const usage = tokens ? liveTexts().reported : liveTexts().estimated;
     return {
-      finding: { status: "ok", detail: `Embeddings: ${vectors[0]?.length} dimensions. Usage: ${usage}.` },
+      finding: { status: "ok", detail: liveTexts().embeddings(vectors[0]?.length ?? 0, usage) },
       dollars: costOf({ ...NO_USAGE, input: tokens ?? estimateTokens(TEXTS.join()) }, price),
     };
   } catch (error) {
     const finding = explainFailedCall(error, settings);
     const isUnsupported = error instanceof ModelError && (error.kind === "rejected" || error.status === 501);
-    return { finding: isUnsupported ? { ...finding, status: "failure", fix: FIX } : finding, dollars: 0 };
+    return {
+      finding: isUnsupported ? { ...finding, status: "failure", fix: liveTexts().chooseEmbedder } : finding,
+      dollars: 0,
+    };
   }
 }

@@ -3,11 +3,14 @@ import { toModelError } from "../faults.js";
 import type { ModelError } from "../model.js";
 import { PRESETS } from "../providers.js";
 import { idOf, type ModelSettings, settingName } from "../settings.js";
+import { checkTexts } from "./texts.js";
 
 export function explainFailedCall(cause: unknown, settings: ModelSettings): Finding {
   const error = toModelError(cause, { settings });
   const finding = explain(error, settings);
-  return error.reason ? { ...finding, detail: `${finding.detail} Reason: ${error.reason}` } : finding;
+  return error.reason
+    ? { ...finding, detail: checkTexts().withReason(finding.detail, error.reason) }
+    : finding;
 }
 
 function explain({ kind, status }: ModelError, settings: ModelSettings): Finding {
@@ -17,51 +20,36 @@ function explain({ kind, status }: ModelError, settings: ModelSettings): Finding
   const http = status ? ` (HTTP ${status})` : "";
   switch (kind) {
     case "bad_key":
-      return failure(
-        `The provider of ${id} refused the key${http}.`,
-        `Make a key in the provider's console and set ${keyName}. ${regionAdvice(settings)}`,
-      );
+      return failure(checkTexts().badKey(id, http), checkTexts().makeKey(keyName, regionAdvice(settings)));
     case "no_workspace":
-      return failure(
-        `${keyName} works only with the id of a workspace.`,
-        "Copy the id from Anthropic's console and set ANTHROPIC_WORKSPACE_ID.",
-      );
+      return failure(checkTexts().noWorkspace(keyName), checkTexts().setWorkspace);
     case "no_credit":
-      return failure(
-        `The account behind ${keyName} has no credit left, or is at its spending limit.`,
-        "Add credit or raise the limit in the provider's console.",
-      );
+      return failure(checkTexts().noCredit(keyName), checkTexts().addCredit);
     case "unknown_model":
-      return failure(
-        `The server does not know ${settings.name}${http}.`,
-        `Check the model's name, that your account may use it, and ${urlName}.`,
-      );
+      return failure(checkTexts().unknownModel(settings.name, http), checkTexts().checkAccess(urlName));
     case "too_long":
-      return failure(
-        `The context of ${id} is too small for a short prompt.`,
-        "Start the server with a larger one.",
-      );
+      return failure(checkTexts().tinyContext(id), checkTexts().largerContext);
     case "filtered":
     case "refusal":
     case "rejected":
       return failure(
-        `The server of ${id} refused the request${http}.`,
-        `Check ${urlName}, ${settingName(settings, "PROTOCOL")} and MODEL_EFFORT against the reason.`,
+        checkTexts().refused(id, http),
+        checkTexts().checkAgainstReason(urlName, settingName(settings, "PROTOCOL")),
       );
     case "unavailable":
       return {
         status: status === 429 || (status ?? 0) >= 500 ? "warning" : "failure",
-        detail: `The server of ${id} ${status ? `answered HTTP ${status}` : "gave no usable answer"}.`,
-        fix: `Check ${urlName}, HTTPS_PROXY and that the server is up, then try again.`,
+        detail: status ? checkTexts().answeredStatus(id, status) : checkTexts().noAnswer(id),
+        fix: checkTexts().checkConnection(urlName),
       };
   }
 }
 
 function regionAdvice(settings: ModelSettings): string {
   const { address, international } = PRESETS.get(settings.provider) ?? {};
-  if (!international) return "Some providers also refuse whole regions.";
+  if (!address || !international) return checkTexts().regionsRefused;
   const name = settingName(settings, "BASE_URL");
-  return `A key works only where it was made: ${name} is ${address} in China, and ${international} elsewhere.`;
+  return checkTexts().twoSites(name, address, international);
 }
 
 function failure(detail: string, fix: string): Finding {

@@ -1,5 +1,4 @@
 import { randomInt } from "node:crypto";
-import { commandLine } from "../../base/command-line.js";
 import type { Finding } from "../../base/errors.js";
 import { formatCount, formatDollars } from "../../base/text/figures.js";
 import { connectModel } from "../connect.js";
@@ -8,6 +7,7 @@ import type { ModelResponse, ToolSpec } from "../model.js";
 import type { Price } from "../prices.js";
 import { type ModelSettings, settingName } from "../settings.js";
 import { explainFailedCall } from "./explain.js";
+import { liveTexts } from "./live-texts.js";
 import { OverAllowance, Trial, type TrialLimits } from "./trial.js";
 
 /** Claude and OpenAI cache no prompt of fewer than 1,024 tokens. */
@@ -37,7 +37,7 @@ export async function checkLive(
   const findings: Finding[] = [];
   for (const [title, step] of stepsOf(trial, settings)) {
     const finding = await step().catch((error: unknown) => explain(error, settings, limits));
-    findings.push({ ...finding, detail: `${title}: ${finding.detail}` });
+    findings.push({ ...finding, detail: liveTexts().step(title, finding.detail) });
     if (finding.status === "failure") break;
   }
   return { findings: [...findings, ...observations(trial), costFinding(trial)], dollars: trial.dollars };
@@ -58,13 +58,11 @@ function stepsOf(trial: Trial, settings: ModelSettings): [title: string, () => P
     keep(first);
     const calls = callsOf(first.content);
     if (calls.length === 0) {
-      const detail = model.can.useTools
-        ? "the model did not call the tool."
-        : "the server takes no tools for this model.";
+      const detail = model.can.useTools ? liveTexts().toolIgnored : liveTexts().noTools;
       const fix =
         settings.protocol === "openai" && /^gpt-\d/.test(settings.name)
-          ? `Set ${settingName(settings, "PROTOCOL")}=responses, if the server has that API.`
-          : "For reminders, search and the other tools, choose a model that calls them.";
+          ? liveTexts().useResponses(settingName(settings, "PROTOCOL"))
+          : liveTexts().chooseToolModel;
       return (model.can.useTools && abnormalEnding(first)) || { status: "warning", detail, fix };
     }
     firstTurn.push({
@@ -73,12 +71,7 @@ function stepsOf(trial: Trial, settings: ModelSettings): [title: string, () => P
     });
     const second = await ask(firstTurn);
     keep(second);
-    return judge(
-      second,
-      new RegExp(number),
-      "the model called the tool and used its result.",
-      "the model called the tool, but its answer leaves out the result.",
-    );
+    return judge(second, new RegExp(number), liveTexts().toolUsed, liveTexts().resultIgnored);
   }
 
   async function followUp(): Promise<Finding> {
@@ -86,19 +79,14 @@ function stepsOf(trial: Trial, settings: ModelSettings): [title: string, () => P
       [user("Whose locker did I ask about? Give just the name, with no tool.")],
       [firstTurn],
     );
-    return judge(
-      response,
-      /小[岚嵐]|xiao ?lan/i,
-      "the model remembers the earlier turn.",
-      "the server took the earlier turn, but the answer does not show it.",
-    );
+    return judge(response, /小[岚嵐]|xiao ?lan/i, liveTexts().remembers, liveTexts().forgets);
   }
 
   async function image(): Promise<Finding> {
     if (!model.can.seeImages)
       return {
         status: "ok",
-        detail: "none are sent to this model. If it can see them, set MODEL_IMAGES=on.",
+        detail: liveTexts().imagesOff,
       };
     const question = {
       type: "text",
@@ -108,21 +96,16 @@ function stepsOf(trial: Trial, settings: ModelSettings): [title: string, () => P
     if (!model.can.seeImages)
       return {
         status: "warning",
-        detail: "the server takes none for this model.",
-        fix: "The bot leaves them out. To have them read, choose another model.",
+        detail: liveTexts().noImages,
+        fix: liveTexts().chooseImageModel,
       };
-    return judge(
-      response,
-      /green|绿|綠/i,
-      "the model saw the picture.",
-      "the server took the picture, but the model did not name its colour.",
-    );
+    return judge(response, /green|绿|綠/i, liveTexts().sawImage, liveTexts().missedImage);
   }
 
   return [
-    ["Tools", toolRound],
-    ["Follow-up", followUp],
-    ["Images", image],
+    [liveTexts().tools, toolRound],
+    [liveTexts().followUp, followUp],
+    [liveTexts().images, image],
   ];
 }
 
@@ -132,33 +115,33 @@ function user(text: string): Message {
 
 function judge(response: ModelResponse, expected: RegExp, right: string, wrong: string): Finding {
   if (expected.test(textOf(response.content))) return { status: "ok", detail: right };
-  const fix = `Try it in \`${commandLine("chat")}\`. If it errs there too, choose a stronger model.`;
+  const fix = liveTexts().tryInChat;
   return abnormalEnding(response) ?? { status: "warning", detail: wrong, fix };
 }
 
 function abnormalEnding({ stop, content }: ModelResponse): Finding | undefined {
   if (stop === "max_tokens") {
-    const fix = "If the model thinks at length, lower MODEL_EFFORT.";
-    return { status: "warning", detail: "the answer ran into the limit on output.", fix };
+    const fix = liveTexts().lowerEffort;
+    return { status: "warning", detail: liveTexts().outputLimit, fix };
   }
   const isWhole = stop === "tool_calls" || (stop === "end" && textOf(content).trim() !== "");
   if (isWhole) return undefined;
-  const fix = "Run this again. If it recurs, the server does not suit this model: try another of either.";
+  const fix = liveTexts().runAgain;
   return {
     status: "failure",
-    detail: `there was no usable answer (${stop === "end" ? "empty" : stop}).`,
+    detail: liveTexts().unusable(stop === "end" ? liveTexts().empty : stop),
     fix,
   };
 }
 
 function explain(error: unknown, settings: ModelSettings, { signal }: TrialLimits): Finding {
   if (error instanceof OverAllowance) {
-    const fix = `Lower MAX_OUTPUT_TOKENS or raise TOTAL_DAILY_USD for this run, or try the model in \`${commandLine("chat")}\`.`;
-    return { status: "failure", detail: `not tried, as ${error.message}.`, fix };
+    const fix = liveTexts().allowMore;
+    return { status: "failure", detail: liveTexts().notTried(error.message), fix };
   }
   if (signal.aborted) {
-    const fix = "A local server may still be loading the model. Run this again, or lower MODEL_EFFORT.";
-    return { status: "failure", detail: "the time for this check ran out.", fix };
+    const fix = liveTexts().stillLoading;
+    return { status: "failure", detail: liveTexts().outOfTime, fix };
   }
   return { ...explainFailedCall(error, settings), status: "failure" };
 }
@@ -168,30 +151,35 @@ function observations({ responses }: Trial): Finding[] {
   const reasons = responses.some(({ content }) => content.some(({ type }) => type === "opaque"));
   const reasoning: Finding = {
     status: "ok",
-    detail: `Reasoning: ${reasons ? "the model reasons" : "none came back"}.`,
+    detail: reasons ? liveTexts().reasons : liveTexts().noReasoning,
   };
   if (responses.some(({ usage }) => usage.isEstimated)) {
-    const fix = "Hidden reasoning is then not counted, so compare the bot's costs with your bill.";
-    return [
-      reasoning,
-      { status: "warning", detail: "Usage: not reported, so tokens and costs are estimated.", fix },
-    ];
+    const fix = liveTexts().compareBill;
+    return [reasoning, { status: "warning", detail: liveTexts().noUsage, fix }];
   }
   const sum = (count: (response: ModelResponse) => number): string =>
     formatCount(responses.reduce((total, response) => total + count(response), 0));
   const cached = responses.some(({ usage }) => usage.cacheRead > 0)
-    ? `${sum(({ usage }) => usage.cacheRead)} tokens were read from it`
-    : "no reads were reported. Some providers cache only longer prompts";
+    ? liveTexts().cacheReads(sum(({ usage }) => usage.cacheRead))
+    : liveTexts().noCacheReads;
   return [
     reasoning,
     {
       status: "ok",
-      detail: `Usage: reported, ${sum(({ usage }) => promptTokens(usage))} tokens in and ${sum(({ usage }) => usage.output)} out.`,
+      detail: liveTexts().usage(
+        sum(({ usage }) => promptTokens(usage)),
+        sum(({ usage }) => usage.output),
+      ),
     },
-    { status: "ok", detail: `Cache: ${cached}.` },
+    { status: "ok", detail: liveTexts().cache(cached) },
   ];
 }
 
 function costFinding({ dollars, isUpperBound }: Trial): Finding {
-  return { status: "ok", detail: `Cost: ${isUpperBound ? "at most " : ""}${formatDollars(dollars)}.` };
+  return {
+    status: "ok",
+    detail: isUpperBound
+      ? liveTexts().costAtMost(formatDollars(dollars))
+      : liveTexts().cost(formatDollars(dollars)),
+  };
 }

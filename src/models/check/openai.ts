@@ -1,10 +1,10 @@
 import { closest } from "fastest-levenshtein";
 import OpenAI from "openai";
-import { commandLine } from "../../base/command-line.js";
 import type { Finding } from "../../base/errors.js";
 import { SECOND } from "../../base/time/clock.js";
 import { createClient } from "../openai.js";
 import { type ModelSettings, settingName } from "../settings.js";
+import { checkTexts } from "./texts.js";
 
 const CHECK_TIMEOUT_MS = 10 * SECOND;
 
@@ -21,21 +21,21 @@ export async function check(settings: ModelSettings): Promise<Finding> {
   if (!page) {
     return {
       status: "warning",
-      detail: `The server lists no models, so ${name} and the key are unchecked.`,
-      fix: `Make sure of ${settingName(settings, "BASE_URL")}, which usually ends in /v1, then run \`${commandLine("doctor --live")}\`.`,
+      detail: checkTexts().noList(name),
+      fix: checkTexts().tryLiveWithV1(settingName(settings, "BASE_URL")),
     };
   }
   const names = page.data.map(nameOf);
   if (names.includes(name) || names.includes(`${name}:latest`)) {
-    return { status: "ok", detail: `The server answers and has ${name}.` };
+    return { status: "ok", detail: checkTexts().listed(name) };
   }
   // Hosted servers leave aliases out of the list. Ollama's list is complete.
   const isOllama = settings.provider === "ollama" || page.data.every((model) => model.owned_by === "library");
-  const nearest = names.length > 0 ? `The nearest name it lists is ${closest(name, names)}.` : "";
+  const nearest = names.length > 0 ? checkTexts().nearest(closest(name, names)) : "";
   return {
     status: isOllama ? "failure" : "warning",
-    detail: `The server does not list ${name}.`,
-    fix: `${isOllama ? `Run \`ollama pull ${name}\`, or correct` : "Check"} the model's name. ${nearest}`.trim(),
+    detail: checkTexts().unlisted(name),
+    fix: `${isOllama ? checkTexts().pullModel(name) : checkTexts().checkName} ${nearest}`.trim(),
   };
 }
 

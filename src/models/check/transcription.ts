@@ -6,6 +6,7 @@ import type { ModelSettings } from "../settings.js";
 import { postForm } from "../transcription.js";
 import { checkModel } from "./check.js";
 import { explainFailedCall } from "./explain.js";
+import { checkTexts } from "./texts.js";
 
 const TIMEOUT_MS = 10 * SECOND;
 
@@ -22,8 +23,8 @@ export async function checkSpeechModel(settings: ModelSettings): Promise<Finding
   if (refusal?.status === 404 || refusal?.status === 405) {
     return {
       status: "failure",
-      detail: `The server does not offer ${settings.name} at /audio/transcriptions (HTTP ${refusal.status}).`,
-      fix: "Set TRANSCRIBE_MODEL to a model that it offers there, or to another provider's: see docs/voice.md.",
+      detail: checkTexts().noTranscription(settings.name, refusal.status),
+      fix: checkTexts().chooseTranscriber,
     };
   }
   return !refusal || refusal.kind === "rejected" ? listed : explainFailedCall(refusal, settings);

@@ -3,6 +3,7 @@ import type { Usage } from "../messages.js";
 import type { Model, ModelRequest, ModelResponse } from "../model.js";
 import { costOf, type Price, worstCaseCost } from "../prices.js";
 import { CEILING, sizeOfMessages, sizeOfPreamble } from "../tokens.js";
+import { liveTexts } from "./live-texts.js";
 
 export interface TrialLimits {
   dollars: number;
@@ -34,9 +35,7 @@ export class Trial {
       sizeOfPreamble(prompt.system, prompt.tools, CEILING) + sizeOfMessages(messages, CEILING);
     const worstCase = worstCaseCost({ inputTokens, outputTokens, searches: 0 }, this.price);
     if (this.dollars + worstCase > allowance) {
-      throw new OverAllowance(
-        `the call could cost ${formatDollars(worstCase)}, and this check may spend ${formatDollars(allowance)} on a model`,
-      );
+      throw new OverAllowance(liveTexts().overAllowance(formatDollars(worstCase), formatDollars(allowance)));
     }
 
     let isAccepted = false;

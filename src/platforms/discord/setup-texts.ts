@@ -89,7 +89,7 @@ export const discordTexts = operatorCatalogue({
   "zh-TW": {
     badToken: "Discord 不接受 DISCORD_TOKEN。",
     resetToken: (portal: string): string =>
-      `請到 ${portal} 開啟你的應用，依次點選 Bot、Reset Token，再把新權杖填入 DISCORD_TOKEN。`,
+      `請到 ${portal} 開啟你的應用程式，依次點選 Bot、Reset Token，再把新權杖填入 DISCORD_TOKEN。`,
     intentRefused: "Discord 拒絕了 Message Content Intent。",
     turnIntentOn: (portal: string): string =>
       `請到 ${portal} 的 Bot 頁面開啟；或者直接重新啟動機器人，不使用這項權限。`,
@@ -99,12 +99,12 @@ export const discordTexts = operatorCatalogue({
     addShards: "請調高 SHARD_COUNT，或刪掉這一項後重新啟動機器人。",
     closed: (code: number): string => `Discord 關閉了連線（${code}）。`,
     update: "請升級 liaobot。",
-    unreachable: (reason: string): string => `無法連線 Discord（${reason}）。`,
+    unreachable: (reason: string): string => `無法連線到 Discord（${reason}）。`,
     checkNetwork:
       "請檢查網路和 DISCORD_API_URL。在無法直連 Discord 的地區，請把 HTTPS_PROXY 設為可用的 HTTP 代理伺服器。",
     rateLimited: "Discord 正在限制這個 IP 的請求頻率。",
     wait: "請過幾分鐘再試。",
-    gatewayCloses: "閘道器反覆斷開",
+    gatewayCloses: "閘道器反覆斷線",
     gatewayFault: (fault: string): string => `閘道器：${fault}`,
     noSuchShard: (last: number): string => `SHARD_IDS 必須在 0 到 ${last} 之間。請修正，或調高 SHARD_COUNT。`,
     noLoginsLeft: (minutes: number): string =>
@@ -114,16 +114,16 @@ export const discordTexts = operatorCatalogue({
     intentOn: "Message Content Intent 已開啟。",
     intentOff: (portal: string): string =>
       `Message Content Intent 未開啟，機器人只能看到 @ 它的訊息（包括帶 @ 的回覆）和私訊。可以到 ${portal} 的 Bot 頁面開啟。`,
-    hasEndpoint: "Discord 會把這個應用的命令發到一個網址，而不是發給機器人。",
+    hasEndpoint: "Discord 會把這個應用程式的指令送到一個網址，而不是送給機器人。",
     clearEndpoint: (portal: string): string =>
       `請到 ${portal} 的 General Information 頁面清空 Interactions Endpoint URL。`,
-    needsGrant: "這個應用要求授權碼（code grant），邀請連結無法使用。",
+    needsGrant: "這個應用程式要求授權碼（code grant），邀請連結無法使用。",
     turnGrantOff: (portal: string): string => `請到 ${portal} 的 Bot 頁面關閉 Requires OAuth2 Code Grant。`,
     noServer: "機器人還沒有加入任何伺服器。",
     inviteIt: (url: string): string => `用這個連結邀請它：${url}`,
     lacks: (server: string, permissions: string): string =>
       `機器人在「${server}」缺少這些權限：${permissions}。`,
-    allow: (url: string): string => `請在「伺服器設定 → 身份組」裡為機器人開啟，或重新邀請它：${url}`,
+    allow: (url: string): string => `請在「伺服器設定 → 身分組」裡為機器人開啟，或重新邀請它：${url}`,
     theFirst: (count: number): string => `前 ${count}`,
     permitted: (fine: number, scope: string): string =>
       `已檢查的伺服器：${scope} 個，其中 ${fine} 個權限齊全。`,

@@ -42,17 +42,17 @@ export const telegramTexts = operatorCatalogue({
     privacyOff: "隐私模式已关闭，机器人收得到群组里 @ 它的消息。",
   },
   "zh-TW": {
-    webhook: "Telegram 正把這個機器人的訊息發往 webhook，因此無法輪詢。",
+    webhook: "Telegram 正把這個機器人的訊息送往 webhook，因此無法輪詢。",
     deleteWebhook:
       "如果沒有別的程式在用它，請開啟 https://api.telegram.org/bot<token>/deleteWebhook （把 <token> 換成你的權杖）；否則請找 @BotFather 另建一個機器人。",
-    privacyOn: "隱私模式已開啟：在機器人不是管理員的群組裡，它只收得到命令和對它的回覆，收不到 @ 它的訊息。",
+    privacyOn: "隱私模式已開啟：在機器人不是管理員的群組裡，它只收得到指令和對它的回覆，收不到 @ 它的訊息。",
     turnPrivacyOff:
       "請把機器人設為管理員；或者向 @BotFather 傳送 /setprivacy，選擇 Disable，再把機器人重新加入群組。",
     badToken: "Telegram 不接受 TELEGRAM_TOKEN。",
     copyToken: "請找 @BotFather 重新複製（/mybots → API Token），格式類似 123456:ABC-DEF。",
     conflict: "另一個程式正在用同一個 TELEGRAM_TOKEN 輪詢 Telegram（409 Conflict）。",
     stopOther: "請停掉它，或讓兩者各用一個機器人。多個 liaobot 只有共用 PostgreSQL 資料庫時才會輪流工作。",
-    unreachable: (reason: string): string => `無法連線 Telegram（${reason}）。`,
+    unreachable: (reason: string): string => `無法連線到 Telegram（${reason}）。`,
     checkNetwork: "請檢查網路和 TELEGRAM_API_URL。在無法直連 Telegram 的地區，請設定 HTTPS_PROXY。",
     invite: (url: string): string => `在 Telegram 上開啟機器人：${url}`,
     belongsTo: (name: string): string => `權杖屬於 @${name}。`,

@@ -1,7 +1,6 @@
 import { constants, existsSync } from "node:fs";
 import { copyFile, link } from "node:fs/promises";
 import { join } from "node:path";
-import { commandLine } from "../../base/command-line.js";
 import { messageOf, SetupError } from "../../base/errors.js";
 import { MIGRATIONS } from "../migrations.js";
 import type { StoreSettings } from "../settings.js";
@@ -9,6 +8,7 @@ import { sqlitePath } from "../sqlite/database.js";
 import { type Connection, checkIntegrity, copyInto, withFile } from "../sqlite/file.js";
 import { copyDatabase, type Migrations } from "./copy.js";
 import { flush, flushName, withDraftOf } from "./draft-file.js";
+import { backupTexts } from "./texts.js";
 
 /** A name in DATA_DIR/backups that says why and when, in UTC. */
 export function backupPath(dataDir: string, occasion: string): string {
@@ -22,10 +22,8 @@ export async function backUp(
   migrations: Migrations = MIGRATIONS,
 ): Promise<void> {
   const source = sqlitePath(DATA_DIR);
-  if (!DATABASE_URL && !existsSync(source))
-    throw new SetupError(`There is nothing to back up: ${source} does not exist. Check DATA_DIR.`, 1);
-  if (existsSync(path))
-    throw new SetupError(`${path} already exists, and a backup never overwrites. Name a new file.`, 1);
+  if (!DATABASE_URL && !existsSync(source)) throw new SetupError(backupTexts().nothingToBackUp(source), 1);
+  if (existsSync(path)) throw new SetupError(backupTexts().exists(path), 1);
   try {
     await withDraftOf(path, async (draft) => {
       if (DATABASE_URL) await snapshotPostgres(DATABASE_URL, draft, migrations);
@@ -40,11 +38,7 @@ export async function backUp(
     });
   } catch (error) {
     if (error instanceof SetupError) throw error;
-    throw new SetupError(
-      `The backup ${path} could not be made: ${messageOf(error)}. Check that its folder is writable and ` +
-        `has space, and run \`${commandLine("doctor")}\`.`,
-      1,
-    );
+    throw new SetupError(backupTexts().failed(path, messageOf(error)), 1);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Database } from "../database.js";
 import { type MIGRATIONS, migrate, schemaVersion, tooNew } from "../migrations.js";
 import type { Db } from "../schema.js";
 import { type Connection, tableNames, withFile } from "../sqlite/file.js";
+import { backupTexts } from "./texts.js";
 
 export type Migrations = typeof MIGRATIONS;
 /** The number of rows in each table. */
@@ -52,8 +53,8 @@ export function tablesAfter(migrations: Migrations): Promise<Table[]> {
 /** The migrations that a database has had. Throws if it is not ours, or newer than this program. */
 export async function appliedMigrations(source: Connection, known: Migrations): Promise<Migrations> {
   const version = await schemaVersion(source.db, source);
-  if (!(version >= 1)) throw new Error("it holds no liaobot data");
-  if (version > known.length) throw new Error(`it ${tooNew(version, known)}`);
+  if (!(version >= 1)) throw new Error(backupTexts().noData);
+  if (version > known.length) throw new Error(backupTexts().sourceTooNew(tooNew(version, known)));
   return known.slice(0, version);
 }
 
@@ -105,7 +106,7 @@ export async function copyDatabase(source: Connection, target: Connection, known
       difference += fingerprint(rows, table);
     }
     for await (const rows of pagesOf(target.db, table)) difference -= fingerprint(rows, table);
-    if (difference !== 0n) throw new Error(`the copy of the table ${table.name} differs from the original`);
+    if (difference !== 0n) throw new Error(backupTexts().copyDiffers(table.name));
   }
 }
 

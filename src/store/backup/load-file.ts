@@ -15,21 +15,22 @@ import {
   holdsData,
   tablesAfter,
 } from "./copy.js";
+import { backupTexts } from "./texts.js";
 
 /** Throws unless the file is whole, is ours, and has a format that this program knows. */
 export async function checkFile(path: string): Promise<Counts> {
   try {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Error("there is no such file");
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Error(backupTexts().noFile);
     return await inspectFile(path, async (file) => {
       await checkIntegrity(file);
       const expected = await tablesAfter(await appliedMigrations(file, MIGRATIONS));
       const found = await describeTables(file);
       if (!expected.every((table) => found.some((other) => isDeepStrictEqual(table, other))))
-        throw new Error("its tables are not liaobot's");
+        throw new Error(backupTexts().foreignTables);
       return countRows(file, MIGRATIONS);
     });
   } catch (error) {
-    throw new SetupError(`${path} cannot be used: ${messageOf(error)}. Nothing was changed.`, 1);
+    throw new SetupError(backupTexts().unusable(path, messageOf(error)), 1);
   }
 }
 
@@ -46,8 +47,7 @@ export async function loadIntoPostgres(
         const target = { db, hasTable };
         await excludeBots(db);
         const format = await schemaVersion(db, target);
-        if (format > MIGRATIONS.length)
-          throw new Error(`it ${tooNew(format)}, so name an empty database instead`);
+        if (format > MIGRATIONS.length) throw new Error(backupTexts().targetTooNew(tooNew(format)));
         // A backup leaves this transaction idle for as long as it takes.
         await sql`set local idle_in_transaction_session_timeout = 0`.execute(db);
         if (await holdsData(target, MIGRATIONS)) await beforeReplacing();
@@ -57,6 +57,6 @@ export async function loadIntoPostgres(
     );
   } catch (error) {
     if (error instanceof SetupError) throw error;
-    throw new SetupError(`${describePostgres(url)} was left as it was: ${messageOf(error)}.`, 1);
+    throw new SetupError(backupTexts().leftAsItWas(describePostgres(url), messageOf(error)), 1);
   }
 }

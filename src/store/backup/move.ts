@@ -1,26 +1,21 @@
 import { existsSync } from "node:fs";
-import { commandLine } from "../../base/command-line.js";
 import { SetupError } from "../../base/errors.js";
 import { lockFolder } from "../folder-lock.js";
 import { describePostgres } from "../settings.js";
 import { sqlitePath } from "../sqlite/database.js";
 import type { Counts } from "./copy.js";
 import { checkFile, loadIntoPostgres } from "./load-file.js";
+import { backupTexts } from "./texts.js";
 
 /** Copies DATA_DIR's SQLite data, which is only read, to an empty PostgreSQL database. */
 export async function moveSqliteToPostgres(dataDir: string, url: string): Promise<Counts> {
   const file = sqlitePath(dataDir);
-  if (!existsSync(file))
-    throw new SetupError(`There is nothing to move: ${file} does not exist. Check DATA_DIR.`, 1);
+  if (!existsSync(file)) throw new SetupError(backupTexts().nothingToMove(file), 1);
   const unlock = lockFolder(dataDir, "exclusive");
   try {
     const counts = await checkFile(file);
     await loadIntoPostgres(url, file, async () => {
-      throw new SetupError(
-        `${describePostgres(url)} already holds data. Nothing was changed. Name an empty database, or ` +
-          `replace this one's data with \`${commandLine("restore --force")} ${file}\`.`,
-        1,
-      );
+      throw new SetupError(backupTexts().occupied(describePostgres(url), file), 1);
     });
     return counts;
   } finally {

@@ -11,6 +11,7 @@ import { backUp, backupPath } from "./backup.js";
 import { type Counts, describeTables, holdsData } from "./copy.js";
 import { flush, flushName, withDraftOf } from "./draft-file.js";
 import { checkFile, loadIntoPostgres } from "./load-file.js";
+import { backupTexts } from "./texts.js";
 
 interface Restored {
   counts: Counts;
@@ -28,7 +29,7 @@ export async function restoreBackup(
   const counts = await checkFile(file);
   const requireForce = (where: string): void => {
     if (force) return;
-    throw new SetupError(`${where} already holds data. Add --force to replace it; a copy will be kept.`, 1);
+    throw new SetupError(backupTexts().needsForce(where), 1);
   };
   if (!DATABASE_URL) return { counts, replaced: await restoreSqlite(DATA_DIR, file, requireForce) };
 

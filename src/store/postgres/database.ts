@@ -4,6 +4,7 @@ import type { Share } from "../../base/place.js";
 import type { Database, Lease } from "../database.js";
 import type { Db } from "../schema.js";
 import { describePostgres, isAmbiguous } from "../settings.js";
+import { storeTexts } from "../texts.js";
 import { type PostgresLease, SERVING_LOCK, takeLease } from "./lease.js";
 import { BULK, createPool, type Fence, queriesOn, SERVING, type Timeouts } from "./pool.js";
 import { transactionsOn } from "./transactions.js";
@@ -56,10 +57,7 @@ export async function withPostgres<T>(url: string, work: (database: Database) =>
 export async function excludeBots(transaction: Db): Promise<void> {
   const query = sql<{ locked: boolean }>`select pg_try_advisory_xact_lock(${SERVING_LOCK}) as locked`;
   if ((await query.execute(transaction)).rows[0]?.locked) return;
-  throw new SetupError(
-    "The database is in use by a running liaobot. Stop them all first. Nothing was changed.",
-    1,
-  );
+  throw new SetupError(storeTexts().postgresInUse, 1);
 }
 
 async function checkServer(db: Db, url: string): Promise<void> {
@@ -68,16 +66,19 @@ async function checkServer(db: Db, url: string): Promise<void> {
       select current_setting('server_version_num')::integer / 10000 as version,
         current_setting('server_encoding') as encoding`.execute(db);
     const { version, encoding } = rows[0] as (typeof rows)[number];
-    if (version < OLDEST_VERSION) throw new Error(`it is version ${version}`);
-    if (encoding !== "UTF8" && encoding !== "SQL_ASCII") throw new Error(`its encoding is ${encoding}`);
+    if (version < OLDEST_VERSION) throw new Error(storeTexts().oldVersion(version));
+    if (encoding !== "UTF8" && encoding !== "SQL_ASCII")
+      throw new Error(storeTexts().wrongEncoding(encoding));
   } catch (error) {
     await db.destroy();
     // A host with several addresses fails with an error for each, and no message of its own.
     const reason = messageOf(error instanceof AggregateError ? error.errors[0] : error);
     throw new SetupError(
-      `${describePostgres(url)} cannot be used${isAmbiguous(url) ? "" : `: ${reason}`}. Check that it ` +
-        `is running, and that DATABASE_URL names a UTF8 database on version ${OLDEST_VERSION} or later, ` +
-        "with any / ? # @ or % in the password percent-encoded.",
+      storeTexts().postgresUnusable(
+        describePostgres(url),
+        isAmbiguous(url) ? "" : storeTexts().because(reason),
+        OLDEST_VERSION,
+      ),
       1,
     );
   }

@@ -2,11 +2,11 @@ import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Kysely, SqliteDialect, sql } from "kysely";
 import Libsql from "libsql";
-import { commandLine } from "../../base/command-line.js";
 import { messageOf, SetupError } from "../../base/errors.js";
 import type { Share } from "../../base/place.js";
 import type { Database, Lease } from "../database.js";
 import type { Db, Schema } from "../schema.js";
+import { storeTexts } from "../texts.js";
 import { BUSY_TIMEOUT_MS, Connection } from "./connection.js";
 import { LogKeeper } from "./log-keeper.js";
 
@@ -40,11 +40,7 @@ function connect(path: string): Libsql.Database {
     connection.exec("pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on");
     return connection;
   } catch (error) {
-    throw new SetupError(
-      `The database ${path} cannot be opened: ${messageOf(error)}. Nothing was changed. Check that ` +
-        `DATA_DIR is writable and has space. If the file is damaged, run \`${commandLine("restore")}\` with a backup.`,
-      1,
-    );
+    throw new SetupError(storeTexts().fileNotOpened(path, messageOf(error)), 1);
   }
 }
 
@@ -56,11 +52,7 @@ function lockFile(folder: string, { platform }: Share): Lease {
   } catch (error) {
     connection.close();
     if (!/locked|busy/i.test(messageOf(error))) throw error;
-    throw new SetupError(
-      `Another liaobot is already serving ${platform} from ${folder}. Stop it first, or give this one its ` +
-        "own DATA_DIR. Several processes can share their data only through PostgreSQL (DATABASE_URL).",
-      1,
-    );
+    throw new SetupError(storeTexts().alreadyServed(platform, folder), 1);
   }
   return {
     lost: new AbortController().signal,

@@ -4,6 +4,7 @@ import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
 import Libsql from "libsql";
 import type { Database } from "../database.js";
 import type { Db, Schema } from "../schema.js";
+import { storeTexts } from "../texts.js";
 
 /** A database, or a transaction in one. */
 export type Connection = Pick<Database, "db" | "hasTable">;
@@ -55,7 +56,7 @@ export async function tableNames(db: Db): Promise<string[]> {
 export async function checkIntegrity({ db }: Connection): Promise<void> {
   const { rows } = await sql<{ integrity_check: string }>`pragma integrity_check(1)`.execute(db);
   const verdict = rows[0]?.integrity_check;
-  if (verdict !== "ok") throw new Error(`the file is damaged (${verdict?.replaceAll("\n", " ")})`);
+  if (verdict !== "ok") throw new Error(storeTexts().damaged(String(verdict).replaceAll("\n", " ")));
 }
 
 /** Writes one consistent moment of the database into an empty file, without holding up writers. */

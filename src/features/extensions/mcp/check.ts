@@ -2,6 +2,7 @@ import { type Finding, SetupError } from "../../../base/errors.js";
 import { readMcpConfig, type ServerConfig } from "./config.js";
 import type { McpOptions } from "./connect.js";
 import { chooseOffers, MAX_TOOLS } from "./offers.js";
+import { mcpTexts } from "./setup-texts.js";
 
 type Options = Omit<McpOptions, "log">;
 
@@ -14,7 +15,7 @@ export async function checkMcp(options: Options): Promise<Finding[]> {
     configs = readMcpConfig(options.configPath, options.env ?? process.env);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    return [{ status: "failure", detail: error.message, fix: "docs/mcp.md describes the file." }];
+    return [{ status: "failure", detail: error.message, fix: mcpTexts().seeDocs }];
   }
   const findings = configs.map(async (config) => [
     await checkConnection(config, options),
@@ -29,20 +30,20 @@ async function checkConnection(
 ): Promise<Finding> {
   const { Session } = await import("./session.js");
   const session = new Session(config, fetch);
-  const server = `MCP server "${config.name}"`;
+  const server = mcpTexts().server(config.name);
   try {
     await session.connect(waitMs);
     const { offers, leftOut } = chooseOffers(config, await session.listTools(), MAX_TOOLS);
-    const detail = `${server} offers ${offers.length} tool(s).`;
+    const detail = mcpTexts().offers(server, offers.length);
     if (leftOut.length === 0) return { status: "ok", detail };
     return {
       status: "warning",
-      detail: `${detail} Left out: ${leftOut.join("; ")}.`,
-      fix: 'List the tools that you want under "tools".',
+      detail: mcpTexts().leftOut(detail, leftOut.join("; ")),
+      fix: mcpTexts().listTools,
     };
   } catch (error) {
     const [fault, fix] = explain(error, config);
-    return { status: "failure", detail: `${server} ${fault}.`, fix };
+    return { status: "failure", detail: mcpTexts().failed(server, fault), fix };
   } finally {
     await session.close();
   }
@@ -52,18 +53,14 @@ async function checkConnection(
 function explain(error: unknown, { command, cwd }: ServerConfig): [fault: string, fix: string] {
   const { code, status, name } = error as { code?: unknown; status?: unknown; name?: unknown };
   if (command && (code === "ENOENT" || code === "EACCES")) {
-    return [
-      `cannot start "${command}" in ${cwd}`,
-      'Install it. "command" is the program alone; the rest goes in "args".',
-    ];
+    return [mcpTexts().cannotStart(command, cwd), mcpTexts().install];
   }
-  if (command)
-    return ["stopped or did not answer in time", "Run its command in a terminal to see what it prints."];
+  if (command) return [mcpTexts().stopped, mcpTexts().runByHand];
   if (status === 401 || status === 403 || name === "UnauthorizedError") {
-    return ["refused the credentials", 'Put a valid token in "headers".'];
+    return [mcpTexts().unauthorized, mcpTexts().putToken];
   }
-  const fault = typeof status === "number" ? `answered HTTP ${status}` : "could not be reached";
-  return [fault, 'Check that it runs, and that "url" is its streamable HTTP endpoint.'];
+  const fault = typeof status === "number" ? mcpTexts().answered(status) : mcpTexts().unreachable;
+  return [fault, mcpTexts().checkUrl];
 }
 
 function checkSettings(
@@ -72,16 +69,16 @@ function checkSettings(
 ): Finding[] {
   const findings: Finding[] = [];
   if (ignoredKeys.length > 0) {
-    const detail = `MCP server "${name}" has settings that are ignored: ${ignoredKeys.join(", ")}.`;
-    findings.push({ status: "warning", detail, fix: "Remove them, or check their spelling in docs/mcp.md." });
+    const detail = mcpTexts().ignored(name, ignoredKeys.join(", "));
+    findings.push({ status: "warning", detail, fix: mcpTexts().checkSpelling });
   }
   if (operatorIds.length === 0 && [openTo, approvers].includes("operators")) {
-    const [action, key] = openTo === "operators" ? ["use", "openTo"] : ["approve calls to", "approvers"];
-    const detail = `Nobody may ${action} MCP server "${name}".`;
+    const key = openTo === "operators" ? "openTo" : "approvers";
+    const detail = key === "openTo" ? mcpTexts().nobodyUses(name) : mcpTexts().nobodyApproves(name);
     findings.push({
       status: "warning",
       detail,
-      fix: `Put your user id in OPERATOR_IDS, or set its "${key}".`,
+      fix: mcpTexts().nameSomebody(key),
     });
   }
   return findings;

@@ -3,61 +3,57 @@ import { z } from "zod";
 import { messageOf, SetupError } from "../../../base/errors.js";
 import { readTextFile } from "../../../config/environment.js";
 import { readId } from "../../../config/fields.js";
+import { inOperatorsLanguage } from "../issues.js";
+import { mcpTexts } from "./setup-texts.js";
 
 const MAX_SERVERS = 50;
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Operators always belong to an audience. */
-const audience = z
-  .union(
-    [
-      z.enum(["operators", "everyone"]),
-      z.array(z.string().refine((id) => readId(id) === id, "must be a role's id, not its name")),
-    ],
-    {
-      error: 'must be "operators", "everyone" or a list of role ids, each in quotes',
-    },
-  )
-  .default("operators");
-
-const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "must be text" }).transform(String);
+const audience = (): z.ZodType<Audience> =>
+  z
+    .union(
+      [
+        z.enum(["operators", "everyone"]),
+        z.array(z.string().refine((id) => readId(id) === id, mcpTexts().roleId)),
+      ],
+      {
+        error: mcpTexts().audience,
+      },
+    )
+    .default("operators");
 
 function serverSchema(env: Environment): z.ZodType<Server> {
+  const scalar = z.union([z.string(), z.number(), z.boolean()], { error: mcpTexts().text }).transform(String);
   const expanded = scalar.transform((text, context) =>
     text.replace(/\$\{(?:env:)?(\w+)\}/g, (_reference, name: string) => {
-      if (env[name] === undefined) context.addIssue(`refers to ${name}, which is not set`);
+      if (env[name] === undefined) context.addIssue(mcpTexts().unsetVariable(name));
       return env[name] ?? "";
     }),
   );
-  const header = expanded.pipe(z.string().regex(/^[\t -~]*$/, "must be one line of ASCII"));
+  const header = expanded.pipe(z.string().regex(/^[\t -~]*$/, mcpTexts().ascii));
   return z
     .object({
       type: z
         .string()
-        .regex(
-          /^(stdio|http|streamable[-_]?http)$/i,
-          'must be "stdio" or "http"; the older "sse" is not supported',
-        )
+        .regex(/^(stdio|http|streamable[-_]?http)$/i, mcpTexts().type)
         .optional(),
       command: z.string().trim().min(1).optional(),
       args: z.array(scalar).default([]),
       env: z.record(z.string(), expanded).default({}),
       cwd: z.string().default("."),
-      url: expanded.pipe(z.url({ protocol: /^https?$/, error: "must be an http or https URL" })).optional(),
+      url: expanded.pipe(z.url({ protocol: /^https?$/, error: mcpTexts().url })).optional(),
       headers: z.record(z.string(), header).default({}),
-      openTo: audience,
-      approvers: audience,
+      openTo: audience(),
+      approvers: audience(),
       tools: z.array(z.string()).optional(),
       timeoutSeconds: z.number().positive().max(3600).default(60),
     })
-    .refine(
-      ({ command, url }) => (command === undefined) !== (url === undefined),
-      'needs either "command" or "url"',
-    );
+    .refine(({ command, url }) => (command === undefined) !== (url === undefined), mcpTexts().commandOrUrl);
 }
 
-export type Audience = z.infer<typeof audience>;
+export type Audience = "operators" | "everyone" | string[];
 
 interface Server {
   command?: string | undefined;
@@ -90,15 +86,15 @@ export function readMcpConfig(path: string, env: Environment): ServerConfig[] {
   const text = readTextFile(path);
   if (text === undefined) return [];
   const file = fileSchema.safeParse(parseJson(path, text));
-  if (!file.success) throw new SetupError(`${path} must have the form {"mcpServers": {"NAME": {...}}}.`);
+  if (!file.success) throw new SetupError(mcpTexts().shape(path));
 
   const schema = serverSchema(env);
   const servers: ServerConfig[] = [];
   const faults: string[] = [];
   for (const [name, entry] of Object.entries(file.data.mcpServers)) {
     if (entry.disabled === true) continue;
-    if ((entry.disabled ?? false) !== false) faults.push(`${name}.disabled: must be true or false`);
-    const { data, error } = schema.safeParse(entry);
+    if ((entry.disabled ?? false) !== false) faults.push(mcpTexts().disabled(name));
+    const { data, error } = schema.safeParse(entry, inOperatorsLanguage());
     faults.push(
       ...(error?.issues ?? []).map((issue) => `${[name, ...issue.path].join(".")}: ${issue.message}`),
     );
@@ -106,8 +102,8 @@ export function readMcpConfig(path: string, env: Environment): ServerConfig[] {
     const ignoredKeys = Object.keys(entry).filter((key) => !(key in data) && !OPTIONAL_KEYS.includes(key));
     servers.push({ ...data, name, cwd: resolve(dirname(path), data.cwd), ignoredKeys });
   }
-  if (servers.length > MAX_SERVERS) faults.push(`at most ${MAX_SERVERS} servers can be enabled`);
-  if (faults.length > 0) throw new SetupError([`Correct these in ${path}:`, ...faults].join("\n  "));
+  if (servers.length > MAX_SERVERS) faults.push(mcpTexts().tooManyServers(MAX_SERVERS));
+  if (faults.length > 0) throw new SetupError([mcpTexts().correct(path), ...faults].join("\n  "));
   return servers;
 }
 
@@ -117,10 +113,7 @@ function parseJson(path: string, text: string): unknown {
   } catch (error) {
     // The parser's message quotes the file, which may hold secrets.
     const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const where = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
-    throw new SetupError(
-      `${path} is not valid JSON${where}. Look for a comment, a missing or trailing comma, ` +
-        "curly quotes, or a single backslash in a path.",
-    );
+    const where = position ? mcpTexts().atLine(text.slice(0, Number(position)).split("\n").length) : "";
+    throw new SetupError(mcpTexts().notJson(path, where));
   }
 }

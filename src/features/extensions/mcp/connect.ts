@@ -1,5 +1,6 @@
 import type { Tool } from "../../../agent/tool.js";
 import { waitAtMost } from "../../../base/flow/async.js";
+import { inEnglish } from "../../../base/locale/operator.js";
 import type { Logger } from "../../../base/log.js";
 import type { Resource } from "../../../conversation/feature.js";
 import { adaptTool } from "./adapt.js";
@@ -39,7 +40,9 @@ export async function connectMcp(options: McpOptions): Promise<Resource> {
   function collectTools(changed: string): void {
     const all: Tool[] = [];
     for (const server of servers) {
-      const { offers, leftOut } = chooseOffers(server.config, server.tools, MAX_TOOLS - all.length);
+      const { offers, leftOut } = inEnglish(() =>
+        chooseOffers(server.config, server.tools, MAX_TOOLS - all.length),
+      );
       all.push(...offers.map((offer) => adaptTool(offer, server, operatorIds)));
       if (leftOut.length > 0 && (server.config.name === changed || all.length === MAX_TOOLS)) {
         log.warn({ server: server.config.name, leftOut }, "MCP tools left out");

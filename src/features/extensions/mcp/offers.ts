@@ -4,6 +4,7 @@ import { clip, oneLine } from "../../../base/text/clip.js";
 import type { ServerConfig } from "./config.js";
 import { toolName } from "./names.js";
 import { acceptableSchema, type InputSchema } from "./schema.js";
+import { mcpTexts } from "./setup-texts.js";
 
 /** For all servers together. Some model APIs take 128 tools, and the bot has its own. */
 export const MAX_TOOLS = 100;
@@ -23,13 +24,13 @@ export function chooseOffers(
 ): { offers: Offer[]; leftOut: string[] } {
   const offers: Offer[] = [];
   const missing = config.tools?.filter((name) => !tools.some((tool) => tool.name === name)) ?? [];
-  const leftOut = missing.map((name) => `${name}: the server has no such tool`);
+  const leftOut = missing.map((name) => mcpTexts().noSuchTool(name));
   for (const remote of tools.filter(({ name }) => config.tools?.includes(name) ?? true)) {
     const name = toolName(config.name, remote.name);
     try {
-      if (remote.execution?.taskSupport === "required") throw new Error("it runs only as an MCP task");
-      if (offers.some((offer) => offer.name === name)) throw new Error("it is listed twice");
-      if (offers.length >= room) throw new Error(`at most ${MAX_TOOLS} MCP tools are offered`);
+      if (remote.execution?.taskSupport === "required") throw new Error(mcpTexts().taskOnly);
+      if (offers.some((offer) => offer.name === name)) throw new Error(mcpTexts().listedTwice);
+      if (offers.length >= room) throw new Error(mcpTexts().tooManyTools(MAX_TOOLS));
       offers.push({ name, remote, input: acceptableSchema(remote.inputSchema) });
     } catch (error) {
       leftOut.push(`${clip(oneLine(remote.name), 64)}: ${messageOf(error)}`);

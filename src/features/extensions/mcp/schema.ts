@@ -1,4 +1,5 @@
 import { hashedName } from "./names.js";
+import { mcpTexts } from "./setup-texts.js";
 
 // One schema that a model API refuses fails every request, so whatever they are known to refuse is
 // rewritten or loosened. The server still checks the arguments against its own schema.
@@ -26,7 +27,7 @@ export function isObject(value: unknown): value is Schema {
 /** Throws a RangeError for a schema that is too large or too deep. */
 export function acceptableSchema(original: Schema): InputSchema {
   if (JSON.stringify(original).length > MAX_LENGTH) {
-    throw new RangeError(`its schema is longer than ${MAX_LENGTH} characters`);
+    throw new RangeError(mcpTexts().longSchema(MAX_LENGTH));
   }
   const root = clean(original, original, 0);
   const { properties, required } = flatten(root, root, new Set());
@@ -50,7 +51,7 @@ export function acceptableSchema(original: Schema): InputSchema {
 
 /** Brings a schema of any draft to draft 2020-12, dropping what does not fit. */
 function clean(schema: unknown, root: Schema, depth: number): Schema {
-  if (depth > MAX_DEPTH) throw new RangeError(`its schema nests more than ${MAX_DEPTH} deep`);
+  if (depth > MAX_DEPTH) throw new RangeError(mcpTexts().deepSchema(MAX_DEPTH));
   if (!isObject(schema)) return {};
   const child = (value: unknown): Schema => clean(value, root, depth + 1);
   const entries = Object.entries(schema).flatMap(([key, value]): [string, unknown][] => {
