@@ -128,6 +128,8 @@ export interface Quote {
   authorId?: string | undefined;
   /** The bot wrote it. */
   isOwn?: boolean | undefined;
+  /** A bot, a webhook or a channel's feed posted it. */
+  isByBot?: boolean | undefined;
   /** The platform took it from a page that the message links to. */
   isPreview?: boolean | undefined;
   text: string;

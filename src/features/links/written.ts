@@ -1,4 +1,5 @@
 import { conversationKey } from "../../base/place.js";
+import { withoutEmbedded } from "../../base/text/embedded.js";
 import type { Services } from "../../conversation/bot.js";
 import { giveWay } from "../../store/give-way.js";
 import { remarksIn, type Scene } from "../../turn/scene.js";
@@ -7,13 +8,13 @@ import { findAddress } from "./addresses.js";
 
 const MAX_TURNS_SEARCHED = 1000;
 
-/** Every source of addresses that may be fetched. Files, pages and tool results are none. */
+/** Every source of addresses that may be fetched. Files, pages, previews and tool results are none. */
 function wordsOfMembers({ request }: Turn, scene: Scene): { own: string[]; quoted: string[] } {
   const others = [
     ...request.quotes.filter(({ isByNoMember }) => !isByNoMember),
     ...remarksIn(scene).filter(({ isOwn }) => !isOwn),
   ];
-  return { own: [request.text], quoted: others.map(({ text }) => text) };
+  return { own: [request.text], quoted: others.map(({ text }) => withoutEmbedded(text)) };
 }
 
 /**

@@ -1,9 +1,10 @@
 import { repeat } from "../../base/flow/async.js";
 import { clip } from "../../base/text/clip.js";
+import { withEmbedded } from "../../base/text/embedded.js";
 import { MINUTE } from "../../base/time/clock.js";
 import type { Feature } from "../../conversation/feature.js";
 import { eraseBorrowed } from "../../memory/erase-borrowed.js";
-import type { Incoming, Quote } from "../../platforms/platform.js";
+import type { Incoming } from "../../platforms/platform.js";
 import { readRecentMessagesTool } from "./read-recent.js";
 import { type Heard, KEPT, leaveRoomsOn, roomsOn } from "./rooms.js";
 import { setScene } from "./scene.js";
@@ -11,17 +12,14 @@ import { setScene } from "./scene.js";
 const EXPIRY_INTERVAL_MS = 10 * MINUTE;
 const MOST_FILES = 10;
 
-/** A page writes its own preview, so no address in one may pass for the member's. */
-function wordsOf({ text, isPreview }: Quote): string {
-  return isPreview ? text.replace(/(https?:\/\/|www\.)[!-~]+/gi, "[link]") : text;
-}
-
 /** With its forwards and previews, but not what it replies to: those words are someone else's to erase. */
 function contentOf({ text, files, quotes }: Incoming): Pick<Heard, "text" | "files"> {
   const passedOn = quotes.filter(({ id }) => id === undefined);
-  const lines = [text, ...passedOn.map((quote) => `> ${quote.author}: ${wordsOf(quote)}`)];
+  const written = passedOn.filter(({ isPreview }) => !isPreview);
+  const lines = [text, ...written.map((quote) => `> ${quote.author}: ${quote.text}`)];
+  const previews = passedOn.flatMap((quote) => (quote.isPreview ? quote.text : []));
   return {
-    text: clip(lines.filter(Boolean).join("\n"), KEPT.characters),
+    text: clip(withEmbedded(lines.filter(Boolean).join("\n"), previews.join("\n")), KEPT.characters),
     files: [...files, ...passedOn.flatMap((quote) => quote.files)].slice(0, MOST_FILES),
   };
 }

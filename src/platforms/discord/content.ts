@@ -8,6 +8,7 @@ import {
   EmbedType,
   MessageFlags,
 } from "discord.js";
+import { withEmbedded } from "../../base/text/embedded.js";
 import type { FileRef } from "../platform.js";
 
 export type Content = APIMessageSnapshotFields & Pick<APIMessage, "poll">;
@@ -61,8 +62,9 @@ export function embedText({ author, title, description, fields = [], footer }: A
   ]);
 }
 
-export function fullText(content: Content): string {
-  return lines([writtenText(content), ...content.embeds.map(embedText)]);
+export function fullText(contents: readonly Content[]): string {
+  const embeds = contents.flatMap(({ embeds }) => embeds);
+  return withEmbedded(lines(contents.map(writtenText)), lines(embeds.map(embedText)));
 }
 
 export function attachmentsOf(content: Content): FileRef[] {

@@ -57,7 +57,7 @@ export function rawQuote(message: APIMessage): Quote {
     id: message.id,
     author: nameOf(message.author),
     authorId: message.author.id,
-    text: lines(contents.map(fullText)),
+    text: lines(contents.flatMap((content) => [writtenText(content), ...content.embeds.map(embedText)])),
     files: contents.flatMap(filesOf),
     sentAt: Date.parse(message.timestamp),
   };
@@ -73,7 +73,8 @@ export function readableQuote(session: Session, message: APIMessage, place: Plac
     ...quote,
     author: session.nicknames.nameOf(place.server, message.author),
     isOwn: message.author.id === session.botId,
-    text: withNames(session, quote.text, message, place),
+    isByBot: !isFromPerson(message) || undefined,
+    text: withNames(session, fullText([message, ...forwardsOf(message)]), message, place),
   };
 }
 
@@ -119,7 +120,7 @@ export function toIncoming(
   const hidesContent = place.server !== undefined && !readsContent;
   const quotes = forwardsOf(message).map<Quote>((content) => ({
     author: FORWARDED_AUTHOR,
-    text: withNames(session, fullText(content), content, place),
+    text: withNames(session, fullText([content]), content, place),
     files: filesOf(content),
     sentAt: Date.parse(content.timestamp),
   }));

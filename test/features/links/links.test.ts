@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { gzipSync } from "node:zlib";
 import iconv from "iconv-lite";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { withEmbedded } from "../../../src/base/text/embedded.js";
 import { hosts } from "../../../src/config/fields.js";
 import { findAddress } from "../../../src/features/links/addresses.js";
 import { download } from "../../../src/features/links/download.js";
@@ -168,6 +169,7 @@ it("fetches only what a member wrote in this conversation", async () => {
     await tries("/mine", quoting("/mine")),
     await tries("/older", quoting("/older", { isOwn: true })),
     await tries("/preview", quoting("/preview", { isPreview: true })),
+    await tries("/embed", quoting("/embed", { text: withEmbedded("look", `${site.url}/embed`) })),
     await tries("/own", { place: channel("11") }),
   ];
   await bot.command("forget");

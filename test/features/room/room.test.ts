@@ -147,13 +147,13 @@ describe("the room", () => {
     expect(bot.model.last.allText).not.toContain("周五发布");
   });
 
-  it("follows edits, and shows a preview without its addresses", async () => {
+  it("follows edits, and marks a preview as one", async () => {
     const bot = await start();
     const said = await remark(bot, "看 https://x.org/old");
     const quotes = [{ author: "(link preview)", text: "标题 https://y.org", files: [], isPreview: true }];
     await bot.host.edited({ ...said, text: "看 https://x.org/new", quotes, editedAt: Date.now() });
     await bot.ask("这个怎么样？");
-    expect(bot.model.last.asked).toContain("看 https://x.org/new\n> (link preview): 标题 [link]");
+    expect(bot.model.last.asked).toContain("看 https://x.org/new\n[Embedded:] 标题 https://y.org");
   });
 
   it("answers without a remark that the provider's filter refuses, and does not send it again", async () => {

@@ -77,7 +77,7 @@ test("replied-to and forwarded messages become quotes without a request", async 
   });
   discord.ask("what?", { replyTo: source });
   discord.say("", { channel: discord.dm(), forward: source });
-  const quotes = [{ text: "news\nTitle\nBody\nk: v", files: [{ name: "a.png" }] }];
+  const quotes = [{ text: "news\n[Embedded:] Title\nBody\nk: v", files: [{ name: "a.png" }] }];
   expect(await caughtUp()).toMatchObject([{ quotes }, { quotes }]);
   expect(discord.requests.filter(({ route }) => route.startsWith("GET /channels"))).toEqual([]);
 });
@@ -136,7 +136,7 @@ test("components, polls, embeds' pictures and previews are read", async () => {
   expect((await caughtUp()).map(({ quotes }) => quotes)).toMatchObject([
     [{ text: "今晚十点维护" }],
     [{ text: "[Poll: 周六去哪？ (爬山 / 看电影)]" }],
-    [{ text: "本周活跃度", files: [{ name: "chart.png", ref: url }] }],
+    [{ text: "[Embedded:] 本周活跃度", files: [{ name: "chart.png", ref: url }] }],
     [{ text: "标题\n摘要", files: [] }],
   ]);
 });
