@@ -1,6 +1,7 @@
 import { repeat } from "../base/flow/async.js";
 import { DAY, HOUR } from "../base/time/clock.js";
 import { erase } from "../memory/erase.js";
+import { deleteStrayFiles } from "../memory/old-files.js";
 import type { Services } from "./bot.js";
 import type { Feature } from "./feature.js";
 
@@ -31,6 +32,7 @@ export async function tidy(services: Services, features: readonly Feature[]): Pr
       log.info({ turns: length }, "erased turns past RETENTION_DAYS");
     }
   }
+  await deleteStrayFiles(store);
   await store.deleteExpiredCache();
   for (const feature of features) await feature.tidy?.(services);
   await store.transaction(({ ledger }) => ledger.chargeAbandoned({ before: now() - ABANDONED_AFTER_MS }));

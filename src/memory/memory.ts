@@ -4,12 +4,12 @@ import type { Logger } from "../base/log.js";
 import type { Attachment } from "../files/attachment.js";
 import { type Message, promptTokens, textOf } from "../models/messages.js";
 import { sizeOfMessages } from "../models/tokens.js";
-import { giveWay } from "../store/give-way.js";
 import type { Store } from "../store/store.js";
 import type { Range, RememberedTurn } from "../store/tables/history.js";
 import type { MemoryRecord } from "../store/tables/records.js";
 import { hasPicture, type Scene } from "../turn/scene.js";
 import type { KindRules, Turn } from "../turn/turn.js";
+import { deleteFilesOf } from "./old-files.js";
 import { renderRequest } from "./request-message.js";
 import { turnsToDrop } from "./window.js";
 import { loadImages } from "./window-images.js";
@@ -115,11 +115,19 @@ export class Memory {
       },
       { conversation },
     );
-    // Deleting overwrites, so half a window of photos is too much for one go.
-    for (const turn of withFiles) {
-      while (await this.store.attachments.deleteLastImage(turn)) await giveWay();
-      await this.store.attachments.delete(turn);
-    }
+    await deleteFilesOf(this.store, withFiles);
+  }
+
+  /** Empties the window and the summary for good. The turns stay, and can be searched. */
+  async startAnew(conversation: string): Promise<void> {
+    const withFiles = await this.store.transaction(async ({ history, memories, attachments }) => {
+      const { windowStart } = await memories.get(conversation);
+      const next = await history.nextPosition(conversation);
+      const empty = { windowStart: next, unsummarizedStart: next, freshStart: next, summary: undefined };
+      await memories.update(conversation, empty);
+      return attachments.turnsBetween(conversation, windowStart, next);
+    });
+    await deleteFilesOf(this.store, withFiles);
   }
 
   async dropSummary(conversation: string): Promise<void> {

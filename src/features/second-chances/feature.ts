@@ -54,18 +54,14 @@ const startAnew: Command = {
   description: inEveryLocale(SECOND_CHANCES, (texts) => texts.new.command),
   options: [REASON_OPTION],
   usuallyPrivate: false,
-  async run(call, { store, now }): Promise<Answer> {
+  async run(call, { store, memory, now }): Promise<Answer> {
     const { place, member, may, locale } = call;
     const texts = SECOND_CHANCES[locale].new;
     const conversation = conversationKey(place);
     const isShared = await store.history.hasOtherSpeakers(conversation, memberKey(place, member));
     if (isShared && !may.manageMessages) return { text: texts.denied, private: true };
-    await store.transaction(async ({ history, memories, acts }) => {
-      if (isShared) await recordAct({ acts }, call, { kind: "new", at: now() });
-      const next = await history.nextPosition(conversation);
-      const empty = { windowStart: next, unsummarizedStart: next, freshStart: next, summary: undefined };
-      await memories.update(conversation, empty);
-    });
+    if (isShared) await recordAct(store, call, { kind: "new", at: now() });
+    await memory.startAnew(conversation);
     return { text: texts.done };
   },
 };

@@ -104,6 +104,21 @@ export class Attachments {
     return rows.map(({ id }) => id);
   }
 
+  /** A page of all the turns that have files, in the order of their ids. */
+  owners(
+    after: string,
+    limit: number,
+  ): Promise<{ id: string; conversation: string; position: number | null }[]> {
+    return this.db
+      .selectFrom("attachments")
+      .innerJoin("turns", "id", "turn")
+      .select(["id", "conversation", "position"])
+      .where("turn", ">", after)
+      .orderBy("turn")
+      .limit(limit)
+      .execute();
+  }
+
   /** Format 1 kept images inside the list of files, and SQL that both databases take cannot get them out. */
   async nextUnsplit(): Promise<string | undefined> {
     return (await this.db.selectFrom("unsplit_attachments").select("turn").limit(1).executeTakeFirst())?.turn;
