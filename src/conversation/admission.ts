@@ -3,7 +3,7 @@ import { memberKey } from "../base/place.js";
 import { head, wellFormed } from "../base/text/clip.js";
 import { DAY, MINUTE } from "../base/time/clock.js";
 import { localTime } from "../base/time/wall-clock.js";
-import type { Edited, Incoming, Quote } from "../platforms/platform.js";
+import type { Edited, FileRef, Incoming } from "../platforms/platform.js";
 import type { KindRules, Turn } from "../turn/turn.js";
 import { chat } from "./answer.js";
 import { isCalledByName, isForBot } from "./attention.js";
@@ -46,11 +46,10 @@ export async function receive(
   try {
     preferences = await preferencesOf(bot, place, member, apparent);
     if (access !== "allowed") return tellOnce(access);
-    const quotes = await withoutBlocked(bot, message);
     const open = turnContinuedBy(bot, message);
     const isAskedOutright =
       message.addressed || message.opensPost || (open && !open.turn.request.mayBeSilent);
-    const turn = { ...newTurn(chat, { ...message, quotes }, preferences, bot.now()), id };
+    const turn = { ...newTurn(chat, message, preferences, bot.now()), id };
     turn.request = {
       ...turn.request,
       messageId: message.id,
@@ -101,16 +100,6 @@ export function secondTurnIdOf(turnId: string): string {
   return `${turnId}:edited`;
 }
 
-/** A reply must not carry a blocked member's words or files to the model. */
-function withoutBlocked({ access }: Bot, { place, quotes }: Incoming): Promise<Quote[]> {
-  const leftOut = { author: "(blocked)", text: "[Left out, as its author is blocked.]", files: [] };
-  return Promise.all(
-    quotes.map(async (quote) =>
-      quote.authorId && (await access.isBlockedByName(place, quote.authorId)) ? leftOut : quote,
-    ),
-  );
-}
-
 export function turnIdOf({ id, place }: Pick<Incoming, "id" | "place">): string {
   return `${place.platform}:${id}`;
 }
@@ -122,7 +111,11 @@ export function newTurn(
   now: number,
 ): Turn {
   const clean = (text: string): string => wellFormed(head(text, MAX_TEXT_LENGTH));
-  const { place, member, files = [], quotes = [], sentAt = now } = message;
+  const { place, member, files = [], sentAt = now } = message;
+  // A quote's files are erased by name, and clients give every pasted picture the same one.
+  const apart = (file: FileRef): FileRef =>
+    files.some(({ name }) => name === file.name) ? { ...file, name: `quoted ${file.name}` } : file;
+  const quotes = (message.quotes ?? []).map((quote) => ({ ...quote, files: quote.files.map(apart) }));
   return {
     id: turnIdOf(message),
     kind: kind.name,
@@ -136,11 +129,12 @@ export function newTurn(
       place,
       member,
       text: clean(message.text),
-      quotes: quotes.map(({ id, author, authorId, isOwn, isPreview, text, files }) => ({
+      quotes: quotes.map(({ id, author, authorId, isOwn, isByBot, isPreview, text, files }) => ({
         id,
         author,
         authorId,
         isByNoMember: isOwn || isPreview || undefined,
+        isByBot,
         text: clean(text),
         files: files.length > 0 ? files.map(({ name }) => name) : undefined,
       })),

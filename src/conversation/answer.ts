@@ -15,6 +15,7 @@ import type { Scene } from "../turn/scene.js";
 import { endingOf, type Result, type Turn } from "../turn/turn.js";
 import type { Kind, Work } from "./kind.js";
 import { listen, transcriptNotices } from "./listening.js";
+import { quoteNotices, vetQuotes } from "./quotes.js";
 import { explainOmission } from "./reply.js";
 import { heedingSilence, mayBecomeSilence, noticeOnSilence } from "./silence.js";
 import { sceneOf } from "./staging.js";
@@ -44,8 +45,11 @@ async function answer(work: Work): Promise<Result> {
   const { bot, journal, channel, draft, signal } = work;
   const { memory, config } = bot;
 
-  const ownFiles = await listen(work, await abortable(bot.intake.filesOf(journal.turn), signal));
-  if ("ending" in ownFiles) return ownFiles;
+  const taken = await vetQuotes(work, await abortable(bot.intake.filesOf(journal.turn), signal));
+  const heard = await listen(work, taken);
+  if ("ending" in heard) return heard;
+  // Listening takes a while, and stores the request anew.
+  const ownFiles = heard === taken ? taken : await vetQuotes(work, heard);
   const { request } = journal.turn;
   const context = await contextOf(work);
   const preamble = preambleOf(work);
@@ -94,7 +98,7 @@ async function answer(work: Work): Promise<Result> {
       notices.push(texts.historySetAside);
     if (prompt.hasLostContext) {
       notices.push(texts.contextSetAside);
-      await bot.store.scenes.deleteShown(journal.turn.id, scene);
+      await bot.store.scenes.deleteShown(journal.turn.id);
     }
     if (prompt.files !== files)
       await bot.store.transaction(({ attachments }) => attachments.replace(journal.turn.id, prompt.files));
@@ -112,7 +116,7 @@ async function answer(work: Work): Promise<Result> {
   return {
     ending: endingOf(outcome),
     text: outcome.kind === "aborted" ? outcome.text : text,
-    notices: [...new Set([...transcriptNotices(request), ...notices])],
+    notices: [...new Set([...transcriptNotices(request), ...quoteNotices(request), ...notices])],
     async afterwards(tidying, offTheClock): Promise<void> {
       if (unsummarizedStart >= windowStart && !mayBeFull() && endingOf(outcome) !== "context_full") return;
       const loaded = await memory.outline(window.conversation);

@@ -18,6 +18,12 @@ const FILE_LIMITS = {
 };
 const CONCURRENT_DOWNLOADS = 8;
 
+/** What a turn has read of its files, or is reading, for the turn that takes it over. */
+interface Earlier {
+  files: readonly FileRef[];
+  read: Promise<Attachment[] | undefined> | Attachment[] | undefined;
+}
+
 /** Downloads a turn's files as soon as it is accepted: a link may expire while the turn waits. */
 export class Intake {
   readonly #limiter = new Limiter({ concurrency: CONCURRENT_DOWNLOADS, perMinute: Infinity });
@@ -33,17 +39,24 @@ export class Intake {
     setMaxListeners(0, this.#closing.signal);
   }
 
-  begin(turn: Turn): void {
+  begin(turn: Turn, earlier?: Earlier): void {
     // If it fails, the turn asks again and meets the failure itself.
-    this.filesOf(turn).catch(() => undefined);
+    this.filesOf(turn, earlier).catch(() => undefined);
   }
 
-  async filesOf(turn: Turn): Promise<Attachment[]> {
+  async filesOf(turn: Turn, earlier?: Earlier): Promise<Attachment[]> {
     if (turn.request.files.length === 0) return [];
     const files =
-      this.#underWay.get(turn.id) ?? this.#takeIn(turn).finally(() => this.#underWay.delete(turn.id));
+      this.#underWay.get(turn.id) ??
+      this.#takeIn(turn, earlier).finally(() => this.#underWay.delete(turn.id));
     this.#underWay.set(turn.id, files);
     return files;
+  }
+
+  /** Call it before the turn's files are deleted. It waits for no download. */
+  async soFar({ id, request: { files } }: Turn): Promise<Earlier | undefined> {
+    if (files.length === 0) return undefined;
+    return { files, read: this.#underWay.get(id) ?? (await this.store.attachments.get(id)) };
   }
 
   /** Reads a file that is not the turn's own, and stores nothing. */
@@ -77,23 +90,32 @@ export class Intake {
     this.#closing.abort();
   }
 
-  async #takeIn({ id, request }: Turn): Promise<Attachment[]> {
+  async #takeIn({ id, request }: Turn, earlier: Earlier | undefined): Promise<Attachment[]> {
     const stored = await this.store.attachments.get(id);
     if (stored) return stored;
     // By the time of a second try, the links may have expired.
-    const earlier = request.replaces ? await this.store.attachments.get(request.replaces) : undefined;
-    const isUsable = earlier?.every((file) => file.kind !== "refused" || file.problem !== "download_failed");
-    const files = earlier && isUsable ? earlier : await this.#readAll(request);
+    const known = request.replaces
+      ? { files: request.files, read: this.store.attachments.get(request.replaces) }
+      : earlier;
+    const read = await known?.read;
+    const isUsable =
+      known?.files.every(({ ref }, index) => ref === request.files[index]?.ref) &&
+      read?.every((file) => file.kind !== "refused" || file.problem !== "download_failed");
+    const files =
+      known && read && isUsable
+        ? [...read, ...(await this.#readFrom(known.files.length, request))]
+        : await this.#readFrom(0, request);
     await this.store.transaction(({ attachments }) => attachments.put(id, files));
     return files;
   }
 
-  async #readAll(request: Request): Promise<Attachment[]> {
-    const sender = memberKey(request.place, request.member);
-    const allowance = { bytes: FILE_LIMITS.bytesInAll };
+  async #readFrom(first: number, { place, member, files }: Request): Promise<Attachment[]> {
+    const sender = memberKey(place, member);
+    const sizes = files.slice(0, first).map(({ size = 0 }) => (size > FILE_LIMITS.bytesEach ? 0 : size));
+    const allowance = { bytes: sizes.reduce((left, size) => left - size, FILE_LIMITS.bytesInAll) };
     const read = await Promise.all(
-      request.files.map((file, index) => {
-        if (index >= FILE_LIMITS.count) return refused(file, "too_many");
+      files.slice(first).map((file, index) => {
+        if (first + index >= FILE_LIMITS.count) return refused(file, "too_many");
         return this.#limiter.run(sender, this.#closing.signal, () => this.#read(file, sender, allowance));
       }),
     );

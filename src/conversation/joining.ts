@@ -5,6 +5,7 @@ import type { Tables } from "../store/store.js";
 import type { Request, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
 import type { OpenTurn } from "./queue.js";
+import { withoutErasedQuotes } from "./quotes.js";
 import { type Admission, type Arrival, record } from "./record.js";
 
 /** Past any of these, the message starts a turn of its own. The files are those that one turn reads. */
@@ -33,26 +34,30 @@ export async function join(
 ): Promise<Admission | undefined> {
   const { queue } = bot;
   const { turn: earlier, opening } = open;
-  const turn = { ...later, request: joined(earlier.request, later.request) };
-  if (queue.has(turn.id) || !canTakeOver(open, turn.request)) return undefined;
+  if (queue.has(later.id) || !canTakeOver(open, joined(earlier.request, later.request))) return undefined;
 
   const isRestart = opening.hasBegun;
   const ending = isRestart ? "restarted" : "joined";
   const takeOver = async ({ turns, attachments, scenes }: Tables): Promise<boolean> => {
-    const isClosed = await turns.handOver(earlier.id, turn.id, ending, bot.owner, bot.now());
+    const isClosed = await turns.handOver(earlier.id, later.id, ending, bot.owner, bot.now());
     if (isClosed) await Promise.all([attachments.delete(earlier.id), scenes.delete([earlier.id])]);
     return isClosed;
   };
   const store = async (): Promise<Admission | undefined> => {
+    const [request, files] = await Promise.all([
+      withoutErasedQuotes(bot.store, earlier),
+      bot.intake.soFar(earlier),
+    ]);
+    const turn = { ...later, request: joined(request, later.request) };
     const verdict = await record(bot, turn, { ...arrival, takeOver, isFree: !isRestart });
     if (verdict === "accepted") {
-      bot.intake.begin(turn);
+      bot.intake.begin(turn, files);
       queue.replace(earlier.id, turn);
       bot.activity.emit("turn", { ...earlier, status: "dropped", ending }, bot.now() - earlier.createdAt);
     }
     return verdict === "duplicate" ? undefined : verdict;
   };
-  return opening.holdDuring(() => queue.expecting(turn.id, store));
+  return opening.holdDuring(() => queue.expecting(later.id, store));
 }
 
 function canTakeOver({ turn, opening }: OpenTurn, { earlierIds = [], files }: Request): boolean {

@@ -3,6 +3,7 @@ import type { Journal } from "../store/journal.js";
 import type { KindRules, Result } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
 import type { SettingsInForce } from "./channel-settings.js";
+import type { Opening } from "./opening.js";
 
 /** What the work of a turn is given. */
 export interface Work {
@@ -11,6 +12,7 @@ export interface Work {
   channel: SettingsInForce;
   /** Shows the answer while it is being written, and then becomes its first part. */
   draft: LiveMessage;
+  opening: Pick<Opening, "end">;
   signal: AbortSignal;
 }
 

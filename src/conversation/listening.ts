@@ -31,6 +31,8 @@ type Heard = { text: string } | { problem: AttachmentProblem };
 export async function listen(work: Work, files: Attachment[]): Promise<Attachment[] | Result> {
   const { bot, journal } = work;
   if (!files.some(isUntranscribed)) return files;
+  // Starting again would pay for a recording twice.
+  work.opening.end();
 
   const allowance = { seconds: MAX_RECORDING_MINUTES * 60 };
   const read: Attachment[] = [];

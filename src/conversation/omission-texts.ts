@@ -13,6 +13,7 @@ export const OMISSIONS = catalogue({
     file: (name: string, why: string): string => `⚠️ I left out ${name}: ${why}.`,
     heard: (words: string): string => `🎙️ I heard: ${words}`,
     heardIn: (name: string, words: string): string => `🎙️ I heard in ${name}: ${words}`,
+    quoteDenied: "⚠️ I did not read the message that you replied to, as its author may not use me here.",
     why: {
       too_many: "the message has too many files",
       too_large: "it is too large",
@@ -42,6 +43,7 @@ export const OMISSIONS = catalogue({
     file: (name: string, why: string): string => `⚠️ 未读取 ${name}：${why}。`,
     heard: (words: string): string => `🎙️ 我听到的是：${words}`,
     heardIn: (name: string, words: string): string => `🎙️ ${name} 的内容：${words}`,
+    quoteDenied: "⚠️ 你回复的那条消息我没有读取，因为它的作者无权在这里使用我。",
     why: {
       too_many: "这条消息的附件太多",
       too_large: "文件太大",
@@ -71,6 +73,7 @@ export const OMISSIONS = catalogue({
     file: (name: string, why: string): string => `⚠️ 未讀取 ${name}：${why}。`,
     heard: (words: string): string => `🎙️ 我聽到的是：${words}`,
     heardIn: (name: string, words: string): string => `🎙️ ${name} 的內容：${words}`,
+    quoteDenied: "⚠️ 你回覆的那則訊息我沒有讀取，因為它的作者無權在這裡使用我。",
     why: {
       too_many: "這則訊息的附件太多",
       too_large: "檔案太大",

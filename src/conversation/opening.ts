@@ -35,6 +35,11 @@ export class Opening {
     this.#hasProgressed = hasProgressed;
   }
 
+  /** For work that must not be done twice. */
+  end(): void {
+    this.#hasProgressed = (): boolean => true;
+  }
+
   holdDuring<T>(work: () => Promise<T>): Promise<T> {
     const result = work().finally(() => {
       this.#hold = undefined;

@@ -1,6 +1,7 @@
 import { memberKey } from "../base/place.js";
 import { MINUTE } from "../base/time/clock.js";
 import type { Tables } from "../store/store.js";
+import { sourcesOfQuotes } from "../turn/quotes.js";
 import type { Refusal, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
 
@@ -26,19 +27,21 @@ export async function record(bot: Bot, turn: Turn, arrival: Arrival = {}): Promi
       ? Infinity
       : bot.config.USER_MESSAGES_PER_MINUTE;
   const hasBlockedWords = bot.censor(text) !== text;
+  const sources = sourcesOfQuotes(turn);
   const insert = async (tables: Tables): Promise<Admission> => {
     const { turns } = tables;
     const tooFast = rate < Infinity && (await turns.countAccepted(key, bot.now() - MINUTE)) >= rate;
     const ending = refusal ?? (tooFast ? "rate_limited" : hasBlockedWords ? "blocked_words" : undefined);
     if (takeOver && !ending && ((await turns.has(turn.id)) || !(await takeOver(tables)))) return "duplicate";
-    const isNew =
-      ending || bot.kindOf(turn).keeps === "nothing"
-        ? await turns.insert({ ...turn, status: ending ? "dropped" : "delivered", ending }, undefined)
-        : await turns.insert(turn, bot.owner);
+    const keepsText = !ending && bot.kindOf(turn).keeps !== "nothing";
+    const isNew = keepsText
+      ? await turns.insert(turn, bot.owner)
+      : await turns.insert({ ...turn, status: ending ? "dropped" : "delivered", ending }, undefined);
+    if (isNew && keepsText) await tables.scenes.insert(turn, sources);
     return isNew ? (ending ?? "accepted") : "duplicate";
   };
-  // With nothing to count, it is one statement.
-  const verdict = await (rate < Infinity || takeOver
+  // With nothing to count and nobody quoted, it is one statement.
+  const verdict = await (rate < Infinity || takeOver || sources.length > 0
     ? bot.store.transaction(insert, takeOver ? undefined : { member: key })
     : insert(bot.store));
   if (verdict !== "accepted" && verdict !== "duplicate")

@@ -32,12 +32,7 @@ export async function runTurn(
   const { outbox } = bot;
   const journal = new Journal(bot, turn, kind);
   const draft = new LiveMessage(outbox, journal, FIRST_PART, () => opening.isHeld || signals.all.aborted);
-  opening.begin(() => {
-    const { steps, reply, request } = journal.turn;
-    // Starting again would pay for a recording twice.
-    const hasListened = request.files.some(({ isVoice, heard }) => isVoice || heard !== undefined);
-    return draft.attempted || steps.length > 0 || reply !== undefined || hasListened;
-  });
+  opening.begin(() => draft.attempted || journal.turn.steps.length > 0 || journal.turn.reply !== undefined);
   let result: Result | undefined;
   try {
     signals.all.throwIfAborted();
@@ -46,7 +41,7 @@ export async function runTurn(
     if (!reply) {
       const channel = await settingsIn(bot.store, turn.request.place);
       try {
-        result = await doWork(kind, { bot, journal, channel, draft, signal: signals.work });
+        result = await doWork(kind, { bot, journal, channel, draft, opening, signal: signals.work });
         signals.all.throwIfAborted();
         reply = replyOf(bot, journal.turn, result, channel.trace, draft.attempted);
         await journal.saveReply(reply, result, isWorthRemembering(kind, journal.turn, result));

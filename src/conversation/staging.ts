@@ -1,6 +1,6 @@
 import type { Attachment } from "../files/attachment.js";
 import type { Window } from "../memory/memory.js";
-import { hasPicture, type Scene } from "../turn/scene.js";
+import { hasPicture, isShown, type Scene } from "../turn/scene.js";
 import type { Work } from "./kind.js";
 
 /** A turn's scene, which after a crash is the one it had, and its files with any picture from that. */
@@ -10,7 +10,7 @@ export async function sceneOf(
   ownFiles: Attachment[],
 ): Promise<{ scene: Scene; files: Attachment[] }> {
   const stored = turn.resumed ? (await bot.store.scenes.of([turn.id])).get(turn.id) : undefined;
-  const isSettled = stored !== undefined || turn.steps.length > 0;
+  const isSettled = isShown(stored ?? []) || turn.steps.length > 0;
   const scene = isSettled
     ? (stored ?? [])
     : await bot.setScene({ turn, window, model: channel.model, signal });

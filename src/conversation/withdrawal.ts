@@ -9,13 +9,9 @@ export async function withdrawDeleted(bot: Bot, place: Place, messageIds: readon
   if (messageIds.length === 0) return;
   const { history } = bot.store;
   const asked = messageIds.map((id) => turnIdOf({ id, place })).flatMap((id) => [id, secondTurnIdOf(id)]);
-  const turns = await history.holding(asked);
-  for (const id of messageIds) {
-    await giveWay();
-    const sender = await history.senderOf(conversationKey(place), id);
-    if (sender) turns.push(sender);
-  }
-  await withdraw(bot, turns);
+  const questions = await history.holding(asked);
+  await giveWay();
+  await withdraw(bot, [...questions, ...(await history.sendersOf(conversationKey(place), messageIds))]);
 }
 
 /** Erases turns, and ends those that wait or run. */

@@ -53,7 +53,8 @@ export class Journal {
     return this.#write({ status: "answered", ending, reply, remember }, (update) =>
       this.writer.store.transaction(async (tables) => {
         const isOurs = await update(tables);
-        if (isOurs && !remember && request.files.length > 0) await tables.attachments.delete(id);
+        if (isOurs && !remember)
+          await Promise.all([tables.attachments.delete(id), tables.scenes.deleteShown(id)]);
         return isOurs;
       }, scope),
     );

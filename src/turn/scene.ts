@@ -35,6 +35,7 @@ export const sceneEntrySchema = z.union([placeNoteSchema, remarkSchema, quoteSou
 
 export type PlaceNote = z.infer<typeof placeNoteSchema>;
 export type Remark = z.infer<typeof remarkSchema>;
+export type QuoteSource = z.infer<typeof quoteSourceSchema>;
 export type SceneEntry = z.infer<typeof sceneEntrySchema>;
 
 /** What a turn was shown of its surroundings. It is stored beside the turn, since the words are other people's. */

@@ -24,6 +24,7 @@ const quoteSchema = z.object({
   authorId: z.string().optional(),
   /** The bot or a web page wrote it. */
   isByNoMember: z.boolean().optional(),
+  isByBot: z.boolean().optional(),
   text: z.string(),
   /** The names of its files, among the request's. */
   files: z.array(z.string()).optional(),

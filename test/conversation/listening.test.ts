@@ -163,16 +163,16 @@ describe("a recording", () => {
     expect(await spent(bot)).toBe(0);
   });
 
-  it("is paid for once though the member speaks again during the call", async () => {
+  it.each([true, false])("is paid for once though the member goes on (spoken: %s)", async (isVoice) => {
     const { bot, speech } = await listeningBot();
     const hold = gate();
     speech.script({ text: "one", hold }, "two");
-    await bot.say("", voice(bot));
+    await bot.say("", { files: [file(bot, "a.ogg", SHORT, { isVoice })] });
     await vi.waitFor(() => expect(speech.uploads).toHaveLength(1), 20_000);
     await bot.say("", voice(bot));
     hold.open();
     await bot.settled();
-    expect(bot.texts()).toEqual(["OK\n\n🎙️ I heard: `one`", "OK\n\n🎙️ I heard: `two`"]);
+    expect(bot.texts()).toEqual([expect.stringContaining("`one`"), "OK\n\n🎙️ I heard: `two`"]);
     expect(speech.uploads).toHaveLength(2);
   });
 

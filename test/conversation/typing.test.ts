@@ -1,9 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { holdsName } from "../../src/base/text/names.js";
+import { tidy } from "../../src/conversation/upkeep.js";
 import type { Incoming } from "../../src/platforms/platform.js";
 import { Tripwire } from "../crash/tripwire.js";
 import { BOB, channel, GENERAL, MANAGER, MEI, restart, startBot, type TestBot } from "../support/bot.js";
 import { MemoryPlatform } from "../support/memory-platform.js";
+import { PNG } from "../support/picture.js";
 import { gate, ScriptedModel } from "../support/scripted-model.js";
 
 const unmentioned = { addressed: false };
@@ -32,6 +34,7 @@ function fileOn({ platform }: TestBot, name: string, content: string) {
 describe("a member's further messages", () => {
   test("restart a call that has shown nothing, which is charged, and the answer replies to the last", async () => {
     const bot = await startBot();
+    const download = vi.spyOn(bot.platform, "download");
     bot.model.script(never, "好的", "记得");
     const first = await bot.say("帮我看看", fileOn(bot, "a.txt", "第一个文件"));
     await calls(bot, 1);
@@ -47,6 +50,7 @@ describe("a member's further messages", () => {
       "joined",
       "answered",
     ]);
+    expect(download).toHaveBeenCalledTimes(2);
     expect(rowOf(first)?.cost).toBeGreaterThan(0);
     expect(await bot.store.attachments.get(`test:${first.id}`)).toBeUndefined();
 
@@ -250,6 +254,97 @@ describe("a deleted message", () => {
     await bot.settled();
     await expect.poll(bot.texts).toEqual([expect.stringContaining("deleted")]);
     expect(bot.model.requests).toHaveLength(1);
+  });
+});
+
+describe("a quoted message", () => {
+  const LI = { id: "3", name: "Li", roles: [] };
+  const quoting = (bot: TestBot, more = {}) => ({
+    quotes: [
+      {
+        id: "q",
+        author: "Li",
+        authorId: LI.id,
+        text: "secret",
+        ...fileOn(bot, "secret.txt", "secret"),
+        ...more,
+      },
+    ],
+  });
+  const stored = async ({ store: { database } }: TestBot) =>
+    JSON.stringify([
+      await database.db.selectFrom("turns").selectAll().execute(),
+      await database.db.selectFrom("attachments").selectAll().execute(),
+    ]);
+
+  test.each([
+    ["deleted", (bot: TestBot) => bot.host.deleted(GENERAL, ["q"])],
+    ["forgotten", (bot: TestBot) => bot.command("forget", {}, { member: LI })],
+  ])(
+    "that is %s while the reply waits is not sent, nor brought back by a further message",
+    async (_, erase) => {
+      const bot = await startBot();
+      const hold = await occupy(bot);
+      bot.model.respondWith("ok");
+      await bot.say("alone", { ...quoting(bot), member: { ...LI, id: "4" } });
+      await bot.say("first part", quoting(bot));
+      await erase(bot);
+      await bot.say("second part");
+      hold.open();
+      await bot.settled();
+      expect(bot.model.last.allText).toMatch(/erased[\s\S]*alone[\s\S]*erased[\s\S]*first part\nsecond part/);
+      expect(bot.model.last.allText + (await stored(bot))).not.toContain("secret");
+    },
+  );
+
+  test.each([{ ALLOWED_USERS: MEI.id }, { BLOCKED_ROLES: "77" }])(
+    "is left out under %o",
+    async (settings) => {
+      const platform = Object.assign(new MemoryPlatform(), {
+        rolesOf: async (_: unknown, { id }: { id: string }) => (id === LI.id ? ["77"] : []),
+      });
+      const bot = await startBot({ settings, platform });
+      bot.model.respondWith("ok");
+      expect(await bot.ask("well?", quoting(bot))).toContain("I did not read the message");
+      expect(bot.model.last.allText + (await stored(bot))).not.toContain("secret");
+      expect(await bot.ask("and this?", quoting(bot, { authorId: "9", isByBot: true }))).toBe("ok");
+      expect(bot.model.last.asked).toContain("secret");
+    },
+  );
+
+  test("takes none of the member's own files with it, whatever their names", async () => {
+    const bot = await startBot();
+    bot.model.respondWith("ok");
+    const files = [{ ...fileOn(bot, "mine", "my own").files[0], name: "secret.txt", ref: "mine" }];
+    await bot.ask("compare", { ...quoting(bot), files });
+    await bot.host.deleted(GENERAL, ["q"]);
+    await bot.ask("again");
+    expect(bot.model.last.allText).toContain("my own");
+    expect(bot.model.last.allText).not.toContain("quoted secret");
+  });
+});
+
+describe("files are deleted", () => {
+  const kept = ({ store }: TestBot) => store.attachments.owners("", 10);
+
+  test("by /new, and by upkeep if a crash left them behind the window", async () => {
+    const bot = await startBot();
+    bot.model.respondWith("ok");
+    for (const id of ["a", "b"]) await bot.ask("read this", { id, ...fileOn(bot, id, "text") });
+    await bot.store.memories.update("test:10", { windowStart: 2 });
+    await tidy(bot, []);
+    expect(await kept(bot)).toMatchObject([{ id: "test:b" }]);
+    await bot.command("new");
+    expect(await kept(bot)).toEqual([]);
+  });
+
+  test("with the rest of the room when the budget lets no answer be given", async () => {
+    const bot = await startBot({ settings: { USER_DAILY_USD: "0.000001" } });
+    bot.platform.files.set("png", PNG);
+    await bot.say("look", { member: BOB, ...unmentioned, files: [{ name: "a.png", ref: "png" }] });
+    await bot.ask("what is that?");
+    expect(await kept(bot)).toEqual([]);
+    expect(await bot.store.database.db.selectFrom("scenes").selectAll().execute()).toEqual([]);
   });
 });
 

@@ -9,7 +9,7 @@ import type { Bot, Stage } from "../../conversation/bot.js";
 import type { Attachment } from "../../files/attachment.js";
 import { newestThatFit } from "../../memory/scene-text.js";
 import { headTokens } from "../../models/tokens.js";
-import { type PlaceNote, type Remark, remarksIn, type Scene, type SceneEntry } from "../../turn/scene.js";
+import { type PlaceNote, type Remark, remarksIn, type Scene } from "../../turn/scene.js";
 import type { Turn } from "../../turn/turn.js";
 import { openingOf } from "./opening.js";
 import { fromAllowed, notErased, type Words } from "./permitted.js";
@@ -39,9 +39,8 @@ export async function setScene(bot: Bot, stage: Stage): Promise<Scene> {
   const recent = mayListen ? await unseen(bot, stage, opening) : [];
   const allowed = await fromAllowed(bot, place, [...opening, ...recent], signal);
   const words = await notErased(bot, bot.store, place, allowed);
-  const quoted = quotedIn(turn);
   const note = placeNote(bot, turn, shown);
-  if (words.length + quoted.length + note.length === 0) return [];
+  if (words.length + note.length === 0) return [];
   const picture = await pictureIn(bot, stage, words, opening);
 
   return rooms.writes.run(place.channel, () =>
@@ -59,7 +58,7 @@ export async function setScene(bot: Bot, stage: Stage): Promise<Scene> {
           await tables.attachments.delete(turn.id);
           await tables.attachments.put(turn.id, picture.files);
         }
-        const scene = [...note, ...remarks, ...quoted];
+        const scene = [...note, ...remarks];
         await tables.scenes.insert(turn, scene);
         return scene;
       },
@@ -109,13 +108,6 @@ async function unseen(bot: Bot, { turn, window }: Stage, opening: readonly Words
   // A message that became a turn is remembered as one, or was refused or taken back.
   const turns = await bot.store.turns.takenUp(fresh.map(({ id }) => turnIdOf({ id, place })));
   return fresh.filter(({ id }) => !turns.has(turnIdOf({ id, place }))).slice(-bot.config.RECENT_MESSAGES);
-}
-
-/** The request holds its quotes itself. These entries let their authors erase them. */
-function quotedIn({ request, createdAt }: Turn): SceneEntry[] {
-  return request.quotes.flatMap(({ id, authorId, files = [] }, index): SceneEntry[] =>
-    id && authorId ? [{ kind: "quote", index, id, memberId: authorId, sentAt: createdAt, files }] : [],
-  );
 }
 
 function fitted(bot: Bot, turn: Turn, words: readonly Words[], opening: readonly Words[]): Remark[] {

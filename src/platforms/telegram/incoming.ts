@@ -90,12 +90,14 @@ function repliedTo({ reply_to_message: earlier }: Message): Message | undefined 
 }
 
 /** A forward's words are another's, but it is the forwarder's message. */
-function identityOf(
-  { chat, message_id, sender_chat, from }: Message,
-  me: User,
-): Pick<Quote, "id" | "authorId" | "isOwn"> {
-  const authorId = (sender_chat ?? from)?.id.toString();
-  return { id: messageId(me.id, chat.id, message_id), authorId, isOwn: from?.id === me.id };
+function identityOf(message: Message, me: User): Pick<Quote, "id" | "authorId" | "isOwn" | "isByBot"> {
+  const { chat, message_id, sender_chat, from } = message;
+  return {
+    id: messageId(me.id, chat.id, message_id),
+    authorId: (sender_chat ?? from)?.id.toString(),
+    isOwn: from?.id === me.id,
+    isByBot: speakerOf(message) === undefined || undefined,
+  };
 }
 
 /** What a message replies to, or the part of it that the member picked out. */

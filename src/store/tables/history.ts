@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
+import { ERASED_QUOTE, withoutQuote } from "../../turn/quotes.js";
 import type { Turn } from "../../turn/turn.js";
 import { giveWay } from "../give-way.js";
 import { execute } from "../plain-sql.js";
@@ -90,14 +91,13 @@ export class History {
   }
 
   /** Call it in a transaction. */
-  async replaceQuote(id: string, index: number, quote: Turn["request"]["quotes"][number]): Promise<void> {
+  async eraseQuote(id: string, index: number): Promise<void> {
     const row = await this.db.selectFrom("turns").select("request").where("id", "=", id).executeTakeFirst();
     if (!row?.request) return;
-    const request: Turn["request"] = JSON.parse(row.request);
-    const quotes = request.quotes.map((other, at) => (at === index ? quote : other));
+    const request = withoutQuote(JSON.parse(row.request), index, ERASED_QUOTE);
     await this.db
       .updateTable("turns")
-      .set({ request: JSON.stringify({ ...request, quotes }) })
+      .set({ request: JSON.stringify(request) })
       .where("id", "=", id)
       .execute();
   }
@@ -138,16 +138,21 @@ export class History {
     return rows.map(({ id }) => id);
   }
 
-  /** The turn that sent a message in its final form. A draft that is deleted is simply sent again. */
-  async senderOf(conversation: string, messageId: string): Promise<string | undefined> {
-    const quoted = JSON.stringify(messageId).replace(/[!%_]/g, "!$&");
-    const { rows } = await execute<{ id: string }>(
+  /** The turns that sent these messages in their final form. A draft that is deleted is simply sent again. */
+  async sendersOf(conversation: string, messageIds: readonly string[]): Promise<string[]> {
+    // One pass over the index serves a whole bulk: ids that were given out close together begin alike.
+    const start = commonStart(messageIds.map((id) => JSON.stringify(id))).replace(/[!%_]/g, "!$&");
+    const { rows } = await execute<{ id: string; sent: string }>(
       this.db,
-      `select id from turns where conversation = $1 and sent is not null and sent like $2 escape '!'
-        and replace(sent, ':live":', '') like $2 escape '!' limit 1`,
-      [conversation, `%:${quoted}%`],
+      "select id, sent from turns where conversation = $1 and sent is not null and sent like $2 escape '!'",
+      [conversation, `%:${start}%`],
     );
-    return rows[0]?.id;
+    const wanted = new Set(messageIds);
+    const isSender = ({ sent }: { sent: string }): boolean =>
+      Object.entries<string>(JSON.parse(sent)).some(
+        ([part, id]) => wanted.has(id) && !part.endsWith(":live"),
+      );
+    return rows.filter(isSender).map(({ id }) => id);
   }
 
   /** Up to `limit` of the turns that an erasure has yet to reach. */
@@ -194,6 +199,12 @@ export class History {
       .where("id", "in", ids)
       .execute();
   }
+}
+
+function commonStart(texts: readonly string[]): string {
+  let start = texts[0] ?? "";
+  for (const text of texts) while (!text.startsWith(start)) start = start.slice(0, -1);
+  return start;
 }
 
 function readable(row: StoredTurn, onDamaged: OnDamaged): RememberedTurn[] {

@@ -1,5 +1,5 @@
 import { conversationKey, memberKey, type Place } from "../../base/place.js";
-import { isShown, type Scene, type SceneEntry, sceneEntrySchema } from "../../turn/scene.js";
+import { type Scene, type SceneEntry, sceneEntrySchema } from "../../turn/scene.js";
 import type { Turn } from "../../turn/turn.js";
 import type { Db } from "../schema.js";
 
@@ -39,7 +39,8 @@ export class Scenes {
   async insert({ id, request: { place } }: Turn, scene: Scene): Promise<void> {
     const rows = scene.map((entry, ordinal) => ({
       turn: id,
-      ordinal,
+      // Quotes are stored with the request, and the rest when the turn runs.
+      ordinal: entry.kind === "quote" ? -1 - entry.index : ordinal,
       details: JSON.stringify(entry),
       ...(entry.kind !== "place" && {
         message: `${place.platform}:${entry.id}`,
@@ -72,9 +73,8 @@ export class Scenes {
     await this.db.deleteFrom("scenes").where("turn", "=", turn).where("ordinal", "=", ordinal).execute();
   }
 
-  /** For a scene that the provider refused. What says whose words the request quotes stays. */
-  async deleteShown(turn: string, scene: Scene): Promise<void> {
-    if (!isShown(scene)) return;
+  /** For a scene that will not be shown again. What says whose words the request quotes stays. */
+  async deleteShown(turn: string): Promise<void> {
     await this.db
       .deleteFrom("scenes")
       .where("turn", "=", turn)
