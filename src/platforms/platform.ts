@@ -284,6 +284,8 @@ export interface Invocation {
   target?: Quote | undefined;
   /** The member whose id an option holds, where the platform tells their name. */
   named?: Pick<Member, "id" | "name"> | undefined;
+  /** Set if the member may not post here, where the platform lets them run commands all the same. */
+  isMuted?: boolean;
   /** Set for a button press. */
   pressed?: boolean;
 }

@@ -104,6 +104,16 @@ test("the built program serves Telegram alone through a proxy, crashes, and goes
   expect(await telegram.press(approval, "Approve", owner)).toContain("Approved");
   expect((await answerTo(knock)).text).toContain("It is open.");
 
+  // A translation comes privately, and its button takes it to the group.
+  const reader = addUser("Reader");
+  say("/start", { from: reader });
+  await botSays(/\/glossary/, dm(reader));
+  claude.script("See you tonight, @owner");
+  const evening = say("今晚见", { chat: house });
+  say("/translate", { from: reader, chat: house, replyTo: evening });
+  await telegram.press(await botSays(/See you tonight/, dm(reader)), "Share with the channel", reader);
+  expect(await botSays(/shared by Reader:\sSee you tonight/, house)).toMatchObject({ pings: [] });
+
   // A task, and a spent budget.
   const planner = addUser("Planner");
   claude.script(

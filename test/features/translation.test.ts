@@ -1,6 +1,17 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { glossaryFor } from "../../src/conversation/glossary.js";
-import { channel, direct, GENERAL, MANAGER, MEI, restart, startBot, type TestBot } from "../support/bot.js";
+import { DeliveryError } from "../../src/platforms/platform.js";
+import {
+  BOB,
+  channel,
+  direct,
+  GENERAL,
+  MANAGER,
+  MEI,
+  restart,
+  startBot,
+  type TestBot,
+} from "../support/bot.js";
 
 const manage = (bot: TestBot, options: Record<string, string> = {}, more = {}) =>
   bot.command("glossary", options, { may: MANAGER, ...more });
@@ -77,5 +88,80 @@ describe("the glossary", () => {
     expect((await manage(bot, pair)).text).toContain("full");
     expect((await manage(bot, { ...pair, term: "T7" })).text).toContain("Saved");
     expect((await manage(bot, { page: "25" })).text).toContain("t499");
+  });
+});
+
+describe("sharing a translation", () => {
+  async function translated(bot: TestBot, result = "See you tonight", more = {}) {
+    bot.model.script(result);
+    const { buttons } = await bot.command("translate", {}, { target: target("今晚见"), ...more });
+    const press = (by = {}, on = bot) =>
+      on.command("translate", buttons[0]?.options, { pressed: true, ...by });
+    return { buttons, press };
+  }
+
+  it("posts it once, for the member who asked, under their name and through the word filter", async () => {
+    const bot = await startBot(censoring);
+    const { press } = await translated(bot, "darn, [see](https://example.com) you");
+    expect(bot.texts()).toEqual([]);
+    expect((await press({ member: BOB })).text).toContain("Only the member who asked");
+    expect((await press({ place: channel("11") })).text).toContain("no longer");
+    const replies = await Promise.all([press(), press()]);
+    expect(replies.map(({ text }) => text).sort()).toEqual([
+      "You have already shared this translation.",
+      "✓ Shared with the channel.",
+    ]);
+    expect(bot.texts()).toEqual([
+      "🌐 Translation, shared by **Mei**:\n████, [see] (https://example.com) you",
+    ]);
+    expect(bot.platform.posted[0]).toMatchObject({ replyTo: "m1" });
+    expect(bot.platform.posted[0]?.ping).toBeUndefined();
+  });
+
+  it("sends a long one as one message with a file, and can be tried again after a failure", async () => {
+    const bot = await startBot();
+    const long = "A sentence. ".repeat(500).trim();
+    const { press } = await translated(bot, long);
+    vi.spyOn(bot.platform, "send").mockRejectedValueOnce(new DeliveryError("unavailable"));
+    expect((await press()).text).toContain("press the button again");
+    await press();
+    expect(bot.platform.posted).toMatchObject([{ file: { content: long } }]);
+  });
+
+  it("is not offered in a direct chat, to a muted member, or with the budget spent", async () => {
+    const bot = await startBot();
+    expect((await translated(bot, "Hi", { place: direct(MEI) })).buttons).toEqual([]);
+    expect((await translated(bot, "Hi", { isMuted: true })).buttons).toEqual([]);
+    const poor = await startBot({ settings: { USER_DAILY_USD: "0.000001" } });
+    const refused = await poor.command("translate", {}, { target: target("今晚见") });
+    expect(refused).toMatchObject({ text: expect.stringContaining("budget"), buttons: [] });
+  });
+
+  it("ends with a long wait, a deletion, /forget, a block, ten newer ones or a restart", async () => {
+    let ahead = 0;
+    const bot = await startBot({ now: () => Date.now() + ahead });
+    const moderator = { member: BOB, may: MANAGER };
+    const endings: [() => unknown, string][] = [
+      [() => (ahead += 15 * 60_000), "no longer"],
+      [() => bot.host.deleted(GENERAL, ["m1"]), "no longer"],
+      [() => bot.command("forget"), "no longer"],
+      [() => bot.command("forget", {}, { member: { ...BOB, id: "7" } }), "no longer"],
+      [() => Promise.all(Array.from({ length: 10 }, () => translated(bot))), "no longer"],
+    ];
+    for (const [end, notice] of endings) {
+      const { press } = await translated(bot);
+      await end();
+      expect((await press()).text).toContain(notice);
+    }
+    const { press } = await translated(bot);
+    expect((await press({ isMuted: true })).text).toContain("cannot be shared");
+    Object.assign(bot.platform, { isModerator: async () => false });
+    await bot.command("block", { member: "7" }, moderator);
+    expect((await press()).text).toContain("cannot be shared");
+    await bot.command("block", { member: MEI.id }, moderator);
+    expect((await press()).text).toContain("here");
+    await bot.command("unblock", { member: MEI.id }, moderator);
+    expect((await press({}, await restart(bot))).text).toContain("no longer");
+    expect(bot.texts()).toEqual([]);
   });
 });

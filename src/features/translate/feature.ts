@@ -1,11 +1,13 @@
 import { element } from "../../agent/framing.js";
 import type { Localized } from "../../base/locale/catalogue.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { conversationKey, memberKey, type Place } from "../../base/place.js";
 import { paragraphs } from "../../base/text/markdown.js";
 import { shield } from "../../base/text/shield.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { admit, newTurn } from "../../conversation/admission.js";
-import type { Answer, Command } from "../../conversation/commands/command.js";
+import type { Bot } from "../../conversation/bot.js";
+import type { Answer, Call, Command } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
 import { GLOSSARY_RULE, glossaryFor } from "../../conversation/glossary.js";
@@ -13,7 +15,10 @@ import type { Kind } from "../../conversation/kind.js";
 import { explainEnding } from "../../conversation/reply.js";
 import { type Round, runRound } from "../../conversation/turn-agent.js";
 import { singleRequest } from "../../memory/prompt.js";
+import type { Button } from "../../platforms/platform.js";
 import { endingOf, type Result } from "../../turn/turn.js";
+import { Offers } from "./offers.js";
+import { share } from "./share.js";
 import { TRANSLATE } from "./texts.js";
 
 const MAX_LENGTH = 12_000;
@@ -51,6 +56,8 @@ const translation: Kind = {
   },
 };
 
+const offers = new Offers();
+
 const translateCommand: Command = {
   name: "translate",
   description: inEveryLocale(TRANSLATE, (texts) => texts.command),
@@ -59,6 +66,7 @@ const translateCommand: Command = {
   atOnce: true,
   usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
+    if (call.options.share) return share(offers, call.options.share, call, bot);
     const texts = TRANSLATE[call.locale];
     const text = call.target?.text.trim();
     if (!text) return { text: texts.needsMessage };
@@ -67,9 +75,36 @@ const translateCommand: Command = {
     const turn = newTurn(translation, { ...call, text }, call, bot.now());
     const verdict = await admit(bot, turn);
     if (verdict !== "accepted" && verdict !== "duplicate") return { text: explainEnding(bot, verdict, call) };
-    const reply = (await bot.queue.whenDone(turn.id))?.reply;
-    return { text: reply ? paragraphs(reply.text, ...reply.notices) : COMMANDS[call.locale].failed };
+    const done = await bot.queue.whenDone(turn.id);
+    if (!done?.reply) return { text: COMMANDS[call.locale].failed };
+    const { text: translated, notices } = done.reply;
+    const isWhole = translated !== "" && notices.length === 0;
+    return { text: paragraphs(translated, ...notices), buttons: isWhole ? offer(translated, call, bot) : [] };
   },
 };
 
-export const translate: Feature = { commands: [translateCommand], kinds: [translation] };
+/** The button that shares a translation, where there is someone to share it with. */
+function offer(text: string, { place, member, target, locale, isMuted }: Call, bot: Bot): Button[] {
+  if (place.server === undefined || isMuted) return [];
+  const source = { id: target?.id, authorId: target?.authorId };
+  const key = memberKey(place, member);
+  const id = offers.add({ owner: bot.owner, member: key, place, source, text, madeAt: bot.now() });
+  return [{ label: TRANSLATE[locale].share.button, command: "translate", options: { share: id } }];
+}
+
+function withdraw(where: Place, ids: readonly string[]): void {
+  offers.dropWhere(
+    ({ place, source }) => conversationKey(place) === conversationKey(where) && ids.includes(source.id ?? ""),
+  );
+}
+
+export const translate: Feature = {
+  commands: [translateCommand],
+  kinds: [translation],
+  deleted: (_bot, place, ids) => withdraw(place, ids),
+  forget: async (key) =>
+    offers.dropWhere(
+      ({ member, place, source }) =>
+        member === key || memberKey(place, { id: source.authorId ?? "" }) === key,
+    ),
+};

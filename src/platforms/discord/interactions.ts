@@ -6,6 +6,7 @@ import {
   ApplicationCommandOptionType,
   ApplicationCommandType,
   InteractionResponseType as Callback,
+  ChannelType,
   InteractionType,
   MessageFlags,
   PermissionsBitField,
@@ -24,6 +25,7 @@ import type { Session } from "./session.js";
 
 /** Discord allows three seconds, which include both trips over the network. */
 const DEFER_AFTER_MS = 1000;
+const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
 const ALREADY_ACKNOWLEDGED = 40060;
 
 type Invoking = APIApplicationCommandInteraction | APIMessageComponentInteraction;
@@ -53,6 +55,7 @@ function toInvocation({ client }: Session, event: Invoking, host: Host): Invocat
   const user = member?.user ?? event.user;
   if (!user) throw new Error("An interaction came from nobody");
   const held = member && new PermissionsBitField(BigInt(member.permissions));
+  const toPost = THREADS.includes(channel.type) ? "SendMessagesInThreads" : "SendMessages";
   return {
     id: event.id,
     ...requestOf(event, host),
@@ -67,6 +70,7 @@ function toInvocation({ client }: Session, event: Invoking, host: Host): Invocat
       manageMessages: held?.has("ManageMessages") ?? true,
       manageServer: held?.has("ManageGuild") ?? true,
     },
+    ...(held && !held.has(toPost) && { isMuted: true }),
     locale: localeFromTag(event.locale),
   };
 }
