@@ -1,4 +1,4 @@
-import { detectLocale } from "../base/locale/detect.js";
+import { languageOf, localeFor } from "../base/locale/detect.js";
 import { memberKey } from "../base/place.js";
 import { head, wellFormed } from "../base/text/clip.js";
 import { DAY, MINUTE } from "../base/time/clock.js";
@@ -9,7 +9,7 @@ import { chat } from "./answer.js";
 import { isCalledByName, isForBot } from "./attention.js";
 import type { Bot } from "./bot.js";
 import { join, turnContinuedBy } from "./joining.js";
-import { defaultPreferences, type Preferences, preferencesOf } from "./preferences.js";
+import { defaultPreferences, type Preferences, preferencesFor } from "./preferences.js";
 import { type Admission, type Arrival, record } from "./record.js";
 import { CHAT } from "./texts.js";
 
@@ -33,8 +33,8 @@ export async function receive(
     return;
   }
 
-  const apparent = detectLocale(message.text, message.locale);
-  let preferences = defaultPreferences(bot, apparent);
+  const language = languageOf(message.text);
+  let preferences = defaultPreferences(bot, language ? localeFor(language, message.locale) : message.locale);
   const tellOnce = (notice: keyof (typeof CHAT)["en"]["refused"]): void => {
     const throttle =
       notice === "no_dms" || notice === "members_only" ? bot.refusals.hourly : bot.refusals.minutely;
@@ -44,7 +44,8 @@ export async function receive(
   };
 
   try {
-    preferences = await preferencesOf(bot, place, member, apparent);
+    const speaker = await preferencesFor(bot, message, language);
+    preferences = speaker.preferences;
     if (access !== "allowed") return tellOnce(access);
     const open = turnContinuedBy(bot, message);
     const isAskedOutright =
@@ -63,7 +64,8 @@ export async function receive(
       isBacklog: message.backlog === true && bot.now() - message.sentAt > MINUTE,
     };
     const verdict = (open && (await join(bot, open, turn, arrival))) ?? (await admit(bot, turn, arrival));
-    if (verdict !== "accepted" && verdict !== "duplicate") tellOnce(verdict);
+    if (verdict === "accepted") await speaker.remember();
+    else if (verdict !== "duplicate") tellOnce(verdict);
     if (verdict !== "duplicate" && message.names) {
       await bot.store.placeNames
         .keep(place, message.names)

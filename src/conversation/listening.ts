@@ -3,7 +3,7 @@
 
 import { OverloadedError } from "../base/flow/limiter.js";
 import type { Locale } from "../base/locale/catalogue.js";
-import { detectLocale } from "../base/locale/detect.js";
+import { languageOf } from "../base/locale/detect.js";
 import { memberKey } from "../base/place.js";
 import { head, wellFormed } from "../base/text/clip.js";
 import { code } from "../base/text/markdown.js";
@@ -12,7 +12,7 @@ import { type Attachment, type AttachmentProblem, MAX_RECORDING_MINUTES } from "
 import { isOwnVoice, type Request, type RequestFile, type Result } from "../turn/turn.js";
 import type { Work } from "./kind.js";
 import { OMISSIONS } from "./omission-texts.js";
-import { preferencesOf } from "./preferences.js";
+import { preferencesFor } from "./preferences.js";
 import { explainOmission } from "./reply.js";
 import { payerOf } from "./turn-agent.js";
 
@@ -137,7 +137,10 @@ async function transcribe(
 /** Speech has no script. The transcriber picks one, so the member's own is kept where it is known. */
 async function localeOfSpeech({ bot, journal }: Work, text: string): Promise<Locale> {
   const { place, member, locale } = journal.turn.request;
-  const spoken = detectLocale(text, locale);
-  const apparent = spoken !== "en" && locale !== "en" ? locale : spoken;
-  return (await preferencesOf(bot, place, member, apparent)).locale;
+  const spoken = languageOf(text);
+  const isChinese = spoken === "zh-CN" || spoken === "zh-TW";
+  const speaker = { place, member, locale: isChinese && locale === "en" ? spoken : locale };
+  const { preferences, remember } = await preferencesFor(bot, speaker, isChinese ? "zh" : spoken);
+  await remember();
+  return preferences.locale;
 }

@@ -1,20 +1,85 @@
 import type { Locale } from "./catalogue.js";
+import { CHINESE, ENGLISH } from "./cues.js";
+import { ownWords, withoutLiterals } from "./own-words.js";
+import { type Script, scriptOf } from "./script.js";
 
-// Frequent characters that exist in one script only, pair by pair.
-const SIMPLIFIED =
-  /[这们个么为说时会来对吗没请问还过帮气样现点开关见话让给应该发经长东车书买学习国电网间题谢谁边儿从与号钟视记录换设务体湾汉语译结总绍写读听爱欢]/g;
-const TRADITIONAL =
-  /[這們個麼為說時會來對嗎沒請問還過幫氣樣現點開關見話讓給應該發經長東車書買學習國電網間題謝誰邊兒從與號鐘視記錄換設務體灣漢語譯結總紹寫讀聽愛歡]/g;
-const NOT_PROSE = /```[\s\S]*?(```|$)|`[^`]*`|https?:\/\/\S+|<[^>\s]{1,80}>/g;
+/** "zh" is Chinese in characters that both scripts share. "other" is a language that the bot has no words in. */
+export type Language = "en" | "zh" | Script | "other";
+
+const HAN = /\p{sc=Han}/u;
+/** Single letters are variables, or the eyes of a face. */
+const LATIN_WORD = /\p{sc=Latin}[\p{sc=Latin}'’]+|\bI\b/gu;
+const OTHER_WORD = /[^\P{L}\p{sc=Latin}\p{sc=Han}\p{sc=Bopomofo}\p{sc=Common}]{2,}/gu;
+const CHINESE_RUN = /(\p{sc=Han}(?:[^a-z]*\p{sc=Han})?)/iu;
+
+/** The language of the writer's own words. Undefined if they show none, as with "666", "ok" or a pasted log. */
+export function languageOf(text: string): Language | undefined {
+  const own = ownWords(text);
+  const words = own.match(LATIN_WORD) ?? [];
+  const han = own.match(/\p{sc=Han}/gu)?.length ?? 0;
+  const other = own.match(OTHER_WORD)?.join("").length ?? 0;
+  if (other > 2 && other > han / 4 && !CHINESE.closesRequest.test(own.slice(-6)) && other > words.length)
+    return "other";
+  const isSmallTalk = words.every((word) => ENGLISH.borrowed.test(word));
+  if (han === 0) return !isSmallTalk && words.length > 1 && ENGLISH.any.test(own) ? "en" : undefined;
+  // "thanks 老王" and "hello 大家" could be anyone's.
+  if (words.length > 0 && isSmallTalk && han < 4 && !CHINESE.sentence.test(own)) return undefined;
+  return words.length > 0 && isEnglishAroundChinese(own, words.length) ? "en" : (scriptOf(own) ?? "zh");
+}
+
+/** In a text with both, one language makes the sentence and the other is what it speaks of. */
+function isEnglishAroundChinese(own: string, wordCount: number): boolean {
+  // English, or nothing, at every even place.
+  const runs = own.split(CHINESE_RUN);
+  const english = runs.filter((_, index) => index % 2 === 0).join(" ");
+  const chinese = runs.filter((_, index) => index % 2 === 1).join(" ");
+  const spoken = runs.filter((run) => /\p{L}/u.test(run));
+  const [first = "", last = ""] = [spoken[0], spoken.at(-1)];
+  const [opensInChinese, closesInChinese] = [HAN.test(first), HAN.test(last)];
+
+  if (opensInChinese ? CHINESE.opensRequest.test(first) : ENGLISH.opensRequest.test(first))
+    return !opensInChinese;
+  if (closesInChinese && CHINESE.closesRequest.test(last.slice(-20))) return false;
+  const isQuestionAfter = !closesInChinese && ENGLISH.closesRequest.test(last) && last.length < 80;
+  if (isQuestionAfter) return true;
+
+  // Chinese is full of English nouns, so English needs more than nouns to count.
+  if (wordCount < 2) return false;
+  if (!CHINESE.sentence.test(chinese))
+    return ENGLISH.sentence.test(english) || (!closesInChinese && ENGLISH.any.test(english));
+  if (opensInChinese) return !closesInChinese && !CHINESE.person.test(chinese) && ENGLISH.person.test(last);
+  if (ENGLISH.dangles.test(first)) return true;
+  return closesInChinese
+    ? ENGLISH.person.test(first) && !CHINESE.person.test(last)
+    : ENGLISH.sentence.test(first) && ENGLISH.any.test(last);
+}
+
+/** The locale for a language. `script` is the one to take where the characters do not show it. */
+export function localeFor(language: Language, script: Locale | undefined): Locale {
+  if (language === "zh") return script === "zh-TW" ? script : "zh-CN";
+  return language === "other" ? "en" : language;
+}
 
 /** The language that a message is written in. `hint` decides where the text does not. */
 export function detectLocale(text: string, hint: Locale | undefined): Locale {
-  const prose = text.slice(0, 2000).replace(NOT_PROSE, " ");
-  const count = (pattern: RegExp): number => prose.match(pattern)?.length ?? 0;
-  const han = count(/\p{Script=Han}/gu);
-  const words = count(/[a-z]{2,}/gi);
-  if (han === 0 && words === 0) return hint ?? "en";
-  if (han < words || count(/[\u3040-\u30ff]/g) > han / 4) return "en";
-  const lean = count(TRADITIONAL) - count(SIMPLIFIED);
-  return lean > 0 || (lean === 0 && hint === "zh-TW") ? "zh-TW" : "zh-CN";
+  const language = languageOf(text);
+  return language ? localeFor(language, hint) : (hint ?? "en");
+}
+
+/** Whether there is nothing to translate: only code, links, mentions, emoji, numbers and signs. */
+export function hasNoWords(text: string): boolean {
+  return !/\p{sc=Han}|\p{L}{2}/u.test(withoutLiterals(text));
+}
+
+/** Whether all of the text, quotations too, is clearly in this language and script. In doubt, it is not. */
+export function isWrittenIn(text: string, locale: Locale): boolean {
+  const prose = withoutLiterals(text);
+  const language = languageOf(text);
+  if (locale === "en") {
+    if (/[^\P{L}a-zA-Z]/u.test(prose)) return false;
+    return language === "en" || (prose.match(LATIN_WORD) ?? []).every((word) => ENGLISH.borrowed.test(word));
+  }
+  const phrases = prose.match(/[a-z']+(?:[ ,]+[a-z']+){3,}/gi) ?? [];
+  if (phrases.some((phrase) => ENGLISH.any.test(phrase))) return false;
+  return (language === "zh" || language === locale) && (scriptOf(prose) ?? locale) === locale;
 }

@@ -1,9 +1,9 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import { detectLocale } from "../../base/locale/detect.js";
+import { languageOf } from "../../base/locale/detect.js";
 import { admit, newTurn } from "../../conversation/admission.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
-import { preferencesOf } from "../../conversation/preferences.js";
+import { preferencesFor } from "../../conversation/preferences.js";
 import { CHAT } from "../../conversation/texts.js";
 import { task } from "./run-task.js";
 import { TASKS } from "./texts.js";
@@ -23,11 +23,12 @@ export const taskCommand: Command = {
     if (!goal || goal.length > MAX_GOAL_LENGTH) return { text: texts.needsGoal(MAX_GOAL_LENGTH) };
 
     // From here on the task speaks through ordinary messages, which outlive the command's token.
-    const preferences = await preferencesOf(bot, place, member, detectLocale(goal, locale));
+    const { preferences, remember } = await preferencesFor(bot, { place, member, locale }, languageOf(goal));
     const verdict = await admit(
       bot,
       newTurn(task, { id, place, member, text: goal }, preferences, bot.now()),
     );
+    if (verdict === "accepted") await remember();
     if (verdict === "accepted" || verdict === "duplicate") return { text: texts.started };
     return { text: verdict === "queue_full" ? texts.busy : CHAT[locale].refused[verdict] };
   },

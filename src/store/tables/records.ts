@@ -37,6 +37,10 @@ export const glossarySchema = z.object({
 export const memberSettingsSchema = z.object({
   timeZone: z.string().optional(),
   locale: z.enum(LOCALES).optional(),
+  /** What their last message that showed a language was in. */
+  lastLanguage: z.enum(["en", "zh"]).optional(),
+  /** Apart from the language, so that a message in English does not make it forgotten. */
+  lastScript: z.enum(["zh-CN", "zh-TW"]).optional(),
 });
 
 export type MemoryRecord = z.infer<typeof memoryRecordSchema>;
