@@ -20,6 +20,7 @@ export const DASHBOARD = catalogue({
       chat: "Chat",
       task: "Task",
       translation: "Translation",
+      job: "Scheduled job",
     },
     login: {
       title: "Log in",
@@ -147,6 +148,7 @@ export const DASHBOARD = catalogue({
       chat: "聊天",
       task: "任务",
       translation: "翻译",
+      job: "定时任务",
     },
     login: {
       title: "登录",
@@ -272,6 +274,7 @@ export const DASHBOARD = catalogue({
       chat: "聊天",
       task: "任務",
       translation: "翻譯",
+      job: "排程任務",
     },
     login: {
       title: "登入",

@@ -47,6 +47,7 @@ export class ToolExecutor {
     const result = (output: ToolOutput, isError: boolean): ToolResult => ({
       content: capped(wellFormed(output.content), execution.maxTokens),
       display: output.display && clip(wellFormed(output.display), MAX_DISPLAY_LENGTH),
+      isCredit: output.isCredit,
       borrowed: output.borrowed,
       confidential: output.confidential,
       isError,

@@ -13,6 +13,7 @@ const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repetition"]
 const toolResultSchema = z.object({
   content: z.string(),
   display: z.string().optional(),
+  isCredit: z.boolean().optional(),
   borrowed: z.boolean().optional(),
   confidential: z.boolean().optional(),
   isError: z.boolean(),

@@ -28,6 +28,8 @@ export interface ToolOutput {
   content: string;
   /** Markdown that members see under the answer whatever the model says: a receipt, a credit. */
   display?: string;
+  /** `display` only credits a source, so it is left out if the model says nothing. */
+  isCredit?: boolean;
   /** `content` copies other people's messages. It is dropped when the turn ends, so that their deletion holds. */
   borrowed?: boolean;
   /** The call's input and `display` are the member's own. Traces omit them, and they go when the turn ends. */

@@ -78,7 +78,8 @@ async function answer(work: Work): Promise<Result> {
   };
   const onDraft = (text: string): void => {
     const { limits } = bot.platform;
-    if (limits.drafts)
+    // Nobody waits for a scheduled answer, and only a new message can ping its member.
+    if (limits.drafts && !request.schedule)
       draft.update(() => (mayBecomeSilence(text) ? undefined : composeDraft(journal.turn, text, limits)));
   };
   const earlierCalls = window.turns.flatMap(({ turn }) => turn.steps.map(({ startedAt }) => startedAt));

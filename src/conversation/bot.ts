@@ -77,7 +77,7 @@ export interface Bot extends Services {
   /** A refusal is said once, not once for each message of a flood. */
   readonly refusals: { readonly minutely: Throttle; readonly hourly: Throttle };
   /** Sorted by name, as their order is part of the cached prompt. */
-  toolsFor(place: Place, member: Member): Tool[];
+  toolsFor(place: Place, member: Member, isUnattended?: boolean): Tool[];
   /** What every feature has to tell the model on this turn. */
   contextFor(turn: Turn): Promise<ContextBlock[]>;
   /** Stores what a chat turn is shown of its surroundings. */

@@ -62,8 +62,12 @@ export interface Station {
 
 export type ToolParts = Services & { platform: Platform; network: Pick<Network, "fetch"> };
 
-/** A tool that may be of use in some places only. */
-export type PlacedTool = Tool & { worksIn?(place: Place): boolean };
+export type PlacedTool = Tool & {
+  /** For a tool that is of use in some places only. */
+  worksIn?(place: Place): boolean;
+  /** It acts on the member's own word, so a turn that runs without them is not offered it. */
+  needsMember?: boolean;
+};
 
 export interface Surroundings {
   config: Config;

@@ -25,7 +25,7 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
   // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
   const needsNoWord = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
   // A draft that is out has to become something.
-  const isSilent = ending === "silent" && !hasDraft && !unfinishedMessageOf(turn);
+  const isSilent = (ending === "silent" || result.needsNoWord) && !hasDraft && !unfinishedMessageOf(turn);
   if (isSilent) return { text: "", notices: [], trace: "off" };
   const explanation = ending === "answered" || needsNoWord ? [] : [explainEnding(bot, ending, turn.request)];
   const failure = bot.models.failures().find(({ turnId, kind }) => turnId === turn.id && kind === ending);

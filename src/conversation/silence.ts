@@ -7,13 +7,14 @@ import type { Request, Result } from "../turn/turn.js";
 const MARK = "[silent]";
 
 const UNASKED = `This message does not mention you. If it is meant for someone else or calls for no answer, reply with ${MARK} alone, and nothing is posted.`;
+const SCHEDULED = `The member is not here: this is a job that they scheduled earlier, and it is due. Do it now, ask nothing back, and write only what is to be posted. If there is nothing to report, reply with ${MARK} alone, and nothing is posted.`;
 const ASKED = "This message is addressed to you. Answer it.";
 
 /** It follows the request and is never stored, so the cached prompt is the same with and without it. */
-export function noticeOnSilence({ mayBeSilent }: Request, { turns }: Window): Message[] {
+export function noticeOnSilence({ mayBeSilent, schedule }: Request, { turns }: Window): Message[] {
   // A model that sees its earlier silences tends to go on with them.
   if (!mayBeSilent && !turns.some(({ turn }) => turn.ending === "silent")) return [];
-  const text = element("notice", {}, mayBeSilent ? UNASKED : ASKED);
+  const text = element("notice", {}, schedule ? SCHEDULED : mayBeSilent ? UNASKED : ASKED);
   return [{ role: "user", content: [{ type: "text", text }], isPassing: true }];
 }
 

@@ -16,8 +16,9 @@ export function toolbox(
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice) throw new SetupError(toolboxTexts().namedTwice(twice));
 
-  return (place, member) =>
+  return (place, member, isUnattended) =>
     all()
       .filter((tool) => (tool.worksIn?.(place) ?? true) && (tool.isOpenTo?.(member, place) ?? true))
+      .filter((tool) => !(isUnattended && (tool.needsMember || tool.mayApprove)))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -33,11 +33,11 @@ const MAX_RESULT_TOKENS = 25_000;
 const CONTEXT_SHARE = 0.25;
 
 export function preambleOf({ bot, channel, journal }: Work): Preamble & { tools: Tool[] } {
-  const { place, member } = journal.turn.request;
+  const { place, member, schedule } = journal.turn.request;
   const { config } = bot;
   return {
     system: systemPrompt(config.SYSTEM_PROMPT, channel.persona, manualOf(bot.platform.name, bot.commands)),
-    tools: bot.toolsFor(place, member),
+    tools: bot.toolsFor(place, member, schedule !== undefined),
     toolChoice: "auto",
     maxOutputTokens: config.MAX_OUTPUT_TOKENS,
     maxSearches: config.WEB_SEARCH ? MAX_SEARCHES_PER_CALL : 0,

@@ -57,7 +57,9 @@ export function composeDraft(
 
 /** Receipts and sources come from the stored steps, so the model can neither fake nor omit them. */
 function footerOf({ steps, request, ending }: Turn, { notices }: Reply): string {
-  const receipts = new Set(steps.flatMap(exchangesOf).flatMap(({ result }) => result?.display ?? []));
+  const results = steps.flatMap(exchangesOf).flatMap(({ result }) => result ?? []);
+  const shown = ending === "silent" ? results.filter(({ isCredit }) => !isCredit) : results;
+  const receipts = new Set(shown.flatMap(({ display }) => display ?? []));
   const sources = new Map(steps.flatMap((step) => step.sources).map((source) => [source.url, source]));
   const links = [...sources.values()].flatMap(linkTo).slice(0, MAX_SOURCES);
   const sourceLine =

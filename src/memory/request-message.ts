@@ -1,4 +1,5 @@
 import { element } from "../agent/framing.js";
+import { localTime as timeIn } from "../base/time/wall-clock.js";
 import type { Attachment, AttachmentProblem } from "../files/attachment.js";
 import { listPages } from "../files/problem.js";
 import type { Message, UserBlock } from "../models/messages.js";
@@ -45,10 +46,11 @@ export function renderRequest(
     };
   };
 
-  const { member, localTime, timeZone, locale } = request;
+  const { member, localTime, timeZone, locale, schedule } = request;
   const speaker = { from: member.name, id: member.id, time: localTime, zone: timeZone, locale };
   const via = request.files.some((file) => file.heard && isOwnVoice(file)) ? "speech recognition" : undefined;
-  const own = element("message", { ...speaker, via }, fit(request.text, room));
+  const job = schedule && { via: "scheduled job", job: schedule.id, due: timeIn(schedule.dueAt, timeZone) };
+  const own = element("message", { ...speaker, via, ...job }, fit(request.text, room));
   const quotes = request.quotes.map(({ author, authorId, text }) =>
     element("quote", { from: author, id: authorId }, fit(text, room)),
   );

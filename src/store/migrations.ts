@@ -67,6 +67,8 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
       member text not null, server text not null, id text not null, text text not null, turn text,
       created_at bigint not null, primary key (member, server, id))`,
     "alter table turns add column successor text",
+    "alter table turns add column scheduled_for bigint",
+    "alter table reminders add column sent_at bigint",
     // Holds all that is needed to tell whether a deleted message was an answer.
     "create index turns_by_answer on turns (conversation, sent, id) where sent is not null",
     "create table unsplit_attachments (turn text primary key)",

@@ -19,6 +19,8 @@ export interface TurnRow {
   position: number | null;
   /** The later turn that took up this one's request, so that deleting a message reaches every copy of it. */
   successor: string | null;
+  /** When it fell due, if a schedule asked for it and not the member. */
+  scheduled_for: number | null;
   created_at: number;
   /** Null while there is work or delivery left. */
   finished_at: number | null;
@@ -67,6 +69,8 @@ export interface ReminderRow {
   due_at: number;
   /** When to try sending next. Null once the reminder is delivered or cancelled. */
   attempt_at: number | null;
+  /** When it last went out. */
+  sent_at: number | null;
   /** JSON. */
   details: string;
 }

@@ -53,6 +53,8 @@ export const requestSchema = z.object({
   mayBeSilent: z.boolean().optional(),
   /** The remembered turn that this one asks again. It is erased once this one is remembered. */
   replaces: z.string().optional(),
+  /** The entry of a schedule that asks. The member is not there, and the text is a model's wording, not theirs. */
+  schedule: z.object({ id: z.string(), dueAt: z.number() }).optional(),
 });
 
 export const traceModeSchema = z.enum(["off", "compact", "full"]);
@@ -149,6 +151,8 @@ export interface Result {
   ending: Ending;
   text: string;
   notices: string[];
+  /** The member has been told of such an ending already, so nothing is sent. */
+  needsNoWord?: boolean;
   /** Upkeep that runs once the answer is out, beside the conversation's next turn. */
   afterwards?(signal: AbortSignal, offTheClock: OffTheClock): Promise<void>;
 }

@@ -33,7 +33,8 @@ async function confirmShown({ store }: Bot, turn: Turn, sent: string): Promise<v
 
 export const facts: Feature = {
   commands: [memoryCommand],
-  tools: ({ store }) => [rememberTool(store), forgetFactTool(store)],
+  tools: ({ store }) =>
+    [rememberTool(store), forgetFactTool(store)].map((tool) => ({ ...tool, needsMember: true })),
   context: factsOfSpeaker,
   sent: confirmShown,
   moved: (_bot, { from, to }, tables) => tables.facts.move(from, to),

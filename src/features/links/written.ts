@@ -8,13 +8,16 @@ import { findAddress } from "./addresses.js";
 
 const MAX_TURNS_SEARCHED = 1000;
 
-/** Every source of addresses that may be fetched. Files, pages, previews and tool results are none. */
+/** Every source of addresses that may be fetched. Files, pages, previews, tool results and jobs' goals are none. */
 function wordsOfMembers({ request }: Turn, scene: Scene): { own: string[]; quoted: string[] } {
   const others = [
     ...request.quotes.filter(({ isByNoMember }) => !isByNoMember),
     ...remarksIn(scene).filter(({ isOwn }) => !isOwn),
   ];
-  return { own: [request.text], quoted: others.map(({ text }) => withoutEmbedded(text)) };
+  return {
+    own: request.schedule ? [] : [request.text],
+    quoted: others.map(({ text }) => withoutEmbedded(text)),
+  };
 }
 
 /**

@@ -12,8 +12,12 @@ import {
 } from "../../conversation/commands/command.js";
 import { namedMember } from "../../conversation/commands/named-member.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
-import type { Reminder } from "../../store/tables/reminder.js";
+import { withdraw } from "../../conversation/withdrawal.js";
+import { isJob, type Reminder } from "../../store/tables/reminder.js";
 import { lineForMembers } from "./describe.js";
+import { resume, runIdOf } from "./job-runs.js";
+import { JOBS } from "./job-texts.js";
+import { snooze } from "./snooze.js";
 import { REMINDERS } from "./texts.js";
 
 const PER_PAGE = 5;
@@ -38,17 +42,25 @@ export const remindersCommand: Command = {
       choices: [{ value: "on", label: inEveryLocale(REMINDERS, (texts) => texts.everyone) }],
     },
     REASON_OPTION,
+    { name: "snooze", description: inEveryLocale(REMINDERS, (texts) => texts.snoozeOption) },
+    { name: "minutes", description: inEveryLocale(REMINDERS, (texts) => texts.minutesOption) },
+    { name: "resume", description: inEveryLocale(JOBS, (texts) => texts.resumeOption) },
   ],
   usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
     const { locale, options, place } = call;
     const texts = REMINDERS[locale];
+    if (options.snooze !== undefined || options.minutes !== undefined)
+      return { text: await snooze(call, bot) };
     const whose = whoseOf(call);
     if (!whose) return { text: COMMANDS[locale].whichMember };
     if (whose !== "own" && !isModerator(call))
       return { text: COMMANDS[locale][place.server === undefined ? "serversOnly" : "moderatorsOnly"] };
 
-    const outcome = options.cancel !== undefined && (await cancel(options.cancel, whose, call, bot));
+    const outcome = paragraphs(
+      options.cancel !== undefined && (await cancel(options.cancel, whose, call, bot)),
+      options.resume !== undefined && (await resume(options.resume, call, bot)),
+    );
     const { items, page, footer, buttons } = paginate(await find(whose, call, bot), PER_PAGE, call);
     const [title, none] =
       whose === "own" ? [texts.title, texts.none] : [texts.serverTitle, texts.noneInServer];
@@ -58,11 +70,18 @@ export const remindersCommand: Command = {
       command: "reminders",
       options: { cancel: id, page: String(page) },
     }));
+    const resumeButtons = items
+      .filter(({ job, member }) => job?.isPaused && member.id === call.member.id)
+      .map(({ id }) => ({
+        label: JOBS[locale].resumeButton(id),
+        command: "reminders",
+        options: { resume: id, page: String(page) },
+      }));
     const view: Record<string, string> =
       whose === "own" ? {} : whose === "all" ? { all: "on" } : { member: whose.id };
     return {
       text: paragraphs(outcome, items.length > 0 ? [title, ...lines].join("\n") : none, footer),
-      buttons: [...cancelButtons, ...buttons].map((button) => ({
+      buttons: [...cancelButtons, ...resumeButtons, ...buttons].map((button) => ({
         ...button,
         options: { ...button.options, ...view },
       })),
@@ -107,11 +126,17 @@ async function cancel(typed: string, whose: Whose, call: Call, bot: Bot): Promis
     const memberId = chosen.member.id;
     if (memberId !== call.member.id) await recordAct(tables, call, { kind: "cancel_reminder", at, memberId });
   });
-  return texts.cancelled(lineFor(chosen, call, bot));
+  if (!isJob(chosen)) return texts.cancelled(lineFor(chosen, call, bot));
+  const run = runIdOf(chosen);
+  if ((await bot.store.turns.standingOf(run))?.isFinished === false) await withdraw(bot, [run]);
+  return JOBS[call.locale].cancelled(lineFor(chosen, call, bot));
 }
 
 function lineFor(reminder: Reminder, { member, locale }: Call, { platform }: Bot): string {
-  const line = lineForMembers(reminder, platform, locale);
+  const { job, text } = reminder;
+  const line = job?.isPaused
+    ? `⏸️ ${plain(text, 100)} · ${JOBS[locale].isPaused} · \`${reminder.id}\``
+    : `${job ? "🤖 " : ""}${lineForMembers(reminder, platform, locale)}`;
   const { id, name } = reminder.member;
   return id === member.id ? line : `**${plain(name, 32)}** (${code(id, 64)}) · ${line}`;
 }

@@ -22,6 +22,7 @@ export function lineForMembers(reminder: Reminder, platform: TimeFormat, locale:
   return `${plain(reminder.text, 100)} · ${scheduleLine(reminder, platform, locale)}`;
 }
 
-export function lineForModel({ id, text, dueAt, timeZone, repeat }: Reminder): string {
-  return JSON.stringify({ id, text, due: localTime(dueAt, timeZone), timeZone, repeat });
+export function lineForModel({ id, text, dueAt, timeZone, repeat, job }: Reminder): string {
+  const state = job && (job.isPaused ? "paused: the member can resume it with /reminders" : "active");
+  return JSON.stringify({ id, text, due: localTime(dueAt, timeZone), timeZone, repeat, job: state });
 }

@@ -1,18 +1,43 @@
+import { memberKey } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
+import type { Bot } from "../../conversation/bot.js";
 import type { Feature } from "../../conversation/feature.js";
-import { runSchedule } from "../../conversation/scheduler.js";
+import { runSchedule, type Schedule } from "../../conversation/scheduler.js";
+import { isJob, type Reminder } from "../../store/tables/reminder.js";
 import { remindersCommand } from "./command.js";
-import { reminderSchedule } from "./send.js";
+import { jobKind } from "./job-kind.js";
+import { advanceJob, eraseRuns } from "./job-runs.js";
+import { scheduleJobTool } from "./job-tool.js";
+import { sendReminder } from "./send.js";
+import { justSent } from "./snooze.js";
 import { cancelReminderTool, listRemindersTool, setReminderTool } from "./tools.js";
+
+/** This share's reminders and jobs. */
+function scheduleOf(bot: Bot): Schedule<Reminder> {
+  const onDamaged = (reminder: string): void => bot.log.error({ reminder }, "a reminder is damaged");
+  return {
+    name: "reminder",
+    due: (now, known) => bot.store.reminders.due(bot.share, now, known, onDamaged),
+    idOf: ({ place, member, id }) => `${memberKey(place, member)}:${id}`,
+    act: (entry, occurrence) =>
+      isJob(entry) ? advanceJob(bot, entry, occurrence) : sendReminder(bot, entry, occurrence),
+  };
+}
 
 export const reminders: Feature = {
   commands: [remindersCommand],
+  kinds: [jobKind],
   tools: (parts) => [
     setReminderTool(parts),
+    scheduleJobTool(parts),
     listRemindersTool(parts.store),
     cancelReminderTool(parts.store, parts.platform),
   ],
-  background: (bot, signal) => runSchedule(reminderSchedule(bot), bot, signal),
-  forget: (member, tables) => tables.reminders.deleteAllOf(member),
+  context: justSent,
+  background: (bot, signal) => runSchedule(scheduleOf(bot), bot, signal),
+  async forget(member, tables): Promise<void> {
+    await eraseRuns(member, tables);
+    await tables.reminders.deleteAllOf(member);
+  },
   tidy: ({ store, now }) => store.reminders.deleteEnded(now() - DAY),
 };

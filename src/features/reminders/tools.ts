@@ -56,7 +56,7 @@ export function cancelReminderTool(store: Store, platform: TimeFormat): Tool {
   });
 }
 
-const MAX_REMINDERS = 50;
+export const MAX_REMINDERS = 50;
 const MAX_TEXT_LENGTH = 1000;
 
 export function setReminderTool(parts: ToolParts): Tool {

@@ -30,5 +30,5 @@ function setTimezoneTool(store: Store): Tool {
 
 export const settings: Feature = {
   commands: [settingsCommand],
-  tools: ({ store }) => [setTimezoneTool(store)],
+  tools: ({ store }) => [{ ...setTimezoneTool(store), needsMember: true }],
 };

@@ -30,6 +30,7 @@ export function weatherTool(options: OpenMeteoOptions): Tool {
       const place = describeLocation(location);
       return {
         content: describeForecast(place.join(", "), forecast),
+        isCredit: true,
         display: weatherTexts[locale].credit(place.map((name) => name.replace(/[\\*_~`|[\]<>]/g, "\\$&"))),
       };
     },

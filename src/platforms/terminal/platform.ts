@@ -187,7 +187,7 @@ export class TerminalPlatform implements Platform {
   #release({ replyTo, draft, buttons = [] }: Outgoing): void {
     if (this.options.interactive) {
       if (replyTo && !draft) this.#releases.get(replyTo)?.();
-    } else if (buttons.length > 0) {
+    } else if (buttons.some(({ command }) => command === "approve")) {
       for (const release of this.#releases.values()) release();
     }
   }

@@ -102,7 +102,7 @@ export class History {
       .execute();
   }
 
-  /** A member's latest turn in a conversation that still has its text, finished or not. */
+  /** The latest turn that a member asked for in a conversation and that still has its text, finished or not. */
   async lastOf(conversation: string, member: string): Promise<Turn | undefined> {
     const row = await this.db
       .selectFrom("turns")
@@ -110,6 +110,7 @@ export class History {
       .where("conversation", "=", conversation)
       .where("member", "=", member)
       .where("request", "is not", null)
+      .where("scheduled_for", "is", null)
       .orderBy("created_at", "desc")
       .orderBy(sql`coalesce(position, 2147483647)`, "desc")
       .limit(1)

@@ -4,16 +4,18 @@ import { memberKey, type Place, type Share } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
 import { escapeKey } from "../escape.js";
 import type { Db, ReminderRow } from "../schema.js";
-import { type Reminder, reminderDetailsSchema } from "./reminder.js";
+import { type JobState, type Reminder, readDetails, writeDetails } from "./reminder.js";
 import { inShare } from "./share.js";
 
 const PAGE = 200;
 const MOST_LISTED = 1000;
+/** A paused job is pending, so that it is listed and can be cancelled, but never due. */
+const NEVER = Number.MAX_SAFE_INTEGER;
 
 /** Empty for a damaged row, which `due` reports. */
 function readable(row: ReminderRow): Reminder[] {
   try {
-    return [{ ...reminderDetailsSchema.parse(JSON.parse(row.details)), id: row.id, dueAt: row.due_at }];
+    return [{ ...readDetails(row.details), id: row.id, dueAt: row.due_at, sentAt: row.sent_at ?? undefined }];
   } catch {
     return [];
   }
@@ -22,8 +24,8 @@ function readable(row: ReminderRow): Reminder[] {
 export class Reminders {
   constructor(private readonly db: Db) {}
 
-  async insert({ id, dueAt, ...details }: Reminder): Promise<void> {
-    const { place, member } = details;
+  async insert(reminder: Reminder): Promise<void> {
+    const { id, dueAt, place, member } = reminder;
     await this.db
       .insertInto("reminders")
       .values({
@@ -33,7 +35,7 @@ export class Reminders {
         route: place.route,
         due_at: dueAt,
         attempt_at: dueAt,
-        details: JSON.stringify(details),
+        details: writeDetails(reminder),
       })
       .execute();
   }
@@ -75,6 +77,31 @@ export class Reminders {
       .limit(MOST_LISTED)
       .execute();
     return rows.flatMap(readable).filter(({ place }) => place.server === server);
+  }
+
+  /** Paused ones too. */
+  async countJobsInServer({ platform, route, server }: Place): Promise<number> {
+    const { count } = await this.db
+      .selectFrom("reminders")
+      .select(sql<number>`count(*)`.as("count"))
+      .where("platform", "=", platform)
+      .where("route", "=", route)
+      .where("attempt_at", "is not", null)
+      .where("details", "like", `{"job":%"server":${JSON.stringify(server)}%`)
+      .executeTakeFirstOrThrow();
+    return count;
+  }
+
+  /** Those of a member that have gone out since a time, the latest first. */
+  async sentSince(member: string, since: number): Promise<Reminder[]> {
+    const rows = await this.db
+      .selectFrom("reminders")
+      .selectAll()
+      .where("member", "=", member)
+      .where("sent_at", ">", since)
+      .orderBy("sent_at", "desc")
+      .execute();
+    return rows.flatMap(readable);
   }
 
   /** False once it has been cancelled, erased or moved on. */
@@ -134,11 +161,31 @@ export class Reminders {
     return this.reschedule(reminder, Math.min(reminder.dueAt, now), null);
   }
 
+  /** Notes that it went out, and moves it on to `next` or ends it. */
+  markSent({ place, member, id, dueAt }: Reminder, now: number, next: number | undefined): Promise<void> {
+    const fields = { sent_at: now, due_at: next ?? dueAt, attempt_at: next ?? null };
+    return this.#update(memberKey(place, member), id, fields);
+  }
+
+  /** Call it in a transaction: the rest is read anew, as the job's group may have moved. */
+  async updateJob({ place, member, id }: Reminder, job: JobState, dueAt: number): Promise<void> {
+    const owner = memberKey(place, member);
+    const stored = await this.find(owner, id);
+    if (!stored) return;
+    const details = writeDetails({ ...stored, job });
+    await this.#update(owner, id, { details, due_at: dueAt, attempt_at: job.isPaused ? NEVER : dueAt });
+  }
+
+  async delete(member: string, id: string): Promise<void> {
+    await this.db.deleteFrom("reminders").where("member", "=", member).where("id", "=", id).execute();
+  }
+
   async deleteEnded(before: number): Promise<void> {
     await this.db
       .deleteFrom("reminders")
       .where("attempt_at", "is", null)
       .where("due_at", "<", before)
+      .where(sql<boolean>`coalesce(sent_at, 0) < ${before}`)
       .execute();
   }
 

@@ -39,6 +39,7 @@ export class Turns {
       status: turn.status,
       ending: turn.ending ?? null,
       created_at: turn.createdAt,
+      scheduled_for: turn.request.schedule?.dueAt ?? null,
       owner: owner ?? null,
       request: owner ? JSON.stringify(turn.request) : null,
       member_name: owner ? null : JSON.stringify(member.name),
@@ -93,6 +94,13 @@ export class Turns {
   async endingOf(id: string): Promise<Turn["ending"]> {
     const row = await this.db.selectFrom("turns").select("ending").where("id", "=", id).executeTakeFirst();
     return row?.ending ?? undefined;
+  }
+
+  /** Undefined if there is no such turn. Until it is finished, its ending may change. */
+  async standingOf(id: string): Promise<{ isFinished: boolean; ending: Turn["ending"] } | undefined> {
+    const turn = this.db.selectFrom("turns").select(["finished_at", "ending"]).where("id", "=", id);
+    const row = await turn.executeTakeFirst();
+    return row && { isFinished: row.finished_at !== null, ending: row.ending ?? undefined };
   }
 
   /** Closes a turn whose request goes on in another. False if it has got anywhere, or been stopped or erased. */
@@ -187,6 +195,7 @@ export class Turns {
       .select(sql<number>`count(*)`.as("count"))
       .where("member", "=", member)
       .where("created_at", ">", since)
+      .where("scheduled_for", "is", null)
       .where(sql<boolean>`coalesce(ending, '') not in ('rate_limited', 'queue_full', 'joined')`)
       .executeTakeFirstOrThrow();
     return row.count;

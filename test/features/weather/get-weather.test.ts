@@ -31,6 +31,7 @@ it("reports now and the next days, with the place and a credit", async () => {
       "2030-03-15 (Friday): partly cloudy, 12°C to 21°C, chance of precipitation 10%",
       "2030-03-16 (Saturday): light rain, 13°C to 22°C, chance of precipitation 80%",
     ].join("\n"),
+    isCredit: true,
     display: "📍 上海，上海市，中国 · 天气数据来自 [Open-Meteo.com](https://open-meteo.com/)（CC BY 4.0）",
   });
 });

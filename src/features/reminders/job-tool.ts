@@ -1,0 +1,127 @@
+import { z } from "zod";
+import { defineTool } from "../../agent/tool.js";
+import { ToolError } from "../../base/errors.js";
+import { type Member, memberKey, type Place } from "../../base/place.js";
+import { wellFormed } from "../../base/text/clip.js";
+import { code } from "../../base/text/markdown.js";
+import { shortId } from "../../base/text/short-id.js";
+import { HOUR } from "../../base/time/clock.js";
+import type { Bot } from "../../conversation/bot.js";
+import type { PlacedTool, ToolParts } from "../../conversation/feature.js";
+import type { Tables } from "../../store/store.js";
+import { isJob, type Job, type Reminder } from "../../store/tables/reminder.js";
+import { lineForModel, scheduleLine } from "./describe.js";
+import { JOBS } from "./job-texts.js";
+import { repeatSchema } from "./repeat.js";
+import { nextRepeat } from "./send.js";
+
+const MAX_JOBS = { perMember: 5, perServer: 20 };
+const MAX_GOAL_LENGTH = 1000;
+const MAX_LINKS = 10;
+/** A cron rule has the same minutes in each of its hours, so a short gap shows among the first few. */
+const GAPS_CHECKED = 3;
+
+/** A job posts unasked, so in a shared channel it takes a moderator. Rejects if their rights are not known. */
+export async function maySchedule(
+  { access, platform }: Pick<Bot, "access" | "platform">,
+  place: Place,
+  member: Member,
+): Promise<boolean> {
+  if (place.server === undefined || access.isOperator(place, member)) return true;
+  return (await platform.isModerator?.(place, member.id)) ?? false;
+}
+
+export function scheduleJobTool(parts: ToolParts): PlacedTool {
+  const { store, platform, censor } = parts;
+  const tool = defineTool({
+    name: "schedule_job",
+    description:
+      "Have yourself run later with your tools, once or at most hourly, and post the result in this chat: a daily " +
+      "forecast, a weekly summary. For a fixed text use set_reminder. Jobs are listed and cancelled as reminders are.",
+    input: z.object({
+      goal: z
+        .string()
+        .trim()
+        .min(1)
+        .max(MAX_GOAL_LENGTH)
+        .describe(
+          "What to do on each run, in their language, without the schedule. It must make sense alone.",
+        ),
+      run_at_iso: z.string().describe("As set_reminder's time."),
+      repeat: repeatSchema.describe("As set_reminder's.").nullish(),
+    }),
+    recovery: "keyed",
+    async run(
+      { goal, run_at_iso, repeat },
+      { place, member, locale, timeZone, effectId, turnId = "", signal },
+    ) {
+      // The id follows from the call, so a call that runs again after a crash finds its own job.
+      const id = shortId(effectId, 6);
+      const create = async (): Promise<Job> => {
+        const isAllowed = await maySchedule(parts, place, member).catch((err: unknown) => {
+          parts.log.warn({ err, server: place.server }, "could not look up a member's rights");
+          throw new ToolError(
+            "Not scheduled: the member's rights could not be looked up. They may ask again later.",
+          );
+        });
+        if (!isAllowed)
+          throw new ToolError(
+            "Not scheduled: in a shared channel only moderators may. The member can ask one, or set a reminder.",
+          );
+        if (censor(goal) !== goal)
+          throw new ToolError("Not scheduled: the goal holds a word that is blocked here.");
+        const { planSchedule } = await import("./schedule.js");
+        const plan = planSchedule({ iso: run_at_iso, repeat, timeZone }, parts);
+        const links = linksIn((await store.turns.get(turnId))?.request.text ?? "");
+        const job = {
+          ...plan,
+          id,
+          text: wellFormed(goal),
+          place,
+          member,
+          locale,
+          job: { links, failures: 0 },
+        };
+        await checkFrequency(job);
+        await store.transaction(async (tables) => {
+          // After `/forget`, nothing may be left behind.
+          signal.throwIfAborted();
+          await checkRoom(tables, job);
+          await tables.reminders.insert(job);
+        });
+        return job;
+      };
+      const job = (await store.reminders.find(memberKey(place, member), id)) ?? (await create());
+      return {
+        content: `Job scheduled: ${lineForModel(job)}`,
+        // The whole goal, so that a page or a file cannot slip in an instruction unseen.
+        display: JOBS[locale].set(code(job.text, MAX_GOAL_LENGTH), scheduleLine(job, platform, locale)),
+      };
+    },
+  });
+  return { ...tool, needsMember: true };
+}
+
+/** Only what a member wrote may be fetched, and a job outlives the turn in which they wrote it. */
+function linksIn(text: string): string[] {
+  return (text.match(/(https?:\/\/|www\.)\S{1,2000}/gi) ?? []).slice(0, MAX_LINKS).map(wellFormed);
+}
+
+async function checkFrequency(job: Reminder): Promise<void> {
+  let at = job.dueAt;
+  for (let gap = 0; gap < GAPS_CHECKED; gap++) {
+    const next = await nextRepeat(job, at);
+    if (next === undefined) return;
+    if (next - at < HOUR)
+      throw new ToolError("Not scheduled: a job cannot run more often than once an hour.");
+    at = next;
+  }
+}
+
+async function checkRoom({ reminders }: Tables, { place, member }: Job): Promise<void> {
+  const { perMember, perServer } = MAX_JOBS;
+  if ((await reminders.pending(memberKey(place, member))).filter(isJob).length >= perMember)
+    throw new ToolError(`The member already has ${perMember} jobs, the limit. They must cancel one first.`);
+  if (place.server !== undefined && (await reminders.countJobsInServer(place)) >= perServer)
+    throw new ToolError(`This server already has ${perServer} jobs, the limit. "/reminders all" lists them.`);
+}
