@@ -9,6 +9,7 @@ const PLACES = [
   ["Beijing/北京", "Sichuan/四川", "China/中国", "CN", 30.97, 103.94, "Asia/Shanghai", "PPL", 0],
   ["Beijing/北京市", "Beijing/北京市", "China/中国", "CN", 39.91, 116.4, "Asia/Shanghai", "PPLC", 19e6],
   ["Shanghai/上海", "Shanghai/上海市", "China/中国", "CN", 31.22, 121.46, "Asia/Shanghai", "PPLA", 22e6],
+  ["Chengdu/成都", "Sichuan/四川", "China/中国", "CN", 30.67, 104.07, "Asia/Shanghai", "PPLA", 13e6],
   ["Taipei/台北市", "Taipei/台北市", "Taiwan/台湾", "TW", 25.05, 121.53, "Asia/Taipei", "PPLC", 2.5e6],
   ["Luoyang/洛阳", "Henan/河南", "China/中国", "CN", 34.67, 112.44, "Asia/Shanghai", "PPLA2", 1.4e6],
   ["Tokyo/東京都", "Tokyo/東京都", "Japan/日本", "JP", 35.69, 139.69, "Asia/Tokyo", "PPLC", 9e6],
