@@ -16,7 +16,8 @@ export async function chooseTimeZone(interview: Interview, isNew: boolean): Prom
   const fallback = isGuessed ? LIKELY_ZONES[operatorLocale()] : present;
   await interview.ask("TIMEZONE", { message: texts.timeZone, invalid: texts.badTimeZone, fallback });
   // A new file names even the host's zone, since it may be read in a container next.
-  if (!isNew && interview.config.TIMEZONE === present) interview.set("TIMEZONE", before.TIMEZONE ?? "");
+  const earlier = before.TIMEZONE ? resolveTimeZone(before.TIMEZONE) : present;
+  if (!isNew && interview.config.TIMEZONE === earlier) interview.set("TIMEZONE", before.TIMEZONE ?? "");
 }
 
 export async function chooseOperator(interview: Interview): Promise<void> {

@@ -119,7 +119,7 @@ test("offers to read links, and keeps that choice on Enter", async () => {
 });
 
 test("asks for the time zone and the operator, states the budgets, and keeps both on Enter", async () => {
-  const { discord, claude, run } = await setUp();
+  const { path, discord, claude, run } = await setUp();
   const access = [ENTER, discord.token, ENTER, claude.apiKey, ENTER, ENTER];
   const { screen, saved } = await run(["zh-CN", ...access, "CST", "北京", "@mei", "１２３，telegram:45"]);
   expect(saved).toMatchObject({ TIMEZONE: "Asia/Shanghai", OPERATOR_IDS: "123,telegram:45" });
@@ -127,6 +127,9 @@ test("asks for the time zone and the operator, states the budgets, and keeps bot
 
   const again = await run(["en", ...Array(8).fill(ENTER)], { TOTAL_DAILY_USD: "off" });
   expect(again.screen).toMatch(/together any amount.*Nothing has changed/s);
+
+  writeFileSync(path, readFileSync(path, "utf8").replace("Asia/Shanghai", "Nowhere"));
+  expect((await run(["en", ...Array(8).fill(ENTER)])).isReady).toBe(true);
 });
 
 test("Ctrl-C at a late question writes nothing", async () => {
