@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { setOperatorLocale } from "../../src/base/locale/operator.js";
 import { checkModel } from "../../src/models/check/check.js";
 import { checkLive } from "../../src/models/check/live.js";
 import { addUsage, NO_USAGE } from "../../src/models/messages.js";
@@ -32,6 +33,16 @@ test.each([claude, deepseek, gpt])(
     );
   },
 );
+
+test("the report is in the operator's language", async () => {
+  const { server, settings } = await deepseek();
+  server.respondWith(ableModel);
+  setOperatorLocale("zh-CN");
+  onTestFinished(() => setOperatorLocale("en"));
+  expect((await run(settings)).report).toMatch(
+    /^ok 工具：模型调用了.*追问：.*图片：.*思考：.*用量：.*缓存：.*费用：/s,
+  );
+});
 
 test("a server that would ignore tool_choice gets the call and its result as such", async () => {
   const { server, settings } = await ollama();

@@ -12,6 +12,8 @@ export interface Access {
 /** Longer than a long poll. */
 const TIMEOUT_SECONDS = 45;
 
+export const NO_VALID_ANSWER = "no valid answer";
+
 /** Stands in for the errors of grammY and fetch, which may hold the URL and with it the token. */
 export class TelegramError extends Error {
   override readonly name = "TelegramError";
@@ -40,7 +42,7 @@ export function networkError(error: unknown): TelegramError {
   const code = fault instanceof Error ? (fault.cause as { code?: unknown } | undefined)?.code : undefined;
   return typeof code === "string"
     ? Object.assign(new TelegramError(code), { code })
-    : new TelegramError("no valid answer");
+    : new TelegramError(NO_VALID_ANSWER);
 }
 
 /** Every call ends when `signal` aborts, and rejects with nothing but a TelegramError. */

@@ -21,6 +21,7 @@ export const telegramTexts = operatorCatalogue({
     noGroups: "The bot cannot be added to groups.",
     allowGroups: "Send /setjoingroups to @BotFather and choose Enable.",
     privacyOff: "Privacy mode is off, so mentions in groups reach the bot.",
+    noValidAnswer: "no valid answer",
   },
   "zh-CN": {
     webhook: "Telegram 正把这个机器人的消息发往 webhook，因此无法轮询。",
@@ -40,6 +41,7 @@ export const telegramTexts = operatorCatalogue({
     noGroups: "机器人无法加入群组。",
     allowGroups: "请向 @BotFather 发送 /setjoingroups，选择 Enable。",
     privacyOff: "隐私模式已关闭，机器人收得到群组里 @ 它的消息。",
+    noValidAnswer: "没有收到有效的响应",
   },
   "zh-TW": {
     webhook: "Telegram 正把這個機器人的訊息送往 webhook，因此無法輪詢。",
@@ -59,5 +61,6 @@ export const telegramTexts = operatorCatalogue({
     noGroups: "機器人無法加入群組。",
     allowGroups: "請向 @BotFather 傳送 /setjoingroups，選擇 Enable。",
     privacyOff: "隱私模式已關閉，機器人收得到群組裡 @ 它的訊息。",
+    noValidAnswer: "沒有收到有效的回應",
   },
 });

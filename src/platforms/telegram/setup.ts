@@ -1,6 +1,6 @@
 // What an operator is told when Telegram cannot be served.
 import { messageOf, SetupError, StartError } from "../../base/errors.js";
-import { statusOf } from "./api.js";
+import { NO_VALID_ANSWER, statusOf } from "./api.js";
 import { telegramTexts } from "./setup-texts.js";
 
 interface Diagnosis {
@@ -41,8 +41,9 @@ export function diagnose(error: unknown): Diagnosis {
       fix: telegramTexts().stopOther,
     };
   }
+  const reason = String(statusOf(error) ?? messageOf(error));
   return {
-    detail: telegramTexts().unreachable(String(statusOf(error) ?? messageOf(error))),
+    detail: telegramTexts().unreachable(reason === NO_VALID_ANSWER ? telegramTexts().noValidAnswer : reason),
     fix: telegramTexts().checkNetwork,
   };
 }
