@@ -3,13 +3,14 @@
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
 const english = (words: string): RegExp => new RegExp(`\\b${anyOf(words)}\\b`, "i");
 
-const EN_PERSON = "i im me my why what whats how anyone anybody someone thanks pls plz";
+const EN_PERSON = `i im me my why what whats how anyone anybody someone thanks pls plz
+  explain (?:can|could|would).you`;
 const EN_SENTENCE = `you your he she they it its this that these those there which is are am was were be been do does
   did dont doesnt have has had can could would should will please not any some about and but or if so just too very
   love like want need know think try tried get got give make tell show help say says said mean means see look looks
   lets let go going come keep keeps still again also really good best great nice happy sorry hello hi hey thank
-  morning night today tomorrow tonight now here right write find recommend remind translate explain
-  summari[sz]e describe compare continue we our who where when`;
+  morning night today tomorrow tonight now here right write find recommend remind translate
+  summari[sz]e describe compare continue we our who where when them him her us define send`;
 const EN_LINKS = "a an the of to in on at for from with by as near into";
 
 export const ENGLISH = {
@@ -19,7 +20,7 @@ export const ENGLISH = {
   any: english(`${EN_PERSON} ${EN_SENTENCE} ${EN_LINKS}`),
   /** Asks for something to be done with the words that follow. */
   opensRequest:
-    /^\W*(?:(?:please|pls|can you|could you|help me)\s+){0,2}(?:translate|explain|summari[sz]e|proofread|pronounce|define)\b|\b(?:how (?:\w+ ){1,2}(?:say|pronounce|read|write|use)|what does(?: (?:this|it|that) (?:mean|say))?|meaning of|(?:difference|reply|respond) (?:between|to))\W*$/i,
+    /^\W*(?:(?:please|pls|can you|could you|help me)\s+){0,2}(?:translate|explain|summari[sz]e|proofread|pronounce|define)\b|^what['’]?s\W*$|\b(?:how (?:\w+ ){1,2}(?:say|pronounce|read|write|use)|what does(?: (?:this|it|that) (?:mean|say))?|meaning of|(?:difference|reply|respond) (?:between|to))\W*$/i,
   /** Asks about the words before. */
   closesRequest:
     /\b(?:means?|meaning|translate|translation|in (?:english|chinese|mandarin|pinyin)|pronounced?|summari[sz]e|tl;?dr)\b/i,

@@ -3,13 +3,14 @@ import { CHINESE, ENGLISH } from "./cues.js";
 import { ownWords, withoutLiterals } from "./own-words.js";
 import { type Script, scriptOf } from "./script.js";
 
-/** "zh" is Chinese in characters that both scripts share. "other" is a language that the bot has no words in. */
+/** "zh" is Chinese in characters that both scripts share. "other" is a sentence in neither, as far as can be told. */
 export type Language = "en" | "zh" | Script | "other";
 
 const HAN = /\p{sc=Han}/u;
 /** Single letters are variables, or the eyes of a face. */
 const LATIN_WORD = /\p{sc=Latin}[\p{sc=Latin}'’]+|\bI\b/gu;
 const OTHER_WORD = /[^\P{L}\p{sc=Latin}\p{sc=Han}\p{sc=Bopomofo}\p{sc=Common}]{2,}/gu;
+const TITLE = /\b[A-Z][a-z]+(?: [A-Z][a-z]+)+/g;
 const CHINESE_RUN = /(\p{sc=Han}(?:[^a-z]*\p{sc=Han})?)/iu;
 
 /** The language of the writer's own words. Undefined if they show none, as with "666", "ok" or a pasted log. */
@@ -21,10 +22,17 @@ export function languageOf(text: string): Language | undefined {
   if (other > 2 && other > han / 4 && !CHINESE.closesRequest.test(own.slice(-6)) && other > words.length)
     return "other";
   const isSmallTalk = words.every((word) => ENGLISH.borrowed.test(word));
-  if (han === 0) return !isSmallTalk && words.length > 1 && ENGLISH.any.test(own) ? "en" : undefined;
+  if (han === 0) return isSmallTalk ? undefined : languageOfLatin(words);
   // "thanks 老王" and "hello 大家" could be anyone's.
   if (words.length > 0 && isSmallTalk && han < 4 && !CHINESE.sentence.test(own)) return undefined;
   return words.length > 0 && isEnglishAroundChinese(own, words.length) ? "en" : (scriptOf(own) ?? "zh");
+}
+
+/** A word or two, or a row of names, may come from anyone. */
+function languageOfLatin(words: readonly string[]): Language | undefined {
+  if (words.length > 1 && ENGLISH.any.test(words.join(" "))) return "en";
+  const common = words.filter((word) => word === word.toLowerCase());
+  return words.length > 2 && common.length > 1 ? "other" : undefined;
 }
 
 /** In a text with both, one language makes the sentence and the other is what it speaks of. */
@@ -33,7 +41,9 @@ function isEnglishAroundChinese(own: string, wordCount: number): boolean {
   const runs = own.split(CHINESE_RUN);
   const english = runs.filter((_, index) => index % 2 === 0).join(" ");
   const chinese = runs.filter((_, index) => index % 2 === 1).join(" ");
-  const spoken = runs.filter((run) => /\p{L}/u.test(run));
+  const spoken = runs.filter(
+    (run) => /\p{L}/u.test(run) && !ENGLISH.borrowed.test(run.replace(/\P{L}/gu, "")),
+  );
   const [first = "", last = ""] = [spoken[0], spoken.at(-1)];
   const [opensInChinese, closesInChinese] = [HAN.test(first), HAN.test(last)];
 
@@ -46,7 +56,9 @@ function isEnglishAroundChinese(own: string, wordCount: number): boolean {
   // Chinese is full of English nouns, so English needs more than nouns to count.
   if (wordCount < 2) return false;
   if (!CHINESE.sentence.test(chinese))
-    return ENGLISH.sentence.test(english) || (!closesInChinese && ENGLISH.any.test(english));
+    return (
+      ENGLISH.sentence.test(english.replace(TITLE, " ")) || (!closesInChinese && ENGLISH.any.test(english))
+    );
   if (opensInChinese) return !closesInChinese && !CHINESE.person.test(chinese) && ENGLISH.person.test(last);
   if (ENGLISH.dangles.test(first)) return true;
   return closesInChinese

@@ -10,6 +10,8 @@ const LITERAL =
 /** Brackets also hold what an adapter says of a sticker or a poll. */
 const QUOTED =
   /^>>> [\s\S]*|^> .*|"[^"\n]*"|“[^“”]*”|「[^「」]*」|『[^『』]*』|《[^《》]*》|‘[^‘’\n]*’(?!\w)|(?<!\w)'[^'\n]*'(?!\w)|\[[^[\]\n]*\]/gm;
+/** A face such as (ノಠ益ಠ)ノ彡 borrows letters of any script. */
+const FACE = /[(（](?![^()（）]{0,12}(?:\p{sc=Han}{2}|[a-z]{2}))[^()（）\n]{2,12}[)）](?:[ノﾉっ]?彡)?/giu;
 /** Paths, file names, flags and identifiers. */
 const TECHNICAL = /[\\/_=\d]|\w\.\w|^--?\w|[a-z][A-Z]/;
 
@@ -24,7 +26,7 @@ const PRINTED = [
   /[{};]$|^[{}]|^\/\/|=>|\w\(.*\):?$|^[\w.]+ ?[:+]?= ?\S|^(?:import|from \S+ import|const|def|return|#include|SELECT) /,
 ];
 const ERROR_WORDS =
-  /\b(?:error|failed|failure|unable|cannot|could not|denied|refused|invalid|unexpected|undefined|not (?:found|defined|recognized|permitted|allowed|supported)|no such|timed out|already (?:in use|exists)|went wrong|exited|deprecated|unavailable|unauthorized|forbidden)\b/i;
+  /\b(?:error|failed|failure|unable|cannot|could not|denied|refused|invalid|unexpected|undefined|not (?:found|defined|recognized|permitted|allowed|supported)|no such|timed out|already (?:in use|exists)|went wrong|exited|exit code|core dumped|up to date|nothing to commit|deprecated|unavailable|unauthorized|forbidden)\b/i;
 const NOT_CHINESE = /[^\p{sc=Han}]+/gu;
 
 /** Without what reads the same in every language. */
@@ -41,6 +43,7 @@ export function ownWords(text: string): string {
   return lines
     .join("\n")
     .replace(QUOTED, " ")
+    .replace(FACE, " ")
     .normalize("NFKC")
     .replace(/[!-~]+/g, (token) => (TECHNICAL.test(token) ? " " : token));
 }
