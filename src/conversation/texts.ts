@@ -20,7 +20,7 @@ export const CHAT = catalogue({
         "I answer direct messages only from members of a server or group that I serve. If you are one, mention me there once, then write to me again.",
       membership_unknown:
         "⚠️ I could not check that you are in one of my servers or groups. Please send that again in a minute.",
-      no_dms: "Direct messages are switched off. Please ask me in a server.",
+      no_dms: "Direct messages are switched off. Please ask me in a server or group.",
       not_stored:
         "⚠️ I could not save your message, as my storage is failing. Please send it again later, and tell the operator.",
       not_stored_yet:
@@ -40,19 +40,20 @@ export const CHAT = catalogue({
   },
   "zh-CN": {
     findings: "目前查到的内容：",
-    historySetAside: "⚠️ 这次无法使用之前的对话，回答没有参考它们。",
+    historySetAside: "⚠️ 这次回答没能参考之前的对话。",
     contextSetAside: "⚠️ 这次回答没能参考背景信息，比如我记住的关于你的事。",
     delayed: "⚠️ 我这边出了点问题。你的消息已保存，稍后会自动重试。",
     refused: {
       rate_limited: "⏳ 消息发得太快了。这条已跳过，请等一分钟再发，期间的消息也会被跳过。",
       queue_full: "⏳ 排队的消息太多了。这条已跳过，请等我处理完再发。",
       blocked_words: "🚫 这条消息含有屏蔽词，我没有处理。请换个说法。",
-      withheld: "我知道你在叫我，但看不到消息内容。请直接 @ 我本人，而不是我的身份组。",
-      members_only: "我只回复所在服务器或群组成员的私信。如果你是成员，请先在那里 @ 我一次，再来私信。",
-      membership_unknown: "⚠️ 暂时无法确认你是否在我所在的服务器或群组里，请过一分钟再发一次。",
-      no_dms: "私信功能已关闭，请到服务器里找我。",
-      not_stored: "⚠️ 存储出现故障，你的消息没能保存。请稍后重发，并告知机器人的运营者。",
-      not_stored_yet: "⚠️ 存储出现故障，你的消息暂时无法保存。我会自动重试，不用重发。请告知机器人的运营者。",
+      withheld: "我知道你在叫我，但看不到消息内容。请直接 @ 机器人，不要 @ 同名的身份组。",
+      members_only:
+        "只有和我在同一个服务器或群组的成员才能私信我。如果你已经加入，请先在那里 @ 我一次，再来私信。",
+      membership_unknown: "⚠️ 暂时无法确认你是否和我在同一个服务器或群组，请过一分钟再发一次。",
+      no_dms: "私信功能已关闭，请到服务器或群组里找我。",
+      not_stored: "⚠️ 存储出现故障，你的消息没能保存。请稍后重发，并联系机器人维护者。",
+      not_stored_yet: "⚠️ 存储出现故障，你的消息暂时无法保存。我会自动重试，不用重发。请联系机器人维护者。",
     },
     approval: {
       question: (member: string, tool: string): string =>
@@ -61,27 +62,28 @@ export const CHAT = catalogue({
       deny: "拒绝",
       approved: "✓ 已批准。",
       denied: "✗ 已拒绝。",
-      unanswered: "✗ 未能及时获得批准。",
+      unanswered: "✗ 等待批准超时。",
       expired: "这个请求已经失效。",
       not_allowed: "你没有权限处理这个请求。",
     },
   },
   "zh-TW": {
     findings: "目前查到的內容：",
-    historySetAside: "⚠️ 這次無法使用先前的對話，回答沒有參考它們。",
+    historySetAside: "⚠️ 這次回答沒能參考先前的對話。",
     contextSetAside: "⚠️ 這次回答沒能參考背景資訊，例如我記住的關於你的事。",
     delayed: "⚠️ 我這邊出了點問題。你的訊息已儲存，稍後會自動重試。",
     refused: {
       rate_limited: "⏳ 訊息傳得太快了。這則已略過，請等一分鐘再傳，這段期間的訊息也會被略過。",
       queue_full: "⏳ 排隊的訊息太多了。這則已略過，請等我處理完再傳。",
-      blocked_words: "🚫 這則訊息含有被封鎖的字詞，我沒有處理。請換個說法。",
-      withheld: "我知道你在叫我，但看不到訊息內容。請直接 @ 我本人，而不是我的身分組。",
-      members_only: "我只回覆所在伺服器或群組成員的私訊。如果你是成員，請先在那裡 @ 我一次，再來私訊。",
-      membership_unknown: "⚠️ 暫時無法確認你是否在我所在的伺服器或群組裡，請過一分鐘再傳一次。",
-      no_dms: "私訊功能已關閉，請到伺服器裡找我。",
-      not_stored: "⚠️ 儲存空間發生故障，你的訊息沒能存下來。請稍後再傳一次，並告知機器人的營運者。",
+      blocked_words: "🚫 這則訊息含有封鎖字詞，我沒有處理。請換個說法。",
+      withheld: "我知道你在叫我，但看不到訊息內容。請直接 @ 機器人，不要 @ 同名的身分組。",
+      members_only:
+        "只有和我在同一個伺服器或群組的成員才能私訊我。如果你已經加入，請先在那裡 @ 我一次，再來私訊。",
+      membership_unknown: "⚠️ 暫時無法確認你是否和我在同一個伺服器或群組，請過一分鐘再傳一次。",
+      no_dms: "私訊功能已關閉，請到伺服器或群組裡找我。",
+      not_stored: "⚠️ 儲存空間發生故障，你的訊息沒能存下來。請稍後再傳一次，並聯絡機器人維護者。",
       not_stored_yet:
-        "⚠️ 儲存空間發生故障，你的訊息暫時存不下來。我會自動重試，不必再傳一次。請告知機器人的營運者。",
+        "⚠️ 儲存空間發生故障，你的訊息暫時存不下來。我會自動重試，不必再傳一次。請聯絡機器人維護者。",
     },
     approval: {
       question: (member: string, tool: string): string =>
@@ -90,7 +92,7 @@ export const CHAT = catalogue({
       deny: "拒絕",
       approved: "✓ 已核准。",
       denied: "✗ 已拒絕。",
-      unanswered: "✗ 未能及時獲得核准。",
+      unanswered: "✗ 等候核准逾時。",
       expired: "這個請求已經失效。",
       not_allowed: "你沒有權限處理這個請求。",
     },

@@ -96,7 +96,9 @@ describe("a recording", () => {
     const bot = await startBot();
     bot.model.respondWith("OK");
     expect(await bot.ask("", voice(bot))).toContain("sets `TRANSCRIBE_MODEL`");
-    expect(await bot.ask("", { files: [file(bot, "a", mp3(1))], locale: "zh-CN" })).toContain("部署者设置");
+    expect(await bot.ask("", { files: [file(bot, "a", mp3(1))], locale: "zh-CN" })).toContain(
+      "机器人维护者设置",
+    );
     expect(bot.model.requests).toEqual([]);
     const files = [{ name: "voice.amr", ref: "gone", isVoice: true, transcript: "你好" }];
     expect(await bot.ask("", { files })).toBe("OK\n\n🎙️ 我听到的是：`你好`");

@@ -22,6 +22,21 @@ describe("the built program on Discord", () => {
     expect(discord.repliesTo(question)).toEqual([]);
   });
 
+  it("translates with the glossary, and shares the result without a ping", async () => {
+    const { discord, claude, start } = await setStage();
+    await start();
+    await discord.command("glossary", { term: "raid", translation: "团本" }, { user: discord.owner });
+    claude.script("Raid tonight, ⟦1⟧ @everyone");
+    const call = discord.say(`今晚打團本 ${discord.owner.mention}`);
+    const { messages } = await discord.messageCommand("Translate / 翻译", call);
+    expect(claude.requests.at(-1)?.allText).toContain('"raid" = "团本"');
+    expect(discord.repliesTo(call)).toEqual([]);
+    expect((await discord.press(messages[0], "Share with the channel")).text).toContain("Shared");
+    expect(discord.repliesTo(call)).toMatchObject([
+      { content: expect.stringMatching(/shared by \*\*Alice\*\*:\sRaid tonight/), pings: [] },
+    ]);
+  });
+
   it("answers with tools and a trace, remembers across a restart, and stops cleanly", async () => {
     const { discord, claude, start } = await setStage();
     const first = await start();

@@ -84,7 +84,7 @@ describe("/history", () => {
     expect(first).toMatchObject({
       private: true,
       messages: [{}],
-      text: expect.stringMatching(/window: 6 .* of 32,000[\s\S]*question 6[\s\S]*Page 1 of 2/),
+      text: expect.stringMatching(/remember: 6 .* of 32,000[\s\S]*question 6[\s\S]*Page 1 of 2/),
     });
     const second = await bot.command("history", first.buttons[0]?.options, { pressed: true });
     expect(second).toMatchObject({

@@ -7,6 +7,11 @@ import { erase } from "../../memory/erase.js";
 import type { Amounts } from "../../store/tables/ledger.js";
 import { ACCOUNT } from "./texts.js";
 
+/** To the cent, unless that would show as nothing. */
+function formatSpent(amount: number): string {
+  return formatDollars(amount < 0.01 ? amount : Math.round(amount * 100) / 100);
+}
+
 const usage: Command = {
   name: "usage",
   description: inEveryLocale(ACCOUNT, (texts) => texts.usage.command),
@@ -18,8 +23,8 @@ const usage: Command = {
     const caps = budget.capsOf({ place, member });
     const amount = (scope: keyof Amounts): string =>
       Number.isFinite(caps[scope])
-        ? texts.of(formatDollars(spent[scope]), formatDollars(caps[scope]))
-        : texts.uncapped(formatDollars(spent[scope]));
+        ? texts.of(formatSpent(spent[scope]), formatDollars(caps[scope]))
+        : texts.uncapped(formatSpent(spent[scope]));
     const lines = [
       texts.own(amount("member")),
       place.server !== undefined && may.manageServer && texts.server(amount("server")),

@@ -3,7 +3,7 @@ import { catalogue } from "../../base/locale/catalogue.js";
 export const ACCOUNT = catalogue({
   en: {
     forget: {
-      command: "Delete your messages, facts, settings and reminders, everywhere",
+      command: "Delete all that I keep of you: messages, facts, settings and reminders",
       done: (turns: number): string =>
         `🧹 I have deleted your exchanges with me (${turns}), the summaries made from them, the facts I remembered about you, your settings and your reminders. Only the amounts spent remain, without any text.`,
     },
@@ -19,7 +19,7 @@ export const ACCOUNT = catalogue({
   },
   "zh-CN": {
     forget: {
-      command: "删除你在所有地方的消息、记忆、设置和提醒",
+      command: "清除你在我这里的全部数据：对话、记忆、设置和提醒",
       done: (turns: number): string =>
         `🧹 已删除你和我的 ${turns} 轮对话、由此生成的摘要、我记住的关于你的事，以及你的设置和提醒。只保留不含文字的用量记录。`,
     },
@@ -28,14 +28,14 @@ export const ACCOUNT = catalogue({
       own: (amount: string): string => `**你今天的用量：** ${amount}`,
       server: (amount: string): string => `**本服务器今天的用量：** ${amount}`,
       total: (amount: string): string => `**今天的总用量：** ${amount}`,
-      of: (spent: string, cap: string): string => `${spent}，额度 ${cap}`,
-      uncapped: (spent: string): string => `${spent}（不限额）`,
+      of: (spent: string, cap: string): string => `已用 ${spent} / ${cap}`,
+      uncapped: (spent: string): string => `已用 ${spent}（不限额）`,
       resets: (time: string): string => `额度将于 ${time} 重置。`,
     },
   },
   "zh-TW": {
     forget: {
-      command: "刪除你在所有地方的訊息、記憶、設定和提醒",
+      command: "清除你在我這裡的所有資料：對話、記憶、設定和提醒",
       done: (turns: number): string =>
         `🧹 已刪除你和我的 ${turns} 輪對話、由此產生的摘要、我記住的關於你的事，以及你的設定和提醒。只保留不含文字的用量紀錄。`,
     },
@@ -44,8 +44,8 @@ export const ACCOUNT = catalogue({
       own: (amount: string): string => `**你今天的用量：** ${amount}`,
       server: (amount: string): string => `**這個伺服器今天的用量：** ${amount}`,
       total: (amount: string): string => `**今天的總用量：** ${amount}`,
-      of: (spent: string, cap: string): string => `${spent}，額度 ${cap}`,
-      uncapped: (spent: string): string => `${spent}（不限額）`,
+      of: (spent: string, cap: string): string => `已用 ${spent} / ${cap}`,
+      uncapped: (spent: string): string => `已用 ${spent}（沒有上限）`,
       resets: (time: string): string => `額度將於 ${time} 重設。`,
     },
   },

@@ -38,13 +38,13 @@ export const ALERTS = catalogue({
     budgetLow: (spent: string, cap: string): string =>
       `今天的额度已用 ${spent} / ${cap}。用完后，午夜之前将无法回答任何人。如需增加，请调高 \`TOTAL_DAILY_USD\` 并重启机器人。`,
     budgetSpent: (cap: string): string =>
-      `今天的 ${cap} 额度已经用完，成员的提问正被拒绝，午夜会自动重置。想马上恢复，请调高 \`TOTAL_DAILY_USD\` 并重启机器人。`,
+      `今天的 ${cap} 额度已经用完，暂时无法回答成员的提问，午夜会自动重置。想马上恢复，请调高 \`TOTAL_DAILY_USD\` 并重启机器人。`,
     serverBudgetSpent: (server: string): string =>
       `服务器 ${server} 今天的额度已经用完，午夜会自动重置。如需增加，请调高 \`GUILD_DAILY_USD\` 并重启机器人。`,
     budgetIsBack: "额度已恢复。",
     serverBudgetIsBack: (server: string): string => `服务器 ${server} 的额度已恢复。`,
     bad_key: (model: string): string =>
-      `${model} 的服务商拒绝了密钥。请在 \`.env\` 里换上有效的密钥并重启机器人，可以用 \`${commandLine("doctor")}\` 检查。`,
+      `${model} 的密钥未通过服务商的验证。请在 \`.env\` 里换上有效的密钥并重启机器人，可以用 \`${commandLine("doctor")}\` 检查。`,
     no_workspace: (model: string): string =>
       `${model} 的密钥需要指定工作区。请设置 \`ANTHROPIC_WORKSPACE_ID\` 并重启机器人。`,
     no_credit: (model: string): string =>
@@ -69,13 +69,13 @@ export const ALERTS = catalogue({
     budgetLow: (spent: string, cap: string): string =>
       `今天的額度已用 ${spent} / ${cap}。用完後，午夜之前將無法回答任何人。如需增加，請調高 \`TOTAL_DAILY_USD\` 並重新啟動機器人。`,
     budgetSpent: (cap: string): string =>
-      `今天的 ${cap} 額度已經用完，成員的提問正被拒絕，午夜會自動重設。想馬上恢復，請調高 \`TOTAL_DAILY_USD\` 並重新啟動機器人。`,
+      `今天的 ${cap} 額度已經用完，暫時無法回答成員的提問，午夜會自動重設。想馬上恢復，請調高 \`TOTAL_DAILY_USD\` 並重新啟動機器人。`,
     serverBudgetSpent: (server: string): string =>
       `伺服器 ${server} 今天的額度已經用完，午夜會自動重設。如需增加，請調高 \`GUILD_DAILY_USD\` 並重新啟動機器人。`,
     budgetIsBack: "額度已恢復。",
     serverBudgetIsBack: (server: string): string => `伺服器 ${server} 的額度已恢復。`,
     bad_key: (model: string): string =>
-      `${model} 的供應商拒絕了金鑰。請在 \`.env\` 裡換上有效的金鑰並重新啟動機器人，可以用 \`${commandLine("doctor")}\` 檢查。`,
+      `${model} 的金鑰未通過供應商的驗證。請在 \`.env\` 裡換上有效的金鑰並重新啟動機器人，可以用 \`${commandLine("doctor")}\` 檢查。`,
     no_workspace: (model: string): string =>
       `${model} 的金鑰需要指定工作區。請設定 \`ANTHROPIC_WORKSPACE_ID\` 並重新啟動機器人。`,
     no_credit: (model: string): string =>

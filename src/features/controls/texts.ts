@@ -28,7 +28,7 @@ export const CONTROLS = catalogue({
       exportButton: "Export",
       title: "Conversation memory",
       use: (turns: number, tokens: string, capacity: string): string =>
-        `Turns in the window: ${turns} · about ${tokens} of ${capacity} tokens`,
+        `Recent turns that I remember: ${turns} · about ${tokens} of ${capacity} tokens`,
       summary: "Summary of earlier turns",
       empty: "I remember nothing here yet.",
       exported: (turns: number): string => `Turns in this export: ${turns}, the latest that fit.`,
@@ -39,7 +39,7 @@ export const CONTROLS = catalogue({
       command: "删除我对这段对话的记忆",
       done: "🧹 这段对话已删除，提醒不受影响。",
       denied:
-        "这里还有别人和我聊过，只有拥有“管理消息”权限的成员才能重置。你可以用 `/forget` 删除自己的部分。",
+        "这里还有别人和我聊过，只有具备“管理消息”权限的成员才能重置。你可以用 `/forget` 删除自己的部分。",
     },
     stop: { command: "停止当前的回答或任务", done: "⏹️ 已停止。", idle: "你在这里没有进行中的请求。" },
     trace: {
@@ -57,7 +57,7 @@ export const CONTROLS = catalogue({
       exportButton: "导出",
       title: "对话记忆",
       use: (turns: number, tokens: string, capacity: string): string =>
-        `窗口内有 ${turns} 轮对话 · 约 ${tokens} / ${capacity} token`,
+        `记得最近 ${turns} 轮对话 · 约 ${tokens} / ${capacity} token`,
       summary: "较早对话的摘要",
       empty: "这里还没有对话记录。",
       exported: (turns: number): string => `已导出最近的 ${turns} 轮对话。`,
@@ -74,9 +74,9 @@ export const CONTROLS = catalogue({
     trace: {
       command: "在這個頻道顯示或隱藏執行過程",
       option: "顯示的詳細程度",
-      whoOption: "本伺服器裡誰可以使用 /trace（需要「管理伺服器」權限）",
+      whoOption: "這個伺服器裡誰可以使用 /trace（需要「管理伺服器」權限）",
       who: { moderators: "管理員", everyone: "所有人" },
-      keptTo: (who: string): string => `🔎 本伺服器可以使用 \`/trace\` 的人：**${who}**。`,
+      keptTo: (who: string): string => `🔎 這個伺服器可以使用 \`/trace\` 的人：**${who}**。`,
       modes: { off: "關閉", compact: "簡要", full: "完整" },
       done: (mode: string): string => `🔎 這個頻道的執行過程顯示：**${mode}**。`,
     },
@@ -86,7 +86,7 @@ export const CONTROLS = catalogue({
       exportButton: "匯出",
       title: "對話記憶",
       use: (turns: number, tokens: string, capacity: string): string =>
-        `視窗內有 ${turns} 輪對話 · 約 ${tokens} / ${capacity} token`,
+        `記得最近 ${turns} 輪對話 · 約 ${tokens} / ${capacity} token`,
       summary: "較早對話的摘要",
       empty: "這裡還沒有對話紀錄。",
       exported: (turns: number): string => `已匯出最近的 ${turns} 輪對話。`,

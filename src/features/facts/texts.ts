@@ -20,7 +20,7 @@ export const FACTS = catalogue({
     forgotten: (id: string): string => `🗑️ 已忘掉：${id}`,
     command: "查看或删除我记住的关于你的事",
     forgetOption: "要删除的那一条的编号",
-    title: { server: "**我在这个服务器或群里记住的关于你的事**", direct: "**我在私聊里记住的关于你的事**" },
+    title: { server: "**我在本服务器或群组里记住的关于你的事**", direct: "**我在私信里记住的关于你的事**" },
     none: "我在这里还没记过关于你的事。对我说“记住……”就行。",
     howTo: "用 `/memory forget:编号` 删除一条；`/forget` 会连同你的消息全部删除。",
     notFound: (id: string): string => `你在这里没有编号为 ${id} 的记录。`,

@@ -51,6 +51,6 @@ export const GLOSSARY = catalogue({
     needsServer: "詞彙表只能在伺服器或群組裡使用。",
     tooLong: (max: number): string => `詞彙和譯法各自最多 ${max} 個字元。`,
     full: (max: number): string => `詞彙表已滿（${max} 筆），請先刪除一些。`,
-    blockedWords: "內容含有禁用詞，沒有儲存。",
+    blockedWords: "內容含有封鎖字詞，沒有儲存。",
   },
 });

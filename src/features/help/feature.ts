@@ -9,13 +9,17 @@ const helpCommand: Command = {
   description: inEveryLocale(HELP, (texts) => texts.command),
   options: [],
   usuallyPrivate: true,
-  async run({ locale }, { commands }): Promise<Answer> {
+  async run({ locale }, { commands, config }): Promise<Answer> {
     const others = commands.filter((command) => command !== helpCommand);
     const lines = others.map(({ name, description, messageMenu }) => {
       const entry = messageMenu ? `**${messageMenu[locale]}**` : `\`/${name}\``;
       return `- ${entry} · ${description[locale]}`;
     });
-    return { text: paragraphs(HELP[locale].intro, lines.join("\n")) };
+    const texts = HELP[locale];
+    const { RECENT_MESSAGES: recent, RETENTION_DAYS: days } = config;
+    const sees = recent > 0 ? texts.seesRoom(recent) : texts.seesNoRoom;
+    const keeps = texts.keeps(Number.isFinite(days) ? days : undefined);
+    return { text: paragraphs(texts.intro, lines.join("\n"), `${sees}\n${keeps}`) };
   },
 };
 

@@ -39,7 +39,7 @@ export const SETTINGS = catalogue({
     command: "设置你的时区和语言，以及本频道的选项",
     options: {
       timezone: "你的时区，如北京、纽约；填 default 恢复默认",
-      language: "我给你发通知时使用的语言",
+      language: "提示和命令回复使用的语言",
       persona: "仅限管理员：我在本频道的人设；填 default 恢复默认",
       answer_all: "仅限管理员：回复本频道的每一条消息",
       answer_posts: "仅限管理员，在论坛帖子里使用：本论坛的每个新帖都回复一次",
@@ -64,14 +64,14 @@ export const SETTINGS = catalogue({
       `最多 ${count} 个名字，每个 ${min} 到 ${max} 个字符，用逗号分隔。`,
     longPersona: (max: number): string => `人设最多 ${max} 个字符。`,
     cannotHear:
-      "我看不到这里没有 @ 我的消息。需要运营者先开启权限：Discord 上请启用 Message Content 并重启，Telegram 上请关闭隐私模式。",
+      "在这里，没有 @ 我的消息我都看不到。需要机器人维护者先开启权限：Discord 上请启用 Message Content 并重启，Telegram 上请关闭隐私模式。",
   },
   "zh-TW": {
     zoneSet: (zone: string): string => `🌐 你的時區已設為 ${zone}。`,
     command: "設定你的時區和語言，以及這個頻道的選項",
     options: {
       timezone: "你的時區，如台北、紐約；填 default 恢復預設",
-      language: "我通知你時使用的語言",
+      language: "提示和指令回覆使用的語言",
       persona: "僅限管理員：我在這個頻道的人設；填 default 恢復預設",
       answer_all: "僅限管理員：回覆這個頻道的每一則訊息",
       answer_posts: "僅限管理員，在論壇貼文裡使用：這個論壇的每篇新貼文都回覆一次",
@@ -96,6 +96,6 @@ export const SETTINGS = catalogue({
       `最多 ${count} 個名字，每個 ${min} 到 ${max} 個字元，用逗號分隔。`,
     longPersona: (max: number): string => `人設最多 ${max} 個字元。`,
     cannotHear:
-      "我看不到這裡沒有 @ 我的訊息。需要營運者先開啟權限：Discord 上請啟用 Message Content 並重新啟動，Telegram 上請關閉隱私模式。",
+      "在這裡，沒有 @ 我的訊息我都看不到。需要機器人維護者先開啟權限：Discord 上請啟用 Message Content 並重新啟動，Telegram 上請關閉隱私模式。",
   },
 });

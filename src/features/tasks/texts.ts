@@ -36,7 +36,7 @@ export const TASKS = catalogue({
   "zh-CN": {
     command: "给我一个目标，由我来规划、执行并核对",
     goalOption: "想要达成的目标",
-    started: "任务已开始。进度见任务清单，可用 `/stop` 终止。",
+    started: "任务已开始。进度见任务清单，可用 `/stop` 停止。",
     needsGoal: (max: number): string => `请写明目标（最多 ${max} 个字符），例如 \`/task goal: …\`。`,
     busy: "你已有任务在进行，或同时进行的任务太多。请稍等，或使用 `/stop`。",
     title: (member: string, goal: string): string => `📋 **${member} 的任务：** ${goal}`,
@@ -48,7 +48,7 @@ export const TASKS = catalogue({
       check: "正在核对结果…",
       finished: "已结束。",
     },
-    ended: "任务未完成即已终止。",
+    ended: "任务没做完就停止了。",
     verdicts: {
       met: "✅ **目标已达成。**",
       partly_met: "🟡 **目标部分达成。**",
@@ -68,7 +68,7 @@ export const TASKS = catalogue({
   "zh-TW": {
     command: "給我一個目標，由我來規劃、執行並核對",
     goalOption: "想要達成的目標",
-    started: "任務已開始。進度請見任務清單，可用 `/stop` 終止。",
+    started: "任務已開始。進度請見任務清單，可用 `/stop` 停止。",
     needsGoal: (max: number): string => `請寫明目標（最多 ${max} 個字元），例如 \`/task goal: …\`。`,
     busy: "你已有任務在進行，或同時進行的任務太多。請稍候，或使用 `/stop`。",
     title: (member: string, goal: string): string => `📋 **${member} 的任務：** ${goal}`,
@@ -80,14 +80,14 @@ export const TASKS = catalogue({
       check: "正在核對結果…",
       finished: "已結束。",
     },
-    ended: "任務尚未完成就終止了。",
+    ended: "任務還沒完成就停止了。",
     verdicts: {
       met: "✅ **目標已達成。**",
       partly_met: "🟡 **目標部分達成。**",
       not_met: "❌ **目標未達成。**",
     },
     halts: {
-      steps: "任務的步數達到上限。",
+      steps: "任務的步驟數達到上限。",
       deadline: "任務逾時了。",
       cost: "任務的費用達到上限。",
       no_progress: "多次調整計畫後仍沒有進展。",

@@ -22,7 +22,7 @@ export const filterTexts = operatorCatalogue({
     tooMany: (path: string, most: number): string => `${path} 里超过了 ${most} 个词，请删减。`,
   },
   "zh-TW": {
-    title: "封鎖詞",
+    title: "封鎖字詞",
     count: (path: string, words: number): string => `${path} 裡有 ${words} 個詞。`,
     absent: (path: string): string => `BLOCKED_WORDS_FILE 指向的 ${path} 不存在。`,
     line: (number: number, path: string): string => `${path} 第 ${number} 行`,
