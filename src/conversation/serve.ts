@@ -3,6 +3,7 @@ import { setMaxListeners } from "node:events";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { abortable, backoffMs, repeat, retrying, Serial, waitAtMost } from "../base/flow/async.js";
 import { Throttle } from "../base/flow/throttle.js";
+import { Turnstile } from "../base/flow/turnstile.js";
 import { fractionOf, type Place, type Share } from "../base/place.js";
 import { HOUR, MINUTE, SECOND } from "../base/time/clock.js";
 import { Outbox } from "../delivery/outbox.js";
@@ -42,6 +43,7 @@ export interface Shift {
 
 const RECOVERY_INTERVAL_MS = 15 * SECOND;
 const DELETION_ATTEMPTS = 6;
+const ARRIVALS_PER_PASS = 32;
 const WIND_DOWN_MS = SECOND;
 
 /** A stored turn may be of a kind whose feature has since been removed. It then ends with a notice. */
@@ -105,6 +107,7 @@ export function serve(
 
   // Messages of one conversation are stored in the order they came, and after those left from before.
   const arrivals = new Serial();
+  const turnstile = new Turnstile(ARRIVALS_PER_PASS);
   let openDoors = (): void => undefined;
   const recovered = new Promise<void>((resolve) => {
     openDoors = resolve;
@@ -112,6 +115,7 @@ export function serve(
   const inOrder = (place: Place, work: () => Promise<void>): Promise<void> =>
     arrivals.run(place.channel, async () => {
       await abortable(recovered, ending.signal).catch(() => undefined);
+      await turnstile.pass();
       await work();
     });
   const receiveInOrder = (message: Incoming): Promise<void> =>

@@ -137,11 +137,18 @@ class Transcript {
     const last = this.messages.at(-1);
     if (last?.role === role) last.content.push(...blocks);
     else this.messages.push({ role, content: blocks });
-    for (const block of blocks) this.#hash.update(role).update(JSON.stringify(block));
+    for (const block of blocks) this.#hash.update(role).update(JSON.stringify(outlineOf(block)));
     this.#isSearching = blocks.some(
       ({ type }) => type === "server_tool_use" || type === "web_search_tool_result",
     );
   }
+}
+
+/** Enough to tell one image from another, without hashing megabytes on every call. */
+function outlineOf(block: Block): unknown {
+  if (block.type !== "image" || block.source.type !== "base64") return block;
+  const { data } = block.source;
+  return [data.length, data.slice(-1024)];
 }
 
 function encodeTools({ tools, maxSearches }: ModelRequest): Anthropic.ToolUnion[] {

@@ -39,8 +39,6 @@ export function parseCommandLine(
     const isReply = repliedTo !== undefined && !named.includes(first.name);
     return { command, options: withMemberFirst(options, specs, isReply ? repliedTo : undefined) };
   }
-  const member = specs.find((spec) => spec.namesMember);
-  if (member && repliedTo !== undefined && !rest.trim()) options[member.name] = repliedTo;
   return { command, options };
 }
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Limiter } from "../../../src/base/flow/limiter.js";
+import { Turnstile } from "../../../src/base/flow/turnstile.js";
 
 it("runs every job, and never more than the limit at once, however they arrive and end", async () => {
   const jobs = fc.array(fc.record({ after: fc.nat(12), lasts: fc.nat(6), fails: fc.boolean() }), {
@@ -122,4 +123,16 @@ it("keeps a part of the rate from a member with many quick jobs", async () => {
   expect([await submit("flooder", 50), await submit("bob", 8), await submit("mei", 1)]).toEqual([30, 8, 1]);
   await vi.advanceTimersByTimeAsync(60_000);
   expect(started).toHaveLength(59);
+});
+
+it("a turnstile lets a crowd through in order, a few in each pass of the event loop", async () => {
+  const turnstile = new Turnstile(4);
+  const through: number[] = [];
+  const crowd = Array.from({ length: 10 }, (_, place) => turnstile.pass().then(() => through.push(place)));
+  const seen = await new Promise((resolve) =>
+    process.nextTick(() => setImmediate(() => resolve(through.length))),
+  );
+  await Promise.all(crowd);
+  expect(seen).toBe(8);
+  expect(through).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
 });
