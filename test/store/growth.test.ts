@@ -102,18 +102,18 @@ for (const { name, skip, fresh } of DATABASES) {
     it("are erased a few megabytes at a time, to the last", async () => {
       const store = await open(await fresh());
       await remember(store, 6, () => [photo(1.5 * MB)]);
-      const transaction = vi.spyOn(store, "transaction");
+      const left = imagesAfterEachWrite(store);
       expect(await erase(store, { member: "test:1" }, NOW)).toHaveLength(6);
-      expect(transaction).toHaveBeenCalledTimes(3);
+      expect([...left]).toEqual([6, 4, 2, 0]);
       expect(await store.database.db.selectFrom("images").select("turn").execute()).toEqual([]);
     });
 
     it("are erased one by one from a turn that is too large for a batch", async () => {
       const store = await open(await fresh());
       await remember(store, 1, () => [photo(3 * MB), photo(3 * MB), photo(3 * MB)]);
-      const transaction = vi.spyOn(store, "transaction");
+      const left = imagesAfterEachWrite(store);
       expect(await erase(store, { conversation: "test:10" }, NOW)).toEqual(["0"]);
-      expect(transaction).toHaveBeenCalledTimes(3);
+      expect([...left]).toEqual([3, 2, 1, 0]);
       expect(await store.database.db.selectFrom("images").select("turn").execute()).toEqual([]);
     });
   });
@@ -153,3 +153,15 @@ describe("a long history", () => {
     },
   );
 });
+
+/** How many images are stored as each transaction ends. */
+function imagesAfterEachWrite(store: Store) {
+  const counts = new Set<number>();
+  const transaction = store.transaction.bind(store);
+  vi.spyOn(store, "transaction").mockImplementation(async (...call) => {
+    const result = await transaction(...call);
+    counts.add((await store.database.db.selectFrom("images").select("turn").execute()).length);
+    return result;
+  });
+  return counts;
+}
