@@ -296,7 +296,7 @@ describe("history", () => {
   test("is whole again once a rejection has passed", async () => {
     const { server, bot } = await afterSixTurns();
     server.script(...Array(4).fill(refuse(400, "Odd.")));
-    expect(await bot.ask("第七句")).toContain("无法使用之前的对话");
+    expect(await bot.ask("第七句")).toContain("没能参考之前的对话");
     await bot.ask("第八句");
     expect(factsIn(server.requests.at(-1))).toEqual(FACTS);
   });
@@ -306,7 +306,7 @@ describe("history", () => {
     async (message) => {
       const { server, bot, reborn } = await afterSixTurns();
       server.respondWith(({ allText }) => (allText.includes("事实1") ? refuse(400, message) : "好"));
-      expect(await bot.ask("继续")).toContain("无法使用之前的对话");
+      expect(await bot.ask("继续")).toContain("没能参考之前的对话");
       const again = await reborn();
       for (let turn = 0; turn < 3; turn++) expect(await again.ask("继续")).toBe("好");
       expect(factsIn(server.requests.at(-1))).toEqual(FACTS.toSpliced(1, 1));

@@ -279,9 +279,7 @@ it("refuses to block the protected, the unnamed and the unchecked", async () => 
   expect(await block({ member: "8" })).toContain("each other");
   expect(await block({ member: "9" })).toContain("yourself");
   expect(await block({ member: "@bob" })).toContain("Which member");
-  expect(await block({ member: "2", duration: "30" }, { ...asMod, locale: "zh-TW" })).toContain(
-    "沒有封鎖任何人",
-  );
+  expect(await block({ member: "2", duration: "30" }, { ...asMod, locale: "zh-TW" })).toContain("封鎖未生效");
   bot.platform.isModerator.mockRejectedValueOnce(new Error("502"));
   expect(await block({ member: "2" })).toContain("could not check");
   expect(await actsOf(bot)).toEqual([]);
