@@ -33,6 +33,7 @@ const toolSchema = z.object({
 const outputSchema = z.object({
   content: z.string(),
   display: z.string().optional(),
+  isCredit: z.boolean().optional(),
   borrowed: z.boolean().optional(),
 });
 
