@@ -21,7 +21,9 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
     !hasDraft &&
     turn.steps.length === 0 &&
     !result.text;
-  const wasJustTold = (): boolean => !bot.refusals.minutely.allows(`${ending}:${turn.request.member.id}`);
+  // A second try has no time of sending. It was promised an answer, so it is always told.
+  const wasJustTold = (): boolean =>
+    turn.request.sentAt !== undefined && !bot.refusals.minutely.allows(`${ending}:${turn.request.member.id}`);
   // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
   const needsNoWord = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
   // A draft that is out has to become something.

@@ -1,5 +1,6 @@
 import { conversationKey, type Place } from "../base/place.js";
 import { erase } from "../memory/erase.js";
+import { eraseBorrowed } from "../memory/erase-borrowed.js";
 import { giveWay } from "../store/give-way.js";
 import { secondTurnIdOf, turnIdOf } from "./admission.js";
 import type { Bot } from "./bot.js";
@@ -10,6 +11,11 @@ export async function withdrawDeleted(bot: Bot, place: Place, messageIds: readon
   const { history } = bot.store;
   const asked = messageIds.map((id) => turnIdOf({ id, place })).flatMap((id) => [id, secondTurnIdOf(id)]);
   const questions = await history.holding(asked);
+  for (const id of questions) {
+    // A thread keeps its copy of a joined question under the last part's id, whichever part is deleted.
+    const { earlierIds, messageId } = (await bot.store.turns.get(id))?.request ?? {};
+    if (earlierIds && messageId) await eraseBorrowed(bot.store, { place, ids: [messageId] });
+  }
   await giveWay();
   await withdraw(bot, [...questions, ...(await history.sendersOf(conversationKey(place), messageIds))]);
 }

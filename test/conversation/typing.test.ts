@@ -222,6 +222,24 @@ describe("a deleted message", () => {
     }
   });
 
+  test("leaves the thread that was opened on its answer, though it was not the last part", async () => {
+    const bot = await startBot();
+    const hold = await occupy(bot);
+    bot.model.respondWith("ok");
+    const part = await bot.say("secret");
+    await bot.say("the rest");
+    hold.open();
+    await bot.settled();
+    const answer = { id: bot.platform.posted.at(-1)?.id, author: "bot", isOwn: true, text: "ok", files: [] };
+    Object.assign(bot.platform, { openingOf: async () => [answer] });
+    const inThread = { place: { ...channel("11"), parents: ["10"] }, member: BOB };
+    await bot.ask("go on", inThread);
+    expect(bot.model.last.allText).toContain("secret");
+    await bot.host.deleted(GENERAL, [part.id]);
+    await bot.ask("and on", inThread);
+    expect(bot.model.last.allText).not.toContain("secret");
+  });
+
   test("takes the summary that was made from it", async () => {
     const bot = await startBot();
     bot.model.script("noted");
@@ -471,7 +489,7 @@ describe("second chances", () => {
 
     const broke = await restart(first, { settings: { USER_DAILY_USD: "0.0001" } });
     for (const _ of [1, 2]) await broke.command("retry").then(() => broke.settled());
-    expect(broke.texts().at(-1)).toContain("💰");
+    expect(broke.texts().filter((text) => text.includes("💰"))).toHaveLength(2);
     expect(await remembered(broke)).toContain("first try");
 
     const bot = await restart(broke);
