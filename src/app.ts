@@ -4,13 +4,14 @@ import { SetupError } from "./base/errors.js";
 import { Limiter } from "./base/flow/limiter.js";
 import type { Network } from "./base/net/network.js";
 import { fractionOf } from "./base/place.js";
+import { Holidays } from "./base/time/holidays.js";
 import { Budget } from "./budget/budget.js";
 import { ModelGateway, type Models } from "./budget/gateway.js";
 import { Meter } from "./budget/meter.js";
 import { connectModels } from "./budget/priced-models.js";
 import type { Config } from "./config/schema.js";
 import { Access } from "./conversation/access.js";
-import type { Activity, Services } from "./conversation/bot.js";
+import type { Activity, Offer, Services } from "./conversation/bot.js";
 import type { Feature, Resource, Surroundings } from "./conversation/feature.js";
 import { logActivity } from "./conversation/log-activity.js";
 import { kindFinder } from "./conversation/serve.js";
@@ -129,11 +130,12 @@ export function createServices(features: readonly Feature[], parts: ServiceParts
   const activity: Activity = new EventEmitter();
   logActivity(activity, log);
   const kindOf = kindFinder(features);
-  return {
+  const services: Services = {
     config,
     store,
     budget,
     activity,
+    holidays: new Holidays(),
     log,
     now,
     kindOf,
@@ -143,10 +145,15 @@ export function createServices(features: readonly Feature[], parts: ServiceParts
     async forget(member, tables): Promise<void> {
       for (const feature of features) await feature.forget?.(member, tables);
     },
+    async zoneSet(asker): Promise<Offer[]> {
+      const offers = await Promise.all(features.map((feature) => feature.zoneSet?.(services, asker)));
+      return offers.filter((offer) => offer !== undefined);
+    },
     memory: new Memory(store, config.CONTEXT_TOKENS, kindOf, log),
     models: new ModelGateway(models, new Meter(budget, modelLimiter, now), log, now),
     executor: new ToolExecutor(toolLimiter, log, now),
   };
+  return services;
 }
 
 export async function withEmbedder(

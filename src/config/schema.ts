@@ -113,6 +113,7 @@ export const configSchema = z.object({
   ALLOWED_USERS: ids.prefault(""),
   BLOCKED_USERS: ids.prefault(""),
   BLOCKED_WORDS_FILE: text.optional(),
+  HOLIDAYS_FILE: text.optional(),
 
   KNOWLEDGE_DIR: text.prefault("./knowledge"),
   EMBEDDING_MODEL: field(

@@ -3,9 +3,11 @@ import type { ToolExecutor } from "../agent/executor.js";
 import type { Step } from "../agent/step.js";
 import type { Tool } from "../agent/tool.js";
 import type { Throttle } from "../base/flow/throttle.js";
+import type { Locale, Localized } from "../base/locale/catalogue.js";
 import type { Logger } from "../base/log.js";
 import type { Member, Place, Share } from "../base/place.js";
 import type { Clock } from "../base/time/clock.js";
+import type { Holidays } from "../base/time/holidays.js";
 import type { Budget } from "../budget/budget.js";
 import type { Embedder } from "../budget/embedder.js";
 import type { ModelGateway } from "../budget/gateway.js";
@@ -14,7 +16,7 @@ import type { Config } from "../config/schema.js";
 import type { Outbox } from "../delivery/outbox.js";
 import type { ContextBlock } from "../memory/context.js";
 import type { Memory, Window } from "../memory/memory.js";
-import type { CommandSpec, Outgoing, Platform } from "../platforms/platform.js";
+import type { Button, CommandSpec, Outgoing, Platform } from "../platforms/platform.js";
 import type { Store, Tables } from "../store/store.js";
 import type { Scene } from "../turn/scene.js";
 import type { KindRules, Turn } from "../turn/turn.js";
@@ -29,7 +31,25 @@ export type Activity = EventEmitter<{
   turn: [turn: Turn, ms: number];
   /** A send or an edit, with its error if it failed. */
   write: [place: Place, message: Outgoing, error?: unknown];
+  /** For the operators. A cause is one word. While it lasts it may be emitted again, and is told once a day. */
+  trouble: [cause: string, words: { trouble: Localized; over: Localized }];
+  over: [cause: string];
 }>;
+
+/** A member in a conversation, with their language and zone. */
+export interface Asker {
+  place: Place;
+  member: Member;
+  locale: Locale;
+  timeZone: string;
+}
+
+/** Something that a member may want done next. */
+export interface Offer {
+  text: string;
+  forModel: string;
+  buttons: Button[];
+}
 
 /** What all platforms share. */
 export interface Services {
@@ -45,6 +65,7 @@ export interface Services {
   readonly embedder?: Embedder;
   readonly executor: ToolExecutor;
   readonly activity: Activity;
+  readonly holidays: Holidays;
   readonly log: Logger;
   readonly now: Clock;
   readonly commands: readonly CommandSpec[];
@@ -53,6 +74,8 @@ export interface Services {
   kindOf(turn: Turn): KindRules;
   /** Deletes what every feature keeps of a member. */
   forget(member: string, tables: Tables): Promise<void>;
+  /** What every feature offers a member who has just set their zone. */
+  zoneSet(asker: Asker): Promise<Offer[]>;
 }
 
 /** A chat turn that is about to ask the model. */

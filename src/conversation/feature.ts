@@ -10,7 +10,7 @@ import type { Edited, Incoming, Platform } from "../platforms/platform.js";
 import type { Tables } from "../store/store.js";
 import type { Scene } from "../turn/scene.js";
 import type { Turn } from "../turn/turn.js";
-import type { Bot, Services, Stage } from "./bot.js";
+import type { Asker, Bot, Offer, Services, Stage } from "./bot.js";
 import type { Command } from "./commands/command.js";
 import type { Kind } from "./kind.js";
 
@@ -48,6 +48,8 @@ export interface Feature {
   forget?: Services["forget"];
   /** Moves what the feature keeps of a group to its new id, within the transaction that moves the rest. */
   moved?(bot: Bot, move: { from: Place; to: Place }, tables: Tables): Promise<void> | void;
+  /** A member has set their time zone. What is offered follows the confirmation. */
+  zoneSet?(services: Services, asker: Asker): Promise<Offer | undefined>;
   /** For `liaobot doctor`. */
   checks?(config: Config, variables: Variables): Check[];
   /** Clears out what has expired, once an hour. */

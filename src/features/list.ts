@@ -2,6 +2,7 @@ import type { Feature } from "../conversation/feature.js";
 import { account } from "./account/feature.js";
 import { alerts } from "./alerts/feature.js";
 import { calculator } from "./calculator/feature.js";
+import { calendar } from "./calendar/feature.js";
 import { controls } from "./controls/feature.js";
 import { dates } from "./dates/feature.js";
 import { extensions } from "./extensions/feature.js";
@@ -38,6 +39,7 @@ export const FEATURES: readonly Feature[] = [
   glossary,
   calculator,
   dates,
+  calendar,
   weather,
   recall,
   room,

@@ -25,6 +25,7 @@ import {
 } from "./tables/records.js";
 import { Reminders } from "./tables/reminders.js";
 import { Scenes } from "./tables/scenes.js";
+import { Schedules } from "./tables/schedules.js";
 import { Turns } from "./tables/turns.js";
 import { PassageVectors, TurnVectors } from "./tables/vectors.js";
 
@@ -35,6 +36,7 @@ export class Tables {
   readonly attachments: Attachments;
   readonly scenes: Scenes;
   readonly reminders: Reminders;
+  readonly schedules: Schedules;
   readonly ledger: Ledger;
   #keyv: ReturnType<typeof keyvOn> | undefined;
 
@@ -44,6 +46,7 @@ export class Tables {
     this.attachments = new Attachments(db);
     this.scenes = new Scenes(db);
     this.reminders = new Reminders(db);
+    this.schedules = new Schedules(db);
     this.ledger = new Ledger(db);
   }
 

@@ -22,6 +22,13 @@ export function parseZoned(iso: string, timeZone: string): Temporal.ZonedDateTim
   }
 }
 
+/** How a time says where it is: "[Asia/Tokyo]", "+09:00", or not at all. */
+export function zoneMarkOf(iso: string): "name" | "offset" | undefined {
+  const { zone, offset } = ISO.exec(iso.trim())?.groups ?? {};
+  if (zone && /^\[[a-z]/i.test(zone)) return "name";
+  return zone || offset ? "offset" : undefined;
+}
+
 /** The time of day that `iso` names, if a clock change skips it on that date. */
 export function skippedTimeOf(iso: string, timeZone: string): string | undefined {
   const moment = parseZoned(iso, timeZone);

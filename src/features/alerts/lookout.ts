@@ -35,6 +35,8 @@ export class Lookout {
     services.activity.on("step", (_turn, _index, step) => this.#onStep(step));
     services.activity.on("turn", (turn) => this.#onTurn(turn));
     services.activity.on("write", (...write) => this.#onWrite(...write));
+    services.activity.on("trouble", (cause, words) => board.raise(cause, words));
+    services.activity.on("over", (cause) => board.clear(cause));
   }
 
   /** Resolves to whether the store answers. */

@@ -17,6 +17,7 @@ import { isJob, type Reminder } from "../../store/tables/reminder.js";
 import { lineForMembers } from "./describe.js";
 import { resume, runIdOf } from "./job-runs.js";
 import { JOBS } from "./job-texts.js";
+import { MOVE_OPTION, moveByCommand } from "./move.js";
 import { snooze } from "./snooze.js";
 import { REMINDERS } from "./texts.js";
 
@@ -45,6 +46,7 @@ export const remindersCommand: Command = {
     { name: "snooze", description: inEveryLocale(REMINDERS, (texts) => texts.snoozeOption) },
     { name: "minutes", description: inEveryLocale(REMINDERS, (texts) => texts.minutesOption) },
     { name: "resume", description: inEveryLocale(JOBS, (texts) => texts.resumeOption) },
+    MOVE_OPTION,
   ],
   usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
@@ -52,6 +54,7 @@ export const remindersCommand: Command = {
     const texts = REMINDERS[locale];
     if (options.snooze !== undefined || options.minutes !== undefined)
       return { text: await snooze(call, bot) };
+    if (options.move !== undefined) return moveByCommand(call, bot);
     const whose = whoseOf(call);
     if (!whose) return { text: COMMANDS[locale].whichMember };
     if (whose !== "own" && !isModerator(call))

@@ -3,7 +3,7 @@ import { plain } from "../../base/text/markdown.js";
 import { localTime } from "../../base/time/wall-clock.js";
 import type { Platform } from "../../platforms/platform.js";
 import type { Reminder } from "../../store/tables/reminder.js";
-import { describeRepeat } from "./repeat.js";
+import { describeRepeat } from "./describe-repeat.js";
 
 export type TimeFormat = Pick<Platform, "formatTime">;
 
@@ -12,7 +12,7 @@ export function scheduleLine(reminder: Reminder, platform: TimeFormat, locale: L
   const { dueAt, timeZone, repeat, id } = reminder;
   const parts = [
     platform.formatTime(dueAt, timeZone, locale),
-    repeat && `🔁 ${describeRepeat(repeat, locale)}`,
+    repeat && `🔁 ${describeRepeat(repeat, locale, reminder)}`,
     `\`${id}\``,
   ];
   return parts.filter(Boolean).join(" · ");

@@ -5,12 +5,15 @@ import type { Feature } from "../../conversation/feature.js";
 import { runSchedule, type Schedule } from "../../conversation/scheduler.js";
 import { isJob, type Reminder } from "../../store/tables/reminder.js";
 import { remindersCommand } from "./command.js";
+import { watchHolidays } from "./holiday-alert.js";
 import { jobKind } from "./job-kind.js";
 import { advanceJob, eraseRuns } from "./job-runs.js";
 import { scheduleJobTool } from "./job-tool.js";
+import { moveRemindersTool, offerToMove } from "./move.js";
 import { sendReminder } from "./send.js";
 import { justSent } from "./snooze.js";
 import { cancelReminderTool, listRemindersTool, setReminderTool } from "./tools.js";
+import { followingHolidays } from "./workdays.js";
 
 /** This share's reminders and jobs. */
 function scheduleOf(bot: Bot): Schedule<Reminder> {
@@ -30,11 +33,14 @@ export const reminders: Feature = {
   tools: (parts) => [
     setReminderTool(parts),
     scheduleJobTool(parts),
+    { ...moveRemindersTool(parts), needsMember: true },
     listRemindersTool(parts.store),
     cancelReminderTool(parts.store, parts.platform),
   ],
   context: justSent,
-  background: (bot, signal) => runSchedule(scheduleOf(bot), bot, signal),
+  background: (bot, signal) => runSchedule(followingHolidays(scheduleOf(bot), bot), bot, signal),
+  watch: (services, _stations, signal) => watchHolidays(services, signal),
+  zoneSet: offerToMove,
   async forget(member, tables): Promise<void> {
     await eraseRuns(member, tables);
     await tables.reminders.deleteAllOf(member);

@@ -77,7 +77,7 @@ async function conclude(
 ): Promise<MoveOn> {
   const state = stateAfter(job.job, ending, bot);
   // Counting from now folds the missed runs into this one, unless an outage left it without a result.
-  const next = await nextRepeat(job, ending === "expired" ? job.dueAt : bot.now());
+  const next = await nextRepeat(bot, job, ending === "expired" ? job.dueAt : bot.now());
   // A run that the word filter refuses says nothing itself, and the next would fare no better.
   const isRefused = ending === "blocked_words";
   if (!isRefused && next === undefined) return () => bot.store.reminders.end(job, bot.now());
@@ -110,7 +110,7 @@ export async function resume(typed: string, { place, member, locale }: Call, bot
   if (!job) return texts.notPaused(code(typed, 20));
   if (!(await maySchedule(bot, job.place, member))) return texts.moderatorsOnly;
   // The time at which it was paused has had its run.
-  const dueAt = (await nextRepeat(job, bot.now())) ?? Math.max(bot.now(), job.dueAt + 1);
+  const dueAt = (await nextRepeat(bot, job, bot.now())) ?? Math.max(bot.now(), job.dueAt + 1);
   await save(bot, job, { links: job.job.links, failures: 0 }, dueAt);
   return texts.resumed(code(job.id, 20));
 }

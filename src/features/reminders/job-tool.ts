@@ -82,7 +82,7 @@ export function scheduleJobTool(parts: ToolParts): PlacedTool {
           locale,
           job: { links, failures: 0 },
         };
-        await checkFrequency(job);
+        await checkFrequency(parts, job);
         await store.transaction(async (tables) => {
           // After `/forget`, nothing may be left behind.
           signal.throwIfAborted();
@@ -92,11 +92,12 @@ export function scheduleJobTool(parts: ToolParts): PlacedTool {
         return job;
       };
       const job = (await store.reminders.find(memberKey(place, member), id)) ?? (await create());
-      return {
+      const receipt = {
         content: `Job scheduled: ${lineForModel(job)}`,
         // The whole goal, so that a page or a file cannot slip in an instruction unseen.
         display: JOBS[locale].set(code(job.text, MAX_GOAL_LENGTH), scheduleLine(job, platform, locale)),
       };
+      return (await import("./notes.js")).withNotes(receipt, job, run_at_iso, parts);
     },
   });
   return { ...tool, needsMember: true };
@@ -107,10 +108,10 @@ function linksIn(text: string): string[] {
   return (text.match(/(https?:\/\/|www\.)\S{1,2000}/gi) ?? []).slice(0, MAX_LINKS).map(wellFormed);
 }
 
-async function checkFrequency(job: Reminder): Promise<void> {
+async function checkFrequency(parts: ToolParts, job: Reminder): Promise<void> {
   let at = job.dueAt;
   for (let gap = 0; gap < GAPS_CHECKED; gap++) {
-    const next = await nextRepeat(job, at);
+    const next = await nextRepeat(parts, job, at);
     if (next === undefined) return;
     if (next - at < HOUR)
       throw new ToolError("Not scheduled: a job cannot run more often than once an hour.");

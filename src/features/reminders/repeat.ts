@@ -1,19 +1,23 @@
 import { Cron, CronPattern } from "croner";
 import { z } from "zod";
 import { messageOf, ToolError } from "../../base/errors.js";
-import type { Locale } from "../../base/locale/catalogue.js";
-import { type RepeatUnit, repeatTexts } from "./repeat-texts.js";
+import type { LunarRule } from "./lunar-repeat.js";
+import type { RepeatUnit } from "./repeat-texts.js";
 
 export type Rule =
   | { kind: "interval"; count: number; unit: RepeatUnit }
-  | { kind: "weekdays" | "weekends" }
+  | { kind: "weekdays" | "weekends" | "chinaWorkdays" }
+  | LunarRule
   | { kind: "cron"; pattern: string };
+
+export const CHINA_WORKDAYS = "china workdays";
 
 const MIN_MINUTES = 5;
 const MAX_COUNT = 9999;
 const TOO_OFTEN = `A reminder cannot repeat more often than every ${MIN_MINUTES} minutes.`;
 const FORMS =
   '"hourly", "daily", "weekdays" (Monday to Friday), "weekends", "weekly", "monthly", "yearly", ' +
+  '"china workdays" (工作日: follows mainland China\'s holidays and 调休), "lunar yearly", "lunar monthly", ' +
   '"every N minutes/hours/days/weeks/months/years", or five-field cron such as "0 9 * * 1,3,5"';
 
 const SYNONYMS = new Map([
@@ -28,7 +32,9 @@ const SYNONYMS = new Map([
 ]);
 
 function tidy(repeat: string): string {
-  return repeat.trim().toLowerCase().replace(/\s+/g, " ");
+  const text = repeat.trim().toLowerCase().replace(/\s+/g, " ");
+  // It is looked up in the store, so it has one spelling.
+  return /^(every )?chin(a|ese)[ _-]work(ing)? ?days?$/.test(text) ? CHINA_WORKDAYS : text;
 }
 
 /** Throws a ToolError that lists the accepted forms. */
@@ -36,6 +42,9 @@ export function parseRepeat(repeat: string): Rule {
   const text = SYNONYMS.get(tidy(repeat)) ?? tidy(repeat);
   if (/^(every )?(week|work)days?$/.test(text)) return { kind: "weekdays" };
   if (/^(every )?weekends?$/.test(text)) return { kind: "weekends" };
+  if (text === CHINA_WORKDAYS) return { kind: "chinaWorkdays" };
+  const [, period, day] = /^lunar[ _-](month|year)ly(?:,? (?:on )?day ([1-9]|[12]\d|30))?$/.exec(text) ?? [];
+  if (period) return { kind: "lunar", unit: period as LunarRule["unit"], day: Number(day) || undefined };
   if (/^[\d*]\S*( \S+){4}$/.test(text)) return parseCron(text.toUpperCase());
 
   const [, digits = "1", unit] = /^every (?:(\d+) ?)?(minute|hour|day|week|month|year)s?$/.exec(text) ?? [];
@@ -44,6 +53,25 @@ export function parseRepeat(repeat: string): Rule {
   if (count < (unit === "minute" ? MIN_MINUTES : 1)) throw new ToolError(TOO_OFTEN);
   if (count > MAX_COUNT) throw new ToolError(`N can be at most ${MAX_COUNT}.`);
   return { kind: "interval", count, unit: unit as RepeatUnit };
+}
+
+/** False for minutes and hours, which are the same in every zone. */
+export function followsWallClock(repeat: string): boolean {
+  const rule = parseRepeat(repeat);
+  return rule.kind !== "interval" || (rule.unit !== "minute" && rule.unit !== "hour");
+}
+
+/** Cron takes a day of the month and a weekday as either-or, which few mean. Stored patterns keep that meaning. */
+function refuseEitherOr(pattern: string): void {
+  const [minute, hour, days = "", month, weekdays = ""] = pattern.split(" ");
+  if (/^[*?]$/.test(days) || /^[*?]$|^\+/.test(weekdays)) return;
+  const week = ["1-7", "8-14", "15-21", "22-28"].indexOf(days) + 1;
+  const both =
+    week && /^\w+$/.test(weekdays) ? `* ${month} ${weekdays}#${week}` : `${days} ${month} +${weekdays}`;
+  throw new ToolError(
+    "In cron, a day of the month with a weekday means either of them. " +
+      `For days that are both, use "${minute} ${hour} ${both}". For either, set two.`,
+  );
 }
 
 function parseCron(pattern: string): Rule {
@@ -66,11 +94,11 @@ export function nextCronTime(pattern: string, afterWallMs: number): number | und
   return new Cron(pattern, { utcOffset: 0 }).nextRun(new Date(afterWallMs))?.getTime();
 }
 
-function chosen(flags: readonly number[]): number[] {
+export function chosen(flags: readonly number[]): number[] {
   return flags.flatMap((flag, index) => (flag ? [index] : []));
 }
 
-function minutesOfDay(cron: CronPattern): number[] {
+export function minutesOfDay(cron: CronPattern): number[] {
   return chosen(cron.hour).flatMap((hour) => chosen(cron.minute).map((minute) => hour * 60 + minute));
 }
 
@@ -80,39 +108,14 @@ export const repeatSchema = z
   .overwrite(tidy)
   .superRefine((repeat, context) => {
     try {
-      parseRepeat(repeat);
+      const rule = parseRepeat(repeat);
+      if (rule.kind === "cron") refuseEitherOr(rule.pattern);
     } catch (error) {
       context.addIssue({ code: "custom", message: messageOf(error) });
     }
   })
   .describe(
-    `How it repeats, counted from the first time, in the member's zone: ${FORMS}. ` +
+    `How it repeats, counted from the first time, in its zone: ${FORMS}. ` +
+      'For a lunar one, get the first date from chinese_calendar; add " day 30" for 三十 or a month\'s last day. ' +
       `At most every ${MIN_MINUTES} minutes. Leave it out for a one-off reminder.`,
   );
-
-export function describeRepeat(repeat: string, locale: Locale): string {
-  const rule = parseRepeat(repeat);
-  const texts = repeatTexts[locale];
-  if (rule.kind === "interval") return texts.every(rule.count, rule.unit);
-  if (rule.kind !== "cron") return texts[rule.kind];
-  return describeCron(rule.pattern, locale) ?? texts.cron(rule.pattern);
-}
-
-/** Puts the common patterns into words: a few times, on some days of every week or month. */
-function describeCron(pattern: string, locale: Locale): string | undefined {
-  const texts = repeatTexts[locale];
-  const cron = new CronPattern(pattern);
-  const [, , dayOfMonth, month, dayOfWeek = ""] = pattern.split(" ");
-  const times = minutesOfDay(cron).map((minutes) => new Date(minutes * 60_000).toISOString().slice(11, 16));
-  if (times.length > 6 || month !== "*" || /[#L+]/.test(dayOfWeek)) return undefined;
-
-  if (dayOfMonth === "*") {
-    const days = chosen(cron.dayOfWeek);
-    if (days.length === 7) return texts.at(texts.every(1, "day"), times);
-    return texts.at(days.join("") === "12345" ? texts.weekdays : texts.daysOfWeek(days), times);
-  }
-  if (dayOfWeek !== "*") return undefined;
-  if (dayOfMonth === "L") return texts.at(texts.lastDayOfMonth, times);
-  if (!/^[\d,]+$/.test(dayOfMonth ?? "")) return undefined;
-  return texts.at(texts.daysOfMonth(chosen(cron.day).map((index) => index + 1)), times);
-}

@@ -1,14 +1,20 @@
 import type { Temporal } from "temporal-polyfill";
 import { ToolError } from "../../base/errors.js";
 import { DAY, HOUR, MINUTE } from "../../base/time/clock.js";
-import { parseZoned, skippedTimeOf, zoned } from "../../base/time/moment.js";
-import { localTime } from "../../base/time/wall-clock.js";
+import type { Holidays } from "../../base/time/holidays.js";
+import { requireCalendarYear } from "../../base/time/lunar.js";
+import { parseZoned, skippedTimeOf, zoned, zoneMarkOf } from "../../base/time/moment.js";
+import { localDay, localTime } from "../../base/time/wall-clock.js";
+import { resolveTimeZone } from "../../base/time/zones.js";
 import type { Services } from "../../conversation/bot.js";
-import { nextCronTime, parseRepeat } from "./repeat.js";
+import { reportHolidays } from "./holiday-alert.js";
+import { type LunarRule, lunarDays } from "./lunar-repeat.js";
+import { CHINA_WORKDAYS, followsWallClock, nextCronTime, parseRepeat } from "./repeat.js";
 import type { RepeatUnit } from "./repeat-texts.js";
 
 export { skippedTimeOf } from "../../base/time/moment.js";
-export { describeRepeat, repeatSchema } from "./repeat.js";
+export { describeRepeat } from "./describe-repeat.js";
+export { repeatSchema } from "./repeat.js";
 
 export interface Schedule {
   /** The first occurrence. Every later one is counted from it, so that the 31st does not drift. */
@@ -41,21 +47,54 @@ export interface Asked {
 /** What is stored of a new schedule. */
 export type Plan = Schedule & { repeat: string | undefined; dueAt: number };
 
-/** Give it the whole of the services. Throws a ToolError for a time that does not exist or has passed. */
-export function planSchedule({ iso, repeat, timeZone }: Asked, { now }: Pick<Services, "now">): Plan {
+type PlanParts = Pick<Services, "now" | "holidays" | "activity" | "config">;
+
+/** Throws a ToolError for a time that does not exist or has passed. */
+export function planSchedule({ iso, repeat, timeZone: own }: Asked, parts: PlanParts): Plan {
+  const { now, holidays } = parts;
+  const timeZone = (repeat && followsWallClock(repeat) && zoneNamedBy(iso, own)) || own;
+  if (/^[+-]/.test(timeZone))
+    throw new ToolError(
+      "Name the zone in place of that offset, as in 2050-06-27T09:00:00[America/St_Johns].",
+    );
+  const asked = parseZoned(iso, own);
+  if (repeat === CHINA_WORKDAYS || repeat?.startsWith("lunar")) requireCalendarYear(asked.year);
   const schedule = {
-    startMs: firstOccurrence(parseMoment(iso, timeZone), repeat, timeZone),
+    startMs: firstOccurrence(asked.epochMilliseconds, repeat, timeZone, holidays),
     timeZone,
     repeat: repeat || undefined,
-    wallTime: skippedTimeOf(iso, timeZone),
+    wallTime: skippedTimeOf(iso, own),
   };
-  const dueAt = nextOccurrence(schedule, now());
+  // Working days count from the day that was asked for, as the holidays may yet make an earlier one the first.
+  if (repeat === CHINA_WORKDAYS) schedule.startMs = asked.epochMilliseconds;
+  const dueAt = nextOccurrence(schedule, now(), holidays);
   if (dueAt === undefined) {
     throw new ToolError(
       `That time is in the past. It is now ${localTime(now(), timeZone)}. Choose a later one.`,
     );
   }
+  if (repeat === CHINA_WORKDAYS) reportHolidays(parts, true);
   return { ...schedule, dueAt };
+}
+
+/** The same rule and time of day, by another zone's clock. Throws a ToolError if that time has passed there. */
+export function planInZone(schedule: Schedule, timeZone: string, parts: PlanParts): Plan {
+  const { startMs, repeat, wallTime } = schedule;
+  const start = zoned(startMs, schedule.timeZone).toPlainDateTime();
+  // Cron has its own times, and goes on without a gap.
+  const isRunningCron = repeat && parseRepeat(repeat).kind === "cron" && startMs <= parts.now();
+  const first = isRunningCron
+    ? zoned(parts.now(), timeZone).toPlainDateTime()
+    : start.withPlainTime(wallTime ?? start);
+  return planSchedule({ iso: first.toString(), repeat, timeZone }, parts);
+}
+
+/** The zone that a time names, if any. The member's own offset names none, so that their clock changes hold. */
+export function zoneNamedBy(iso: string, own: string): string | undefined {
+  const moment = parseZoned(iso, own);
+  if (zoneMarkOf(iso) === "name") return moment.timeZoneId;
+  if (moment.withTimeZone(own).offset === moment.offset) return undefined;
+  return resolveTimeZone(moment.offset) ?? moment.offset;
 }
 
 /** A time without an offset is in `timeZone`. Throws a ToolError for one that does not exist. */
@@ -64,14 +103,19 @@ export function parseMoment(iso: string, timeZone: string): number {
 }
 
 /** The first occurrence from `startMs` on: "weekdays" from a Saturday begins on Monday. */
-export function firstOccurrence(startMs: number, repeat: Schedule["repeat"], timeZone: string): number {
-  const first = nextOccurrence({ startMs, repeat, timeZone }, startMs - 1);
+export function firstOccurrence(
+  startMs: number,
+  repeat: Schedule["repeat"],
+  timeZone: string,
+  holidays: Holidays,
+): number {
+  const first = nextOccurrence({ startMs, repeat, timeZone }, startMs - 1, holidays);
   if (first === undefined) throw new ToolError("No date from that time on matches the repeat rule.");
   return first;
 }
 
 /** The first occurrence later than `afterMs`, however many were missed. */
-export function nextOccurrence(schedule: Schedule, afterMs: number): number | undefined {
+export function nextOccurrence(schedule: Schedule, afterMs: number, holidays: Holidays): number | undefined {
   const { startMs, repeat, timeZone, wallTime } = schedule;
   if (!repeat) return startMs > afterMs ? startMs : undefined;
   const rule = parseRepeat(repeat);
@@ -80,16 +124,34 @@ export function nextOccurrence(schedule: Schedule, afterMs: number): number | un
 
   const start = { at: zoned(startMs, timeZone), wallTime };
   if (rule.kind === "interval") return nextInterval(start, rule.count, rule.unit, after).epochMilliseconds;
+  if (rule.kind === "lunar") return nextLunar(start, rule, after);
 
+  const isChosen = (day: Temporal.ZonedDateTime): boolean =>
+    rule.kind === "chinaWorkdays"
+      ? holidays.isWorked(day.toPlainDate().toString())
+      : day.dayOfWeek > 5 === (rule.kind === "weekends");
   let day = nextInterval(start, 1, "day", after);
-  while (day.dayOfWeek > 5 !== (rule.kind === "weekends")) {
-    day = nextInterval(start, 1, "day", day.epochMilliseconds);
-  }
+  while (!isChosen(day)) day = nextInterval(start, 1, "day", day.epochMilliseconds);
   return day.epochMilliseconds;
 }
 
+interface Start {
+  at: Temporal.ZonedDateTime;
+  wallTime: string | undefined;
+}
+
+/** A lunar date is a date on the schedule's own calendar: 中秋 is the same day in New York as in Beijing. */
+function nextLunar({ at, wallTime }: Start, rule: LunarRule, afterMs: number): number {
+  const days = lunarDays(rule, at.toPlainDate().toString(), localDay(afterMs, at.timeZoneId));
+  for (;;) {
+    const later = at.add({ days: at.toPlainDate().until(days.next().value).days });
+    const { epochMilliseconds } = wallTime ? later.withPlainTime(wallTime) : later;
+    if (epochMilliseconds > afterMs) return epochMilliseconds;
+  }
+}
+
 function nextInterval(
-  { at: start, wallTime }: { at: Temporal.ZonedDateTime; wallTime: string | undefined },
+  { at: start, wallTime }: Start,
   count: number,
   unit: RepeatUnit,
   afterMs: number,

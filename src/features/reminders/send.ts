@@ -46,19 +46,25 @@ export async function sendReminder(bot: Bot, reminder: Reminder, occurrence: Occ
   return async () => {
     const now = bot.now();
     // Counting from now folds all the repeats that were missed into the one just sent.
-    await bot.store.reminders.markSent(reminder, now, await nextRepeat(reminder, now));
+    await bot.store.reminders.markSent(reminder, now, await nextRepeat(bot, reminder, now));
   };
 }
 
-export async function nextRepeat(reminder: Reminder, afterMs: number): Promise<number | undefined> {
-  return reminder.repeat ? (await import("./schedule.js")).nextOccurrence(reminder, afterMs) : undefined;
+export async function nextRepeat(
+  { holidays }: Pick<Bot, "holidays">,
+  reminder: Reminder,
+  afterMs: number,
+): Promise<number | undefined> {
+  return reminder.repeat
+    ? (await import("./schedule.js")).nextOccurrence(reminder, afterMs, holidays)
+    : undefined;
 }
 
 /** A repeat skips its occurrences during a block. A single reminder waits for the block's end, if it has one. */
 export async function holdBack(bot: Bot, reminder: Reminder, blockedUntil: number): Promise<void> {
   const { reminders } = bot.store;
   const now = bot.now();
-  const next = await nextRepeat(reminder, now);
+  const next = await nextRepeat(bot, reminder, now);
   if (next) return reminders.reschedule(reminder, next, next);
   if (blockedUntil === Infinity && now - reminder.dueAt >= UNREACHABLE.giveUpAfterMs)
     return reminders.end(reminder, now);

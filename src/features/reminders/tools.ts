@@ -74,12 +74,15 @@ export function setReminderTool(parts: ToolParts): Tool {
         .describe("What to remind them of, in their language."),
       remind_at_iso: z
         .string()
-        .describe("ISO date and time, the first if it repeats. Without an offset, in the member's zone."),
+        .describe(
+          "ISO date and time, the first if it repeats. In the member's zone, unless it ends in one: [Asia/Tokyo].",
+        ),
       repeat: repeatSchema.nullish(),
     }),
     recovery: "keyed",
     async run({ reminder_text, remind_at_iso, repeat }, { place, member, locale, timeZone, effectId }) {
       const { planSchedule } = await import("./schedule.js");
+      const { withNotes } = await import("./notes.js");
       const owner = memberKey(place, member);
       // The id follows from the call, so a call that runs again after a crash finds its own reminder.
       const id = shortId(effectId, 6);
@@ -98,10 +101,9 @@ export function setReminderTool(parts: ToolParts): Tool {
         await reminders.insert(created);
         return created;
       });
-      return {
-        content: `Reminder set: ${lineForModel(reminder)}`,
-        display: REMINDERS[locale].set(lineForMembers(reminder, platform, locale)),
-      };
+      const content = `Reminder set: ${lineForModel(reminder)}`;
+      const display = REMINDERS[locale].set(lineForMembers(reminder, platform, locale));
+      return withNotes({ content, display }, reminder, remind_at_iso, parts);
     },
   });
 }

@@ -7,7 +7,7 @@ import {
 } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey, serverKey } from "../../base/place.js";
 import { wellFormed } from "../../base/text/clip.js";
-import { code, plain } from "../../base/text/markdown.js";
+import { code, paragraphs, plain } from "../../base/text/markdown.js";
 import { resolveTimeZone, suggestTimeZones } from "../../base/time/zones.js";
 import type { Bot } from "../../conversation/bot.js";
 import { settingsIn } from "../../conversation/channel-settings.js";
@@ -74,10 +74,13 @@ export const settingsCommand: Command = {
       const ofForum = forum && (await channels.get(conversationKey(forum)));
       return [await members.get(who), await settingsIn(tables, call.place), ofForum] as const;
     });
-    const texts = SETTINGS[member.locale ?? call.locale];
+    const locale = member.locale ?? call.locale;
+    const timeZone = member.timeZone ?? bot.config.TIMEZONE;
+    const offers = "timeZone" in own ? await bot.zoneSet({ ...call, locale, timeZone }) : [];
+    const texts = SETTINGS[locale];
     const lines = [
       Object.keys(call.options).length > 0 && texts.saved,
-      texts.timeZone(code(member.timeZone ?? bot.config.TIMEZONE, 64)),
+      texts.timeZone(code(timeZone, 64)),
       texts.language(member.locale ? LANGUAGE_NAMES[member.locale] : texts.auto),
       texts.persona(channel.persona ? plain(channel.persona, 300) : texts.none),
       call.place.server !== undefined &&
@@ -85,7 +88,10 @@ export const settingsCommand: Command = {
       ofForum && texts.answerPosts(ofForum.answerPostsSince === undefined ? texts.off : texts.on),
       names && texts.names(plain(names, 400)),
     ];
-    return { text: lines.filter(Boolean).join("\n") };
+    return {
+      text: paragraphs(lines.filter(Boolean).join("\n"), ...offers.map((offer) => offer.text)),
+      buttons: offers.flatMap(({ buttons }) => buttons),
+    };
   },
 };
 

@@ -4,12 +4,12 @@ import { memberKey } from "../../base/place.js";
 import { code } from "../../base/text/markdown.js";
 import { localTime } from "../../base/time/wall-clock.js";
 import { requireTimeZone } from "../../base/time/zones.js";
+import type { Services } from "../../conversation/bot.js";
 import type { Feature } from "../../conversation/feature.js";
-import type { Store } from "../../store/store.js";
 import { settingsCommand } from "./command.js";
 import { SETTINGS } from "./texts.js";
 
-function setTimezoneTool(store: Store): Tool {
+function setTimezoneTool({ store, zoneSet }: Services): Tool {
   return defineTool({
     name: "set_timezone",
     description:
@@ -20,9 +20,11 @@ function setTimezoneTool(store: Store): Tool {
     async run({ timezone }, { place, member, locale, now }) {
       const timeZone = requireTimeZone(timezone);
       await store.transaction(({ members }) => members.update(memberKey(place, member), { timeZone }));
+      const offers = await zoneSet({ place, member, locale, timeZone });
+      const done = `The zone is now ${timeZone}, where it is ${localTime(now(), timeZone)}.`;
       return {
-        content: `The zone is now ${timeZone}, where it is ${localTime(now(), timeZone)}.`,
-        display: SETTINGS[locale].zoneSet(code(timeZone, 64)),
+        content: [done, ...offers.map(({ forModel }) => forModel)].join("\n"),
+        display: [SETTINGS[locale].zoneSet(code(timeZone, 64)), ...offers.map(({ text }) => text)].join("\n"),
       };
     },
   });
@@ -30,5 +32,5 @@ function setTimezoneTool(store: Store): Tool {
 
 export const settings: Feature = {
   commands: [settingsCommand],
-  tools: ({ store }) => [{ ...setTimezoneTool(store), needsMember: true }],
+  tools: (services) => [{ ...setTimezoneTool(services), needsMember: true }],
 };

@@ -13,7 +13,7 @@ const MOST_LISTED = 1000;
 const NEVER = Number.MAX_SAFE_INTEGER;
 
 /** Empty for a damaged row, which `due` reports. */
-function readable(row: ReminderRow): Reminder[] {
+export function readable(row: ReminderRow): Reminder[] {
   try {
     return [{ ...readDetails(row.details), id: row.id, dueAt: row.due_at, sentAt: row.sent_at ?? undefined }];
   } catch {

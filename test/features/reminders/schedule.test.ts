@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { ToolError } from "../../../src/base/errors.js";
 import { LOCALES } from "../../../src/base/locale/catalogue.js";
 import { DAY } from "../../../src/base/time/clock.js";
+import { Holidays } from "../../../src/base/time/holidays.js";
 import { zoned } from "../../../src/base/time/moment.js";
 import {
   describeRepeat,
@@ -12,14 +13,17 @@ import {
   repeatSchema,
 } from "../../../src/features/reminders/schedule.js";
 
+const holidays = new Holidays();
 const NEW_YORK = "America/New_York";
 const local = (ms: number) => zoned(ms, NEW_YORK).toString().slice(5, 16);
 
 function occurrences(start: string, repeat: string, count: number) {
-  const startMs = firstOccurrence(parseMoment(start, NEW_YORK), repeat, NEW_YORK);
+  const startMs = firstOccurrence(parseMoment(start, NEW_YORK), repeat, NEW_YORK, holidays);
   const all = [startMs];
   while (all.length < count) {
-    all.push(nextOccurrence({ startMs, repeat, timeZone: NEW_YORK }, Math.max(...all)) ?? Number.NaN);
+    all.push(
+      nextOccurrence({ startMs, repeat, timeZone: NEW_YORK }, Math.max(...all), holidays) ?? Number.NaN,
+    );
   }
   return all.map(local).join(" ");
 }
@@ -78,19 +82,28 @@ describe("occurrences", () => {
   });
 
   it("has none after a one-off", () => {
-    expect(nextOccurrence({ startMs: 5, timeZone: "UTC" }, 4)).toBe(5);
-    expect(nextOccurrence({ startMs: 5, timeZone: "UTC" }, 5)).toBeUndefined();
+    expect(nextOccurrence({ startMs: 5, timeZone: "UTC" }, 4, holidays)).toBe(5);
+    expect(nextOccurrence({ startMs: 5, timeZone: "UTC" }, 5, holidays)).toBeUndefined();
   });
 
   it("gives the same next time from any moment before it, after any downtime", () => {
     const startMs = Date.parse("2030-01-31T07:30Z");
-    const repeats = fc.constantFrom("every 5 minutes", "daily", "weekdays", "monthly", "30 2 * * *");
+    const repeats = fc.constantFrom(
+      "every 5 minutes",
+      "daily",
+      "weekdays",
+      "monthly",
+      "30 2 * * *",
+      "lunar monthly",
+      "lunar yearly",
+      "china workdays",
+    );
     fc.assert(
       fc.property(repeats, fc.integer({ min: 0, max: 20_000 * DAY }), (repeat, downtime) => {
         const schedule = { startMs, repeat, timeZone: NEW_YORK };
-        const next = nextOccurrence(schedule, startMs + downtime) ?? Number.NaN;
+        const next = nextOccurrence(schedule, startMs + downtime, holidays) ?? Number.NaN;
         expect(next).toBeGreaterThan(startMs + downtime);
-        expect(nextOccurrence(schedule, next - 1)).toBe(next);
+        expect(nextOccurrence(schedule, next - 1, holidays)).toBe(next);
       }),
     );
   });
@@ -103,5 +116,7 @@ it.each([
   ["5 8 1,15 * *", ["on day 1 and 15 of every month at 08:05", "每月 1、15 日 08:05", "每月 1、15 日 08:05"]],
   ["0 9 1 6 *", Array(3).fill(expect.stringContaining("`0 9 1 6 *`"))],
 ])("describes %s", (repeat, texts) => {
-  expect(LOCALES.map((locale) => describeRepeat(repeat, locale))).toEqual(texts);
+  expect(LOCALES.map((locale) => describeRepeat(repeat, locale, { startMs: 0, timeZone: "UTC" }))).toEqual(
+    texts,
+  );
 });

@@ -1,0 +1,27 @@
+import type { Finding } from "../../base/errors.js";
+import { type Day, yearOf } from "../../base/time/days.js";
+import { Holidays, type ListedDays } from "../../base/time/holidays.js";
+import { readHolidays } from "./holiday-file.js";
+import { fileTexts } from "./texts.js";
+
+/** Says what was read from the file, so that it can be held against the notice, and which year is missing. */
+export function checkHolidays(path: string | undefined, today: Day): Finding[] {
+  const texts = fileTexts();
+  const listed: ListedDays = path === undefined ? new Map() : readHolidays(path);
+  const holidays = new Holidays();
+  holidays.use(listed);
+
+  const years = [...new Set([...listed.keys()].map(yearOf))].sort();
+  const findings = years.map((year): Finding => {
+    if (!holidays.knows(year))
+      return { status: "warning", detail: texts.partial(year, holidays.missingFrom(year)), fix: texts.fix };
+    const days = [...listed].filter(([day]) => yearOf(day) === year);
+    const worked = days.filter(([, isWorked]) => isWorked).length;
+    return { status: "ok", detail: texts.listed(year, days.length - worked, worked) };
+  });
+  const gap = holidays.gapNear(today);
+  if (gap === undefined) findings.unshift({ status: "ok", detail: texts.known(yearOf(today)) });
+  else if (!years.includes(gap))
+    findings.push({ status: "warning", detail: texts.unknown(gap), fix: texts.fix });
+  return findings;
+}

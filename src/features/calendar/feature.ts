@@ -1,0 +1,49 @@
+import { unwatchFile, watchFile } from "node:fs";
+import { messageOf } from "../../base/errors.js";
+import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { inEnglish } from "../../base/locale/operator.js";
+import { SECOND } from "../../base/time/clock.js";
+import { localDay } from "../../base/time/wall-clock.js";
+import type { Feature, Resource } from "../../conversation/feature.js";
+import { FILE_ALERTS, fileTexts } from "./texts.js";
+import { chineseCalendarTool } from "./tool.js";
+
+const CAUSE = "holidays_file";
+
+export const calendar: Feature = {
+  tools: ({ holidays }) => [chineseCalendarTool(holidays)],
+
+  async open(
+    { config: { HOLIDAYS_FILE: path }, log },
+    { holidays, activity },
+  ): Promise<Resource | undefined> {
+    if (path === undefined) return undefined;
+    const { readHolidays } = await import("./holiday-file.js");
+    holidays.use(readHolidays(path));
+    const reload = (): void => {
+      try {
+        holidays.use(inEnglish(() => readHolidays(path)));
+        log.info("read the holidays again");
+        activity.emit("over", CAUSE);
+      } catch (error) {
+        log.error(`The earlier holidays still hold. ${messageOf(error)}`);
+        activity.emit("trouble", CAUSE, {
+          trouble: inEveryLocale(FILE_ALERTS, (texts) => texts.trouble),
+          over: inEveryLocale(FILE_ALERTS, (texts) => texts.over),
+        });
+      }
+    };
+    // Polling also sees a file that an editor replaces, or that is mounted into a container.
+    watchFile(path, { interval: SECOND, persistent: false }, reload);
+    return { close: async () => unwatchFile(path, reload) };
+  },
+
+  checks: ({ HOLIDAYS_FILE, TIMEZONE }) => [
+    {
+      title: fileTexts().title,
+      dependsOn: ["HOLIDAYS_FILE"],
+      run: async () =>
+        (await import("./check.js")).checkHolidays(HOLIDAYS_FILE, localDay(Date.now(), TIMEZONE)),
+    },
+  ],
+};

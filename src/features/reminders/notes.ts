@@ -1,0 +1,66 @@
+import type { ToolOutput } from "../../agent/tool.js";
+import { memberKey } from "../../base/place.js";
+import { code } from "../../base/text/markdown.js";
+import { HOUR } from "../../base/time/clock.js";
+import { localDay, localTime } from "../../base/time/wall-clock.js";
+import type { ToolParts } from "../../conversation/feature.js";
+import type { Reminder } from "../../store/tables/reminder.js";
+import { describeRepeat } from "./describe-repeat.js";
+import { CHINA_WORKDAYS, followsWallClock } from "./repeat.js";
+import { nextOccurrence, zoneNamedBy } from "./schedule.js";
+import { ZONE_AND_DATES } from "./zone-texts.js";
+
+const DATES_SHOWN = 3;
+
+/** Adds what shows at once that a new schedule was misread: its next dates, and whatever had to be assumed. */
+export async function withNotes(
+  receipt: ToolOutput,
+  reminder: Reminder,
+  iso: string,
+  parts: ToolParts,
+): Promise<ToolOutput> {
+  const { store, config, platform, holidays, now } = parts;
+  const { repeat, timeZone, dueAt, place, member, locale } = reminder;
+  const texts = ZONE_AND_DATES[locale];
+  let { content, display = "" } = receipt;
+  const note = (forModel: string, forMembers: string): void => {
+    content += `\n${forModel}`;
+    display += `\n${forMembers}`;
+  };
+
+  const dates: number[] = [];
+  for (let at: number | undefined = dueAt; at !== undefined && dates.length < DATES_SHOWN; ) {
+    dates.push(at);
+    at = nextOccurrence(reminder, at, holidays);
+  }
+  if (repeat) {
+    const local = dates.map((at) => localTime(at, timeZone)).join(", ");
+    note(
+      `It repeats ${describeRepeat(repeat, "en", reminder)}. Check that the next dates are what was meant: ${local}.`,
+      [texts.next, ...dates.map((at) => `- ${platform.formatTime(at, timeZone, locale)}`), ""].join("\n"),
+    );
+  }
+
+  const gap = repeat === CHINA_WORKDAYS && holidays.gapNear(localDay(dueAt, timeZone));
+  if (gap) {
+    note(
+      `There is no official holiday data for ${gap}, so that year falls back to Monday to Friday until the operator adds it.`,
+      texts.noHolidays(gap),
+    );
+  }
+
+  const own = (await store.members.get(memberKey(place, member))).timeZone;
+  const usual = own ?? config.TIMEZONE;
+  // "In ten minutes" is the same in every zone.
+  const dependsOnZone = repeat ? followsWallClock(repeat) : dueAt - now() > HOUR;
+  if (timeZone !== usual) {
+    const fixed = /^(Etc\/|UTC)/.test(timeZone) ? " That is a fixed offset, with no daylight saving." : "";
+    note(`It runs in ${timeZone}, as its time said.${fixed}`, texts.runsIn(code(timeZone, 64)));
+  } else if (!own && dependsOnZone && !zoneNamedBy(iso, usual)) {
+    note(
+      `The member has set no time zone, so ${usual} is assumed. If they are elsewhere, call set_timezone.`,
+      texts.assumed(code(usual, 64)),
+    );
+  }
+  return { content, display: display.trim() };
+}

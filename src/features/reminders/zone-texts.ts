@@ -1,0 +1,67 @@
+import { catalogue } from "../../base/locale/catalogue.js";
+
+export const ZONE_AND_DATES = catalogue({
+  en: {
+    next: "Next:",
+    noHolidays: (year: number): string =>
+      `⚠️ I do not have the official holidays of ${year} yet. Until I do, that year goes by Monday to Friday.`,
+    runsIn: (zone: string): string => `🌐 It repeats by the clock in ${zone}.`,
+    assumed: (zone: string): string =>
+      `🌐 I assumed the time zone ${zone}. If you are elsewhere, tell me or use \`/settings\`.`,
+    notMoved: "These keep to the time zone that they were set in:",
+    more: (count: number): string => `and ${count} more`,
+    offer: (zone: string): string =>
+      `To have them at the same time of day in ${zone}, tell me, or use \`/reminders move:all\` (or one id).`,
+    moveAll: "Move them all",
+    moveOption: "Move a reminder to your time zone: its id, or all",
+    moved: "⏰ Moved to your time zone:",
+    tooLate: "Not moved, as the time has already come:",
+    nothingToMove: (zone: string): string => `There is no such reminder outside your time zone, ${zone}.`,
+    onlyOwn: "You can move only your own reminders.",
+    gapAlert: (year: number): string =>
+      `China's holidays for ${year} are not known, so reminders and jobs on working days fall back to Monday to Friday. Copy the State Council's notice into the file that \`HOLIDAYS_FILE\` names; if the setting is new, restart the bot. Due dates are then corrected.`,
+    gapIsOver: "No reminder or job lacks China's holidays any more.",
+  },
+  "zh-CN": {
+    next: "接下来：",
+    noHolidays: (year: number): string =>
+      `⚠️ 我还没有 ${year} 年的放假调休安排，补上之前，这一年暂按周一至周五计算。`,
+    runsIn: (zone: string): string => `🌐 按 ${zone} 的时间重复。`,
+    assumed: (zone: string): string =>
+      `🌐 你还没有设置时区，暂按 ${zone} 计算。如果不对，告诉我或用 \`/settings\` 修改。`,
+    notMoved: "以下提醒仍按原来的时区：",
+    more: (count: number): string => `另有 ${count} 条`,
+    offer: (zone: string): string =>
+      `想改成 ${zone} 的同一钟点，告诉我就行，也可以用 \`/reminders move:all\`（或填一个编号）。`,
+    moveAll: "全部改到新时区",
+    moveOption: "把提醒改到你现在的时区：填编号，或 all 表示全部",
+    moved: "⏰ 已改到你现在的时区：",
+    tooLate: "以下提醒的时间已到或已过，没有改动：",
+    nothingToMove: (zone: string): string => `没有找到需要改到 ${zone} 的提醒。`,
+    onlyOwn: "只能改动你自己的提醒。",
+    gapAlert: (year: number): string =>
+      `还没有 ${year} 年的放假调休安排，按法定工作日重复的提醒和定时任务暂按周一至周五计算。请把国务院办公厅的通知存入 \`HOLIDAYS_FILE\` 指定的文件（首次设置需重启机器人），已排定的日期会自动更正。`,
+    gapIsOver: "提醒和定时任务已不再缺少放假安排。",
+  },
+  "zh-TW": {
+    next: "接下來：",
+    noHolidays: (year: number): string =>
+      `⚠️ 我還沒有 ${year} 年的放假與補班安排，補上之前，這一年暫以週一至週五計算。`,
+    runsIn: (zone: string): string => `🌐 依 ${zone} 的時間重複。`,
+    assumed: (zone: string): string =>
+      `🌐 你還沒有設定時區，暫以 ${zone} 計算。如果不對，告訴我或用 \`/settings\` 修改。`,
+    notMoved: "以下提醒仍依原來的時區：",
+    more: (count: number): string => `另有 ${count} 則`,
+    offer: (zone: string): string =>
+      `想改成 ${zone} 的同一時刻，告訴我就好，也可以用 \`/reminders move:all\`（或填一個編號）。`,
+    moveAll: "全部改到新時區",
+    moveOption: "把提醒改到你現在的時區：填編號，或 all 表示全部",
+    moved: "⏰ 已改到你現在的時區：",
+    tooLate: "以下提醒的時間已到或已過，沒有變更：",
+    nothingToMove: (zone: string): string => `沒有找到需要改到 ${zone} 的提醒。`,
+    onlyOwn: "只能變更你自己的提醒。",
+    gapAlert: (year: number): string =>
+      `還沒有中國大陸 ${year} 年的放假與補班安排，依工作日重複的提醒和排程任務暫以週一至週五計算。請把國務院辦公廳的通知存入 \`HOLIDAYS_FILE\` 指定的檔案（首次設定需重新啟動機器人），已排定的日期會自動更正。`,
+    gapIsOver: "提醒和排程任務已不再缺少放假安排。",
+  },
+});
