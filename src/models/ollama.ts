@@ -38,7 +38,9 @@ export function askServer<Answer>(
   init: RequestInit = {},
 ): Promise<Answer | undefined> {
   const url = settings.baseUrl.replace(/\/v1$/, "") + path;
-  return providerFetch(settings)(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) })
+  // A relay in front of Anthropic passes the request on, and Anthropic takes none without this.
+  const headers = settings.protocol === "anthropic" ? { "anthropic-version": "2026-10-21" } : undefined;
+  return providerFetch(settings)(url, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) })
     .then(async (response) => schema.parse(await response.json()))
     .catch(() => undefined);
 }
