@@ -17,6 +17,12 @@ export interface Platform {
   send(place: Place, message: Outgoing, once: SendKey): Promise<string>;
   /** Replaces the message's text, file and buttons. Rejects with a DeliveryError. */
   edit(place: Place, messageId: string, message: Outgoing): Promise<void>;
+  /** Deletes a message of the bot's own. Rejects with a DeliveryError. */
+  delete?(place: Place, messageId: string): Promise<void>;
+  /** Where the bot can post under other names. */
+  readonly aliases?: Aliases;
+  /** An address at which anyone can fetch a file for a while. Absent where it would hold a secret. */
+  linkTo?(file: FileRef): string;
   showTyping(place: Place): Promise<void>;
   /** The direct chat with a member. Rejects with a DeliveryError. */
   directPlace(memberId: string): Promise<Place>;
@@ -59,6 +65,14 @@ export interface Platform {
   openingOf?(place: Place): Promise<Quote[]>;
   /** The forum that a thread is a post in, where a forum holds nothing but posts. */
   forumOf?(place: Place): Place | undefined;
+}
+
+/** Messages under a name of the bot's choosing. They have a rate of their own, and never come back as an Incoming. */
+export interface Aliases {
+  /** Like `Platform.send`. Undefined, with nothing sent, if the bot may not do this here or under this name. */
+  send(place: Place, name: string, message: Outgoing, once: SendKey): Promise<string | undefined>;
+  edit(place: Place, messageId: string, message: Outgoing): Promise<void>;
+  delete(place: Place, messageId: string): Promise<void>;
 }
 
 /** A stretch of a channel's history. */
@@ -165,6 +179,8 @@ export interface Incoming {
   sentAt: number;
   /** A mention, a reply to the bot, or a direct message. */
   addressed: boolean;
+  /** Nothing addresses it but that it replies to a message of the bot's in a group. */
+  isAddressedByReply?: boolean | undefined;
   /** It was kept for the bot while that was away, and comes with all the others at once. */
   backlog?: boolean;
   /** What the channel lies in could not be looked up, so `place.parents` may lack something. */
@@ -200,6 +216,8 @@ export interface Outgoing {
   /** The one member to notify, mentioned before the text. */
   ping?: Pick<Member, "id" | "name"> | undefined;
   file?: { name: string; content: string } | undefined;
+  /** A member's file to pass on, in place of `file` and with a short text. Only `send` takes it, and not everywhere. */
+  attachment?: { name: string; bytes: Buffer } | undefined;
   /** At most 15. */
   buttons?: readonly Button[] | undefined;
   /** The text is still being written, and an edit will follow. */
@@ -280,6 +298,7 @@ export interface Invocation {
   /** Both are true in a direct chat. */
   may: { manageMessages: boolean; manageServer: boolean };
   locale?: Locale | undefined;
+  names?: PlaceNames | undefined;
   /** The message that a message-menu command acts on. */
   target?: Quote | undefined;
   /** The member whose id an option holds, where the platform tells their name. */

@@ -115,6 +115,8 @@ export function toIncoming(
     botRole !== undefined ||
     repliedTo?.author.id === botId ||
     message.mentions.some((user) => user.id === botId);
+  // A reply that pings lists the bot among its mentions, so only the text tells the two apart.
+  const namesBot = botRole !== undefined || new RegExp(`<@!?${botId}>`).test(message.content);
   if (!addressed && (!readsContent || isBlank(message))) return undefined;
 
   const hidesContent = place.server !== undefined && !readsContent;
@@ -147,6 +149,7 @@ export function toIncoming(
     opensPost: message.id === place.channel && forumOf(session.client, place) !== undefined,
     sentAt: Date.parse(message.timestamp),
     addressed,
+    isAddressedByReply: (addressed && place.server !== undefined && !namesBot) || undefined,
     withheld: hidesContent && isBlank(message),
     locale: localeOf(guild),
   };

@@ -20,7 +20,7 @@ import { codeOf } from "./api.js";
 import { MOST_CHOICES, registeredName, TEXT_LENGTH } from "./commands.js";
 import { rawQuote } from "./incoming.js";
 import { type Payload, toPayload } from "./outgoing.js";
-import { memberOf, placeOf } from "./places.js";
+import { memberOf, namesOf, placeOf } from "./places.js";
 import type { Session } from "./session.js";
 
 /** Discord allows three seconds, which include both trips over the network. */
@@ -66,6 +66,7 @@ function toInvocation({ client }: Session, event: Invoking, host: Host): Invocat
       "parent_id" in channel ? channel.parent_id : undefined,
     ),
     member: memberOf(user, member),
+    names: namesOf(client, { channel: channel.id, server: event.guild_id }),
     may: {
       manageMessages: held?.has("ManageMessages") ?? true,
       manageServer: held?.has("ManageGuild") ?? true,

@@ -12,7 +12,7 @@ import { type Permission, permissionNames } from "./setup.js";
 
 /** Discord remembers a nonce for "a few minutes". */
 const NONCE_TRUSTED_MS = MINUTE;
-const CLOCK_SKEW_MS = 5 * SECOND;
+export const CLOCK_SKEW_MS: number = 5 * SECOND;
 
 /** Any other refusal counts as unreachable if it is a 403 or 404, and as blocked if not. */
 const FAULTS: Record<number, DeliveryFault> = {
@@ -49,7 +49,7 @@ function warnOfPermissions({ log }: Session, place: Place, permissions: readonly
   );
 }
 
-function explain(session: Session, place: Place, message: Outgoing, error: unknown): DeliveryError {
+export function explain(session: Session, place: Place, message: Outgoing, error: unknown): DeliveryError {
   if (error instanceof DeliveryError) return error;
   const code = codeOf(error);
   if (code !== Code.MissingPermissions && code !== Code.MissingAccess) {
@@ -57,7 +57,8 @@ function explain(session: Session, place: Place, message: Outgoing, error: unkno
   }
   // Discord does not say which permission is missing.
   const barring = lackingIn(session.client, place).filter((name) => /^(View|Send)/.test(name));
-  const fileOnly = code === Code.MissingPermissions && message.file !== undefined && barring.length === 0;
+  const hasFile = (message.file ?? message.attachment) !== undefined;
+  const fileOnly = code === Code.MissingPermissions && hasFile && barring.length === 0;
   const likely: Permission = fileOnly
     ? "AttachFiles"
     : code === Code.MissingAccess
@@ -174,6 +175,14 @@ export async function edit(session: Session, place: Place, id: string, message: 
     // An archived thread refuses edits, but a new message reopens it.
     if (codeOf(error) === Code.InvalidActionOnArchivedThread) throw new DeliveryError("message_gone", error);
     throw explain(session, place, message, error);
+  }
+}
+
+export async function remove(session: Session, place: Place, id: string): Promise<void> {
+  try {
+    await session.api.delete(Routes.channelMessage(place.channel, id), {});
+  } catch (error) {
+    throw new DeliveryError(faultOf(error), error);
   }
 }
 

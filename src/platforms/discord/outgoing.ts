@@ -50,7 +50,9 @@ function rowsOf(buttons: readonly Button[]): Row[] {
   return rows;
 }
 
-export function toPayload({ text, ping, file, buttons = [], draft }: Outgoing): Payload {
+export function toPayload({ text, ping, file, attachment, buttons = [], draft }: Outgoing): Payload {
+  const files: RawFile[] = attachment ? [{ name: attachment.name, data: attachment.bytes }] : [];
+  if (file) files.push({ name: file.name, data: file.content, contentType: "text/plain; charset=utf-8" });
   // Headings, quotes, lists and fences only render at the start of a line.
   const gap = /^(#|>|```|[-*] |\d+\. )/.test(text) ? "\n" : " ";
   return {
@@ -60,8 +62,8 @@ export function toPayload({ text, ping, file, buttons = [], draft }: Outgoing): 
       // Previews would bury an answer, and make Discord fetch any address that a model was talked into writing.
       flags: MessageFlags.SuppressEmbeds,
       components: rowsOf(buttons),
-      attachments: file ? [{ id: 0, filename: file.name }] : [],
+      attachments: files.map(({ name }, id) => ({ id, filename: name })),
     },
-    files: file ? [{ name: file.name, data: file.content, contentType: "text/plain; charset=utf-8" }] : [],
+    files,
   };
 }

@@ -29,7 +29,10 @@ export function forumOf(client: Client, { channel, server }: Place): Place | und
 }
 
 /** From the cache, which the gateway keeps current. */
-export function namesOf(client: Client, { channel: id, server }: Place): PlaceNames | undefined {
+export function namesOf(
+  client: Client,
+  { channel: id, server }: Pick<Place, "channel" | "server">,
+): PlaceNames | undefined {
   if (server === undefined) return undefined;
   const here = cachedChannel(client, id);
   const channel = here?.isThread() ? here.parent : here;

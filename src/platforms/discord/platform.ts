@@ -3,6 +3,7 @@ import {
   type APIGatewayBotInfo,
   type APIInteraction,
   GatewayDispatchEvents,
+  REST,
   Routes,
 } from "discord.js";
 import { SetupError } from "../../base/errors.js";
@@ -19,12 +20,13 @@ import { listenForMessages } from "./inbox.js";
 import { handleInteraction } from "./interactions.js";
 import { fetchMembership, fetchParents, isMember, isModerator } from "./look-up.js";
 import { Nicknames } from "./nicknames.js";
-import { edit, openDirectChat, send, tell } from "./outbox.js";
+import { edit, openDirectChat, remove, send, tell } from "./outbox.js";
 import { MESSAGE_LENGTH } from "./outgoing.js";
 import { forumOf, mayScrollBack, PLATFORM } from "./places.js";
 import type { Session } from "./session.js";
 import { badTokenError, hasMessageContent, inviteUrl, startError } from "./setup.js";
 import { discordTexts } from "./setup-texts.js";
+import { Webhooks } from "./webhooks.js";
 
 export interface DiscordOptions extends Access {
   shardIds?: readonly number[] | undefined;
@@ -50,7 +52,10 @@ interface Link {
   gateway: Gateway;
   api: Api;
   facts: Promise<[APIApplication, APIGatewayBotInfo]>;
+  /** For requests that must not be repeated. */
+  once: Api;
   session?: Session;
+  webhooks?: Webhooks;
   fail?: (error: Error) => void;
   stopProxying?: (() => void) | undefined;
 }
@@ -92,7 +97,10 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
       api.get<APIApplication>(Routes.currentApplication()),
       api.get<APIGatewayBotInfo>(Routes.gatewayBot()),
     ]).catch((error: unknown) => Promise.reject(startError(error)));
-    const opened: Link = { gateway, api, facts };
+    const once = new Api(
+      new REST({ ...restOptions(options), retries: 0, hashSweepInterval: 0, handlerSweepInterval: 0 }),
+    );
+    const opened: Link = { gateway, api, once, facts };
     return opened;
   }
 
@@ -100,6 +108,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     if (link !== closing) return;
     link = undefined;
     closing.api.close();
+    closing.once.close();
     closing.gateway.client.ws.removeAllListeners();
     closing.stopProxying?.();
     await closing.gateway.close();
@@ -148,6 +157,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
       void handleInteraction(session, event, host);
     });
     current.session = session;
+    current.webhooks = new Webhooks(session, current.once);
     current.stopProxying = network.proxyWebSockets?.();
 
     const failed = (error: Error): void => {
@@ -169,6 +179,11 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     return link.session;
   }
 
+  function webhooks(): Webhooks {
+    if (!link?.webhooks) throw new DeliveryError("unavailable");
+    return link.webhooks;
+  }
+
   return {
     name: PLATFORM,
     limits: LIMITS,
@@ -182,6 +197,13 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
 
     send: async (place, message, once) => send(session(), place, message, once),
     edit: async (place, id, message) => edit(session(), place, id, message),
+    delete: async (place, id) => remove(session(), place, id),
+    aliases: {
+      send: async (place, name, message, once) => webhooks().send(place, name, message, once),
+      edit: async (place, id, message) => webhooks().edit(place, id, message),
+      delete: async (place, id) => webhooks().delete(place, id),
+    },
+    linkTo: ({ ref }) => ref,
     showTyping: async (place: Place): Promise<void> => {
       try {
         await session().api.post(Routes.channelTyping(place.channel));

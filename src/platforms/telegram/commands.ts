@@ -9,7 +9,7 @@ import type { CommandReply, Invocation } from "../platform.js";
 import { toPlainText } from "./html.js";
 import { localeOf, memberOf, targetOf } from "./incoming.js";
 import { memberNamed, repliedMember, withMentionAsId } from "./named-member.js";
-import { messageId, placeOf } from "./places.js";
+import { messageId, namesOf, placeOf } from "./places.js";
 import { ORIGIN_MARK, originOf } from "./replies.js";
 import type { Session } from "./session.js";
 import { TELEGRAM } from "./texts.js";
@@ -82,6 +82,7 @@ export async function runCommand(
     member,
     locale,
     ...(typed.options.member && { named: memberNamed(message, typed.options.member) }),
+    names: namesOf(message),
     may: await session.groups.rightsOf(place, member),
     target: targetOf(message) ?? (ownText ? { author: member.name, text: ownText, files: [] } : undefined),
   };

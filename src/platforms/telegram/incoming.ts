@@ -51,7 +51,7 @@ function isMentionOf(me: User, entity: MessageEntity, text: string): boolean {
   return entity.type === "mention" && mention.toLowerCase() === `@${me.username}`.toLowerCase();
 }
 
-/** With the addresses behind its links, and without a mention of `me` that opens it. */
+/** With its code marked and the addresses behind its links, and without a mention of `me` that opens it. */
 function textOf(message: Message, me?: User): string {
   const { text, entities } = writtenIn(message);
   // Further on, a mention is part of the sentence.
@@ -60,6 +60,11 @@ function textOf(message: Message, me?: User): string {
     const end = entity.offset + entity.length;
     if (me && entity.offset < firstWord && isMentionOf(me, entity, text))
       return { start: entity.offset, end, put: "" };
+    if (entity.type === "code" || entity.type === "pre") {
+      const code = text.slice(entity.offset, end);
+      const put = entity.type === "pre" ? `\`\`\`${entity.language ?? ""}\n${code}\n\`\`\`` : `\`${code}\``;
+      return { start: entity.offset, end, put };
+    }
     return entity.type === "text_link" ? { start: end, end, put: ` (${entity.url})` } : [];
   });
   const changed = changes
@@ -114,8 +119,8 @@ export function targetOf(message: Message): Quote | undefined {
   return whole && { ...whole, text: quote?.text ?? whole.text };
 }
 
-function addresses(me: User, message: Message): boolean {
-  if (message.chat.type === "private" || repliedTo(message)?.from?.id === me.id) return true;
+function addressesOutright(me: User, message: Message): boolean {
+  if (message.chat.type === "private") return true;
   const { text, entities } = writtenIn(message);
   return !message.forward_origin && entities.some((entity) => isMentionOf(me, entity, text));
 }
@@ -135,6 +140,8 @@ export function toIncoming(
   const target = targetOf(first);
   const replied = repliedTo(first);
   const earlier = replied && identityOf(replied, me);
+  const isOutright = parts.some((part) => addressesOutright(me, part));
+  const isReplyToBot = parts.some((part) => repliedTo(part)?.from?.id === me.id);
   return {
     id: messageId(me.id, first.chat.id, first.message_id),
     place: placeOf(first),
@@ -151,7 +158,8 @@ export function toIncoming(
     repliesTo: earlier?.id === undefined ? undefined : { id: earlier.id, authorId: earlier.authorId },
     names: namesOf(first),
     sentAt: first.date * SECOND,
-    addressed: parts.some((part) => addresses(me, part)),
+    addressed: isOutright || isReplyToBot,
+    isAddressedByReply: (isReplyToBot && !isOutright) || undefined,
     comesAgainIfNotStored: true,
     locale: localeOf(first.from),
   };

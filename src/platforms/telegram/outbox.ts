@@ -16,7 +16,7 @@ const MOST_WAITING = 100;
 const CLOSED =
   /chat not found|thread not found|topic_(closed|deleted)|peer_id_invalid|upgraded|chat_(write|restricted)|no rights|administrator rights|rights to send text/i;
 const NO_RIGHTS = /not enough rights|have no rights|chat_(write|send_\w+)_forbidden/i;
-const GONE = /to edit not found|can't be edited|message_id_invalid/i;
+const GONE = /to (edit|delete) not found|can't be edited|message_id_invalid/i;
 
 function faultOf(error: unknown): DeliveryFault {
   const status = statusOf(error);
@@ -58,7 +58,7 @@ export class Outbox {
     const keyInChat = `${address.chat_id}:${key}`;
     return this.#inTurn(address, async () => {
       let number = this.#numberByKey.get(keyInChat);
-      if (number !== undefined) {
+      if (number !== undefined && !post.attachment) {
         await this.#editText(address, number, post).catch((error: unknown) => {
           if (faultOf(error) !== "message_gone") throw error;
           number = undefined;
@@ -79,6 +79,14 @@ export class Outbox {
       await this.#editText(address, number, post);
       await this.#attach(address, number, post);
     });
+  }
+
+  async delete(place: Place, id: string): Promise<void> {
+    const address = addressOf(place);
+    const { chat_id } = address;
+    const message_id = messageNumber(this.botId, chat_id, id);
+    if (message_id === undefined) throw new DeliveryError("message_gone");
+    await this.#inTurn(address, () => this.#patiently(() => this.api.deleteMessage({ chat_id, message_id })));
   }
 
   async showTyping(place: Place): Promise<void> {
@@ -106,9 +114,13 @@ export class Outbox {
 
   async #sendText(address: Address, post: Post): Promise<number> {
     const asReply = replyingTo(messageNumber(this.botId, address.chat_id, post.replyTo));
-    const sent = await this.#formatted(post, (body) =>
-      this.api.sendMessage({ ...address, ...asReply, ...body }),
-    );
+    const { attachment } = post;
+    const sent = await this.#formatted<{ message_id: number }>(post, (body) => {
+      if (!attachment) return this.api.sendMessage({ ...address, ...asReply, ...body });
+      const document = new InputFile(attachment.bytes, attachment.name);
+      const caption = { caption: body.text, parse_mode: body.parse_mode };
+      return this.api.sendDocument({ ...address, ...asReply, ...caption, document });
+    });
     return sent.message_id;
   }
 

@@ -120,6 +120,7 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
 
     send: async (place, message, { key }) => outbox().send(place, message, key),
     edit: async (place, id, message) => outbox().edit(place, id, message),
+    delete: async (place, id) => outbox().delete(place, id),
     showTyping: async (place) => link?.session?.outbox.showTyping(place),
     directPlace: async (memberId: string): Promise<Place> => {
       if (!isPerson(memberId)) throw new DeliveryError("unreachable");

@@ -106,14 +106,20 @@ export class Http {
   }
 
   private rateLimit(route: string): Reply {
-    if (!this.world.options.rateLimits || NEEDS_NO_TOKEN.test(route)) return { status: 200 };
+    if (!this.world.options.rateLimits) return { status: 200 };
+    const webhook = /^\w+ \/webhooks\/(\d+)/.exec(route)?.[1] ?? "";
+    if (this.world.webhooks.has(webhook)) return this.bucket("webhook", webhook, 2000);
+    if (NEEDS_NO_TOKEN.test(route)) return { status: 200 };
     const global = this.spend("global", 50, 1000);
     if (global.remaining < 0) return tooMany(global.resetMs, true);
     const channel = CHANNEL_WRITE.exec(route)?.[1];
-    if (!channel) return { status: 200 };
-    const { remaining, resetMs } = this.spend(channel, 5, 5000);
+    return channel ? this.bucket("channel-writes", channel, 5000) : { status: 200 };
+  }
+
+  private bucket(name: string, key: string, ms: number): Reply {
+    const { remaining, resetMs } = this.spend(key, 5, ms);
     const headers = {
-      "x-ratelimit-bucket": "channel-writes",
+      "x-ratelimit-bucket": name,
       "x-ratelimit-limit": "5",
       "x-ratelimit-remaining": String(Math.max(0, remaining)),
       "x-ratelimit-reset": String((Date.now() + resetMs) / 1000),
@@ -151,9 +157,9 @@ export class Http {
     try {
       const handler = this.handlers.find(({ pattern }) => pattern.test(route));
       if (!handler) throw new Refusal(404, 0, "No such route", true);
-      const [, first = "", second = ""] = handler.pattern.exec(route) ?? [];
+      const [, first = "", second = "", third = ""] = handler.pattern.exec(route) ?? [];
       const content = await this.parse(request.headers["content-type"] ?? "", raw);
-      const body = handler.handle({ ids: [first, second], query: url.searchParams, ...content });
+      const body = handler.handle({ ids: [first, second, third], query: url.searchParams, ...content });
       return { ...limit, status: body === undefined ? 204 : 200, body };
     } catch (error) {
       const refusal = error instanceof Refusal ? error : new Refusal(400, 50035, String(error), true);

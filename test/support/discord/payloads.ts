@@ -148,6 +148,7 @@ export function messageJson(world: World, message: Message, view: View): Record<
     member: guild && !message.webhook ? memberJson(guild, message.author) : undefined,
     webhook_id: message.webhook || message.interactionId ? message.author.id : undefined,
   };
+  if (message.webhook) json.author = { ...userJson(message.author), username: message.author.name };
   const source = replyTo ?? forward;
   if (source) {
     json.message_reference = { type: forward ? 1 : 0, message_id: source.id, channel_id: source.channel.id };

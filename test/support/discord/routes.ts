@@ -3,11 +3,12 @@ import type { Gateway } from "./gateway.js";
 import type { Callback, Interactions } from "./interactions.js";
 import { channelJson, guildJson, memberJson, messageJson, userJson } from "./payloads.js";
 import { type Command, checkCommands, demand, type MessageBody, Refusal, write } from "./rules.js";
+import { createWebhooks } from "./webhooks.js";
 import { type Channel, isThread, type Message, may, type StoredFile, type World } from "./world.js";
 
 export interface Call {
   /** The path's variable parts. */
-  ids: [string, string];
+  ids: [string, string, string];
   query: URLSearchParams;
   body: unknown;
   uploads: StoredFile[];
@@ -27,6 +28,7 @@ export class Routes {
   constructor(world: World, gateway: Gateway, interactions: Interactions) {
     this.world = world;
     this.gateway = gateway;
+    const webhooks = createWebhooks(world, gateway, (message) => this.onWrite(message));
     const application = () => ({
       id: world.bot.id,
       name: world.bot.name,
@@ -88,16 +90,38 @@ export class Routes {
       "PATCH /channels/*/messages/*": (call) => this.edit(call),
       "POST /interactions/*/*/callback": ({ ids, body, uploads }) =>
         interactions.acknowledge(ids[1], body as Callback, uploads),
-      "POST /webhooks/*/*": ({ ids, body, uploads }) =>
-        interactions.followUp(ids[1], body as MessageBody, uploads),
+      "DELETE /channels/*/messages/*": ({ ids }) => {
+        const message = this.message(this.channel(ids[0]), ids[1]);
+        if (message.author !== world.bot && !may(world.bot, message.channel, "ManageMessages"))
+          throw new Refusal(403, 50013, "Missing Permissions");
+        this.remove(message);
+      },
+      "GET /channels/*/webhooks": ({ ids }) => webhooks.list(this.channel(ids[0])),
+      "POST /channels/*/webhooks": ({ ids, body }) => webhooks.create(this.channel(ids[0]), body as object),
+      "POST /webhooks/*/*": (call) =>
+        call.ids[0] === world.bot.id
+          ? interactions.followUp(call.ids[1], call.body as MessageBody, call.uploads)
+          : webhooks.execute(call),
       "PATCH /webhooks/*/*/messages/@original": ({ ids, body, uploads }) =>
         interactions.editOriginal(ids[1], body as MessageBody, uploads),
       "DELETE /webhooks/*/*/messages/@original": ({ ids }) => interactions.deleteOriginal(ids[1]),
+      "PATCH /webhooks/*/*/messages/*": webhooks.edit,
+      "DELETE /webhooks/*/*/messages/*": (call) => this.remove(webhooks.own(call)),
     };
   }
 
   private json(message: Message) {
     return messageJson(this.world, message, { content: this.world.options.messageContent });
+  }
+
+  private remove(message: Message) {
+    const { id, channel } = message;
+    this.world.remove(message);
+    this.gateway.dispatch(channel.guild, "MESSAGE_DELETE", {
+      id,
+      channel_id: channel.id,
+      guild_id: channel.guild?.id,
+    });
   }
 
   private guild(id: string) {

@@ -28,6 +28,7 @@ function hasLength(text: unknown, most: number) {
 
 export interface MessageBody {
   content?: string;
+  username?: string;
   flags?: number;
   nonce?: string;
   enforce_nonce?: boolean;

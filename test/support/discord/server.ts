@@ -122,6 +122,10 @@ export async function startDiscordServer(options: DiscordOptions = {}) {
     },
 
     botMessages,
+    webhookMessages: (channel: Channel = community.channel) =>
+      channel.messages.filter(({ webhook }) => webhook),
+    webhooks: world.webhooks,
+    addWebhook: world.addWebhook.bind(world),
     repliesTo,
     commands: () => routes.commands,
     violations: world.violations,

@@ -9,6 +9,7 @@ const PERMISSION_BITS = {
   EmbedLinks: 14,
   AttachFiles: 15,
   ReadMessageHistory: 16,
+  ManageWebhooks: 29,
   ManageThreads: 34,
   SendMessagesInThreads: 38,
 };
@@ -108,6 +109,15 @@ export interface Message {
   deleted: boolean;
 }
 
+export interface Webhook {
+  id: string;
+  token: string;
+  name: string;
+  channel: Channel;
+  /** Only the application that made a webhook is shown its token. */
+  isBots: boolean;
+}
+
 export interface DiscordOptions {
   /** Whether the application has the Message Content intent. Default: false. */
   messageContent?: boolean;
@@ -161,6 +171,7 @@ export class World {
   readonly guilds = new Map<string, Guild>();
   readonly channels = new Map<string, Channel>();
   readonly files = new Map<string, StoredFile>();
+  readonly webhooks = new Map<string, Webhook>();
   /** Everything the bot did that a correct bot never does. */
   readonly violations: string[] = [];
   readonly bot: User;
@@ -212,6 +223,13 @@ export class World {
   dm(user: User) {
     const known = [...this.channels.values()].find((channel) => channel.recipient === user);
     return known ?? this.addChannel({ name: user.name, type: "dm", recipient: user });
+  }
+
+  addWebhook(channel: Channel, { name = "Another's", isBots = false } = {}) {
+    const id = this.nextId();
+    const webhook: Webhook = { id, token: `webhook-secret-${this.nextId()}`, name, channel, isBots };
+    this.webhooks.set(id, webhook);
+    return webhook;
   }
 
   addFile(name: string, content: string | Uint8Array) {

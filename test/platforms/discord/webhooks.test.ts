@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import type { Aliases } from "../../../src/platforms/platform.js";
+import type { Channel } from "../../support/discord/server.js";
+import { adapter, server } from "./harness.js";
+
+async function setUp() {
+  const discord = await server({ messageContent: true });
+  discord.permit(discord.channel, discord.bot, { allow: ["ManageWebhooks"] });
+  const [closed, full] = [discord.addChannel(), discord.addChannel()];
+  discord.permit(closed, discord.bot, { allow: ["ManageWebhooks"], deny: ["SendMessages"] });
+  discord.permit(full, discord.bot, { allow: ["ManageWebhooks"] });
+  const { platform, host, logs } = await adapter(discord);
+  await platform.start(host);
+  const at = ({ id, parent }: Channel = discord.channel) => ({
+    platform: "discord",
+    channel: id,
+    parents: parent ? [parent.id] : [],
+    server: discord.guild.id,
+    route: 0,
+  });
+  return { discord, aliases: platform.aliases as Aliases, at, closed, full, logs };
+}
+
+test("posts under any name, pings nobody, links to what it answers, and serves threads with one webhook", async () => {
+  const { discord, aliases, at } = await setUp();
+  const question = discord.say("hi");
+  const text = `@everyone ${discord.user.mention}`;
+  await aliases.send(
+    at(),
+    `Clyde of DISCORD @#: \`\`\` ${"x".repeat(90)}`,
+    { text, replyTo: question.id },
+    { key: "a" },
+  );
+  expect(discord.webhookMessages()).toMatchObject([
+    { content: expect.stringContaining(`/${discord.channel.id}/${question.id}\n${text}`), pings: [] },
+  ]);
+
+  const thread = discord.addThread(discord.channel, { archived: true });
+  const id = (await aliases.send(at(thread), "Mei", { text: "one" }, { key: "b" })) ?? "";
+  await aliases.edit(at(thread), id, { text });
+  expect(discord.webhookMessages(thread)).toMatchObject([{ content: text, pings: [] }]);
+  await aliases.delete(at(thread), id);
+  expect([thread.messages, discord.webhooks.size]).toEqual([[], 1]);
+});
+
+test("declines where it may not post or make a webhook, and replaces one that was deleted", async () => {
+  const { discord, aliases, at, closed, full, logs } = await setUp();
+  const send = (channel?: Channel) => aliases.send(at(channel), "Mei", { text: "hi" }, { key: "a" });
+  for (let n = 0; n < 15; n++) discord.addWebhook(full);
+  for (const channel of [closed, full, discord.addChannel()]) expect(await send(channel)).toBeUndefined();
+
+  const id = (await send()) ?? "";
+  discord.webhooks.clear();
+  await expect(send()).rejects.toMatchObject({ kind: "unavailable" });
+  await send();
+  expect(discord.webhookMessages()).toHaveLength(2);
+  await expect(aliases.edit(at(), id, { text: "new" })).rejects.toMatchObject({ kind: "message_gone" });
+  expect(logs.join()).not.toContain("webhook-secret");
+});
+
+test("a send whose answer was lost is found again, and is not mistaken for an earlier one that reads the same", async () => {
+  const { discord, aliases, at } = await setUp();
+  const since = Date.now();
+  const send = (more = {}) => aliases.send(at(), "Mei", { text: "ok" }, { key: "a", ...more });
+  const otherIds = [await send()];
+  discord.fail({ match: /^POST \/webhooks/, status: 502, afterEffect: true });
+  await expect(send()).rejects.toMatchObject({ kind: "unavailable" });
+  expect(await send({ maybeSentSince: since, otherIds })).toBe(discord.webhookMessages()[1]?.id);
+  expect(discord.webhookMessages()).toHaveLength(2);
+});
