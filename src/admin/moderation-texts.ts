@@ -18,6 +18,8 @@ export const MODERATION = catalogue({
     kinds: {
       block: "Blocked",
       unblock: "Unblocked",
+      mirror: "Agreed to a mirror",
+      end_mirror: "Ended a mirror",
       cancel_reminder: "Cancelled a reminder",
       reset: "Reset the conversation",
       new: "Began the conversation anew",
@@ -42,6 +44,8 @@ export const MODERATION = catalogue({
     kinds: {
       block: "屏蔽",
       unblock: "解除屏蔽",
+      mirror: "同意频道互译",
+      end_mirror: "结束频道互译",
       cancel_reminder: "取消提醒",
       reset: "重置对话",
       new: "开始新话题",
@@ -66,6 +70,8 @@ export const MODERATION = catalogue({
     kinds: {
       block: "封鎖",
       unblock: "解除封鎖",
+      mirror: "同意頻道互譯",
+      end_mirror: "結束頻道互譯",
       cancel_reminder: "取消提醒",
       reset: "重設對話",
       new: "開始新話題",

@@ -21,6 +21,7 @@ export const DASHBOARD = catalogue({
       task: "Task",
       translation: "Translation",
       job: "Scheduled job",
+      mirror: "Mirror",
     },
     login: {
       title: "Log in",
@@ -149,6 +150,7 @@ export const DASHBOARD = catalogue({
       task: "任务",
       translation: "翻译",
       job: "定时任务",
+      mirror: "频道互译",
     },
     login: {
       title: "登录",
@@ -275,6 +277,7 @@ export const DASHBOARD = catalogue({
       task: "任務",
       translation: "翻譯",
       job: "排程任務",
+      mirror: "頻道互譯",
     },
     login: {
       title: "登入",

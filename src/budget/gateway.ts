@@ -13,6 +13,8 @@ export interface Models {
   fallback: PricedModel | undefined;
   /** What a channel may choose from, the main model first. */
   choices: readonly PricedModel[];
+  /** What the operator has set aside for a feature. */
+  unlisted?: readonly PricedModel[];
 }
 
 export interface GatewayCall extends SizedRequest, Queueing {
@@ -114,7 +116,8 @@ export class ModelGateway {
   }
 
   #chosen(modelId: string | undefined): PricedModel {
-    return this.#models.choices.find(({ model }) => model.id === modelId) ?? this.#models.main;
+    const { main, choices, unlisted = [] } = this.#models;
+    return [...choices, ...unlisted].find(({ model }) => model.id === modelId) ?? main;
   }
 
   async #withFallback(wanted: PricedModel, attempt: Attempt): Promise<[PricedModel, ModelResponse]> {

@@ -19,5 +19,11 @@ export async function connectModels(config: Config, network: Network, log: Logge
   const choices = [...new Set([mainModelId(config), ...config.MODEL_CHOICES])].flatMap(
     (id) => connected.get(id) ?? [],
   );
-  return { main: choices[0] as PricedModel, fallback: connected.get(config.FALLBACK_MODEL), choices };
+  const unlisted = [connected.get(config.MIRROR_MODEL)].filter((model) => model !== undefined);
+  return {
+    main: choices[0] as PricedModel,
+    fallback: connected.get(config.FALLBACK_MODEL),
+    choices,
+    unlisted,
+  };
 }

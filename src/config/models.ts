@@ -13,7 +13,7 @@ export type HelperSetting = (typeof HELPER_SETTINGS)[number];
 
 type ModelConfig = Pick<
   Settings,
-  "MODEL_PROVIDER" | "MODEL" | "MODEL_CHOICES" | "FALLBACK_MODEL" | HelperSetting
+  "MODEL_PROVIDER" | "MODEL" | "MODEL_CHOICES" | "FALLBACK_MODEL" | "MIRROR_MODEL" | HelperSetting
 >;
 
 export function mainModelId(config: ModelConfig): string {
@@ -22,8 +22,8 @@ export function mainModelId(config: ModelConfig): string {
 
 /** Every chat model that the settings name, as "provider/name", the main one first. */
 export function modelIds(config: ModelConfig): string[] {
-  const fallback = config.FALLBACK_MODEL ? [config.FALLBACK_MODEL] : [];
-  return [...new Set([mainModelId(config), ...config.MODEL_CHOICES, ...fallback])];
+  const others = [config.FALLBACK_MODEL, config.MIRROR_MODEL].filter((id) => id !== undefined);
+  return [...new Set([mainModelId(config), ...config.MODEL_CHOICES, ...others])];
 }
 
 export function helperModels(config: ModelConfig): { setting: HelperSetting; id: string }[] {

@@ -88,7 +88,10 @@ function missingAccess(config: Config, provider: string): string | undefined {
 function unknownProvider(config: Config, provider: string): string {
   const isNamedBy = (id: string | undefined): boolean => id?.startsWith(`${provider}/`) === true;
   const helper = helperModels(config).find(({ id }) => isNamedBy(id))?.setting;
-  const others = helper ?? (isNamedBy(config.FALLBACK_MODEL) ? "FALLBACK_MODEL" : "MODEL_CHOICES");
+  const others =
+    helper ??
+    (["FALLBACK_MODEL", "MIRROR_MODEL"] as const).find((name) => isNamedBy(config[name])) ??
+    "MODEL_CHOICES";
   const setting = provider === config.MODEL_PROVIDER ? "MODEL_PROVIDER" : others;
   const meant = nearestPreset(provider);
   return (

@@ -67,6 +67,7 @@ export const configSchema = z.object({
   OPENAI_API_KEY: secret.optional(),
   OPENAI_BASE_URL: url("https://api.deepseek.com").optional(),
   FALLBACK_MODEL: field(modelId, readModelId).optional(),
+  MIRROR_MODEL: field(modelId, readModelId).optional(),
   MODEL_CHOICES: listOf(modelId, readModelId).prefault(""),
   TRANSCRIBE_MODEL: field(() => fieldTexts().helperId("openai/whisper-1"), readModelId).optional(),
   MODEL_PRICES: prices.prefault(""),

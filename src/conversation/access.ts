@@ -74,6 +74,15 @@ export class Access {
     return "allowed";
   }
 
+  /** Whether the lists of servers and channels let the bot post there, whoever it is for. */
+  isOpen(place: Place): boolean {
+    const { ALLOWED_CHANNELS, BLOCKED_CHANNELS, ALLOWED_GUILDS, BLOCKED_GUILDS } = this.config;
+    return (
+      passes(place, ALLOWED_CHANNELS, BLOCKED_CHANNELS, [place.channel, ...place.parents]) &&
+      (place.server === undefined || passes(place, ALLOWED_GUILDS, BLOCKED_GUILDS, [place.server]))
+    );
+  }
+
   /** For someone of whom only the id is known: whether a list or a moderator names them. */
   async isBlockedByName(place: Place, id: string): Promise<boolean> {
     if (this.isOperator(place, { id })) return false;

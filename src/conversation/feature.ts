@@ -40,6 +40,10 @@ export interface Feature {
   edited?(bot: Bot, message: Edited): Promise<void> | void;
   /** Anyone's messages are deleted. Most are nothing to the bot, so look before writing. */
   deleted?(bot: Bot, place: Place, ids: readonly string[]): Promise<void> | void;
+  /** Whether a message of the bot's carries someone else's words, so that a reply to it is for them. */
+  hasRelayed?(bot: Bot, place: Place, id: string): Promise<boolean>;
+  /** The connection is back, and `hear` may have missed messages. */
+  reconnected?(bot: Bot): void;
   /** Runs on each platform for as long as this process serves it. It must not reject. */
   background?(bot: Bot, signal: AbortSignal): Promise<void>;
   /** Runs once for the whole process, also while no platform is served. It must not reject. */

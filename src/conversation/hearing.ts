@@ -18,3 +18,19 @@ export async function hear(
   const failed = results.find((result) => result.status === "rejected");
   if (failed) throw failed.reason;
 }
+
+/** The message, no longer addressed to the bot if it only replies to words that the bot has passed on. */
+export async function readdressed<Message extends Incoming>(
+  bot: Bot,
+  features: readonly Feature[],
+  message: Message,
+): Promise<Message> {
+  const { place, repliesTo, isAddressedByReply } = message;
+  if (!isAddressedByReply || !repliesTo) return message;
+  // If the store is down, admission meets that too, and tells the member.
+  const relayed = await Promise.allSettled(
+    features.map((feature) => feature.hasRelayed?.(bot, place, repliesTo.id)),
+  );
+  const isRelayed = relayed.some((result) => result.status === "fulfilled" && result.value);
+  return isRelayed ? { ...message, addressed: false } : message;
+}

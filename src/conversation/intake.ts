@@ -27,7 +27,7 @@ interface Earlier {
 /** Downloads a turn's files as soon as it is accepted: a link may expire while the turn waits. */
 export class Intake {
   readonly #limiter = new Limiter({ concurrency: CONCURRENT_DOWNLOADS, perMinute: Infinity });
-  readonly #recordings = new Limiter({ concurrency: CONCURRENT_DOWNLOADS, perMinute: Infinity });
+  readonly #held = new Limiter({ concurrency: CONCURRENT_DOWNLOADS, perMinute: Infinity });
   readonly #underWay = new Map<string, Promise<Attachment[]>>();
   readonly #closing = new AbortController();
 
@@ -67,8 +67,8 @@ export class Intake {
     ].flat();
   }
 
-  /** Sound is not stored, so it is fetched when its turn runs. Only a few recordings are held at once. */
-  async withRecording<T>(
+  /** For a file that is needed as it is, such as a recording when its turn runs. Only a few are held at once. */
+  async withBytes<T>(
     file: FileRef,
     sender: string,
     signal: AbortSignal,
@@ -76,7 +76,7 @@ export class Intake {
   ): Promise<T> {
     const allowance = { bytes: FILE_LIMITS.bytesEach };
     // `run` would return on abort, before what was spent is settled.
-    const release = await this.#recordings.acquire(sender, signal);
+    const release = await this.#held.acquire(sender, signal);
     try {
       const bytes = await this.#fetch(file, allowance, signal);
       signal.throwIfAborted();

@@ -119,7 +119,7 @@ async function transcribe(
   if (!transcriber) return { problem: "not_transcribed" };
   const { place, member } = journal.turn.request;
   const sender = memberKey(place, member);
-  return intake.withRecording(file, sender, signal, async (bytes): Promise<Heard> => {
+  return intake.withBytes(file, sender, signal, async (bytes): Promise<Heard> => {
     if (typeof bytes === "string") return { problem: bytes };
     const { inspectRecording } = await import("../files/inspect.js");
     const found = await inspectRecording(bytes, sender);

@@ -16,7 +16,7 @@ import { Approvals } from "./approvals.js";
 import type { Bot, Services } from "./bot.js";
 import { commandHost } from "./commands/dispatch.js";
 import type { Feature } from "./feature.js";
-import { hear } from "./hearing.js";
+import { hear, readdressed } from "./hearing.js";
 import { Intake } from "./intake.js";
 import type { Kind } from "./kind.js";
 import { move } from "./moving.js";
@@ -118,13 +118,14 @@ export function serve(
       await turnstile.pass();
       await work();
     });
-  const receiveInOrder = (message: Incoming): Promise<void> =>
-    inOrder(message.place, () =>
+  const receiveInOrder = (incoming: Incoming): Promise<void> =>
+    inOrder(incoming.place, async () => {
+      const message = await readdressed(bot, assignment.features, incoming);
       // A feature's failure must not cost the member an answer.
-      hear(bot, assignment.features, message, ending.signal).finally(() =>
+      await hear(bot, assignment.features, message, ending.signal).finally(() =>
         receive(bot, message, ending.signal),
-      ),
-    );
+      );
+    });
   const tellFeatures = async (tell: (feature: Feature) => Promise<void> | void): Promise<void> => {
     for (const feature of assignment.features) {
       await (async (): Promise<void> => tell(feature))().catch(
@@ -146,7 +147,7 @@ export function serve(
     edited: (message) =>
       inOrder(message.place, async () => {
         await tellFeatures((feature) => feature.edited?.(bot, message));
-        await receiveEdit(bot, message, ending.signal);
+        await receiveEdit(bot, await readdressed(bot, assignment.features, message), ending.signal);
       }),
     deleted: (place, ids) =>
       inOrder(place, async () => {
@@ -160,7 +161,10 @@ export function serve(
     aside: (place, write) =>
       bot.outbox.pace.awaitAside(place, ending.signal).then(() => bot.outbox.pace.write(place, write)),
     settled: (place) => bot.queue.settled(place),
-    reconnected: lookForMissed,
+    reconnected(): void {
+      for (const feature of assignment.features) feature.reconnected?.(bot);
+      lookForMissed();
+    },
     failed: onFailure,
   };
 

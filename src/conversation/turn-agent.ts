@@ -86,7 +86,7 @@ async function callModel(
     const since = bot.now();
     return turn.offTheClock(wait).finally(() => onQueued?.(bot.now() - since));
   };
-  const payer = payerOf(journal.turn);
+  const payer = { ...payerOf(journal.turn), serverPays: bot.kindOf(journal.turn).serverPays };
   // A turn that has been paid for in part is not turned away.
   const patienceMs = journal.turn.steps.length === 0 ? bot.config.TURN_TIMEOUT_SECONDS * SECOND : undefined;
   for (;;) {

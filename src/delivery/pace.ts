@@ -11,6 +11,8 @@ const OPTIONAL_UP_TO = 0.6;
 const MIN_DEMAND = 2;
 /** The part of a channel's rate that reminders and the replies to commands may take. */
 const ASIDES_UP_TO = 0.75;
+/** The part that messages passed on from elsewhere may take. */
+const RELAYS_UP_TO = 0.5;
 const RECHECK_MS = 100;
 
 type WriteLog = Map<string, { times: number[]; forgetAt: number }>;
@@ -20,7 +22,8 @@ export class Pace {
   #requests: number[] = [];
   readonly #writes: WriteLog = new Map();
   readonly #asides: WriteLog = new Map();
-  readonly #waitingAsides = new Serial();
+  readonly #relays: WriteLog = new Map();
+  readonly #waiting = new Serial();
 
   /** @param answersOwed how many turns are under way, each of which will need a request */
   constructor(
@@ -59,19 +62,30 @@ export class Pace {
    * the channel hold it back for one window at most.
    */
   awaitAside(place: Place, signal: AbortSignal): Promise<void> {
+    return this.#waiting.run(`aside ${this.#scopeOf(place)}`, () =>
+      this.#awaitRoom(this.#asides, ASIDES_UP_TO, place, signal),
+    );
+  }
+
+  /** Like `awaitAside`, in a line of its own: relayed messages may never let up. */
+  awaitRelay(place: Place, signal: AbortSignal): Promise<void> {
+    return this.#waiting.run(`relay ${this.#scopeOf(place)}`, () =>
+      this.#awaitRoom(this.#relays, RELAYS_UP_TO, place, signal),
+    );
+  }
+
+  async #awaitRoom(log: WriteLog, part: number, place: Place, signal: AbortSignal): Promise<void> {
     const hasRoom = (): boolean =>
       this.limits
         .writeWindows(place)
         .every(
           ({ writes, ms }) =>
-            this.#count(this.#asides, place, ms) < writes * ASIDES_UP_TO &&
+            this.#count(log, place, ms) < writes * part &&
             this.#count(this.#writes, place, ms) < Math.max(1, writes - 1),
         );
-    return this.#waitingAsides.run(this.#scopeOf(place), async () => {
-      for (let ms = 0; ms < this.#longestWindowMs(place) && !hasRoom(); ms += RECHECK_MS)
-        await sleep(RECHECK_MS, signal);
-      this.#note(this.#asides, place);
-    });
+    for (let ms = 0; ms < this.#longestWindowMs(place) && !hasRoom(); ms += RECHECK_MS)
+      await sleep(RECHECK_MS, signal);
+    this.#note(log, place);
   }
 
   #count(log: WriteLog, place: Place, ms: number): number {

@@ -11,6 +11,7 @@ import { glossary } from "./glossary/feature.js";
 import { help } from "./help/feature.js";
 import { knowledge } from "./knowledge/feature.js";
 import { links } from "./links/feature.js";
+import { mirror } from "./mirror/feature.js";
 import { modelChoice } from "./model-choice/feature.js";
 import { moderation } from "./moderation/feature.js";
 import { recall } from "./recall/feature.js";
@@ -37,6 +38,7 @@ export const FEATURES: readonly Feature[] = [
   tasks,
   translate,
   glossary,
+  mirror,
   calculator,
   dates,
   calendar,

@@ -73,6 +73,21 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     "create index turns_by_answer on turns (conversation, sent, id) where sent is not null",
     "create table unsplit_attachments (turn text primary key)",
     "insert into unsplit_attachments select turn from attachments",
+    `create table mirrors (
+      conversation text primary key, partner text, code text, changed_at bigint not null, details text not null)`,
+    `create table crossings (
+      id text primary key, source text not null, target text not null, platform text not null,
+      route bigint not null, destination text not null, member text, state text not null,
+      revision integer not null, sent_at bigint not null, due_at bigint not null, arrival bigint not null,
+      tried_at bigint, content text, copies text)`,
+    "create index crossings_open on crossings (target) where state <> 'done'",
+    // Being partial, it cannot be taken for the queries that the one above is for.
+    "create index crossings_by_target on crossings (target, sent_at) where source <> ''",
+    "create index crossings_by_member on crossings (member)",
+    "create index crossings_by_time on crossings (sent_at)",
+    "create index crossings_with_text on crossings (sent_at) where content is not null",
+    `create table crossing_files (
+      crossing text not null, ordinal integer not null, base64 text not null, primary key (crossing, ordinal))`,
     "create table turn_vectors (turn text primary key, model text not null, vector text not null)",
     "create table passage_vectors (digest bigint primary key, model text not null, vector text not null)",
   ],

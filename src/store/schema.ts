@@ -111,6 +111,45 @@ export interface ActRow {
   reason: string | null;
 }
 
+export interface MirrorRow {
+  conversation: string;
+  /** Null while it is only offered. */
+  partner: string | null;
+  /** The digest of an offer's code. */
+  code: string | null;
+  changed_at: number;
+  /** JSON. */
+  details: string;
+}
+
+export interface CrossingRow {
+  /** As that of the message's turn. */
+  id: string;
+  /** Empty for a notice of the bot's own. */
+  source: string;
+  target: string;
+  // The target's, so that the process that serves it finds the row.
+  platform: string;
+  route: number;
+  /** JSON: the target's place. */
+  destination: string;
+  member: string | null;
+  /** waiting (to be translated) → ready (to be posted) → done. An edit starts it again. */
+  state: "waiting" | "ready" | "deleted" | "done";
+  /** Rises with every change to the message, so that work on an older text is not taken for done. */
+  revision: number;
+  sent_at: number;
+  // Its place in line.
+  due_at: number;
+  arrival: number;
+  /** Set from just before a part is sent until its id is saved. */
+  tried_at: number | null;
+  /** JSON. Null once it is erased. */
+  content: string | null;
+  /** JSON: the messages that it became. */
+  copies: string | null;
+}
+
 export interface ReservationRow {
   id: string;
   day: string;
@@ -147,6 +186,9 @@ export interface Schema {
   facts: FactRow;
   reservations: ReservationRow;
   blocks: BlockRow;
+  mirrors: MirrorRow;
+  crossings: CrossingRow;
+  crossing_files: { crossing: string; ordinal: number; base64: string };
   acts: ActRow;
   spending: SpendingRow;
   keyv: { key: string; value: string; expires_at: number | null };

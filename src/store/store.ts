@@ -5,10 +5,12 @@ import type { Db } from "./schema.js";
 import { Acts } from "./tables/acts.js";
 import { Attachments } from "./tables/attachments.js";
 import { Blocks } from "./tables/blocks.js";
+import { Crossings } from "./tables/crossings.js";
 import { Facts } from "./tables/facts.js";
 import { History } from "./tables/history.js";
 import { deleteExpiredEntries, keyvOn, Records } from "./tables/keyv.js";
 import { Ledger } from "./tables/ledger.js";
+import { Mirrors } from "./tables/mirrors.js";
 import { moveGroup } from "./tables/moves.js";
 import { PlaceNames } from "./tables/place-names.js";
 import {
@@ -64,6 +66,14 @@ export class Tables {
 
   get acts(): Acts {
     return new Acts(this.db);
+  }
+
+  get mirrors(): Mirrors {
+    return new Mirrors(this.db);
+  }
+
+  get crossings(): Crossings {
+    return new Crossings(this.db);
   }
 
   get turnVectors(): TurnVectors {

@@ -95,6 +95,8 @@ export interface KindRules {
   keeps: "steps" | "result" | "nothing";
   /** Set if each turn runs beside the conversation rather than in its line: how many may at once. */
   ownLane?: { perMember: number; inAll: number };
+  /** Set if nobody asked for it, so that it is on no member's budget. */
+  serverPays?: boolean;
 }
 
 /** queued → running → answered → delivered. A turn that is refused, erased or undeliverable is dropped. */

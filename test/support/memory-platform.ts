@@ -16,6 +16,7 @@ export interface Posted extends Outgoing {
   key: string;
   /** Every text that the message has had. */
   versions: string[];
+  isDeleted?: boolean;
 }
 
 /** The platform contract in memory. It outlives a bot, as a real service would. */
@@ -66,8 +67,14 @@ export class MemoryPlatform implements Platform {
   async edit(place: Place, messageId: string, message: Outgoing) {
     await this.#check(place, message);
     const earlier = this.posted.find(({ id }) => id === messageId);
-    if (!earlier) throw new DeliveryError("message_gone");
+    if (!earlier || earlier.isDeleted) throw new DeliveryError("message_gone");
     this.#replace(earlier, message);
+  }
+
+  async delete(_place: Place, messageId: string) {
+    const earlier = this.posted.find(({ id }) => id === messageId);
+    if (!earlier || earlier.isDeleted) throw new DeliveryError("message_gone");
+    earlier.isDeleted = true;
   }
 
   async showTyping() {}

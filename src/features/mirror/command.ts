@@ -1,0 +1,127 @@
+import { createHash, randomUUID } from "node:crypto";
+import { inEveryLocale, LANGUAGE_NAMES, LOCALES, type Locale } from "../../base/locale/catalogue.js";
+import { conversationKey } from "../../base/place.js";
+import { clip } from "../../base/text/clip.js";
+import { code, paragraphs } from "../../base/text/markdown.js";
+import { shortId } from "../../base/text/short-id.js";
+import { MINUTE } from "../../base/time/clock.js";
+import type { Bot } from "../../conversation/bot.js";
+import { recordAct } from "../../conversation/commands/acts.js";
+import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
+import { COMMANDS } from "../../conversation/commands/texts.js";
+import type { Tables } from "../../store/store.js";
+import type { Side } from "../../store/tables/mirrors.js";
+import { ring } from "./bell.js";
+import { endMirror, notify } from "./notices.js";
+import { pairsOf } from "./pairs.js";
+import { MIRROR } from "./texts.js";
+
+export const CODE_LASTS_MS: number = 10 * MINUTE;
+const CODE_LENGTH = 10;
+const NAME_LENGTH = 120;
+
+export const mirrorCommand: Command = {
+  name: "mirror",
+  description: inEveryLocale(MIRROR, (texts) => texts.command),
+  options: [
+    {
+      name: "language",
+      description: inEveryLocale(MIRROR, (texts) => texts.languageOption),
+      choices: LOCALES.map((value) => ({ value, label: verbatim(LANGUAGE_NAMES[value]) })),
+    },
+    { name: "code", description: inEveryLocale(MIRROR, (texts) => texts.codeOption) },
+    {
+      name: "off",
+      description: inEveryLocale(MIRROR, (texts) => texts.offOption),
+      choices: [{ value: "on", label: inEveryLocale(MIRROR, (texts) => texts.offChoice) }],
+    },
+  ],
+  usuallyPrivate: true,
+  async run(call, bot): Promise<Answer> {
+    const { place, may, locale } = call;
+    if (place.server === undefined) return { text: COMMANDS[locale].serversOnly };
+    if (!may.manageServer) return { text: MIRROR[locale].managersOnly };
+    // One transaction, so that a code is used once and a channel has one partner, whatever comes together.
+    const text = await bot.store.transaction((tables) => decide(call, bot, tables));
+    await pairsOf(bot).refresh();
+    ring(bot);
+    return { text };
+  },
+};
+
+async function decide(call: Call, bot: Bot, tables: Tables): Promise<string> {
+  const { place, options } = call;
+  const texts = MIRROR[call.locale];
+  const [mirror] = await tables.mirrors.list(conversationKey(place));
+  if (options.off !== undefined) {
+    if (!mirror) return (await tables.mirrors.delete(conversationKey(place))) ? texts.withdrawn : texts.none;
+    await endMirror(tables, mirror, "ended", bot.now());
+    await recordAct(tables, call, { kind: "end_mirror", at: bot.now() });
+    return texts.ended;
+  }
+  if (mirror) return texts.status(describe(mirror.there), LANGUAGE_NAMES[mirror.here.locale]);
+
+  const language = LOCALES.find((locale) => locale === options.language);
+  const attempt =
+    options.code !== undefined
+      ? (): Promise<string> => accept(call, language, bot, tables)
+      : language && ((): Promise<string> => offer(call, language, bot, tables));
+  if (!attempt) return paragraphs(texts.none, texts.howTo);
+  return bot.platform.hearsEverything(place) ? attempt() : texts.cannotHear;
+}
+
+async function offer(call: Call, language: Locale, bot: Bot, tables: Tables): Promise<string> {
+  const secret = shortId(randomUUID(), CODE_LENGTH);
+  await tables.mirrors.offer(sideOf(call, language), digestOf(secret), bot.now());
+  await recordAct(tables, call, { kind: "mirror", at: bot.now() });
+  const texts = MIRROR[call.locale];
+  const line = `/mirror language:${counterpartOf(language)} code:${secret}`;
+  return paragraphs(
+    texts.offered(code(line, 100), CODE_LASTS_MS / MINUTE),
+    bot.platform.aliases && texts.webhooks,
+  );
+}
+
+async function accept(call: Call, language: Locale | undefined, bot: Bot, tables: Tables): Promise<string> {
+  const { place, member, options } = call;
+  const texts = MIRROR[call.locale];
+  const now = bot.now();
+  const { guesses } = pairsOf(bot);
+  if (!guesses.allows(`member ${member.id}`) || !guesses.allows(`server ${place.server}`))
+    return texts.tooManyTries;
+  const there = await tables.mirrors.offered(digestOf(options.code ?? ""), now - CODE_LASTS_MS);
+  if (!there) return texts.badCode;
+  if (conversationKey(there.place) === conversationKey(place)) return texts.sameChannel;
+
+  const here = sideOf(call, language ?? counterpartOf(there.locale));
+  await tables.crossings.clear([here, there].map((side) => conversationKey(side.place)));
+  await tables.mirrors.pair(here, there, now);
+  await recordAct(tables, call, { kind: "mirror", at: now });
+  await notify(tables, here, `began:${now}`, (own) => own.began(describe(there)), now);
+  await notify(tables, there, `began:${now}`, (own) => own.began(describe(here)), now);
+  const status = texts.status(describe(there), LANGUAGE_NAMES[here.locale]);
+  return paragraphs(status, bot.platform.aliases && texts.webhooks);
+}
+
+function counterpartOf(language: Locale): Locale {
+  return language === "en" ? "zh-CN" : "en";
+}
+
+/** However the code was retyped: in capitals, with full-width letters, with spaces or in quotes. */
+function digestOf(typed: string): string {
+  const plainCode = typed
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^a-z\d]/g, "");
+  return createHash("sha256").update(plainCode).digest("base64url");
+}
+
+function sideOf({ place, names = {} }: Call, locale: Locale): Side {
+  const known = [...new Set([names.server, names.channel, names.thread])].filter(Boolean);
+  return { place, locale, name: clip(known.join(" / ") || place.channel, NAME_LENGTH) };
+}
+
+function describe({ place: { platform }, name, locale }: Side): string {
+  const service = platform.charAt(0).toUpperCase() + platform.slice(1);
+  return `${code(name, NAME_LENGTH)} (${service}, ${LANGUAGE_NAMES[locale]})`;
+}

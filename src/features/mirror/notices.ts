@@ -1,0 +1,31 @@
+import { conversationKey } from "../../base/place.js";
+import type { Tables } from "../../store/store.js";
+import type { Mirror, Side } from "../../store/tables/mirrors.js";
+import { MIRROR } from "./texts.js";
+
+type Words = (texts: (typeof MIRROR)["en"]) => string;
+
+/** Queues a word of the bot's own for a channel. There is one for each `occasion`, however often it is asked for. */
+export function notify(
+  { crossings }: Pick<Tables, "crossings">,
+  { place, locale }: Side,
+  occasion: string,
+  words: Words,
+  now: number,
+): Promise<void> {
+  const content = { locale, text: "", files: [], shown: words(MIRROR[locale]) };
+  return crossings.add(`${conversationKey(place)}:mirror:${occasion}`, place, content, now, now);
+}
+
+/** Ends a mirror, deletes what is kept of its messages, and tells both channels. Call it in a transaction. */
+export async function endMirror(
+  tables: Tables,
+  { here, there, since }: Mirror,
+  why: "ended" | "closed",
+  now: number,
+): Promise<void> {
+  await tables.mirrors.delete(conversationKey(here.place));
+  await tables.crossings.clear([here, there].map(({ place }) => conversationKey(place)));
+  for (const side of why === "ended" ? [here, there] : [there])
+    await notify(tables, side, `ended:${since}`, (texts) => texts[why], now);
+}

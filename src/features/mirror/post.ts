@@ -1,0 +1,126 @@
+// The side that posts. It goes by stored rows alone, as another process may have heard the message.
+import { sleep } from "../../base/flow/async.js";
+import { conversationKey } from "../../base/place.js";
+import { code } from "../../base/text/markdown.js";
+import { SECOND } from "../../base/time/clock.js";
+import { turnIdOf } from "../../conversation/admission.js";
+import type { Bot } from "../../conversation/bot.js";
+import { faultOf } from "../../delivery/outbox.js";
+import { splitMarkdown } from "../../delivery/split.js";
+import type { Outgoing } from "../../platforms/platform.js";
+import type { Content, Crossing } from "../../store/tables/crossing.js";
+import { Copier, Outdated } from "./copier.js";
+import { mayCross } from "./listen.js";
+import { endMirror } from "./notices.js";
+import { SIGNATURE_LENGTH } from "./signature.js";
+import { MIRROR } from "./texts.js";
+
+const MAX_PARTS = 20;
+/** A group that is getting a new id is unreachable for a moment. */
+const SECOND_TRY_AFTER_MS = 2 * SECOND;
+
+/** Brings the first in a channel's line up to date there. False if none is ready. Rejects if it is to be tried again. */
+export async function postNext(bot: Bot, target: string, signal: AbortSignal): Promise<boolean> {
+  const attempt = async (): Promise<boolean> => {
+    const [first] = await bot.store.crossings.inLine(target, 1);
+    if (!first || first.state === "waiting") return false;
+    await post(bot, first, signal).catch((error: unknown) => {
+      if (!(error instanceof Outdated)) throw error;
+    });
+    return true;
+  };
+  const ifUnreachable =
+    (next: () => Promise<boolean>) =>
+    (error: unknown): Promise<boolean> =>
+      faultOf(error) === "unreachable" ? next() : Promise.reject(error);
+  return attempt()
+    .catch(ifUnreachable(() => sleep(SECOND_TRY_AFTER_MS, signal).then(attempt)))
+    .catch(ifUnreachable(() => giveUp(bot, target)));
+}
+
+async function post(bot: Bot, crossing: Crossing, signal: AbortSignal): Promise<void> {
+  const { crossings } = bot.store;
+  const { state, content, destination: place } = crossing;
+  const copier = new Copier(bot, crossing, signal);
+  if (state === "deleted") await copier.deleteWhere(() => true);
+  else if (content) {
+    const { author } = content;
+    if (author ? await mayCross(bot, place, author) : bot.access.isOpen(place))
+      await postContent(bot, copier, crossing, content);
+  }
+  await crossings.markDone(crossing);
+  if (state === "deleted" || content?.carried?.length) await crossings.sweepFiles();
+}
+
+async function postContent(bot: Bot, copier: Copier, crossing: Crossing, content: Content): Promise<void> {
+  const texts = MIRROR[content.locale];
+  const put = (part: string, message: Outgoing, ifRefused: string): Promise<void> =>
+    copier.put(part, content, message).catch(async (error: unknown) => {
+      if (faultOf(error) !== "blocked") throw error;
+      await copier.put(part, content, { text: ifRefused }).catch((err: unknown) => {
+        if (faultOf(err) !== "blocked") throw err;
+        bot.log.warn({ message: crossing.id, err }, "a mirrored message was refused");
+      });
+    });
+
+  let replyTo = await counterpartOf(bot, content);
+  const shown = readableHere(bot, content);
+  const parts = shown
+    ? splitMarkdown(shown, bot.platform.limits.messageLength - SIGNATURE_LENGTH, MAX_PARTS)
+    : [];
+  for (const [index, text] of parts.entries()) {
+    await put(`text:${index}`, { text, replyTo }, texts.refused);
+    replyTo = undefined;
+  }
+  await copier.deleteWhere((part) => part.startsWith("text:") && Number(part.slice(5)) >= parts.length);
+
+  for (const ordinal of content.carried ?? []) {
+    const part = `file:${ordinal}`;
+    if (crossing.copies[part]) continue;
+    const name = bot.censor(content.files[ordinal]?.name ?? "file");
+    const bytes = await bot.store.crossings.file(crossing.id, ordinal);
+    const notCarried = texts.notCarried(code(name, 60));
+    const message = bytes
+      ? { text: `📎 ${code(name, 60)}`, attachment: { name, bytes } }
+      : { text: notCarried };
+    await put(part, { ...message, replyTo }, notCarried);
+    replyTo = undefined;
+  }
+}
+
+/** Discord's own notation for emoji and times means nothing on another platform. */
+function readableHere({ platform, config }: Bot, { author, shown = "", locale }: Content): string {
+  if (author?.place.platform === platform.name) return shown;
+  return shown
+    .replace(/<a?(:\w+:)\d+>/g, "$1")
+    .replace(/<t:(\d{1,11})(?::\w)?>/g, (_, seconds: string) =>
+      platform.formatTime(Number(seconds) * SECOND, config.TIMEZONE, locale),
+    );
+}
+
+/** What a reply answers on this side: the copy of an original, or the original of a copy. */
+async function counterpartOf(
+  { store, platform }: Bot,
+  { author, repliesTo }: Content,
+): Promise<string | undefined> {
+  if (!author || repliesTo === undefined) return undefined;
+  const original = await store.crossings.get(turnIdOf({ id: repliesTo, place: author.place }));
+  if (original) return Object.values(original.copies)[0]?.id;
+  const behind = await store.crossings.behind(conversationKey(author.place), repliesTo);
+  return behind?.slice(platform.name.length + 1);
+}
+
+/** Translations that nobody can read are not worth paying for. */
+async function giveUp({ store, log, now }: Bot, target: string): Promise<boolean> {
+  log.warn(
+    { conversation: target },
+    "a mirrored channel is deleted or closed to the bot, so its mirror ends",
+  );
+  await store.transaction(async (tables) => {
+    const [mirror] = await tables.mirrors.list(target);
+    const [first] = await tables.crossings.inLine(target, 1);
+    if (first) await tables.crossings.markDone(first);
+    if (mirror) await endMirror(tables, mirror, "closed", now());
+  });
+  return true;
+}

@@ -1,0 +1,118 @@
+// The side that hears: turns what waits into what is ready to be posted.
+import { conversationKey } from "../../base/place.js";
+import { code } from "../../base/text/markdown.js";
+import { localDay } from "../../base/time/wall-clock.js";
+import type { Bot } from "../../conversation/bot.js";
+import type { Content, Crossing } from "../../store/tables/crossing.js";
+import type { Mirror } from "../../store/tables/mirrors.js";
+import type { Ending } from "../../turn/turn.js";
+import { mayCross } from "./listen.js";
+import { notify } from "./notices.js";
+import { MIRROR } from "./texts.js";
+import { needsTranslation, translateAll } from "./translate.js";
+
+const BATCH = { messages: 20, characters: 4000 };
+const MEBIBYTE = 1024 * 1024;
+/** Discord takes 10 MiB. */
+const CARRIED_BYTES = { each: 8 * MEBIBYTE, waiting: 64 * MEBIBYTE };
+/** These say something of the messages, and nothing of the model's health. */
+const NO_OUTAGE: readonly Ending[] = [
+  "answered",
+  "refusal",
+  "filtered",
+  "max_tokens",
+  "empty",
+  "malformed",
+  "too_long",
+  "stopped",
+];
+
+type Waiting = Crossing & { content: Content & { author: NonNullable<Content["author"]> } };
+
+/** Prepares the front of the line, with one call at most. False if nothing waits. */
+export async function prepareNext(bot: Bot, mirror: Mirror, signal: AbortSignal): Promise<boolean> {
+  const { store, censor } = bot;
+  const { there } = mirror;
+  const front = await store.crossings.inLine(conversationKey(there.place), BATCH.messages, "waiting");
+  const batch: Waiting[] = [];
+  for (const crossing of firstThatFit(front)) {
+    const { content } = crossing;
+    const author = content?.author;
+    if (author && (await mayCross(bot, there.place, author)))
+      batch.push({ ...crossing, content: { ...content, author } });
+    else await store.crossings.markDone(crossing);
+  }
+
+  // Masked first, as a blocked word would pass the filter once it is translated.
+  const foreign = batch
+    .map(({ id, content }) => ({ id, author: content.author.member.name, text: censor(content.text) }))
+    .filter(({ text }) => needsTranslation(text, there.locale));
+  const { ending, translations } = foreign.length > 0 ? await translateAll(bot, mirror, foreign) : {};
+  if (ending && !NO_OUTAGE.includes(ending)) await tellOfOutage(bot, mirror, ending);
+
+  for (const crossing of batch) {
+    const { id, content } = crossing;
+    const translation = translations?.get(id);
+    const hasFailed = translation === undefined && foreign.some((message) => message.id === id);
+    const { carried, lines } = await takeFiles(bot, crossing, signal);
+    const mark = hasFailed && `_${MIRROR[content.locale].untranslated}_`;
+    const shown = [translation ?? censor(content.text), mark, ...lines].filter(Boolean).join("\n");
+    await store.crossings.markReady(crossing, { ...content, shown, carried });
+  }
+  return front.length > 0;
+}
+
+/** At least one. */
+function firstThatFit(crossings: readonly Crossing[]): Crossing[] {
+  let room = BATCH.characters;
+  return crossings.filter(({ content }, index) => {
+    room -= content?.text.length ?? 0;
+    return room >= 0 || index === 0;
+  });
+}
+
+/** Once a day for each cause, in the channel that gets the originals. */
+function tellOfOutage({ store, config, now }: Bot, { there, since }: Mirror, ending: Ending): Promise<void> {
+  const cause = ending.endsWith("_budget") ? "noBudget" : "noModel";
+  const occasion = `${cause}:${since}:${localDay(now(), config.TIMEZONE)}`;
+  return notify(store, there, occasion, (texts) => texts[cause], now());
+}
+
+/** A file is linked where its address holds no secret, carried where it is small enough, and named otherwise. */
+async function takeFiles(
+  bot: Bot,
+  crossing: Waiting,
+  signal: AbortSignal,
+): Promise<{ carried: number[]; lines: string[] }> {
+  const { content, copies } = crossing;
+  const carried: number[] = [];
+  const lines: string[] = [];
+  for (const [ordinal, file] of content.files.entries()) {
+    const link = bot.platform.linkTo?.(file);
+    if (link) lines.push(`📎 ${link}`);
+    else if (copies[`file:${ordinal}`] || (await carry(bot, crossing, ordinal, signal)))
+      carried.push(ordinal);
+    else lines.push(MIRROR[content.locale].notCarried(code(file.name, 60)));
+  }
+  return { carried, lines };
+}
+
+/** Stores the file's bytes, since the process that posts may not be able to fetch them. */
+async function carry(
+  { store: { crossings }, intake }: Bot,
+  { id, content, destination }: Waiting,
+  ordinal: number,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const file = content.files[ordinal];
+  const room = Math.min(
+    CARRIED_BYTES.each,
+    CARRIED_BYTES.waiting - (await crossings.bytesFor(conversationKey(destination))),
+  );
+  if (!file || (file.size ?? 0) > room) return false;
+  return intake.withBytes(file, "mirror", signal, async (bytes) => {
+    if (typeof bytes === "string" || bytes.length === 0 || bytes.length > room) return false;
+    await crossings.putFile(id, ordinal, bytes);
+    return true;
+  });
+}

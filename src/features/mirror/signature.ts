@@ -1,0 +1,26 @@
+// How a copy shows whose words it holds, and that it is not their own message.
+import { clip, oneLine } from "../../base/text/clip.js";
+import { plain } from "../../base/text/markdown.js";
+import type { Content } from "../../store/tables/crossing.js";
+import { MIRROR } from "./texts.js";
+
+const MARK = "🌐";
+const NAME_LENGTH = 40;
+/** Left free in each message, for the name before it or the link to what it replies to. */
+export const SIGNATURE_LENGTH = 150;
+
+/** Without what could hide the mark, turn it round or pass for it. */
+function nameOf({ author }: Content): string {
+  const visible = (author?.member.name ?? "").replaceAll(MARK, "").replace(/[\p{Cc}\p{Cf}]/gu, "");
+  return clip(oneLine(visible), NAME_LENGTH) || "?";
+}
+
+export function aliasOf(content: Content): string {
+  return `${nameOf(content)} ${MARK} ${MIRROR[content.locale].label}`;
+}
+
+/** The name before the text. No line of the text can pass for the start of someone else's message. */
+export function signed(content: Content, text: string): string {
+  const name = plain(nameOf(content).replaceAll("://", ":／／"), 2 * NAME_LENGTH);
+  return `${MARK} **${name}** · ${MIRROR[content.locale].label}\n${text.replaceAll(MARK, "🌍")}`;
+}

@@ -1,0 +1,112 @@
+import { catalogue, type Localized } from "../../base/locale/catalogue.js";
+
+const en = {
+  command: "Join this channel with another, and translate each one's messages for the other",
+  languageOption: "The language of this channel",
+  codeOption: "The code that the other channel was given",
+  offOption: "End this channel's mirror",
+  offChoice: "End it",
+  managersOnly: "Only someone who may manage this server or group can set up or end a mirror.",
+  none: "This channel is not mirrored.",
+  howTo:
+    "To begin, name this channel's language, as in `/mirror language:en`. You then get a command to run in the other channel.",
+  cannotHear:
+    "I cannot read every message here, so I cannot mirror this channel. On Discord, the operator has to turn on the Message Content intent. On Telegram, make me an administrator of the group.",
+  offered: (line: string, minutes: number): string =>
+    `Within ${minutes} minutes, have a manager run this in the other channel, with that channel's language:\n${line}\nThe code works once. Whoever uses it gets to read this channel, so share it with nobody else.`,
+  webhooks: "Where I have the Manage Webhooks permission, messages appear under their authors' names.",
+  withdrawn: "The code no longer works.",
+  badCode:
+    "That code is wrong, used or expired. Get a new one with `/mirror language:` in the first channel.",
+  sameChannel: "This code is for the other channel. Run the command there.",
+  tooManyTries: "Too many codes have been tried. Wait ten minutes, and get a new one.",
+  status: (other: string, language: string): string =>
+    `This channel (${language}) is mirrored with ${other}. To end or change that, use \`/mirror off\` first.`,
+  began: (other: string): string =>
+    `🌐 This channel is now mirrored with ${other}. What members write here is translated by an AI model and posted there, and the other way round.`,
+  ended: "🌐 This channel is no longer mirrored.",
+  closed:
+    "🌐 This channel is no longer mirrored: the other one is deleted, or I may not post there. Once that is mended, a manager can set it up again with `/mirror`.",
+  noBudget:
+    "🌐 Today's budget is spent. Until it is renewed, messages from the other channel appear untranslated.",
+  noModel:
+    "🌐 The model is not answering. Until it is back, messages from the other channel appear untranslated.",
+  full: "🌐 Messages are coming faster than I can mirror them, so some are not reaching the other channel.",
+  gap: "🌐 The other channel is busier than I can keep up with, so some of its messages are missing here.",
+  label: "translated",
+  untranslated: "(not translated)",
+  refused: "(This channel's filter refused the message.)",
+  notCarried: (name: string): string => `📎 ${name} (could not be passed on; it is in the other channel)`,
+};
+
+export const MIRROR: Localized<typeof en> = catalogue({
+  en,
+  "zh-CN": {
+    command: "把本频道和另一个频道连起来，两边的消息互相翻译",
+    languageOption: "本频道使用的语言",
+    codeOption: "另一个频道拿到的配对码",
+    offOption: "结束本频道的互译",
+    offChoice: "结束",
+    managersOnly: "只有能管理本服务器或群组的人才能开启或结束互译。",
+    none: "本频道没有开启互译。",
+    howTo: "先指定本频道的语言，例如 `/mirror language:zh-CN`。之后会得到一条命令，到另一个频道里发送即可。",
+    cannotHear:
+      "我读不到这里的全部消息，所以无法开启互译。在 Discord 上，需要部署者开启 Message Content Intent；在 Telegram 上，请把我设为群管理员。",
+    offered: (line, minutes) =>
+      `请在 ${minutes} 分钟内，让管理员在另一个频道发送下面的命令，语言填那个频道的：\n${line}\n配对码只能用一次。用了它就能看到本频道的消息，请不要告诉其他人。`,
+    webhooks: "给我“管理 Webhook”权限后，消息会以原作者的名字显示。",
+    withdrawn: "配对码已作废。",
+    badCode: "配对码有误、已用过或已过期。请在第一个频道用 `/mirror language:` 重新获取。",
+    sameChannel: "这个配对码要在另一个频道使用，请到那边发送命令。",
+    tooManyTries: "尝试次数太多。请十分钟后重新获取配对码再试。",
+    status: (other, language) =>
+      `本频道（${language}）正在与 ${other} 互译。要结束或更改，请先用 \`/mirror off\`。`,
+    began: (other) =>
+      `🌐 本频道已与 ${other} 开启互译。大家在这里发的消息会由 AI 模型翻译后发到那边，那边的消息也会译过来。`,
+    ended: "🌐 本频道的互译已结束。",
+    closed:
+      "🌐 本频道的互译已结束：另一个频道已被删除，或者我无权在那里发言。解决之后，管理员可以用 `/mirror` 重新开启。",
+    noBudget: "🌐 今天的额度已用完。额度恢复之前，另一个频道的消息会以原文显示。",
+    noModel: "🌐 模型暂时没有响应。恢复之前，另一个频道的消息会以原文显示。",
+    full: "🌐 消息太多，我来不及转发，有一部分没有发到另一个频道。",
+    gap: "🌐 另一个频道的消息太多，我来不及转发，这里少了一部分。",
+    label: "译文",
+    untranslated: "（未翻译）",
+    refused: "（这条消息被本频道的过滤规则拦下了。）",
+    notCarried: (name) => `📎 ${name}（未能转发，请到另一个频道查看）`,
+  },
+  "zh-TW": {
+    command: "把本頻道和另一個頻道連起來，兩邊的訊息互相翻譯",
+    languageOption: "本頻道使用的語言",
+    codeOption: "另一個頻道拿到的配對碼",
+    offOption: "結束本頻道的互譯",
+    offChoice: "結束",
+    managersOnly: "只有能管理本伺服器或群組的人才能開啟或結束互譯。",
+    none: "本頻道沒有開啟互譯。",
+    howTo: "先指定本頻道的語言，例如 `/mirror language:zh-TW`。之後會得到一則指令，到另一個頻道傳送即可。",
+    cannotHear:
+      "我讀不到這裡的全部訊息，所以無法開啟互譯。在 Discord 上，需要架設者開啟 Message Content Intent；在 Telegram 上，請把我設為群組管理員。",
+    offered: (line, minutes) =>
+      `請在 ${minutes} 分鐘內，請管理員在另一個頻道傳送下面的指令，語言填那個頻道的：\n${line}\n配對碼只能用一次。用了它就能看到本頻道的訊息，請不要告訴其他人。`,
+    webhooks: "給我「管理 Webhook」權限後，訊息會以原作者的名字顯示。",
+    withdrawn: "配對碼已作廢。",
+    badCode: "配對碼有誤、已用過或已過期。請在第一個頻道用 `/mirror language:` 重新取得。",
+    sameChannel: "這個配對碼要在另一個頻道使用，請到那邊傳送指令。",
+    tooManyTries: "嘗試次數太多。請十分鐘後重新取得配對碼再試。",
+    status: (other, language) =>
+      `本頻道（${language}）正在與 ${other} 互譯。要結束或變更，請先用 \`/mirror off\`。`,
+    began: (other) =>
+      `🌐 本頻道已與 ${other} 開啟互譯。大家在這裡傳的訊息會由 AI 模型翻譯後傳到那邊，那邊的訊息也會翻譯過來。`,
+    ended: "🌐 本頻道的互譯已結束。",
+    closed:
+      "🌐 本頻道的互譯已結束：另一個頻道已被刪除，或是我沒有權限在那裡發言。解決之後，管理員可以用 `/mirror` 重新開啟。",
+    noBudget: "🌐 今天的額度已用完。額度恢復之前，另一個頻道的訊息會以原文顯示。",
+    noModel: "🌐 模型暫時沒有回應。恢復之前，另一個頻道的訊息會以原文顯示。",
+    full: "🌐 訊息太多，我來不及轉傳，有一部分沒有傳到另一個頻道。",
+    gap: "🌐 另一個頻道的訊息太多，我來不及轉傳，這裡少了一部分。",
+    label: "譯文",
+    untranslated: "（未翻譯）",
+    refused: "（這則訊息被本頻道的過濾規則擋下了。）",
+    notCarried: (name) => `📎 ${name}（無法轉傳，請到另一個頻道查看）`,
+  },
+});

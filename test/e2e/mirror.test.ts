@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { server } from "../platforms/telegram/harness.js";
+import { freshDatabase, NO_POSTGRES } from "../support/postgres.js";
+import { setStage } from "../support/stage.js";
+import { translated } from "../support/translator.js";
+
+const soon = <T>(look: () => T) => expect.poll(look, { interval: 10, timeout: 20_000 });
+
+test.for([{ processes: 1 }, { processes: 2 }])(
+  "the built program mirrors Discord and Telegram across a kill, in $processes process(es)",
+  { timeout: 120_000 },
+  async ({ processes }, { skip }) => {
+    if (processes === 2 && NO_POSTGRES) skip();
+    const telegram = await server();
+    const { discord, claude, start } = await setStage({ messageContent: true });
+    const { group: chat, owner } = telegram;
+    claude.respondWith(({ lastUserText }) => translated(lastUserText));
+    discord.permit(discord.channel, discord.bot, { allow: ["ManageWebhooks"] });
+    const common = {
+      MIRROR_MODEL: "anthropic/claude-haiku-5-5",
+      LOG_LEVEL: "debug",
+      DATABASE_URL: processes === 2 ? await freshDatabase() : undefined,
+    };
+    const settings = processes === 2 ? common : { ...common, ...telegram.env };
+    const first = await start(settings);
+    if (processes === 2) await start({ ...common, ...telegram.env, DISCORD_TOKEN: undefined });
+    await telegram.waitFor(() => telegram.menus.size > 0);
+    await discord.waitForConnection();
+
+    const offered = await discord.command("mirror", { language: "en" }, { user: discord.owner });
+    telegram.say(/`(\/mirror .*)`/.exec(offered.text)?.[1] ?? "", { chat, from: owner });
+    await telegram.botSays(/已与 Server \/ general \(Discord, English\)/, chat);
+    await soon(() => discord.botMessages()[0]?.content).toContain(
+      "mirrored with `Club` (Telegram, 简体中文)",
+    );
+    const inTelegram = () => telegram.botMessages(chat).filter(({ text }) => text.includes("· 译文"));
+    const inDiscord = () => discord.webhookMessages().map(({ content }) => content);
+
+    const hello = discord.say("hello @everyone <:wave:1>", { files: [{ name: "a.txt", content: "A" }] });
+    await soon(() => inTelegram()).toMatchObject([
+      {
+        text: expect.stringMatching(/^🌐 Alice · 译文\n«hello ＠everyone :wave:»\n📎 http.*a\.txt/),
+        pings: [],
+      },
+    ]);
+    const reply = telegram.say("试试 npm ci", {
+      chat,
+      replyTo: inTelegram()[0],
+      entities: [{ type: "code", offset: 3, length: 6 }],
+      extra: { document: telegram.upload("B", "b.txt") },
+    });
+    await soon(inDiscord).toEqual([expect.stringContaining(`/${hello.id}\n«试试 \`npm ci\`»`), "📎 `b.txt`"]);
+    expect(discord.webhookMessages()[1]).toMatchObject({
+      author: { name: "Mei 🌐 translated" },
+      files: [{ text: "B" }],
+    });
+    telegram.editMessage(reply, "算了");
+    discord.deleteMessage(hello);
+    await soon(() => [inDiscord()[0], inTelegram()]).toEqual([expect.stringContaining("«算了»"), []]);
+
+    // Killed after Discord has taken a message, and before the bot hears so.
+    discord.fail({ match: /^POST \/webhooks/, afterEffect: true, delayMs: 60_000 });
+    for (const text of ["一", "一", "二"]) telegram.say(text, { chat });
+    await soon(inDiscord).toHaveLength(3);
+    await first.kill();
+    discord.say("while you were away");
+    telegram.say("三", { chat });
+    const second = await start(settings);
+    await discord.waitForConnection();
+    discord.say("welcome back");
+
+    await soon(() => inDiscord().slice(2)).toEqual(["«一»", "«一»", "«二»", "«三»"]);
+    await soon(() => inTelegram().map(({ text }) => text.split("\n")[1])).toEqual([
+      "«while you were away»",
+      "«welcome back»",
+    ]);
+    expect(new Set(claude.requests.map(({ model, tools }) => `${model} ${tools.length}`))).toEqual(
+      new Set(["claude-haiku-5-5 0"]),
+    );
+    expect(first.output.stdout + second.output.stdout).not.toMatch(/webhook-secret|welcome|算了/);
+    expect(inDiscord().join()).not.toContain(telegram.token);
+  },
+);
