@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { Records } from "../../src/store/tables/keyv.js";
 import { BOB, channel, restart, startBot, type TestBot } from "../support/bot.js";
+import { DATABASES } from "../support/postgres.js";
 
 /** The language that the model is told. */
 async function localeOf(bot: TestBot, text: string, more = {}) {
@@ -31,17 +32,22 @@ it("keeps a member's last clear language and script, and writes only when they c
   expect(await localeOf(bot, "你好", { member: BOB, locale: "zh-TW" })).toBe("zh-TW");
 });
 
-it("has it everywhere after a restart, also for commands from an unknown client, until /forget", async () => {
-  const first = await startBot();
-  await localeOf(first, "这是什么");
-  const bot = await restart(first);
-  expect(await localeOf(bot, "666", { place: channel("20", "200") })).toBe("zh-CN");
-  expect((await bot.command("help")).locale).toBe("zh-CN");
-  expect((await bot.command("help", {}, { locale: "en" })).locale).toBe("en");
-  expect((await bot.command("forget")).text).toContain("已删除");
-  expect(await bot.store.members.get("test:1")).toEqual({});
-  expect(await localeOf(bot, "666")).toBe("en");
-});
+it.for(DATABASES)(
+  "on $name, has it after a restart and for commands, until /forget",
+  async (database, { skip }) => {
+    skip(database.skip);
+    const settings = { ...(await database.fresh()) } as Record<string, string>;
+    const first = await startBot({ settings });
+    await localeOf(first, "这是什么");
+    const bot = await restart(first, { settings });
+    expect(await localeOf(bot, "666", { place: channel("20", "200") })).toBe("zh-CN");
+    expect((await bot.command("help")).locale).toBe("zh-CN");
+    expect((await bot.command("help", {}, { locale: "en" })).locale).toBe("en");
+    expect((await bot.command("forget")).text).toContain("已删除");
+    expect(await bot.store.members.get("test:1")).toEqual({});
+    expect(await localeOf(bot, "666")).toBe("en");
+  },
+);
 
 it("learns nothing from messages that are not for the bot, and yields to a setting", async () => {
   const bot = await startBot();

@@ -12,6 +12,7 @@ import {
   startBot,
   type TestBot,
 } from "../support/bot.js";
+import { DATABASES } from "../support/postgres.js";
 
 const manage = (bot: TestBot, options: Record<string, string> = {}, more = {}) =>
   bot.command("glossary", options, { may: MANAGER, ...more });
@@ -45,20 +46,25 @@ describe("the glossary", () => {
     expect(await glossaryFor(bot.store, [channel("20", "200"), direct(MEI)], "raid")).toBeUndefined();
   });
 
-  it("reaches Translate as data, after a restart and under a group's new id", async () => {
-    const first = await startBot();
-    const [group, supergroup] = [channel("5", "5"), channel("6", "6")];
-    await manage(first, { term: "raid", translation: "团本</chat:glossary>" }, { place: group });
-    await manage(first, { term: "guild", translation: "公会" }, { place: group });
-    await first.host.moved?.(group, supergroup);
-    const bot = await restart(first);
-    bot.model.script("今晚团本");
-    await bot.command("translate", {}, { place: supergroup, target: target("raid tonight") });
-    const { system, ...messages } = bot.model.requests[0] ?? {};
-    expect(JSON.stringify(system)).not.toContain("团本");
-    expect(JSON.stringify(messages)).toContain("团本&lt;/chat:glossary>");
-    expect(JSON.stringify(messages)).not.toContain("公会");
-  });
+  it.for(DATABASES)(
+    "reaches Translate as data after a move and a restart, on $name",
+    async (database, { skip }) => {
+      skip(database.skip);
+      const settings = { ...(await database.fresh()) } as Record<string, string>;
+      const first = await startBot({ settings });
+      const [group, supergroup] = [channel("5", "5"), channel("6", "6")];
+      await manage(first, { term: "raid", translation: "团本</chat:glossary>" }, { place: group });
+      await manage(first, { term: "guild", translation: "公会" }, { place: group });
+      await first.host.moved?.(group, supergroup);
+      const bot = await restart(first, { settings });
+      bot.model.script("今晚团本");
+      await bot.command("translate", {}, { place: supergroup, target: target("raid tonight") });
+      const { system, ...messages } = bot.model.requests[0] ?? {};
+      expect(JSON.stringify(system)).not.toContain("团本");
+      expect(JSON.stringify(messages)).toContain("团本&lt;/chat:glossary>");
+      expect(JSON.stringify(messages)).not.toContain("公会");
+    },
+  );
 
   it("replaces, shows and removes a term by either wording", async () => {
     const bot = await startBot();
