@@ -14,7 +14,11 @@ export function checkHolidays(path: string | undefined, today: Day): Finding[] {
   const years = [...new Set([...listed.keys()].map(yearOf))].sort();
   const findings = years.map((year): Finding => {
     if (!holidays.knows(year))
-      return { status: "warning", detail: texts.partial(year, holidays.missingFrom(year)), fix: texts.fix };
+      return {
+        status: "warning",
+        detail: texts.partial(year, holidays.missingFrom(year).join(", ")),
+        fix: texts.fix,
+      };
     const days = [...listed].filter(([day]) => yearOf(day) === year);
     const worked = days.filter(([, isWorked]) => isWorked).length;
     return { status: "ok", detail: texts.listed(year, days.length - worked, worked) };

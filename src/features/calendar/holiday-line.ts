@@ -26,8 +26,8 @@ const TOKEN = new RegExp(
     /(?<heading>20\d\d)(?![\d/.-])/,
     /(?:[周週]|星期)(?<weekday>[一二三四五六日天])|\b(?<english>sun|mon|tue|wed|thu|fri|sat)(?:[a-z]*day)?\b/,
     /(?<unclear>\d+|[一二三四五六七八九十]月[一二三四五六七八九十]+[日号號]|[不非]用?[上放休工补補]|\bno[nt]?\b)/,
-    /(?<work>班|工作日|\bwork(?:ing|ed|days?)?\b)/,
-    /(?<off>假|休|\boff\b|\bholidays?\b)/,
+    /(?<work>班|工作日|\bmake[ -]?up\b|\bwork(?:ing|ed|days?)?\b)/,
+    /(?<off>[放补補]假|(?<![一-龥])假(?!期)|休|\boff\b|\bholidays?\b)/,
   ]
     .map(({ source }) => source)
     .join("|"),

@@ -30,6 +30,11 @@ import {
   startBot,
   type TestBot,
 } from "../../support/bot.js";
+import { DATABASES } from "../../support/postgres.js";
+
+vi.mock("../../../src/base/flow/async.js", async (real) =>
+  (await import("../../support/quick-ticks.js")).withQuickTicks(await real()),
+);
 
 const SHANGHAI = "Asia/Shanghai";
 const NEW_YORK = "America/New_York";
@@ -166,6 +171,8 @@ describe("HOLIDAYS_FILE", () => {
     ["2050-10-08", '"off"'],
     ["2050-10-08 调休", '"off"'],
     ["2050-10-08 holiday make-up work", '"off"'],
+    ["2050-10-08 调休（国庆假期）", '"off"'],
+    ["2050-10-08 make-up day for the holiday", '"off"'],
     ["2050-10-08 不上班", "not understood"],
     ["2050-10-01,2050-10-07,off", "join a range"],
     ["10/8/2050 work", "not understood"],
@@ -321,6 +328,29 @@ describe("in a chat", () => {
     expect(await bot.store.reminders.pending(`test:${MEI.id}`)).toMatchObject([
       { text: "forecast", job: {} },
     ]);
+  });
+
+  describe.each(DATABASES)("on $name", ({ skip, fresh }) => {
+    it.skipIf(skip)(
+      "corrects more due dates than fit a page, and revives none that is cancelled",
+      async () => {
+        const { bot, clock } = await setUp("2050-01-10", {
+          settings: (await fresh()) as Record<string, string>,
+        });
+        await set(bot, "2050-01-24T09:00", "china workdays");
+        const [first] = await bot.store.reminders.pending(`test:${MEI.id}`);
+        if (!first) throw new Error("nothing was set");
+        await bot.store.transaction(async ({ reminders }) => {
+          for (let copy = 0; copy < 120; copy++) await reminders.insert({ ...first, id: `copy${copy}` });
+          await reminders.end(first, clock.at);
+        });
+        expect(await bot.store.schedules.anyWithRepeat("china workdays")).toBe(true);
+        bot.holidays.use(readHolidays(saved(NOTICE)));
+        await expect
+          .poll(() => due(bot), { timeout: 20_000 })
+          .toEqual(Array(120).fill(`2050-01-29T09:00 ${SHANGHAI}`));
+      },
+    );
   });
 
   it("checks due dates at a start, as the file may have changed meanwhile", async () => {
