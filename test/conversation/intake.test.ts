@@ -62,7 +62,7 @@ describe("attachments", () => {
   });
 
   it("name what is left out, and the rest is still answered", async () => {
-    const bot = await startBot({ settings: { CONTEXT_TOKENS: "8000" } });
+    const bot = await startBot({ settings: { CONTEXT_TOKENS: "16000" } });
     bot.model.script("OK");
     const files = [
       ...attach(bot, {
@@ -79,7 +79,7 @@ describe("attachments", () => {
       /^OK\n\n.*long.txt` is too long.*\n.*a.exe`: I read only.*\n.*liar.txt`: it is too large.*\n.*gone.txt`: it could not.*\n.*11.txt`: .*too many files\.$/,
     );
     expect(bot.model.last.asked).toContain("all of me");
-    expect(bot.model.last.tokens).toBeLessThan(8000);
+    expect(bot.model.last.tokens).toBeLessThan(16_000);
   });
 
   it("are named when the model cannot see them", async () => {
