@@ -1,7 +1,11 @@
 import { defineConfig } from "vitest/config";
 
 /** These replace a module, which works only where nothing has loaded it yet. */
-const MOCKING = ["test/crash/job.test.ts", "test/features/reminders/jobs.test.ts", "test/files/queue.test.ts"];
+const MOCKING = [
+  "test/crash/job.test.ts",
+  "test/features/reminders/jobs.test.ts",
+  "test/files/queue.test.ts",
+];
 
 export default defineConfig({
   test: {

@@ -114,7 +114,7 @@ describe("a turn with tools, a draft, three parts and a trace", { timeout: 120_0
     expectWholeAnswer(platform);
     const count = (pattern: RegExp) => wire.points.filter((point) => pattern.test(point)).length;
     const effects = [/generate/, /look_up|pay/, /send|edit/, /insert|update|transaction/];
-    expect(effects.map(count)).toEqual([3 * 2, 2 * 2, 5 * 2, 20 * 2]);
+    expect(effects.map(count)).toEqual([3 * 2, 2 * 2, 5 * 2, 21 * 2]);
   });
 
   it("is answered once after a crash at any point", async () => {

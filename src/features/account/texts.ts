@@ -5,7 +5,7 @@ export const ACCOUNT = catalogue({
     forget: {
       command: "Delete all that I keep of you: messages, facts, settings and reminders",
       done: (turns: number): string =>
-        `🧹 I have deleted your exchanges with me (${turns}), the summaries made from them, the facts I remembered about you, your settings and your reminders. Only the amounts spent remain, without any text.`,
+        `🧹 I have deleted your exchanges with me (${turns}), the summaries made from them, the facts I remembered about you, your settings, your reminders and your jobs. Only the amounts spent remain, without any text.`,
     },
     usage: {
       command: "Show today's spending",
@@ -21,7 +21,7 @@ export const ACCOUNT = catalogue({
     forget: {
       command: "清除你在我这里的全部数据：对话、记忆、设置和提醒",
       done: (turns: number): string =>
-        `🧹 已删除你和我的 ${turns} 轮对话、由此生成的摘要、我记住的关于你的事，以及你的设置和提醒。只保留不含文字的用量记录。`,
+        `🧹 已删除你和我的 ${turns} 轮对话、由此生成的摘要、我记住的关于你的事，以及你的设置、提醒和定时任务。只保留不含文字的用量记录。`,
     },
     usage: {
       command: "查看今天的用量",
@@ -37,7 +37,7 @@ export const ACCOUNT = catalogue({
     forget: {
       command: "清除你在我這裡的所有資料：對話、記憶、設定和提醒",
       done: (turns: number): string =>
-        `🧹 已刪除你和我的 ${turns} 輪對話、由此產生的摘要、我記住的關於你的事，以及你的設定和提醒。只保留不含文字的用量紀錄。`,
+        `🧹 已刪除你和我的 ${turns} 輪對話、由此產生的摘要、我記住的關於你的事，以及你的設定、提醒和排程任務。只保留不含文字的用量紀錄。`,
     },
     usage: {
       command: "查看今天的用量",
