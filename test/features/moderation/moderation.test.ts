@@ -112,7 +112,7 @@ it.each([
   ["/block @bob", "77", { member: "@bob" }],
   ["/block reason:spam", "77", { member: "77", reason: "spam" }],
   ["/block member:5 spam duration:1d", "77", { member: "5", duration: "1d", reason: "spam" }],
-  ["/reminders", "77", { member: "77" }],
+  ["/reminders", "77", {}],
   ["/reminders all", undefined, { all: "on" }],
 ])("%s, replying to %s", (line, repliedTo, options) => {
   const commands = FEATURES.flatMap((feature) => feature.commands ?? []);
