@@ -69,23 +69,24 @@ const LONGEST_WAIT_MS = 5 * MINUTE;
 export class Budget {
   readonly #caps: Amounts;
   readonly #ownCaps: Config["ROLE_DAILY_USD"];
-  readonly #store: Store;
   readonly #cashier: Cashier;
   readonly #timeZone: string;
-  readonly #now: Clock;
   readonly #waitingRoom = new WaitingRoom();
 
-  constructor(store: Store, settings: BudgetSettings, log: Logger, now: Clock) {
+  constructor(
+    private readonly store: Store,
+    settings: BudgetSettings,
+    log: Logger,
+    private readonly now: Clock,
+  ) {
     this.#ownCaps = settings.ROLE_DAILY_USD ?? [];
     this.#caps = {
       member: settings.USER_DAILY_USD,
       server: settings.GUILD_DAILY_USD,
       total: settings.TOTAL_DAILY_USD,
     };
-    this.#store = store;
     this.#cashier = new Cashier(store, log);
     this.#timeZone = settings.TIMEZONE;
-    this.#now = now;
   }
 
   /**
@@ -128,15 +129,15 @@ export class Budget {
 
   async spentToday(place: Place, member: Member): Promise<Amounts> {
     const accounts = accountsOf({ turnId: "", place, member });
-    return (await this.#store.ledger.balance({ ...accounts, day: this.#today() })).spent;
+    return (await this.store.ledger.balance({ ...accounts, day: this.#today() })).spent;
   }
 
   async spentInAll(): Promise<number> {
-    return (await this.#store.ledger.balance({ ...accountsOf("operator"), day: this.#today() })).spent.total;
+    return (await this.store.ledger.balance({ ...accountsOf("operator"), day: this.#today() })).spent.total;
   }
 
   resetsAt(): number {
-    return nextMidnight(this.#now(), this.#timeZone);
+    return nextMidnight(this.now(), this.#timeZone);
   }
 
   /** Only the holder of a slot reserves, so that a crash costs nothing for work that was still queueing. */
@@ -158,7 +159,7 @@ export class Budget {
       id: randomUUID(),
       day: this.#today(),
       amount: worstCase,
-      created_at: this.#now(),
+      created_at: this.now(),
     };
     const obstacle = await this.#cashier.reserve(reservation, this.capsOf(payer)).catch((error: unknown) => {
       releaseSlot(0);
@@ -178,6 +179,6 @@ export class Budget {
   }
 
   #today(): string {
-    return localDay(this.#now(), this.#timeZone);
+    return localDay(this.now(), this.#timeZone);
   }
 }

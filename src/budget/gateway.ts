@@ -45,32 +45,28 @@ const OUTAGE_MS = MINUTE;
 
 /** Chooses the model, retries it, and falls back. This is the one layer that retries. */
 export class ModelGateway {
-  readonly #models: Models;
-  readonly #meter: Meter;
-  readonly #log: Logger;
-  readonly #now: Clock;
   readonly #downUntil = new Map<PricedModel, number>();
   readonly #failures: FailedCall[] = [];
 
-  constructor(models: Models, meter: Meter, log: Logger, now: Clock) {
-    this.#models = models;
-    this.#meter = meter;
-    this.#log = log;
-    this.#now = now;
-  }
+  constructor(
+    private readonly models: Models,
+    private readonly meter: Meter,
+    private readonly log: Logger,
+    private readonly now: Clock,
+  ) {}
 
   choices(): string[] {
-    return this.#models.choices.map(({ model }) => model.id);
+    return this.models.choices.map(({ model }) => model.id);
   }
 
   seesImages(modelId: string): boolean {
-    const { choices, fallback } = this.#models;
+    const { choices, fallback } = this.models;
     return [...choices, fallback].some((entry) => entry?.model.id === modelId && entry.model.can.seeImages);
   }
 
   /** Whether a call for this model, or for the default, may reach one that sees images. */
   maySendImages(modelId: string | undefined): boolean {
-    return [this.#chosen(modelId), this.#models.fallback].some((entry) => entry?.model.can.seeImages);
+    return [this.#chosen(modelId), this.models.fallback].some((entry) => entry?.model.can.seeImages);
   }
 
   /** The latest of this process, newest first. */
@@ -84,7 +80,7 @@ export class ModelGateway {
 
   /** Expected failures are returned. It rejects only when aborted, or when the store fails. */
   async call(call: GatewayCall): Promise<ModelCall | Failure> {
-    const startedAt = this.#now();
+    const startedAt = this.now();
     const wanted = this.#chosen(call.modelId);
     let cost = 0;
     const attempt: Attempt = {
@@ -97,7 +93,7 @@ export class ModelGateway {
     try {
       const [used, response] = await this.#withFallback(wanted, attempt);
       const insteadOf = used === wanted ? undefined : wanted.model.id;
-      const ms = this.#now() - startedAt;
+      const ms = this.now() - startedAt;
       return {
         ...response,
         model: used.model.id,
@@ -116,21 +112,21 @@ export class ModelGateway {
   }
 
   #chosen(modelId: string | undefined): PricedModel {
-    const { main, choices, unlisted = [] } = this.#models;
+    const { main, choices, unlisted = [] } = this.models;
     return [...choices, ...unlisted].find(({ model }) => model.id === modelId) ?? main;
   }
 
   async #withFallback(wanted: PricedModel, attempt: Attempt): Promise<[PricedModel, ModelResponse]> {
-    const { fallback } = this.#models;
+    const { fallback } = this.models;
     if (!fallback || fallback === wanted) return [wanted, await this.#withRetries(wanted, attempt, ATTEMPTS)];
-    if (this.#now() >= (this.#downUntil.get(wanted) ?? 0)) {
+    if (this.now() >= (this.#downUntil.get(wanted) ?? 0)) {
       try {
         return [wanted, await this.#withRetries(wanted, attempt, ATTEMPTS_BEFORE_FALLBACK)];
       } catch (error) {
         const isDown =
           error instanceof ModelError && (error.kind === "unavailable" || error.kind === "no_credit");
         if (!isDown) throw error;
-        this.#downUntil.set(wanted, this.#now() + OUTAGE_MS);
+        this.#downUntil.set(wanted, this.now() + OUTAGE_MS);
       }
     }
     return [fallback, await this.#withRetries(fallback, attempt, ATTEMPTS)];
@@ -144,13 +140,13 @@ export class ModelGateway {
       const wait = error.retryAfterMs ?? backoffMs(failures, LONGEST_BACKOFF_MS);
       return wait <= LONGEST_RETRY_AFTER_MS ? wait : undefined;
     };
-    return retrying(() => this.#meter.generate(priced, attempt), waitMs, attempt.signal);
+    return retrying(() => this.meter.generate(priced, attempt), waitMs, attempt.signal);
   }
 
   #report(err: ModelError, turnId: string, model: string, failures: number): void {
-    this.#log.warn({ turn: turnId, model, failures, err }, "model call failed");
+    this.log.warn({ turn: turnId, model, failures, err }, "model call failed");
     const reason = [err.status && `HTTP ${err.status}`, err.reason].filter(Boolean).join(" ");
-    this.#failures.unshift({ at: this.#now(), turnId, model, kind: err.kind, reason });
+    this.#failures.unshift({ at: this.now(), turnId, model, kind: err.kind, reason });
     this.#failures.splice(FAILURES_KEPT);
   }
 }

@@ -45,15 +45,11 @@ export function worstCaseOf({ model, price }: PricedModel, sized: SizedRequest):
 
 /** The only way to a model: every attempt is reserved, rate-limited and paid for, however it ends. */
 export class Meter {
-  readonly #budget: Budget;
-  readonly #limiter: Limiter;
-  readonly #now: Clock;
-
-  constructor(budget: Budget, limiter: Limiter, now: Clock) {
-    this.#budget = budget;
-    this.#limiter = limiter;
-    this.#now = now;
-  }
+  constructor(
+    private readonly budget: Budget,
+    private readonly limiter: Limiter,
+    private readonly now: Clock,
+  ) {}
 
   generate({ model, price }: PricedModel, attempt: Attempt): Promise<ModelResponse> {
     const { payer, request, signal, patienceMs, offTheClock } = attempt;
@@ -64,7 +60,7 @@ export class Meter {
     let draft = "";
 
     const onOutput = (): void => {
-      writingSince ??= this.#now();
+      writingSince ??= this.now();
     };
     const run = (): Promise<ModelResponse> =>
       model.generate(request, {
@@ -90,7 +86,7 @@ export class Meter {
     const usageOfBrokenCall = (): Usage => {
       // A refused request is free. One that we cut off may have been taken without our hearing of it.
       if (!accepted && !signal.aborted) return NO_USAGE;
-      const seconds = writingSince === undefined ? 0 : (this.#now() - writingSince) / SECOND;
+      const seconds = writingSince === undefined ? 0 : (this.now() - writingSince) / SECOND;
       const written = Math.max(estimateTokens(draft), seconds * TOKENS_PER_SECOND);
       return { ...(accepted ?? assumedInput), output: Math.min(Math.ceil(written), request.maxOutputTokens) };
     };
@@ -102,7 +98,7 @@ export class Meter {
     };
 
     const worstCase = worstCaseOf({ model, price }, attempt);
-    const limiter = this.#limiter;
-    return this.#budget.spend({ payer, worstCase, limiter, signal, patienceMs, offTheClock, run, bill });
+    const limiter = this.limiter;
+    return this.budget.spend({ payer, worstCase, limiter, signal, patienceMs, offTheClock, run, bill });
   }
 }

@@ -17,8 +17,6 @@ type Choice = OpenAI.ChatCompletionChunk.Choice & { usage?: ReportedUsage; error
 
 /** Puts a response together from its chunks. The SDK's helper would keep only the last bit of reasoning. */
 export class Completion {
-  readonly #origin: Origin;
-  readonly #listener: StreamListener;
   readonly #text: TextFilter;
   readonly #reasoning: Reasoning = {};
   readonly #calls: ToolCall[] = [];
@@ -32,9 +30,10 @@ export class Completion {
   /** Usage came once, after all else. Where it comes with every chunk, it says nothing about the end. */
   #hasClosingUsage = false;
 
-  constructor(origin: Origin, listener: StreamListener) {
-    this.#origin = origin;
-    this.#listener = listener;
+  constructor(
+    private readonly origin: Origin,
+    private readonly listener: StreamListener,
+  ) {
     this.#text = new TextFilter(listener, origin.quirks.startsThinking);
   }
 
@@ -46,16 +45,16 @@ export class Completion {
 
     const usage = chunk.usage ?? choice?.usage;
     const isSilent = this.#written.length === writtenBefore;
-    if (!isSilent) this.#listener.onOutput?.();
+    if (!isSilent) this.listener.onOutput?.();
     this.#hasClosingUsage =
       isSilent && writtenBefore > 0 && (this.#hasClosingUsage || Boolean(usage && !this.#usage));
     if (usage) this.#usage = { ...this.#usage, ...usage };
-    if (this.#usage && (this.#finish || this.#hasClosingUsage)) this.#listener.onBilled?.(this.#countUsage());
+    if (this.#usage && (this.#finish || this.#hasClosingUsage)) this.listener.onBilled?.(this.#countUsage());
     if (choice?.error) throw reportedError(choice.error);
   }
 
   finish(saidDone: boolean): ModelResponse {
-    const { request, quirks, model } = this.#origin;
+    const { request, quirks, model } = this.origin;
     const ending = this.#ending(saidDone);
     const { answer, thinking, hasLeaked } = this.#text.end(ending === "end" || ending === "tool_calls");
     const hasAnswer = answer.trim() !== "";
@@ -89,7 +88,7 @@ export class Completion {
     if (this.#finish) return stopOf(this.#finish);
     // Some gateways never give a reason, not even when the output has run into its limit.
     if (this.#written === "" || !(saidDone || this.#hasClosingUsage)) throw brokenOff();
-    if ((this.#usage?.completion_tokens ?? 0) >= this.#origin.request.maxOutputTokens) return "max_tokens";
+    if ((this.#usage?.completion_tokens ?? 0) >= this.origin.request.maxOutputTokens) return "max_tokens";
     if (!this.#calls.every((call) => isJson(call.arguments || "{}"))) throw brokenOff();
     return "end";
   }
@@ -141,7 +140,7 @@ export class Completion {
   }
 
   #countUsage(): Usage {
-    return withEstimates(readUsage(this.#usage ?? {}), this.#origin.request, this.#written);
+    return withEstimates(readUsage(this.#usage ?? {}), this.origin.request, this.#written);
   }
 }
 

@@ -17,24 +17,23 @@ const REQUEST_AT_FAULT = /^invalid_|image|policy|residency/;
 
 /** Puts a response together from its events. Text is read as it streams, and all else once it is whole. */
 export class Output {
-  readonly #origin: Origin;
-  readonly #listener: StreamListener;
   readonly #text: TextFilter;
   #items: Item[] = [];
   #streamed = "";
   #hasRefused = false;
   #response: Response | undefined;
 
-  constructor(origin: Origin, listener: StreamListener) {
-    this.#origin = origin;
-    this.#listener = listener;
+  constructor(
+    private readonly origin: Origin,
+    private readonly listener: StreamListener,
+  ) {
     this.#text = new TextFilter(listener, origin.quirks.startsThinking);
   }
 
   add(event: OpenAI.Responses.ResponseStreamEvent): void {
     switch (event.type) {
       case "response.output_item.added":
-        this.#listener.onOutput?.();
+        this.listener.onOutput?.();
         if (event.item.type === "reasoning") this.#text.expectAnswer();
         if (event.item.type === "message" && this.#streamed !== "") this.#addText("\n\n");
         break;
@@ -61,7 +60,7 @@ export class Output {
     const { answer, hasLeaked } = this.#text.end(ending === "end");
     const hasAnswer = answer.trim() !== "";
     const calls = withUniqueIds(this.#items.filter((item) => item.type === "function_call").map(toCall));
-    const stop = stopWithCalls(ending, this.#origin.request, { calls, hasAnswer, hasLeaked });
+    const stop = stopWithCalls(ending, this.origin.request, { calls, hasAnswer, hasLeaked });
     const isDiscarded = stop === "refusal" || stop === "malformed";
     const content = isDiscarded
       ? []
@@ -78,7 +77,7 @@ export class Output {
   #close(response: Response): void {
     this.#response = response;
     if (response.output?.length > 0) this.#items = response.output;
-    if (response.usage) this.#listener.onBilled?.(this.#countUsage());
+    if (response.usage) this.listener.onBilled?.(this.#countUsage());
     if (response.status === "failed") {
       const type = REQUEST_AT_FAULT.test(response.error?.code ?? "")
         ? "invalid_request_error"
@@ -97,12 +96,12 @@ export class Output {
     const { status, incomplete_details: details, usage } = this.#response;
     if (status === "incomplete") return stopOf(details?.reason ?? status);
     // llama.cpp and Ollama call a response complete even when they have cut it off.
-    return (usage?.output_tokens ?? 0) >= this.#origin.request.maxOutputTokens ? "max_tokens" : "end";
+    return (usage?.output_tokens ?? 0) >= this.origin.request.maxOutputTokens ? "max_tokens" : "end";
   }
 
   /** In the order of the items, with all of the text in the place of the last message. */
   #content(answer: string, calls: ToolCall[]): AssistantBlock[] {
-    const { model, quirks } = this.#origin;
+    const { model, quirks } = this.origin;
     const text: AssistantBlock[] = answer === "" ? [] : [{ type: "text", text: answer }];
     const lastMessage = this.#items.findLast((item) => item.type === "message");
     const content = this.#items.flatMap((item): AssistantBlock | AssistantBlock[] => {
@@ -125,7 +124,7 @@ export class Output {
       completion_tokens: usage?.output_tokens,
     });
     const others = this.#items.filter(({ type }) => type !== "message");
-    return withEstimates(reported, this.#origin.request, this.#streamed + JSON.stringify(others));
+    return withEstimates(reported, this.origin.request, this.#streamed + JSON.stringify(others));
   }
 }
 

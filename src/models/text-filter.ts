@@ -6,7 +6,6 @@ const MAX_READINGS = 300;
 
 /** Passes on the answer in a stream of text, and keeps back the thinking and tool markup in it. */
 export class TextFilter {
-  readonly #listener: Pick<StreamListener, "onText" | "onRetract">;
   #awaitsEndOfThought: boolean;
   #text = "";
   #halfTag = "";
@@ -15,8 +14,10 @@ export class TextFilter {
   #sinceTag = Infinity;
   #readings = 0;
 
-  constructor(listener: Pick<StreamListener, "onText" | "onRetract">, startsThinking = false) {
-    this.#listener = listener;
+  constructor(
+    private readonly listener: Pick<StreamListener, "onText" | "onRetract">,
+    startsThinking = false,
+  ) {
     this.#awaitsEndOfThought = startsThinking;
   }
 
@@ -59,13 +60,13 @@ export class TextFilter {
   #show(answer: string): void {
     if (!answer.startsWith(this.#shown)) {
       this.#shown = "";
-      this.#listener.onRetract?.();
+      this.listener.onRetract?.();
     }
     this.#add(answer.slice(this.#shown.length));
   }
 
   #add(text: string): void {
     this.#shown += text;
-    if (text !== "") this.#listener.onText(text);
+    if (text !== "") this.listener.onText(text);
   }
 }
