@@ -37,6 +37,9 @@ const BYTES = sql<number>`octet_length(request) + coalesce(octet_length(steps), 
   + coalesce((select octet_length(files) from attachments where turn = turns.id), 0)
   + coalesce((select sum(octet_length(base64)) from images where turn = turns.id), 0)`;
 
+/** Discord ids that share this many digits are from the same few hours. */
+const SELECTIVE_DIGITS = 5;
+
 /** The turns table as memory. */
 export class History {
   constructor(private readonly db: Db) {}
@@ -141,7 +144,19 @@ export class History {
 
   /** The turns that sent these messages in their final form. A draft that is deleted is simply sent again. */
   async sendersOf(conversation: string, messageIds: readonly string[]): Promise<string[]> {
-    // One pass over the index serves a whole bulk: ids that were given out close together begin alike.
+    // Ids that were given out close together begin alike. Those of a wide bulk are looked for in a few passes.
+    const { length } = commonStart(messageIds);
+    const groupOf = (id: string): string => (length < SELECTIVE_DIGITS ? id.charAt(length) : "");
+    const senders = new Set<string>();
+    for (const group of new Set(messageIds.map(groupOf))) {
+      if (group) await giveWay();
+      const alike = messageIds.filter((id) => groupOf(id) === group);
+      for (const id of await this.#sendersOfAlike(conversation, alike)) senders.add(id);
+    }
+    return [...senders];
+  }
+
+  async #sendersOfAlike(conversation: string, messageIds: readonly string[]): Promise<string[]> {
     const start = commonStart(messageIds.map((id) => JSON.stringify(id))).replace(/[!%_]/g, "!$&");
     const { rows } = await execute<{ id: string; sent: string }>(
       this.db,
