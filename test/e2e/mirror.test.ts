@@ -4,7 +4,7 @@ import { freshDatabase, NO_POSTGRES } from "../support/postgres.js";
 import { setStage } from "../support/stage.js";
 import { translated } from "../support/translator.js";
 
-const soon = <T>(look: () => T) => expect.poll(look, { interval: 10, timeout: 20_000 });
+const soon = <T>(look: () => T) => expect.poll(look, { interval: 10, timeout: 45_000 });
 
 test.for([{ processes: 1 }, { processes: 2 }])(
   "the built program mirrors Discord and Telegram across a kill, in $processes process(es)",

@@ -8,7 +8,7 @@ import { startAnthropicServer } from "../support/anthropic-server.js";
 import { channel, MEI, startBot } from "../support/bot.js";
 
 const NIGHT = 14 * HOUR;
-const FILL = 65;
+const FILL = 57;
 const QUESTION = "周末去哪里玩比较好？What would you suggest for a small group?";
 const ANSWER = "可以去青城山走走，早点出发。It is about an hour by train. ".repeat(6);
 

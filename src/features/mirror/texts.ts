@@ -51,7 +51,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
     none: "本频道没有开启互译。",
     howTo: "先指定本频道的语言，例如 `/mirror language:zh-CN`。之后会得到一条命令，到另一个频道里发送即可。",
     cannotHear:
-      "我读不到这里的全部消息，所以无法开启互译。在 Discord 上，需要部署者开启 Message Content Intent；在 Telegram 上，请把我设为群管理员。",
+      "我读不到这里的全部消息，所以无法开启互译。在 Discord 上，需要维护者开启 Message Content Intent；在 Telegram 上，请把我设为群管理员。",
     offered: (line, minutes) =>
       `请在 ${minutes} 分钟内，让管理员在另一个频道发送下面的命令，语言填那个频道的：\n${line}\n配对码只能用一次。用了它就能看到本频道的消息，请不要告诉其他人。`,
     webhooks: "给我“管理 Webhook”权限后，消息会以原作者的名字显示。",
@@ -85,7 +85,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
     none: "本頻道沒有開啟互譯。",
     howTo: "先指定本頻道的語言，例如 `/mirror language:zh-TW`。之後會得到一則指令，到另一個頻道傳送即可。",
     cannotHear:
-      "我讀不到這裡的全部訊息，所以無法開啟互譯。在 Discord 上，需要架設者開啟 Message Content Intent；在 Telegram 上，請把我設為群組管理員。",
+      "我讀不到這裡的全部訊息，所以無法開啟互譯。在 Discord 上，需要維護者開啟 Message Content Intent；在 Telegram 上，請把我設為群組管理員。",
     offered: (line, minutes) =>
       `請在 ${minutes} 分鐘內，請管理員在另一個頻道傳送下面的指令，語言填那個頻道的：\n${line}\n配對碼只能用一次。用了它就能看到本頻道的訊息，請不要告訴其他人。`,
     webhooks: "給我「管理 Webhook」權限後，訊息會以原作者的名字顯示。",
