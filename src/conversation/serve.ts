@@ -43,7 +43,7 @@ export interface Shift {
 
 const RECOVERY_INTERVAL_MS = 15 * SECOND;
 const DELETION_ATTEMPTS = 6;
-const ARRIVALS_PER_PASS = 32;
+const ARRIVALS_PER_PASS = 16;
 const WIND_DOWN_MS = SECOND;
 
 /** A stored turn may be of a kind whose feature has since been removed. It then ends with a notice. */

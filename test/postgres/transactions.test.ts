@@ -118,10 +118,11 @@ describe.skipIf(NO_POSTGRES)("transactions on PostgreSQL", () => {
     });
     bot.model.respondWith("OK");
     const before = proxy.roundTrips();
+    // A first message also stores its member's language.
     const crowd = Array.from({ length: 100 }, (_, n) => ({ id: `${n}`, name: "Mei", roles: [] }));
     await Promise.all(crowd.map((member) => bot.ask("hello", { member, place: channel(member.id) })));
     expect(bot.platform.posted.map(({ text }) => text)).toEqual(crowd.map(() => "OK"));
-    expect((proxy.roundTrips() - before) / crowd.length).toBeLessThan(16);
+    expect((proxy.roundTrips() - before) / crowd.length).toBeLessThan(20);
   });
 
   it("join, retry, start anew and follow a deletion", async () => {

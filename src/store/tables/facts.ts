@@ -1,5 +1,6 @@
 import { memberKey, type Place } from "../../base/place.js";
 import { escapeKey } from "../escape.js";
+import { execute } from "../plain-sql.js";
 import type { Db, FactRow } from "../schema.js";
 
 export type Fact = Pick<FactRow, "id" | "text" | "turn">;
@@ -20,15 +21,10 @@ export class Facts {
   }
 
   /** With those that a turn is still adding or removing. */
-  all({ member, server }: Shelf): Promise<Fact[]> {
-    return this.db
-      .selectFrom("facts")
-      .select(["id", "text", "turn"])
-      .where("member", "=", member)
-      .where("server", "=", server)
-      .orderBy("created_at", "desc")
-      .orderBy("id")
-      .execute();
+  async all({ member, server }: Shelf): Promise<Fact[]> {
+    const query =
+      "select id, text, turn from facts where member = $1 and server = $2 order by created_at desc, id";
+    return (await execute<Fact>(this.db, query, [member, server])).rows;
   }
 
   async insert(shelf: Shelf, fact: Fact, now: number): Promise<void> {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import { conversationKey, type Place, serverKey } from "../../base/place.js";
 import { head } from "../../base/text/clip.js";
 import { execute } from "../plain-sql.js";
@@ -9,6 +10,9 @@ const MAX_NAME_LENGTH = 256;
 
 /** What servers, channels and threads were last called, for the operator to know them by. */
 export class PlaceNames {
+  readonly #unwritten = new Map<string, PlaceNameRow>();
+  #writing: Promise<void> | undefined;
+
   constructor(private readonly db: Db) {}
 
   /** Writes only what has changed. A name that is not given stays as it was. */
@@ -21,15 +25,30 @@ export class PlaceNames {
         where (subject = $1 and scope = 'server') or (subject = $2 and scope <> 'server')`,
       [server, conversation],
     );
-    for (const scope of SCOPES) {
+    const changed = SCOPES.flatMap((scope) => {
       const given = names[scope];
       const name = given && JSON.stringify(head(given, MAX_NAME_LENGTH));
-      if (!name || known.some((row) => row.scope === scope && row.name === name)) continue;
-      await this.db
-        .insertInto("place_names")
-        .values({ subject: scope === "server" ? server : conversation, scope, name })
-        .onConflict((conflict) => conflict.columns(["subject", "scope"]).doUpdateSet({ name }))
-        .execute();
-    }
+      if (!name || known.some((row) => row.scope === scope && row.name === name)) return [];
+      return { subject: scope === "server" ? server : conversation, scope, name };
+    });
+    if (changed.length === 0) return;
+    for (const row of changed) this.#unwritten.set(`${row.scope} ${row.subject}`, row);
+    // Many channels that speak up at once share one commit.
+    this.#writing ??= nextTick().then(() => this.#write());
+    await this.#writing;
+  }
+
+  async #write(): Promise<void> {
+    // In one order, so that two processes cannot deadlock.
+    const rows = [...this.#unwritten].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row);
+    this.#unwritten.clear();
+    this.#writing = undefined;
+    await this.db
+      .insertInto("place_names")
+      .values(rows)
+      .onConflict((conflict) =>
+        conflict.columns(["subject", "scope"]).doUpdateSet({ name: (row) => row.ref("excluded.name") }),
+      )
+      .execute();
   }
 }

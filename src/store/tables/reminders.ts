@@ -1,8 +1,10 @@
 import { setImmediate as nextTick } from "node:timers/promises";
+import type { Selectable } from "kysely";
 import { sql } from "kysely";
 import { memberKey, type Place, type Share } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
 import { escapeKey } from "../escape.js";
+import { execute } from "../plain-sql.js";
 import type { Db, ReminderRow } from "../schema.js";
 import { type JobState, type Reminder, readDetails, writeDetails } from "./reminder.js";
 import { inShare } from "./share.js";
@@ -94,13 +96,8 @@ export class Reminders {
 
   /** Those of a member that have gone out since a time, the latest first. */
   async sentSince(member: string, since: number): Promise<Reminder[]> {
-    const rows = await this.db
-      .selectFrom("reminders")
-      .selectAll()
-      .where("member", "=", member)
-      .where("sent_at", ">", since)
-      .orderBy("sent_at", "desc")
-      .execute();
+    const query = "select * from reminders where member = $1 and sent_at > $2 order by sent_at desc";
+    const { rows } = await execute<Selectable<ReminderRow>>(this.db, query, [member, since]);
     return rows.flatMap(readable);
   }
 
