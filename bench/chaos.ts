@@ -86,8 +86,10 @@ function marksOf({ tag, kind }: Question): string[] {
   return Array.from({ length: kind === "long" ? LONG_PARTS : 1 }, (_, part) => `END-${tag}-${part}.`);
 }
 
-function questionOf({ lastUserText, tools }: RequestView): Question | undefined {
-  return tools.length > 0 ? questions.get(/Please answer (q\d+)/.exec(lastUserText)?.[1] ?? "") : undefined;
+/** A feature's context may follow the question, so it need not be the last text. */
+function questionOf({ allText, tools }: RequestView): Question | undefined {
+  const tag = [...allText.matchAll(/Please answer (q\d+)/g)].at(-1)?.[1];
+  return tools.length > 0 ? questions.get(tag ?? "") : undefined;
 }
 
 function respond(request: RequestView): Reply {

@@ -41,9 +41,9 @@ for (const { name, skip, fresh } of DATABASES) {
         idsIn(await bot.read(`/turns?${new URLSearchParams(query)}`)).length;
       bot.model.respondWith("OK");
       for (let times = 0; times < 3; times++) await bot.ask("hi", { names: NAMES });
-      expect(writes).toBe(2);
+      expect(writes).toBe(1);
       await bot.ask("hi", { names: { ...NAMES, channel: "lobby" } });
-      expect(writes).toBe(3);
+      expect(writes).toBe(2);
       await bot.ask("hi", { place: channel("11"), names: { ...NAMES, thread: `場地\0${MARKUP}` } });
       await bot.ask("hi", { place: channel("11"), names: NAMES });
       await bot.ask("hi", { place: direct(BOB), member: BOB });
