@@ -1,4 +1,7 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import { Agent, type Dispatcher, request } from "undici";
+
+const LARGE_BODY = 1_000_000;
 
 /**
  * A `fetch` for the model SDKs. A stream of events comes as a Node stream, which they take as it is:
@@ -15,7 +18,7 @@ export function streamingFetch(dispatcher: Dispatcher = new Agent()): typeof fet
       dispatcher,
       method: (init.method ?? "GET") as Dispatcher.HttpMethod,
       headers: Object.fromEntries(new Headers(init.headers)),
-      body: init.body as string | undefined,
+      body: await encoded(init.body),
       signal: init.signal,
     });
     const head = {
@@ -29,4 +32,11 @@ export function streamingFetch(dispatcher: Dispatcher = new Agent()): typeof fet
     body.on("error", () => undefined);
     return Object.defineProperty(new Response(null, head), "body", { value: body });
   };
+}
+
+/** Building, encoding and writing a request full of photos each take long, so other work gets in between. */
+async function encoded(body: RequestInit["body"]): Promise<string | Buffer | undefined> {
+  if (typeof body !== "string" || body.length < LARGE_BODY) return body as string | undefined;
+  await nextTick();
+  return nextTick(Buffer.from(body));
 }
