@@ -58,6 +58,13 @@ export const configSchema = z.object({
     .pipe(secret)
     .optional(),
   TELEGRAM_API_URL: url("https://api.telegram.org").prefault("https://api.telegram.org"),
+  FEISHU_APP_ID: secret.optional(),
+  FEISHU_APP_SECRET: secret.optional(),
+  FEISHU_API_URL: url("https://open.feishu.cn").prefault("https://open.feishu.cn"),
+  QQ_APP_ID: secret.optional(),
+  QQ_APP_SECRET: secret.optional(),
+  QQ_API_URL: url("https://api.bot.qq.com").prefault("https://api.bot.qq.com"),
+  QQ_TOKEN_URL: url("https://api.bot.qq.com").prefault("https://api.bot.qq.com"),
 
   MODEL_PROVIDER: field(provider, readProviderName).prefault("anthropic"),
   MODEL: text.prefault("claude-sonnet-5-6"),
@@ -148,7 +155,12 @@ export type Settings = z.output<typeof configSchema>;
 export type SettingName = keyof Settings;
 
 /** A platform is switched on by giving these. */
-export const CREDENTIALS = { Discord: ["DISCORD_TOKEN"], Telegram: ["TELEGRAM_TOKEN"] } as const;
+export const CREDENTIALS = {
+  Discord: ["DISCORD_TOKEN"],
+  Telegram: ["TELEGRAM_TOKEN"],
+  Feishu: ["FEISHU_APP_ID", "FEISHU_APP_SECRET"],
+  QQ: ["QQ_APP_ID", "QQ_APP_SECRET"],
+} as const;
 
 export const SETTING_NAMES = Object.keys(configSchema.shape) as SettingName[];
 

@@ -143,6 +143,7 @@ export function serve(
       bot,
       assignment.features.flatMap(({ commands }) => commands ?? []),
     ),
+    respond: async (invocation) => void (await host.invoke(invocation)),
     receive: receiveInOrder,
     edited: (message) =>
       inOrder(message.place, async () => {

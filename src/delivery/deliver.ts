@@ -23,7 +23,7 @@ export async function deliver(delivery: Delivery, messages: readonly Outgoing[])
   try {
     await sendParts(delivery, place, "", messages).catch(async (error: unknown) => {
       if (faultOf(error) !== "unreachable" || place.server === undefined) throw error;
-      const direct = await outbox.platform.directPlace(member.id);
+      const direct = await outbox.directPlace(member.id);
       const parts = messages.map((message) => ({ ...message, replyTo: undefined, ping: undefined }));
       await sendParts(delivery, direct, "direct", [{ text: DELIVERY[locale].channelClosed }, ...parts]);
     });

@@ -57,7 +57,7 @@ export class Outbox {
     if (replacing === undefined)
       return this.#write(place, message, (shown) => this.platform.send(place, shown, once));
     try {
-      await this.#write(place, message, (shown) => this.platform.edit(place, replacing, shown));
+      await this.#write(place, message, async (shown) => this.platform.edit?.(place, replacing, shown));
       return replacing;
     } catch (error) {
       if (faultOf(error) !== "message_gone") throw error;
@@ -95,10 +95,17 @@ export class Outbox {
     }
   }
 
+  async directPlace(memberId: string): Promise<Place> {
+    if (!this.platform.directPlace) throw new DeliveryError("unreachable");
+    return this.platform.directPlace(memberId);
+  }
+
   showTyping(place: Place): void {
     if (!this.pace.hasSpare(place)) return;
     this.pace.countRequest();
-    this.platform.showTyping(place).catch((err: unknown) => this.log.debug({ err }, "could not show typing"));
+    this.platform
+      .showTyping?.(place)
+      .catch((err: unknown) => this.log.debug({ err }, "could not show typing"));
   }
 
   async #write<T>(place: Place, message: Outgoing, request: (shown: Outgoing) => Promise<T>): Promise<T> {

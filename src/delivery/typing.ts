@@ -9,7 +9,8 @@ export function keepTyping(outbox: Outbox, place: Place, isWanted: () => boolean
   const show = (): void => {
     if (!isWanted()) return;
     outbox.showTyping(place);
-    timer = setTimeout(show, outbox.platform.limits.typingLastsMs * 0.9);
+    const { typingLastsMs } = outbox.platform.limits;
+    if (typingLastsMs) timer = setTimeout(show, typingLastsMs * 0.9);
   };
   let timer = setTimeout(show, FIRST_AFTER_MS);
   return () => clearTimeout(timer);

@@ -1,7 +1,10 @@
 import type { Locale, Localized } from "../base/locale/catalogue.js";
 import type { Member, Place, Share } from "../base/place.js";
 
-/** A messaging service. An adapter translates to and from it and decides nothing. */
+/**
+ * A messaging service. An adapter translates to and from it and decides nothing. It leaves out what the
+ * service cannot do, and `delivery/` makes up for that.
+ */
 export interface Platform {
   readonly name: string;
   readonly limits: PlatformLimits;
@@ -16,16 +19,16 @@ export interface Platform {
   /** Resolves to the message's id. Rejects with a DeliveryError. */
   send(place: Place, message: Outgoing, once: SendKey): Promise<string>;
   /** Replaces the message's text, file and buttons. Rejects with a DeliveryError. */
-  edit(place: Place, messageId: string, message: Outgoing): Promise<void>;
+  edit?(place: Place, messageId: string, message: Outgoing): Promise<void>;
   /** Deletes a message of the bot's own. Rejects with a DeliveryError. */
   delete?(place: Place, messageId: string): Promise<void>;
   /** Where the bot can post under other names. */
   readonly aliases?: Aliases;
   /** An address at which anyone can fetch a file for a while. Absent where it would hold a secret. */
   linkTo?(file: FileRef): string;
-  showTyping(place: Place): Promise<void>;
+  showTyping?(place: Place): Promise<void>;
   /** The direct chat with a member. Rejects with a DeliveryError. */
-  directPlace(memberId: string): Promise<Place>;
+  directPlace?(memberId: string): Promise<Place>;
   /** A direct message that needs no `start`, for when the connection or the database is down. */
   tell?(memberId: string, text: string): Promise<void>;
   /** Rejects for a reference that does not lead to the platform's own file store. */
@@ -93,9 +96,24 @@ export interface PlatformLimits {
   writeWindows(place: Place): readonly { writes: number; ms: number }[];
   /** Channels with the same scope share those windows. By default each channel has its own. */
   writeScope?(place: Place): string;
-  /** Whether an answer may be shown while it is being written. */
+  /** Whether an answer may be shown while it is being written. It takes `edit`. */
   drafts: boolean;
-  typingLastsMs: number;
+  /** Where requests are rationed: how long a draft or checklist waits, after so many writes of it. */
+  liveGapMs?(writes: number): number;
+  typingLastsMs?: number;
+  /** Without them, each button is shown as the command to type. */
+  buttons?: boolean;
+  /** Whether a file goes with a text, or as a message of its own that has no text. Absent if there are none. */
+  files?: "attached" | "apart";
+  /** Set where a message takes only so many replies, and the bot may be refused when it writes unprompted. */
+  replies?(place: Place): ReplyLimit;
+}
+
+export interface ReplyLimit {
+  count: number;
+  withinMs: number;
+  /** One sentence on who can let the bot write unprompted here, and how. */
+  remedy?: Localized;
 }
 
 /** The bot, as a platform sees it. */
@@ -111,6 +129,16 @@ export interface Host {
   moved?(from: Place, to: Place): Promise<void>;
   /** Runs a command or a button press. Never rejects. */
   invoke(invocation: Invocation): Promise<CommandReply>;
+  /**
+   * Like `invoke`, where a reply is an ordinary message: runs it once however often it comes, and sends the
+   * reply to where it may be read. Resolves once it has run. Rejects, with nothing run, if it could not be stored.
+   */
+  respond(invocation: Invocation, source?: PressSource): Promise<void>;
+  /**
+   * Reads a typed command, in English or Chinese. Undefined for ordinary text.
+   * @param repliedTo the id of the member whose message it replies to
+   */
+  parse(line: string, repliedTo?: string): Pick<Button, "command" | "options"> | undefined;
   suggest(command: string, option: string, typed: string, locale: Locale): Choice[];
   /** Runs a write that spends a channel's rate, such as a command's reply, once answers can spare it. */
   aside<T>(place: Place, write: () => Promise<T>): Promise<T>;
@@ -120,6 +148,15 @@ export interface Host {
   reconnected(): void;
   /** The connection has ended for good. */
   failed(error: Error): void;
+}
+
+/** The message whose button was pressed. */
+export interface PressSource {
+  /** Where it is, which for a message that `actsOn` a group is not the invocation's place. */
+  place: Place;
+  messageId: string;
+  /** Shows a short reply, in Markdown, to the presser alone. False if it is too long or too late for that. */
+  toast?(text: string): boolean;
 }
 
 export interface FileRef {
@@ -201,7 +238,7 @@ export interface Edited extends Incoming {
   editedAt: number | undefined;
 }
 
-/** Pressing a button invokes a command. Encoded, command and options take at most 64 bytes. */
+/** Pressing a button invokes a command. Encoded, they take at most 64 bytes where members' ids are numbers. */
 export interface Button {
   label: string;
   command: string;
@@ -220,6 +257,8 @@ export interface Outgoing {
   attachment?: { name: string; bytes: Buffer } | undefined;
   /** At most 15. */
   buttons?: readonly Button[] | undefined;
+  /** In a direct chat, the group that the buttons act on. Only those who are still in it may press them. */
+  actsOn?: Place | undefined;
   /** The text is still being written, and an edit will follow. */
   draft?: boolean | undefined;
 }
@@ -234,6 +273,11 @@ export interface SendKey {
   key: string;
   maybeSentSince?: number | undefined;
   otherIds?: readonly string[] | undefined;
+  /**
+   * Under a ReplyLimit: the id of the Incoming or Invocation whose replies this spends, and which of them it
+   * is, from 1. A key always comes with the same pair, also after a restart. Absent if it is unprompted.
+   */
+  reply?: { to: string; number: number } | undefined;
 }
 
 export type DeliveryFault =
@@ -243,6 +287,10 @@ export type DeliveryFault =
   | "message_gone"
   /** A filter or a missing permission refuses this content, though other content would pass. */
   | "blocked"
+  /** The message in `SendKey.reply` takes no further reply. */
+  | "reply_spent"
+  /** The chat takes nothing unprompted, so this has to wait until someone writes in it. */
+  | "needs_prompt"
   /** Worth another attempt. */
   | "unavailable";
 
@@ -278,6 +326,8 @@ export interface OptionSpec {
 export interface CommandSpec {
   name: string;
   description: Localized;
+  /** Its names in Chinese, for where commands are typed. */
+  typedAs?: { "zh-CN": string; "zh-TW": string };
   /** Every option is a string. */
   options: readonly OptionSpec[];
   /** Who sees the reply when the platform must decide before it is ready. */
@@ -289,7 +339,7 @@ export interface CommandSpec {
 }
 
 export interface Invocation {
-  /** Unique on the platform. */
+  /** Unique on the platform. For a typed command, the id of its message. */
   id: string;
   command: string;
   options: Readonly<Record<string, string>>;

@@ -38,6 +38,21 @@ export const PLATFORMS: readonly PlatformEntry[] = [
     check: async (config, network) =>
       (await import("./telegram/check.js")).checkTelegram({ ...telegram(config), network }),
   },
+  {
+    name: "Feishu",
+    address: "FEISHU_API_URL",
+    create: async (config, rest) =>
+      (await import("./feishu/platform.js")).createFeishuPlatform({ ...feishu(config), ...rest }),
+    check: async (config, network) =>
+      (await import("./feishu/check.js")).checkFeishu({ ...feishu(config), network }),
+  },
+  {
+    name: "QQ",
+    address: "QQ_API_URL",
+    create: async (config, rest) =>
+      (await import("./qq/platform.js")).createQqPlatform({ ...qq(config), ...rest }),
+    check: async (config, network) => (await import("./qq/check.js")).checkQq({ ...qq(config), network }),
+  },
 ];
 
 type Login = { token: string; apiUrl: string };
@@ -49,6 +64,20 @@ function discord(config: Config): Login & { shardIds?: number[]; shardCount?: nu
 
 function telegram({ TELEGRAM_TOKEN: token = "", TELEGRAM_API_URL: apiUrl }: Config): Login {
   return { token, apiUrl };
+}
+
+type AppLogin = { appId: string; appSecret: string; apiUrl: string };
+
+function feishu({ FEISHU_APP_ID: appId = "", FEISHU_APP_SECRET: appSecret = "", ...rest }: Config): AppLogin {
+  return { appId, appSecret, apiUrl: rest.FEISHU_API_URL };
+}
+
+function qq({
+  QQ_APP_ID: appId = "",
+  QQ_APP_SECRET: appSecret = "",
+  ...rest
+}: Config): AppLogin & { tokenUrl: string } {
+  return { appId, appSecret, apiUrl: rest.QQ_API_URL, tokenUrl: rest.QQ_TOKEN_URL };
 }
 
 export function configuredPlatforms(settings: Readonly<Record<string, unknown>>): PlatformEntry[] {

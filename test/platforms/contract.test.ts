@@ -85,7 +85,7 @@ describe.each(Object.entries(DRIVERS))("%s", (name, createDriver) => {
 
   it("keeps one message for a draft, its repeated send and its edit", async () => {
     const { platform, place, question, shown } = await conversation();
-    await platform.showTyping(place);
+    await platform.showTyping?.(place);
     const draft = { text: "One", replyTo: question.id, draft: true };
     const id = await platform.send(place, draft, { key: "a" });
     expect(await platform.send(place, { ...draft, text: "One two" }, { key: "a" })).toBe(id);

@@ -1,4 +1,5 @@
 import type { Place } from "../../src/base/place.js";
+import { parseCommandLine } from "../../src/platforms/command-line.js";
 import type {
   CommandReply,
   CommandSpec,
@@ -6,6 +7,7 @@ import type {
   Host,
   Incoming,
   Invocation,
+  PressSource,
 } from "../../src/platforms/platform.js";
 
 const text = (en: string) => ({ en, "zh-CN": `简${en}`, "zh-TW": `繁${en}` });
@@ -31,6 +33,8 @@ export function recordingHost() {
     edited: [] as Edited[],
     deleted: [] as [Place, readonly string[]][],
     invoked: [] as Invocation[],
+    /** For each call of `respond`, the message whose button was pressed. */
+    sources: [] as (PressSource | undefined)[],
     failures: [] as Error[],
   };
   const script = {
@@ -48,6 +52,11 @@ export function recordingHost() {
       seen.invoked.push(invocation);
       return script.reply(invocation);
     },
+    async respond(invocation, source) {
+      seen.sources.push(source);
+      await host.invoke(invocation);
+    },
+    parse: (line, repliedTo) => parseCommandLine(line, COMMANDS, repliedTo),
     suggest: () => [],
     edited: async (message) => void seen.edited.push(message),
     deleted: async (place, ids) => void seen.deleted.push([place, ids]),

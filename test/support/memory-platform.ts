@@ -28,6 +28,8 @@ export class MemoryPlatform implements Platform {
     requestsPerSecond: 10_000,
     writeWindows: () => [],
     drafts: true,
+    buttons: true,
+    files: "attached",
     typingLastsMs: 10_000,
   };
   readonly posted: Posted[] = [];

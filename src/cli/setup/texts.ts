@@ -9,6 +9,8 @@ export const SETUP = catalogue({
     platform: "Where will the bot run?",
     both: "Both",
     whereToken: {
+      Feishu: "Create a custom app at https://open.feishu.cn/app.",
+      QQ: "Create a bot at https://q.qq.com.",
       Discord: `Open ${PORTAL}\nChoose New Application, then Bot, then Reset Token.`,
       Telegram: "Send /newbot to https://t.me/BotFather and copy the token from its answer.",
     },
@@ -79,6 +81,8 @@ export const SETUP = catalogue({
     whyId:
       "The operator gets alerts by direct message, such as a spent budget or a refused key, and passes every access list.",
     whereId: {
+      Feishu: "Feishu: your open_id.",
+      QQ: "QQ: your openid.",
       Discord:
         "Discord: turn on Developer Mode under Settings, Advanced. Then right-click your name and choose Copy User ID.",
       Telegram:
@@ -97,7 +101,12 @@ export const SETUP = catalogue({
     unchanged: "Nothing has changed.",
     overridden: (name: string): string =>
       `${name} is also set in the environment, which wins over .env. Unset it there.`,
-    invite: { Discord: "Invite the bot to your server:", Telegram: "Find the bot on Telegram:" },
+    invite: {
+      Feishu: "Find the bot on Feishu:",
+      QQ: "Find the bot on QQ:",
+      Discord: "Invite the bot to your server:",
+      Telegram: "Find the bot on Telegram:",
+    },
     inviteLater: (platform: string): string => `The link for ${platform} is printed once the bot connects.`,
     faultsRemain: "Correct these in .env before you start the bot:",
     done: `Done. Run the bot with \`${commandLine("start")}\`.`,
@@ -107,6 +116,8 @@ export const SETUP = catalogue({
     platform: "机器人要在哪个平台上运行？",
     both: "两个都要",
     whereToken: {
+      Feishu: "在 https://open.feishu.cn/app 创建企业自建应用。",
+      QQ: "在 https://q.qq.com 创建机器人。",
       Discord: `打开 ${PORTAL}\n依次点击 New Application、Bot、Reset Token。`,
       Telegram: "向 https://t.me/BotFather 发送 /newbot，再从回复中复制令牌。",
     },
@@ -169,6 +180,8 @@ export const SETUP = catalogue({
     badTimeZone: "请填写一个明确的时区，例如 Asia/Shanghai、北京 或 UTC+8。",
     whyId: "额度用完、密钥失效时，机器人维护者会收到私信告警；维护者也不受访问名单限制。",
     whereId: {
+      Feishu: "飞书：你的 open_id。",
+      QQ: "QQ：你的 openid。",
       Discord: "Discord：在“设置 → 高级设置”里打开开发者模式，再右键点击自己的名字，选择“复制用户 ID”。",
       Telegram:
         "Telegram：可以向 @userinfobot 等机器人查询自己的 ID。请先给你的机器人发一条消息，否则它无法私信你。",
@@ -185,7 +198,12 @@ export const SETUP = catalogue({
       "机器人只回复维护者，以及它所在服务器或群组成员的私信。要对所有人开放，请在 .env 里设置 ALLOW_DMS=on。",
     unchanged: "设置没有变化。",
     overridden: (name: string): string => `环境变量里也设置了 ${name}，它会覆盖 .env 中的值，请先取消。`,
-    invite: { Discord: "用这个链接邀请机器人加入你的服务器：", Telegram: "在 Telegram 上打开机器人：" },
+    invite: {
+      Feishu: "在飞书上打开机器人：",
+      QQ: "在 QQ 上打开机器人：",
+      Discord: "用这个链接邀请机器人加入你的服务器：",
+      Telegram: "在 Telegram 上打开机器人：",
+    },
     inviteLater: (platform: string): string => `机器人连上 ${platform} 后会显示邀请链接。`,
     faultsRemain: "启动前，请先在 .env 中改正以下问题：",
     done: `设置完成。运行 \`${commandLine("start")}\` 即可启动。`,
@@ -195,6 +213,8 @@ export const SETUP = catalogue({
     platform: "機器人要在哪個平台上執行？",
     both: "兩個都要",
     whereToken: {
+      Feishu: "在 https://open.feishu.cn/app 建立企業自建應用程式。",
+      QQ: "在 https://q.qq.com 建立機器人。",
       Discord: `開啟 ${PORTAL}\n依序點選 New Application、Bot、Reset Token。`,
       Telegram: "傳送 /newbot 給 https://t.me/BotFather，再從回覆中複製權杖。",
     },
@@ -257,6 +277,8 @@ export const SETUP = catalogue({
     badTimeZone: "請填寫一個明確的時區，例如 Asia/Taipei、台北 或 UTC+8。",
     whyId: "額度用完、金鑰失效時，機器人維護者會收到私訊警示；維護者也不受存取名單限制。",
     whereId: {
+      Feishu: "飛書：你的 open_id。",
+      QQ: "QQ：你的 openid。",
       Discord: "Discord：在「設定 → 進階」裡開啟開發者模式，再對自己的名字按右鍵，選擇「複製使用者 ID」。",
       Telegram:
         "Telegram：可以向 @userinfobot 等機器人查詢自己的 ID。請先傳一則訊息給你的機器人，否則它無法私訊你。",
@@ -273,7 +295,12 @@ export const SETUP = catalogue({
       "機器人只回覆維護者，以及它所在伺服器或群組成員的私訊。要對所有人開放，請在 .env 裡設定 ALLOW_DMS=on。",
     unchanged: "設定沒有變更。",
     overridden: (name: string): string => `環境變數裡也設定了 ${name}，它會蓋過 .env 中的值，請先移除。`,
-    invite: { Discord: "用這個連結邀請機器人加入你的伺服器：", Telegram: "在 Telegram 上開啟機器人：" },
+    invite: {
+      Feishu: "在飛書上開啟機器人：",
+      QQ: "在 QQ 上開啟機器人：",
+      Discord: "用這個連結邀請機器人加入你的伺服器：",
+      Telegram: "在 Telegram 上開啟機器人：",
+    },
     inviteLater: (platform: string): string => `機器人連上 ${platform} 後會顯示邀請連結。`,
     faultsRemain: "啟動前，請先在 .env 中修正以下問題：",
     done: `設定完成。執行 \`${commandLine("start")}\` 即可啟動。`,

@@ -5,6 +5,7 @@ import { code } from "../../base/text/markdown.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { censored } from "../../delivery/outbox.js";
 import { splitMarkdown } from "../../delivery/split.js";
+import { parseCommandLine } from "../../platforms/command-line.js";
 import type { CommandReply, Host, Invocation } from "../../platforms/platform.js";
 import type { Bot } from "../bot.js";
 import { defaultPreferences, preferencesOf } from "../preferences.js";
@@ -20,7 +21,7 @@ const MAX_MESSAGES = 5;
 export function commandHost(
   bot: Bot,
   published: readonly Command[],
-): Pick<Host, "commands" | "invoke" | "suggest"> {
+): Pick<Host, "commands" | "invoke" | "suggest" | "parse"> {
   // `approve` is reached only through its buttons.
   const named = (name: string): Command | undefined =>
     [...published, approve].find((command) => command.name === name);
@@ -57,6 +58,7 @@ export function commandHost(
 
   return {
     commands: published,
+    parse: (line, repliedTo) => parseCommandLine(line, [...published, approve], repliedTo),
     suggest: (name, option, typed, locale) => named(name)?.suggest?.(option, typed, locale, bot) ?? [],
     async invoke(invocation: Invocation): Promise<CommandReply> {
       const { member, command } = invocation;

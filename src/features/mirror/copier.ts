@@ -71,7 +71,7 @@ export class Copier {
       if (isAliased) return await platform.aliases?.edit(place, id, message);
       await this.#awaitRoom(content);
       const text = censor(signed(content, message.text));
-      await outbox.pace.write(place, () => platform.edit(place, id, { text }));
+      await outbox.pace.write(place, async () => platform.edit?.(place, id, { text }));
     } catch (err) {
       if (faultOf(err) !== "message_gone" && faultOf(err) !== "unreachable") throw err;
       log.info({ copy: id, err }, "a mirrored message can no longer be edited");

@@ -110,7 +110,7 @@ export async function tellOwner(
 
   const sent = await tryAt(place, key, { ...messageOf(false), ping: member }).catch(whyNotSent);
   if (sent !== false) return sent;
-  return platform
+  return outbox
     .directPlace(member.id)
     .then((direct) => tryAt(direct, `${key}:direct`, messageOf(true)))
     .catch(whyNotSent);

@@ -44,6 +44,8 @@ const LIMITS: PlatformLimits = {
   requestsPerSecond: 50,
   writeWindows: () => WRITE_WINDOWS,
   drafts: true,
+  buttons: true,
+  files: "attached",
   typingLastsMs: 10 * SECOND,
 };
 

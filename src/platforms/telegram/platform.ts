@@ -37,6 +37,8 @@ const LIMITS: PlatformLimits = {
   writeWindows: (place) => (place.server === undefined ? CHAT_WINDOWS : GROUP_WINDOWS),
   writeScope: (place) => place.parents[0] ?? place.channel,
   drafts: true,
+  buttons: true,
+  files: "attached",
   typingLastsMs: 5 * SECOND,
 };
 

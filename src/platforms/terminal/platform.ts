@@ -52,7 +52,8 @@ export class TerminalPlatform implements Platform {
       requestsPerSecond: Infinity,
       writeWindows: (): [] => [],
       drafts: options.interactive,
-      typingLastsMs: 60_000,
+      buttons: true,
+      files: "attached",
     };
   }
 
@@ -94,10 +95,6 @@ export class TerminalPlatform implements Platform {
   async edit(_place: Place, messageId: string, message: Outgoing): Promise<void> {
     this.#show(messageId, message);
     this.#release(message);
-  }
-
-  async showTyping(): Promise<void> {
-    // The missing prompt already shows that the bot is at work.
   }
 
   async directPlace(): Promise<Place> {

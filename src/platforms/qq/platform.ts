@@ -1,0 +1,5 @@
+import type { Platform } from "../platform.js";
+
+export function createQqPlatform(_options: object): Platform {
+  throw new Error("This adapter is not written yet.");
+}
