@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { messageOf, SetupError, StartError } from "../base/errors.js";
+import { helpTexts } from "./help-texts.js";
 
 // Each subcommand is loaded only when it is called, and resolves to its exit code.
 
@@ -12,28 +13,41 @@ async function exitWith(code: Promise<number>): Promise<void> {
   exitCode = await code;
 }
 
+const args = process.argv.slice(2);
+if (args.length === 0 || args.some((word) => /^(-h|--help|help)$/.test(word))) {
+  // Help is shown even if .env cannot be read.
+  await import("./settings.js")
+    .then(({ adoptOperatorLocale }) => adoptOperatorLocale())
+    .catch(() => undefined);
+}
+const texts = helpTexts();
+const headings: Record<string, string> = texts.headings;
+
 const program = new Command("liaobot")
-  .description("A Chinese/English AI chatbot. Settings come from the environment, then from ./.env.")
-  .version(version)
+  .description(texts.program)
+  .version(version, "-V, --version", texts.version)
+  .helpOption("-h, --help", texts.help)
+  .helpCommand("help [command]", texts.help)
+  .configureHelp({ styleTitle: (title) => headings[title] ?? title })
   .showHelpAfterError("Run it with --help to see how it is called.")
   .hook("preAction", async () => (await import("./settings.js")).adoptOperatorLocale())
   .exitOverride();
 
 program
   .command("start")
-  .description("run the bot on every platform that has a token")
+  .description(texts.start)
   .action(async () => exitWith((await import("./start.js")).start()));
 
 program
   .command("chat")
-  .description("talk to the bot in this terminal; piped input gets one answer a line")
+  .description(texts.chat)
   .action(async () => exitWith((await import("./chat.js")).chat()));
 
 program
   .command("search")
-  .description("search the knowledge folder; needs no chat model")
-  .argument("[query...]", "without it, one query a line is read from standard input")
-  .option("--json", "print the best five as one line of JSON a query")
+  .description(texts.search)
+  .argument("[query...]", texts.query)
+  .option("--json", texts.searchJson)
   .action(async (words: string[], { json = false }: { json?: boolean }) => {
     const { config } = (await import("./settings.js")).readSettings([]);
     const { KNOWLEDGE_DIR: folder, DATA_DIR: dataDir } = config;
@@ -43,47 +57,47 @@ program
 
 program
   .command("init")
-  .description("ask for the token, provider and key, check them, and write .env")
+  .description(texts.init)
   .action(async () => exitWith((await import("./init.js")).init()));
 
 program
   .command("doctor")
-  .description("check the settings and everything that they name, with a fix for each failure")
-  .option("--live", "also try each model with a few real calls, for at most $0.50 a model")
+  .description(texts.doctor)
+  .option("--live", texts.live)
   .action(async (options: { live?: boolean }) => exitWith((await import("./doctor.js")).doctor(options)));
 
 program
   .command("health")
-  .description("ask the running bot's /healthz, and exit 0 if it is healthy")
+  .description(texts.health)
   .action(async () => exitWith((await import("./health.js")).health()));
 
 program
   .command("stats")
-  .description("print the dashboard's headline figures")
-  .option("--json", "print them as JSON")
-  .option("--days <days>", "how far back to look", "7")
+  .description(texts.stats)
+  .option("--json", texts.statsJson)
+  .option("--days <days>", texts.days, "7")
   .action(async (options: { json?: boolean; days: string }) =>
     exitWith((await import("./stats.js")).stats(options)),
   );
 
 program
   .command("backup")
-  .description("copy all data to one file, also while the bot runs")
-  .argument("[file]", "where to write it; by default a new file in DATA_DIR/backups")
+  .description(texts.backup)
+  .argument("[file]", texts.backupFile)
   .action(async (file: string | undefined) => exitWith((await import("./backup.js")).backup(file)));
 
 program
   .command("restore")
-  .description("check a backup and put it in place, with the bot stopped")
-  .argument("<file>", "a file made by the backup command")
-  .option("--force", "replace the data that is there, after saving a copy of it")
+  .description(texts.restore)
+  .argument("<file>", texts.restoreFile)
+  .option("--force", texts.force)
   .action(async (file: string, options: { force?: boolean }) =>
     exitWith((await import("./restore.js")).restore(file, options)),
   );
 
 program
   .command("move-to-postgres")
-  .description("copy the SQLite data in DATA_DIR to DATABASE_URL, and verify the copy")
+  .description(texts.move)
   .action(async () => exitWith((await import("./move-to-postgres.js")).moveToPostgres()));
 
 function exitCodeOf(error: unknown): number {

@@ -1,5 +1,6 @@
 import { commandLine } from "../base/command-line.js";
 import { operatorCatalogue } from "../base/locale/operator.js";
+import { platformTitle, spaced } from "../config/platform-names.js";
 
 export const cliTexts = operatorCatalogue({
   en: {
@@ -49,7 +50,7 @@ export const cliTexts = operatorCatalogue({
   },
   "zh-CN": {
     running: (platform: string): string =>
-      `机器人已在 ${platform} 上线，在消息里 @ 它就能对话。按 Ctrl-C 停止。`,
+      `机器人已在${spaced(platformTitle(platform))}上线，在消息里 @ 它就能对话。按 Ctrl-C 停止。`,
     needsTerminal: `init 需要逐项提问，只能在终端里运行（Docker 请加 -it）。也可以把 .env.example 复制为 .env，填好前两项，再运行 \`${commandLine("doctor")}\`。`,
     folderNotWritable: (folder: string): string =>
       `无法在 ${folder} 里写入 .env，请换到你自己的文件夹再运行。`,
@@ -92,7 +93,7 @@ export const cliTexts = operatorCatalogue({
   },
   "zh-TW": {
     running: (platform: string): string =>
-      `機器人已在 ${platform} 上線，在訊息裡 @ 它就能對話。按 Ctrl-C 停止。`,
+      `機器人已在${spaced(platformTitle(platform))}上線，在訊息裡 @ 它就能對話。按 Ctrl-C 停止。`,
     needsTerminal: `init 需要逐項提問，只能在終端機裡執行（Docker 請加 -it）。也可以把 .env.example 複製為 .env，填好前兩項，再執行 \`${commandLine("doctor")}\`。`,
     folderNotWritable: (folder: string): string =>
       `無法在 ${folder} 裡寫入 .env，請換到你自己的資料夾再執行。`,

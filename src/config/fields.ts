@@ -90,12 +90,37 @@ export function url(example: string, protocol = /^https?:$/): Field<string> {
   );
 }
 
+/** A service's address, without the `endpoint` that its documentation shows after it. */
+export function origin(fallback: string, endpoint: RegExp): z.ZodPrefault<Field<string>> {
+  const address = field(
+    () => fieldTexts().url(fallback),
+    (text) => {
+      const typed = text.normalize("NFKC");
+      if (!/^https?:/i.test(typed) || !URL.canParse(typed)) return undefined;
+      const parsed = new URL(typed);
+      return parsed.origin + parsed.pathname.replace(endpoint, "").replace(/\/+$/, "");
+    },
+  );
+  return address.prefault(fallback);
+}
+
 export const proxy: Field<string> = field(() => netTexts().proxyAddress, readProxyAddress);
 
 /** It goes into a header or an address, where anything else would fail obscurely. */
 export const secret: Field<string> = field(
   () => fieldTexts().secret,
   (text) => (/^[!-~]+$/.test(text) ? text : undefined),
+);
+
+export const appId: Field<string> = field(
+  () => fieldTexts().appId,
+  (text) => /^[\w-]+$/.exec(text.normalize("NFKC"))?.[0],
+);
+
+/** With any other, Feishu's SDK neither connects nor fails. */
+export const feishuAppId: Field<string> = field(
+  () => fieldTexts().feishuAppId,
+  (text) => /^cli_[\da-fA-F]{16}$/.exec(text.normalize("NFKC"))?.[0],
 );
 
 function splitList(text: string): string[] {

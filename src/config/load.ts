@@ -1,12 +1,19 @@
-import { distance } from "fastest-levenshtein";
 import { messageOf, SetupError } from "../base/errors.js";
-import { PRESETS } from "../models/providers.js";
 import { type Environment, readTextFile, type Variables } from "./environment.js";
+import { misspellings } from "./misspellings.js";
 import { providersInUse } from "./models.js";
-import { type Access, providerSettings, resolveProvider } from "./providers.js";
+import { type Access, resolveProvider } from "./providers.js";
 import { accessWarnings } from "./review-access.js";
+import { credentialFault } from "./review-credentials.js";
 import { defaultModel, missingForModels, modelWarnings, providerIssues } from "./review-models.js";
-import { type Config, CREDENTIALS, configSchema, SETTING_NAMES, type Settings } from "./schema.js";
+import {
+  type Config,
+  CREDENTIALS,
+  configSchema,
+  PLATFORM_NAMES,
+  SETTING_NAMES,
+  type Settings,
+} from "./schema.js";
 import { configTexts } from "./texts.js";
 
 /** What a command cannot do without. */
@@ -18,7 +25,7 @@ export interface Inspection {
   /** Each names a setting and its fix. None repeats a value, which might be a secret. */
   faults: string[];
   warnings: string[];
-  /** The settings whose values cannot be read. */
+  /** The settings whose values cannot be used. */
   wrong: readonly string[];
   /** Something that `liaobot init` asks for is missing. */
   isIncomplete: boolean;
@@ -51,15 +58,24 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
     providers: resolveProviders(settings, variables),
   };
 
+  const pairs = needs.includes("platform")
+    ? PLATFORM_NAMES.flatMap((platform) => credentialFault(platform, variables) ?? [])
+    : [];
+  const unpaired = pairs.flatMap(({ names }) => names);
+  wrong.push(...unpaired.filter((name) => !wrong.includes(name)));
   const faults = [
     ...(environment.faults ?? []),
-    ...issues.map(({ path, message }) => configTexts().fault(String(path[0]), message)),
+    // That an id and a secret are swapped says more than that the id is malformed.
+    ...issues
+      .filter(({ path }) => !unpaired.includes(String(path[0])))
+      .map(({ path, message }) => configTexts().fault(String(path[0]), message)),
   ];
   const warnings = [...(environment.warnings ?? []), ...misspellings(environment, settings)];
   const missing: string[] = [];
   if (needs.includes("platform")) {
     const credentials = Object.values(CREDENTIALS).flat();
     if (!credentials.some((name) => variables[name])) missing.push(configTexts().noToken);
+    for (const { message, isMissing } of pairs) (isMissing ? missing : faults).push(message);
     warnings.push(...accessWarnings(settings));
     if (settings.SHARD_IDS?.some((id) => id >= (settings.SHARD_COUNT ?? Infinity)))
       faults.push(configTexts().shardTooHigh);
@@ -101,27 +117,4 @@ function readSystemPrompt({ SYSTEM_PROMPT, SYSTEM_PROMPT_FILE }: Settings): stri
 function hostTimeZone(): string {
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
   return timeZone && timeZone !== "Etc/Unknown" ? timeZone : "UTC";
-}
-
-/** Other names may belong to other programs or to mcp.json, so only near misses are reported. */
-function misspellings({ variables, inFile }: Environment, settings: Settings): string[] {
-  const inUse = providersInUse(settings).flatMap(providerSettings);
-  const ofPresets = [...PRESETS.keys()].flatMap(providerSettings);
-  const known = new Set([...SETTING_NAMES, ...inUse, ...ofPresets, "https_proxy", "no_proxy"]);
-  // Keys' names are much alike, so a provider's is suggested only where it is wanted.
-  const candidates = [...SETTING_NAMES, ...inUse.filter((name) => !variables[name])];
-  return [...new Set([...inFile, ...Object.keys(variables)])].flatMap((name) => {
-    if (known.has(name)) return [];
-    if (/^(http|all)_proxy$/i.test(name)) {
-      const standsAlone = inFile.includes(name) && !variables.HTTPS_PROXY;
-      return standsAlone ? [configTexts().notTheProxy(name)] : [];
-    }
-    // A shell is full of unrelated names, so one of those must be closer to count.
-    const reach = inFile.includes(name)
-      ? Math.max(1, Math.floor(name.length / 4))
-      : Math.floor(name.length / 10);
-    const gap = (setting: string): number => distance(name.toUpperCase(), setting);
-    const [closest] = candidates.filter((setting) => gap(setting) <= reach).sort((a, b) => gap(a) - gap(b));
-    return closest ? [configTexts().misspelt(name, closest)] : [];
-  });
 }

@@ -1,9 +1,8 @@
 // Access lists that can be read, but cannot be what the operator meant.
-import { EVERY_ID, idsOn, platformOf } from "../base/id-list.js";
-import { CREDENTIALS, type Settings } from "./schema.js";
+import { EVERY_ID, type IdList, idsOn, platformOf } from "../base/id-list.js";
+import { platformTitle } from "./platform-names.js";
+import { CREDENTIALS, PLATFORM_NAMES, type PlatformName, type Settings } from "./schema.js";
 import { configTexts } from "./texts.js";
-
-type PlatformName = keyof typeof CREDENTIALS;
 
 const LISTS = [
   "OPERATOR_IDS",
@@ -26,22 +25,43 @@ const SHAPES: Partial<Record<PlatformName, { servers: "server" | "group"; place:
     Telegram: { servers: "group", place: /^-/, person: /^-?\d{1,16}$/ },
   };
 
-export function accessWarnings(settings: Settings): string[] {
-  const names = Object.keys(CREDENTIALS) as PlatformName[];
-  const inUse = names.filter((name) => CREDENTIALS[name].some((setting) => settings[setting]));
-  return [...unknownPlatforms(settings, names), ...inUse.flatMap((name) => shutOut(settings, name))];
-}
+/** These give each bot ids of its own. A phone, QQ or group number is the usual mistake. */
+const OPEN_IDS: Partial<Record<PlatformName, { shape: RegExp; form: string }>> = {
+  Feishu: { shape: /^(ou|oc|omt?)_/, form: "feishu:ou_…, feishu:oc_…" },
+  QQ: { shape: /^(?!\d{1,12}$)/, form: "qq:…" },
+};
 
-function unknownPlatforms(settings: Settings, names: readonly PlatformName[]): string[] {
-  const known = names.map((name) => name.toLowerCase());
+export function accessWarnings(settings: Settings): string[] {
   const lists = [
     ...LISTS.map((name) => [name, settings[name]] as const),
     ["ROLE_DAILY_USD", settings.ROLE_DAILY_USD.map(({ id }) => id)] as const,
   ];
-  return lists.flatMap(([name, list]) => {
-    const unknown = list.map(platformOf).find((platform) => platform && !known.includes(platform));
-    return unknown ? [configTexts().unknownPlatform(name, unknown, known.join(", "))] : [];
-  });
+  return [
+    ...lists.flatMap(([name, list]) => strayEntry(settings, name, list) ?? []),
+    ...platformsInUse(settings).flatMap((name) => shutOut(settings, name)),
+  ];
+}
+
+function platformsInUse(settings: Settings): PlatformName[] {
+  return PLATFORM_NAMES.filter((name) => CREDENTIALS[name].some((setting) => settings[setting]));
+}
+
+/** A warning if the list has an entry that can match nothing. */
+export function strayEntry(settings: Settings, name: string, list: IdList): string | undefined {
+  const known = PLATFORM_NAMES.map((each) => each.toLowerCase());
+  const unknown = list.map(platformOf).find((platform) => platform && !known.includes(platform));
+  if (unknown) return configTexts().unknownPlatform(name, unknown, known.join(", "));
+
+  const inUse = platformsInUse(settings);
+  // A bare number is meant for a platform that has numbers, if there is one.
+  const entries = inUse.some((platform) => SHAPES[platform]) ? list.filter(platformOf) : list;
+  for (const platform of inUse) {
+    const ids = idsOn(entries, platform.toLowerCase()).filter((id) => id !== EVERY_ID);
+    const open = OPEN_IDS[platform];
+    if (open && !ids.every((id) => open.shape.test(id)))
+      return configTexts().notAnOpenId(name, platformTitle(platform), open.form);
+  }
+  return undefined;
 }
 
 function shutOut(settings: Settings, name: PlatformName): string[] {
@@ -57,9 +77,9 @@ function shutOut(settings: Settings, name: PlatformName): string[] {
   const servers = configTexts()[shape?.servers ?? "group"];
   const warnings = (["ALLOWED_GUILDS", "ALLOWED_CHANNELS"] as const)
     .filter((list) => lacks(settings[list], shape?.place))
-    .map((list) => configTexts().placesShutOut(list, name, servers, fix(list)));
+    .map((list) => configTexts().placesShutOut(list, platformTitle(name), servers, fix(list)));
   if (lacks([...settings.ALLOWED_USERS, ...settings.ALLOWED_ROLES], shape?.person)) {
-    warnings.push(configTexts().membersShutOut(name, fix("ALLOWED_USERS")));
+    warnings.push(configTexts().membersShutOut(platformTitle(name), fix("ALLOWED_USERS")));
   }
   return warnings;
 }

@@ -6,11 +6,13 @@ import { type Price, parsePrices } from "../models/prices.js";
 import { PRESETS } from "../models/providers.js";
 import { fieldTexts } from "./field-texts.js";
 import {
+  appId,
   channelIds,
   countOrOff,
   dmPolicy,
   dollars,
   dollarsById,
+  feishuAppId,
   field,
   hosts,
   ids,
@@ -20,6 +22,7 @@ import {
   memberIds,
   oneOf,
   onOff,
+  origin,
   port,
   proxy,
   readModelId,
@@ -33,6 +36,7 @@ import type { Access } from "./providers.js";
 const text = z.string();
 const modelId = (): string => fieldTexts().modelId("anthropic/claude-haiku-5-5", "deepseek/deepseek-flash");
 const provider = (): string => fieldTexts().provider([...PRESETS.keys()].join(", "));
+const qqOrigin = origin("https://api.bot.qq.com", /\/(app|gateway|v2)(\/.*)?$/);
 
 const prices = text.transform((value, context): Record<string, Price> => {
   try {
@@ -58,13 +62,13 @@ export const configSchema = z.object({
     .pipe(secret)
     .optional(),
   TELEGRAM_API_URL: url("https://api.telegram.org").prefault("https://api.telegram.org"),
-  FEISHU_APP_ID: secret.optional(),
+  FEISHU_APP_ID: feishuAppId.optional(),
   FEISHU_APP_SECRET: secret.optional(),
-  FEISHU_API_URL: url("https://open.feishu.cn").prefault("https://open.feishu.cn"),
-  QQ_APP_ID: secret.optional(),
+  FEISHU_API_URL: origin("https://open.feishu.cn", /\/(open-apis|app)(\/.*)?$/),
+  QQ_APP_ID: appId.optional(),
   QQ_APP_SECRET: secret.optional(),
-  QQ_API_URL: url("https://api.bot.qq.com").prefault("https://api.bot.qq.com"),
-  QQ_TOKEN_URL: url("https://api.bot.qq.com").prefault("https://api.bot.qq.com"),
+  QQ_API_URL: qqOrigin,
+  QQ_TOKEN_URL: qqOrigin,
 
   MODEL_PROVIDER: field(provider, readProviderName).prefault("anthropic"),
   MODEL: text.prefault("claude-sonnet-5-6"),
@@ -162,6 +166,9 @@ export const CREDENTIALS = {
   QQ: ["QQ_APP_ID", "QQ_APP_SECRET"],
 } as const;
 
+export type PlatformName = keyof typeof CREDENTIALS;
+
+export const PLATFORM_NAMES = Object.keys(CREDENTIALS) as PlatformName[];
 export const SETTING_NAMES = Object.keys(configSchema.shape) as SettingName[];
 
 /** The settings, with the host's zone filled in and SYSTEM_PROMPT_FILE read into SYSTEM_PROMPT. */

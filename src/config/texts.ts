@@ -1,5 +1,6 @@
 import { commandLine } from "../base/command-line.js";
 import { operatorCatalogue } from "../base/locale/operator.js";
+import { spaced } from "./platform-names.js";
 
 export const configTexts = operatorCatalogue({
   en: {
@@ -21,16 +22,23 @@ export const configTexts = operatorCatalogue({
     advice: `Set them in .env or in the environment, or let \`${commandLine("init")}\` ask you.`,
     fault: (name: string, message: string): string => `${name} ${message}.`,
     noToken:
-      "DISCORD_TOKEN is missing. Copy it from https://discord.com/developers/applications (Bot, Reset Token), or set TELEGRAM_TOKEN.",
+      "DISCORD_TOKEN is missing. Copy it from https://discord.com/developers/applications (Bot, Reset Token). For another platform, set TELEGRAM_TOKEN, or FEISHU_APP_ID and FEISHU_APP_SECRET, or QQ_APP_ID and QQ_APP_SECRET.",
+    halfAPair: (missing: string, given: string): string =>
+      `${missing} is missing. Copy it from the same page of the console as ${given}, or remove that.`,
+    swapped: (id: string, secret: string): string =>
+      `${id} and ${secret} are swapped. Exchange their values.`,
+    idAsSecret: (secret: string): string =>
+      `${secret} holds an app's id. Copy the secret, which is next to it.`,
     shardTooHigh: "SHARD_IDS must all be below SHARD_COUNT: the first shard is 0.",
     twoPrompts: "SYSTEM_PROMPT and SYSTEM_PROMPT_FILE are both set. Remove one.",
     noPromptFile: (path: string): string =>
       `SYSTEM_PROMPT_FILE must name a file with text in it, and ${path} is missing or empty.`,
-    notTheProxy: (name: string): string => `${name} is not a setting. Did you mean HTTPS_PROXY?`,
     misspelt: (name: string, meant: string): string => `${name} is not a setting. Did you mean ${meant}?`,
     missing: (name: string): string => `${name} is missing.`,
     unknownPlatform: (list: string, platform: string, known: string): string =>
       `${list} has an entry for "${platform}", which matches nobody. The platforms are ${known}.`,
+    notAnOpenId: (list: string, platform: string, form: string): string =>
+      `${list} has an entry that matches nothing on ${platform}, where bots see ids of their own and no account numbers. Send the bot /help, and copy the id that it shows: ${form}`,
     server: "server",
     group: "group",
     placesShutOut: (list: string, platform: string, servers: string, fix: string): string =>
@@ -85,21 +93,26 @@ export const configTexts = operatorCatalogue({
     advice: `请在 .env 或环境变量里设置，也可以运行 \`${commandLine("init")}\` 按提示填写。`,
     fault: (name: string, message: string): string => `${name} ${message}。`,
     noToken:
-      "缺少 DISCORD_TOKEN。请到 https://discord.com/developers/applications 复制（Bot → Reset Token），或改为设置 TELEGRAM_TOKEN。",
+      "缺少 DISCORD_TOKEN。请到 https://discord.com/developers/applications 复制（Bot → Reset Token）。使用其他平台时，请设置 TELEGRAM_TOKEN，或 FEISHU_APP_ID 和 FEISHU_APP_SECRET，或 QQ_APP_ID 和 QQ_APP_SECRET。",
+    halfAPair: (missing: string, given: string): string =>
+      `缺少 ${missing}。它和 ${given} 在后台的同一个页面；不用这个平台的话，请删掉后者。`,
+    swapped: (id: string, secret: string): string => `${id} 和 ${secret} 填反了，请对调。`,
+    idAsSecret: (secret: string): string => `${secret} 里填的是应用的 ID，请改填它旁边的密钥。`,
     shardTooHigh: "SHARD_IDS 的每一项都必须小于 SHARD_COUNT：分片从 0 开始编号。",
     twoPrompts: "SYSTEM_PROMPT 和 SYSTEM_PROMPT_FILE 不能同时设置，请删掉一个。",
     noPromptFile: (path: string): string => `SYSTEM_PROMPT_FILE 指向的 ${path} 不存在，或者是空的。`,
-    notTheProxy: (name: string): string => `没有 ${name} 这项设置，是想写 HTTPS_PROXY 吗？`,
     misspelt: (name: string, meant: string): string => `没有 ${name} 这项设置，是想写 ${meant} 吗？`,
     missing: (name: string): string => `缺少 ${name}。`,
     unknownPlatform: (list: string, platform: string, known: string): string =>
       `${list} 里有一项的平台是“${platform}”，不会匹配任何人。可用的平台有 ${known}。`,
+    notAnOpenId: (list: string, platform: string, form: string): string =>
+      `${list} 里有一项在${spaced(platform)}上不会生效：机器人看不到账号和群号，只能看到专用的 ID。请向机器人发送 /help，复制它显示的 ID：${form}`,
     server: "服务器",
     group: "群组",
     placesShutOut: (list: string, platform: string, servers: string, fix: string): string =>
-      `${list} 里没有任何 ${platform} 的 ID，因此所有 ${platform} ${servers}都无法使用机器人。${fix}`,
+      `${list} 里没有任何${spaced(platform)}的 ID，因此所有${spaced(platform)}${servers}都无法使用机器人。${fix}`,
     membersShutOut: (platform: string, fix: string): string =>
-      `ALLOWED_USERS 和 ALLOWED_ROLES 里没有任何 ${platform} 的 ID，因此那里的成员都无法使用机器人。${fix}`,
+      `ALLOWED_USERS 和 ALLOWED_ROLES 里没有任何${spaced(platform)}的 ID，因此那里的成员都无法使用机器人。${fix}`,
     letThemIn: (list: string, platform: string, every: string): string =>
       `请按 ${platform}:ID 的格式加入 ${list}，或用 ${platform}:${every} 全部放行。`,
     missingModel: (provider: string, example: string): string =>
@@ -147,21 +160,26 @@ export const configTexts = operatorCatalogue({
     advice: `請在 .env 或環境變數裡設定，也可以執行 \`${commandLine("init")}\` 依提示填寫。`,
     fault: (name: string, message: string): string => `${name} ${message}。`,
     noToken:
-      "缺少 DISCORD_TOKEN。請到 https://discord.com/developers/applications 複製（Bot → Reset Token），或改為設定 TELEGRAM_TOKEN。",
+      "缺少 DISCORD_TOKEN。請到 https://discord.com/developers/applications 複製（Bot → Reset Token）。使用其他平台時，請設定 TELEGRAM_TOKEN，或 FEISHU_APP_ID 和 FEISHU_APP_SECRET，或 QQ_APP_ID 和 QQ_APP_SECRET。",
+    halfAPair: (missing: string, given: string): string =>
+      `缺少 ${missing}。它和 ${given} 在後台的同一個頁面；不用這個平台的話，請刪掉後者。`,
+    swapped: (id: string, secret: string): string => `${id} 和 ${secret} 填反了，請對調。`,
+    idAsSecret: (secret: string): string => `${secret} 裡填的是應用程式的 ID，請改填它旁邊的金鑰。`,
     shardTooHigh: "SHARD_IDS 的每一項都必須小於 SHARD_COUNT：分片從 0 開始編號。",
     twoPrompts: "SYSTEM_PROMPT 和 SYSTEM_PROMPT_FILE 不能同時設定，請刪掉一個。",
     noPromptFile: (path: string): string => `SYSTEM_PROMPT_FILE 指向的 ${path} 不存在，或者是空的。`,
-    notTheProxy: (name: string): string => `沒有 ${name} 這項設定，是想寫 HTTPS_PROXY 嗎？`,
     misspelt: (name: string, meant: string): string => `沒有 ${name} 這項設定，是想寫 ${meant} 嗎？`,
     missing: (name: string): string => `缺少 ${name}。`,
     unknownPlatform: (list: string, platform: string, known: string): string =>
       `${list} 裡有一項的平台是「${platform}」，不會對應到任何人。可用的平台有 ${known}。`,
+    notAnOpenId: (list: string, platform: string, form: string): string =>
+      `${list} 裡有一項在${spaced(platform)}上不會生效：機器人看不到帳號和群組號碼，只看得到專用的 ID。請傳送 /help 給機器人，複製它顯示的 ID：${form}`,
     server: "伺服器",
     group: "群組",
     placesShutOut: (list: string, platform: string, servers: string, fix: string): string =>
-      `${list} 裡沒有任何 ${platform} 的 ID，因此所有 ${platform} ${servers}都無法使用機器人。${fix}`,
+      `${list} 裡沒有任何${spaced(platform)}的 ID，因此所有${spaced(platform)}${servers}都無法使用機器人。${fix}`,
     membersShutOut: (platform: string, fix: string): string =>
-      `ALLOWED_USERS 和 ALLOWED_ROLES 裡沒有任何 ${platform} 的 ID，因此那裡的成員都無法使用機器人。${fix}`,
+      `ALLOWED_USERS 和 ALLOWED_ROLES 裡沒有任何${spaced(platform)}的 ID，因此那裡的成員都無法使用機器人。${fix}`,
     letThemIn: (list: string, platform: string, every: string): string =>
       `請按 ${platform}:ID 的格式加入 ${list}，或用 ${platform}:${every} 全部放行。`,
     missingModel: (provider: string, example: string): string =>

@@ -8,6 +8,7 @@ import { setOperatorLocale } from "../../src/base/locale/operator.js";
 import { createLogger } from "../../src/base/log.js";
 import { netTexts } from "../../src/base/net/texts.js";
 import { scratchFolder } from "../support/folder.js";
+import { run } from "../support/program.js";
 import { setStage } from "../support/stage.js";
 import { startDeadEnd } from "./setup/loopback.js";
 
@@ -59,7 +60,8 @@ test("every translation names the settings and the values that its English names
     const namesIn = (locale: Locale) => {
       setOperatorLocale(locale);
       return Object.entries(texts?.() ?? {}).map(([key, entry]) => {
-        const text = typeof entry === "function" ? entry("<A_A>", "<B_B>", "<C_C>", "<D_D>") : entry;
+        const text =
+          typeof entry === "function" ? entry("<A_A>", "<B_B>", "<C_C>", "<D_D>") : JSON.stringify(entry);
         return [key, new Set(text.match(/[A-Z]+(_[A-Z]+)+|liaobot (doctor|init|chat|restore|search)/g))];
       });
     };
@@ -72,6 +74,17 @@ test("a failed start is in English for the log, and in the operator's language f
   setOperatorLocale("zh-CN");
   const error = new StartError(() => netTexts().timedOut);
   expect([error.message, error.forOperator, netTexts().timedOut]).toEqual(["timed out", "超时", "超时"]);
+});
+
+test("--help is in the operator's language, also when .env cannot be read", async () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, ".env"), "BOT_LANGUAGE=zh-TW\n");
+  expect((await run(["restore", "--help"], { cwd })).stdout).toMatch(/^用法：.*參數：.*再覆蓋.*顯示說明/s);
+  writeFileSync(join(cwd, ".env"), Buffer.from([1, 0, 0, 0, 2]));
+  expect(await run(["--help"], { cwd, env: { LANG: "zh_CN.UTF-8" } })).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/命令：.*搜索知识库/s),
+  });
 });
 
 test("doctor and start speak BOT_LANGUAGE, or else the shell's language", async () => {

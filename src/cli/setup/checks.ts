@@ -1,5 +1,4 @@
-import type { Check } from "../../base/errors.js";
-import { type Finding, messageOf } from "../../base/errors.js";
+import { type Check, type Finding, messageOf } from "../../base/errors.js";
 import { abortable, withDeadline } from "../../base/flow/async.js";
 import { checkProxy } from "../../base/net/check.js";
 import { createNetwork, type Network } from "../../base/net/network.js";
@@ -8,10 +7,11 @@ import { SECOND } from "../../base/time/clock.js";
 import type { Variables } from "../../config/environment.js";
 import type { Inspection } from "../../config/load.js";
 import { helperModels, mainModelId, modelIds, modelSettings } from "../../config/models.js";
+import { platformTitle } from "../../config/platform-names.js";
 import { lacksKey, providerSettings } from "../../config/providers.js";
+import { credentialFault } from "../../config/review-credentials.js";
 import { isModelUnnamed } from "../../config/review-models.js";
-import type { Config } from "../../config/schema.js";
-import { CREDENTIALS } from "../../config/schema.js";
+import { type Config, CREDENTIALS } from "../../config/schema.js";
 import { FEATURES } from "../../features/list.js";
 import { checkModel } from "../../models/check/check.js";
 import { type ModelSettings, splitId } from "../../models/settings.js";
@@ -54,7 +54,7 @@ export function checksFor(config: Config, variables: Variables): Check[] {
   return [
     storageCheck(config),
     proxyCheck(config),
-    ...configuredPlatforms(variables).map((platform) => platformCheck(config, platform)),
+    ...configuredPlatforms(variables).map((platform) => platformCheck(config, variables, platform)),
     ...modelsToCheck(config, variables).map((id) => modelCheck(config, id)),
     ...helpersToCheck(config).map(({ id }) => modelCheck(config, id)),
     ...FEATURES.flatMap((feature) => feature.checks?.(config, variables) ?? []),
@@ -67,13 +67,17 @@ function networkOf(config: Config): Promise<Network> {
 
 export function platformCheck(
   config: Config,
+  variables: Variables,
   platform: PlatformEntry,
   onInvite?: (url: string) => void,
 ): Check {
+  const { name, address } = platform;
   return {
-    title: platform.name,
-    dependsOn: [...CREDENTIALS[platform.name], platform.address, "HTTPS_PROXY"],
+    title: platformTitle(name),
+    dependsOn: [...CREDENTIALS[name], address, ...(name === "QQ" ? ["QQ_TOKEN_URL"] : []), "HTTPS_PROXY"],
     async run(): Promise<Finding[]> {
+      const fault = credentialFault(name, variables);
+      if (fault) return [{ status: "failure", detail: fault.message }];
       const { findings, inviteUrl } = await platform.check(config, await networkOf(config));
       if (inviteUrl) onInvite?.(inviteUrl);
       return findings;

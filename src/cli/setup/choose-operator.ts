@@ -3,8 +3,11 @@ import type { Localized } from "../../base/locale/catalogue.js";
 import { operatorLocale } from "../../base/locale/operator.js";
 import { formatDollars } from "../../base/text/figures.js";
 import { resolveTimeZone } from "../../base/time/zones.js";
+import { memberIds } from "../../config/fields.js";
+import { strayEntry } from "../../config/review-access.js";
 import { configuredPlatforms } from "../../platforms/table.js";
 import type { Interview } from "./interview.js";
+import { platformTexts } from "./platform-texts.js";
 
 /** A container or a rented server is on UTC wherever its operator lives. */
 const LIKELY_ZONES: Localized = { en: "UTC", "zh-CN": "Asia/Shanghai", "zh-TW": "Asia/Taipei" };
@@ -22,13 +25,16 @@ export async function chooseTimeZone(interview: Interview, isNew: boolean): Prom
 
 export async function chooseOperator(interview: Interview): Promise<void> {
   const { prompts, texts, variables, config } = interview;
-  const ways = configuredPlatforms(variables).map(({ name }) => texts.whereId[name]);
+  const ways = configuredPlatforms(variables).map(({ name }) => platformTexts().whereId[name]);
   prompts.tell("note", [texts.whyId, ...ways].join("\n"));
+  const present = config.OPERATOR_IDS.join(",");
   await interview.ask("OPERATOR_IDS", {
     message: texts.operatorId,
     invalid: texts.badId,
-    fallback: config.OPERATOR_IDS.join(","),
+    fallback: present,
     isOptional: true,
+    faultOf: (text) =>
+      text === present ? undefined : strayEntry(config, "OPERATOR_IDS", memberIds.parse(text)),
   });
   if (!interview.variables.OPERATOR_IDS) prompts.tell("warning", texts.noOperator);
 }

@@ -5,12 +5,11 @@ import { LANGUAGE_NAMES } from "../../base/locale/catalogue.js";
 import { operatorLocale, setOperatorLocale } from "../../base/locale/operator.js";
 import { type Environment, readEnvironment, type Variables } from "../../config/environment.js";
 import { inspectConfig } from "../../config/load.js";
-import { CREDENTIALS } from "../../config/schema.js";
-import { configuredPlatforms, PLATFORMS } from "../../platforms/table.js";
+import { configuredPlatforms } from "../../platforms/table.js";
 import { cliTexts } from "../texts.js";
-import { platformCheck } from "./checks.js";
 import { chooseModel } from "./choose-model.js";
 import { chooseOperator, chooseTimeZone, stateBudgets } from "./choose-operator.js";
+import { choosePlatforms } from "./choose-platforms.js";
 import { Interview } from "./interview.js";
 import type { Prompts } from "./prompts.js";
 import { saveSettings } from "./save.js";
@@ -34,11 +33,13 @@ export async function guideSetup(
   setOperatorLocale(locale);
   const texts = SETUP[locale];
   const interview = new Interview(prompts, texts, variables, processVariables);
-  const invitations = await choosePlatforms(interview);
+  const nextSteps = await choosePlatforms(interview);
   await chooseModel(interview);
   await offerLinks(interview);
   const isNew = isNewInstallation(environment);
-  if (isNew && !variables.ALLOW_DMS) {
+  // A custom app on Feishu is open to its own organisation alone.
+  const meetsStrangers = configuredPlatforms(interview.variables).some(({ name }) => name !== "Feishu");
+  if (isNew && meetsStrangers && !variables.ALLOW_DMS) {
     interview.set("ALLOW_DMS", "members");
     prompts.tell("note", texts.membersOnly);
   }
@@ -58,7 +59,7 @@ export async function guideSetup(
   for (const [name, value] of Object.entries(changes)) {
     if ((after.variables[name] ?? "") !== value) prompts.tell("warning", texts.overridden(name));
   }
-  for (const invitation of invitations) prompts.tell("note", invitation);
+  for (const step of nextSteps) prompts.tell("note", step);
   const { faults } = inspectConfig(after, ["platform", "model"]);
   // A start names the faults itself.
   if (faults.length === 0) prompts.tell("ok", thenStarts ? texts.starting : texts.done);
@@ -79,36 +80,6 @@ function requireWritable(folder: string): void {
   } catch {
     throw new SetupError(cliTexts().folderNotWritable(folder), 1);
   }
-}
-
-/** Resolves to an invitation for each platform. */
-async function choosePlatforms(interview: Interview): Promise<string[]> {
-  const { prompts, texts, before } = interview;
-  const present = configuredPlatforms(before).map(({ name }) => name);
-  const labels = { ...Object.fromEntries(PLATFORMS.map(({ name }) => [name, name])), both: texts.both };
-  const choice = await prompts.choose<string>(
-    texts.platform,
-    labels,
-    present.length > 1 ? "both" : (present[0] ?? "Discord"),
-  );
-
-  const invitations: string[] = [];
-  for (const platform of PLATFORMS.filter(({ name }) => choice === name || choice === "both")) {
-    const { name } = platform;
-    let invitation = texts.inviteLater(name);
-    const question = { message: texts.token(name), invalid: texts.badSecret, isSecret: true };
-    const ask = async (): Promise<void> => {
-      for (const setting of CREDENTIALS[name])
-        await interview.ask(setting, { ...question, fallback: interview.variables[setting] });
-    };
-    const onInvite = (url: string): void => {
-      invitation = `${texts.invite[name]}\n${url}`;
-    };
-    prompts.tell("note", texts.whereToken[name]);
-    await interview.askUntilChecked(name, ask, () => platformCheck(interview.config, platform, onInvite));
-    invitations.push(invitation);
-  }
-  return invitations;
 }
 
 async function offerLinks(interview: Interview): Promise<void> {

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Check, Finding } from "../../base/errors.js";
+import { withoutQuotes } from "../../config/env-file.js";
 import type { Variables } from "../../config/environment.js";
 import { inspectConfig } from "../../config/load.js";
 import { providerField } from "../../config/providers.js";
@@ -16,6 +17,8 @@ interface SettingQuestion {
   fallback?: string | undefined;
   isSecret?: boolean;
   isOptional?: boolean;
+  /** What else is wrong with an answer that the setting takes. */
+  faultOf?(answer: string): string | undefined;
 }
 
 const FIELDS: Record<string, z.ZodType> = configSchema.shape;
@@ -60,12 +63,14 @@ export class Interview {
       message: isSecret && fallback ? `${message} ${this.texts.enterKeeps}` : message,
       fallback,
       isSecret,
-      faultOf: (text) => {
+      faultOf: (typed) => {
+        const text = withoutQuotes(typed);
         if (text === "") return isOptional ? undefined : this.texts.required;
-        return field.safeParse(text).success ? undefined : invalid;
+        return field.safeParse(text).success ? question.faultOf?.(text) : invalid;
       },
     });
-    this.set(name, answer && String(field.parse(answer)));
+    const text = withoutQuotes(answer);
+    this.set(name, text && String(field.parse(text)));
   }
 
   /** Asks and checks until the check passes, or the operator goes on regardless. */

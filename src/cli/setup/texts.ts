@@ -2,19 +2,8 @@ import { commandLine } from "../../base/command-line.js";
 import { catalogue } from "../../base/locale/catalogue.js";
 import type { PresetName } from "../../models/providers.js";
 
-const PORTAL = "https://discord.com/developers/applications";
-
 export const SETUP = catalogue({
   en: {
-    platform: "Where will the bot run?",
-    both: "Both",
-    whereToken: {
-      Feishu: "Create a custom app at https://open.feishu.cn/app.",
-      QQ: "Create a bot at https://q.qq.com.",
-      Discord: `Open ${PORTAL}\nChoose New Application, then Bot, then Reset Token.`,
-      Telegram: "Send /newbot to https://t.me/BotFather and copy the token from its answer.",
-    },
-    token: (platform: string): string => `Paste the ${platform} token.`,
     provider: "Which provider?",
     providers: {
       anthropic: "Claude (Anthropic)",
@@ -80,16 +69,8 @@ export const SETUP = catalogue({
     badTimeZone: "Give one zone, such as Asia/Shanghai, London or UTC+8.",
     whyId:
       "The operator gets alerts by direct message, such as a spent budget or a refused key, and passes every access list.",
-    whereId: {
-      Feishu: "Feishu: your open_id.",
-      QQ: "QQ: your openid.",
-      Discord:
-        "Discord: turn on Developer Mode under Settings, Advanced. Then right-click your name and choose Copy User ID.",
-      Telegram:
-        "Telegram: a bot such as @userinfobot tells you your id. Write to your own bot once, or it cannot write to you.",
-    },
     operatorId: "Your user id? Put commas between several, or leave it empty.",
-    badId: "Give the id, which is a number, not the name.",
+    badId: "Give the id, not the name. It is a number, or starts with feishu: or qq:",
     noOperator: "Nobody will get alerts until OPERATOR_IDS is set in .env.",
     unlimited: "any amount",
     budgets: (member: string, total: string, zone: string): string =>
@@ -101,27 +82,11 @@ export const SETUP = catalogue({
     unchanged: "Nothing has changed.",
     overridden: (name: string): string =>
       `${name} is also set in the environment, which wins over .env. Unset it there.`,
-    invite: {
-      Feishu: "Find the bot on Feishu:",
-      QQ: "Find the bot on QQ:",
-      Discord: "Invite the bot to your server:",
-      Telegram: "Find the bot on Telegram:",
-    },
-    inviteLater: (platform: string): string => `The link for ${platform} is printed once the bot connects.`,
     faultsRemain: "Correct these in .env before you start the bot:",
     done: `Done. Run the bot with \`${commandLine("start")}\`.`,
     starting: "Done. Starting the bot.",
   },
   "zh-CN": {
-    platform: "机器人要在哪个平台上运行？",
-    both: "两个都要",
-    whereToken: {
-      Feishu: "在 https://open.feishu.cn/app 创建企业自建应用。",
-      QQ: "在 https://q.qq.com 创建机器人。",
-      Discord: `打开 ${PORTAL}\n依次点击 New Application、Bot、Reset Token。`,
-      Telegram: "向 https://t.me/BotFather 发送 /newbot，再从回复中复制令牌。",
-    },
-    token: (platform: string): string => `请粘贴 ${platform} 令牌（token）。`,
     provider: "使用哪家模型服务？",
     providers: {
       anthropic: "Claude（Anthropic）",
@@ -179,15 +144,8 @@ export const SETUP = catalogue({
     timeZone: "你在哪个时区？提醒按它计时，每日额度也在它的零点重置。",
     badTimeZone: "请填写一个明确的时区，例如 Asia/Shanghai、北京 或 UTC+8。",
     whyId: "额度用完、密钥失效时，机器人维护者会收到私信告警；维护者也不受访问名单限制。",
-    whereId: {
-      Feishu: "飞书：你的 open_id。",
-      QQ: "QQ：你的 openid。",
-      Discord: "Discord：在“设置 → 高级设置”里打开开发者模式，再右键点击自己的名字，选择“复制用户 ID”。",
-      Telegram:
-        "Telegram：可以向 @userinfobot 等机器人查询自己的 ID。请先给你的机器人发一条消息，否则它无法私信你。",
-    },
     operatorId: "你的用户 ID 是多少？多个 ID 用逗号分隔，也可以留空。",
-    badId: "请填写数字 ID，而不是用户名。",
+    badId: "请填写 ID，而不是用户名。ID 是一串数字，或者以 feishu: 或 qq: 开头。",
     noOperator: "在 .env 里设置 OPERATOR_IDS 之前，没有人会收到告警。",
     unlimited: "不限",
     budgets: (member: string, total: string, zone: string): string =>
@@ -198,27 +156,11 @@ export const SETUP = catalogue({
       "机器人只回复维护者，以及它所在服务器或群组成员的私信。要对所有人开放，请在 .env 里设置 ALLOW_DMS=on。",
     unchanged: "设置没有变化。",
     overridden: (name: string): string => `环境变量里也设置了 ${name}，它会覆盖 .env 中的值，请先取消。`,
-    invite: {
-      Feishu: "在飞书上打开机器人：",
-      QQ: "在 QQ 上打开机器人：",
-      Discord: "用这个链接邀请机器人加入你的服务器：",
-      Telegram: "在 Telegram 上打开机器人：",
-    },
-    inviteLater: (platform: string): string => `机器人连上 ${platform} 后会显示邀请链接。`,
     faultsRemain: "启动前，请先在 .env 中改正以下问题：",
     done: `设置完成。运行 \`${commandLine("start")}\` 即可启动。`,
     starting: "设置完成，正在启动机器人。",
   },
   "zh-TW": {
-    platform: "機器人要在哪個平台上執行？",
-    both: "兩個都要",
-    whereToken: {
-      Feishu: "在 https://open.feishu.cn/app 建立企業自建應用程式。",
-      QQ: "在 https://q.qq.com 建立機器人。",
-      Discord: `開啟 ${PORTAL}\n依序點選 New Application、Bot、Reset Token。`,
-      Telegram: "傳送 /newbot 給 https://t.me/BotFather，再從回覆中複製權杖。",
-    },
-    token: (platform: string): string => `請貼上 ${platform} 權杖（token）。`,
     provider: "要使用哪家模型服務？",
     providers: {
       anthropic: "Claude（Anthropic）",
@@ -276,15 +218,8 @@ export const SETUP = catalogue({
     timeZone: "你在哪個時區？提醒依它計時，每日額度也在它的午夜重設。",
     badTimeZone: "請填寫一個明確的時區，例如 Asia/Taipei、台北 或 UTC+8。",
     whyId: "額度用完、金鑰失效時，機器人維護者會收到私訊警示；維護者也不受存取名單限制。",
-    whereId: {
-      Feishu: "飛書：你的 open_id。",
-      QQ: "QQ：你的 openid。",
-      Discord: "Discord：在「設定 → 進階」裡開啟開發者模式，再對自己的名字按右鍵，選擇「複製使用者 ID」。",
-      Telegram:
-        "Telegram：可以向 @userinfobot 等機器人查詢自己的 ID。請先傳一則訊息給你的機器人，否則它無法私訊你。",
-    },
     operatorId: "你的使用者 ID 是多少？多個 ID 用逗號分隔，也可以留白。",
-    badId: "請填寫數字 ID，而不是使用者名稱。",
+    badId: "請填寫 ID，而不是使用者名稱。ID 是一串數字，或是以 feishu: 或 qq: 開頭。",
     noOperator: "在 .env 裡設定 OPERATOR_IDS 之前，沒有人會收到警示。",
     unlimited: "不限",
     budgets: (member: string, total: string, zone: string): string =>
@@ -295,13 +230,6 @@ export const SETUP = catalogue({
       "機器人只回覆維護者，以及它所在伺服器或群組成員的私訊。要對所有人開放，請在 .env 裡設定 ALLOW_DMS=on。",
     unchanged: "設定沒有變更。",
     overridden: (name: string): string => `環境變數裡也設定了 ${name}，它會蓋過 .env 中的值，請先移除。`,
-    invite: {
-      Feishu: "在飛書上開啟機器人：",
-      QQ: "在 QQ 上開啟機器人：",
-      Discord: "用這個連結邀請機器人加入你的伺服器：",
-      Telegram: "在 Telegram 上開啟機器人：",
-    },
-    inviteLater: (platform: string): string => `機器人連上 ${platform} 後會顯示邀請連結。`,
     faultsRemain: "啟動前，請先在 .env 中修正以下問題：",
     done: `設定完成。執行 \`${commandLine("start")}\` 即可啟動。`,
     starting: "設定完成，正在啟動機器人。",

@@ -25,6 +25,9 @@ test("secrets and terminal commands are taken out of findings", () => {
     DISCORD_TOKEN: "Bot abcd.efgh",
     DATABASE_URL: "postgres://me:pass%40word@db/liaobot",
     OPENAI_API_KEY: "a",
+    FEISHU_APP_SECRET: "feishu-hush",
+    QQ_APP_SECRET: "tencent-hush",
   });
+  expect(redact("feishu-hush tencent-hush")).toBe("[hidden] [hidden]");
   expect(redact("a abcd.efgh pass@word pass%40word\n\u001b[2J")).toBe("a [hidden] [hidden] [hidden]\n [2J");
 });

@@ -55,7 +55,8 @@ async function connect(file: object | undefined, overrides = {}) {
 
 describe("real servers", () => {
   it("runs server-everything over stdio, for operators, without the bot's secrets", async () => {
-    vi.stubEnv("DISCORD_TOKEN", "bot-secret");
+    for (const name of ["DISCORD_TOKEN", "FEISHU_APP_SECRET", "QQ_APP_SECRET"])
+      vi.stubEnv(name, "bot-secret");
     vi.stubEnv("LENT", "lent-value");
     const mcp = await connect({ all: { ...node(EVERYTHING), env: { GIVEN: `$\{LENT}` } } });
 
