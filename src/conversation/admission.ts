@@ -40,7 +40,8 @@ export async function receive(
       notice === "no_dms" || notice === "members_only" ? bot.refusals.hourly : bot.refusals.minutely;
     if (!throttle.allows(`${notice}:${member.id}`)) return;
     const text = CHAT[preferences.locale].refused[notice];
-    void bot.outbox.tryPut({ place, key: `${message.id}:${notice}`, message: { text, replyTo: message.id } });
+    const key = `${message.id}:${notice}`;
+    void bot.outbox.tryPut({ place, key, prompt: message.id, message: { text, replyTo: message.id } });
   };
 
   try {

@@ -5,6 +5,7 @@ import { code, plain } from "../base/text/markdown.js";
 import { shortId } from "../base/text/short-id.js";
 import { MINUTE } from "../base/time/clock.js";
 import type { Outbox } from "../delivery/outbox.js";
+import { promptOf } from "../delivery/slots.js";
 import type { ToolCall } from "../models/messages.js";
 import type { Button, Outgoing } from "../platforms/platform.js";
 import type { Request } from "../turn/turn.js";
@@ -14,6 +15,7 @@ interface Ask {
   tool: Tool;
   call: ToolCall;
   request: Request;
+  turnId: string;
   effectId: string;
 }
 
@@ -33,11 +35,12 @@ export class Approvals {
     const texts = CHAT[locale].approval;
     // The same after a restart, so the buttons that are already out still work.
     const id = shortId(ask.effectId, 12);
-    const envelope = { place, key: `${ask.effectId}:approval` };
+    const prompt = promptOf({ id: ask.turnId, request: ask.request });
+    const envelope = { place, key: `${ask.effectId}:approval`, prompt, rank: "question" as const };
     const question = describe(ask);
     const buttons: Button[] = [
       { label: texts.approve, command: "approve", options: { id } },
-      { label: texts.deny, command: "approve", options: { id, deny: "yes" } },
+      { label: texts.deny, command: "deny", options: { id } },
     ];
 
     const decided = new Promise<Decision>((decide) => this.#waiting.set(id, { ...ask, decide }));

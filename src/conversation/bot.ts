@@ -93,7 +93,11 @@ export interface Bot extends Services {
   readonly share: Share;
   /** Marks the turns that this bot may write to. */
   readonly owner: string;
+  /** Aborts when this process stops serving the platform. */
+  readonly ending: AbortSignal;
   readonly queue: TurnQueue;
+  /** Answered turns that wait for their chat's next message, each until its promise resolves. */
+  readonly held: Map<string, Promise<void>>;
   readonly outbox: Outbox;
   readonly intake: Intake;
   readonly approvals: Approvals;

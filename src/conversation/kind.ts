@@ -1,6 +1,7 @@
 import type { LiveMessage } from "../delivery/live-message.js";
+import type { Outgoing } from "../platforms/platform.js";
 import type { Journal } from "../store/journal.js";
-import type { KindRules, Result } from "../turn/turn.js";
+import type { KindRules, Result, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
 import type { SettingsInForce } from "./channel-settings.js";
 import type { Opening } from "./opening.js";
@@ -20,6 +21,6 @@ export interface Work {
 export interface Kind extends KindRules {
   /** Goes on from whatever the journal holds. */
   run(work: Work): Promise<Result>;
-  /** Runs between saving the reply and sending it, again after a crash. */
-  beforeDelivery?(bot: Bot, journal: Journal, signal: AbortSignal): Promise<void>;
+  /** How far it has got. The last state is shown with the answer. */
+  progress?(turn: Turn): Outgoing;
 }

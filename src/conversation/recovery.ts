@@ -17,10 +17,28 @@ const CATCH_UP = { reachMs: 15 * MINUTE, activeWithinMs: DAY, channels: 200, att
 
 /** Queues the unfinished turns that nobody is working on: after a restart, or after a failed write. */
 export async function recoverTurns(bot: Bot): Promise<void> {
-  const { store, queue } = bot;
-  for (const id of await store.turns.unfinished(bot.share)) {
-    if (!queue.has(id)) await queue.expecting(id, () => recoverTurn(bot, id));
-  }
+  for (const id of await bot.store.turns.unfinished(bot.share)) await recoverIfIdle(bot, id);
+}
+
+/** Lets go of a turn whose chat takes nothing unprompted, and recovers it once someone has written there. */
+export async function holdForPrompt(bot: Bot, { id, request: { place } }: Turn): Promise<void> {
+  const { store, queue, outbox, held, ending, log } = bot;
+  // Without an owner it was not cut off, so waiting uses up none of its tries.
+  await store.turns.release(bot.owner, id);
+  log.info({ turn: id }, "an answer waits for its chat's next message");
+  const wait = async (): Promise<void> => {
+    await queue.whenDone(id);
+    await outbox.awaitPrompt(place, ending).finally(() => held.delete(id));
+    await recoverIfIdle(bot, id);
+  };
+  const logFailure = (err: unknown): void => {
+    if (!ending.aborted) log.warn({ turn: id, err }, "a held answer is left to recovery");
+  };
+  held.set(id, wait().catch(logFailure));
+}
+
+async function recoverIfIdle(bot: Bot, id: string): Promise<void> {
+  if (!bot.queue.has(id) && !bot.held.has(id)) await bot.queue.expecting(id, () => recoverTurn(bot, id));
 }
 
 async function recoverTurn(bot: Bot, id: string): Promise<void> {

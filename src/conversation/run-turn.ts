@@ -1,9 +1,10 @@
 import { waitAtMost, withDeadline } from "../base/flow/async.js";
-import { MINUTE } from "../base/time/clock.js";
-import { compose } from "../delivery/compose.js";
+import { DAY, MINUTE } from "../base/time/clock.js";
 import { deliver } from "../delivery/deliver.js";
 import { LiveMessage } from "../delivery/live-message.js";
-import { envelopeOf, FIRST_PART, unfinishedMessageOf } from "../delivery/slots.js";
+import { faultOf } from "../delivery/outbox.js";
+import { showProgress } from "../delivery/progress.js";
+import { envelopeOf, FIRST_PART, promptOf, unfinishedMessageOf } from "../delivery/slots.js";
 import { Journal } from "../store/journal.js";
 import { Interruption } from "../turn/interruption.js";
 import type { Abandonment, Result, Turn } from "../turn/turn.js";
@@ -13,10 +14,13 @@ import { ENDINGS } from "./ending-texts.js";
 import type { Kind, Work } from "./kind.js";
 import type { Opening } from "./opening.js";
 import type { TurnSignals } from "./queue.js";
+import { holdForPrompt } from "./recovery.js";
 import { isWorthRemembering, replyOf } from "./reply.js";
 import { CHAT } from "./texts.js";
 import { withdraw } from "./withdrawal.js";
 
+/** How long an answer waits for a chat that takes nothing unprompted. */
+const HELD_MS = 7 * DAY;
 const UPKEEP_MS = 2 * MINUTE;
 /** Enough to trim the window. A summary that takes longer does not hold up the next turn. */
 const UPKEEP_HOLD_MS = 500;
@@ -44,23 +48,27 @@ export async function runTurn(
         result = await doWork(kind, { bot, journal, channel, draft, opening, signal: signals.work });
         signals.all.throwIfAborted();
         reply = replyOf(bot, journal.turn, result, channel.trace, draft.attempted);
+        if (outbox.prompts) reply.room = await outbox.prompts.repliesLeft(turn.request.place, promptOf(turn));
         await journal.saveReply(reply, result, isWorthRemembering(kind, journal.turn, result));
       } finally {
         await draft.close();
       }
     }
     await eraseReplaced(bot, kind, journal.turn);
-    await kind.beforeDelivery?.(bot, journal, signals.all);
+    const progress = kind.progress?.(journal.turn);
+    if (progress) await showProgress(outbox, journal, progress, signals.all);
     if (kind.keeps !== "nothing") {
       const onSent = (text: string): Promise<unknown> => bot.tellSent(journal.turn, text);
       const delivery = {
         outbox,
         journal,
         onSent,
+        progress,
+        mayWait: bot.now() - turn.createdAt < HELD_MS,
         maybeSent: turn.resumed || draft.attempted,
         signal: signals.all,
       };
-      await deliver(delivery, compose(journal.turn, reply, bot.platform.limits));
+      await deliver(delivery, reply);
     }
     bot.activity.emit("turn", journal.turn, bot.now() - turn.createdAt);
   } catch (error) {
@@ -68,6 +76,7 @@ export async function runTurn(
     const { reason } = signals.all;
     if (reason instanceof Interruption && reason.kind === "denied")
       await turnAway(bot, journal).catch(mishap);
+    else if (faultOf(error) === "needs_prompt") await holdForPrompt(bot, turn).catch(mishap);
     else await mishap(error);
     return journal.turn;
   }
@@ -148,6 +157,7 @@ async function handleMishap(bot: Bot, kind: Kind, turn: Turn, error: unknown): P
   await bot.outbox.tryPut({
     place: turn.request.place,
     key: `${turn.id}:delayed`,
+    prompt: promptOf(turn),
     message: { text: CHAT[locale].delayed },
   });
 }

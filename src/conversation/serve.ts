@@ -1,29 +1,26 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTick } from "node:timers/promises";
-import { abortable, backoffMs, repeat, retrying, Serial, waitAtMost } from "../base/flow/async.js";
+import { abortable, repeat, Serial, waitAtMost } from "../base/flow/async.js";
 import { Throttle } from "../base/flow/throttle.js";
-import { Turnstile } from "../base/flow/turnstile.js";
 import { fractionOf, type Place, type Share } from "../base/place.js";
 import { HOUR, MINUTE, SECOND } from "../base/time/clock.js";
 import { Outbox } from "../delivery/outbox.js";
 import { Pace } from "../delivery/pace.js";
-import type { Host, Incoming, Platform } from "../platforms/platform.js";
+import { Prompts } from "../delivery/prompts.js";
+import type { Outgoing, Platform } from "../platforms/platform.js";
 import type { Result, Turn } from "../turn/turn.js";
-import { receive, receiveEdit } from "./admission.js";
+import { turnIdOf } from "./admission.js";
 import { chat } from "./answer.js";
 import { Approvals } from "./approvals.js";
 import type { Bot, Services } from "./bot.js";
-import { commandHost } from "./commands/dispatch.js";
 import type { Feature } from "./feature.js";
-import { hear, readdressed } from "./hearing.js";
+import { createHost } from "./host.js";
 import { Intake } from "./intake.js";
 import type { Kind } from "./kind.js";
-import { move } from "./moving.js";
 import { TurnQueue } from "./queue.js";
-import { catchUp, recoverTurns } from "./recovery.js";
+import { recoverTurns } from "./recovery.js";
 import { runTurn } from "./run-turn.js";
-import { withdrawDeleted } from "./withdrawal.js";
 
 export interface Assignment {
   platform: Platform;
@@ -42,8 +39,6 @@ export interface Shift {
 }
 
 const RECOVERY_INTERVAL_MS = 15 * SECOND;
-const DELETION_ATTEMPTS = 6;
-const ARRIVALS_PER_PASS = 16;
 const WIND_DOWN_MS = SECOND;
 
 /** A stored turn may be of a kind whose feature has since been removed. It then ends with a notice. */
@@ -53,7 +48,23 @@ export function kindFinder(features: readonly Feature[]): (turn: Turn) => Kind {
   return (turn) => kinds.find(({ name }) => name === turn.kind) ?? { name: turn.kind, keeps: "result", run };
 }
 
-function createBot(services: Services, { platform, share, features, toolsFor }: Assignment): Bot {
+function createOutbox(services: Services, platform: Platform, share: Share, queue: TurnQueue): Outbox {
+  const { store, censor, activity, log, now } = services;
+  // The platform's rate is for the whole bot, of which other processes may run other shards.
+  const requestsPerSecond = platform.limits.requestsPerSecond * fractionOf(share);
+  const pace = new Pace({ ...platform.limits, requestsPerSecond }, () => queue.running, now);
+  const { replies: limitOf } = platform.limits;
+  const isOwed = (place: Place, id: string): boolean => queue.has(turnIdOf({ place, id }));
+  const prompts = limitOf && new Prompts({ limitOf, isOwed, cache: store.cache, now });
+  const onWrite = (...write: [Place, Outgoing, unknown?]): void => void activity.emit("write", ...write);
+  return new Outbox(platform, pace, log, now, { censor, onWrite }, prompts);
+}
+
+function createBot(
+  services: Services,
+  { platform, share, features, toolsFor }: Assignment,
+  ending: AbortSignal,
+): Bot {
   const kindOf = kindFinder(features);
   const { store, log, now } = services;
   const starts = new Serial();
@@ -62,15 +73,7 @@ function createBot(services: Services, { platform, share, features, toolsFor }: 
     await starts.run("", nextTick);
     return runTurn(bot, kindOf(turn), turn, signals, opening);
   }, kindOf);
-  // The platform's rate is for the whole bot, of which other processes may run other shards.
-  const limits = {
-    ...platform.limits,
-    requestsPerSecond: platform.limits.requestsPerSecond * fractionOf(share),
-  };
-  const outbox = new Outbox(platform, new Pace(limits, () => queue.running, now), log, now, {
-    censor: services.censor,
-    onWrite: (...write): void => void services.activity.emit("write", ...write),
-  });
+  const outbox = createOutbox(services, platform, share, queue);
   const bot: Bot = {
     ...services,
     platform,
@@ -81,7 +84,9 @@ function createBot(services: Services, { platform, share, features, toolsFor }: 
       (await Promise.all(features.map((feature) => feature.context?.(bot, turn) ?? []))).flat(),
     setScene: async (stage) => features.find(({ scene }) => scene)?.scene?.(bot, stage) ?? [],
     owner: randomUUID(),
+    ending,
     queue,
+    held: new Map(),
     outbox,
     intake: new Intake(platform, store, log),
     approvals: new Approvals(outbox),
@@ -96,79 +101,16 @@ export function serve(
   assignment: Assignment,
   onFailure: (error: unknown) => void,
 ): Shift {
-  const bot = createBot(services, assignment);
-  const { platform, store, log } = bot;
   const ending = new AbortController();
   setMaxListeners(0, ending.signal);
+  const bot = createBot(services, assignment, ending.signal);
+  const { platform, store, log } = bot;
   const logAs =
     (what: string) =>
     (err: unknown): void =>
       log.error({ err, platform: platform.name }, what);
 
-  // Messages of one conversation are stored in the order they came, and after those left from before.
-  const arrivals = new Serial();
-  const turnstile = new Turnstile(ARRIVALS_PER_PASS);
-  let openDoors = (): void => undefined;
-  const recovered = new Promise<void>((resolve) => {
-    openDoors = resolve;
-  });
-  const inOrder = (place: Place, work: () => Promise<void>): Promise<void> =>
-    arrivals.run(place.channel, async () => {
-      await abortable(recovered, ending.signal).catch(() => undefined);
-      await turnstile.pass();
-      await work();
-    });
-  const receiveInOrder = (incoming: Incoming): Promise<void> =>
-    inOrder(incoming.place, async () => {
-      const message = await readdressed(bot, assignment.features, incoming);
-      // A feature's failure must not cost the member an answer.
-      await hear(bot, assignment.features, message, ending.signal).finally(() =>
-        receive(bot, message, ending.signal),
-      );
-    });
-  const tellFeatures = async (tell: (feature: Feature) => Promise<void> | void): Promise<void> => {
-    for (const feature of assignment.features) {
-      await (async (): Promise<void> => tell(feature))().catch(
-        logAs("a feature missed a change to a message"),
-      );
-    }
-  };
-  const lookForMissed = (): void =>
-    void catchUp(bot, receiveInOrder, ending.signal).catch((err: unknown) => {
-      if (!ending.signal.aborted) logAs("could not catch up")(err);
-    });
-
-  const host: Host = {
-    ...commandHost(
-      bot,
-      assignment.features.flatMap(({ commands }) => commands ?? []),
-    ),
-    respond: async (invocation) => void (await host.invoke(invocation)),
-    receive: receiveInOrder,
-    edited: (message) =>
-      inOrder(message.place, async () => {
-        await tellFeatures((feature) => feature.edited?.(bot, message));
-        await receiveEdit(bot, await readdressed(bot, assignment.features, message), ending.signal);
-      }),
-    deleted: (place, ids) =>
-      inOrder(place, async () => {
-        await tellFeatures((feature) => feature.deleted?.(bot, place, ids));
-        // No platform tells twice, so a short outage of the database must not keep what was deleted.
-        const waitMs = (_: unknown, failures: number): number | undefined =>
-          failures < DELETION_ATTEMPTS ? backoffMs(failures, MINUTE) : undefined;
-        await retrying(() => withdrawDeleted(bot, place, ids), waitMs, ending.signal);
-      }),
-    moved: (from, to) => inOrder(from, () => move(bot, assignment.features, from, to)),
-    aside: (place, write) =>
-      bot.outbox.pace.awaitAside(place, ending.signal).then(() => bot.outbox.pace.write(place, write)),
-    settled: (place) => bot.queue.settled(place),
-    reconnected(): void {
-      for (const feature of assignment.features) feature.reconnected?.(bot);
-      lookForMissed();
-    },
-    failed: onFailure,
-  };
-
+  const { host, openDoors, recovered, lookForMissed } = createHost(bot, assignment.features, onFailure);
   let background: Promise<unknown> = Promise.resolve();
   const start = async (): Promise<void> => {
     await store

@@ -119,6 +119,7 @@ async function callTool({ bot, journal }: Work, round: Round, turn: ToolTurn): P
     tools: round.tools,
     context: { member, place, locale, timeZone, effectId, turnId: id, now: bot.now },
     maxTokens,
-    approve: (tool) => bot.approvals.request({ tool, call: turn.call, request, effectId }, turn.signal),
+    approve: (tool) =>
+      bot.approvals.request({ tool, call: turn.call, request, turnId: id, effectId }, turn.signal),
   });
 }

@@ -7,42 +7,63 @@ import type { Reply, Turn } from "../turn/turn.js";
 import { splitMarkdown } from "./split.js";
 import { flattenTables } from "./tables.js";
 import { DELIVERY } from "./texts.js";
-import { traceMessage } from "./trace.js";
+
+type Texts = (typeof DELIVERY)["en"];
 
 const MAX_SOURCES = 8;
-/** Left free beside an attached answer, for a note if the file is refused. */
+/** Left free in a message for a note on where the rest of the answer is. */
 const NOTE_ROOM = 300;
+/** For a long answer that cannot go as a file. The default MAX_OUTPUT_TOKENS fits in about so many. */
+const MOST_MESSAGES = 20;
 
-/** The messages that a finished turn is delivered as. The same turn always gives the same messages. */
+/** The messages that an answer is delivered as. The same turn always gives the same messages. */
 export function compose(turn: Turn, reply: Reply, limits: PlatformLimits): Outgoing[] {
-  const { messageLength, messagesPerAnswer } = limits;
   const footer = footerOf(turn, reply);
-  const body = flattenTables(reply.text);
-  let messages: Outgoing[] = joined(
-    splitMarkdown(body, messageLength, messagesPerAnswer + 1),
-    footer,
-    messageLength,
-  ).map((text) => ({ text }));
+  const texts = DELIVERY[turn.request.locale];
+  const most = Math.min(limits.messagesPerAnswer, Math.max(reply.room ?? Infinity, messagesForFile(limits)));
+  const split = (length: number, count: number): string[] =>
+    joined(splitMarkdown(flattenTables(reply.text), length, count + 1), footer, length);
 
-  if (messages.length > messagesPerAnswer) {
-    const [opening = ""] = splitMarkdown(body || footer, messageLength - NOTE_ROOM, 1);
-    const footerParts = splitMarkdown(footer, messageLength, messagesPerAnswer);
-    const footerFits = footerParts.length < messagesPerAnswer;
-    messages = [
-      {
-        text: paragraphs(opening, DELIVERY[turn.request.locale].restInFile),
-        file: { name: "answer.md", content: paragraphs(reply.text, !footerFits && footer) },
-      },
-      ...footerParts.slice(0, messagesPerAnswer - 1).map((text) => ({ text })),
-    ];
+  let messages: Outgoing[] = split(limits.messageLength, most).map((text) => ({ text }));
+  if (messages.length > most) {
+    messages =
+      limits.files && !reply.isAllText
+        ? withFile(reply.text, footer, most - messagesForFile(limits), limits.messageLength, texts)
+        : asText(split(limits.messageLength - NOTE_ROOM, MOST_MESSAGES), reply.room, texts);
   }
 
   const [first] = messages;
   const { messageId, member } = turn.request;
   // Without a message to reply to, only a ping tells the member.
   if (first) Object.assign(first, messageId === undefined ? { ping: member } : { replyTo: messageId });
-  const trace = reply.trace === "off" ? undefined : traceMessage(turn, reply.trace, messageLength);
-  return trace ? [...messages, trace] : messages;
+  return messages;
+}
+
+function messagesForFile({ files }: PlatformLimits): number {
+  return files === "apart" ? 2 : 1;
+}
+
+/** @param spare how many messages may follow */
+function withFile(answer: string, footer: string, spare: number, length: number, texts: Texts): Outgoing[] {
+  const joinsOpening = spare === 0 && footer.length < length / 2;
+  const note = paragraphs(texts.restInFile, joinsOpening && footer);
+  const room = length - NOTE_ROOM - (joinsOpening ? footer.length : 0);
+  const [opening = ""] = splitMarkdown(flattenTables(answer) || footer, room, 1);
+  const footerParts = joinsOpening ? [] : splitMarkdown(footer, length, spare + 1);
+  const content = paragraphs(answer, footerParts.length > spare && footer);
+  return [
+    { text: paragraphs(opening, note), file: { name: "answer.md", content } },
+    ...footerParts.slice(0, spare).map((text) => ({ text })),
+  ];
+}
+
+/** The last part that is sure to arrive says how to get the others. */
+function asText(parts: string[], room: number | undefined, texts: Texts): Outgoing[] {
+  return parts.slice(0, MOST_MESSAGES).map((text, index) => {
+    const isFollowed = index + 1 < parts.length;
+    const note = index + 1 === MOST_MESSAGES ? texts.cut : index + 1 === room && texts.restFollows;
+    return { text: paragraphs(text, isFollowed && note) };
+  });
 }
 
 /** What fits in one message of an answer that is still being written. */

@@ -2,34 +2,49 @@ import type { Place } from "../base/place.js";
 import { paragraphs } from "../base/text/markdown.js";
 import type { Outgoing } from "../platforms/platform.js";
 import type { Journal } from "../store/journal.js";
+import type { Reply } from "../turn/turn.js";
+import { compose } from "./compose.js";
 import { faultOf, type Outbox } from "./outbox.js";
+import type { Rank } from "./prompts.js";
 import { envelopeOf, slot } from "./slots.js";
 import { DELIVERY } from "./texts.js";
+import { traceMessage } from "./trace.js";
 
 interface Delivery {
   outbox: Outbox;
   journal: Journal;
+  /** The last state of the turn's progress. */
+  progress?: Outgoing | undefined;
   /** Whether a message may have been sent whose id was not saved. */
   maybeSent: boolean;
+  /** Whether it may still wait for a chat that takes nothing unprompted. */
+  mayWait: boolean;
   signal: AbortSignal;
   /** Runs before the part is saved as sent, so a crash cannot skip it. */
   onSent?(text: string): Promise<unknown>;
 }
 
-/** Sends the parts that are not yet saved as sent, and finishes the turn. */
-export async function deliver(delivery: Delivery, messages: readonly Outgoing[]): Promise<void> {
+interface Part {
+  name: string;
+  message: Outgoing;
+  rank: Rank;
+}
+
+/**
+ * Sends the parts that are not yet saved as sent, and finishes the turn. It rejects, and leaves the turn
+ * unfinished, after a long outage or if the rest must wait for a prompt.
+ */
+export async function deliver(delivery: Delivery, reply: Reply): Promise<void> {
   const { outbox, journal } = delivery;
-  const { place, member, locale } = journal.turn.request;
+  const { place, member } = journal.turn.request;
   try {
-    await sendParts(delivery, place, "", messages).catch(async (error: unknown) => {
+    await sendReply(delivery, reply, place).catch(async (error: unknown) => {
       if (faultOf(error) !== "unreachable" || place.server === undefined) throw error;
-      const direct = await outbox.directPlace(member.id);
-      const parts = messages.map((message) => ({ ...message, replyTo: undefined, ping: undefined }));
-      await sendParts(delivery, direct, "direct", [{ text: DELIVERY[locale].channelClosed }, ...parts]);
+      await sendReply(delivery, journal.turn.reply ?? reply, await outbox.directPlace(member.id));
     });
   } catch (err) {
-    // After a long outage the turn stays unfinished, and recovery takes it up again.
-    if (faultOf(err) === undefined || faultOf(err) === "unavailable") throw err;
+    const fault = faultOf(err);
+    if (!fault || fault === "unavailable" || (fault === "needs_prompt" && delivery.mayWait)) throw err;
     outbox.log.error(
       { turn: journal.turn.id, err },
       "the answer can be delivered neither in its channel nor directly",
@@ -38,37 +53,80 @@ export async function deliver(delivery: Delivery, messages: readonly Outgoing[])
   }
 }
 
-async function sendParts(
-  delivery: Delivery,
+function partsOf(
+  { outbox: { platform }, journal: { turn }, progress }: Delivery,
+  reply: Reply,
   place: Place,
-  prefix: string,
-  messages: readonly Outgoing[],
-): Promise<void> {
-  const { outbox, journal, maybeSent, signal } = delivery;
-  const texts = DELIVERY[journal.turn.request.locale];
+): Part[] {
+  const isMoved = place.channel !== turn.request.place.channel;
+  const composed = compose(turn, reply, platform.limits);
+  const answer = isMoved
+    ? [
+        { text: DELIVERY[turn.request.locale].channelClosed },
+        ...composed.map((message) => ({ ...message, replyTo: undefined, ping: undefined })),
+      ]
+    : composed;
+  const afterwords = [
+    !platform.edit && progress,
+    reply.trace !== "off" && traceMessage(turn, reply.trace, platform.limits.messageLength),
+  ].flatMap((message) => message || []);
+  return [...answer, ...afterwords].map((message, index) => ({
+    name: `${isMoved ? "direct" : ""}${index}`,
+    message,
+    rank: index < answer.length ? "answer" : "afterword",
+  }));
+}
 
-  for (const [index, message] of messages.entries()) {
-    const part = slot(`${prefix}${index}`);
-    if (journal.turn.sent[part.final] !== undefined) continue;
-    const put = async (outgoing: Outgoing): Promise<string> => {
-      const id = await outbox.putReliably(
-        { ...envelopeOf(journal.turn, part, outgoing, maybeSent), place },
-        signal,
-      );
-      await delivery.onSent?.(outgoing.text);
-      return id;
-    };
-    const orIfBlocked =
-      (text: string) =>
-      (error: unknown): Promise<string> =>
-        faultOf(error) === "blocked" ? put({ ...message, text, file: undefined }) : Promise.reject(error);
-
-    let sending = put(message);
-    if (message.file) sending = sending.catch(orIfBlocked(paragraphs(message.text, texts.fileBlocked)));
-    const id = await sending.catch(orIfBlocked(texts.blocked));
+async function sendReply(delivery: Delivery, reply: Reply, place: Place): Promise<void> {
+  const { outbox, journal } = delivery;
+  const parts = partsOf(delivery, reply, place);
+  for (const part of parts) {
+    if (journal.turn.sent[part.name] !== undefined) continue;
+    let id: string;
+    try {
+      id = await sendPart(delivery, part, place);
+    } catch (err) {
+      if (faultOf(err) === "blocked" && isBetterAsText(outbox, part)) {
+        const allText = { ...reply, isAllText: true };
+        await journal.save({ reply: allText });
+        return sendReply(delivery, allText, place);
+      }
+      if (faultOf(err) !== "needs_prompt" || part.rank === "answer") throw err;
+      outbox.log.info({ turn: journal.turn.id }, "no reply was left for a trace or checklist");
+      break;
+    }
     // The last part and the end of the turn are one write.
-    if (index < messages.length - 1) await journal.markSent(part.final, id);
-    else return journal.close({ status: "delivered", sent: { ...journal.turn.sent, [part.final]: id } });
+    if (part !== parts.at(-1)) await journal.markSent(part.name, id);
+    else return journal.close({ status: "delivered", sent: { ...journal.turn.sent, [part.name]: id } });
   }
   await journal.close({ status: "delivered" });
+}
+
+/** Where a file is a message of its own, an answer's file that is refused would be refused to `/history` too. */
+function isBetterAsText({ platform }: Outbox, { message, rank }: Part): boolean {
+  return rank === "answer" && message.file !== undefined && platform.limits.files === "apart";
+}
+
+function sendPart(delivery: Delivery, part: Part, place: Place): Promise<string> {
+  const { outbox, journal, maybeSent, signal } = delivery;
+  const { name, message, rank } = part;
+  const { locale, place: askedAt } = journal.turn.request;
+  const texts = DELIVERY[locale];
+  const put = async (outgoing: Outgoing): Promise<string> => {
+    const envelope = { ...envelopeOf(journal.turn, slot(name), outgoing, maybeSent), place, rank };
+    if (place.channel !== askedAt.channel) envelope.prompt = undefined;
+    const id = await outbox.putReliably(envelope, signal);
+    await delivery.onSent?.(outgoing.text);
+    return id;
+  };
+  const orIfBlocked =
+    (text: string) =>
+    (error: unknown): Promise<string> =>
+      faultOf(error) === "blocked" ? put({ ...message, text, file: undefined }) : Promise.reject(error);
+
+  let sending = put(message);
+  if (isBetterAsText(outbox, part)) return sending;
+  const noFile = outbox.platform.limits.files === "attached" ? texts.fileBlocked : texts.noFile;
+  if (message.file) sending = sending.catch(orIfBlocked(paragraphs(message.text, noFile)));
+  return sending.catch(orIfBlocked(texts.blocked));
 }

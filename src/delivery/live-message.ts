@@ -11,7 +11,7 @@ export class LiveMessage {
   #cancelWait: (() => void) | undefined;
   #writing: Promise<void> | undefined;
   #closed = false;
-  #attempted = false;
+  #writes = 0;
 
   constructor(
     private readonly outbox: Outbox,
@@ -23,13 +23,18 @@ export class LiveMessage {
 
   /** Whether a message may exist, even if its id never came back. */
   get attempted(): boolean {
-    return this.#attempted;
+    return this.#writes > 0;
   }
 
   /** `render` is called only when there is a write to spend on it. */
   update(render: () => Outgoing | undefined): void {
     this.#render = render;
-    if (this.#closed || this.#cancelWait || this.#writing) return;
+    if (this.#closed || this.#cancelWait || this.#writing || !this.outbox.platform.edit) return;
+    const firstAfterMs = this.#writes === 0 ? this.#rationedGapMs() : 0;
+    if (firstAfterMs > 0) {
+      this.#wait(firstAfterMs);
+      return;
+    }
     // Not at once: an answer that arrives whole is finished by then, and costs one request.
     const immediate = setImmediate(() => this.#flush());
     this.#cancelWait = (): void => clearImmediate(immediate);
@@ -39,6 +44,10 @@ export class LiveMessage {
     this.#closed = true;
     this.#cancelWait?.();
     await this.#writing;
+  }
+
+  #rationedGapMs(): number {
+    return this.outbox.platform.limits.liveGapMs?.(this.#writes) ?? 0;
   }
 
   #wait(ms: number): void {
@@ -67,14 +76,14 @@ export class LiveMessage {
       })
       .finally(() => {
         this.#writing = undefined;
-        this.#wait(pace.draftIntervalMs(place));
+        this.#wait(Math.max(pace.draftIntervalMs(place), this.#rationedGapMs()));
       });
   }
 
   async #write(message: Outgoing): Promise<void> {
     const { turn } = this.journal;
     const known = turn.sent[this.slot.live];
-    this.#attempted = true;
+    this.#writes++;
     const envelope = envelopeOf(turn, this.slot, message, turn.resumed);
     const id = await this.outbox.put(envelope);
     if (id !== known) await this.journal.markSent(this.slot.live, id);

@@ -1,7 +1,7 @@
-import { abortable, backoffMs, retrying } from "../base/flow/async.js";
+import { abortable, backoffMs, retrying, sleep } from "../base/flow/async.js";
 import type { Logger } from "../base/log.js";
 import type { Place } from "../base/place.js";
-import { type Clock, MINUTE, SECOND } from "../base/time/clock.js";
+import { type Clock, HOUR, MINUTE, SECOND } from "../base/time/clock.js";
 import {
   DeliveryError,
   type DeliveryFault,
@@ -10,12 +10,15 @@ import {
   type SendKey,
 } from "../platforms/platform.js";
 import type { Pace } from "./pace.js";
+import { piecesOf } from "./pieces.js";
+import type { Claim, Prompts } from "./prompts.js";
 
-export interface Envelope extends SendKey {
-  place: Place;
+export interface Envelope extends Omit<SendKey, "reply">, Claim {
   message: Outgoing;
-  /** A message to turn into this one. If it has been deleted, a new one is sent. */
+  /** A message to turn into this one. If it has been deleted, a new one is sent. Without edits, it stays. */
   replacing?: string | undefined;
+  /** Told the id of the message's file, where that is a message of its own. */
+  onFileSent?(id: string): void;
 }
 
 interface Oversight {
@@ -25,6 +28,8 @@ interface Oversight {
 
 const RETRY_FOR_MS = 15 * MINUTE;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
+/** Past any that is stored, so that it cannot be taken for a repeat of one of those. */
+const UNSTORED_REPLY = 99;
 
 export function faultOf(error: unknown): DeliveryFault | undefined {
   return error instanceof DeliveryError ? error.kind : undefined;
@@ -42,7 +47,10 @@ export function censored(message: Outgoing, censor: Oversight["censor"]): Outgoi
   };
 }
 
-/** Everything that the bot sends goes through here, so that `pace` knows how much is left to spend. */
+/**
+ * Everything that the bot sends goes through here, so that `pace` knows how much is left to spend, and
+ * nothing else needs to know what the platform cannot do.
+ */
 export class Outbox {
   constructor(
     readonly platform: Platform,
@@ -50,19 +58,34 @@ export class Outbox {
     readonly log: Logger,
     private readonly now: Clock,
     private readonly oversight: Oversight,
+    /** Where replies are limited. */
+    readonly prompts: Prompts | undefined,
   ) {}
 
-  /** One attempt. Resolves to the message's id. */
-  async put({ place, message, replacing, ...once }: Envelope): Promise<string> {
-    if (replacing === undefined)
-      return this.#write(place, message, (shown) => this.platform.send(place, shown, once));
-    try {
-      await this.#write(place, message, async (shown) => this.platform.edit?.(place, replacing, shown));
-      return replacing;
-    } catch (error) {
-      if (faultOf(error) !== "message_gone") throw error;
-      return this.put({ ...once, key: `${once.key}:again`, place, message });
+  /** One attempt. Resolves to the id of the message that holds the text. */
+  async put(envelope: Envelope): Promise<string> {
+    const { key, replacing } = envelope;
+    if (replacing !== undefined && !this.platform.edit) return replacing;
+    const { file, main, overflow } = piecesOf(envelope.message, this.platform.limits);
+    if (file) {
+      const id = await this.#send({ ...envelope, key: `${key}:file`, message: file });
+      envelope.onFileSent?.(id);
     }
+    const id = await this.#sendOrEdit({ ...envelope, message: main });
+    for (const [index, message] of overflow.entries())
+      await this.#send({ ...envelope, key: `${key}:more${index}`, message });
+    return id;
+  }
+
+  /** Changes a message where that can be done, and never sends it anew. */
+  async correct(place: Place, id: string, message: Outgoing): Promise<void> {
+    const edit = this.platform.edit?.bind(this.platform);
+    if (edit) await this.#write(place, message, (shown) => edit(place, id, shown));
+  }
+
+  /** After a `needs_prompt`: resolves when it is worth trying again. */
+  async awaitPrompt(place: Place, signal: AbortSignal): Promise<void> {
+    await (this.prompts?.awaitSpare(place, signal) ?? sleep(HOUR, signal));
   }
 
   /**
@@ -88,7 +111,7 @@ export class Outbox {
   /** For what may be lost without harm. A failure is logged, and gives undefined. */
   async tryPut(envelope: Envelope): Promise<string | undefined> {
     try {
-      return await this.put(envelope);
+      return await this.put({ ...envelope, rank: "notice" });
     } catch (err) {
       this.log.warn({ key: envelope.key, err }, "an optional message was not delivered");
       return undefined;
@@ -101,11 +124,47 @@ export class Outbox {
   }
 
   showTyping(place: Place): void {
-    if (!this.pace.hasSpare(place)) return;
+    if (!this.platform.showTyping || !this.pace.hasSpare(place)) return;
     this.pace.countRequest();
-    this.platform
-      .showTyping?.(place)
-      .catch((err: unknown) => this.log.debug({ err }, "could not show typing"));
+    this.platform.showTyping(place).catch((err: unknown) => this.log.debug({ err }, "could not show typing"));
+  }
+
+  async #sendOrEdit(envelope: Envelope): Promise<string> {
+    const { place, message, key, replacing } = envelope;
+    if (replacing === undefined) return this.#send(envelope);
+    try {
+      await this.correct(place, replacing, message);
+      return replacing;
+    } catch (error) {
+      if (faultOf(error) !== "message_gone") throw error;
+      return this.#send({ ...envelope, key: `${key}:again` });
+    }
+  }
+
+  /** Where replies are limited: as a reply to its own prompt, else to a spare one, else unprompted. */
+  async #send(envelope: Envelope): Promise<string> {
+    const { place, message, key, maybeSentSince, otherIds } = envelope;
+    const reply = this.prompts && (await this.#takeReply(this.prompts, envelope));
+    const once = { key, maybeSentSince, otherIds, reply };
+    try {
+      return await this.#write(place, message, (shown) => this.platform.send(place, shown, once));
+    } catch (error) {
+      const isSpent = faultOf(error) === "reply_spent" || faultOf(error) === "needs_prompt";
+      const isRefusedFile = faultOf(error) === "blocked" && message.text === "";
+      if (!reply || reply.number === UNSTORED_REPLY || !(isSpent || isRefusedFile)) throw error;
+      await this.prompts?.giveBack(place, reply, isSpent);
+      if (isSpent) return this.#send(envelope);
+      throw error;
+    }
+  }
+
+  /** A notice needs no store, as it may be the one that says that the store is down. */
+  #takeReply(prompts: Prompts, envelope: Envelope): Promise<SendKey["reply"]> {
+    const { prompt, rank } = envelope;
+    return prompts.take(envelope).catch((error: unknown) => {
+      if (rank !== "notice" || prompt === undefined) throw error;
+      return { to: prompt, number: UNSTORED_REPLY };
+    });
   }
 
   async #write<T>(place: Place, message: Outgoing, request: (shown: Outgoing) => Promise<T>): Promise<T> {

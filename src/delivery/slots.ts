@@ -15,6 +15,14 @@ export function slot(name: string | number): Slot {
 /** The draft of an answer becomes its first part. */
 export const FIRST_PART: Slot = slot(0);
 
+/** What shows how far a long turn has got. */
+export const PROGRESS: Slot = slot("checklist");
+
+/** A turn is named after the message or command that asked for it. Nobody asked for a job's run. */
+export function promptOf({ id, request }: Pick<Turn, "id" | "request">): string | undefined {
+  return request.schedule ? undefined : id.slice(request.place.platform.length + 1);
+}
+
 /** The id of a draft or checklist that has not been given its final text. */
 export function unfinishedMessageOf({ sent }: Turn): string | undefined {
   const finished = Object.keys(sent).map((name) => slot(name).live);
@@ -32,6 +40,7 @@ export function envelopeOf(
     place: turn.request.place,
     message,
     key: `${turn.id}:${final}`,
+    prompt: promptOf(turn),
     replacing: turn.sent[final] ?? turn.sent[live],
     maybeSentSince: maybeSent ? turn.createdAt : undefined,
     otherIds: Object.values(turn.sent),

@@ -10,7 +10,7 @@ export function parseCommandLine(
   commands: readonly CommandSpec[],
   repliedTo?: string,
 ): Pick<Button, "command" | "options"> | undefined {
-  const [, name, rest = ""] = /^\/([a-z_]+)(?:\s+([\s\S]*))?$/i.exec(line.trim()) ?? [];
+  const [, name, rest = ""] = /^\/([a-z_]+)(?:\s+([\s\S]*))?$/i.exec(inEnglish(line.trim(), commands)) ?? [];
   if (name === undefined) return undefined;
   const command = name.toLowerCase();
   const specs = commands.find((spec) => spec.name === command)?.options ?? [];
@@ -40,6 +40,26 @@ export function parseCommandLine(
     return { command, options: withMemberFirst(options, specs, isReply ? repliedTo : undefined) };
   }
   return { command, options };
+}
+
+/** What to type in place of pressing a button. */
+export function typedForm({ command, options }: Button): string {
+  return [`/${command}`, ...Object.entries(options).map(([name, value]) => `${name}:${value}`)].join(" ");
+}
+
+/** Takes the Chinese names, and the full-width letters of a Chinese keyboard. */
+function inEnglish(line: string, commands: readonly CommandSpec[]): string {
+  const [, word, rest = ""] = /^[/／](\S+)(.*)$/s.exec(line) ?? [];
+  if (word === undefined) return line;
+  for (const { name, typedAs = {}, options, messageMenu } of commands) {
+    // Chinese has no spaces, but only a command that needs words may run into them: /重置密码 is no /重置.
+    const needsWords = options[0]?.required || messageMenu !== undefined;
+    const typed = Object.values<string>(typedAs).find((one) =>
+      needsWords ? word.startsWith(one) : word === one,
+    );
+    if (typed) return `/${name} ${word.slice(typed.length).replace(/^[:：，,]/, "")}${rest}`;
+  }
+  return `/${word.normalize("NFKC")}${rest}`;
 }
 
 /** In `/block 1234 2h`, the first word is the member and the rest is the next option. A reply needs no such word. */

@@ -66,6 +66,10 @@ export const replySchema = z.object({
   trace: traceModeSchema,
   /** What the provider said, if its refusal ended the turn. For the operator alone. */
   reason: z.string().optional(),
+  /** Where replies are limited, how many were left for it. Stored, so that it is always split alike. */
+  room: z.number().optional(),
+  /** Its file was refused, so it goes out as text however long it is. */
+  isAllText: z.boolean().optional(),
 });
 
 export type Request = z.infer<typeof requestSchema>;

@@ -2,14 +2,26 @@ import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { CHAT } from "../texts.js";
 import type { Answer, Command } from "./command.js";
 
-export const approve: Command = {
-  name: "approve",
-  description: inEveryLocale(CHAT, (texts) => texts.approval.approve),
-  options: [],
-  atOnce: true,
-  usuallyPrivate: true,
-  async run({ place, member, options, locale }, { approvals }): Promise<Answer> {
-    const outcome = approvals.decide(options.id ?? "", place, member, options.deny ? "denied" : "approved");
-    return { text: CHAT[locale].approval[outcome] };
-  },
-};
+function deciding(name: "approve" | "deny", typedAs: Command["typedAs"]): Command {
+  const description = inEveryLocale(CHAT, (texts) => texts.approval[name]);
+  return {
+    name,
+    typedAs,
+    description,
+    options: [{ name: "id", description }],
+    atOnce: true,
+    usuallyPrivate: true,
+    isImpersonal: true,
+    async run({ place, member, options, locale }, { approvals }): Promise<Answer> {
+      const texts = CHAT[locale].approval;
+      const id = options.id?.normalize("NFKC").trim().toLowerCase();
+      if (!id) return { text: texts.needsId };
+      // A Deny button from the first release is `approve` with this option.
+      const decision = name === "deny" || options.deny ? "denied" : "approved";
+      return { text: texts[approvals.decide(id, place, member, decision)] };
+    },
+  };
+}
+
+export const approve: Command = deciding("approve", { "zh-CN": "批准", "zh-TW": "核准" });
+export const deny: Command = deciding("deny", { "zh-CN": "拒绝", "zh-TW": "拒絕" });

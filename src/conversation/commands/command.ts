@@ -5,13 +5,20 @@ import type { Preferences } from "../preferences.js";
 import { COMMANDS } from "./texts.js";
 
 /** An invocation, with the member's language and zone settled. An operator `may` do everything. */
-export type Call = Omit<Invocation, "locale"> & Preferences & { isOperator: boolean };
+export type Call = Omit<Invocation, "locale"> &
+  Preferences & {
+    isOperator: boolean;
+    /** Commands are typed here and answered by ordinary messages, so the whole group reads an impersonal reply. */
+    repliesInChat: boolean;
+  };
 
 export interface Answer {
   /** Markdown of any length. */
   text: string;
   /** Defaults to the command's `usuallyPrivate`. */
   private?: boolean;
+  /** Defaults to the command's. */
+  isImpersonal?: boolean | undefined;
   file?: { name: string; content: string };
   buttons?: readonly Button[];
   replaces?: boolean;
@@ -21,6 +28,8 @@ export interface Answer {
 export interface Command extends CommandSpec {
   /** Set if it must not wait behind the member's other commands: it ends something, or only starts a turn. */
   atOnce?: boolean;
+  /** Its reply is private only to keep the channel tidy, so where none can be hidden, it stays in the channel. */
+  isImpersonal?: boolean;
   /** Set if even those who may not use the bot can run it. */
   openToAll?: boolean;
   run(call: Call, bot: Bot): Promise<Answer>;

@@ -3,6 +3,7 @@ import { Serial } from "../../base/flow/async.js";
 import { Throttle } from "../../base/flow/throttle.js";
 import { code } from "../../base/text/markdown.js";
 import { MINUTE } from "../../base/time/clock.js";
+import { REPLY_NOTE_ROOM } from "../../delivery/command-reply.js";
 import { censored } from "../../delivery/outbox.js";
 import { splitMarkdown } from "../../delivery/split.js";
 import { parseCommandLine } from "../../platforms/command-line.js";
@@ -10,66 +11,98 @@ import type { CommandReply, Host, Invocation } from "../../platforms/platform.js
 import type { Bot } from "../bot.js";
 import { defaultPreferences, preferencesOf } from "../preferences.js";
 import { CHAT } from "../texts.js";
-import { approve } from "./approve.js";
+import { approve, deny } from "./approve.js";
 import type { Answer, Call, Command } from "./command.js";
 import { COMMANDS } from "./texts.js";
 
 const COMMANDS_PER_MINUTE = 60;
 const MAX_MESSAGES = 5;
 
+export interface Response extends CommandReply {
+  /** Nobody else may read it, even where no reply can be hidden. */
+  isPersonal: boolean;
+  /** Why the command was not run, if that is not worth saying to each of a flood. */
+  refusal?: string | undefined;
+}
+
+export interface CommandHost extends Pick<Host, "commands" | "suggest" | "parse"> {
+  invoke(invocation: Invocation, repliesInChat?: boolean): Promise<Response>;
+}
+
 /** Commands and button presses come in by the same door, so the same checks hold for both. */
-export function commandHost(
-  bot: Bot,
-  published: readonly Command[],
-): Pick<Host, "commands" | "invoke" | "suggest" | "parse"> {
-  // `approve` is reached only through its buttons.
-  const named = (name: string): Command | undefined =>
-    [...published, approve].find((command) => command.name === name);
+export function commandHost(bot: Bot, published: readonly Command[]): CommandHost {
+  // These two are in no menu: the question that they answer shows them.
+  const all = [...published, approve, deny];
+  const named = (name: string): Command | undefined => all.find((command) => command.name === name);
   const rate = new Throttle(COMMANDS_PER_MINUTE, MINUTE, bot.now);
   const lines = new Serial();
 
-  const answer = async (call: Call, isTooFast: boolean): Promise<Answer> => {
+  const answer = async (call: Call, isTooFast: boolean): Promise<Answer & Pick<Response, "refusal">> => {
     const texts = COMMANDS[call.locale];
     const command = named(call.command);
+    const refuse = (text: string, refusal?: string): Answer & Pick<Response, "refusal"> => ({
+      text,
+      refusal,
+      isImpersonal: true,
+    });
     const access = command?.openToAll ? "allowed" : await bot.access.of(call.place, call.member);
     if (access !== "allowed")
-      return { text: access === "denied" ? texts.denied : CHAT[call.locale].refused[access] };
-    if (isTooFast) return { text: texts.tooFast };
-    if (!command) return { text: texts.unknown };
+      return refuse(access === "denied" ? texts.denied : CHAT[call.locale].refused[access], access);
+    if (isTooFast) return refuse(texts.tooFast, "too_fast");
+    if (!command) return refuse(texts.unknown);
     const fault = badChoice(command, call);
-    return fault ? { text: fault } : { private: command.usuallyPrivate, ...(await command.run(call, bot)) };
+    if (fault) return refuse(fault);
+    return {
+      private: command.usuallyPrivate,
+      isImpersonal: command.isImpersonal,
+      ...(await command.run(call, bot)),
+    };
   };
 
-  const reply = async (invocation: Invocation, isTooFast: boolean): Promise<CommandReply> => {
+  const reply = async (
+    invocation: Invocation,
+    isTooFast: boolean,
+    repliesInChat: boolean,
+  ): Promise<Response> => {
     let preferences = defaultPreferences(bot, invocation.locale);
     try {
       preferences = await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
       const isOperator = bot.access.isOperator(invocation.place, invocation.member);
       const may = isOperator ? { manageMessages: true, manageServer: true } : invocation.may;
-      const given = await answer({ ...invocation, ...preferences, may, isOperator }, isTooFast);
-      const { messages, ...manner } = toReply(given, bot.platform.limits.messageLength);
-      const shown = messages.map((message) => censored(message, bot.censor));
-      return { ...manner, messages: shown, locale: preferences.locale };
+      const given = await answer(
+        { ...invocation, ...preferences, may, isOperator, repliesInChat },
+        isTooFast,
+      );
+      const length = bot.platform.limits.messageLength - (repliesInChat ? REPLY_NOTE_ROOM : 0);
+      const { messages, ...manner } = toReply(given, length);
+      return {
+        ...manner,
+        messages: messages.map((message) => censored(message, bot.censor)),
+        locale: preferences.locale,
+        isPersonal: manner.private && !given.isImpersonal,
+        refusal: given.refusal,
+      };
     } catch (err) {
       bot.log.error({ command: named(invocation.command)?.name, err }, "a command failed");
-      return { private: true, messages: [{ text: COMMANDS[preferences.locale].failed }] };
+      return { private: true, isPersonal: false, messages: [{ text: COMMANDS[preferences.locale].failed }] };
     }
   };
 
   return {
     commands: published,
-    parse: (line, repliedTo) => parseCommandLine(line, [...published, approve], repliedTo),
+    parse: (line, repliedTo) => parseCommandLine(line, all, repliedTo),
     suggest: (name, option, typed, locale) => named(name)?.suggest?.(option, typed, locale, bot) ?? [],
-    async invoke(invocation: Invocation): Promise<CommandReply> {
+    async invoke(invocation: Invocation, repliesInChat = false): Promise<Response> {
       const { member, command } = invocation;
       const atOnce = named(command)?.atOnce;
       // With a rate of its own, `/stop` works for a member who has used up the other.
       const line = atOnce ? `${member.id}/${command}` : member.id;
-      if (!rate.allows(line)) return reply(invocation, true);
+      if (!rate.allows(line)) return reply(invocation, true, repliesInChat);
       // Each starts in a pass of the event loop of its own, so that other members' work gets in between.
-      if (!atOnce) return lines.run(line, () => nextTick().then(() => reply(invocation, false)));
+      if (!atOnce)
+        return lines.run(line, () => nextTick().then(() => reply(invocation, false, repliesInChat)));
       await lines.run(line, nextTick);
-      return reply(invocation, false);
+      return reply(invocation, false, repliesInChat);
     },
   };
 }

@@ -14,6 +14,7 @@ function formatSpent(amount: number): string {
 
 const usage: Command = {
   name: "usage",
+  typedAs: { "zh-CN": "用量", "zh-TW": "用量" },
   description: inEveryLocale(ACCOUNT, (texts) => texts.usage.command),
   options: [],
   usuallyPrivate: true,
@@ -37,11 +38,13 @@ const usage: Command = {
 
 const forget: Command = {
   name: "forget",
+  typedAs: { "zh-CN": "忘记我", "zh-TW": "忘記我" },
   description: inEveryLocale(ACCOUNT, (texts) => texts.forget.command),
   options: [],
   atOnce: true,
   openToAll: true,
   usuallyPrivate: true,
+  isImpersonal: true,
   async run({ place, member, locale }, { store, queue, now, forget }): Promise<Answer> {
     const key = memberKey(place, member);
     // Turns first, so that none of them is left to store anything afterwards.

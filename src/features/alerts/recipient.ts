@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Locale, shellLocale } from "../../base/locale/catalogue.js";
-import { DAY, SECOND } from "../../base/time/clock.js";
+import { DAY, HOUR, SECOND } from "../../base/time/clock.js";
 import type { Services } from "../../conversation/bot.js";
 import { faultOf } from "../../delivery/outbox.js";
 import type { Board } from "./board.js";
@@ -50,7 +50,7 @@ export class Recipient {
       // A bare id names an operator on every platform, and they may be on only one.
       log.warn({ operator: this.key, err }, "an alert did not reach an operator");
       if (faultOf(err) !== "unreachable") {
-        this.#retryAt = now() + RETRY_AFTER_MS;
+        this.#retryAt = now() + (faultOf(err) === "needs_prompt" ? HOUR : RETRY_AFTER_MS);
         return;
       }
     }

@@ -10,9 +10,11 @@ import { trace } from "./trace.js";
 
 const reset: Command = {
   name: "reset",
+  typedAs: { "zh-CN": "重置", "zh-TW": "重設" },
   description: inEveryLocale(CONTROLS, (texts) => texts.reset.command),
   options: [REASON_OPTION],
   usuallyPrivate: false,
+  isImpersonal: true,
   async run(call, { store, queue, now }): Promise<Answer> {
     const { place, member, may, locale } = call;
     const texts = CONTROLS[locale].reset;
@@ -30,10 +32,12 @@ const reset: Command = {
 
 const stop: Command = {
   name: "stop",
+  typedAs: { "zh-CN": "停止", "zh-TW": "停止" },
   description: inEveryLocale(CONTROLS, (texts) => texts.stop.command),
   options: [],
   atOnce: true,
   usuallyPrivate: true,
+  isImpersonal: true,
   async run({ place, member, may, locale }, { store, queue }): Promise<Answer> {
     // A moderator stops other people's turns only when none of their own is running.
     let stopped = await store.transaction(({ turns }) => turns.requestStop(place, memberKey(place, member)));

@@ -24,6 +24,7 @@ const exporting = new Serial();
 
 export const history: Command = {
   name: "history",
+  typedAs: { "zh-CN": "历史", "zh-TW": "歷史" },
   description: inEveryLocale(CONTROLS, (texts) => texts.history.command),
   options: [
     PAGE_OPTION,

@@ -10,6 +10,7 @@ import { CONTROLS } from "./texts.js";
 
 export const trace: Command = {
   name: "trace",
+  typedAs: { "zh-CN": "过程", "zh-TW": "過程" },
   description: inEveryLocale(CONTROLS, (texts) => texts.trace.command),
   options: [
     {
@@ -31,6 +32,7 @@ export const trace: Command = {
     REASON_OPTION,
   ],
   usuallyPrivate: false,
+  isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     if (call.options.who === undefined) return setMode(call, bot);
     const { place, may, options, locale } = call;

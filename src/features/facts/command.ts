@@ -9,6 +9,7 @@ const PER_PAGE = 5;
 
 export const memoryCommand: Command = {
   name: "memory",
+  typedAs: { "zh-CN": "记忆", "zh-TW": "記憶" },
   description: inEveryLocale(FACTS, (texts) => texts.command),
   options: [
     { name: "forget", description: inEveryLocale(FACTS, (texts) => texts.forgetOption) },

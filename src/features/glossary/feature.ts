@@ -24,6 +24,7 @@ const PER_PAGE = 20;
 
 const command: Command = {
   name: "glossary",
+  typedAs: { "zh-CN": "术语", "zh-TW": "術語" },
   description: inEveryLocale(GLOSSARY, (texts) => texts.command),
   options: [
     ...(["term", "translation", "remove"] as const).map((name) => ({
@@ -33,6 +34,7 @@ const command: Command = {
     PAGE_OPTION,
   ],
   usuallyPrivate: true,
+  isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     const { place, may, options, locale } = call;
     const texts = GLOSSARY[locale];

@@ -1,25 +1,36 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import { paragraphs } from "../../base/text/markdown.js";
+import { memberKey, serverKey } from "../../base/place.js";
+import { code, paragraphs } from "../../base/text/markdown.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
 import { HELP } from "./texts.js";
 
 const helpCommand: Command = {
   name: "help",
+  typedAs: { "zh-CN": "帮助", "zh-TW": "幫助" },
   description: inEveryLocale(HELP, (texts) => texts.command),
   options: [],
   usuallyPrivate: true,
-  async run({ locale }, { commands, config }): Promise<Answer> {
+  isImpersonal: true,
+  async run({ place, member, locale, repliesInChat }, { commands, config }): Promise<Answer> {
     const others = commands.filter((command) => command !== helpCommand);
-    const lines = others.map(({ name, description, messageMenu }) => {
-      const entry = messageMenu ? `**${messageMenu[locale]}**` : `\`/${name}\``;
+    const lines = others.map(({ name, typedAs, description, messageMenu }) => {
+      const typed = [name, ...(repliesInChat && typedAs && locale !== "en" ? [typedAs[locale]] : [])];
+      const entry =
+        messageMenu && !repliesInChat
+          ? `**${messageMenu[locale]}**`
+          : typed.map((word) => `\`/${word}\``).join(" ");
       return `- ${entry} · ${description[locale]}`;
     });
     const texts = HELP[locale];
     const { RECENT_MESSAGES: recent, RETENTION_DAYS: days } = config;
     const sees = recent > 0 ? texts.seesRoom(recent) : texts.seesNoRoom;
     const keeps = texts.keeps(Number.isFinite(days) ? days : undefined);
-    return { text: paragraphs(texts.intro, lines.join("\n"), `${sees}\n${keeps}`) };
+    // The operator's lists take ids, which these platforms show nowhere else.
+    const group = serverKey(place);
+    const ids = texts.ids(code(memberKey(place, member), 160), group && code(group, 160));
+    const here = repliesInChat && [group && texts.mentionFirst, ids].filter(Boolean).join("\n");
+    return { text: paragraphs(texts.intro, lines.join("\n"), `${sees}\n${keeps}`, here) };
   },
 };
 

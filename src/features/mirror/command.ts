@@ -22,6 +22,7 @@ const NAME_LENGTH = 120;
 
 export const mirrorCommand: Command = {
   name: "mirror",
+  typedAs: { "zh-CN": "互译", "zh-TW": "互譯" },
   description: inEveryLocale(MIRROR, (texts) => texts.command),
   options: [
     {
@@ -37,6 +38,7 @@ export const mirrorCommand: Command = {
     },
   ],
   usuallyPrivate: true,
+  isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     const { place, may, locale } = call;
     if (place.server === undefined) return { text: COMMANDS[locale].serversOnly };
@@ -45,7 +47,9 @@ export const mirrorCommand: Command = {
     const text = await bot.store.transaction((tables) => decide(call, bot, tables));
     await pairsOf(bot).refresh();
     ring(bot);
-    return { text };
+    // The code that is offered lets whoever has it read this channel.
+    const offersCode = call.options.language !== undefined && call.options.code === undefined;
+    return { text, isImpersonal: !offersCode };
   },
 };
 

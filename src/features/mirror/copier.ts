@@ -60,18 +60,23 @@ export class Copier {
     if (aliased) return { id: aliased, isAliased: true };
     await this.#awaitRoom(content);
     const text = content.author ? signed(content, message.text) : message.text;
-    return { id: await outbox.put({ ...once, place, message: { ...message, text } }), isAliased: false };
+    const onFileSent = (fileId: string): void => {
+      this.#copies[`${part}:apart`] = { id: fileId, isAliased: false };
+    };
+    return {
+      id: await outbox.put({ ...once, place, message: { ...message, text }, onFileSent }),
+      isAliased: false,
+    };
   }
 
-  /** A copy that a moderator has deleted stays deleted, so this does not go through the outbox, which would send anew. */
+  /** A copy that a moderator has deleted stays deleted, so this never sends anew. */
   async #edit({ id, isAliased }: Copy, content: Content, message: Outgoing): Promise<void> {
-    const { platform, outbox, censor, log } = this.bot;
+    const { platform, outbox, log } = this.bot;
     const { destination: place } = this.crossing;
     try {
       if (isAliased) return await platform.aliases?.edit(place, id, message);
       await this.#awaitRoom(content);
-      const text = censor(signed(content, message.text));
-      await outbox.pace.write(place, async () => platform.edit?.(place, id, { text }));
+      await outbox.correct(place, id, { text: signed(content, message.text) });
     } catch (err) {
       if (faultOf(err) !== "message_gone" && faultOf(err) !== "unreachable") throw err;
       log.info({ copy: id, err }, "a mirrored message can no longer be edited");

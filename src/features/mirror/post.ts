@@ -24,8 +24,9 @@ export async function postNext(bot: Bot, target: string, signal: AbortSignal): P
   const attempt = async (): Promise<boolean> => {
     const [first] = await bot.store.crossings.inLine(target, 1);
     if (!first || first.state === "waiting") return false;
-    await post(bot, first, signal).catch((error: unknown) => {
-      if (!(error instanceof Outdated)) throw error;
+    await post(bot, first, signal).catch(async (error: unknown) => {
+      if (faultOf(error) === "needs_prompt") await bot.outbox.awaitPrompt(first.destination, signal);
+      else if (!(error instanceof Outdated)) throw error;
     });
     return true;
   };

@@ -9,11 +9,13 @@ import { MODEL_CHOICE } from "./texts.js";
 
 const model: Command = {
   name: "model",
+  typedAs: { "zh-CN": "模型", "zh-TW": "模型" },
   description: inEveryLocale(MODEL_CHOICE, (texts) => texts.command),
   options: [
     { name: "name", description: inEveryLocale(MODEL_CHOICE, (texts) => texts.option), suggests: true },
   ],
   usuallyPrivate: true,
+  isImpersonal: true,
   suggest: (_option, typed, _locale, { models }) =>
     models
       .choices()

@@ -27,6 +27,7 @@ interface Target extends Pick<Member, "id" | "name"> {
 
 const block: Command = {
   name: "block",
+  typedAs: { "zh-CN": "屏蔽", "zh-TW": "封鎖" },
   description: inEveryLocale(MODERATION, (texts) => texts.blockCommand),
   options: [
     MEMBER_OPTION,
@@ -34,6 +35,7 @@ const block: Command = {
     REASON_OPTION,
   ],
   usuallyPrivate: true,
+  isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     const { place, options, locale, timeZone } = call;
     const texts = MODERATION[locale];
@@ -67,9 +69,11 @@ const block: Command = {
 
 const unblock: Command = {
   name: "unblock",
+  typedAs: { "zh-CN": "解除屏蔽", "zh-TW": "解除封鎖" },
   description: inEveryLocale(MODERATION, (texts) => texts.unblockCommand),
   options: [MEMBER_OPTION, REASON_OPTION],
   usuallyPrivate: true,
+  isImpersonal: true,
   async run(call, { store, access, now }): Promise<Answer> {
     const target = targetOf(call);
     if (typeof target === "string") return { text: target };

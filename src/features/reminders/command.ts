@@ -28,6 +28,7 @@ type Whose = "own" | "all" | { id: string };
 
 export const remindersCommand: Command = {
   name: "reminders",
+  typedAs: { "zh-CN": "提醒", "zh-TW": "提醒" },
   description: inEveryLocale(REMINDERS, (texts) => texts.command),
   options: [
     { name: "cancel", description: inEveryLocale(REMINDERS, (texts) => texts.cancelOption) },

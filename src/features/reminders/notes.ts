@@ -8,6 +8,7 @@ import type { Reminder } from "../../store/tables/reminder.js";
 import { describeRepeat } from "./describe-repeat.js";
 import { CHINA_WORKDAYS, followsWallClock } from "./repeat.js";
 import { nextOccurrence, zoneNamedBy } from "./schedule.js";
+import { REMINDERS } from "./texts.js";
 import { ZONE_AND_DATES } from "./zone-texts.js";
 
 const DATES_SHOWN = 3;
@@ -60,6 +61,14 @@ export async function withNotes(
     note(
       `The member has set no time zone, so ${usual} is assumed. If they are elsewhere, call set_timezone.`,
       texts.assumed(code(usual, 64)),
+    );
+  }
+
+  const limit = platform.limits.replies?.(place);
+  if (limit) {
+    note(
+      "This platform may refuse a message that nobody prompted. It then comes after the next message to you in this chat.",
+      [REMINDERS[locale].mayBeHeld, limit.remedy?.[locale]].filter(Boolean).join(locale === "en" ? " " : ""),
     );
   }
   return { content, display: display.trim() };

@@ -28,13 +28,13 @@ export async function sendReminder(bot: Bot, reminder: Reminder, occurrence: Occ
   if (blockedUntil !== undefined) return () => holdBack(bot, reminder, blockedUntil);
   const { locale } = reminder;
   const texts = REMINDERS[locale];
-  const sent = await tellOwner(bot, reminder, occurrence, (isMoved) => ({
+  const sent = await tellOwner(bot, reminder, occurrence, (isMoved, wasHeld) => ({
     // The late mark comes last, so that an earlier copy without it can be recognised.
     text: [
       texts.due(withoutMaskedLinks(reminder.text)),
       scheduleLine(reminder, bot.platform, locale),
       isMoved && texts.moved,
-      occurrence.isLate && texts.late,
+      (occurrence.isLate || wasHeld) && texts.late,
     ]
       .filter(Boolean)
       .join("\n"),
@@ -80,9 +80,27 @@ export function tryLater({ store: { reminders }, now }: Bot, reminder: Reminder)
 
 /**
  * Posts where the entry was set or, failing that, directly. False if its member has left the server or
- * neither place will take it, and undefined if it was withdrawn meanwhile.
+ * neither place will take it, and undefined if it was withdrawn meanwhile. A chat that takes nothing
+ * unprompted is waited for, with the entry still due, so a restart takes the wait up again.
  */
 export async function tellOwner(
+  bot: Bot,
+  reminder: Reminder,
+  occurrence: Occurrence,
+  messageOf: (isMoved: boolean, wasHeld: boolean) => Outgoing,
+): Promise<boolean | undefined> {
+  for (let wasHeld = false; ; wasHeld = true) {
+    try {
+      return await tellOnce(bot, reminder, occurrence, (isMoved) => messageOf(isMoved, wasHeld));
+    } catch (error) {
+      if (faultOf(error) !== "needs_prompt") throw error;
+      bot.log.info({ reminder: occurrence.key }, "a reminder waits for its chat's next message");
+      await bot.outbox.awaitPrompt(reminder.place, occurrence.signal);
+    }
+  }
+}
+
+async function tellOnce(
   bot: Bot,
   reminder: Reminder,
   { key, signal }: Occurrence,
@@ -113,7 +131,7 @@ export async function tellOwner(
   return outbox
     .directPlace(member.id)
     .then((direct) => tryAt(direct, `${key}:direct`, messageOf(true)))
-    .catch(whyNotSent);
+    .catch((error: unknown) => (faultOf(error) === "needs_prompt" ? false : whyNotSent(error)));
 }
 
 function whyNotSent(error: unknown): false | undefined {

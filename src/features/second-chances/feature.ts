@@ -14,9 +14,11 @@ import { SECOND_CHANCES } from "./texts.js";
 
 const retry: Command = {
   name: "retry",
+  typedAs: { "zh-CN": "重试", "zh-TW": "重試" },
   description: inEveryLocale(SECOND_CHANCES, (texts) => texts.retry.command),
   options: [],
   usuallyPrivate: true,
+  isImpersonal: true,
   repeatable: true,
   async run(call, bot): Promise<Answer> {
     const { locale } = call;
@@ -36,9 +38,11 @@ const retry: Command = {
 
 const undo: Command = {
   name: "undo",
+  typedAs: { "zh-CN": "撤销", "zh-TW": "復原" },
   description: inEveryLocale(SECOND_CHANCES, (texts) => texts.undo.command),
   options: [],
   usuallyPrivate: true,
+  isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     const texts = SECOND_CHANCES[call.locale];
     const last = await lastTurnOf(call, bot);
@@ -51,9 +55,11 @@ const undo: Command = {
 
 const startAnew: Command = {
   name: "new",
+  typedAs: { "zh-CN": "新对话", "zh-TW": "新對話" },
   description: inEveryLocale(SECOND_CHANCES, (texts) => texts.new.command),
   options: [REASON_OPTION],
   usuallyPrivate: false,
+  isImpersonal: true,
   async run(call, { store, memory, now }): Promise<Answer> {
     const { place, member, may, locale } = call;
     const texts = SECOND_CHANCES[locale].new;

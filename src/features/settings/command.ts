@@ -24,6 +24,7 @@ const text = (pick: (texts: (typeof SETTINGS)["en"]) => string): Localized => in
 
 export const settingsCommand: Command = {
   name: "settings",
+  typedAs: { "zh-CN": "设置", "zh-TW": "設定" },
   description: text((texts) => texts.command),
   options: [
     { name: "timezone", description: text((texts) => texts.options.timezone), suggests: true },
@@ -54,10 +55,10 @@ export const settingsCommand: Command = {
   async run(call, bot): Promise<Answer> {
     const own = memberChanges(call);
     const shared = channelChanges(call, bot);
-    if (typeof own === "string") return { text: own };
-    if (typeof shared === "string") return { text: shared };
+    if (typeof own === "string") return { text: own, isImpersonal: true };
+    if (typeof shared === "string") return { text: shared, isImpersonal: true };
     const naming = nameChanges(call, bot);
-    if (typeof naming === "string") return { text: naming };
+    if (typeof naming === "string") return { text: naming, isImpersonal: true };
 
     const server = serverKey(call.place);
     if (server && naming) await bot.store.transaction(({ servers }) => servers.update(server, naming));
@@ -78,9 +79,12 @@ export const settingsCommand: Command = {
     const timeZone = member.timeZone ?? bot.config.TIMEZONE;
     const offers = "timeZone" in own ? await bot.zoneSet({ ...call, locale, timeZone }) : [];
     const texts = SETTINGS[locale];
+    const isChange = Object.keys(call.options).length > 0;
+    // A change that was typed in a group is confirmed there, without a zone that the member did not type.
+    const isImpersonal = isChange && call.repliesInChat && server !== undefined;
     const lines = [
-      Object.keys(call.options).length > 0 && texts.saved,
-      texts.timeZone(code(timeZone, 64)),
+      isChange && texts.saved,
+      (!isImpersonal || "timeZone" in own) && texts.timeZone(code(timeZone, 64)),
       texts.language(member.locale ? LANGUAGE_NAMES[member.locale] : texts.auto),
       texts.persona(channel.persona ? plain(channel.persona, 300) : texts.none),
       call.place.server !== undefined &&
@@ -91,6 +95,7 @@ export const settingsCommand: Command = {
     return {
       text: paragraphs(lines.filter(Boolean).join("\n"), ...offers.map((offer) => offer.text)),
       buttons: offers.flatMap(({ buttons }) => buttons),
+      isImpersonal,
     };
   },
 };

@@ -12,10 +12,12 @@ const MAX_GOAL_LENGTH = 6000;
 
 export const taskCommand: Command = {
   name: "task",
+  typedAs: { "zh-CN": "任务", "zh-TW": "任務" },
   description: inEveryLocale(TASKS, (texts) => texts.command),
   options: [{ name: "goal", description: inEveryLocale(TASKS, (texts) => texts.goalOption), required: true }],
   atOnce: true,
   usuallyPrivate: true,
+  isImpersonal: true,
   repeatable: true,
   async run({ id, place, member, options, locale }, bot): Promise<Answer> {
     const texts = TASKS[locale];

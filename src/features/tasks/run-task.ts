@@ -4,16 +4,14 @@ import { costOfSteps } from "../../agent/step.js";
 import { conversationKey } from "../../base/place.js";
 import { plain } from "../../base/text/markdown.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
-import type { Bot } from "../../conversation/bot.js";
 import type { Kind, Work } from "../../conversation/kind.js";
 import { contextOf, preambleOf, runRound } from "../../conversation/turn-agent.js";
 import { LiveMessage } from "../../delivery/live-message.js";
-import { faultOf } from "../../delivery/outbox.js";
-import { envelopeOf, slot } from "../../delivery/slots.js";
+import { showProgress } from "../../delivery/progress.js";
+import { PROGRESS } from "../../delivery/slots.js";
 import { emptied } from "../../memory/memory.js";
 import { Prompt } from "../../memory/prompt.js";
 import type { Message } from "../../models/messages.js";
-import type { Journal } from "../../store/journal.js";
 import { newTask, type TaskState } from "../../turn/task-state.js";
 import type { Ending, Result, Turn } from "../../turn/turn.js";
 import { checklistOf } from "./checklist.js";
@@ -21,7 +19,6 @@ import { instructionFor } from "./instructions.js";
 import { afterRound, unchecked, withinLimits } from "./rules.js";
 import { TASKS } from "./texts.js";
 
-const CHECKLIST = slot("checklist");
 /** For writing down the result after a limit has been reached. */
 const LAST_ROUND: Limits = { steps: 1, tokens: Infinity, dollars: Infinity, ms: MINUTE };
 
@@ -30,16 +27,16 @@ export const task: Kind = {
   keeps: "result",
   ownLane: { perMember: 1, inAll: 20 },
   run: runTask,
-  beforeDelivery: showChecklist,
+  progress: checklistOf,
 };
 
 /** Rounds of the ordinary loop, with the rules choosing each next one. */
 async function runTask(work: Work): Promise<Result> {
   const { bot, journal, signal } = work;
   let state = journal.turn.task ?? newTask(journal.turn.request.text);
-  await showChecklist(bot, journal, signal);
+  await showProgress(bot.outbox, journal, checklistOf(journal.turn), signal);
   const context = await contextOf(work);
-  const checklist = new LiveMessage(bot.outbox, journal, CHECKLIST);
+  const checklist = new LiveMessage(bot.outbox, journal, PROGRESS);
   try {
     while (state.phase !== "finished") {
       let startedAt = bot.now();
@@ -62,21 +59,6 @@ async function runTask(work: Work): Promise<Result> {
     return resultOf(journal.turn, state, "answered");
   } finally {
     await checklist.close();
-  }
-}
-
-/** Sends the checklist, or brings it up to date. A channel that refuses it does not end the task. */
-async function showChecklist(
-  { outbox }: Pick<Bot, "outbox">,
-  journal: Journal,
-  signal: AbortSignal,
-): Promise<void> {
-  const { turn } = journal;
-  try {
-    const id = await outbox.putReliably(envelopeOf(turn, CHECKLIST, checklistOf(turn), turn.resumed), signal);
-    if (id !== turn.sent[CHECKLIST.live]) await journal.markSent(CHECKLIST.live, id);
-  } catch (error) {
-    if (faultOf(error) === undefined) throw error;
   }
 }
 

@@ -60,11 +60,13 @@ const offers = new Offers();
 
 const translateCommand: Command = {
   name: "translate",
+  typedAs: { "zh-CN": "翻译", "zh-TW": "翻譯" },
   description: inEveryLocale(TRANSLATE, (texts) => texts.command),
   messageMenu: inEveryLocale(TRANSLATE, (texts) => texts.menu),
   options: [],
   atOnce: true,
   usuallyPrivate: true,
+  isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     if (call.options.share) return share(offers, call.options.share, call, bot);
     const texts = TRANSLATE[call.locale];
@@ -83,9 +85,13 @@ const translateCommand: Command = {
   },
 };
 
-/** The button that shares a translation, where there is someone to share it with. */
-function offer(text: string, { place, member, target, locale, isMuted }: Call, bot: Bot): Button[] {
-  if (place.server === undefined || isMuted) return [];
+/** The button that shares a translation, where there is someone who has not seen it. */
+function offer(
+  text: string,
+  { place, member, target, locale, isMuted, repliesInChat }: Call,
+  bot: Bot,
+): Button[] {
+  if (place.server === undefined || isMuted || repliesInChat) return [];
   const source = { id: target?.id, authorId: target?.authorId };
   const key = memberKey(place, member);
   const id = offers.add({ owner: bot.owner, member: key, place, source, text, madeAt: bot.now() });

@@ -4,7 +4,6 @@ import type { Readable, Writable } from "node:stream";
 import type { Locale } from "../../base/locale/catalogue.js";
 import type { Member, Place, Share } from "../../base/place.js";
 import { spellTime } from "../../base/time/wall-clock.js";
-import { parseCommandLine } from "../command-line.js";
 import type { Button, Host, Invocation, Outgoing, Platform, PlatformLimits, SendKey } from "../platform.js";
 import { withoutEscapes } from "./escapes.js";
 import { Screen } from "./screen.js";
@@ -158,7 +157,7 @@ export class TerminalPlatform implements Platform {
   /** Resolves to whether the line was a message and no command. */
   async #dispatch(line: string, invoker: Invoker, host: Host): Promise<boolean> {
     const pressed = /^\/\d+$/.test(line);
-    const typed = pressed ? this.#buttons[Number(line.slice(1)) - 1] : parseCommandLine(line, host.commands);
+    const typed = pressed ? this.#buttons[Number(line.slice(1)) - 1] : host.parse(line);
     if (typed) {
       // There is no message to point at, so a command that acts on one takes the text that follows it.
       const target = { author: this.#member.name, text: line.replace(/^\S+\s*/, ""), files: [] };

@@ -165,13 +165,14 @@ export class Turns {
     return row && readTurn(row);
   }
 
-  /** Call it in a transaction: changing many rows beside a settlement, which does too, could deadlock. */
-  async release(owner: string): Promise<void> {
+  /** For all of them, call it in a transaction: changing many rows beside a settlement, which does too, could deadlock. */
+  async release(owner: string, onlyId?: string): Promise<void> {
     await this.db
       .updateTable("turns")
       .set({ owner: null })
       .where("finished_at", "is", null)
       .where("owner", "=", owner)
+      .$if(onlyId !== undefined, (query) => query.where("id", "=", onlyId ?? ""))
       .execute();
   }
 

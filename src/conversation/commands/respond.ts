@@ -1,0 +1,73 @@
+import { waitAtMost } from "../../base/flow/async.js";
+import type { Place } from "../../base/place.js";
+import { DAY } from "../../base/time/clock.js";
+import { deliverCommandReply } from "../../delivery/command-reply.js";
+import type { Host, Invocation, PressSource } from "../../platforms/platform.js";
+import { turnIdOf } from "../admission.js";
+import type { Bot } from "../bot.js";
+import type { CommandHost, Response } from "./dispatch.js";
+
+/** Longer than any platform goes on repeating an event. */
+const REMEMBERED_MS = DAY;
+/** Long enough for `/reset` to come before the next message, and no slow command holds the chat up. */
+const HOLDS_LINE_MS = 500;
+
+type InOrder = (place: Place, work: () => Promise<void>) => Promise<void>;
+
+/** Runs commands on a platform whose events may repeat, and where a reply is an ordinary message. */
+export function responder(bot: Bot, commands: CommandHost, inOrder: InOrder): Host["respond"] {
+  const { store, outbox, queue, refusals, ending, log } = bot;
+  const underWay = new Map<string, Promise<void>>();
+
+  /** Undefined if it has run before. */
+  const runOnce = async (invocation: Invocation): Promise<Response | undefined> => {
+    const key = `command:${turnIdOf(invocation)}`;
+    if (await store.cache.get(key)) return undefined;
+    const markRun = (): Promise<unknown> => store.cache.set(key, true, REMEMBERED_MS);
+    // A crash may lose a command, which its member sees, but must not `/undo` twice.
+    const isRepeatable = commands.commands.some(
+      ({ name, repeatable }) => repeatable && name === invocation.command,
+    );
+    if (!isRepeatable) await markRun();
+    const response = await commands.invoke(invocation, true);
+    if (isRepeatable)
+      await markRun().catch((err: unknown) => log.warn({ err }, "a command may be answered twice"));
+    return response;
+  };
+
+  const reply = async (
+    invocation: Invocation,
+    source: PressSource | undefined,
+    response: Response,
+  ): Promise<void> => {
+    const { refusal, isPersonal } = response;
+    if (refusal && !source && !refusals.minutely.allows(`command ${refusal}:${invocation.member.id}`)) return;
+    await deliverCommandReply({ outbox, invocation, source, signal: ending }, response, isPersonal);
+  };
+
+  return (invocation, source) => {
+    const { id, place } = invocation;
+    const earlier = underWay.get(id);
+    if (earlier) return earlier;
+    const ran = new Promise<Response | undefined>((resolve) => {
+      void inOrder(place, async () => {
+        const running = runOnce(invocation);
+        resolve(running);
+        await waitAtMost(HOLDS_LINE_MS, running);
+      });
+    });
+    const replied = ran
+      .then((response) => response && reply(invocation, source, response))
+      .catch((err: unknown) => log.warn({ channel: place.channel, err }, "a command got no reply"));
+    // `/task` and `/retry` start a turn, which answers the same prompt.
+    if (!source)
+      outbox.prompts?.hear(
+        place,
+        id,
+        replied.then(() => queue.whenDone(turnIdOf(invocation))),
+      );
+    const done = ran.then(() => undefined).finally(() => underWay.delete(id));
+    underWay.set(id, done);
+    return done;
+  };
+}

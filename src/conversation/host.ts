@@ -1,0 +1,105 @@
+import { abortable, backoffMs, retrying, Serial } from "../base/flow/async.js";
+import { Turnstile } from "../base/flow/turnstile.js";
+import type { Place } from "../base/place.js";
+import { MINUTE } from "../base/time/clock.js";
+import type { Host, Incoming } from "../platforms/platform.js";
+import { receive, receiveEdit, turnIdOf } from "./admission.js";
+import type { Bot } from "./bot.js";
+import { commandHost } from "./commands/dispatch.js";
+import { responder } from "./commands/respond.js";
+import type { Feature } from "./feature.js";
+import { hear, readdressed } from "./hearing.js";
+import { move } from "./moving.js";
+import { catchUp } from "./recovery.js";
+import { withdrawDeleted } from "./withdrawal.js";
+
+const DELETION_ATTEMPTS = 6;
+const ARRIVALS_PER_PASS = 16;
+
+interface Reception {
+  host: Host;
+  /** Lets messages in, once the turns left from before are queued. */
+  openDoors(): void;
+  /** Resolves when the doors are open. */
+  recovered: Promise<void>;
+  lookForMissed(): void;
+}
+
+/** Takes all that a platform reports to the part of the bot that deals with it. */
+export function createHost(bot: Bot, features: readonly Feature[], onFailure: Host["failed"]): Reception {
+  const { platform, ending, log } = bot;
+  const logAs =
+    (what: string) =>
+    (err: unknown): void =>
+      log.error({ err, platform: platform.name }, what);
+
+  // Messages of one conversation are stored in the order they came, and after those left from before.
+  const arrivals = new Serial();
+  const turnstile = new Turnstile(ARRIVALS_PER_PASS);
+  let openDoors = (): void => undefined;
+  const recovered = new Promise<void>((resolve) => {
+    openDoors = resolve;
+  });
+  const inOrder = (place: Place, work: () => Promise<void>): Promise<void> =>
+    arrivals.run(place.channel, async () => {
+      await abortable(recovered, ending).catch(() => undefined);
+      await turnstile.pass();
+      await work();
+    });
+  const receiveInOrder = (incoming: Incoming): Promise<void> =>
+    inOrder(incoming.place, async () => {
+      const message = await readdressed(bot, features, incoming);
+      // A feature's failure must not cost the member an answer.
+      await hear(bot, features, message, ending).finally(() => receive(bot, message, ending));
+    });
+  const tellFeatures = async (tell: (feature: Feature) => Promise<void> | void): Promise<void> => {
+    for (const feature of features) {
+      await (async (): Promise<void> => tell(feature))().catch(
+        logAs("a feature missed a change to a message"),
+      );
+    }
+  };
+  const lookForMissed = (): void =>
+    void catchUp(bot, receiveInOrder, ending).catch((err: unknown) => {
+      if (!ending.aborted) logAs("could not catch up")(err);
+    });
+
+  const commands = commandHost(
+    bot,
+    features.flatMap((feature) => feature.commands ?? []),
+  );
+  const host: Host = {
+    ...commands,
+    respond: responder(bot, commands, inOrder),
+    receive(message): Promise<void> {
+      const stored = receiveInOrder(message);
+      const answered = (): Promise<unknown> | undefined => bot.queue.whenDone(turnIdOf(message));
+      bot.outbox.prompts?.hear(message.place, message.id, stored.then(answered));
+      return stored;
+    },
+    edited: (message) =>
+      inOrder(message.place, async () => {
+        await tellFeatures((feature) => feature.edited?.(bot, message));
+        await receiveEdit(bot, await readdressed(bot, features, message), ending);
+      }),
+    deleted: (place, ids) =>
+      inOrder(place, async () => {
+        await tellFeatures((feature) => feature.deleted?.(bot, place, ids));
+        // No platform tells twice, so a short outage of the database must not keep what was deleted.
+        const waitMs = (_: unknown, failures: number): number | undefined =>
+          failures < DELETION_ATTEMPTS ? backoffMs(failures, MINUTE) : undefined;
+        await retrying(() => withdrawDeleted(bot, place, ids), waitMs, ending);
+      }),
+    moved: (from, to) => inOrder(from, () => move(bot, features, from, to)),
+    aside: (place, write) =>
+      bot.outbox.pace.awaitAside(place, ending).then(() => bot.outbox.pace.write(place, write)),
+    settled: (place) => bot.queue.settled(place),
+    reconnected(): void {
+      for (const feature of features) feature.reconnected?.(bot);
+      lookForMissed();
+    },
+    failed: onFailure,
+  };
+
+  return { host, openDoors, recovered, lookForMissed };
+}

@@ -1,0 +1,93 @@
+import type { Place } from "../base/place.js";
+import { paragraphs } from "../base/text/markdown.js";
+import type { CommandReply, Invocation, Outgoing, PressSource } from "../platforms/platform.js";
+import { faultOf, type Outbox } from "./outbox.js";
+import { DELIVERY } from "./texts.js";
+
+/** To be left free in each message of a reply, for a note that is added on the way. */
+export const REPLY_NOTE_ROOM = 120;
+
+interface Errand {
+  outbox: Outbox;
+  invocation: Invocation;
+  source: PressSource | undefined;
+  signal: AbortSignal;
+}
+
+/**
+ * Sends a command's reply as ordinary messages. A personal one goes to the member's direct chat or nowhere,
+ * and the group is only told which.
+ */
+export async function deliverCommandReply(
+  errand: Errand,
+  reply: CommandReply,
+  isPersonal: boolean,
+): Promise<void> {
+  const { outbox, invocation, source } = errand;
+  const { messages, replaces, locale = "en" } = reply;
+  const here = source?.place ?? invocation.place;
+  const [only, another] = messages;
+  const isBrief = only && !another && reply.private && !replaces && !only.file && !only.buttons?.length;
+  if (isBrief && source?.toast?.(only.text)) return;
+  if (!isPersonal || here.server === undefined) return sendAll(errand, reply, here);
+
+  let pointer = DELIVERY[locale].sentPrivately;
+  try {
+    await sendAll(errand, reply, await outbox.directPlace(invocation.member.id));
+  } catch (error) {
+    if (faultOf(error) === undefined) throw error;
+    pointer = DELIVERY[locale].noPrivateChat;
+  }
+  if (!source?.toast?.(pointer)) await send(errand, here, "pointer", { text: pointer });
+}
+
+async function sendAll(
+  errand: Errand,
+  { messages, replaces, locale = "en" }: CommandReply,
+  place: Place,
+): Promise<void> {
+  const { outbox, invocation, source } = errand;
+  const { limits, edit } = outbox.platform;
+  const texts = DELIVERY[locale];
+  const actsOn = place.channel === invocation.place.channel ? undefined : invocation.place;
+
+  for (const [index, part] of messages.entries()) {
+    const message = { ...part, actsOn };
+    const name = String(index);
+    const isReplacement = index === 0 && replaces && edit && source?.place.channel === place.channel;
+    const replacing = isReplacement ? source.messageId : undefined;
+    if (actsOn && !limits.buttons && part.buttons?.length)
+      message.text = paragraphs(part.text, texts.typeInGroup);
+    await send(errand, place, name, message, replacing).catch((error: unknown) => {
+      if (faultOf(error) !== "blocked") throw error;
+      const text = message.file ? paragraphs(message.text, texts.noFile) : texts.replyBlocked;
+      return send(errand, place, name, { ...message, text, file: undefined }, replacing);
+    });
+  }
+}
+
+async function send(
+  { outbox, invocation, source, signal }: Errand,
+  place: Place,
+  name: string,
+  message: Outgoing,
+  replacing?: string,
+): Promise<void> {
+  const isTypedHere = !source && place.channel === invocation.place.channel;
+  const prompt = isTypedHere ? invocation.id : undefined;
+  const isGroup = place.server !== undefined;
+  const replyTo = isGroup && (name === "0" || name === "pointer") ? prompt : undefined;
+  await outbox.putReliably(
+    {
+      place,
+      key: `${invocation.id}:reply:${name}`,
+      message: { ...message, replyTo },
+      replacing,
+      prompt,
+      rank: "notice",
+    },
+    signal,
+    // In a group, answers come first.
+    isGroup ? (): Promise<void> => outbox.pace.awaitAside(place, signal) : undefined,
+  );
+}
