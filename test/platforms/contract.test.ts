@@ -1,23 +1,13 @@
 // What the core relies on, held against every platform. A new platform adds one driver here.
+
 import { describe, expect, it } from "vitest";
-import type { Platform } from "../../src/platforms/platform.js";
+import { typedForm } from "../../src/platforms/command-line.js";
+import type { Outgoing } from "../../src/platforms/platform.js";
 import * as discordHarness from "./discord/harness.js";
+import type { Driver } from "./driver.js";
 import { recordingHost } from "./recording-host.js";
 import * as telegramHarness from "./telegram/harness.js";
 import { terminal } from "./terminal/harness.js";
-
-/** A platform, and a member at the other end of it. */
-interface Driver {
-  platform: Platform;
-  /** Addresses the bot. */
-  say(text: string): unknown;
-  task(goal: string): unknown;
-  /** Presses the only button of the bot's last message. */
-  press(label: string): unknown;
-  /** The text and files of each message from the bot. */
-  shown(): string[];
-  pings(): unknown[];
-}
 
 const DRIVERS: Record<string, () => Promise<Driver>> = {
   async discord() {
@@ -68,7 +58,16 @@ describe.each(Object.entries(DRIVERS))("%s", (name, createDriver) => {
     await expect.poll(() => bot.received).toHaveLength(1);
     const [question] = bot.received;
     if (!question) throw new Error("Nothing was received");
-    return { ...driver, ...bot, share, question, place: question.place };
+    const { platform } = driver;
+    const { place } = question;
+    const keys: string[] = [];
+    /** As the outbox would: where replies are limited, each key is one reply to the question. */
+    const send = (message: Outgoing, key: string) => {
+      if (!keys.includes(key)) keys.push(key);
+      const reply = platform.limits.replies && { to: question.id, number: keys.indexOf(key) + 1 };
+      return platform.send(place, message, { key, reply });
+    };
+    return { ...driver, ...bot, share, question, place, send };
   }
 
   it("passes on messages in order, each with its own id, in a place that it owns", async () => {
@@ -83,56 +82,66 @@ describe.each(Object.entries(DRIVERS))("%s", (name, createDriver) => {
     expect(new Set(received.map(({ id }) => id)).size).toBe(4);
   });
 
-  it("keeps one message for a draft, its repeated send and its edit", async () => {
-    const { platform, place, question, shown } = await conversation();
+  it("keeps one message for a repeated send, and for a draft and its edit", async () => {
+    const { platform, place, question, shown, send } = await conversation();
     await platform.showTyping?.(place);
-    const draft = { text: "One", replyTo: question.id, draft: true };
-    const id = await platform.send(place, draft, { key: "a" });
-    expect(await platform.send(place, { ...draft, text: "One two" }, { key: "a" })).toBe(id);
-    await platform.edit(place, id, { text: "One two three" });
-    await expect.poll(shown).toEqual(["One two three"]);
+    const draft = { text: "One", replyTo: question.id, draft: platform.limits.drafts || !!platform.edit };
+    const id = await send(draft, "a");
+    const again = await send({ ...draft, text: "One two" }, "a");
+    if (platform.edit) expect(again).toBe(id);
+    else expect(platform.limits.drafts).toBe(false);
+    await platform.edit?.(place, id, { text: "One two three" });
+    await expect.poll(shown).toEqual([platform.edit ? "One two three" : "One"]);
   });
 
   it("takes its longest message with a ping and a draft mark, and pings nobody else", async () => {
-    const { platform, place, question, shown, pings } = await conversation();
-    const text = `@everyone @alice <@${question.member.id}> [x](tg://user?id=1) `;
-    await platform.send(place, { text }, { key: "a" });
+    const { platform, question, shown, pings, send } = await conversation();
+    const { id } = question.member;
+    const everyone = '@everyone @_all <at id=all></at> <at user_id="all">x</at> <qqbot-at-everyone />';
+    await send(
+      { text: `${everyone} @alice <@${id}> <qqbot-at-user id="${id}" /> [x](tg://user?id=1) ` },
+      "a",
+    );
     expect(pings()).toEqual([]);
     const longest = "字".repeat(Math.min(platform.limits.messageLength, 100_000));
-    const ping = { id: question.member.id, name: "名".repeat(200) };
-    await platform.send(place, { text: longest, ping, draft: true }, { key: "b" });
+    await send({ text: longest, ping: { id, name: "名".repeat(200) }, draft: !!platform.edit }, "b");
     await expect.poll(() => shown().at(-1)).toContain(longest);
     expect(pings()).toHaveLength(name === "terminal" ? 0 : 1);
   });
 
-  it("delivers a file on a send and on an edit", async () => {
-    const { platform, place, shown } = await conversation();
-    await platform.send(place, { text: "a", file: { name: "a.md", content: "第一" } }, { key: "a" });
-    const id = await platform.send(place, { text: "b", draft: true }, { key: "b" });
-    await platform.edit(place, id, { text: "b", file: { name: "b.md", content: "第二" } });
+  it("delivers a file, and on an edit too where files go with a text", async () => {
+    const { platform, place, shown, send } = await conversation();
+    const isAttached = platform.limits.files === "attached";
+    await send({ text: isAttached ? "a" : "", file: { name: "a.md", content: "第一" } }, "a");
+    const file = { name: "b.md", content: "第二" };
+    if (isAttached)
+      await platform.edit?.(place, await send({ text: "b", draft: true }, "b"), { text: "b", file });
+    else await send({ text: "", file }, "b");
     await expect.poll(() => shown().join()).toMatch(/第一.*第二/);
   });
 
-  it("turns commands and presses of the longest button into invocations", async () => {
-    const { platform, place, question, press, task, invoked } = await conversation();
+  it("turns commands, and the longest button or its typed form, into invocations", async () => {
+    const { platform, place, question, press, say, task, invoked, send } = await conversation();
     const action = { command: "history", options: { page: "9".repeat(64 - "history?page=".length) } };
-    await platform.send(place, { text: "Choose", buttons: [{ label: "Next", ...action }] }, { key: "a" });
-    await press("Next");
+    const button = { label: "Next", ...action };
+    const { buttons } = platform.limits;
+    if (buttons) await send({ text: "Choose", buttons: [button] }, "a");
+    await (buttons ? press?.("Next") : say(typedForm(button)));
     await expect.poll(() => invoked).toHaveLength(1);
     await task("写一首诗");
     const from = { place: { channel: place.channel }, member: { id: question.member.id } };
     await expect
       .poll(() => invoked)
       .toMatchObject([
-        { ...from, ...action, pressed: true },
+        { ...from, ...action, ...(buttons && { pressed: true }) },
         { ...from, command: "task", options: { goal: "写一首诗" } },
       ]);
   });
 
   it("has a direct place and a way to show time, and downloads nothing foreign", async () => {
     const { platform, question } = await conversation();
-    const direct = await platform.directPlace(question.member.id);
-    expect([direct.server, platform.hearsEverything(direct)]).toEqual([undefined, true]);
+    const direct = await platform.directPlace?.(question.member.id);
+    expect([direct?.server, direct && platform.hearsEverything(direct)]).toEqual([undefined, true]);
     expect(platform.formatTime(0, "Asia/Taipei", "zh-TW")).not.toBe(
       platform.formatTime(60_000, "Asia/Taipei", "zh-TW"),
     );

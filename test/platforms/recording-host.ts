@@ -20,11 +20,13 @@ const command = (name: string, more: Partial<CommandSpec> = {}): CommandSpec => 
 });
 
 const COMMANDS = [
-  command("help"),
+  command("help", { typedAs: { "zh-CN": "帮助", "zh-TW": "幫助" } }),
   command("reset", { usuallyPrivate: false }),
   command("task", { options: [{ name: "goal", description: text("Goal") }], repeatable: true }),
   command("translate", { messageMenu: text("Translate") }),
 ];
+
+const UNLISTED = command("history", { options: [{ name: "page", description: text("Page") }] });
 
 /** A host that records what it is told, and does what `script` says. */
 export function recordingHost() {
@@ -56,7 +58,7 @@ export function recordingHost() {
       seen.sources.push(source);
       await host.invoke(invocation);
     },
-    parse: (line, repliedTo) => parseCommandLine(line, COMMANDS, repliedTo),
+    parse: (line, repliedTo) => parseCommandLine(line, [...COMMANDS, UNLISTED], repliedTo),
     suggest: () => [],
     edited: async (message) => void seen.edited.push(message),
     deleted: async (place, ids) => void seen.deleted.push([place, ids]),
