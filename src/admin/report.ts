@@ -13,7 +13,7 @@ import {
   type TurnFigures,
 } from "./totals.js";
 
-export interface ToolReport {
+interface ToolReport {
   name: string;
   calls: number;
   failures: number;

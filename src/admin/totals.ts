@@ -8,6 +8,8 @@ export interface Percentiles {
   p99: number | null;
 }
 
+export const TOKEN_KINDS = ["input", "cacheRead", "cacheWrite", "output"] as const;
+
 export type ErrorKind = TurnState | typeof TOOL_FAILED;
 
 export interface TurnFigures {
@@ -18,7 +20,7 @@ export interface TurnFigures {
   answeredShare: number | null;
   stepsPerTurn: number | null;
   latencyMs: Percentiles;
-  tokens: Pick<Tally, "input" | "cacheRead" | "cacheWrite" | "output">;
+  tokens: Pick<Tally, (typeof TOKEN_KINDS)[number]>;
   cacheShare: number | null;
 }
 
@@ -52,8 +54,7 @@ export class Totals {
     this.#states.set(state, (this.#states.get(state) ?? 0) + turns);
     if (steps > 0 && hasEnded(state)) this.#steps.set(steps, (this.#steps.get(steps) ?? 0) + turns);
     for (const ms of tally.latencies) this.#latencies.push(Math.max(0, ms));
-    for (const kind of ["input", "cacheRead", "cacheWrite", "output"] as const)
-      this.#tokens[kind] += tally[kind];
+    for (const kind of TOKEN_KINDS) this.#tokens[kind] += tally[kind];
   }
 
   figures(): TurnFigures {

@@ -1,3 +1,4 @@
+import { isObject } from "../base/json.js";
 import { promptTokens, type ToolCall } from "../models/messages.js";
 import { costOfSteps, exchangesOf, type Guard, type Step } from "./step.js";
 
@@ -49,6 +50,6 @@ function signatureOf(call: ToolCall): string {
 }
 
 function sortKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 
 const CLONE = "npm run liaobot --";
 
-export interface Whereabouts {
+interface Whereabouts {
   /** The real path of the package's folder. */
   root: string;
   cwd: string;

@@ -1,7 +1,7 @@
 import { runApp } from "../app.js";
 import { operatorLocale } from "../base/locale/operator.js";
 import { createLogger } from "../base/log.js";
-import { createNetwork } from "../base/net/network.js";
+import { networkOf } from "../base/net/network.js";
 import { TERMINAL_MEMBER_ID, TerminalPlatform } from "../platforms/terminal/platform.js";
 import { isOnTerminal, readSettings } from "./settings.js";
 import { shutdownController } from "./shutdown.js";
@@ -23,7 +23,7 @@ export async function chat(): Promise<number> {
     // The port belongs to `liaobot start`, which may be running beside this.
     config: { ...config, HTTP_PORT: "off", OPERATOR_IDS: [...config.OPERATOR_IDS, TERMINAL_MEMBER_ID] },
     variables,
-    network: await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY }),
+    network: await networkOf(config),
     platforms: [terminal],
     log,
     stop: shutdown.signal,

@@ -1,5 +1,5 @@
 import type { Logger } from "../base/log.js";
-import { createNetwork } from "../base/net/network.js";
+import { networkOf } from "../base/net/network.js";
 import { Budget } from "../budget/budget.js";
 import { connectEmbedder } from "../budget/embedder.js";
 import type { Config } from "../config/schema.js";
@@ -19,7 +19,7 @@ export async function openMeaning(
   config: Config,
   log: Logger,
 ): Promise<OpenMeaning> {
-  const network = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
+  const network = await networkOf(config);
   const store = await openStore(config);
   const close = (): Promise<void> => store.database.close();
   try {

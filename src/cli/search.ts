@@ -1,11 +1,12 @@
 import { createInterface } from "node:readline";
 import { messageOf, SetupError } from "../base/errors.js";
 import { createLogger } from "../base/log.js";
+import { printable } from "../base/text/clip.js";
 import { SECOND } from "../base/time/clock.js";
 import type { Config } from "../config/schema.js";
 import { openKnowledge } from "../features/knowledge/knowledge.js";
 import type { KnowledgePlace, LiveIndex } from "../features/knowledge/live-index.js";
-import { translateReason } from "../features/knowledge/reasons.js";
+import { translateReason } from "../features/knowledge/reason-texts.js";
 import type { SearchResult } from "../features/knowledge/searcher.js";
 import type { OpenMeaning } from "./search-meaning.js";
 import { cliTexts } from "./texts.js";
@@ -99,11 +100,6 @@ function asText(results: readonly SearchResult[]): string {
   return printable(
     results.map(({ file, score, text }) => `${file} (${score.toFixed(1)})\n${text}\n\n`).join(""),
   );
-}
-
-/** A document must not be able to send commands to the terminal. */
-function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, " ");
 }
 
 function print(text: string): Promise<void> {

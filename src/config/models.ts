@@ -8,8 +8,8 @@ import type { Config, Settings } from "./schema.js";
 import { configTexts } from "./texts.js";
 
 /** Settings that name a model for other work than chat. Each is reached through OpenAI's protocol. */
-export const HELPER_SETTINGS = ["EMBEDDING_MODEL", "TRANSCRIBE_MODEL"] as const;
-export type HelperSetting = (typeof HELPER_SETTINGS)[number];
+const HELPER_SETTINGS = ["EMBEDDING_MODEL", "TRANSCRIBE_MODEL"] as const;
+type HelperSetting = (typeof HELPER_SETTINGS)[number];
 
 type ModelConfig = Pick<
   Settings,

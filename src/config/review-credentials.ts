@@ -3,7 +3,7 @@ import type { Variables } from "./environment.js";
 import { CREDENTIALS, configSchema, type PlatformName } from "./schema.js";
 import { configTexts } from "./texts.js";
 
-export interface CredentialFault {
+interface CredentialFault {
   /** The settings with which nobody can log in. */
   names: string[];
   message: string;

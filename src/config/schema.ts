@@ -2,24 +2,22 @@ import { z } from "zod";
 import { messageOf } from "../base/errors.js";
 import { LOCALES } from "../base/locale/catalogue.js";
 import { resolveTimeZone } from "../base/time/zones.js";
-import { type Price, parsePrices } from "../models/prices.js";
+import { parsePrices } from "../models/parse-prices.js";
+import type { Price } from "../models/prices.js";
 import { PRESETS } from "../models/providers.js";
+import { EFFORTS } from "../models/settings.js";
 import { fieldTexts } from "./field-texts.js";
 import {
   appId,
-  channelIds,
   countOrOff,
   dmPolicy,
   dollars,
-  dollarsById,
   feishuAppId,
   field,
   hosts,
-  ids,
   integer,
   limit,
   listOf,
-  memberIds,
   oneOf,
   onOff,
   origin,
@@ -31,6 +29,7 @@ import {
   shardIds,
   url,
 } from "./fields.js";
+import { channelIds, dollarsById, ids, memberIds } from "./id-fields.js";
 import type { Access } from "./providers.js";
 
 const text = z.string();
@@ -82,7 +81,7 @@ export const configSchema = z.object({
   MODEL_CHOICES: listOf(modelId, readModelId).prefault(""),
   TRANSCRIBE_MODEL: field(() => fieldTexts().helperId("openai/whisper-1"), readModelId).optional(),
   MODEL_PRICES: prices.prefault(""),
-  MODEL_EFFORT: oneOf(["low", "medium", "high", "xhigh", "max"]).optional(),
+  MODEL_EFFORT: oneOf(EFFORTS).optional(),
   MODEL_IMAGES: oneOf(["auto", "on", "off"]).prefault("auto"),
   WEB_SEARCH: onOff.prefault("off"),
 

@@ -1,4 +1,5 @@
 import { head, wellFormed } from "../base/text/clip.js";
+import { SECOND } from "../base/time/clock.js";
 import { decodeDeclared } from "./declared-encoding.js";
 import { isGarbled } from "./garbled.js";
 import { type Extraction, refused } from "./problem.js";
@@ -10,6 +11,8 @@ export interface ExtractionLimits {
   /** Whose turn the file takes in the queue for a parser. */
   sender?: string | undefined;
 }
+
+export const STRANGERS_LIMITS: ExtractionLimits = { characters: 400_000, timeoutMs: 20 * SECOND };
 
 /** What a name or a web server says of a file. It counts only if the content turns out to be text. */
 export interface Hints {

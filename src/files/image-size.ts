@@ -4,7 +4,7 @@ export interface Size {
 }
 
 /** How an image is scaled, and the strips that it is then cut into from top to bottom. */
-export interface Layout extends Size {
+interface Layout extends Size {
   strips: { top: number; height: number }[];
 }
 

@@ -1,5 +1,4 @@
-import { SECOND } from "../base/time/clock.js";
-import { type ExtractionLimits, extractText, isWebPage } from "./extract.js";
+import { type ExtractionLimits, extractText, isWebPage, STRANGERS_LIMITS } from "./extract.js";
 import { fitsModels, MAX_SOURCE_PIXELS, type Size } from "./image-size.js";
 import { type Extraction, type Image, type Inspection, type Recording, refused } from "./problem.js";
 
@@ -8,7 +7,6 @@ const MAX_UNTOUCHED_IMAGE_BYTES = 500_000;
 /** The marks of EXIF, XMP, IPTC and PNG's notes, which can hold a place, a name or a rotation. */
 const METADATA = /Exif\0|eXIf|EXIF|xmpmeta|Photoshop 3\.0|tEXt|iTXt|zTXt/;
 const MAX_SOURCE_CHARACTERS = 20_000;
-const LIMITS: ExtractionLimits = { characters: 400_000, timeoutMs: 20 * SECOND };
 
 interface ImageFormat {
   mediaType: Image["mediaType"];
@@ -61,7 +59,7 @@ export async function inspectRecording(
   sender?: string,
 ): Promise<Recording | ReturnType<typeof refused>> {
   const { parseInIsolation } = await import("./parser-pool.js");
-  return parseInIsolation({ format: "recording", bytes }, LIMITS.timeoutMs, sender);
+  return parseInIsolation({ format: "recording", bytes }, STRANGERS_LIMITS.timeoutMs, sender);
 }
 
 /** Judges a stranger's file by its content alone, since its name and declared type can say anything. */
@@ -70,7 +68,7 @@ export async function inspectFile(bytes: Uint8Array, sender?: string): Promise<I
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const format = IMAGE_FORMATS.find(({ signature }) => signature.test(buffer.toString("hex", 0, 12)));
   return format === undefined
-    ? inspectDocument(bytes, { ...LIMITS, sender })
+    ? inspectDocument(bytes, { ...STRANGERS_LIMITS, sender })
     : inspectImage(buffer, format, sender);
 }
 
@@ -98,7 +96,7 @@ async function inspectImage(
     return { kind: "images", images: [{ mediaType, bytes }] };
   }
   const { parseInIsolation } = await import("./parser-pool.js");
-  return parseInIsolation({ format: "image", bytes }, LIMITS.timeoutMs, sender);
+  return parseInIsolation({ format: "image", bytes }, STRANGERS_LIMITS.timeoutMs, sender);
 }
 
 /** From the header alone, so that nothing is unpacked in the bot's own process. */

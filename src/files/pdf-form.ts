@@ -2,7 +2,7 @@ import { tick } from "./notation.js";
 import type { Piece } from "./pdf-text.js";
 
 /** The part of PDF.js's untyped annotations that is read here. */
-export interface Annotation {
+interface Annotation {
   subtype: string;
   rect: number[];
   hidden?: boolean;

@@ -15,7 +15,7 @@ import { idOf, type ModelSettings } from "./settings.js";
 import { tidy } from "./tidy.js";
 
 /** All that a protocol has to provide: one exchange, of a tidied request. It may throw whatever its SDK does. */
-export type Send = (
+type Send = (
   request: ModelRequest,
   quirks: Quirks,
   listener: StreamListener,

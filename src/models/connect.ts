@@ -3,8 +3,6 @@ import type { Model } from "./model.js";
 import { type ModelSettings, type Protocol, settingName } from "./settings.js";
 import { modelTexts } from "./texts.js";
 
-export type { ModelSettings };
-
 interface Adapter {
   connect(settings: ModelSettings): Model;
 }

@@ -1,5 +1,5 @@
 /** A provider's error, in one shape. */
-export interface ErrorBody {
+interface ErrorBody {
   message: string;
   code: string | undefined;
   type: string | undefined;

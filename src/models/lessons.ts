@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { hasImages } from "./images.js";
 import type { ModelRequest } from "./model.js";
-import { EFFORTS, effortFor, type Quirks, SKIP_SIGNATURE, UNRECORDED_REASONING } from "./quirks.js";
+import { effortFor, type Quirks, SKIP_SIGNATURE, UNRECORDED_REASONING } from "./quirks.js";
 import type { Effort } from "./settings.js";
+import { EFFORTS } from "./settings.js";
 
 /** A refused request: how it was made, and what the provider said. */
 export interface Refused {
@@ -16,7 +17,7 @@ export interface Refused {
 type Change = Partial<Quirks> | undefined | false;
 
 /** What to do differently after a refusal that says what is wanted. */
-export interface Lesson {
+interface Lesson {
   /** For the log. */
   says: string;
   refusal: RegExp;

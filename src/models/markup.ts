@@ -8,7 +8,7 @@ export interface Separated {
 }
 
 /** "growing" text may yet close what it has opened, and text that is "cut" never will. */
-export type Progress = "growing" | "cut" | "whole";
+type Progress = "growing" | "cut" | "whole";
 
 const THINKING_TAGS = ["think", "thinking", "thought", "mm:think", "seed:think"];
 const OPENERS = [...THINKING_TAGS.map((tag) => `<${tag}>`), "<|channel>thought"];

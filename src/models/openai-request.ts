@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type CachePlan, cacheMark } from "./cache.js";
 import { type AssistantBlock, callsOf, type Message, textOf, type UserBlock } from "./messages.js";
 import type { ModelRequest } from "./model.js";
+import { dataUrl, outputOf } from "./openai-wire.js";
 import { effortFor, type Quirks } from "./quirks.js";
 import type { ModelSettings } from "./settings.js";
 import { CONTINUE, wellFormedDeep } from "./tidy.js";
@@ -62,10 +63,10 @@ export function encodeRequest(
 function encodeMessage(message: Message, quirks: Quirks, isCurrent: boolean): WireMessage[] {
   if (message.role === "user") return [{ role: "user", content: encodeUserContent(message.content) }];
   if (message.role === "tool") {
-    return message.answers.map(({ callId, content, isError }) => ({
+    return message.answers.map((answer) => ({
       role: "tool",
-      tool_call_id: callId,
-      content: isError ? `Error: ${content}` : content,
+      tool_call_id: answer.callId,
+      content: outputOf(answer),
     }));
   }
   return encodeAssistant(message.content, quirks, isCurrent);
@@ -121,9 +122,7 @@ function withCacheMarks(messages: WireMessage[], cache: CachePlan): WireMessage[
 function encodeUserContent(blocks: readonly UserBlock[]): string | OpenAI.ChatCompletionContentPart[] {
   if (blocks.every((block) => block.type === "text")) return blocks.map(({ text }) => text).join("\n\n");
   return blocks.map((block) =>
-    block.type === "text"
-      ? block
-      : { type: "image_url", image_url: { url: `data:${block.mediaType};base64,${block.base64}` } },
+    block.type === "text" ? block : { type: "image_url", image_url: { url: dataUrl(block) } },
   );
 }
 

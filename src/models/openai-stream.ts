@@ -1,4 +1,5 @@
 import type OpenAI from "openai";
+import { parseJson } from "../base/json.js";
 import { stopWithCalls, withUniqueIds } from "./calls.js";
 import { brokenOff, stopOf } from "./endings.js";
 import { reportedError } from "./faults.js";
@@ -145,10 +146,5 @@ export class Completion {
 }
 
 function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return parseJson(text) !== undefined;
 }

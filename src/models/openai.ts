@@ -6,8 +6,6 @@ import { encodeRequest } from "./openai-request.js";
 import { Completion } from "./openai-stream.js";
 import { idOf, type ModelSettings } from "./settings.js";
 
-export { createClient };
-
 export function connect(settings: ModelSettings): Model {
   const client = createClient(settings);
   return adaptiveModel(settings, async (request, quirks, listener, cache) => {

@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { parseJson } from "../base/json.js";
 import { streamingFetch } from "../base/net/streaming-fetch.js";
 import { isErrorBody, readErrorBody } from "./error-body.js";
 import { type ModelSettings, NO_KEY } from "./settings.js";
@@ -17,7 +18,8 @@ export function providerFetch(settings: ModelSettings): typeof fetch {
     if (response.ok && !type.includes("json")) return response;
 
     const text = await response.text();
-    const body = parsed(text);
+    // A gateway's error page says what matters in its title.
+    const body = parseJson(text) ?? /<title>([^<]*)/i.exec(text)?.[1] ?? text;
     if (response.ok && !isErrorBody(body)) return new Response(text || null, response);
     const error = readErrorBody(body);
     // The SDKs see no error under HTTP 200.
@@ -36,13 +38,4 @@ function headersFor({ protocol, apiKey, workspaceId }: ModelSettings): Record<st
     ...(protocol === "anthropic" && { "x-api-key": key }),
     ...(protocol === "anthropic" && workspaceId && { "anthropic-workspace-id": workspaceId }),
   };
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // A gateway's error page says what matters in its title.
-    return /<title>([^<]*)/i.exec(text)?.[1] ?? text;
-  }
 }

@@ -1,4 +1,5 @@
 import type { Effort, ModelSettings, Protocol } from "./settings.js";
+import { EFFORTS } from "./settings.js";
 
 /** How one model at one server wants to be asked. The adapters read this, and never a name. */
 export interface Quirks {
@@ -34,8 +35,6 @@ export interface Quirks {
   /** Whether a mark may ask for an hour rather than five minutes. */
   hourCache: boolean;
 }
-
-export const EFFORTS: readonly Effort[] = ["low", "medium", "high", "xhigh", "max"];
 
 /** What Ollama and most other servers agree on. A model is tried with tools and images until it refuses. */
 const USUAL: Quirks = {

@@ -2,6 +2,7 @@ import type OpenAI from "openai";
 import { z } from "zod";
 import type { AssistantBlock, Message, UserBlock } from "./messages.js";
 import type { ModelRequest } from "./model.js";
+import { dataUrl, outputOf } from "./openai-wire.js";
 import { effortFor, type Quirks } from "./quirks.js";
 import type { ModelSettings } from "./settings.js";
 import { CONTINUE, wellFormedDeep } from "./tidy.js";
@@ -72,17 +73,17 @@ function encodeMessage(message: Message, withReasoning: boolean): Item[] {
   if (message.role === "assistant") return encodeAssistant(message.content, withReasoning);
   if (message.role === "user")
     return [{ type: "message", role: "user", content: message.content.map(encodePart) }];
-  return message.answers.map(({ callId, content, isError }) => ({
+  return message.answers.map((answer) => ({
     type: "function_call_output",
-    call_id: callId,
-    output: isError ? `Error: ${content}` : content,
+    call_id: answer.callId,
+    output: outputOf(answer),
   }));
 }
 
 function encodePart(block: UserBlock): OpenAI.Responses.ResponseInputContent {
   return block.type === "text"
     ? { type: "input_text", text: block.text }
-    : { type: "input_image", image_url: `data:${block.mediaType};base64,${block.base64}`, detail: "auto" };
+    : { type: "input_image", image_url: dataUrl(block), detail: "auto" };
 }
 
 /** Texts and calls go without their item ids, which would tie them to reasoning that may be left out. */

@@ -4,7 +4,8 @@ import type { Logger } from "../base/log.js";
 export const PROTOCOLS = ["anthropic", "openai", "responses"] as const;
 export type Protocol = (typeof PROTOCOLS)[number];
 
-export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
+export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 export interface ModelSettings {
   /** A preset's name or one of the operator's own. It does not tell who answers at the address. */

@@ -1,3 +1,4 @@
+import { isObject } from "../base/json.js";
 import { wellFormed } from "../base/text/clip.js";
 import { fitImages } from "./images.js";
 import {
@@ -128,8 +129,7 @@ function pairAnswers(stored: ToolCall[], tidied: ToolCall[], next: Message | und
 function asJsonObject(json: string): string {
   try {
     const value: unknown = JSON.parse(json);
-    const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-    return isObject ? JSON.stringify(wellFormedDeep(value)) : "{}";
+    return isObject(value) ? JSON.stringify(wellFormedDeep(value)) : "{}";
   } catch {
     // The call's result has already told the model what was wrong with its arguments.
     return "{}";

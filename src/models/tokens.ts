@@ -29,7 +29,7 @@ export function headTokens(text: string, limit: number): string {
 }
 
 /** A way to size prompts. */
-export interface Scale {
+interface Scale {
   text(text: string): number;
   image: number;
 }

@@ -1,7 +1,8 @@
 import { expect, onTestFinished } from "vitest";
-import { connectModel, type ModelSettings } from "../../src/models/connect.js";
+import { connectModel } from "../../src/models/connect.js";
 import { callsOf, type Message, type Usage } from "../../src/models/messages.js";
 import type { Model, ModelRequest, ModelResponse } from "../../src/models/model.js";
+import type { ModelSettings } from "../../src/models/settings.js";
 import {
   type AnthropicServerOptions,
   type ModelServer,

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { connectModel, type ModelSettings } from "../../src/models/connect.js";
+import { connectModel } from "../../src/models/connect.js";
 import type { Model } from "../../src/models/model.js";
+import type { ModelSettings } from "../../src/models/settings.js";
 import { startAdminBot } from "../admin/harness.js";
 import { type BotOptions, GENERAL, MEI, restart, type TestBot } from "../support/bot.js";
 import type { RecordedRequest } from "../support/openai-server.js";

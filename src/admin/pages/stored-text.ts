@@ -2,6 +2,7 @@ import { html } from "hono/html";
 import { head } from "../../base/text/clip.js";
 import { formatCount } from "../../base/text/figures.js";
 import type { TurnView } from "../../store/stats/turn-view.js";
+import { TOKEN_KINDS } from "../totals.js";
 import type { View } from "../view.js";
 import type { Html } from "./parts.js";
 
@@ -16,6 +17,6 @@ export function storedText({ texts }: View, text: string, style: "prose" | "code
 }
 
 export function tokensOf({ texts }: View, tokens: TurnView["tokens"]): string {
-  const kinds = (["input", "cacheRead", "cacheWrite", "output"] as const).filter((kind) => tokens[kind] > 0);
+  const kinds = TOKEN_KINDS.filter((kind) => tokens[kind] > 0);
   return kinds.map((kind) => `${formatCount(tokens[kind])} ${texts.turn[kind]}`).join(" · ");
 }

@@ -4,6 +4,7 @@ import { clip } from "../../base/text/clip.js";
 import { addUsage, NO_USAGE, textOf } from "../../models/messages.js";
 import type { TurnView } from "../../store/stats/turn-view.js";
 import { dollars, duration, isWorthShowing } from "../format.js";
+import { TOKEN_KINDS } from "../totals.js";
 import type { View } from "../view.js";
 import { badge, bar, type Cell, type Html } from "./parts.js";
 import { storedText, tokensOf } from "./stored-text.js";
@@ -53,7 +54,7 @@ function chargeOutsideSteps(view: View, turn: TurnView, steps: readonly Step[]):
   if (turn.finishedAt === undefined || !isWorthShowing(cost)) return false;
   const listed = steps.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
   const tokens = { ...turn.tokens };
-  for (const kind of ["input", "cacheRead", "cacheWrite", "output"] as const) tokens[kind] -= listed[kind];
+  for (const kind of TOKEN_KINDS) tokens[kind] -= listed[kind];
   const { unlisted, whyUnlisted } = view.texts.turn;
   const facts = [tokensOf(view, tokens), dollars(cost)].filter(Boolean).join(" · ");
   return html`<div class="step" id="unlisted"><strong>${unlisted}</strong> <span class="muted">${facts}</span>

@@ -11,7 +11,7 @@ import { page } from "./layout.js";
 import { badge, type Html, live, type NameOf, pager, timeOf } from "./parts.js";
 import { elapsedMs, excerptOf, outcomeOf, placeOf, subjectLink } from "./turn-parts.js";
 
-export interface TurnList {
+interface TurnList {
   turns: TurnView[];
   hasNewer: boolean;
   hasOlder: boolean;

@@ -4,7 +4,7 @@ import { abortable } from "./async.js";
 import { Forecast } from "./forecast.js";
 import { Rotation } from "./rotation.js";
 
-export interface Rate {
+interface Rate {
   concurrency: number;
   perMinute: number;
   /** A member gets more only while holding less than this many times what is still free. */

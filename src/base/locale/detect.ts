@@ -72,12 +72,6 @@ export function localeFor(language: Language, script: Locale | undefined): Local
   return language === "other" ? "en" : language;
 }
 
-/** The language that a message is written in. `hint` decides where the text does not. */
-export function detectLocale(text: string, hint: Locale | undefined): Locale {
-  const language = languageOf(text);
-  return language ? localeFor(language, hint) : (hint ?? "en");
-}
-
 /** Whether there is nothing to translate: only code, links, mentions, emoji, numbers and signs. */
 export function hasNoWords(text: string): boolean {
   return !/\p{sc=Han}|\p{L}{2}/u.test(withoutLiterals(text));

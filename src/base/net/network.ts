@@ -14,3 +14,7 @@ export async function createNetwork({ proxyUrl, noProxy }: ProxySettings): Promi
   const { createProxiedNetwork } = await import("./proxy.js");
   return createProxiedNetwork(proxyUrl, noProxy ?? "");
 }
+
+export function networkOf(settings: { HTTPS_PROXY?: string; NO_PROXY?: string }): Promise<Network> {
+  return createNetwork({ proxyUrl: settings.HTTPS_PROXY, noProxy: settings.NO_PROXY });
+}

@@ -11,7 +11,7 @@ export interface Postings<List = Uint32Array> {
 }
 
 /** Says which group each passage is in, and how many of one group are wanted. */
-export interface Quota {
+interface Quota {
   groups: Uint32Array;
   perGroup: number;
 }

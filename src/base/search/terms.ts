@@ -1,5 +1,6 @@
 import { stemmer } from "stemmer";
 import { head } from "../text/clip.js";
+import { UNSPACED } from "../text/unspaced.js";
 import { foldHan, regionalSynonyms } from "./chinese.js";
 
 /** Terms with how much each counts: occurrences in a passage, importance in a query. */
@@ -9,7 +10,6 @@ const MAX_QUERY_CHARACTERS = 1000;
 const MAX_QUERY_TERMS = 400;
 const MAX_WORD_LENGTH = 64;
 const MAX_WORDS_REMEMBERED = 50_000;
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
 const SPACED_WORD = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]{1,200}|\p{Extended_Pictographic}`;
 /** `Intl.Segmenter` takes quadratic time on Node 20, so it is only given short runs. */
 const TOKEN = new RegExp(`([${UNSPACED}ー]{1,200})|${SPACED_WORD}`, "gv");

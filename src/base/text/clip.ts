@@ -18,3 +18,8 @@ export function oneLine(text: string): string {
 export function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, "\uFFFD").replaceAll("\0", "");
 }
+
+/** Without what could send commands to a terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, " ");
+}

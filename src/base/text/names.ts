@@ -1,5 +1,7 @@
+import { UNSPACED } from "./unspaced.js";
+
 /** A letter or digit of a script that puts spaces between its words. */
-const SPACED = "[[\\p{L}\\p{N}_]--[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}]]";
+const SPACED = String.raw`[[\p{L}\p{N}_]--[${UNSPACED}]]`;
 const ENDS_IN_WORD = new RegExp(`${SPACED}$`, "v");
 const STARTS_IN_WORD = new RegExp(`^${SPACED}`, "v");
 const LINK = /https?:\/\/[!-~]+/g;

@@ -54,7 +54,7 @@ const PLACES: Record<string, string> = {
   "Pacific/Honolulu": "Honolulu/檀香山/檀香山, Hawaii/夏威夷/夏威夷",
 };
 
-export interface KnownPlace {
+interface KnownPlace {
   zone: string;
   /** English, Simplified and Traditional come first, in the order of LOCALES. */
   names: string[];

@@ -27,3 +27,10 @@ export function addDays(day: Day, count: number): Day {
 export function dayOfWeek(day: Day): number {
   return new Date(day).getUTCDay();
 }
+
+const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+
+/** In English, for the model. A Date is read in UTC. */
+export function weekdayName(day: Day | Date): string {
+  return WEEKDAYS[new Date(day).getUTCDay()] ?? "";
+}

@@ -4,7 +4,7 @@ import { dayOfLunar, dayOfTerm, tyme } from "./lunar.js";
 /** True for a day that is worked, false for a day off. */
 export type ListedDays = ReadonlyMap<Day, boolean>;
 
-export interface WorkStatus {
+interface WorkStatus {
   isWorked: boolean;
   /** "listed" is in an official arrangement. "assumed" is Monday to Friday, in a year that is not known. */
   basis: "listed" | "ordinary" | "assumed";

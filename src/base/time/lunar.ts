@@ -41,7 +41,7 @@ export function lunarDateOf(day: Day): LunarDate {
 }
 
 /** The month that a lunar year has twice, or 0. */
-export function leapMonthOf(year: number): number {
+function leapMonthOf(year: number): number {
   return tyme().LunarYear.fromYear(year).getLeapMonth();
 }
 

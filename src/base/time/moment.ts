@@ -1,6 +1,7 @@
 import { Temporal } from "temporal-polyfill";
 import { ToolError } from "../errors.js";
 import { clip } from "../text/clip.js";
+import { weekdayName } from "./days.js";
 
 const ISO =
   /^\d{4}-\d\d-\d\d(?:[T ]\d\d(?::\d\d){0,2}(?:\.\d{1,9})?(?<offset>Z|[+-]\d\d(?::?\d\d)?)?)?(?<zone>\[[\w/+-]{1,64}\])?$/i;
@@ -48,5 +49,5 @@ export function describeMoment(moment: Temporal.ZonedDateTime): string {
 }
 
 export function weekdayOf(moment: Temporal.ZonedDateTime): string {
-  return moment.toPlainDate().toLocaleString("en", { weekday: "long" });
+  return weekdayName(moment.toPlainDate().toString());
 }

@@ -1,8 +1,8 @@
 import { HOUR, MINUTE } from "./clock.js";
+import { weekdayName } from "./days.js";
 
 // Intl alone, because every turn needs these and Temporal takes long to load.
 
-const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 const offsetFormats = new Map<string, Intl.DateTimeFormat>();
 
 /** Such as "+08:00". */
@@ -23,7 +23,7 @@ function shifted(epochMs: number, offset: string): Date {
 export function localTime(epochMs: number, timeZone: string): string {
   const offset = offsetAt(epochMs, timeZone);
   const date = shifted(epochMs, offset);
-  return `${date.toISOString().slice(0, 19)}${offset} ${WEEKDAYS[date.getUTCDay()]}`;
+  return `${date.toISOString().slice(0, 19)}${offset} ${weekdayName(date)}`;
 }
 
 /** Such as "2050-06-27". */

@@ -1,7 +1,7 @@
 import { LOCALES } from "../locale/catalogue.js";
 import { knownPlaces } from "./cities.js";
 
-export interface ZoneName {
+interface ZoneName {
   /** The name as `nameKey` leaves it. */
   key: string;
   name: string;

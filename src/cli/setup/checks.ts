@@ -1,7 +1,7 @@
 import { type Check, type Finding, messageOf } from "../../base/errors.js";
 import { abortable, withDeadline } from "../../base/flow/async.js";
 import { checkProxy } from "../../base/net/check.js";
-import { createNetwork, type Network } from "../../base/net/network.js";
+import { networkOf } from "../../base/net/network.js";
 import { streamingFetch } from "../../base/net/streaming-fetch.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { Variables } from "../../config/environment.js";
@@ -59,10 +59,6 @@ export function checksFor(config: Config, variables: Variables): Check[] {
     ...helpersToCheck(config).map(({ id }) => modelCheck(config, id)),
     ...FEATURES.flatMap((feature) => feature.checks?.(config, variables) ?? []),
   ];
-}
-
-function networkOf(config: Config): Promise<Network> {
-  return createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
 }
 
 export function platformCheck(

@@ -1,9 +1,10 @@
 // What the operator says about themselves, and what they should know before the bot spends their money.
+
 import type { Localized } from "../../base/locale/catalogue.js";
 import { operatorLocale } from "../../base/locale/operator.js";
 import { formatDollars } from "../../base/text/figures.js";
 import { resolveTimeZone } from "../../base/time/zones.js";
-import { memberIds } from "../../config/fields.js";
+import { memberIds } from "../../config/id-fields.js";
 import { strayEntry } from "../../config/review-access.js";
 import { configuredPlatforms } from "../../platforms/table.js";
 import type { Interview } from "./interview.js";

@@ -1,7 +1,7 @@
 import * as clack from "@clack/prompts";
 import { type Finding, SetupError } from "../../base/errors.js";
 
-export interface Question {
+interface Question {
   message: string;
   /** What Enter alone gives. It is shown, unless the answer is secret. */
   fallback?: string | undefined;

@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
+import { printable } from "../../base/text/clip.js";
 import type { Variables } from "../../config/environment.js";
 
 /** A shorter one, such as a local server's dummy key, would blot out ordinary words. */
@@ -17,6 +18,5 @@ export function redactor(variables: Variables): (text: string) => string {
     })
     .filter((secret) => secret.length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length);
-  return (text) =>
-    secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text).replace(/[^\P{Cc}\n]/gu, " ");
+  return (text) => printable(secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text));
 }

@@ -1,6 +1,6 @@
 import type { Localized } from "../../base/locale/catalogue.js";
 
-export interface Alert {
+interface Alert {
   /** What is wrong, and what to do. */
   trouble: Localized;
   over: Localized;

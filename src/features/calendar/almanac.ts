@@ -1,5 +1,5 @@
 import { ToolError } from "../../base/errors.js";
-import { addDays, type Day, dayFrom, yearOf } from "../../base/time/days.js";
+import { addDays, type Day, dayFrom, weekdayName, yearOf } from "../../base/time/days.js";
 import type { Holidays } from "../../base/time/holidays.js";
 import {
   dayOfLunar,
@@ -91,7 +91,7 @@ function describeDay(day: Day, holidays: Holidays): (string | false)[] {
   const term = solarDay(day).getTerm();
   const terms = [term, term.next(1)].map((each) => `${each.getName()} ${dayOfSolar(each.getSolarDay())}`);
   return [
-    `Date: ${day} (${new Date(day).toLocaleDateString("en", { weekday: "long", timeZone: "UTC" })})`,
+    `Date: ${day} (${weekdayName(day)})`,
     `Lunar: ${cycle.getName()}年（${zodiac}年）${lunarMonthName(lunar)}${lunarDayName(lunar.day)} ` +
       `(year ${lunar.year}, ${lunar.isLeap ? "leap " : ""}month ${lunar.month}, day ${lunar.day})`,
     festivals.length > 0 && `On this day: ${festivals.map(({ names }) => names[0]).join(", ")}`,

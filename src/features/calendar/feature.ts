@@ -1,8 +1,7 @@
-import { unwatchFile, watchFile } from "node:fs";
 import { messageOf } from "../../base/errors.js";
+import { followFile } from "../../base/follow-file.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { inEnglish } from "../../base/locale/operator.js";
-import { SECOND } from "../../base/time/clock.js";
 import { localDay } from "../../base/time/wall-clock.js";
 import type { Feature, Resource } from "../../conversation/feature.js";
 import { FILE_ALERTS, fileTexts } from "./texts.js";
@@ -33,9 +32,7 @@ export const calendar: Feature = {
         });
       }
     };
-    // Polling also sees a file that an editor replaces, or that is mounted into a container.
-    watchFile(path, { interval: SECOND, persistent: false }, reload);
-    return { close: async () => unwatchFile(path, reload) };
+    return { close: followFile(path, reload) };
   },
 
   checks: ({ HOLIDAYS_FILE, TIMEZONE }) => [

@@ -2,7 +2,7 @@ import { ToolError } from "../../base/errors.js";
 import type { Day } from "../../base/time/days.js";
 import { dayOfLunar, dayOfTerm } from "../../base/time/lunar.js";
 
-export interface Festival {
+interface Festival {
   /** Simplified Chinese first. */
   names: string[];
   /** The `repeat` that keeps to it. A solar term has none. */

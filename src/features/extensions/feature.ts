@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Check, Finding } from "../../base/errors.js";
-import { createNetwork } from "../../base/net/network.js";
+import { networkOf } from "../../base/net/network.js";
 import type { Variables } from "../../config/environment.js";
 import type { Config } from "../../config/schema.js";
 import type { Feature, Resource } from "../../conversation/feature.js";
@@ -30,7 +30,7 @@ function mcpCheck(config: Config, env: Variables): Check {
     title: mcpTexts().title,
     dependsOn: ["MCP_CONFIG", "OPERATOR_IDS", "HTTPS_PROXY"],
     async run(): Promise<Finding[]> {
-      const { fetch } = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
+      const { fetch } = await networkOf(config);
       const findings = await (await import("./mcp/check.js")).checkMcp({
         configPath,
         operatorIds,

@@ -1,9 +1,9 @@
 import { Parser } from "htmlparser2";
+import { FRONT_MATTER } from "./passages.js";
 
 const MAX_ADDRESS_LENGTH = 500;
 const OPENING_CHARACTERS = 4000;
 const OPENING_LINES = 8;
-const FRONT_MATTER = /^---\n[\w-]+:[\s\S]{0,4000}?\n---\n/;
 
 /** A line that holds nothing but a label and an address, with any Markdown around them. */
 const LABELLED =

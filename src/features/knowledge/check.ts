@@ -6,7 +6,7 @@ import { SECOND } from "../../base/time/clock.js";
 import type { KnowledgeStatus } from "./indexer.js";
 import { openKnowledge } from "./knowledge.js";
 import type { KnowledgePlace, LiveIndex } from "./live-index.js";
-import { translateReason } from "./reasons.js";
+import { translateReason } from "./reason-texts.js";
 import { knowledgeTexts } from "./texts.js";
 
 const PATIENCE_MS = 15 * SECOND;

@@ -1,35 +1,20 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { extname, isAbsolute, join, relative, sep } from "node:path";
-import { MINUTE } from "../../base/time/clock.js";
-import { type ExtractionLimits, extractText, type Hints, isWebPage } from "../../files/extract.js";
-import { listPages, type Reading } from "../../files/problem.js";
-import { addressInHtml, addressInText } from "./address.js";
-import { MAX_DEPTH, MAX_ENTRIES, REASONS } from "./reasons.js";
+import { MAX_DEPTH, MAX_ENTRIES, REASONS } from "./reason-texts.js";
 
-const HTML_HEAD_BYTES = 100_000;
-const MAX_FILE_BYTES = 50 * 2 ** 20;
-const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MINUTE };
-
-const HTML = /^\.(?:html?|xhtml)$/i;
-const TABLE = /^\.(?:csv|tsv)$/i;
-const OFFICE = /^\.(?:docm?|xls[xmb]?|ppt[xm]?)$/i;
+export const MAX_FILE_BYTES: number = 50 * 2 ** 20;
 const READABLE =
   /^\.(?:md|markdown|mdx|txt|text|rst|adoc|csv|tsv|html?|xhtml|pdf|doc[xm]?|xls[xmb]?|ppt[xm]?|rtf)$/i;
 /** Hidden files, editors' leftovers and the assets of pages, which nobody expects to be searched. */
 const IGNORED =
   /^\.|^~\$|~$|^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini)$|\.(?:png|jpe?g|gif|webp|svg|ico|css|woff2?|ttf|tmp|swp)$/i;
 
-export interface Document extends Reading {
-  /** The address that it gives as its own. */
-  link: string | undefined;
-}
-
 export interface SkippedFile {
   file: string;
   reason: string;
 }
 
-export interface FolderScan {
+interface FolderScan {
   /** For each file, a text that changes when the file does. Paths are relative and use "/". */
   stamps: Map<string, string>;
   skipped: SkippedFile[];
@@ -90,41 +75,7 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
   return scan;
 }
 
-export async function readDocument(folder: string, file: string): Promise<Document | SkippedFile> {
-  try {
-    const bytes = readFileSync(join(folder, file));
-    const format = formatOf(extname(file), bytes);
-    if (format === "old_format" || format === "unsupported") return { file, reason: REASONS[format] };
-    const extraction = await extractText(bytes, LIMITS, { format });
-    if (extraction.kind === "refused") return { file, reason: REASONS[extraction.problem] };
-    if (extraction.truncated) return { file, reason: REASONS.too_large };
-    const inHead = format === "html" ? addressInHtml(bytes.toString("utf8", 0, HTML_HEAD_BYTES)) : undefined;
-    return { ...extraction, link: inHead ?? addressInText(extraction.text) };
-  } catch (error) {
-    return { file, reason: reasonOf(error) };
-  }
-}
-
-/** The pages of an indexed file that are missing from the index. */
-export function skippedPages(file: string, pages: readonly number[]): SkippedFile {
-  const label = `${file} (${pages.length === 1 ? "page" : "pages"} ${listPages(pages)})`;
-  return { file: label, reason: REASONS.needs_ocr };
-}
-
-/** Web sites export HTML, XML or tab-separated text under the names of Office files. */
-function formatOf(extension: string, bytes: Buffer): Hints["format"] | "old_format" | "unsupported" {
-  if (HTML.test(extension)) return "html";
-  if (TABLE.test(extension)) return "csv";
-  if (!OFFICE.test(extension)) return undefined;
-  const start = bytes.toString("utf8", 0, 2000);
-  if (isWebPage(start)) return "html";
-  if (/^\s*(?:<|MIME-Version:|\{\\rtf)/i.test(start)) return "old_format";
-  // A real Office file is binary, and is known by its content.
-  if (start.includes("\0")) return undefined;
-  return /^\.xls$/i.test(extension) && /[\t,]/.test(start) ? "csv" : "unsupported";
-}
-
-function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   const { code, message } = error as NodeJS.ErrnoException;
   return code === undefined ? message : `it cannot be opened (${code})`;
 }

@@ -1,6 +1,7 @@
 import { closeSync, openSync, realpathSync, rmSync } from "node:fs";
 import { IndexCache, type Segment } from "./cache.js";
-import { type Document, readDocument, type SkippedFile, scanFolder, skippedPages } from "./folder.js";
+import { type Document, readDocument, skippedPages } from "./document.js";
+import { type SkippedFile, scanFolder } from "./folder.js";
 import { about, type Overview, overviewOf } from "./overview.js";
 import { splitIntoPassages } from "./passages.js";
 import type { SegmentView } from "./searcher.js";

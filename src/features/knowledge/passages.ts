@@ -12,6 +12,8 @@ const MIN_ROW_BYTES = 700;
 const MAX_HEADER_CHARACTERS = 1200;
 const MAX_HEADER_LINES = 5;
 
+export const FRONT_MATTER: RegExp = /^---\n[\w-]+:[\s\S]{0,4000}?\n---\n/;
+
 interface Table {
   start: number;
   header: string;
@@ -43,7 +45,7 @@ export function* splitIntoPassages(text: string): Generator<string> {
 
 /** Each heading outside code and front matter with the span of its lines, and then the end of the text. */
 function* findHeadings(text: string): Generator<{ start: number; end: number; heading?: Heading }> {
-  const frontMatterEnd = /^---\n[\w-]+:[\s\S]{0,4000}?\n---\n/.exec(text)?.[0].length ?? 0;
+  const frontMatterEnd = FRONT_MATTER.exec(text)?.[0].length ?? 0;
   let fence: string | undefined;
   let loneLine: { start: number; text: string } | undefined;
   let isAfterBreak = true;

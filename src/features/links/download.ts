@@ -3,6 +3,7 @@ import type { LookupFunction } from "node:net";
 import { Agent, type Dispatcher, fetch, type Response } from "undici";
 import { ToolError } from "../../base/errors.js";
 import { abortable } from "../../base/flow/async.js";
+import { readAtMost } from "../../base/net/body.js";
 import { checkAddress, type Guard } from "./guard.js";
 
 export interface Route extends Guard {
@@ -61,12 +62,7 @@ function pinnedTo(addresses: LookupAddress[]): LookupFunction {
 /** Counted as it is unpacked, whatever size the site claims. */
 async function bodyOf(response: Response): Promise<Buffer> {
   if (!response.ok) throw new ToolError(`Not read: the site answered with status ${response.status}.`);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_MEBIBYTES * 2 ** 20) throw new ToolError(`Not read: it is over ${MAX_MEBIBYTES} MiB.`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await readAtMost(response.body, MAX_MEBIBYTES * 2 ** 20);
+  if (!bytes) throw new ToolError(`Not read: it is over ${MAX_MEBIBYTES} MiB.`);
+  return bytes;
 }

@@ -15,7 +15,7 @@ const LOCAL_NAME = /^[^.]*$|\.(?:localhost|local|localdomain|internal|lan|home|c
 const NOT_PUBLIC =
   "Not read: the address is not a public one. Only the operator can allow it, in LINK_ALLOWED_HOSTS.";
 
-export function isPublic(address: string): boolean {
+function isPublic(address: string): boolean {
   const ip = ipaddr.parse(address);
   return ip.range() === "unicast" && (ip.kind() === "ipv4" || ip.match(GLOBAL_IPV6));
 }

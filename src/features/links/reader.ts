@@ -12,7 +12,7 @@ import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Config } from "../../config/schema.js";
 import type { Services } from "../../conversation/bot.js";
 import { OMISSIONS } from "../../conversation/omission-texts.js";
-import { extractText, type Hints, isWebPage } from "../../files/extract.js";
+import { extractText, type Hints, isWebPage, STRANGERS_LIMITS } from "../../files/extract.js";
 import { type Extraction, listPages } from "../../files/problem.js";
 import { headTokens } from "../../models/tokens.js";
 import { type Download, download, type Route } from "./download.js";
@@ -24,7 +24,6 @@ const AT_ONCE = 6;
 const DOWNLOAD_MS = 20 * SECOND;
 /** With queueing and parsing. It is under the tool's timeout, which would count against the tool. */
 const TOTAL_MS = 50 * SECOND;
-const EXTRACTION = { characters: 400_000, timeoutMs: 20 * SECOND };
 const NOTES_TOKENS = 200;
 
 /** Every failure is a ToolError: a breaker that one member's dead links opened would stop everyone's. */
@@ -100,7 +99,7 @@ async function extract(
   const format: Hints["format"] = isPage ? "html" : /csv/i.test(contentType) ? "csv" : undefined;
   // Sites call anything HTML, and a document's bytes must not be cut.
   const content = isPage && /^\s*</.test(start) ? await withoutFurniture(bytes, signal) : bytes;
-  return extractText(content, { ...EXTRACTION, sender }, { format, encoding });
+  return extractText(content, { ...STRANGERS_LIMITS, sender }, { format, encoding });
 }
 
 /** The notes come first, where no cut can take them. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { readAtMost } from "../../base/net/body.js";
 import { DAY, MINUTE } from "../../base/time/clock.js";
 import type { Cache } from "../../store/cache.js";
 
@@ -116,7 +117,8 @@ export class OpenMeteo {
     try {
       const response = await fetch(url, { signal });
       status = response.status;
-      if (response.ok) return JSON.parse(await readCapped(response));
+      const body = response.ok && (await readAtMost(response.body, MAX_RESPONSE_BYTES));
+      if (body) return JSON.parse(body.toString());
       await response.body?.cancel();
     } catch {
       signal.throwIfAborted();
@@ -124,15 +126,4 @@ export class OpenMeteo {
     const fault = status === undefined ? "could not be reached" : `gave no usable answer (HTTP ${status})`;
     throw Object.assign(new Error(`The weather service ${fault}.`), { status });
   }
-}
-
-async function readCapped(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_RESPONSE_BYTES) throw new RangeError("The response is too large.");
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
 }

@@ -1,3 +1,4 @@
+import { weekdayName } from "../../base/time/days.js";
 import type { Forecast } from "./open-meteo.js";
 
 /** WMO weather codes. */
@@ -49,7 +50,7 @@ export function describeForecast(place: string, { timezone, current, daily }: Fo
     `wind ${amount(current.wind_speed_10m, " km/h")}`,
   ];
   const days = daily.time.map((date, day) => {
-    const weekday = new Date(date).toLocaleDateString("en", { weekday: "long", timeZone: "UTC" });
+    const weekday = weekdayName(date);
     const outlook = [
       condition(daily.weather_code[day]),
       `${amount(daily.temperature_2m_min[day], "°C")} to ${amount(daily.temperature_2m_max[day], "°C")}`,

@@ -1,7 +1,6 @@
-import { unwatchFile, watchFile } from "node:fs";
 import { type Finding, messageOf } from "../../base/errors.js";
+import { followFile } from "../../base/follow-file.js";
 import { inEnglish } from "../../base/locale/operator.js";
-import { SECOND } from "../../base/time/clock.js";
 import type { Feature, Resource } from "../../conversation/feature.js";
 import { filterTexts } from "./texts.js";
 import { readWords } from "./word-list.js";
@@ -20,9 +19,7 @@ export const wordFilter: Feature = {
         log.error(`The earlier blocked words still hold. ${messageOf(error)}`);
       }
     };
-    // Polling also sees a file that an editor replaces, or that is mounted into a container.
-    watchFile(path, { interval: SECOND, persistent: false }, reload);
-    return { censor: (text) => matcher.mask(text), close: async () => unwatchFile(path, reload) };
+    return { censor: (text) => matcher.mask(text), close: followFile(path, reload) };
   },
 
   checks: ({ BLOCKED_WORDS_FILE: path }) =>

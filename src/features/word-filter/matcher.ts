@@ -1,4 +1,5 @@
 import { foldHan } from "../../base/search/chinese.js";
+import { UNSPACED } from "../../base/text/unspaced.js";
 
 interface Node {
   next: Map<string, Node>;
@@ -8,7 +9,7 @@ interface Node {
 /** What does not show, and Markdown's marks, may stand inside a word without changing it. */
 const UNSEEN = /[\p{Default_Ignorable_Code_Point}*_~|`\\]/u;
 /** Scripts that put spaces between words, where only a whole word counts. */
-const SPACED = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}])[\p{L}\p{N}\p{M}]/u;
+const SPACED = new RegExp(String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}]`, "u");
 /** As long as what it hides, and with no meaning in Markdown. */
 const MASK = "█";
 

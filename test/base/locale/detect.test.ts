@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { detectLocale, hasNoWords, isWrittenIn, languageOf } from "../../../src/base/locale/detect.js";
+import { hasNoWords, isWrittenIn, languageOf, localeFor } from "../../../src/base/locale/detect.js";
 
 it.each([
   ["上海天气怎样？", "en", "zh-CN"],
@@ -7,10 +7,11 @@ it.each([
   ["你好", "zh-TW", "zh-TW"],
   ["What does 你好 mean?", "zh-CN", "en"],
   ["帮我看看 ```const one = two + three + four + five + six```", "en", "zh-CN"],
-  ["1 + 1 https://example.com", "zh-CN", "zh-CN"],
+  ["1 + 1 https://example.com", "zh-CN", undefined],
   ["今日はいい天気ですね", undefined, "en"],
 ] as const)("takes %s, from a client in %s, for %s", (text, hint, expected) => {
-  expect(detectLocale(text, hint)).toBe(expected);
+  const language = languageOf(text);
+  expect(language && localeFor(language, hint)).toBe(expected);
 });
 
 const NODE_TRACE = `TypeError: Cannot read properties of undefined (reading 'map')

@@ -3,12 +3,12 @@ import type { CallToolResult, ContentBlock, Tool as RemoteTool } from "@modelcon
 import type { Tool, ToolContext, ToolOutput } from "../../../agent/tool.js";
 import { ToolError } from "../../../base/errors.js";
 import { isListed } from "../../../base/id-list.js";
+import { isObject, parseJson } from "../../../base/json.js";
 import type { Member, Place } from "../../../base/place.js";
 import { clip, wellFormed } from "../../../base/text/clip.js";
 import { SECOND } from "../../../base/time/clock.js";
 import type { Audience } from "./config.js";
 import type { Offer } from "./offers.js";
-import { isObject } from "./schema.js";
 import type { McpServer } from "./server.js";
 
 const MAX_DESCRIPTION = 2000;
@@ -64,18 +64,10 @@ function describeResult({ content, structuredContent }: CallToolResult): string 
 
 /** Most servers repeat the data as text: whole, or as the one value that they wrapped in an object. */
 function isSaidIn(content: readonly ContentBlock[], data: unknown): boolean {
-  const said = content.flatMap((block) => (block.type === "text" ? [block.text, parsed(block.text)] : []));
+  const said = content.flatMap((block) => (block.type === "text" ? [block.text, parseJson(block.text)] : []));
   const values = isObject(data) ? Object.values(data) : [];
   const forms = values.length === 1 ? [data, ...values] : [data];
   return forms.some((form) => [content, ...said].some((other) => isDeepStrictEqual(form, other)));
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 function describeBlock(block: ContentBlock): string {

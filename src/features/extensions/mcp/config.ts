@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf, SetupError } from "../../../base/errors.js";
 import { readTextFile } from "../../../config/environment.js";
-import { readId } from "../../../config/fields.js";
+import { readId } from "../../../config/id-fields.js";
 import { inOperatorsLanguage } from "../issues.js";
 import { mcpTexts } from "./setup-texts.js";
 

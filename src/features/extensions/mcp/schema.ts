@@ -1,3 +1,4 @@
+import { isObject } from "../../../base/json.js";
 import { hashedName } from "./names.js";
 import { mcpTexts } from "./setup-texts.js";
 
@@ -18,10 +19,6 @@ export interface InputSchema {
   schema: Schema;
   /** The server's names for the arguments that had to be renamed. */
   originalNames: Map<string, string>;
-}
-
-export function isObject(value: unknown): value is Schema {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Throws a RangeError for a schema that is too large or too deep. */

@@ -4,7 +4,7 @@ export const mcpTexts = operatorCatalogue({
   en: {
     title: "MCP servers",
     none: (path: string): string => `None is set up in ${path}.`,
-    roleId: "must be a role's id, not its name",
+    roleId: "must be a role's or a member's id, not a name, with feishu: or qq: in front on those platforms",
     audience: 'must be "operators", "everyone" or a list of role ids, each in quotes',
     text: "must be text",
     unsetVariable: (name: string): string => `refers to ${name}, which is not set`,
@@ -50,7 +50,7 @@ export const mcpTexts = operatorCatalogue({
   "zh-CN": {
     title: "MCP 服务器",
     none: (path: string): string => `${path} 里没有配置任何服务器。`,
-    roleId: "应为角色的 ID，而不是名称",
+    roleId: "应为角色或成员的 ID，而不是名称；飞书和 QQ 的 ID 前面要加 feishu: 或 qq:",
     audience: '应为 "operators"、"everyone" 或角色 ID 的列表，每个 ID 都要加引号',
     text: "应为文本",
     unsetVariable: (name: string): string => `引用了 ${name}，但它没有设置`,
@@ -95,7 +95,7 @@ export const mcpTexts = operatorCatalogue({
   "zh-TW": {
     title: "MCP 伺服器",
     none: (path: string): string => `${path} 裡沒有設定任何伺服器。`,
-    roleId: "應為身分組的 ID，而不是名稱",
+    roleId: "應為身分組或成員的 ID，而不是名稱；飛書和 QQ 的 ID 前面要加上 feishu: 或 qq:",
     audience: '應為 "operators"、"everyone" 或身分組 ID 的清單，每個 ID 都要加引號',
     text: "應為文字",
     unsetVariable: (name: string): string => `引用了 ${name}，但它沒有設定`,
