@@ -37,14 +37,17 @@ interface Part {
 export async function deliver(delivery: Delivery, reply: Reply): Promise<void> {
   const { outbox, journal } = delivery;
   const { place, member } = journal.turn.request;
+  let { mayWait } = delivery;
   try {
     await sendReply(delivery, reply, place).catch(async (error: unknown) => {
       if (faultOf(error) !== "unreachable" || place.server === undefined) throw error;
+      // A message in the closed channel would not open the direct chat.
+      mayWait = false;
       await sendReply(delivery, journal.turn.reply ?? reply, await outbox.directPlace(member.id));
     });
   } catch (err) {
     const fault = faultOf(err);
-    if (!fault || fault === "unavailable" || (fault === "needs_prompt" && delivery.mayWait)) throw err;
+    if (!fault || fault === "unavailable" || (fault === "needs_prompt" && mayWait)) throw err;
     outbox.log.error(
       { turn: journal.turn.id, err },
       "the answer can be delivered neither in its channel nor directly",

@@ -1,23 +1,63 @@
-import type { Button, CommandSpec, OptionSpec } from "./platform.js";
+import type { Button, CommandSpec, OptionSpec, TypedCommand } from "./platform.js";
 
 /**
  * Reads a typed command, for platforms without forms. Options are written `name:value`, and text before
- * any name belongs to the first: `/trace full`, `/settings timezone:北京 language:en`, `/history export`.
+ * any name belongs to the first: `/trace full`, `/settings timezone:北京 language:en`, `/提醒 取消 a1b2c3`.
  * @param repliedTo the id of the member whose message the command replies to
  */
 export function parseCommandLine(
   line: string,
   commands: readonly CommandSpec[],
   repliedTo?: string,
-): Pick<Button, "command" | "options"> | undefined {
-  const [, name, rest = ""] = /^\/([a-z_]+)(?:\s+([\s\S]*))?$/i.exec(inEnglish(line.trim(), commands)) ?? [];
-  if (name === undefined) return undefined;
-  const command = name.toLowerCase();
-  const specs = commands.find((spec) => spec.name === command)?.options ?? [];
-  const [first] = specs;
-  if (!first) return { command, options: {} };
+): TypedCommand | undefined {
+  const [, word, after = ""] = /^[/／](\S+)(.*)$/s.exec(line.trim()) ?? [];
+  const called = word === undefined ? undefined : readName(word, commands);
+  if (!called) return undefined;
+  const { runOn, ...name } = called;
+  const specs = commands.find((spec) => spec.name === name.command)?.options ?? [];
+  return { ...name, options: readOptions(`${runOn}${after}`.trim(), specs, !!name.typedIn, repliedTo) };
+}
 
-  const names = specs.map((spec) => spec.name).join("|");
+/** What to type in place of pressing a button. */
+export function typedForm({ command, options }: Button): string {
+  return [`/${command}`, ...Object.entries(options).map(([name, value]) => `${name}:${value}`)].join(" ");
+}
+
+function readName(
+  word: string,
+  commands: readonly CommandSpec[],
+): (Omit<TypedCommand, "options"> & { runOn: string }) | undefined {
+  // A Chinese keyboard may give full-width letters.
+  const narrow = word.normalize("NFKC").toLowerCase();
+  if (/^[a-z_]+$/.test(narrow)) return { command: narrow, runOn: "" };
+  for (const { name, typedAs, options, messageMenu } of commands) {
+    if (!typedAs) continue;
+    // Chinese has no spaces, but only a command that needs words may run into them: /重置密码 is no /重置.
+    const needsWords = (options[0]?.required && !options[0].namesMember) || messageMenu !== undefined;
+    const [script, other] = (["zh-CN", "zh-TW"] as const).filter((one) =>
+      needsWords ? word.startsWith(typedAs[one]) : word === typedAs[one],
+    );
+    if (!script) continue;
+    const runOn = word.slice(typedAs[script].length).replace(/^[:：，,]/, "");
+    return { command: name, typedIn: other ? "zh" : script, runOn };
+  }
+  return undefined;
+}
+
+function readOptions(
+  rest: string,
+  specs: readonly OptionSpec[],
+  isChinese: boolean,
+  repliedTo: string | undefined,
+): Record<string, string> {
+  const [first] = specs;
+  if (!first) return {};
+  // Under an English name, Chinese words are all part of a value.
+  const namesOf = ({ name, typedAs }: OptionSpec): string[] => [
+    name,
+    ...Object.values((isChinese && typedAs) || {}),
+  ];
+  const names = specs.flatMap(namesOf).join("|");
   // Only the leading name may go without a colon: further on it could be a word of the value.
   const marked = specs.length > 1 ? rest.replace(new RegExp(`^(${names})(?:\\s+(?![:：=])|$)`), "$1:") : rest;
   const start = specs.length > 1 ? "(?:^|\\s)" : "^";
@@ -26,7 +66,7 @@ export function parseCommandLine(
 
   const options: Record<string, string> = {};
   for (let index = 0; index < given.length; index += 2) {
-    const spec = specs.find((option) => option.name === given[index]) ?? first;
+    const spec = specs.find((option) => namesOf(option).includes(given[index] ?? "")) ?? first;
     const typed = given[index + 1]?.trim() ?? "";
     const onlyChoice = index > 0 && spec.choices?.length === 1 ? spec.choices[0] : undefined;
     const choice = typed
@@ -35,31 +75,9 @@ export function parseCommandLine(
     const value = choice?.value ?? typed;
     if (value) options[spec.name] = value;
   }
-  if (first.namesMember) {
-    const isReply = repliedTo !== undefined && !named.includes(first.name);
-    return { command, options: withMemberFirst(options, specs, isReply ? repliedTo : undefined) };
-  }
-  return { command, options };
-}
-
-/** What to type in place of pressing a button. */
-export function typedForm({ command, options }: Button): string {
-  return [`/${command}`, ...Object.entries(options).map(([name, value]) => `${name}:${value}`)].join(" ");
-}
-
-/** Takes the Chinese names, and the full-width letters of a Chinese keyboard. */
-function inEnglish(line: string, commands: readonly CommandSpec[]): string {
-  const [, word, rest = ""] = /^[/／](\S+)(.*)$/s.exec(line) ?? [];
-  if (word === undefined) return line;
-  for (const { name, typedAs = {}, options, messageMenu } of commands) {
-    // Chinese has no spaces, but only a command that needs words may run into them: /重置密码 is no /重置.
-    const needsWords = options[0]?.required || messageMenu !== undefined;
-    const typed = Object.values<string>(typedAs).find((one) =>
-      needsWords ? word.startsWith(one) : word === one,
-    );
-    if (typed) return `/${name} ${word.slice(typed.length).replace(/^[:：，,]/, "")}${rest}`;
-  }
-  return `/${word.normalize("NFKC")}${rest}`;
+  if (!first.namesMember) return options;
+  const isReply = repliedTo !== undefined && !namesOf(first).some((name) => named.includes(name));
+  return withMemberFirst(options, specs, isReply ? repliedTo : undefined);
 }
 
 /** In `/block 1234 2h`, the first word is the member and the rest is the next option. A reply needs no such word. */
@@ -71,8 +89,9 @@ function withMemberFirst(
   if (!first) return options;
   const typed = options[first.name] ?? "";
   const [, word = "", after = ""] = /^(\S*)\s*(.*)$/s.exec(typed) ?? [];
-  // Whoever is named outright is meant, even in a reply. A short number is no id, but part of what follows.
-  const isNamed = repliedTo === undefined || /^(@.+|([a-z]+:)?-?\d{5,})$/.test(word.normalize("NFKC"));
+  // Whoever is named outright is meant, even in a reply. A short number or word is no id, but part of what follows.
+  const isNamed =
+    repliedTo === undefined || /^(@.+|([a-z]+:)?(-?\d{5,}|[\w-]{20,}))$/.test(word.normalize("NFKC"));
   const [member, rest] = isNamed ? [word, after] : [repliedTo, typed];
   const next = others.find(({ name }) => options[name] === undefined);
   if (!member || (rest && !next)) return options;

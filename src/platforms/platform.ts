@@ -38,6 +38,8 @@ export interface Platform {
 
   /** Whether messages that do not address the bot reach it here, with their text. */
   hearsEverything(place: Place): boolean;
+  /** One sentence on what it takes for that, where it can be false. */
+  readonly howToHear?: Localized;
   /** What a channel lies in now, where that can change. Undefined if it is gone. Rejects if not known. */
   parentsOf?(place: Place): Promise<Place["parents"] | undefined>;
   /** A member's roles now, where there are roles. Undefined if they have left. Rejects if not known. */
@@ -138,7 +140,7 @@ export interface Host {
    * Reads a typed command, in English or Chinese. Undefined for ordinary text.
    * @param repliedTo the id of the member whose message it replies to
    */
-  parse(line: string, repliedTo?: string): Pick<Button, "command" | "options"> | undefined;
+  parse(line: string, repliedTo?: string): TypedCommand | undefined;
   suggest(command: string, option: string, typed: string, locale: Locale): Choice[];
   /** Runs a write that spends a channel's rate, such as a command's reply, once answers can spare it. */
   aside<T>(place: Place, write: () => Promise<T>): Promise<T>;
@@ -312,8 +314,12 @@ export interface Choice {
   value: string;
 }
 
+/** What may be typed in place of an English name. */
+export type ChineseName = Omit<Localized, "en">;
+
 export interface OptionSpec {
   name: string;
+  typedAs?: ChineseName;
   description: Localized;
   required?: boolean;
   choices?: readonly { value: string; label: Localized }[];
@@ -326,8 +332,7 @@ export interface OptionSpec {
 export interface CommandSpec {
   name: string;
   description: Localized;
-  /** Its names in Chinese, for where commands are typed. */
-  typedAs?: { "zh-CN": string; "zh-TW": string };
+  typedAs?: ChineseName;
   /** Every option is a string. */
   options: readonly OptionSpec[];
   /** Who sees the reply when the platform must decide before it is ready. */
@@ -338,11 +343,16 @@ export interface CommandSpec {
   repeatable?: boolean;
 }
 
-export interface Invocation {
+export interface TypedCommand {
+  command: string;
+  options: Record<string, string>;
+  /** Set if it was called by a Chinese name. "zh" is one that both scripts write alike. */
+  typedIn?: "zh" | "zh-CN" | "zh-TW" | undefined;
+}
+
+export interface Invocation extends TypedCommand {
   /** Unique on the platform. For a typed command, the id of its message. */
   id: string;
-  command: string;
-  options: Readonly<Record<string, string>>;
   place: Place;
   member: Member;
   /** Both are true in a direct chat. */

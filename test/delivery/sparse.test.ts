@@ -67,7 +67,7 @@ describe("an answer", () => {
     const { bot, platform } = await start();
     const answer = paragraphsOf(5).join("\n\n");
     const remind_at_iso = new Date(Date.now() + DAY).toISOString();
-    bot.model.script({ calls: [["set_reminder", { text: "tea", remind_at_iso }]] }, answer);
+    bot.model.script({ calls: [["set_reminder", { reminder_text: "tea", remind_at_iso }]] }, answer);
     await bot.ask("long");
     expect(platform.posted.map(({ file }) => file?.content)).toEqual([answer, undefined]);
     expect(bot.texts()[1]).toMatch(/^Part0.*attached file.*tea.*may not let me write first.*Ask the owner/s);
@@ -217,8 +217,8 @@ describe("a reminder that is refused", () => {
 
 describe("a command", () => {
   it.each([
-    ["/帮助", "zh-CN", "`/task` `/任务`"],
-    ["／幫助", "zh-TW", "`/task` `/任務`"],
+    ["/帮助", "en", "`/task` `/任务`"],
+    ["／幫助", "zh-CN", "`/task` `/任務`"],
     ["/help", "en", "Your id: `test:1` · This group's: `test:100`"],
   ] as const)("%s is answered in the group", async (line, locale, expected) => {
     const { bot } = await start();
@@ -234,7 +234,20 @@ describe("a command", () => {
       );
       expect(read).toEqual([name, name]);
     }
-    expect(bot.host.parse("/任务写一首诗")).toEqual({ command: "task", options: { goal: "写一首诗" } });
+    expect(bot.host.parse("/任务写一首诗")).toEqual({
+      command: "task",
+      options: { goal: "写一首诗" },
+      typedIn: "zh-CN",
+    });
+    expect(bot.host.parse("/提醒 取消 a1b2c3")).toMatchObject({
+      options: { cancel: "a1b2c3" },
+      typedIn: "zh",
+    });
+    expect(bot.host.parse("/設定 時區：台北 語言：繁體中文")?.options).toEqual({
+      timezone: "台北",
+      language: "zh-TW",
+    });
+    expect(bot.host.parse("/settings persona:猫 语言：喵")?.options).toEqual({ persona: "猫 语言：喵" });
     expect(["/重置密码怎么做", "/提醒我明天开会"].map((line) => bot.host.parse(line))).toEqual([
       undefined,
       undefined,
@@ -272,6 +285,13 @@ describe("a command", () => {
     const [, typed = ""] =
       /`(\/history export[^`]+)`/.exec(await type(bot, "/history", { place: direct(MEI) })) ?? [];
     expect(await type(bot, typed, { place: direct(MEI) })).toContain("could not attach");
+  });
+
+  it("is not run while the store is down, and says so", async () => {
+    const { bot } = await start();
+    vi.spyOn(bot.store.cache, "get").mockRejectedValue(new Error("The database is down"));
+    await expect(type(bot, "/trace")).rejects.toThrow("down");
+    await expect.poll(bot.texts).toEqual([expect.stringContaining("cannot run commands")]);
   });
 
   it("runs once when its event is repeated, also after a restart", async () => {

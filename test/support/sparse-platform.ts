@@ -51,6 +51,10 @@ export class SparsePlatform extends MemoryPlatform {
     return id;
   }
 
+  async isModerator() {
+    return false;
+  }
+
   /** Runs once a message is posted, before the bot hears of it. */
   afterSend: () => unknown = () => {};
 }

@@ -11,6 +11,7 @@ const MAX_REASON_LENGTH = 500;
 
 export const REASON_OPTION: OptionSpec = {
   name: "reason",
+  typedAs: { "zh-CN": "原因", "zh-TW": "原因" },
   description: inEveryLocale(COMMANDS, (texts) => texts.reasonOption),
 };
 

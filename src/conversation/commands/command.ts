@@ -43,6 +43,7 @@ export function verbatim(text: string): Localized {
 
 export const PAGE_OPTION: OptionSpec = {
   name: "page",
+  typedAs: { "zh-CN": "页码", "zh-TW": "頁碼" },
   description: inEveryLocale(COMMANDS, (texts) => texts.pageOption),
 };
 

@@ -9,7 +9,7 @@ import { splitMarkdown } from "../../delivery/split.js";
 import { parseCommandLine } from "../../platforms/command-line.js";
 import type { CommandReply, Host, Invocation } from "../../platforms/platform.js";
 import type { Bot } from "../bot.js";
-import { defaultPreferences, preferencesOf } from "../preferences.js";
+import { defaultPreferences, preferencesFor, preferencesOf } from "../preferences.js";
 import { CHAT } from "../texts.js";
 import { approve, deny } from "./approve.js";
 import type { Answer, Call, Command } from "./command.js";
@@ -66,7 +66,10 @@ export function commandHost(bot: Bot, published: readonly Command[]): CommandHos
   ): Promise<Response> => {
     let preferences = defaultPreferences(bot, invocation.locale);
     try {
-      preferences = await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
+      // Such a platform knows no member's language, so its `locale` is only a guess.
+      preferences = repliesInChat
+        ? (await preferencesFor(bot, invocation, invocation.typedIn)).preferences
+        : await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
       const isOperator = bot.access.isOperator(invocation.place, invocation.member);
       const may = isOperator ? { manageMessages: true, manageServer: true } : invocation.may;
       const given = await answer(

@@ -5,7 +5,9 @@ import { deliverCommandReply } from "../../delivery/command-reply.js";
 import type { Host, Invocation, PressSource } from "../../platforms/platform.js";
 import { turnIdOf } from "../admission.js";
 import type { Bot } from "../bot.js";
+import { defaultPreferences } from "../preferences.js";
 import type { CommandHost, Response } from "./dispatch.js";
+import { COMMANDS } from "./texts.js";
 
 /** Longer than any platform goes on repeating an event. */
 const REMEMBERED_MS = DAY;
@@ -45,6 +47,21 @@ export function responder(bot: Bot, commands: CommandHost, inOrder: InOrder): Ho
     await deliverCommandReply({ outbox, invocation, source, signal: ending }, response, isPersonal);
   };
 
+  const tellNotStored = async (
+    { id, place, member, locale }: Invocation,
+    source?: PressSource,
+  ): Promise<void> => {
+    const text = COMMANDS[defaultPreferences(bot, locale).locale].notStored;
+    if (source?.toast?.(text) || !refusals.minutely.allows(`not_stored:${member.id}`)) return;
+    const prompt = source ? undefined : id;
+    await outbox.tryPut({
+      place: source?.place ?? place,
+      key: `${id}:not_stored`,
+      prompt,
+      message: { text },
+    });
+  };
+
   return (invocation, source) => {
     const { id, place } = invocation;
     const earlier = underWay.get(id);
@@ -57,7 +74,10 @@ export function responder(bot: Bot, commands: CommandHost, inOrder: InOrder): Ho
       });
     });
     const replied = ran
-      .then((response) => response && reply(invocation, source, response))
+      .then(
+        (response) => response && reply(invocation, source, response),
+        (error: unknown) => tellNotStored(invocation, source).then(() => Promise.reject(error)),
+      )
       .catch((err: unknown) => log.warn({ channel: place.channel, err }, "a command got no reply"));
     // `/task` and `/retry` start a turn, which answers the same prompt.
     if (!source)

@@ -30,6 +30,7 @@ export const history: Command = {
     PAGE_OPTION,
     {
       name: "export",
+      typedAs: { "zh-CN": "导出", "zh-TW": "匯出" },
       description: inEveryLocale(CONTROLS, (texts) => texts.history.exportOption),
       choices: [{ value: "markdown", label: verbatim("Markdown") }],
     },

@@ -15,6 +15,7 @@ export const trace: Command = {
   options: [
     {
       name: "mode",
+      typedAs: { "zh-CN": "模式", "zh-TW": "模式" },
       description: inEveryLocale(CONTROLS, (texts) => texts.trace.option),
       choices: traceModeSchema.options.map((value) => ({
         value,
@@ -23,6 +24,7 @@ export const trace: Command = {
     },
     {
       name: "who",
+      typedAs: { "zh-CN": "权限", "zh-TW": "權限" },
       description: inEveryLocale(CONTROLS, (texts) => texts.trace.whoOption),
       choices: (["moderators", "everyone"] as const).map((value) => ({
         value,

@@ -12,7 +12,11 @@ export const memoryCommand: Command = {
   typedAs: { "zh-CN": "记忆", "zh-TW": "記憶" },
   description: inEveryLocale(FACTS, (texts) => texts.command),
   options: [
-    { name: "forget", description: inEveryLocale(FACTS, (texts) => texts.forgetOption) },
+    {
+      name: "forget",
+      typedAs: { "zh-CN": "忘记", "zh-TW": "忘記" },
+      description: inEveryLocale(FACTS, (texts) => texts.forgetOption),
+    },
     PAGE_OPTION,
   ],
   usuallyPrivate: true,

@@ -22,6 +22,12 @@ const MAX_ENTRIES = 500;
 const MAX_LENGTH = 80;
 const PER_PAGE = 20;
 
+const TYPED_AS = {
+  term: { "zh-CN": "术语", "zh-TW": "術語" },
+  translation: { "zh-CN": "译文", "zh-TW": "譯文" },
+  remove: { "zh-CN": "删除", "zh-TW": "刪除" },
+};
+
 const command: Command = {
   name: "glossary",
   typedAs: { "zh-CN": "术语", "zh-TW": "術語" },
@@ -29,6 +35,7 @@ const command: Command = {
   options: [
     ...(["term", "translation", "remove"] as const).map((name) => ({
       name,
+      typedAs: TYPED_AS[name],
       description: inEveryLocale(GLOSSARY, (texts) => texts.options[name]),
     })),
     PAGE_OPTION,

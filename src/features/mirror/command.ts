@@ -27,12 +27,18 @@ export const mirrorCommand: Command = {
   options: [
     {
       name: "language",
+      typedAs: { "zh-CN": "语言", "zh-TW": "語言" },
       description: inEveryLocale(MIRROR, (texts) => texts.languageOption),
       choices: LOCALES.map((value) => ({ value, label: verbatim(LANGUAGE_NAMES[value]) })),
     },
-    { name: "code", description: inEveryLocale(MIRROR, (texts) => texts.codeOption) },
+    {
+      name: "code",
+      typedAs: { "zh-CN": "配对码", "zh-TW": "配對碼" },
+      description: inEveryLocale(MIRROR, (texts) => texts.codeOption),
+    },
     {
       name: "off",
+      typedAs: { "zh-CN": "结束", "zh-TW": "結束" },
       description: inEveryLocale(MIRROR, (texts) => texts.offOption),
       choices: [{ value: "on", label: inEveryLocale(MIRROR, (texts) => texts.offChoice) }],
     },
@@ -71,7 +77,9 @@ async function decide(call: Call, bot: Bot, tables: Tables): Promise<string> {
       ? (): Promise<string> => accept(call, language, bot, tables)
       : language && ((): Promise<string> => offer(call, language, bot, tables));
   if (!attempt) return paragraphs(texts.none, texts.howTo);
-  return bot.platform.hearsEverything(place) ? attempt() : texts.cannotHear;
+  return bot.platform.hearsEverything(place)
+    ? attempt()
+    : paragraphs(texts.cannotHear, bot.platform.howToHear?.[call.locale]);
 }
 
 async function offer(call: Call, language: Locale, bot: Bot, tables: Tables): Promise<string> {

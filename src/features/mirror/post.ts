@@ -1,4 +1,5 @@
 // The side that posts. It goes by stored rows alone, as another process may have heard the message.
+
 import { sleep } from "../../base/flow/async.js";
 import { conversationKey } from "../../base/place.js";
 import { code } from "../../base/text/markdown.js";
@@ -7,6 +8,7 @@ import { turnIdOf } from "../../conversation/admission.js";
 import type { Bot } from "../../conversation/bot.js";
 import { faultOf } from "../../delivery/outbox.js";
 import { splitMarkdown } from "../../delivery/split.js";
+import { withoutNotation } from "../../platforms/notation.js";
 import type { Outgoing } from "../../platforms/platform.js";
 import type { Content, Crossing } from "../../store/tables/crossing.js";
 import { Copier, Outdated } from "./copier.js";
@@ -89,14 +91,9 @@ async function postContent(bot: Bot, copier: Copier, crossing: Crossing, content
   }
 }
 
-/** Discord's own notation for emoji and times means nothing on another platform. */
 function readableHere({ platform, config }: Bot, { author, shown = "", locale }: Content): string {
   if (author?.place.platform === platform.name) return shown;
-  return shown
-    .replace(/<a?(:\w+:)\d+>/g, "$1")
-    .replace(/<t:(\d{1,11})(?::\w)?>/g, (_, seconds: string) =>
-      platform.formatTime(Number(seconds) * SECOND, config.TIMEZONE, locale),
-    );
+  return withoutNotation(shown, (epochMs) => platform.formatTime(epochMs, config.TIMEZONE, locale));
 }
 
 /** What a reply answers on this side: the copy of an original, or the original of a copy. */

@@ -10,8 +10,7 @@ const en = {
   none: "This channel is not mirrored.",
   howTo:
     "To begin, name this channel's language, as in `/mirror language:en`. You then get a command to run in the other channel.",
-  cannotHear:
-    "I cannot read every message here, so I cannot mirror this channel. On Discord, the operator has to turn on the Message Content intent. On Telegram, make me an administrator of the group.",
+  cannotHear: "I cannot read every message here, so I cannot mirror this channel.",
   offered: (line: string, minutes: number): string =>
     `Within ${minutes} minutes, have a manager run this in the other channel, with that channel's language:\n${line}\nThe code works once. Whoever uses it gets to read this channel, so share it with nobody else.`,
   webhooks: "Where I have the Manage Webhooks permission, messages appear under their authors' names.",
@@ -50,8 +49,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
     managersOnly: "只有能管理本服务器或群组的人才能开启或结束互译。",
     none: "本频道没有开启互译。",
     howTo: "先指定本频道的语言，例如 `/mirror language:zh-CN`。之后会得到一条命令，到另一个频道里发送即可。",
-    cannotHear:
-      "我读不到这里的全部消息，所以无法开启互译。在 Discord 上，需要维护者开启 Message Content Intent；在 Telegram 上，请把我设为群管理员。",
+    cannotHear: "我读不到这里的全部消息，所以无法开启互译。",
     offered: (line, minutes) =>
       `请在 ${minutes} 分钟内，让管理员在另一个频道发送下面的命令，语言填那个频道的：\n${line}\n配对码只能用一次。用了它就能看到本频道的消息，请不要告诉其他人。`,
     webhooks: "给我“管理 Webhook”权限后，消息会以原作者的名字显示。",
@@ -84,8 +82,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
     managersOnly: "只有能管理本伺服器或群組的人才能開啟或結束互譯。",
     none: "本頻道沒有開啟互譯。",
     howTo: "先指定本頻道的語言，例如 `/mirror language:zh-TW`。之後會得到一則指令，到另一個頻道傳送即可。",
-    cannotHear:
-      "我讀不到這裡的全部訊息，所以無法開啟互譯。在 Discord 上，需要維護者開啟 Message Content Intent；在 Telegram 上，請把我設為群組管理員。",
+    cannotHear: "我讀不到這裡的全部訊息，所以無法開啟互譯。",
     offered: (line, minutes) =>
       `請在 ${minutes} 分鐘內，請管理員在另一個頻道傳送下面的指令，語言填那個頻道的：\n${line}\n配對碼只能用一次。用了它就能看到本頻道的訊息，請不要告訴其他人。`,
     webhooks: "給我「管理 Webhook」權限後，訊息會以原作者的名字顯示。",

@@ -15,6 +15,7 @@ const MAX_BLOCKS_PER_SERVER = 5000;
 
 const MEMBER_OPTION: OptionSpec = {
   name: "member",
+  typedAs: { "zh-CN": "成员", "zh-TW": "成員" },
   description: inEveryLocale(MODERATION, (texts) => texts.memberOption),
   required: true,
   namesMember: true,
@@ -31,7 +32,11 @@ const block: Command = {
   description: inEveryLocale(MODERATION, (texts) => texts.blockCommand),
   options: [
     MEMBER_OPTION,
-    { name: "duration", description: inEveryLocale(MODERATION, (texts) => texts.durationOption) },
+    {
+      name: "duration",
+      typedAs: { "zh-CN": "时长", "zh-TW": "時長" },
+      description: inEveryLocale(MODERATION, (texts) => texts.durationOption),
+    },
     REASON_OPTION,
   ],
   usuallyPrivate: true,

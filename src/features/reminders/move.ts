@@ -98,6 +98,7 @@ export function moveRemindersTool(services: Services): Tool {
 
 export const MOVE_OPTION: OptionSpec = {
   name: "move",
+  typedAs: { "zh-CN": "换时区", "zh-TW": "換時區" },
   description: inEveryLocale(ZONE_AND_DATES, (texts) => texts.moveOption),
 };
 

@@ -27,18 +27,29 @@ export const settingsCommand: Command = {
   typedAs: { "zh-CN": "设置", "zh-TW": "設定" },
   description: text((texts) => texts.command),
   options: [
-    { name: "timezone", description: text((texts) => texts.options.timezone), suggests: true },
+    {
+      name: "timezone",
+      typedAs: { "zh-CN": "时区", "zh-TW": "時區" },
+      description: text((texts) => texts.options.timezone),
+      suggests: true,
+    },
     {
       name: "language",
+      typedAs: { "zh-CN": "语言", "zh-TW": "語言" },
       description: text((texts) => texts.options.language),
       choices: [
         { value: "auto", label: text((texts) => texts.auto) },
         ...LOCALES.map((value) => ({ value, label: verbatim(LANGUAGE_NAMES[value]) })),
       ],
     },
-    { name: "persona", description: text((texts) => texts.options.persona) },
+    {
+      name: "persona",
+      typedAs: { "zh-CN": "人设", "zh-TW": "人設" },
+      description: text((texts) => texts.options.persona),
+    },
     {
       name: "answer_all",
+      typedAs: { "zh-CN": "全部回答", "zh-TW": "全部回答" },
       description: text((texts) => texts.options.answer_all),
       choices: (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) })),
     },
@@ -47,7 +58,11 @@ export const settingsCommand: Command = {
       description: text((texts) => texts.options.answer_posts),
       choices: (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) })),
     },
-    { name: "names", description: text((texts) => texts.options.names) },
+    {
+      name: "names",
+      typedAs: { "zh-CN": "名字", "zh-TW": "名字" },
+      description: text((texts) => texts.options.names),
+    },
   ],
   usuallyPrivate: true,
   suggest: (_option, typed, locale) => suggestTimeZones(typed, locale),
@@ -132,7 +147,7 @@ function channelChanges(
     changes.answerPostsSince = answer_posts === "on" ? now() : undefined;
   }
   if ([answer_all, answer_posts].includes("on") && !platform.hearsEverything(place))
-    return SETTINGS[locale].cannotHear;
+    return paragraphs(SETTINGS[locale].cannotHear, platform.howToHear?.[locale]);
   if (answer_all !== undefined) changes.answerAllSince = answer_all === "on" ? now() : undefined;
   return changes;
 }

@@ -22,7 +22,7 @@ export const SETTINGS = catalogue({
     persona: (persona: string): string => `**Persona in this channel:** ${persona}`,
     answerAll: (state: string): string => `**Answer every message here:** ${state}`,
     answerPosts: (state: string): string => `**Answer each new post in this forum:** ${state}`,
-    noForum: "Use `answer_posts` inside a post of a Discord forum. It then holds for that whole forum.",
+    noForum: "Use `answer_posts` inside a post of a forum. It then holds for that whole forum.",
     oneAtATime:
       "`answer_posts` is for the forum and `answer_all` for this post. Please set them one at a time.",
     badZone: (typed: string): string =>
@@ -31,8 +31,7 @@ export const SETTINGS = catalogue({
     badNames: (count: number, min: number, max: number): string =>
       `Give up to ${count} names of ${min} to ${max} characters, with commas between them.`,
     longPersona: (max: number): string => `A persona has at most ${max} characters.`,
-    cannotHear:
-      "I cannot see messages here that do not address me. The operator must allow that first: on Discord with the Message Content intent and a restart, on Telegram by turning off privacy mode.",
+    cannotHear: "I cannot see messages here that do not address me.",
   },
   "zh-CN": {
     zoneSet: (zone: string): string => `🌐 你的时区已设为 ${zone}。`,
@@ -55,7 +54,7 @@ export const SETTINGS = catalogue({
     persona: (persona: string): string => `**本频道的人设：** ${persona}`,
     answerAll: (state: string): string => `**回复本频道的每条消息：** ${state}`,
     answerPosts: (state: string): string => `**回复本论坛的每个新帖：** ${state}`,
-    noForum: "请在 Discord 论坛的任意帖子里设置 `answer_posts`，它对整个论坛生效。",
+    noForum: "请在论坛的任意帖子里设置 `answer_posts`，它对整个论坛生效。",
     oneAtATime: "`answer_posts` 针对整个论坛，`answer_all` 只针对本帖，请分两次设置。",
     badZone: (typed: string): string =>
       `无法识别时区 ${typed}。请试试大城市的名字，或 Asia/Shanghai 这样的写法。`,
@@ -63,8 +62,7 @@ export const SETTINGS = catalogue({
     badNames: (count: number, min: number, max: number): string =>
       `最多 ${count} 个名字，每个 ${min} 到 ${max} 个字符，用逗号分隔。`,
     longPersona: (max: number): string => `人设最多 ${max} 个字符。`,
-    cannotHear:
-      "在这里，没有 @ 我的消息我都看不到。需要机器人维护者先开启权限：Discord 上请启用 Message Content 并重启，Telegram 上请关闭隐私模式。",
+    cannotHear: "在这里，没有 @ 我的消息我都看不到。",
   },
   "zh-TW": {
     zoneSet: (zone: string): string => `🌐 你的時區已設為 ${zone}。`,
@@ -87,7 +85,7 @@ export const SETTINGS = catalogue({
     persona: (persona: string): string => `**這個頻道的人設：** ${persona}`,
     answerAll: (state: string): string => `**回覆這個頻道的每則訊息：** ${state}`,
     answerPosts: (state: string): string => `**回覆這個論壇的每篇新貼文：** ${state}`,
-    noForum: "請在 Discord 論壇的任一貼文裡設定 `answer_posts`，它對整個論壇生效。",
+    noForum: "請在論壇的任一貼文裡設定 `answer_posts`，它對整個論壇生效。",
     oneAtATime: "`answer_posts` 針對整個論壇，`answer_all` 只針對這篇貼文，請分兩次設定。",
     badZone: (typed: string): string =>
       `無法辨識時區 ${typed}。請試試大城市的名稱，或 Asia/Taipei 這樣的寫法。`,
@@ -95,7 +93,6 @@ export const SETTINGS = catalogue({
     badNames: (count: number, min: number, max: number): string =>
       `最多 ${count} 個名字，每個 ${min} 到 ${max} 個字元，用逗號分隔。`,
     longPersona: (max: number): string => `人設最多 ${max} 個字元。`,
-    cannotHear:
-      "在這裡，沒有 @ 我的訊息我都看不到。需要機器人維護者先開啟權限：Discord 上請啟用 Message Content 並重新啟動，Telegram 上請關閉隱私模式。",
+    cannotHear: "在這裡，沒有 @ 我的訊息我都看不到。",
   },
 });

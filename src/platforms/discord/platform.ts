@@ -26,6 +26,7 @@ import { forumOf, mayScrollBack, PLATFORM } from "./places.js";
 import type { Session } from "./session.js";
 import { badTokenError, hasMessageContent, inviteUrl, startError } from "./setup.js";
 import { discordTexts } from "./setup-texts.js";
+import { HOW_TO_HEAR } from "./texts.js";
 import { Webhooks } from "./webhooks.js";
 
 export interface DiscordOptions extends Access {
@@ -221,6 +222,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
       return `<t:${seconds}:F> (<t:${seconds}:R>)`;
     },
 
+    howToHear: HOW_TO_HEAR,
     hearsEverything: (place) => place.server === undefined || readsContent,
     isMember: async (server, id) => isMember(session(), server, id),
     isModerator: async (place, id) => isModerator(session(), place, id),

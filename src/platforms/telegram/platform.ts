@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { backoffMs, retrying, withDeadline } from "../../base/flow/async.js";
+import { inEveryLocale } from "../../base/locale/catalogue.js";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
@@ -18,6 +19,7 @@ import { Replies } from "./replies.js";
 import type { Session } from "./session.js";
 import { chatUrl, isBadToken, privacyIsOn, sentence, startError } from "./setup.js";
 import { telegramTexts } from "./setup-texts.js";
+import { TELEGRAM } from "./texts.js";
 
 export interface TelegramOptions extends Access {
   log: Logger;
@@ -138,6 +140,7 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     formatTime: spellTime,
     isMember: async (server, id) => groups().isMember(server, id),
     isModerator: async (place, id) => groups().isModerator(place, id),
+    howToHear: inEveryLocale(TELEGRAM, (texts) => texts.howToHear),
     hearsEverything: (place) => link?.session?.groups.hearsEverything(place) ?? false,
   };
 }
