@@ -160,10 +160,10 @@ describe("/settings", () => {
     expect(bot.model.requests.map(({ system }) => system.includes("a pirate"))).toEqual([true, false]);
   });
 
-  it("answers every message only when told to, which needs Message Content", async () => {
+  it("answers every message only when told to, which needs the platform to let it hear", async () => {
     const bot = await startBot();
     const turnOn = () => bot.command("settings", { answer_all: "on" }, { may: MANAGER });
-    expect((await turnOn()).text).toContain("Message Content");
+    expect((await turnOn()).text).toMatch(/cannot see messages.*Turn it on/s);
     expect(await bot.ask("chatting", { addressed: false })).toBe("");
     bot.platform.hears = true;
     await turnOn();

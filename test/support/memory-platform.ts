@@ -37,6 +37,7 @@ export class MemoryPlatform implements Platform {
   /** What `recentMessages` gives, and to whom. */
   recent: { readers: string[]; messages: Quote[] } = { readers: [], messages: [] };
   hears = false;
+  howToHear = { en: "Turn it on.", "zh-CN": "请开启。", "zh-TW": "請開啟。" };
   host: Host | undefined;
   /** Runs before each send and edit. It may throw a DeliveryError. */
   beforeWrite: (place: Place, message: Outgoing) => unknown = () => {};
