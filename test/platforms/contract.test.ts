@@ -5,6 +5,7 @@ import { typedForm } from "../../src/platforms/command-line.js";
 import type { Outgoing } from "../../src/platforms/platform.js";
 import * as discordHarness from "./discord/harness.js";
 import type { Driver } from "./driver.js";
+import { qqDriver } from "./qq/driver.js";
 import { recordingHost } from "./recording-host.js";
 import * as telegramHarness from "./telegram/harness.js";
 import { terminal } from "./terminal/harness.js";
@@ -35,6 +36,7 @@ const DRIVERS: Record<string, () => Promise<Driver>> = {
       pings: () => messages().flatMap(({ pings }) => pings),
     };
   },
+  qq: qqDriver,
   async terminal() {
     const { platform, input, state } = terminal(false);
     return {

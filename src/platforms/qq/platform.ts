@@ -1,5 +1,133 @@
-import type { Platform } from "../platform.js";
+import { setMaxListeners } from "node:events";
+import { withDeadline } from "../../base/flow/async.js";
+import type { Logger } from "../../base/log.js";
+import type { Place } from "../../base/place.js";
+import { HOUR, MINUTE } from "../../base/time/clock.js";
+import { spellTime } from "../../base/time/wall-clock.js";
+import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
+import { type Access, Api } from "./api.js";
+import { Directory } from "./directory.js";
+import type { User } from "./events.js";
+import { download } from "./files.js";
+import { Gateway } from "./gateway.js";
+import { Inbox } from "./inbox.js";
+import { Outbox } from "./outbox.js";
+import { MESSAGE_LENGTH } from "./outgoing.js";
+import { directPlace, isOpenId, PLATFORM } from "./places.js";
+import { startError } from "./setup.js";
+import { qqTexts } from "./setup-texts.js";
+import { REMEDIES } from "./texts.js";
 
-export function createQqPlatform(_options: object): Platform {
-  throw new Error("This adapter is not written yet.");
+export interface QqOptions extends Access {
+  log: Logger;
+  /** Prints a line for the operator. */
+  announce: (line: string) => void;
+}
+
+interface Link {
+  ending: AbortController;
+  gateway: Gateway;
+  outbox: Outbox;
+  /** Resolves once the socket has closed for good. */
+  ended: Promise<void>;
+}
+
+const WRITE_WINDOWS = [{ writes: 20, ms: MINUTE }];
+const GROUP_REPLIES = { count: 5, withinMs: 5 * MINUTE, remedy: REMEDIES.group };
+const DIRECT_REPLIES = { count: 4, withinMs: HOUR, remedy: REMEDIES.direct };
+
+const LIMITS: PlatformLimits = {
+  messageLength: MESSAGE_LENGTH,
+  messagesPerAnswer: 4,
+  requestsPerSecond: 100,
+  writeWindows: () => WRITE_WINDOWS,
+  drafts: false,
+  files: "apart",
+  replies: (place) => (place.server === undefined ? DIRECT_REPLIES : GROUP_REPLIES),
+};
+
+async function directChatWith(memberId: string): Promise<Place> {
+  if (!isOpenId(memberId)) throw new DeliveryError("unreachable");
+  return directPlace(memberId);
+}
+
+export function createQqPlatform(options: QqOptions): Platform {
+  const { log, announce } = options;
+  const directory = new Directory();
+  let link: Link | undefined;
+
+  async function stop(): Promise<void> {
+    const last = link;
+    link = undefined;
+    last?.ending.abort();
+    await last?.ended;
+  }
+
+  function connect(host: Host, onConnected: () => void, onFailure: (error: Error) => void): Link {
+    const ending = new AbortController();
+    const stopped = ending.signal;
+    setMaxListeners(0, stopped);
+    const api = new Api(options, stopped);
+    const inbox = new Inbox(host, directory, stopped, log);
+    let hasConnected = false;
+    const ready = (bot: User | undefined): void => {
+      if (bot) directory.noteBot(bot);
+      if (hasConnected) {
+        log.warn("QQ began a new session, so messages sent since the last one are lost");
+        host.reconnected();
+      }
+      hasConnected = true;
+      onConnected();
+    };
+    const gateway = new Gateway(api, { ready, event: inbox.handle.bind(inbox) }, log);
+    const ended = gateway.run().catch((error: unknown) => {
+      if (stopped.aborted) return onFailure(new Error("Stopped while connecting to QQ"));
+      ending.abort();
+      if (hasConnected) host.failed(startError(error));
+      else onFailure(startError(error));
+    });
+    return { ending, gateway, outbox: new Outbox(api, directory, log), ended };
+  }
+
+  async function start(host: Host): Promise<void> {
+    void stop();
+    await new Promise<void>((resolve, reject) => {
+      link = connect(host, resolve, reject);
+    });
+    announce(qqTexts().switches);
+    log.info({ username: directory.botName }, "Connected to QQ");
+  }
+
+  function outbox(): Outbox {
+    if (!link) throw new DeliveryError("unavailable");
+    return link.outbox;
+  }
+
+  return {
+    name: PLATFORM,
+    limits: LIMITS,
+    // What QQ does with two connections is unknown, so there is one shard and its lease decides who connects.
+    share: async () => ({ platform: PLATFORM, shardIds: [0], shardCount: 1 }),
+    start,
+    stop,
+    isConnected: () => link?.gateway.connected ?? false,
+
+    send: async (place, message, once) => outbox().send(place, message, once),
+    delete: async (place, id) => outbox().delete(place, id),
+    directPlace: directChatWith,
+    async tell(memberId: string, text: string): Promise<void> {
+      const place = await directChatWith(memberId);
+      await withDeadline(MINUTE, undefined, (signal) =>
+        new Outbox(new Api(options, signal), directory, log).send(place, { text }, { key: "alert" }),
+      );
+    },
+    download: (file, signal) => download(options, file.ref, signal),
+    formatTime: spellTime,
+    hearsEverything: (place) => directory.hearsEverything(place),
+    async isModerator(place: Place, memberId: string): Promise<boolean> {
+      const isModerator = directory.isModerator(place, memberId);
+      if (isModerator === undefined) throw new Error("QQ has not told this member's role");
+      return isModerator;
+    },
+  };
 }

@@ -1,0 +1,133 @@
+// QQ's REST interface, and the token that it and the socket take.
+import { z } from "zod";
+import { withDeadline } from "../../base/flow/async.js";
+import type { Network } from "../../base/net/network.js";
+import { SECOND } from "../../base/time/clock.js";
+import { CODES } from "./codes.js";
+
+export interface Access {
+  appId: string;
+  appSecret: string;
+  apiUrl: string;
+  tokenUrl: string;
+  network: Network;
+}
+
+const TIMEOUT_MS = 20 * SECOND;
+/** QQ hands out the same token until its last minute. */
+const RENEW_BEFORE_MS = 50 * SECOND;
+
+/** Holds numbers only: QQ's own words may quote what was sent. */
+export class QqError extends Error {
+  override readonly name = "QqError";
+  /** For the log. */
+  readonly code: number | undefined;
+
+  /** @param codes QQ gives up to two, an old one and a new one */
+  constructor(
+    readonly status: number,
+    readonly codes: readonly number[] = [],
+  ) {
+    super([`HTTP ${status}`, ...codes].join(", "));
+    this.code = codes[0];
+  }
+}
+
+export function hasCode(error: unknown, ...kinds: (keyof typeof CODES)[]): boolean {
+  const wanted: number[] = kinds.flatMap((kind) => CODES[kind]);
+  return error instanceof QqError && error.codes.some((code) => wanted.includes(code));
+}
+
+/** Whether QQ has read the request and will refuse it again. */
+export function isRefusal(error: unknown): boolean {
+  if (!(error instanceof QqError)) return false;
+  if (hasCode(error, "passing", "overQuota", "badCredentials", "badToken", "addressNotListed")) return false;
+  const { status, codes } = error;
+  return status < 300 ? codes.length > 0 : status >= 400 && status < 500 && ![401, 408, 429].includes(status);
+}
+
+const optionalCode = z.coerce.number().catch(0);
+const faultSchema = z.object({ err_code: optionalCode, code: optionalCode }).catch({ err_code: 0, code: 0 });
+const tokenSchema = z.object({ access_token: z.string().regex(/^[!-~]+$/), expires_in: z.coerce.number() });
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text || "{}");
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every request ends when `stopped` aborts. */
+export class Api {
+  #token: { value: string; expiresAt: number } | undefined;
+  #renewal: Promise<string> | undefined;
+
+  constructor(
+    readonly access: Access,
+    readonly stopped: AbortSignal,
+  ) {}
+
+  /** The value of the Authorization header. */
+  async authorization(): Promise<string> {
+    const token = this.#token;
+    if (token && Date.now() < token.expiresAt - RENEW_BEFORE_MS) return token.value;
+    this.#renewal ??= this.#renew().finally(() => {
+      this.#renewal = undefined;
+    });
+    return this.#renewal.catch((error: unknown) =>
+      token && Date.now() < token.expiresAt ? token.value : Promise.reject(error),
+    );
+  }
+
+  forgetToken(): void {
+    this.#token = undefined;
+  }
+
+  async call<T>(method: string, path: string, schema: z.ZodType<T>, body?: object): Promise<T> {
+    const attempt = async (): Promise<T> => {
+      const headers = { authorization: await this.authorization() };
+      return this.#request(this.access.apiUrl, path, schema, { method, headers, body });
+    };
+    return attempt().catch((error: unknown) => {
+      const isStale = hasCode(error, "badToken") || (error instanceof QqError && error.status === 401);
+      if (!isStale || hasCode(error, "addressNotListed")) throw error;
+      this.forgetToken();
+      return attempt();
+    });
+  }
+
+  async #renew(): Promise<string> {
+    const { appId, appSecret: clientSecret, tokenUrl } = this.access;
+    const askedAt = Date.now();
+    const request = { method: "POST", body: { appId, clientSecret } };
+    const granted = await this.#request(tokenUrl, "/app/getAppAccessToken", tokenSchema, request);
+    const value = `QQBot ${granted.access_token}`;
+    this.#token = { value, expiresAt: askedAt + granted.expires_in * SECOND };
+    return value;
+  }
+
+  #request<T>(
+    origin: string,
+    path: string,
+    schema: z.ZodType<T>,
+    { method, headers, body }: { method: string; headers?: object; body?: object | undefined },
+  ): Promise<T> {
+    return withDeadline(TIMEOUT_MS, this.stopped, async (signal) => {
+      const response = await this.access.network.fetch(origin.replace(/\/+$/, "") + path, {
+        method,
+        headers: { ...headers, "content-type": "application/json" },
+        body: body && JSON.stringify(body),
+        // A redirect would take the secret elsewhere.
+        redirect: "manual",
+        signal,
+      });
+      const json = parseJson(await response.text());
+      // A refusal may come as HTTP 200.
+      const codes = [...new Set(Object.values(faultSchema.parse(json)))].filter(Boolean);
+      const result = schema.safeParse(json);
+      if (!response.ok || codes.length > 0 || !result.success) throw new QqError(response.status, codes);
+      return result.data;
+    });
+  }
+}

@@ -1,0 +1,89 @@
+// QQ lets a bot look up no member, group or message, so what events tell is remembered. No text is.
+import type { Member, Place } from "../../base/place.js";
+import type { Message, User } from "./events.js";
+
+const REMEMBERED = 5000;
+
+/** Forgets the entry that was set longest ago. */
+export class Recent<Value> extends Map<string, Value> {
+  override set(key: string, value: Value): this {
+    this.delete(key);
+    if (this.size >= REMEMBERED) this.delete(this.keys().next().value ?? "");
+    return super.set(key, value);
+  }
+}
+
+/** Quotes name a message by an index, and everything else by its id. */
+interface Indexed {
+  id: string;
+  /** Absent for the bot's own. */
+  authorId?: string;
+}
+
+export class Directory {
+  botName = "";
+  readonly #botIds = new Recent<true>();
+  readonly #names = new Recent<string>();
+  readonly #roles = new Recent<string>();
+  readonly #openGroups = new Recent<true>();
+  readonly #messages = new Recent<Indexed>();
+  readonly #indexes = new Recent<string>();
+
+  noteBot({ id, name }: User): void {
+    this.#botIds.set(id, true);
+    this.botName ||= name;
+  }
+
+  noteMessage(place: Place, { id, author, mentions, msg_elements, message_scene }: Message): void {
+    for (const user of [...msg_elements.flatMap((quoted) => quoted.author ?? []), ...mentions, author]) {
+      if (user.isThisBot) this.noteBot(user);
+      if (user.name) this.#names.set(user.id, user.name);
+    }
+    // A quote's author may have had another role then.
+    for (const user of [...mentions, author])
+      if (user.role) this.#roles.set(`${place.channel} ${user.id}`, user.role);
+    if (!this.isBot(author)) this.#index(place, message_scene.index, { id, authorId: author.id });
+  }
+
+  noteSent(place: Place, index: string, id: string): void {
+    this.#index(place, index, { id });
+  }
+
+  noteHearsEverything(place: Place): void {
+    this.#openGroups.set(place.channel, true);
+  }
+
+  hearsEverything(place: Place): boolean {
+    return place.server === undefined || this.#openGroups.has(place.channel);
+  }
+
+  /** In a group the bot goes by another id than at login, which is known only once it has been mentioned. */
+  isBot({ id, name, isBot }: Pick<User, "id"> & Partial<User>): boolean {
+    return this.#botIds.has(id) || (isBot === true && !!name && name === this.botName);
+  }
+
+  memberOf(id: string): Member {
+    return { id, name: this.#names.get(id) ?? `QQ-${id.slice(-4)}`, roles: [] };
+  }
+
+  /** As of their last message. Undefined if they have not been seen. */
+  isModerator(place: Place, memberId: string): boolean | undefined {
+    const role = this.#roles.get(`${place.channel} ${memberId}`);
+    return role === undefined ? undefined : role === "owner" || role === "admin";
+  }
+
+  messageAt(place: Place, index: string): Indexed | undefined {
+    return this.#messages.get(`${place.channel} ${index}`);
+  }
+
+  /** @param id that of a member's message, or the index that the bot's own go by */
+  indexOf(place: Place, id: string): string | undefined {
+    return this.messageAt(place, id) ? id : this.#indexes.get(id);
+  }
+
+  #index(place: Place, index: string | undefined, message: Indexed): void {
+    if (!index) return;
+    this.#messages.set(`${place.channel} ${index}`, message);
+    if (message.authorId) this.#indexes.set(message.id, index);
+  }
+}

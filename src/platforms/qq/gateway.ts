@@ -1,0 +1,135 @@
+// Keeps a session with QQ's gateway through any number of connections.
+import { z } from "zod";
+import { abortable, backoffMs, sleep } from "../../base/flow/async.js";
+import { inEnglish } from "../../base/locale/operator.js";
+import type { Logger } from "../../base/log.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
+import { type Api, hasCode } from "./api.js";
+import { readySchema, type User } from "./events.js";
+import { diagnose, isFatal, sentence } from "./setup.js";
+import { connect, type Frame, OP, SocketClosed } from "./socket.js";
+
+export interface GatewayEvents {
+  /** A session has begun. QQ hands over nothing from before it. */
+  ready(bot: User | undefined): void;
+  /** Resolves once the event need not come again. */
+  event(type: string, data: unknown, isReplayed: boolean): Promise<void>;
+}
+
+const GROUPS_AND_DIRECT_CHATS = 1 << 25;
+const LOGIN_ATTEMPTS = 3;
+const LONGEST_BACKOFF_MS = 30 * SECOND;
+/** With more waiting to be stored, the rest are left with QQ. */
+const MOST_UNSTORED = 5000;
+
+const BAD_TOKEN = 4004;
+const TOO_FAST = 4008;
+const SESSION_TIMED_OUT = 4009;
+
+/** QQ's own close codes end the session, but for these. */
+function isResumable({ code }: SocketClosed): boolean {
+  return code < 4000 || [BAD_TOKEN, TOO_FAST, SESSION_TIMED_OUT].includes(code);
+}
+
+export function reconnectAfterMs(error: unknown, failures: number): number {
+  const isTooFast = error instanceof SocketClosed && error.code === TOO_FAST;
+  return isTooFast ? MINUTE : backoffMs(failures, LONGEST_BACKOFF_MS);
+}
+
+export async function gatewayUrl(api: Api): Promise<string> {
+  return (await api.call("GET", "/gateway", z.object({ url: z.url({ protocol: /^wss?$/ }) }))).url;
+}
+
+export class Gateway {
+  /** `seq` is that of the last event before which nothing is unstored. */
+  #session: { id: string; seq: number } | undefined;
+  #url: string | undefined;
+  #connectedAt: number | undefined;
+  #hasConnected = false;
+  #unstored = 0;
+  #allStored: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly api: Api,
+    private readonly events: GatewayEvents,
+    private readonly log: Logger,
+  ) {}
+
+  get connected(): boolean {
+    return this.#connectedAt !== undefined;
+  }
+
+  /** Runs until it is stopped or trying again cannot help, and rejects in either case. */
+  async run(): Promise<never> {
+    const { stopped } = this.api;
+    for (let failures = 1; ; failures++) {
+      const err = await this.#connect().catch((error: unknown) => error);
+      const connectedAt = this.#connectedAt;
+      this.#connectedAt = undefined;
+      stopped.throwIfAborted();
+      const failsToStart = failures >= LOGIN_ATTEMPTS || hasCode(err, "addressNotListed");
+      if (isFatal(err) || (failsToStart && !this.#hasConnected)) throw err;
+      if (err instanceof SocketClosed && !isResumable(err)) this.#session = undefined;
+      if (err instanceof SocketClosed && err.code === BAD_TOKEN) this.api.forgetToken();
+
+      if (connectedAt === undefined) {
+        this.#url = undefined;
+        this.log.warn(
+          { err, failures },
+          inEnglish(() => sentence(diagnose(err))),
+        );
+      } else {
+        // QQ ends every connection after a while.
+        if (performance.now() - connectedAt > MINUTE) failures = 1;
+        this.log.info({ err }, "Reconnecting to QQ");
+      }
+      await sleep(reconnectAfterMs(err, failures), stopped);
+      if (this.#unstored >= MOST_UNSTORED) await abortable(this.#allStored, stopped);
+    }
+  }
+
+  async #connect(): Promise<SocketClosed> {
+    const { api } = this;
+    this.#url ??= await gatewayUrl(api);
+    const token = await api.authorization();
+    const session = this.#session;
+    const login = session
+      ? { op: OP.resume, d: { token, session_id: session.id, seq: session.seq } }
+      : { op: OP.identify, d: { token, intents: GROUPS_AND_DIRECT_CHATS, shard: [0, 1] } };
+    const listener = {
+      login,
+      lastSeq: (): number | null => this.#session?.seq ?? null,
+      dispatch: (frame: Frame): void => this.#dispatch(frame),
+      sessionIsInvalid: (): void => {
+        this.#session = undefined;
+        api.forgetToken();
+      },
+    };
+    return connect(this.#url, api.access.network, listener, api.stopped);
+  }
+
+  #dispatch({ t: type, s: seq, d: data }: Frame): void {
+    if (type === "READY") {
+      const { session_id: id, user } = readySchema.parse(data);
+      this.#session = { id, seq: seq ?? 0 };
+      this.#connectedAt = performance.now();
+      this.#hasConnected = true;
+      this.events.ready(user);
+      return;
+    }
+    if (type === "RESUMED") this.#connectedAt = performance.now();
+    if (this.#unstored >= MOST_UNSTORED) throw new RangeError("Too many events are waiting to be stored");
+
+    const session = this.#session;
+    this.#unstored++;
+    const stored = this.events
+      .event(type, data, !this.connected)
+      .catch((err: unknown) => {
+        if (!this.api.stopped.aborted) this.log.error({ err, type }, "Gave up on an event from QQ");
+      })
+      .finally(() => this.#unstored--);
+    this.#allStored = Promise.all([this.#allStored, stored]).then(() => {
+      if (session && seq !== undefined) session.seq = Math.max(session.seq, seq);
+    });
+  }
+}

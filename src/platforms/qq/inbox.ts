@@ -1,0 +1,94 @@
+import { backoffMs, retrying, Serial, sleep } from "../../base/flow/async.js";
+import type { Logger } from "../../base/log.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
+import type { Host } from "../platform.js";
+import { toInvocation } from "./commands.js";
+import { type Directory, Recent } from "./directory.js";
+import { type Message, messageSchema } from "./events.js";
+import { placeOf, toIncoming } from "./incoming.js";
+
+const DIRECT = "C2C_MESSAGE_CREATE";
+const MENTIONED = "GROUP_AT_MESSAGE_CREATE";
+const OVERHEARD = "GROUP_MESSAGE_CREATE";
+
+/** One message may come as both group events, and only one of them is sure to show that it mentions the bot. */
+const TWIN_WAIT_MS = 250;
+const LONGEST_BACKOFF_MS = 30 * SECOND;
+const FAILURES_OF_A_HOPELESS_MESSAGE = 20;
+
+interface Arrival {
+  isMentioned: boolean;
+  isHandedIn: boolean;
+}
+
+/** Hands messages to the bot, each once, and those of one conversation in the order they came. */
+export class Inbox {
+  readonly #conversations = new Serial();
+  readonly #arrivals = new Recent<Arrival>();
+  #storedCount = 0;
+
+  constructor(
+    private readonly host: Host,
+    private readonly directory: Directory,
+    private readonly stopped: AbortSignal,
+    private readonly log: Logger,
+  ) {}
+
+  /** Resolves once the event is stored or ignored. */
+  async handle(type: string, data: unknown, isReplayed: boolean): Promise<void> {
+    if (![DIRECT, MENTIONED, OVERHEARD].includes(type)) return;
+    const message = messageSchema.parse(data);
+    // It would be taken for a direct message.
+    if (type !== DIRECT && !message.group_openid) throw new TypeError("A group's message names no group");
+    const place = placeOf(message);
+    this.directory.noteMessage(place, message);
+    if (type === OVERHEARD) this.directory.noteHearsEverything(place);
+    if (message.author.isBot) return;
+
+    const isMentioned = type !== OVERHEARD || message.mentions.some(({ isThisBot }) => isThisBot);
+    const earlier = this.#arrivals.get(message.id);
+    if (earlier && (earlier.isMentioned || !isMentioned)) return;
+    if (earlier) earlier.isMentioned = true;
+    if (earlier && !earlier.isHandedIn) return;
+    const arrival = { isMentioned, isHandedIn: false };
+    this.#arrivals.set(message.id, arrival);
+    await this.#handIn(message, arrival, isReplayed);
+  }
+
+  async #handIn(message: Message, arrival: Arrival, isReplayed: boolean): Promise<void> {
+    const { host, directory, stopped } = this;
+    const arrivedAt = performance.now();
+    // Timed from the arrival, so that the waits of many messages do not add up.
+    const leftOf = (ms: number): number => arrivedAt + ms - performance.now();
+    let running: Promise<void> | undefined;
+    await this.#conversations.run(placeOf(message).channel, async () => {
+      if (!arrival.isMentioned && leftOf(TWIN_WAIT_MS) > 0) await sleep(leftOf(TWIN_WAIT_MS), stopped);
+      arrival.isHandedIn = true;
+      const incoming = toIncoming(message, arrival.isMentioned, directory);
+      const invocation = toInvocation(message, incoming, host, directory);
+      if (invocation) {
+        // The bot keeps it in order, and lets no slow command hold the chat up.
+        running = this.#store(message.id, () => host.respond(invocation));
+        running.catch(() => undefined);
+        return;
+      }
+      // What waited here for storage to come back is a backlog too.
+      await this.#store(message.id, () =>
+        host.receive({ ...incoming, backlog: isReplayed || leftOf(MINUTE) < 0 }),
+      );
+      if (incoming.addressed) this.#storedCount++;
+    });
+    await running;
+  }
+
+  /** Outlasts any outage. Only a message that keeps failing while others succeed is given up, or it would block them. */
+  #store(id: string, hand: () => Promise<void>): Promise<void> {
+    const storedBefore = this.#storedCount;
+    const waitMs = (err: unknown, failures: number): number | undefined => {
+      this.log.error({ err, message: id, failures }, "Could not store a message");
+      const isHopeless = failures >= FAILURES_OF_A_HOPELESS_MESSAGE && this.#storedCount > storedBefore;
+      return isHopeless ? undefined : backoffMs(failures, LONGEST_BACKOFF_MS);
+    };
+    return retrying(hand, waitMs, this.stopped);
+  }
+}

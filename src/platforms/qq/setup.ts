@@ -1,0 +1,52 @@
+// What an operator is told when QQ cannot be served.
+import { SetupError, StartError } from "../../base/errors.js";
+import { networkFault } from "../../base/net/check.js";
+import { hasCode, QqError } from "./api.js";
+import { qqTexts } from "./setup-texts.js";
+import { SocketClosed } from "./socket.js";
+
+interface Diagnosis {
+  detail: string;
+  fix: string;
+}
+
+type Cause = keyof ReturnType<typeof qqTexts>["causes"];
+
+const FATAL_CLOSES: Record<number, Cause> = {
+  4013: "noIntent",
+  4014: "noIntent",
+  4914: "offline",
+  4915: "banned",
+};
+
+function causeOf(error: unknown): Cause | undefined {
+  if (error instanceof SocketClosed) return FATAL_CLOSES[error.code];
+  if (hasCode(error, "badCredentials")) return "badCredentials";
+  if (hasCode(error, "banned")) return "banned";
+  return hasCode(error, "addressNotListed") ? "addressNotListed" : undefined;
+}
+
+/** A home connection's address changes, and the bot goes on once the new one is listed. */
+export function isFatal(error: unknown): boolean {
+  return causeOf(error) !== undefined && causeOf(error) !== "addressNotListed";
+}
+
+export function diagnose(error: unknown): Diagnosis {
+  const texts = qqTexts();
+  const cause = causeOf(error);
+  if (cause) return texts.causes[cause];
+  const hasAnswered = error instanceof QqError || (error instanceof SocketClosed && !error.cause);
+  const detail = hasAnswered ? texts.unexpected(error.message) : texts.unreachable(networkFault(error));
+  return { detail, fix: texts.checkNetwork };
+}
+
+export function sentence({ detail, fix }: Diagnosis): string {
+  return `${detail} ${fix}`;
+}
+
+/** A SetupError, unless trying again may help. */
+export function startError(error: unknown): Error {
+  const word = (): string => sentence(diagnose(error));
+  const cause = causeOf(error);
+  return cause ? new SetupError(word(), cause === "badCredentials" ? 2 : 1) : new StartError(word);
+}

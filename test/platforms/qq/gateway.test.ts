@@ -1,0 +1,235 @@
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { SetupError, StartError } from "../../../src/base/errors.js";
+import { setOperatorLocale } from "../../../src/base/locale/operator.js";
+import { createNetwork } from "../../../src/base/net/network.js";
+import { checkQq } from "../../../src/platforms/qq/check.js";
+import { reconnectAfterMs } from "../../../src/platforms/qq/gateway.js";
+import { SocketClosed } from "../../../src/platforms/qq/socket.js";
+import { portOf, startDeadEnd, startProxy } from "../../cli/setup/loopback.js";
+import type { QqServer } from "../../support/qq/server.js";
+import { gate } from "../../support/scripted-model.js";
+import { accessTo, adapter, connected, server } from "./harness.js";
+
+// The waits between attempts are not what is tested here.
+vi.mock("../../../src/base/flow/async.js", async (original) => ({
+  ...(await original<object>()),
+  backoffMs: () => 20,
+}));
+
+type Mishap = [string, (qq: QqServer) => unknown];
+
+describe("the connection", () => {
+  it.each<Mishap>([
+    ["op 7", (qq) => qq.sendFrame({ op: 7 })],
+    ["4009", (qq) => qq.disconnect(4009)],
+    ["a cut link", (qq) => qq.disconnect()],
+    ["a frame that is not JSON", (qq) => qq.sendFrame("<html>")],
+    ["4004", (qq) => [qq.tokens.clear(), qq.disconnect(4004)]],
+  ])("resumes after %s, and takes what was missed as a backlog", async (_, mishap) => {
+    const { qq, heard, received, platform } = await connected();
+    await heard(qq.ask("before"));
+    mishap(qq);
+    await vi.waitFor(() => expect(platform.isConnected()).toBe(false), { interval: 1 });
+    await heard(qq.ask("during"));
+    await expect.poll(() => platform.isConnected()).toBe(true);
+    await heard(qq.ask("after"));
+    expect(received.map(({ text, backlog }) => `${text} ${backlog}`)).toEqual([
+      "before false",
+      "during true",
+      "after false",
+    ]);
+    expect(qq.logins).toEqual([{ op: 2 }, { op: 6, seq: 2 }]);
+  });
+
+  it.each<Mishap>([
+    ["op 9", (qq) => qq.sendFrame({ op: 9, d: false })],
+    ["4006", (qq) => qq.disconnect(4006)],
+    ["4007", (qq) => qq.disconnect(4007)],
+    ["4900", (qq) => qq.disconnect(4900)],
+    ["a refused resume", (qq) => [Object.assign(qq.rules, { replays: false }), qq.disconnect()]],
+  ])("identifies afresh after %s, and says that messages may be lost", async (_, mishap) => {
+    const { qq, heard, host, logs } = await connected();
+    const reconnected = vi.spyOn(host, "reconnected");
+    mishap(qq);
+    await qq.waitFor(() => reconnected.mock.calls.length === 1);
+    await heard(qq.ask("after"));
+    expect(qq.logins.filter(({ op }) => op === 2)).toHaveLength(2);
+    expect(logs.join()).toContain("are lost");
+  });
+
+  it("waits a minute after 4008", () => {
+    expect(reconnectAfterMs(new SocketClosed(4008), 1)).toBe(60_000);
+  });
+
+  it.each([4013, 4014, 4914, 4915])("ends for good with %i, at the start or later", async (code) => {
+    const { qq, failures, platform, host } = await connected();
+    qq.disconnect(code);
+    await expect.poll(() => failures).toEqual([expect.any(SetupError)]);
+    expect(platform.isConnected()).toBe(false);
+    qq.rules.closesLogin = code;
+    await expect(platform.start(host)).rejects.toThrow(SetupError);
+    expect([qq.logins.length, failures.length]).toEqual([2, 1]);
+  });
+
+  it("beats with the last seq, and drops a link that has gone silent", async () => {
+    const { qq, heard } = await connected({ heartbeatMs: 50 });
+    await heard(qq.ask("hi"));
+    await qq.waitFor(() => qq.heartbeats.at(-1) === qq.lastSeq());
+    qq.rules.answersHeartbeats = false;
+    const earlier = qq.logins.length;
+    expect((await qq.waitFor(() => qq.logins[earlier])).op).toBe(6);
+  });
+
+  it("does not pass a message that is not stored, and keeps the chat's order", async () => {
+    const { qq, heard, script, received } = await connected();
+    let isDown = true;
+    script.store = async ({ text }) => text === "first" && isDown && Promise.reject(new Error("down"));
+    qq.ask("first");
+    const second = qq.ask("second");
+    await heard(qq.say("elsewhere"));
+    qq.disconnect();
+    expect(await qq.waitFor(() => qq.logins[1])).toEqual({ op: 6, seq: 1 });
+    isDown = false;
+    await heard(second);
+    expect(received.map(({ text }) => text)).toEqual(["elsewhere", "first", "second"]);
+    await qq.waitFor(() => {
+      qq.sendFrame({ op: 1 });
+      return qq.heartbeats.at(-1) === qq.lastSeq();
+    });
+  });
+
+  it("leaves a flood with QQ while storage is stuck, and then takes all of it", async () => {
+    const { qq, script, received, platform } = await connected();
+    const hold = gate();
+    script.store = () => hold;
+    const sent = Array.from({ length: 5100 }, (_, number) => qq.ask(`${number}`).id);
+    await qq.waitFor(() => !platform.isConnected());
+    hold.open();
+    await qq.waitFor(() => received.length >= sent.length);
+    expect(received.map(({ id }) => id)).toEqual(sent);
+  });
+
+  it("outlasts a time off the IP allowlist, and says what is wrong", async () => {
+    const { qq, heard, logs, failures } = await connected();
+    Object.assign(qq.rules, { addressIsListed: false, closesLogin: 4900 });
+    qq.disconnect();
+    await qq.waitFor(() => logs.filter((line) => line.includes("IP allowlist")).length > 3);
+    Object.assign(qq.rules, { addressIsListed: true, closesLogin: undefined });
+    await qq.waitFor(() => logs.join().includes("new session"));
+    await heard(qq.ask("back"));
+    expect(failures).toEqual([]);
+  });
+
+  it("leaves no timer or socket when it is stopped, also while it connects or stores", async () => {
+    const qq = await server();
+    const { platform, host, script, failures, logs } = adapter(qq);
+    const abandoned = expect(platform.start(host)).rejects.toThrow("Stopped");
+    await platform.stop();
+    await abandoned;
+    const intervals = vi.spyOn(globalThis, "setInterval");
+    onTestFinished(() => intervals.mockRestore());
+    await platform.start(host);
+    const store = vi.fn(() => Promise.reject(new Error("down")));
+    script.store = store;
+    qq.ask("stuck");
+    await qq.waitFor(() => logs.join().includes("Could not store"));
+    await platform.stop();
+    const attempts = store.mock.calls.length;
+    await qq.waitFor(() => qq.openSockets() === 0);
+    const heartbeat = intervals.mock.calls.findIndex(([, ms]) => ms === qq.rules.heartbeatMs);
+    expect(intervals.mock.results[heartbeat]?.value).toMatchObject({ _destroyed: true });
+    expect([store.mock.calls.length, failures]).toEqual([attempts, []]);
+  });
+
+  it("goes through the proxy, unless NO_PROXY names the host", async () => {
+    for (const noProxy of ["", "127.0.0.1"]) {
+      const [qq, { url, ports, proxy }] = [await server(), await startProxy()];
+      let carried = "";
+      proxy.server.on("connect", (_, socket) => {
+        socket.pause().on("data", (chunk: Buffer) => {
+          carried += chunk.toString("latin1");
+        });
+      });
+      const { platform, host } = adapter(qq, { network: await createNetwork({ proxyUrl: url, noProxy }) });
+      await platform.start(host);
+      expect(new Set(ports)).toEqual(new Set(noProxy ? [] : [portOf(qq.url)]));
+      for (const request of [/getAppAccessToken/, /GET \/gateway/, /upgrade: websocket/i])
+        expect(request.test(carried)).toBe(!noProxy);
+    }
+  });
+});
+
+describe("the token", () => {
+  async function sending(tokenSeconds: number) {
+    const { qq, platform, place } = await connected({ tokenSeconds });
+    qq.group.takesUnprompted = true;
+    let count = 0;
+    const send = () => platform.send(place, { text: "a" }, { key: `${count++}` });
+    return { qq, send, renewals: () => qq.requests.filter(({ path }) => path.startsWith("/app")).length };
+  }
+
+  it("is kept, and renewed when QQ no longer takes it", async () => {
+    const { qq, send, renewals } = await sending(7200);
+    await send();
+    expect(renewals()).toBe(1);
+    qq.skip(7200_000);
+    await send();
+    expect([renewals(), qq.botMessages().length]).toEqual([2, 2]);
+  });
+
+  it("is renewed in its last minute, once for all, and serves on if that fails", async () => {
+    const { qq, send, renewals } = await sending(45);
+    const before = renewals();
+    qq.faults.add({ path: /^\/app/, status: 500, times: 1 });
+    await Promise.all([send(), send(), send()]);
+    expect([renewals() - before, qq.botMessages().length]).toEqual([1, 3]);
+    expect(qq.requests.some(({ code }) => code === 11244)).toBe(false);
+  });
+});
+
+describe("starting and checking", () => {
+  it("passes beside a running bot, with its token and no socket", async () => {
+    const { qq, announced } = await connected();
+    expect(await checkQq(accessTo(qq))).toEqual({
+      findings: [{ status: "ok", detail: expect.stringContaining("小聊") }],
+    });
+    expect([qq.logins.length, qq.tokens.size]).toEqual([1, 1]);
+    expect(announced.join()).toContain("获取群内全部消息");
+  });
+
+  it.each([
+    ["a wrong secret", async () => ({ appSecret: "wrong" }), SetupError, /QQ_APP_SECRET/],
+    ["a wrong id", async () => ({ appId: "1" }), SetupError, /QQ_APP_ID/],
+    [
+      "an unlisted address",
+      async (qq: QqServer) => void Object.assign(qq.rules, { addressIsListed: false }),
+      SetupError,
+      /11298/,
+    ],
+    ["a dead host", async () => ({ apiUrl: await startDeadEnd() }), StartError, /ECONNRESET|UND_ERR_SOCKET/],
+    [
+      "another server",
+      async (qq: QqServer) => void qq.faults.add({ path: /^\/app/, status: 404 }),
+      StartError,
+      /HTTP 404/,
+    ],
+  ])("names %s in each language", async (_, arrange, kind, words) => {
+    const qq = await server();
+    const changes = (await arrange(qq)) ?? {};
+    const { platform, host } = adapter(qq, changes);
+    const error = await platform.start(host).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(kind);
+    expect(error.message).toMatch(words);
+
+    onTestFinished(() => setOperatorLocale("en"));
+    const fixes = new Set();
+    for (const locale of ["en", "zh-CN", "zh-TW"] as const) {
+      setOperatorLocale(locale);
+      const { findings } = await checkQq({ ...accessTo(qq), ...changes });
+      expect(findings).toMatchObject([{ status: "failure", detail: expect.stringMatching(words) }]);
+      expect(JSON.stringify(findings) + error.message).not.toContain(qq.appSecret);
+      fixes.add(findings[0]?.fix);
+    }
+    expect(fixes.size).toBe(3);
+  });
+});
