@@ -11,15 +11,13 @@ import { admit, newTurn } from "../../conversation/admission.js";
 import type { Bot } from "../../conversation/bot.js";
 import { glossaryFor } from "../../conversation/glossary.js";
 import type { Kind } from "../../conversation/kind.js";
-import { type Round, runRound } from "../../conversation/turn-agent.js";
-import { singleRequest } from "../../memory/prompt.js";
+import { askOnce } from "../../conversation/single-call.js";
 import type { Mirror } from "../../store/tables/mirrors.js";
-import { type Ending, endingOf, type Result } from "../../turn/turn.js";
+import type { Ending, Result } from "../../turn/turn.js";
 import { mayCross } from "./listen.js";
 import { pairsOf } from "./pairs.js";
 import { type Line, promptFor, translationIn } from "./prompt.js";
 
-const LIMITS = { steps: 2, tokens: Infinity, dollars: Infinity, ms: 2 * MINUTE };
 const CONTEXT = { messages: 6, characters: 300, reachMs: 30 * MINUTE };
 /** Leaves a model room to reason, and reserves far less of the budget than an answer does. */
 const SPARE_OUTPUT_TOKENS = 2000;
@@ -58,11 +56,8 @@ export const mirrorTurn: Kind = {
       earlier: await contextOf(bot, mirror),
       glossary,
     });
-    const only = singleRequest(system, text, room);
-    const prompt: Round["prompt"] = { build: () => only, retreat: () => false, economize: () => false };
     const channel = { ...work.channel, model: bot.config.MIRROR_MODEL };
-    const outcome = await runRound({ ...work, channel }, { prompt, tools: [], limits: LIMITS, firstStep: 0 });
-    return { ending: endingOf(outcome), text: outcome.kind === "failed" ? "" : outcome.text, notices: [] };
+    return askOnce({ ...work, channel }, system, text, room);
   },
 };
 

@@ -97,11 +97,6 @@ export function zoneNamedBy(iso: string, own: string): string | undefined {
   return resolveTimeZone(moment.offset) ?? moment.offset;
 }
 
-/** A time without an offset is in `timeZone`. Throws a ToolError for one that does not exist. */
-export function parseMoment(iso: string, timeZone: string): number {
-  return parseZoned(iso, timeZone).epochMilliseconds;
-}
-
 /** The first occurrence from `startMs` on: "weekdays" from a Saturday begins on Monday. */
 export function firstOccurrence(
   startMs: number,

@@ -4,7 +4,7 @@ export const TELEGRAM = catalogue({
   en: {
     sentPrivately: "I have replied in our private chat.",
     startFirst:
-      "The reply is for you alone, but I can't write to you yet. Open our chat and press Start, and my replies will reach you from then on.",
+      "I have run the command. The reply is for you alone, but I can't write to you yet. Open our chat and press Start, and my replies will reach you from then on.",
     howToHear: "Make me an administrator of the group, or ask my operator to turn off privacy mode.",
     openChat: "Open chat",
     asReply: (action: string): string => `${action}: send this as a reply to a message`,
@@ -14,7 +14,8 @@ export const TELEGRAM = catalogue({
   },
   "zh-CN": {
     sentPrivately: "已私信回复你。",
-    startFirst: "这条回复只给你看，但我还没法给你发私信。请打开和我的对话并点击“开始”，之后就能收到了。",
+    startFirst:
+      "命令已执行。回复只给你看，但我还没法给你发私信。请打开和我的对话并点击“开始”，之后就能收到了。",
     howToHear: "请把我设为群管理员，或者请机器人维护者关闭隐私模式。",
     openChat: "打开对话",
     asReply: (action: string): string => `${action}：用这条命令回复一条消息`,
@@ -24,7 +25,7 @@ export const TELEGRAM = catalogue({
   },
   "zh-TW": {
     sentPrivately: "已私訊回覆你。",
-    startFirst: "這則回覆只給你看，但我還不能私訊你。請開啟與我的對話並按「開始」，之後就能收到了。",
+    startFirst: "指令已執行。回覆只給你看，但我還不能私訊你。請開啟與我的對話並按「開始」，之後就能收到了。",
     howToHear: "請把我設為群組管理員，或請機器人維護者關閉隱私模式。",
     openChat: "開啟對話",
     asReply: (action: string): string => `${action}：用這個指令回覆一則訊息`,

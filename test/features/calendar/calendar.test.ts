@@ -6,6 +6,7 @@ import { LOCALES } from "../../../src/base/locale/catalogue.js";
 import { addDays } from "../../../src/base/time/days.js";
 import { Holidays } from "../../../src/base/time/holidays.js";
 import { dayOfLunar, lunarDateOf } from "../../../src/base/time/lunar.js";
+import { parseZoned } from "../../../src/base/time/moment.js";
 import { localDay, localTime } from "../../../src/base/time/wall-clock.js";
 import { startWatch } from "../../../src/features/alerts/watch.js";
 import { answer } from "../../../src/features/calendar/almanac.js";
@@ -17,7 +18,6 @@ import {
   describeRepeat,
   firstOccurrence,
   nextOccurrence,
-  parseMoment,
   repeatSchema,
 } from "../../../src/features/reminders/schedule.js";
 import {
@@ -32,6 +32,7 @@ import {
 } from "../../support/bot.js";
 import { DATABASES } from "../../support/postgres.js";
 
+const parseMoment = (iso: string, zone: string) => parseZoned(iso, zone).epochMilliseconds;
 vi.mock("../../../src/base/flow/async.js", async (real) =>
   (await import("../../support/quick-ticks.js")).withQuickTicks(await real()),
 );

@@ -76,7 +76,9 @@ test("pairing needs a manager on each side and a fresh code, which works once an
   const bot = await startBot({ now: () => now });
   const enter = async (code: string, place = CHINESE, may = MANAGER) =>
     (await bot.command("mirror", { code }, { may, place })).text;
-  expect((await bot.command("mirror", { language: "en" }, { may: MANAGER })).text).toBe(MIRROR.en.cannotHear);
+  expect((await bot.command("mirror", { language: "en" }, { may: MANAGER })).text).toContain(
+    MIRROR.en.cannotHear,
+  );
   bot.platform.hears = true;
   const stale = await offer(bot);
   now += 11 * MINUTE;

@@ -4,15 +4,15 @@ import { ToolError } from "../../../src/base/errors.js";
 import { LOCALES } from "../../../src/base/locale/catalogue.js";
 import { DAY } from "../../../src/base/time/clock.js";
 import { Holidays } from "../../../src/base/time/holidays.js";
-import { zoned } from "../../../src/base/time/moment.js";
+import { parseZoned, zoned } from "../../../src/base/time/moment.js";
 import {
   describeRepeat,
   firstOccurrence,
   nextOccurrence,
-  parseMoment,
   repeatSchema,
 } from "../../../src/features/reminders/schedule.js";
 
+const parseMoment = (iso: string, zone: string) => parseZoned(iso, zone).epochMilliseconds;
 const holidays = new Holidays();
 const NEW_YORK = "America/New_York";
 const local = (ms: number) => zoned(ms, NEW_YORK).toString().slice(5, 16);
@@ -28,7 +28,7 @@ function occurrences(start: string, repeat: string, count: number) {
   return all.map(local).join(" ");
 }
 
-describe("parseMoment", () => {
+describe("a time", () => {
   it.each([
     ["2030-01-02T09:00", "Asia/Shanghai", "2030-01-02T01:00Z"],
     ["2030-01-02 09:00:00", NEW_YORK, "2030-01-02T14:00Z"],
