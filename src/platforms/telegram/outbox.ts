@@ -5,11 +5,11 @@ import { retrying, Serial } from "../../base/flow/async.js";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { DeliveryError, type DeliveryFault } from "../platform.js";
+import { remember } from "../remember.js";
 import { retryAfterOf, statusOf } from "./api.js";
 import { type Body, htmlBody, type Post, plainBody } from "./outgoing.js";
 import { type Address, addressOf, messageId, messageNumber } from "./places.js";
 
-const REMEMBERED = 5000;
 /** Five minutes' worth in a group. */
 const MOST_WAITING = 100;
 
@@ -28,14 +28,6 @@ function faultOf(error: unknown): DeliveryFault {
 function lackingFor(error: unknown): string | undefined {
   if (!NO_RIGHTS.test(messageOf(error))) return undefined;
   return /document|docs/i.test(messageOf(error)) ? "Send Files" : "Send Messages";
-}
-
-function remember<Value>(memory: Map<string, Value>, key: string, value: Value): void {
-  memory.set(key, value);
-  for (const oldest of memory.keys()) {
-    if (memory.size <= REMEMBERED) break;
-    memory.delete(oldest);
-  }
 }
 
 /** Writes to each chat one message at a time, so that a `retry_after` holds back all that follows. */

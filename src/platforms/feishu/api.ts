@@ -1,0 +1,96 @@
+import { Client, DefaultCache, type Logger as SdkLogger } from "@larksuiteoapi/node-sdk";
+import type { Network } from "../../base/net/network.js";
+import { MINUTE } from "../../base/time/clock.js";
+import { FeishuError, is } from "./errors.js";
+import { httpInstance, type Request, sender } from "./http.js";
+
+export interface Access {
+  appId: string;
+  appSecret: string;
+  apiUrl: string;
+  network: Network;
+}
+
+export interface Identity {
+  id: string;
+  name: string;
+  isPublished: boolean;
+}
+
+const ignore = (): void => undefined;
+
+/** What the SDK logs holds the secret, the socket's ticket and members' messages. */
+export const SILENT: SdkLogger = { error: ignore, warn: ignore, info: ignore, debug: ignore, trace: ignore };
+
+/** How long no call is made once the month's allowance is spent. */
+const REST_MS = 5 * MINUTE;
+const ENABLED = 2;
+const GRANTED = 1;
+
+export function originOf({ apiUrl }: Pick<Access, "apiUrl">): string {
+  return apiUrl.replace(/(\/open-apis)?\/*$/, "");
+}
+
+/** Feishu's REST API. Every call ends when `stopped` aborts, and rejects with nothing but a FeishuError. */
+export class Api {
+  readonly #client: Client;
+  /** The SDK's own is shared by the whole process, and cannot be emptied. */
+  readonly #tokens = new DefaultCache();
+  #spent: { error: FeishuError; until: number } | undefined;
+
+  constructor(
+    access: Access,
+    stopped: AbortSignal,
+    private readonly onSpent: () => void = ignore,
+  ) {
+    this.#client = new Client({
+      appId: access.appId,
+      appSecret: access.appSecret,
+      domain: originOf(access),
+      cache: this.#tokens,
+      logger: SILENT,
+      httpInstance: httpInstance(sender(access.network, stopped)),
+    });
+  }
+
+  async call<T>(request: (client: Client) => Promise<T>): Promise<T> {
+    if (this.#spent && Date.now() < this.#spent.until) throw this.#spent.error;
+    try {
+      return await request(this.#client).catch((error: unknown) => {
+        if (!is("staleToken", error)) throw error;
+        this.#tokens.values.clear();
+        return request(this.#client);
+      });
+    } catch (error) {
+      if (is("allowanceSpent", error)) {
+        this.#spent = { error, until: Date.now() + REST_MS };
+        this.onSpent();
+      }
+      throw error instanceof FeishuError ? error : new FeishuError(undefined);
+    }
+  }
+
+  /** For what the SDK has no method for, or none that takes a signal. */
+  get<T>(path: string, options: Pick<Request, "params" | "responseType" | "signal"> = {}): Promise<T> {
+    return this.call((client) => client.request<T>({ method: "GET", url: `/open-apis/${path}`, ...options }));
+  }
+
+  /** Undefined if the app has no bot. */
+  async identity(): Promise<Identity | undefined> {
+    type Info = { bot?: { open_id?: string; app_name?: string; activate_status?: number } };
+    const { bot } = await this.get<Info>("bot/v3/info").catch((error: unknown): Info => {
+      if (!is("noBot", error)) throw error;
+      return {};
+    });
+    if (!bot?.open_id) return undefined;
+    return { id: bot.open_id, name: bot.app_name ?? "", isPublished: bot.activate_status === ENABLED };
+  }
+
+  /** The permissions that the app has. Undefined if Feishu does not say. */
+  async scopes(): Promise<string[] | undefined> {
+    const answer = await this.call((client) => client.application.v6.scope.list()).catch(() => undefined);
+    return answer?.data?.scopes
+      ?.filter(({ grant_status, scope_type }) => grant_status === GRANTED && scope_type !== "user")
+      .map(({ scope_name }) => scope_name);
+  }
+}

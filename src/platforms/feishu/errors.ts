@@ -1,0 +1,48 @@
+import type { DeliveryFault } from "../platform.js";
+
+/** Stands in for every other error. It holds codes only, since Feishu's words may quote what was sent. */
+export class FeishuError extends Error {
+  override readonly name = "FeishuError";
+
+  /**
+   * @param code Feishu's own, or that of a network fault such as ECONNREFUSED
+   * @param status absent if Feishu did not answer
+   */
+  constructor(
+    readonly code: number | string | undefined,
+    readonly status?: number,
+  ) {
+    super(`Feishu: ${code ?? status ?? "no valid answer"}`);
+  }
+}
+
+const CODES = {
+  badLogin: [10003, 10014, 10015, 514, 1000040345],
+  noBot: [11205, 230006],
+  staleToken: [99991661, 99991663, 99991664],
+  scopeMissing: [99991672],
+  allowanceSpent: [99991403],
+  busy: [230020, 230049, 99991400],
+  closed: [230002, 230006, 230013, 230018, 230035, 230053, 232009],
+  /** The message or its thread is recalled, or the card is past its 14 days. */
+  gone: [230011, 230019, 230031, 230110],
+  /** The same words may pass in another form. */
+  badForm: [230001, 230025, 230054, 230099],
+} as const;
+
+export function is(kind: keyof typeof CODES, error: unknown): error is FeishuError {
+  return error instanceof FeishuError && CODES[kind].some((code) => code === error.code);
+}
+
+/** Whether Feishu has said no, and would say so again. */
+export function isRefusal(error: unknown): boolean {
+  if (!(error instanceof FeishuError) || typeof error.code !== "number") return false;
+  const passing = ["busy", "allowanceSpent", "staleToken", "badLogin"] as const;
+  return [400, 403, 404].includes(error.status ?? 0) && !passing.some((kind) => is(kind, error));
+}
+
+export function faultOf(error: unknown): DeliveryFault {
+  if (is("closed", error) || is("scopeMissing", error)) return "unreachable";
+  if (is("gone", error)) return "message_gone";
+  return isRefusal(error) ? "blocked" : "unavailable";
+}

@@ -1,0 +1,82 @@
+import { abortable, Serial, waitAtMost, withDeadline } from "../../base/flow/async.js";
+import { SECOND } from "../../base/time/clock.js";
+import type { Incoming, Invocation } from "../platform.js";
+import { remember } from "../remember.js";
+import { toInvocation } from "./commands.js";
+import { type Heard, type MessageEvent, readEvent, toIncoming } from "./incoming.js";
+import { ANSWER_WITHIN_MS, type Session } from "./session.js";
+
+/** How long a command holds back the later messages of its chat. */
+const COMMAND_HOLD_MS = SECOND / 2;
+
+async function read(session: Session, heard: Heard): Promise<Invocation | Incoming> {
+  return (await toInvocation(session, heard)) ?? toIncoming(session, heard);
+}
+
+/**
+ * Hands events to the bot, those of one chat in the order they came. An event is acknowledged once it is
+ * stored. If that fails or takes too long it is refused, and Feishu sends it again.
+ */
+export class Inbox {
+  readonly #chats = new Serial();
+  readonly #handled = new Map<string, Promise<void> | "failed">();
+
+  constructor(private readonly session: Session) {}
+
+  async receive(event: MessageEvent): Promise<void> {
+    const { me, seen, directory, connectedAt } = this.session;
+    const heard = readEvent(event, me.id);
+    if (!heard) return;
+    const { id, place, authorId, mentions } = heard;
+    const chat = event.message.chat_id;
+    seen.add(id, chat, place, authorId);
+    for (const mention of mentions) directory.learnName(mention.id, mention.name);
+    const isBacklog = heard.sentAt < connectedAt || this.#handled.has(id);
+    if (!isBacklog) directory.heard(place, authorId);
+    // The permission may have been granted since the start.
+    if (!heard.callsBot && !heard.text.includes("@_")) this.session.hearsGroups = true;
+    await this.#once(id, () => this.#hand(chat, heard, isBacklog));
+  }
+
+  async recall({ message_id: id, chat_id: chat }: { message_id?: string; chat_id?: string }): Promise<void> {
+    if (!id || !chat) return;
+    const { host, seen } = this.session;
+    // A message that was refused may still come again, and must not be answered then.
+    if (typeof this.#handled.get(id) !== "object") remember(this.#handled, id, Promise.resolve());
+    await this.#once(`${id}:recall`, () =>
+      this.#chats.run(chat, () => host.deleted(seen.placeOf(id, chat), [id])),
+    );
+  }
+
+  /** The work goes on after a refusal, and the event joins it when it comes again. */
+  #once(key: string, work: () => Promise<void>): Promise<void> {
+    const { log, stopped } = this.session;
+    const earlier = this.#handled.get(key);
+    const handling = typeof earlier === "object" ? earlier : work();
+    if (handling !== earlier) {
+      remember(this.#handled, key, handling);
+      handling.catch((err: unknown) => {
+        remember(this.#handled, key, "failed");
+        if (!stopped.aborted)
+          log.error({ err, message: key }, "Could not store an event, so Feishu will repeat it");
+      });
+    }
+    return withDeadline(ANSWER_WITHIN_MS, stopped, (signal) => abortable(handling, signal));
+  }
+
+  async #hand(chat: string, heard: Heard, backlog: boolean): Promise<void> {
+    const { host, stopped } = this.session;
+    // Looked up at once, so that the waits of several messages do not add up.
+    const reading = read(this.session, heard);
+    reading.catch(() => undefined);
+    let running: Promise<void> | undefined;
+    await this.#chats.run(chat, async () => {
+      const said = await reading;
+      stopped.throwIfAborted();
+      if (!("command" in said)) return host.receive({ ...said, backlog });
+      running = host.respond(said);
+      await waitAtMost(COMMAND_HOLD_MS, running, stopped);
+    });
+    await running;
+  }
+}

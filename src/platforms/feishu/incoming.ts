@@ -1,0 +1,82 @@
+// A message event, as an Incoming.
+import type { EventHandles } from "@larksuiteoapi/node-sdk";
+import type { Place } from "../../base/place.js";
+import type { Incoming, Quote } from "../platform.js";
+import { type Content, contentOf } from "./content.js";
+import { type Mention, spell, withoutOpeningMention } from "./mentions.js";
+import { placeAt, rootOf } from "./places.js";
+import type { Session } from "./session.js";
+
+export type MessageEvent = Parameters<NonNullable<EventHandles["im.message.receive_v1"]>>[0];
+
+/** What an event tells by itself. */
+export interface Heard extends Content {
+  id: string;
+  place: Place;
+  authorId: string;
+  mentions: Mention[];
+  /** It is in a direct chat, or mentions the bot. A mention of everyone does not. */
+  callsBot: boolean;
+  parentId: string | undefined;
+  isForward: boolean;
+  sentAt: number;
+}
+
+/** Undefined for the messages of bots and of the system. */
+export function readEvent({ sender, message }: MessageEvent, botId: string): Heard | undefined {
+  const authorId = sender.sender_id?.open_id;
+  if (sender.sender_type !== "user" || !authorId || message.message_type === "system") return undefined;
+  const { message_id: id, chat_id, thread_id, root_id, parent_id } = message;
+  const isDirect = message.chat_type === "p2p";
+  const place = placeAt(isDirect ? authorId : thread_id ? `${chat_id}/${root_id || id}` : chat_id);
+  const mentions = (message.mentions ?? []).map(({ key, id, name, mentioned_type }) => ({
+    key,
+    id: id.open_id ?? "",
+    name,
+    isBot: mentioned_type === "bot",
+  }));
+  return {
+    ...contentOf(id, message.message_type, message.content),
+    id,
+    place,
+    authorId,
+    mentions,
+    callsBot: isDirect || mentions.some((mention) => mention.id === botId),
+    // Every message in a thread counts as a reply to the one that opened it.
+    parentId: parent_id && parent_id !== rootOf(place) ? parent_id : undefined,
+    isForward: message.message_type === "merge_forward",
+    sentAt: Number(message.create_time) || Date.now(),
+  };
+}
+
+export async function toIncoming(session: Session, heard: Heard): Promise<Incoming> {
+  const { me, seen, directory, quotes } = session;
+  const { id, place, authorId, mentions, callsBot, parentId, files, sentAt } = heard;
+  const knownAuthor = parentId && seen.authorOf(parentId);
+  const isForBot = callsBot || knownAuthor === me.id;
+  // No call is spent on what two members say to each other.
+  const isWorthFetching = parentId && (isForBot || !knownAuthor);
+  const none: Quote[] = [];
+  const [member, names, quoted, forwarded] = await Promise.all([
+    directory.member(authorId, !isForBot),
+    isForBot ? directory.namesOf(place) : undefined,
+    isWorthFetching ? quotes.askedBy(authorId, parentId) : none,
+    heard.isForward && isForBot ? quotes.askedBy(authorId, id) : none,
+  ]);
+  const repliesTo = parentId ? { id: parentId, authorId: knownAuthor || quoted[0]?.authorId } : undefined;
+  const isAddressedByReply = !callsBot && repliesTo?.authorId === me.id;
+  return {
+    id,
+    place,
+    member,
+    text: spell(withoutOpeningMention(heard.text, mentions, me.id), mentions),
+    files,
+    quotes: [...quoted, ...forwarded],
+    repliesTo,
+    names,
+    sentAt,
+    addressed: callsBot || isAddressedByReply,
+    isAddressedByReply,
+    comesAgainIfNotStored: true,
+  };
+}

@@ -1,0 +1,138 @@
+import { createHash } from "node:crypto";
+import type { Logger } from "../../base/log.js";
+import type { Place } from "../../base/place.js";
+import { DeliveryError, type Outgoing, type SendKey } from "../platform.js";
+import { remember } from "../remember.js";
+import type { Api } from "./api.js";
+import { FeishuError, faultOf, is } from "./errors.js";
+import { upload } from "./files.js";
+import { type Body, cardsOf, textOf } from "./outgoing.js";
+import { isMessage, rootOf } from "./places.js";
+import { SCOPES } from "./scopes.js";
+import type { Seen } from "./seen.js";
+
+interface Sent {
+  id: string;
+  isCard: boolean;
+}
+
+function failed(error: unknown): never {
+  if (error instanceof DeliveryError) throw error;
+  throw new DeliveryError(faultOf(error), error, is("scopeMissing", error) ? SCOPES.messages[0] : undefined);
+}
+
+const isGone = (error: unknown): boolean => error instanceof DeliveryError && error.kind === "message_gone";
+
+/** Sends, edits and recalls. All of it rejects with a DeliveryError. */
+export class Outbox {
+  /** Feishu knows a key for an hour too, but asking it costs a call. */
+  readonly #sentByKey = new Map<string, Sent>();
+  readonly #pressed = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly api: Api,
+    private readonly botId: string,
+    private readonly seen: Seen,
+    private readonly log: Logger,
+  ) {}
+
+  async send(place: Place, message: Outgoing, { key, maybeSentSince }: SendKey): Promise<string> {
+    const uuid = createHash("sha256").update(`${place.channel}\n${key}`).digest("base64url");
+    const earlier = this.#sentByKey.get(uuid);
+    const sent = earlier ?? (await this.#create(place, message, uuid).catch(failed));
+    remember(this.#sentByKey, uuid, sent);
+    if (!sent.isCard || (!earlier && maybeSentSince === undefined)) return sent.id;
+    try {
+      // Feishu answers a repeated uuid with the earlier message, as it was.
+      await this.edit(place, sent.id, message);
+      return sent.id;
+    } catch (error) {
+      if (!isGone(error)) throw error;
+      return this.send(place, message, { key: `${key}:anew` });
+    }
+  }
+
+  async edit(place: Place, message_id: string, message: Outgoing): Promise<void> {
+    if (!isMessage(message_id)) throw new DeliveryError("message_gone");
+    await this.#pressed.get(message_id);
+    const patched = await this.#inFirstForm(cardsOf(message, place), ({ content }) =>
+      this.api.call(({ im }) => im.v1.message.patch({ path: { message_id }, data: { content } })),
+    ).catch(failed);
+    if (patched) return;
+    if (message.draft) throw new DeliveryError("blocked");
+    // A card cannot become a text, nor a text a card, so this one makes way for a new message.
+    await this.delete(message_id).catch((err: unknown) =>
+      this.log.warn({ err }, "Could not recall a message"),
+    );
+    throw new DeliveryError("message_gone");
+  }
+
+  async delete(message_id: string): Promise<void> {
+    if (!isMessage(message_id)) throw new DeliveryError("message_gone");
+    await this.api.call(({ im }) => im.v1.message.delete({ path: { message_id } })).catch(failed);
+  }
+
+  /** Feishu asks that a card be changed only after a press on it is answered. `answered` must not reject. */
+  holdEdits(messageId: string, answered: Promise<unknown>): void {
+    const all: Promise<unknown> = Promise.all([this.#pressed.get(messageId), answered]).then(
+      () => this.#pressed.get(messageId) === all && this.#pressed.delete(messageId),
+    );
+    this.#pressed.set(messageId, all);
+  }
+
+  async #create(place: Place, message: Outgoing, uuid: string): Promise<Sent> {
+    const { file, attachment = file && { name: file.name, bytes: Buffer.from(file.content) } } = message;
+    const forms = attachment
+      ? [await upload(this.api, attachment.name, attachment.bytes)]
+      : [...cardsOf(message, place), ...(message.draft ? [] : [textOf(message)])];
+    const sent = await this.#inFirstForm(forms, (body) =>
+      this.#post(place, message.replyTo, { ...body, uuid }),
+    );
+    if (!sent) throw new DeliveryError("blocked");
+    return sent;
+  }
+
+  /** Undefined if Feishu takes none of them. */
+  async #inFirstForm<T>(forms: readonly Body[], write: (body: Body) => Promise<T>): Promise<T | undefined> {
+    for (const body of forms) {
+      try {
+        return await write(body);
+      } catch (err) {
+        if (!is("badForm", err)) throw err;
+        this.log.warn({ err }, "Feishu refused the form of a message");
+      }
+    }
+    return undefined;
+  }
+
+  /** As a reply, or else in the thread, or else in the chat. */
+  async #post(place: Place, replyTo: string | undefined, body: Body & { uuid: string }): Promise<Sent> {
+    const root = rootOf(place);
+    for (const message_id of new Set([this.#repliable(place, replyTo), root])) {
+      if (!message_id) continue;
+      const data = { ...body, reply_in_thread: root !== undefined };
+      try {
+        const answer = await this.api.call(({ im }) => im.v1.message.reply({ path: { message_id }, data }));
+        return this.#note(place, answer.data);
+      } catch (error) {
+        if (!is("gone", error)) throw error;
+      }
+    }
+    const params = { receive_id_type: place.server === undefined ? "open_id" : "chat_id" } as const;
+    const data = { ...body, receive_id: place.server ?? place.channel };
+    return this.#note(place, (await this.api.call(({ im }) => im.v1.message.create({ params, data }))).data);
+  }
+
+  /** A reply goes to wherever its message lies, so a private one must not follow it into a group. */
+  #repliable({ channel, server }: Place, id: string | undefined): string | undefined {
+    if (!id || !isMessage(id)) return undefined;
+    const lies = this.seen.channelOf(id);
+    return lies === channel || (lies === undefined && server !== undefined) ? id : undefined;
+  }
+
+  #note(place: Place, sent: { message_id?: string; chat_id?: string; msg_type?: string } = {}): Sent {
+    if (!sent.message_id) throw new FeishuError(undefined);
+    this.seen.add(sent.message_id, sent.chat_id, place, this.botId);
+    return { id: sent.message_id, isCard: sent.msg_type === "interactive" };
+  }
+}

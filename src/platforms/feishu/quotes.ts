@@ -1,0 +1,74 @@
+// An event names the message that it quotes or forwards, and each has to be fetched.
+import type { Client } from "@larksuiteoapi/node-sdk";
+import { Throttle } from "../../base/flow/throttle.js";
+import type { Logger } from "../../base/log.js";
+import { MINUTE } from "../../base/time/clock.js";
+import type { Quote } from "../platform.js";
+import type { Api, Identity } from "./api.js";
+import { contentOf } from "./content.js";
+import { is } from "./errors.js";
+import { spell } from "./mentions.js";
+import { isMessage, standInName } from "./places.js";
+
+type Fetched = NonNullable<Awaited<ReturnType<Client["im"]["v1"]["message"]["get"]>>["data"]>;
+type Item = NonNullable<Fetched["items"]>[number];
+
+const FETCHES_PER_MINUTE = 10;
+const MOST_FORWARDED = 50;
+
+/** The model is told, so that it does not answer as if nothing had been quoted. */
+const UNREAD: Quote = { author: "?", text: "[This message could not be read]", files: [] };
+
+export class Quotes {
+  readonly #fetches = new Throttle(FETCHES_PER_MINUTE, MINUTE, Date.now);
+
+  constructor(
+    private readonly api: Api,
+    private readonly me: Identity,
+    private readonly appId: string,
+    private readonly log: Logger,
+  ) {}
+
+  /** Like `fetch`, at a rate for each member. Never rejects. */
+  async askedBy(memberId: string, id: string): Promise<Quote[]> {
+    if (!this.#fetches.allows(memberId)) return [UNREAD];
+    return this.fetch(id).catch((err: unknown) => {
+      this.log.warn({ err, message: id }, "Could not fetch a quoted message");
+      return [UNREAD];
+    });
+  }
+
+  /** The message, or all those that it forwards. None if it is recalled. */
+  async fetch(message_id: string): Promise<Quote[]> {
+    if (!isMessage(message_id)) return [];
+    // Without the first, a card reads as a request to upgrade the client.
+    const params = { card_msg_content_type: "user_card_content", with_sender_name: true };
+    try {
+      const { data } = await this.api.call(({ im }) => im.v1.message.get({ path: { message_id }, params }));
+      const items = (data?.items ?? []).filter(
+        ({ deleted, msg_type }) => !deleted && msg_type !== "merge_forward",
+      );
+      const quotes = items.slice(0, MOST_FORWARDED).map((item) => this.#quoteOf(item));
+      const left = items.length - quotes.length;
+      return left > 0 ? [...quotes, { ...UNREAD, text: `[${left} more messages were left out]` }] : quotes;
+    } catch (error) {
+      if (is("gone", error)) return [];
+      throw error;
+    }
+  }
+
+  #quoteOf({ message_id = "", msg_type = "", body, sender, mentions = [], ...item }: Item): Quote {
+    const { text, files } = contentOf(message_id, msg_type, body?.content ?? "");
+    const isByBot = sender?.sender_type !== "user";
+    const isOwn = isByBot && [this.appId, this.me.id].includes(sender?.id ?? "");
+    const quote: Quote = {
+      author: isOwn ? this.me.name : sender?.sender_name || standInName(sender?.id ?? ""),
+      text: spell(text, mentions),
+      files,
+      sentAt: Number(item.create_time) || undefined,
+    };
+    // A forward is a copy, and Feishu lets no bot fetch the files in it.
+    if (item.upper_message_id) return { ...quote, text: quote.text || `[${msg_type}]`, files: [] };
+    return { ...quote, id: message_id, authorId: isOwn ? this.me.id : sender?.id, isOwn, isByBot };
+  }
+}

@@ -1,0 +1,27 @@
+import type { Place } from "../../base/place.js";
+import { remember } from "../remember.js";
+import { placeAt } from "./places.js";
+
+/** Where recent messages lie and whose they are, which recalls and replies do not tell. It holds no text. */
+export class Seen {
+  readonly #messages = new Map<string, { channel: string; authorId: string }>();
+  readonly #directChats = new Map<string, string>();
+
+  add(id: string, chatId: string | undefined, { channel, server }: Place, authorId: string): void {
+    remember(this.#messages, id, { channel, authorId });
+    if (chatId && server === undefined) remember(this.#directChats, chatId, channel);
+  }
+
+  authorOf(id: string): string | undefined {
+    return this.#messages.get(id)?.authorId;
+  }
+
+  channelOf(id: string): string | undefined {
+    return this.#messages.get(id)?.channel;
+  }
+
+  /** For a message that is not known, the chat has to do. */
+  placeOf(id: string, chatId: string): Place {
+    return placeAt(this.channelOf(id) ?? this.#directChats.get(chatId) ?? chatId);
+  }
+}

@@ -1,0 +1,26 @@
+import type { Logger } from "../../base/log.js";
+import type { Host } from "../platform.js";
+import type { Api, Identity } from "./api.js";
+import type { Directory } from "./directory.js";
+import type { Outbox } from "./outbox.js";
+import type { Quotes } from "./quotes.js";
+import type { Seen } from "./seen.js";
+
+/** Everything that lasts from `start` to `stop`. */
+export interface Session {
+  api: Api;
+  me: Identity;
+  host: Host;
+  outbox: Outbox;
+  directory: Directory;
+  quotes: Quotes;
+  seen: Seen;
+  /** Whether the app may read every message in its groups. */
+  hearsGroups: boolean;
+  connectedAt: number;
+  stopped: AbortSignal;
+  log: Logger;
+}
+
+/** Feishu waits three seconds for the answer to an event, its way there and back included. */
+export const ANSWER_WITHIN_MS = 2300;

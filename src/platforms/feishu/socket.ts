@@ -1,0 +1,78 @@
+// The long connection. The SDK keeps it, and reconnects at the pace that Feishu sets.
+import { EventDispatcher, WSClient } from "@larksuiteoapi/node-sdk";
+import { SECOND } from "../../base/time/clock.js";
+import { type Access, originOf, SILENT } from "./api.js";
+import { FeishuError, is } from "./errors.js";
+import { httpInstance, sender } from "./http.js";
+import { Inbox } from "./inbox.js";
+import { answerPress } from "./presses.js";
+import type { Session } from "./session.js";
+
+const HANDSHAKE_MS = 10 * SECOND;
+const PONG_WITHIN_SECONDS = 20;
+
+function dispatcherFor(session: Session): EventDispatcher {
+  const inbox = new Inbox(session);
+  return new EventDispatcher({ logger: SILENT }).register({
+    "im.message.receive_v1": (event) => inbox.receive(event),
+    "im.message.recalled_v1": (event) => inbox.recall(event),
+    "card.action.trigger": (event: unknown) => answerPress(session, event),
+  });
+}
+
+/**
+ * Resolves once connected, to a way of asking whether it still is. It lasts until the session stops.
+ * @param onRefused Feishu no longer takes the credentials
+ */
+export function connect(
+  access: Access,
+  session: Session,
+  onRefused: (error: unknown) => void,
+): Promise<() => boolean> {
+  const { host, log, stopped } = session;
+  stopped.throwIfAborted();
+  const eventDispatcher = dispatcherFor(session);
+  const send = sender(access.network, stopped);
+  let hasConnected = false;
+
+  return new Promise((resolve, reject) => {
+    const onConnected = (): void => {
+      session.connectedAt = Date.now();
+      if (hasConnected) {
+        log.info("Connected to Feishu again");
+        host.reconnected();
+      }
+      hasConnected = true;
+      resolve(() => client.getConnectionStatus().state === "connected");
+    };
+    // The SDK would take a refusal for a network fault, and try for ever without a word.
+    const onNoAddress = (err: unknown): never => {
+      if (!hasConnected) reject(err);
+      else if (is("badLogin", err)) onRefused(err);
+      else if (!stopped.aborted) log.warn({ err }, "Could not reconnect to Feishu");
+      throw err;
+    };
+    const client = new WSClient({
+      appId: access.appId,
+      appSecret: access.appSecret,
+      domain: originOf(access),
+      httpInstance: httpInstance((request) => send(request).catch(onNoAddress)),
+      // That it logs an error is the SDK's only sign of a first attempt that failed.
+      logger: { ...SILENT, error: (): void => reject(new FeishuError("WebSocket")) },
+      handshakeTimeoutMs: HANDSHAKE_MS,
+      wsConfig: { pingTimeout: PONG_WITHIN_SECONDS },
+      onReady: onConnected,
+      onReconnected: onConnected,
+      onReconnecting: (): void => log.warn("The connection to Feishu was lost"),
+      // It has used up the attempts that Feishu allows in a row.
+      onError: (): void => void client.start({ eventDispatcher }),
+    });
+    const stopProxying = access.network.proxyWebSockets?.();
+    stopped.addEventListener("abort", () => {
+      client.close({ force: true });
+      stopProxying?.();
+      reject(stopped.reason);
+    });
+    void client.start({ eventDispatcher });
+  });
+}
