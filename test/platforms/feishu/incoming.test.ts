@@ -193,8 +193,8 @@ describe("an event", () => {
   it("is refused in time while storage is slow, and so is a press answered", async () => {
     const { feishu, platform, place, script, received, sources } = await connected();
     const slow = gate();
-    script.store = () => slow.opened;
-    script.reply = () => slow.opened.then(() => ({ messages: [], private: true }));
+    script.store = () => slow;
+    script.reply = () => slow.then(() => ({ messages: [], private: true }));
     await platform.send(
       place,
       { text: "?", buttons: [{ label: "Go", command: "help", options: {} }] },
@@ -212,7 +212,7 @@ describe("an event", () => {
   it("keeps its order behind one that waits for a look-up, and so does its recall", async () => {
     const { feishu, received, deleted } = await connected();
     const slow = gate();
-    feishu.fail({ call: "message", until: slow.opened });
+    feishu.fail({ call: "message", until: slow });
     const first = feishu.ask("first", { parent: feishu.say("old", { chat: feishu.group }) });
     feishu.ask("second");
     void feishu.recall(first);
