@@ -1,4 +1,5 @@
 // What a message holds, as text and files. Its JSON comes from other people's clients, so no field is relied on.
+import { isObject, parseJson } from "../../base/json.js";
 import type { FileRef } from "../platform.js";
 import { refTo } from "./files.js";
 import { fromCardMarkdown } from "./markdown.js";
@@ -14,21 +15,13 @@ type Fields = Record<string, unknown>;
 /** Feishu's own cards nest five containers deep. */
 const DEEPEST = 30;
 
-const fields = (value: unknown): Fields => (typeof value === "object" && value ? (value as Fields) : {});
+const fields = (value: unknown): Fields => (isObject(value) ? value : {});
 const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const words = (value: unknown): string => (typeof value === "string" ? value : "");
 const lines = (parts: readonly string[]): string => parts.filter(Boolean).join("\n");
 
-function parse(json: string): Fields {
-  try {
-    return fields(JSON.parse(json));
-  } catch {
-    return {};
-  }
-}
-
 export function contentOf(id: string, type: string, json: string): Content {
-  const body = parse(json);
+  const body = fields(parseJson(json));
   switch (type) {
     case "text":
       return { text: words(body.text), files: [] };

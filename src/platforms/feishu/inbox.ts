@@ -1,13 +1,9 @@
-import { abortable, Serial, waitAtMost, withDeadline } from "../../base/flow/async.js";
-import { SECOND } from "../../base/time/clock.js";
+import { abortable, Serial, withDeadline } from "../../base/flow/async.js";
 import type { Incoming, Invocation } from "../platform.js";
 import { remember } from "../remember.js";
 import { toInvocation } from "./commands.js";
 import { type Heard, type MessageEvent, readEvent, toIncoming } from "./incoming.js";
 import { ANSWER_WITHIN_MS, type Session } from "./session.js";
-
-/** How long a command holds back the later messages of its chat. */
-const COMMAND_HOLD_MS = SECOND / 2;
 
 async function read(session: Session, heard: Heard): Promise<Invocation | Incoming> {
   return (await toInvocation(session, heard)) ?? toIncoming(session, heard);
@@ -74,8 +70,9 @@ export class Inbox {
       const said = await reading;
       stopped.throwIfAborted();
       if (!("command" in said)) return host.receive({ ...said, backlog });
+      // Not waited for here: the bot has put it in line, and a slow one must not hold the chat up.
       running = host.respond(said);
-      await waitAtMost(COMMAND_HOLD_MS, running, stopped);
+      running.catch(() => undefined);
     });
     await running;
   }

@@ -4,6 +4,7 @@ import type { Place } from "../../base/place.js";
 import { DeliveryError, type Outgoing, type SendKey } from "../platform.js";
 import { remember } from "../remember.js";
 import type { Api } from "./api.js";
+import type { ChatRate } from "./chat-rate.js";
 import { FeishuError, faultOf, is } from "./errors.js";
 import { upload } from "./files.js";
 import { type Body, cardsOf, textOf } from "./outgoing.js";
@@ -33,6 +34,7 @@ export class Outbox {
     private readonly api: Api,
     private readonly botId: string,
     private readonly seen: Seen,
+    private readonly rate: ChatRate,
     private readonly log: Logger,
   ) {}
 
@@ -85,9 +87,8 @@ export class Outbox {
     const forms = attachment
       ? [await upload(this.api, attachment.name, attachment.bytes)]
       : [...cardsOf(message, place), ...(message.draft ? [] : [textOf(message)])];
-    const sent = await this.#inFirstForm(forms, (body) =>
-      this.#post(place, message.replyTo, { ...body, uuid }),
-    );
+    const post = (body: Body): Promise<Sent> => this.#post(place, message.replyTo, { ...body, uuid });
+    const sent = await this.rate.run(place.server ?? place.channel, () => this.#inFirstForm(forms, post));
     if (!sent) throw new DeliveryError("blocked");
     return sent;
   }

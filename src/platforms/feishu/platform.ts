@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { withDeadline } from "../../base/flow/async.js";
 import { Throttle } from "../../base/flow/throttle.js";
+import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { inEnglish } from "../../base/locale/operator.js";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
@@ -9,6 +10,7 @@ import { HOUR, MINUTE, SECOND } from "../../base/time/clock.js";
 import { spellTime } from "../../base/time/wall-clock.js";
 import { DeliveryError, type Host, type Platform, type PlatformLimits, type Quote } from "../platform.js";
 import { type Access, Api } from "./api.js";
+import { CHAT_WINDOW, ChatRate } from "./chat-rate.js";
 import { Directory } from "./directory.js";
 import { download } from "./files.js";
 import { Outbox } from "./outbox.js";
@@ -21,6 +23,7 @@ import type { Session } from "./session.js";
 import { chatUrl, logIn, sentence, startError } from "./setup.js";
 import { feishuTexts } from "./setup-texts.js";
 import { connect } from "./socket.js";
+import { FEISHU } from "./texts.js";
 
 export interface FeishuOptions extends Access {
   log: Logger;
@@ -28,14 +31,12 @@ export interface FeishuOptions extends Access {
   announce: (line: string) => void;
 }
 
-const CHAT_WINDOWS = [{ writes: 5, ms: SECOND }];
-
 const LIMITS: PlatformLimits = {
   messageLength: MESSAGE_LENGTH,
   messagesPerAnswer: 3,
   // An endpoint takes 1,000 a minute.
   requestsPerSecond: 16,
-  writeWindows: () => CHAT_WINDOWS,
+  writeWindows: () => [CHAT_WINDOW],
   writeScope: (place) => place.server ?? place.channel,
   drafts: true,
   // Drafts at 2, 6, 14, 30 and 62 seconds, and so on: each is a call from the month's allowance.
@@ -59,7 +60,7 @@ async function openSession(
   const me = await logIn(api, options);
   const hearsGroups = covers((await api.scopes()) ?? [], "everything");
   const seen = new Seen();
-  const outbox = new Outbox(api, me.id, seen, log);
+  const outbox = new Outbox(api, me.id, seen, new ChatRate(stopped), log);
   const [directory, quotes] = [new Directory(api, stopped, log), new Quotes(api, me, appId, log)];
   return {
     api,
@@ -139,7 +140,7 @@ export function createFeishuPlatform(options: FeishuOptions): Platform {
     directPlace: async (memberId) => directPlace(memberId),
     async tell(memberId: string, text: string): Promise<void> {
       await withDeadline(MINUTE, undefined, (signal) => {
-        const outbox = new Outbox(new Api(options, signal), "", new Seen(), log);
+        const outbox = new Outbox(new Api(options, signal), "", new Seen(), new ChatRate(signal), log);
         return outbox.send(directPlace(memberId), { text }, { key: randomUUID() });
       });
     },
@@ -147,6 +148,7 @@ export function createFeishuPlatform(options: FeishuOptions): Platform {
     formatTime: spellTime,
     isMember: async (server, id) => session().directory.isMember(server, id),
     isModerator: async (place, id) => session().directory.isModerator(place, id),
+    howToHear: inEveryLocale(FEISHU, (texts) => texts.howToHear),
     hearsEverything: ({ server }) => server === undefined || (link?.session?.hearsGroups ?? false),
     async openingOf(place: Place): Promise<Quote[]> {
       const root = rootOf(place);

@@ -18,7 +18,7 @@ const pressSchema = z.object({
 });
 
 type Press = z.infer<typeof pressSchema>;
-type Notice = keyof (typeof FEISHU)["en"];
+type Notice = "notInGroup" | "notHere" | "failed";
 
 interface Toast {
   type: "info" | "error";

@@ -45,6 +45,12 @@ export function connect(
       hasConnected = true;
       resolve(() => client.getConnectionStatus().state === "connected");
     };
+    // The SDK opens its socket as soon as it has the address, so the proxy is needed for a moment only.
+    const onAddress = (answer: unknown): unknown => {
+      const stopProxying = access.network.proxyWebSockets?.();
+      if (stopProxying) setImmediate(stopProxying);
+      return answer;
+    };
     // The SDK would take a refusal for a network fault, and try for ever without a word.
     const onNoAddress = (err: unknown): never => {
       if (!hasConnected) reject(err);
@@ -56,7 +62,7 @@ export function connect(
       appId: access.appId,
       appSecret: access.appSecret,
       domain: originOf(access),
-      httpInstance: httpInstance((request) => send(request).catch(onNoAddress)),
+      httpInstance: httpInstance((request) => send(request).then(onAddress, onNoAddress)),
       // That it logs an error is the SDK's only sign of a first attempt that failed.
       logger: { ...SILENT, error: (): void => reject(new FeishuError("WebSocket")) },
       handshakeTimeoutMs: HANDSHAKE_MS,
@@ -67,10 +73,8 @@ export function connect(
       // It has used up the attempts that Feishu allows in a row.
       onError: (): void => void client.start({ eventDispatcher }),
     });
-    const stopProxying = access.network.proxyWebSockets?.();
     stopped.addEventListener("abort", () => {
       client.close({ force: true });
-      stopProxying?.();
       reject(stopped.reason);
     });
     void client.start({ eventDispatcher });

@@ -50,6 +50,18 @@ describe("a typed command", () => {
     ]);
   });
 
+  it("in Chinese may run into its text", async () => {
+    const { feishu, host, invoked } = await connected();
+    const typedAs = { "zh-CN": "翻译", "zh-TW": "翻譯" };
+    const commands = host.commands
+      .filter(({ messageMenu }) => messageMenu)
+      .map((spec) => ({ ...spec, typedAs }));
+    Object.assign(host, { commands, parse: (line: string) => parseCommandLine(line, commands) });
+    feishu.ask("／翻譯：今晚 見");
+    await feishu.caughtUp();
+    expect(invoked).toMatchObject([{ command: "translate", typedIn: "zh-TW", target: { text: "今晚 見" } }]);
+  });
+
   it("names the member who is mentioned, or else the one replied to", async () => {
     const { feishu, host, invoked } = await connected();
     const [help = expect.unreachable()] = host.commands;

@@ -122,6 +122,12 @@ describe("a send", () => {
     await expect(platform.send(place, { text: "a" }, { key: "a" })).rejects.toMatchObject({ kind });
   });
 
+  it("waits for its chat's rate rather than be refused", async () => {
+    const { feishu, platform, place } = await connected({ rateLimits: true });
+    await Promise.all([..."abcdefgh"].map((key) => platform.send(place, { text: key }, { key })));
+    expect([feishu.botMessages().length, feishu.count("create")]).toEqual([8, 8]);
+  });
+
   it("renews a token that Feishu has dropped, once for all who wait", async () => {
     const { feishu, platform, place } = await connected();
     feishu.world.tokens.clear();
