@@ -27,21 +27,23 @@ function describeFace(encoded: string): string {
   return bare ? `[sticker: ${bare}]` : "[sticker]";
 }
 
-/** @param show what a member's mention becomes */
+/** A mention of the bot that opens the text is dropped. Further on, it is part of the sentence. */
+function showMention(id: string, isOpening: boolean, directory: Directory): string {
+  if (!directory.isBot({ id })) return `@${directory.memberOf(id).name}`;
+  return isOpening ? "" : `@${directory.botName}`;
+}
+
 export function textOf(
   { content, ark_data: card }: Content,
   directory: Directory,
-  show = (id: string): string => `@${directory.memberOf(id).name}`,
+  show: typeof showMention = showMention,
 ): string {
   const written = content.trim();
   const firstWord = written.replace(MENTION, (tag) => " ".repeat(tag.length)).search(/\S|$/);
   const text = written
     .replace(MENTION, (_, short: string | undefined, long: string, at: number) => {
       const id = short ?? long;
-      if (id === "all" || id === "everyone") return "@everyone";
-      if (!directory.isBot({ id })) return show(id);
-      // Further on, a mention is part of the sentence.
-      return at < firstWord ? "" : `@${directory.botName}`;
+      return id === "all" || id === "everyone" ? "@everyone" : show(id, at < firstWord, directory);
     })
     .replace(FACE, (_, encoded: string) => describeFace(encoded))
     .trim();
@@ -49,7 +51,7 @@ export function textOf(
 }
 
 /** The message that this one replies to. QQ often leaves out who wrote it. */
-export function quoteOf(message: Message, directory: Directory): Quote | undefined {
+function quoteOf(message: Message, directory: Directory): Quote | undefined {
   const { message_type, message_scene, msg_elements: elements } = message;
   if (message_type !== QUOTE && !message_scene.quotedIndex) return undefined;
   const [first] = elements;
@@ -104,5 +106,7 @@ export function toIncoming(message: Message, isMentioned: boolean, directory: Di
     addressed: isOutright || quote?.isOwn === true,
     isAddressedByReply: (quote?.isOwn && !isOutright) || undefined,
     comesAgainIfNotStored: true,
+    // QQ does not tell, and nearly all its clients are in Chinese. What the member writes counts for more.
+    locale: "zh-CN",
   };
 }

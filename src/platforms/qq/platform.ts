@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { withDeadline } from "../../base/flow/async.js";
+import { inEveryLocale } from "../../base/locale/catalogue.js";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { HOUR, MINUTE } from "../../base/time/clock.js";
@@ -16,7 +17,7 @@ import { MESSAGE_LENGTH } from "./outgoing.js";
 import { directPlace, isOpenId, PLATFORM } from "./places.js";
 import { startError } from "./setup.js";
 import { qqTexts } from "./setup-texts.js";
-import { REMEDIES } from "./texts.js";
+import { QQ } from "./texts.js";
 
 export interface QqOptions extends Access {
   log: Logger;
@@ -33,8 +34,12 @@ interface Link {
 }
 
 const WRITE_WINDOWS = [{ writes: 20, ms: MINUTE }];
-const GROUP_REPLIES = { count: 5, withinMs: 5 * MINUTE, remedy: REMEDIES.group };
-const DIRECT_REPLIES = { count: 4, withinMs: HOUR, remedy: REMEDIES.direct };
+const GROUP_REPLIES = {
+  count: 5,
+  withinMs: 5 * MINUTE,
+  remedy: inEveryLocale(QQ, (texts) => texts.groupRemedy),
+};
+const DIRECT_REPLIES = { count: 4, withinMs: HOUR, remedy: inEveryLocale(QQ, (texts) => texts.directRemedy) };
 
 const LIMITS: PlatformLimits = {
   messageLength: MESSAGE_LENGTH,
@@ -124,6 +129,7 @@ export function createQqPlatform(options: QqOptions): Platform {
     download: (file, signal) => download(options, file.ref, signal),
     formatTime: spellTime,
     hearsEverything: (place) => directory.hearsEverything(place),
+    howToHear: inEveryLocale(QQ, (texts) => texts.howToHear),
     async isModerator(place: Place, memberId: string): Promise<boolean> {
       const isModerator = directory.isModerator(place, memberId);
       if (isModerator === undefined) throw new Error("QQ has not told this member's role");

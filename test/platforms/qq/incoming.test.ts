@@ -197,8 +197,19 @@ describe("commands", () => {
     expect(received.map(({ text }) => text)).toEqual(["/roll", "/help @Other"]);
   });
 
-  it("act on the quoted message, or else on the text after them", async () => {
+  it("are read in Chinese, wherever the mention of the bot stands", async () => {
     const { qq, ran } = await connected();
+    qq.group.hearsAll = true;
+    expect(await ran(qq.ask("／幫助"))).toMatchObject({ command: "help", typedIn: "zh-TW" });
+    expect((await ran(qq.ask(`/task 写诗 <@${qq.bot.id}>`))).options).toEqual({ goal: "写诗" });
+  });
+
+  it("act on the quoted message, or else on the text after them", async () => {
+    const { qq, ran, host } = await connected();
+    const typedAs = { "zh-CN": "翻译", "zh-TW": "翻譯" };
+    const commands = host.commands.map((spec) => (spec.name === "translate" ? { ...spec, typedAs } : spec));
+    Object.assign(host, { commands, parse: (line: string) => parseCommandLine(line, commands) });
+    expect((await ran(qq.ask("/翻译：今晚见"))).target).toMatchObject({ text: "今晚见" });
     const quote = qq.ask("早上好", { from: qq.owner });
     const reply = qq.ask(`<@${qq.owner.id}> /translate`, { quote, mentions: [qq.owner] });
     expect((await ran(reply)).target).toMatchObject({ id: quote.id, text: "早上好", authorId: qq.owner.id });
