@@ -1,17 +1,7 @@
 // QQ lets a bot look up no member, group or message, so what events tell is remembered. No text is.
 import type { Member, Place } from "../../base/place.js";
+import { remember } from "../remember.js";
 import type { Message, User } from "./events.js";
-
-const REMEMBERED = 5000;
-
-/** Forgets the entry that was set longest ago. */
-export class Recent<Value> extends Map<string, Value> {
-  override set(key: string, value: Value): this {
-    this.delete(key);
-    if (this.size >= REMEMBERED) this.delete(this.keys().next().value ?? "");
-    return super.set(key, value);
-  }
-}
 
 /** Quotes name a message by an index, and everything else by its id. */
 interface Indexed {
@@ -22,26 +12,26 @@ interface Indexed {
 
 export class Directory {
   botName = "";
-  readonly #botIds = new Recent<true>();
-  readonly #names = new Recent<string>();
-  readonly #roles = new Recent<string>();
-  readonly #openGroups = new Recent<true>();
-  readonly #messages = new Recent<Indexed>();
-  readonly #indexes = new Recent<string>();
+  readonly #botIds = new Map<string, true>();
+  readonly #names = new Map<string, string>();
+  readonly #roles = new Map<string, string>();
+  readonly #openGroups = new Map<string, true>();
+  readonly #messages = new Map<string, Indexed>();
+  readonly #indexes = new Map<string, string>();
 
   noteBot({ id, name }: User): void {
-    this.#botIds.set(id, true);
+    remember(this.#botIds, id, true);
     this.botName ||= name;
   }
 
   noteMessage(place: Place, { id, author, mentions, msg_elements, message_scene }: Message): void {
     for (const user of [...msg_elements.flatMap((quoted) => quoted.author ?? []), ...mentions, author]) {
       if (user.isThisBot) this.noteBot(user);
-      if (user.name) this.#names.set(user.id, user.name);
+      if (user.name) remember(this.#names, user.id, user.name);
     }
     // A quote's author may have had another role then.
     for (const user of [...mentions, author])
-      if (user.role) this.#roles.set(`${place.channel} ${user.id}`, user.role);
+      if (user.role) remember(this.#roles, `${place.channel} ${user.id}`, user.role);
     if (!this.isBot(author)) this.#index(place, message_scene.index, { id, authorId: author.id });
   }
 
@@ -50,7 +40,7 @@ export class Directory {
   }
 
   noteHearsEverything(place: Place): void {
-    this.#openGroups.set(place.channel, true);
+    remember(this.#openGroups, place.channel, true);
   }
 
   hearsEverything(place: Place): boolean {
@@ -83,7 +73,7 @@ export class Directory {
 
   #index(place: Place, index: string | undefined, message: Indexed): void {
     if (!index) return;
-    this.#messages.set(`${place.channel} ${index}`, message);
-    if (message.authorId) this.#indexes.set(message.id, index);
+    remember(this.#messages, `${place.channel} ${index}`, message);
+    if (message.authorId) remember(this.#indexes, message.id, index);
   }
 }

@@ -2,8 +2,9 @@ import { backoffMs, retrying, Serial, sleep } from "../../base/flow/async.js";
 import type { Logger } from "../../base/log.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Host } from "../platform.js";
+import { remember } from "../remember.js";
 import { toInvocation } from "./commands.js";
-import { type Directory, Recent } from "./directory.js";
+import type { Directory } from "./directory.js";
 import { type Message, messageSchema } from "./events.js";
 import { placeOf, toIncoming } from "./incoming.js";
 
@@ -24,7 +25,7 @@ interface Arrival {
 /** Hands messages to the bot, each once, and those of one conversation in the order they came. */
 export class Inbox {
   readonly #conversations = new Serial();
-  readonly #arrivals = new Recent<Arrival>();
+  readonly #arrivals = new Map<string, Arrival>();
   #storedCount = 0;
 
   constructor(
@@ -51,7 +52,7 @@ export class Inbox {
     if (earlier) earlier.isMentioned = true;
     if (earlier && !earlier.isHandedIn) return;
     const arrival = { isMentioned, isHandedIn: false };
-    this.#arrivals.set(message.id, arrival);
+    remember(this.#arrivals, message.id, arrival);
     await this.#handIn(message, arrival, isReplayed);
   }
 

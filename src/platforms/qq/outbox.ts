@@ -4,8 +4,9 @@ import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { DeliveryError, type DeliveryFault, type Outgoing, type SendKey } from "../platform.js";
+import { remember } from "../remember.js";
 import { type Api, hasCode, isRefusal, QqError } from "./api.js";
-import { type Directory, Recent } from "./directory.js";
+import type { Directory } from "./directory.js";
 import { type Body, bodyOf, type Form } from "./outgoing.js";
 import { pathOf } from "./places.js";
 import { upload } from "./upload.js";
@@ -47,7 +48,7 @@ function lastingFault(error: unknown, isReply: boolean): DeliveryFault | undefin
 /** Makes one message for each send. */
 export class Outbox {
   /** By key: the id of what was sent, or the form that an unfinished attempt had come to. */
-  readonly #attempts = new Recent<string | Form>();
+  readonly #attempts = new Map<string, string | Form>();
   readonly #unprompted = new Set<{ channel: string; at: number }>();
 
   constructor(
@@ -71,13 +72,13 @@ export class Outbox {
         const quote = quoted && !form.isBare && { message_reference: { message_id: quoted } };
         const body: Body = media ? { msg_type: 7, media } : { ...bodyOf(shown, form), ...quote };
         const id = await this.#post(place, body, once, offsetOf(form));
-        this.#attempts.set(key, id);
+        remember(this.#attempts, key, id);
         return id;
       } catch (err) {
         const next = media ? undefined : nextForm(form, err);
         if (!next) throw new DeliveryError(this.#faultOf(err, place, once), err);
         this.log.warn({ err, key: once.key, ...next }, "QQ refused a message, so it goes in a simpler form");
-        this.#attempts.set(key, next);
+        remember(this.#attempts, key, next);
         form = next;
       }
     }
