@@ -27,7 +27,7 @@ const SHAPES: Partial<Record<PlatformName, { servers: "server" | "group"; place:
 
 /** These give each bot ids of its own. A phone, QQ or group number is the usual mistake. */
 const OPEN_IDS: Partial<Record<PlatformName, { shape: RegExp; form: string }>> = {
-  Feishu: { shape: /^(ou|oc|omt?)_/, form: "feishu:ou_…, feishu:oc_…" },
+  Feishu: { shape: /^o[uc]_/, form: "feishu:ou_…, feishu:oc_…" },
   QQ: { shape: /^(?!\d{1,12}$)/, form: "qq:…" },
 };
 

@@ -117,6 +117,15 @@ test("a database that is down is told without it", async () => {
   expect(await news()).toBe("");
 });
 
+test("an alert that a platform refuses for good, as for another platform's id, is sent once", async () => {
+  const { bot, state } = await watched();
+  const tell = vi.fn(() => Promise.reject(new DeliveryError("blocked")));
+  const status = () => ({ role: "serving" as const, connected: false });
+  const round = await startWatch(bot, [{ platform: Object.assign(bot.platform, { tell }), status }]);
+  for (let minutes = 0; minutes < 5; minutes++, state.time += MINUTE) await round();
+  expect(tell).toHaveBeenCalledOnce();
+});
+
 test("a stranger who takes a permission away in many channels causes five alerts", async () => {
   const { bot, news } = await watched();
   bot.model.respondWith("Hello.");

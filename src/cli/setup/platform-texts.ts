@@ -4,7 +4,9 @@ import { spaced } from "../../config/platform-names.js";
 const DISCORD = "https://discord.com/developers/applications";
 const FEISHU = "https://open.feishu.cn/app";
 const LARK = "https://open.larksuite.com/app";
-const SCOPES = "im:message, im:message.p2p_msg:readonly, im:message.group_at_msg:readonly, im:resource";
+const SCOPES = `
+   im:message, im:message.p2p_msg:readonly, im:message.group_at_msg:readonly,
+   im:resource, im:chat:readonly, contact:user.basic_profile:readonly`;
 
 /** What `init` says about each platform. */
 export const platformTexts = operatorCatalogue({
@@ -28,7 +30,7 @@ export const platformTexts = operatorCatalogue({
       Telegram: "Send /newbot to https://t.me/BotFather and copy the token from its answer.",
       Feishu: `Open ${FEISHU} (for Lark, ${LARK})
 1. Create a custom app, and add Bot under Add Features.
-2. Under Permissions & Scopes, add ${SCOPES}
+2. Under Permissions & Scopes, add:${SCOPES}
 3. Under Version Management & Release, publish a version.
 4. Copy the App ID and the App Secret from Credentials & Basic Info.
 Leave the events for later: they can be saved only while the bot runs.`,
@@ -64,7 +66,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
         "Telegram: a bot such as @userinfobot tells you your id. Write to your own bot once, or it cannot write to you.",
       Feishu:
         "Feishu: only the running bot can tell you. Send it /help, and add the id that it shows (feishu:ou_…) to OPERATOR_IDS in .env.",
-      QQ: "QQ: it is not your QQ number, and only the running bot can tell you. Send it /help in a direct chat, and add the id that it shows (qq:…) to OPERATOR_IDS in .env.",
+      QQ: "QQ: it is not your QQ number, and only the running bot can tell you. Send it /help in a direct chat, and add the id that it shows (qq:…) to OPERATOR_IDS in .env. If it refuses, set ALLOW_DMS=on until you have the id.",
     },
   },
   "zh-CN": {
@@ -87,7 +89,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
       Telegram: "向 https://t.me/BotFather 发送 /newbot，再从回复中复制令牌。",
       Feishu: `打开 ${FEISHU} （Lark 是 ${LARK} ）
 1. 创建企业自建应用，在“添加应用能力”里添加“机器人”。
-2. 在“权限管理”里开通 ${SCOPES}
+2. 在“权限管理”里开通：${SCOPES}
 3. 在“版本管理与发布”里发布一个版本。
 4. 在“凭证与基础信息”里复制 App ID 和 App Secret。
 事件订阅先不用管：要等机器人运行起来才能保存。`,
@@ -122,7 +124,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
         "Telegram：可以向 @userinfobot 等机器人查询自己的 ID。请先给你的机器人发一条消息，否则它无法私信你。",
       Feishu:
         "飞书：要等机器人启动后才能查到。向它发送 /help，再把显示的 ID（feishu:ou_…）填入 .env 的 OPERATOR_IDS。",
-      QQ: "QQ：不是 QQ 号，要等机器人启动后才能查到。私信它 /help，再把显示的 ID（qq:…）填入 .env 的 OPERATOR_IDS。",
+      QQ: "QQ：不是 QQ 号，要等机器人启动后才能查到。私信它 /help，再把显示的 ID（qq:…）填入 .env 的 OPERATOR_IDS。如果被拒绝，请先临时设置 ALLOW_DMS=on。",
     },
   },
   "zh-TW": {
@@ -145,7 +147,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
       Telegram: "傳送 /newbot 給 https://t.me/BotFather，再從回覆中複製權杖。",
       Feishu: `開啟 ${FEISHU} （Lark 是 ${LARK} ）
 1. 建立企業自建應用，在「添加应用能力」（Add Features）裡加入機器人。
-2. 在「权限管理」（Permissions & Scopes）裡開通 ${SCOPES}
+2. 在「权限管理」（Permissions & Scopes）裡開通：${SCOPES}
 3. 在「版本管理与发布」（Version Management & Release）裡發布一個版本。
 4. 在「凭证与基础信息」（Credentials & Basic Info）裡複製 App ID 和 App Secret。
 事件訂閱先不用管：要等機器人啟動後才能儲存。`,
@@ -180,7 +182,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
         "Telegram：可以向 @userinfobot 等機器人查詢自己的 ID。請先傳一則訊息給你的機器人，否則它無法私訊你。",
       Feishu:
         "飛書：要等機器人啟動後才查得到。傳送 /help 給它，再把顯示的 ID（feishu:ou_…）填入 .env 的 OPERATOR_IDS。",
-      QQ: "QQ：不是 QQ 號碼，要等機器人啟動後才查得到。私訊它 /help，再把顯示的 ID（qq:…）填入 .env 的 OPERATOR_IDS。",
+      QQ: "QQ：不是 QQ 號碼，要等機器人啟動後才查得到。私訊它 /help，再把顯示的 ID（qq:…）填入 .env 的 OPERATOR_IDS。如果被拒絕，請先暫時設定 ALLOW_DMS=on。",
     },
   },
 });

@@ -49,8 +49,9 @@ export class Recipient {
     } catch (err) {
       // A bare id names an operator on every platform, and they may be on only one.
       log.warn({ operator: this.key, err }, "an alert did not reach an operator");
-      if (faultOf(err) !== "unreachable") {
-        this.#retryAt = now() + (faultOf(err) === "needs_prompt" ? HOUR : RETRY_AFTER_MS);
+      const fault = faultOf(err);
+      if (fault !== "unreachable" && fault !== "blocked") {
+        this.#retryAt = now() + (fault === "needs_prompt" ? HOUR : RETRY_AFTER_MS);
         return;
       }
     }
