@@ -60,8 +60,9 @@ test("every translation names the settings and the values that its English names
     const namesIn = (locale: Locale) => {
       setOperatorLocale(locale);
       return Object.entries(texts?.() ?? {}).map(([key, entry]) => {
-        const text =
-          typeof entry === "function" ? entry("<A_A>", "<B_B>", "<C_C>", "<D_D>") : JSON.stringify(entry);
+        const text = JSON.stringify(
+          typeof entry === "function" ? entry("<A_A>", "<B_B>", "<C_C>", "<D_D>") : entry,
+        );
         return [key, new Set(text.match(/[A-Z]+(_[A-Z]+)+|liaobot (doctor|init|chat|restore|search)/g))];
       });
     };
