@@ -36,7 +36,7 @@ export class Approvals {
     // The same after a restart, so the buttons that are already out still work.
     const id = shortId(ask.effectId, 12);
     const prompt = promptOf({ id: ask.turnId, request: ask.request });
-    const envelope = { place, key: `${ask.effectId}:approval`, prompt, rank: "question" as const };
+    const envelope = { place, key: `${ask.effectId}:approval`, prompt, locale, rank: "question" as const };
     const question = describe(ask);
     const buttons: Button[] = [
       { label: texts.approve, command: "approve", options: { id } },

@@ -75,7 +75,7 @@ export const ENDINGS = catalogue({
     member_budget: (resets: string): string =>
       `💰 你今天剩余的额度不够处理这个请求。额度将于 ${resets} 重置。`,
     server_budget: (resets: string): string =>
-      `💰 本服务器今天剩余的额度不够处理这个请求。额度将于 ${resets} 重置。`,
+      `💰 本服务器或群组今天剩余的额度不够处理这个请求。额度将于 ${resets} 重置。`,
     total_budget: (resets: string): string =>
       `💰 机器人今天剩余的总额度不够处理这个请求。额度将于 ${resets} 重置。`,
   },
@@ -110,7 +110,7 @@ export const ENDINGS = catalogue({
     member_budget: (resets: string): string =>
       `💰 你今天剩餘的額度不夠處理這個請求。額度將於 ${resets} 重設。`,
     server_budget: (resets: string): string =>
-      `💰 這個伺服器今天剩餘的額度不夠處理這個請求。額度將於 ${resets} 重設。`,
+      `💰 這個伺服器或群組今天剩餘的額度不夠處理這個請求。額度將於 ${resets} 重設。`,
     total_budget: (resets: string): string =>
       `💰 機器人今天剩餘的總額度不夠處理這個請求。額度將於 ${resets} 重設。`,
   },

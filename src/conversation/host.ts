@@ -1,7 +1,7 @@
 import { abortable, backoffMs, retrying, Serial } from "../base/flow/async.js";
 import { Turnstile } from "../base/flow/turnstile.js";
 import type { Place } from "../base/place.js";
-import { MINUTE } from "../base/time/clock.js";
+import { DAY, MINUTE } from "../base/time/clock.js";
 import type { Host, Incoming } from "../platforms/platform.js";
 import { receive, receiveEdit, turnIdOf } from "./admission.js";
 import type { Bot } from "./bot.js";
@@ -13,6 +13,7 @@ import { move } from "./moving.js";
 import { catchUp } from "./recovery.js";
 import { withdrawDeleted } from "./withdrawal.js";
 
+const BOOKMARK_MS = 7 * DAY;
 const DELETION_ATTEMPTS = 6;
 const ARRIVALS_PER_PASS = 16;
 
@@ -27,7 +28,8 @@ interface Reception {
 
 /** Takes all that a platform reports to the part of the bot that deals with it. */
 export function createHost(bot: Bot, features: readonly Feature[], onFailure: Host["failed"]): Reception {
-  const { platform, ending, log } = bot;
+  const { platform, store, ending, log } = bot;
+  const bookmark = `bookmark:${platform.name}`;
   const logAs =
     (what: string) =>
     (err: unknown): void =>
@@ -93,6 +95,14 @@ export function createHost(bot: Bot, features: readonly Feature[], onFailure: Ho
     moved: (from, to) => inOrder(from, () => move(bot, features, from, to)),
     aside: (place, write) =>
       bot.outbox.pace.awaitAside(place, ending).then(() => bot.outbox.pace.write(place, write)),
+    bookmark: {
+      read: () => store.cache.get(bookmark).catch(logAs("could not read where the platform had got to")),
+      async write(value): Promise<void> {
+        await store.cache
+          .set(bookmark, value, BOOKMARK_MS)
+          .catch(logAs("could not save where the platform has got to"));
+      },
+    },
     settled: (place) => bot.queue.settled(place),
     reconnected(): void {
       for (const feature of features) feature.reconnected?.(bot);

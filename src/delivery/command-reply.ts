@@ -1,3 +1,4 @@
+import type { Locale } from "../base/locale/catalogue.js";
 import type { Place } from "../base/place.js";
 import { paragraphs } from "../base/text/markdown.js";
 import type { CommandReply, Invocation, Outgoing, PressSource } from "../platforms/platform.js";
@@ -11,6 +12,9 @@ interface Errand {
   outbox: Outbox;
   invocation: Invocation;
   source: PressSource | undefined;
+  locale: Locale;
+  /** Whether the group may be told once more that the reply went to the direct chat. */
+  mayPoint(): boolean;
   signal: AbortSignal;
 }
 
@@ -23,8 +27,8 @@ export async function deliverCommandReply(
   reply: CommandReply,
   isPersonal: boolean,
 ): Promise<void> {
-  const { outbox, invocation, source } = errand;
-  const { messages, replaces, locale = "en" } = reply;
+  const { outbox, invocation, source, locale } = errand;
+  const { messages, replaces } = reply;
   const here = source?.place ?? invocation.place;
   const [only, another] = messages;
   const isBrief = only && !another && reply.private && !replaces && !only.file && !only.buttons?.length;
@@ -38,16 +42,14 @@ export async function deliverCommandReply(
     if (faultOf(error) === undefined) throw error;
     pointer = DELIVERY[locale].noPrivateChat;
   }
-  if (!source?.toast?.(pointer)) await send(errand, here, "pointer", { text: pointer });
+  if (source?.toast?.(pointer)) return;
+  // Where a message brings its own replies, a pointer costs nobody else anything.
+  if (outbox.prompts || errand.mayPoint()) await send(errand, here, "pointer", { text: pointer });
 }
 
-async function sendAll(
-  errand: Errand,
-  { messages, replaces, locale = "en" }: CommandReply,
-  place: Place,
-): Promise<void> {
-  const { outbox, invocation, source } = errand;
-  const { limits, edit } = outbox.platform;
+async function sendAll(errand: Errand, { messages, replaces }: CommandReply, place: Place): Promise<void> {
+  const { outbox, invocation, source, locale } = errand;
+  const { edit } = outbox.platform;
   const texts = DELIVERY[locale];
   const actsOn = place.channel === invocation.place.channel ? undefined : invocation.place;
 
@@ -56,8 +58,6 @@ async function sendAll(
     const name = String(index);
     const isReplacement = index === 0 && replaces && edit && source?.place.channel === place.channel;
     const replacing = isReplacement ? source.messageId : undefined;
-    if (actsOn && !limits.buttons && part.buttons?.length)
-      message.text = paragraphs(part.text, texts.typeInGroup);
     await send(errand, place, name, message, replacing).catch((error: unknown) => {
       if (faultOf(error) !== "blocked") throw error;
       const text = message.file ? paragraphs(message.text, texts.noFile) : texts.replyBlocked;
@@ -67,7 +67,7 @@ async function sendAll(
 }
 
 async function send(
-  { outbox, invocation, source, signal }: Errand,
+  { outbox, invocation, source, locale, signal }: Errand,
   place: Place,
   name: string,
   message: Outgoing,
@@ -84,10 +84,11 @@ async function send(
       message: { ...message, replyTo },
       replacing,
       prompt,
+      locale,
       rank: "notice",
     },
     signal,
-    // In a group, answers come first.
-    isGroup ? (): Promise<void> => outbox.pace.awaitAside(place, signal) : undefined,
+    // Where they share a group's rate, answers come first.
+    isGroup && !outbox.prompts ? (): Promise<void> => outbox.pace.awaitAside(place, signal) : undefined,
   );
 }

@@ -1,4 +1,5 @@
 import { abortable, backoffMs, retrying, sleep } from "../base/flow/async.js";
+import type { Locale } from "../base/locale/catalogue.js";
 import type { Logger } from "../base/log.js";
 import type { Place } from "../base/place.js";
 import { type Clock, HOUR, MINUTE, SECOND } from "../base/time/clock.js";
@@ -17,6 +18,8 @@ export interface Envelope extends Omit<SendKey, "reply">, Claim {
   message: Outgoing;
   /** A message to turn into this one. If it has been deleted, a new one is sent. Without edits, it stays. */
   replacing?: string | undefined;
+  /** Of the words that introduce its buttons, where those must be typed. */
+  locale?: Locale | undefined;
   /** Told the id of the message's file, where that is a message of its own. */
   onFileSent?(id: string): void;
 }
@@ -66,7 +69,7 @@ export class Outbox {
   async put(envelope: Envelope): Promise<string> {
     const { key, replacing } = envelope;
     if (replacing !== undefined && !this.platform.edit) return replacing;
-    const { file, main, overflow } = piecesOf(envelope.message, this.platform.limits);
+    const { file, main, overflow } = piecesOf(envelope, this.platform.limits);
     if (file) {
       const id = await this.#send({ ...envelope, key: `${key}:file`, message: file });
       envelope.onFileSent?.(id);
@@ -147,7 +150,7 @@ export class Outbox {
     const reply = this.prompts && (await this.#takeReply(this.prompts, envelope));
     const once = { key, maybeSentSince, otherIds, reply };
     try {
-      return await this.#write(place, message, (shown) => this.platform.send(place, shown, once));
+      return await this.#write(place, message, (shown) => this.platform.send(place, shown, once), !reply);
     } catch (error) {
       const isSpent = faultOf(error) === "reply_spent" || faultOf(error) === "needs_prompt";
       const isRefusedFile = faultOf(error) === "blocked" && message.text === "";
@@ -167,10 +170,17 @@ export class Outbox {
     });
   }
 
-  async #write<T>(place: Place, message: Outgoing, request: (shown: Outgoing) => Promise<T>): Promise<T> {
+  /** @param spendsRate false for a reply that is counted against its prompt instead */
+  async #write<T>(
+    place: Place,
+    message: Outgoing,
+    request: (shown: Outgoing) => Promise<T>,
+    spendsRate = true,
+  ): Promise<T> {
     const { censor, onWrite } = this.oversight;
     try {
-      const result = await this.pace.write(place, () => request(censored(message, censor)));
+      const write = (): Promise<T> => request(censored(message, censor));
+      const result = await (spendsRate ? this.pace.write(place, write) : write());
       onWrite(place, message);
       return result;
     } catch (error) {

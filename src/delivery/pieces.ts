@@ -1,7 +1,10 @@
+import type { Locale } from "../base/locale/catalogue.js";
+import type { Place } from "../base/place.js";
 import { paragraphs } from "../base/text/markdown.js";
 import { typedForm } from "../platforms/command-line.js";
 import { DeliveryError, type Outgoing, type PlatformLimits } from "../platforms/platform.js";
 import { splitMarkdown } from "./split.js";
+import { DELIVERY } from "./texts.js";
 
 /** A message as a platform can take it: its text, and what has to be sent before and after that. */
 interface Pieces {
@@ -12,7 +15,10 @@ interface Pieces {
 }
 
 /** Throws where there are no files, as a channel does that forbids them. */
-export function piecesOf(message: Outgoing, { files, buttons, messageLength }: PlatformLimits): Pieces {
+export function piecesOf(
+  { message, place, locale = "en" }: { message: Outgoing; place: Place; locale?: Locale | undefined },
+  { files, buttons, messageLength }: PlatformLimits,
+): Pieces {
   const pieces: Pieces = { main: message, overflow: [] };
   const { file, attachment, replyTo } = message;
   if ((file || attachment) && files !== "attached") {
@@ -22,7 +28,9 @@ export function piecesOf(message: Outgoing, { files, buttons, messageLength }: P
   }
   if (buttons || !message.buttons?.length) return pieces;
 
-  const menu = message.buttons.map((button) => `👉 ${button.label}  \`${typedForm(button)}\``).join("\n");
+  const where = message.actsOn ? "forGroup" : place.server === undefined ? "direct" : "group";
+  const lines = message.buttons.map((button) => `- ${button.label} · \`${typedForm(button)}\``);
+  const menu = [DELIVERY[locale].toType[where], ...lines].join("\n");
   const whole = paragraphs(message.text, menu);
   const fits = whole.length <= messageLength;
   return {

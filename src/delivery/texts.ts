@@ -13,7 +13,11 @@ export const DELIVERY = catalogue({
     sentPrivately: "I have replied in our private chat.",
     noPrivateChat:
       "I have run the command. The reply is for you alone, but I cannot write to you. Send me a direct message, and my replies should reach you there.",
-    typeInGroup: "Send these commands in the group that this is about.",
+    toType: {
+      direct: "👉 You can send me:",
+      group: "👉 You can mention me with:",
+      forGroup: "👉 In the group that this is about, you can mention me with:",
+    },
     channelClosed: "I can no longer write where you asked, so here is the answer.",
     trace: {
       title: (steps: number): string => `Trace · ${steps} ${steps === 1 ? "step" : "steps"}`,
@@ -36,7 +40,11 @@ export const DELIVERY = catalogue({
     replyBlocked: "⚠️ 命令已执行，但回复被这里的过滤规则拦截了。",
     sentPrivately: "已私信回复你。",
     noPrivateChat: "命令已执行。回复只给你看，但我现在没法给你发私信。请先私信我一句，之后的回复会发到那里。",
-    typeInGroup: "这些命令请到对应的群里发送。",
+    toType: {
+      direct: "👉 可以给我发送：",
+      group: "👉 可以 @ 我并发送：",
+      forGroup: "👉 可以到对应的群里 @ 我并发送：",
+    },
     channelClosed: "我已无法在你提问的地方发言，所以把回答私信给你。",
     trace: {
       title: (steps: number): string => `执行过程 · 共 ${steps} 步`,
@@ -59,7 +67,11 @@ export const DELIVERY = catalogue({
     replyBlocked: "⚠️ 指令已執行，但回覆被這裡的過濾規則擋下了。",
     sentPrivately: "已私訊回覆你。",
     noPrivateChat: "指令已執行。回覆只給你看，但我現在無法私訊你。請先私訊我一句，之後的回覆會傳到那裡。",
-    typeInGroup: "這些指令請到對應的群組裡傳送。",
+    toType: {
+      direct: "👉 可以傳送給我：",
+      group: "👉 可以 @ 我並傳送：",
+      forGroup: "👉 可以到對應的群組 @ 我並傳送：",
+    },
     channelClosed: "我已無法在你提問的地方發言，所以改用私訊回答你。",
     trace: {
       title: (steps: number): string => `執行過程 · 共 ${steps} 步`,

@@ -1,5 +1,7 @@
 import type { Button, CommandSpec, OptionSpec, TypedCommand } from "./platform.js";
 
+const LINE = /^[/／](\S+)(.*)$/s;
+
 /**
  * Reads a typed command, for platforms without forms. Options are written `name:value`, and text before
  * any name belongs to the first: `/trace full`, `/settings timezone:北京 language:en`, `/提醒 取消 a1b2c3`.
@@ -10,12 +12,18 @@ export function parseCommandLine(
   commands: readonly CommandSpec[],
   repliedTo?: string,
 ): TypedCommand | undefined {
-  const [, word, after = ""] = /^[/／](\S+)(.*)$/s.exec(line.trim()) ?? [];
+  const [, word, after = ""] = LINE.exec(line.trim()) ?? [];
   const called = word === undefined ? undefined : readName(word, commands);
   if (!called) return undefined;
   const { runOn, ...name } = called;
   const specs = commands.find((spec) => spec.name === name.command)?.options ?? [];
   return { ...name, options: readOptions(`${runOn}${after}`.trim(), specs, !!name.typedIn, repliedTo) };
+}
+
+/** All that follows a command's name, for one that acts on a text. */
+export function textAfterName(line: string, commands: readonly CommandSpec[]): string {
+  const [, word = "", after = ""] = LINE.exec(line.trim()) ?? [];
+  return `${readName(word, commands)?.runOn ?? ""}${after}`.trim();
 }
 
 /** What to type in place of pressing a button. */

@@ -141,11 +141,15 @@ export interface Host {
    * @param repliedTo the id of the member whose message it replies to
    */
   parse(line: string, repliedTo?: string): TypedCommand | undefined;
+  /** Whether the bot has this command, listed or not. */
+  knows(command: string): boolean;
   suggest(command: string, option: string, typed: string, locale: Locale): Choice[];
   /** Runs a write that spends a channel's rate, such as a command's reply, once answers can spare it. */
   aside<T>(place: Place, write: () => Promise<T>): Promise<T>;
   /** Resolves when nothing is queued or running in the conversation. */
   settled(place: Place): Promise<void>;
+  /** Where the adapter has got to, kept for a week, for whichever process connects next. Neither call rejects. */
+  readonly bookmark: { read(): Promise<unknown>; write(value: unknown): Promise<void> };
   /** The connection is back, and messages may have been missed. */
   reconnected(): void;
   /** The connection has ended for good. */

@@ -80,7 +80,7 @@ test("the built program serves QQ within its replies, through a proxy", async ()
   expect(written).not.toContain("请详细讲讲");
 }, 60_000);
 
-test("a kill between parts doubles none, and a refused reminder outlasts it", async () => {
+test("a kill between parts doubles none, and loses neither a refused reminder nor what is said meanwhile", async () => {
   const [qq, { claude, start }] = [await server(), await setStage()];
   const DATABASE_URL = NO_POSTGRES ? undefined : await freshDatabase();
   const settings = { ...qq.env, DISCORD_TOKEN: undefined, DATABASE_URL };
@@ -105,7 +105,10 @@ test("a kill between parts doubles none, and a refused reminder outlasts it", as
   });
   const question = qq.say("写长一点");
   await first.exited;
+  claude.script("刚回来");
+  const meanwhile = qq.ask("人呢", { chat: qq.addGroup() });
   await start(settings);
+  expect((await qq.answerTo(meanwhile)).text).toBe("刚回来");
   await qq.waitFor(() => words(qq.repliesTo(question)) >= 2500);
   expect(qq.repliesTo(question).map(({ seq }) => seq)).toEqual([1, 2, 3]);
 

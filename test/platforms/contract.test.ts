@@ -5,6 +5,7 @@ import { typedForm } from "../../src/platforms/command-line.js";
 import type { Outgoing } from "../../src/platforms/platform.js";
 import * as discordHarness from "./discord/harness.js";
 import type { Driver } from "./driver.js";
+import { feishuDriver } from "./feishu/driver.js";
 import { qqDriver } from "./qq/driver.js";
 import { recordingHost } from "./recording-host.js";
 import * as telegramHarness from "./telegram/harness.js";
@@ -36,6 +37,7 @@ const DRIVERS: Record<string, () => Promise<Driver>> = {
       pings: () => messages().flatMap(({ pings }) => pings),
     };
   },
+  feishu: feishuDriver,
   qq: qqDriver,
   async terminal() {
     const { platform, input, state } = terminal(false);

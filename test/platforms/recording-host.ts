@@ -37,6 +37,7 @@ export function recordingHost() {
     invoked: [] as Invocation[],
     /** For each call of `respond`, the message whose button was pressed. */
     sources: [] as (PressSource | undefined)[],
+    bookmarks: [] as unknown[],
     failures: [] as Error[],
   };
   const script = {
@@ -59,6 +60,11 @@ export function recordingHost() {
       await host.invoke(invocation);
     },
     parse: (line, repliedTo) => parseCommandLine(line, [...COMMANDS, UNLISTED], repliedTo),
+    knows: (name) => [...COMMANDS, UNLISTED].some((known) => known.name === name),
+    bookmark: {
+      read: async () => seen.bookmarks.at(-1),
+      write: async (value) => void seen.bookmarks.push(value),
+    },
     suggest: () => [],
     edited: async (message) => void seen.edited.push(message),
     deleted: async (place, ids) => void seen.deleted.push([place, ids]),

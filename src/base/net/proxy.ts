@@ -83,16 +83,23 @@ export function createProxiedNetwork(proxyUrl: string, noProxy: string): Proxied
   // A dispatcher needs the `fetch` of its own undici: the one built into Node 26 refuses it.
   const proxiedFetch: typeof fetch = (url, init) => fetch(url, { ...init, dispatcher });
 
+  // Platforms start and stop in any order, so the last to stop undoes it.
+  const users = new Set<() => void>();
+  let undo: (() => void)[] = [];
+
   return {
     dispatcher,
     fetch: proxiedFetch as typeof globalThis.fetch,
     proxyWebSockets(): () => void {
-      const undo = [http, https].map((module) =>
-        proxyUpgrades(module, new HttpsProxyAgent(proxy.origin, { headers }), isDirect),
-      );
-      return () => {
-        for (const restore of undo) restore();
+      if (users.size === 0) {
+        const agent = new HttpsProxyAgent(proxy.origin, { headers });
+        undo = [http, https].map((module) => proxyUpgrades(module, agent, isDirect));
+      }
+      const stop = (): void => {
+        if (users.delete(stop) && users.size === 0) for (const restore of undo) restore();
       };
+      users.add(stop);
+      return stop;
     },
   };
 }

@@ -25,7 +25,7 @@ export interface Response extends CommandReply {
   refusal?: string | undefined;
 }
 
-export interface CommandHost extends Pick<Host, "commands" | "suggest" | "parse"> {
+export interface CommandHost extends Pick<Host, "commands" | "suggest" | "parse" | "knows"> {
   invoke(invocation: Invocation, repliesInChat?: boolean): Promise<Response>;
 }
 
@@ -87,13 +87,15 @@ export function commandHost(bot: Bot, published: readonly Command[]): CommandHos
       };
     } catch (err) {
       bot.log.error({ command: named(invocation.command)?.name, err }, "a command failed");
-      return { private: true, isPersonal: false, messages: [{ text: COMMANDS[preferences.locale].failed }] };
+      const { locale } = preferences;
+      return { private: true, isPersonal: false, locale, messages: [{ text: COMMANDS[locale].failed }] };
     }
   };
 
   return {
     commands: published,
     parse: (line, repliedTo) => parseCommandLine(line, all, repliedTo),
+    knows: (name) => named(name) !== undefined,
     suggest: (name, option, typed, locale) => named(name)?.suggest?.(option, typed, locale, bot) ?? [],
     async invoke(invocation: Invocation, repliesInChat = false): Promise<Response> {
       const { member, command } = invocation;

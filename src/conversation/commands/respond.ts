@@ -1,6 +1,7 @@
 import { waitAtMost } from "../../base/flow/async.js";
+import { Throttle } from "../../base/flow/throttle.js";
 import type { Place } from "../../base/place.js";
-import { DAY } from "../../base/time/clock.js";
+import { DAY, MINUTE } from "../../base/time/clock.js";
 import { deliverCommandReply } from "../../delivery/command-reply.js";
 import type { Host, Invocation, PressSource } from "../../platforms/platform.js";
 import { turnIdOf } from "../admission.js";
@@ -13,12 +14,14 @@ import { COMMANDS } from "./texts.js";
 const REMEMBERED_MS = DAY;
 /** Long enough for `/reset` to come before the next message, and no slow command holds the chat up. */
 const HOLDS_LINE_MS = 500;
+const POINTERS_PER_MINUTE = 3;
 
 type InOrder = (place: Place, work: () => Promise<void>) => Promise<void>;
 
 /** Runs commands on a platform whose events may repeat, and where a reply is an ordinary message. */
 export function responder(bot: Bot, commands: CommandHost, inOrder: InOrder): Host["respond"] {
   const { store, outbox, queue, refusals, ending, log } = bot;
+  const pointers = new Throttle(POINTERS_PER_MINUTE, MINUTE, bot.now);
   const underWay = new Map<string, Promise<void>>();
 
   /** Undefined if it has run before. */
@@ -42,9 +45,14 @@ export function responder(bot: Bot, commands: CommandHost, inOrder: InOrder): Ho
     source: PressSource | undefined,
     response: Response,
   ): Promise<void> => {
-    const { refusal, isPersonal } = response;
+    const { refusal, isPersonal, locale = "en" } = response;
+    const mayPoint = (): boolean => pointers.allows(invocation.member.id);
     if (refusal && !source && !refusals.minutely.allows(`command ${refusal}:${invocation.member.id}`)) return;
-    await deliverCommandReply({ outbox, invocation, source, signal: ending }, response, isPersonal);
+    await deliverCommandReply(
+      { outbox, invocation, source, locale, mayPoint, signal: ending },
+      response,
+      isPersonal,
+    );
   };
 
   const tellNotStored = async (

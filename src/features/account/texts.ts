@@ -26,7 +26,7 @@ export const ACCOUNT = catalogue({
     usage: {
       command: "查看今天的用量",
       own: (amount: string): string => `**你今天的用量：** ${amount}`,
-      server: (amount: string): string => `**本服务器今天的用量：** ${amount}`,
+      server: (amount: string): string => `**本服务器或群组今天的用量：** ${amount}`,
       total: (amount: string): string => `**今天的总用量：** ${amount}`,
       of: (spent: string, cap: string): string => `已用 ${spent} / ${cap}`,
       uncapped: (spent: string): string => `已用 ${spent}（不限额）`,
@@ -42,7 +42,7 @@ export const ACCOUNT = catalogue({
     usage: {
       command: "查看今天的用量",
       own: (amount: string): string => `**你今天的用量：** ${amount}`,
-      server: (amount: string): string => `**這個伺服器今天的用量：** ${amount}`,
+      server: (amount: string): string => `**這個伺服器或群組今天的用量：** ${amount}`,
       total: (amount: string): string => `**今天的總用量：** ${amount}`,
       of: (spent: string, cap: string): string => `已用 ${spent} / ${cap}`,
       uncapped: (spent: string): string => `已用 ${spent}（沒有上限）`,

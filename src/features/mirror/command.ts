@@ -5,6 +5,7 @@ import { clip } from "../../base/text/clip.js";
 import { code, paragraphs } from "../../base/text/markdown.js";
 import { shortId } from "../../base/text/short-id.js";
 import { MINUTE } from "../../base/time/clock.js";
+import { CREDENTIALS } from "../../config/schema.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
 import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
@@ -18,6 +19,7 @@ import { MIRROR } from "./texts.js";
 
 export const CODE_LASTS_MS: number = 10 * MINUTE;
 const CODE_LENGTH = 10;
+const HOLDS_CODE = /code:\w/;
 const NAME_LENGTH = 120;
 
 export const mirrorCommand: Command = {
@@ -54,8 +56,7 @@ export const mirrorCommand: Command = {
     await pairsOf(bot).refresh();
     ring(bot);
     // The code that is offered lets whoever has it read this channel.
-    const offersCode = call.options.language !== undefined && call.options.code === undefined;
-    return { text, isImpersonal: !offersCode };
+    return { text, isImpersonal: !HOLDS_CODE.test(text) };
   },
 };
 
@@ -134,6 +135,6 @@ function sideOf({ place, names = {} }: Call, locale: Locale): Side {
 }
 
 function describe({ place: { platform }, name, locale }: Side): string {
-  const service = platform.charAt(0).toUpperCase() + platform.slice(1);
+  const service = Object.keys(CREDENTIALS).find((title) => title.toLowerCase() === platform) ?? platform;
   return `${code(name, NAME_LENGTH)} (${service}, ${LANGUAGE_NAMES[locale]})`;
 }

@@ -23,13 +23,12 @@ export const MODERATION = catalogue({
       `This server already has ${most} blocks, which is the limit. Lift one first.`,
   },
   "zh-CN": {
-    blockCommand: "屏蔽某位成员，使其无法在本服务器使用机器人（仅限管理员）",
+    blockCommand: "屏蔽某位成员，使其无法在本服务器或群组使用机器人（仅限管理员）",
     unblockCommand: "解除对某位成员的屏蔽（仅限管理员）",
     memberOption: "选择成员",
     durationOption: "屏蔽时长，如“半小时”“2h”“3天”；不填则一直有效，直到手动解除",
-    blocked: (name: string): string => `🚫 已在本服务器屏蔽 **${name}**，可用 \`/unblock\` 解除。`,
-    blockedUntil: (name: string, time: string): string =>
-      `🚫 已在本服务器屏蔽 **${name}**，到 ${time} 为止。`,
+    blocked: (name: string): string => `🚫 已在这里屏蔽 **${name}**，可用 \`/unblock\` 解除。`,
+    blockedUntil: (name: string, time: string): string => `🚫 已在这里屏蔽 **${name}**，到 ${time} 为止。`,
     unblocked: (name: string): string => `✅ 已解除对 **${name}** 的屏蔽。`,
     notBlocked: (name: string): string => `**${name}** 在这里没有被屏蔽。`,
     badDuration: (typed: string): string =>
@@ -38,16 +37,15 @@ export const MODERATION = catalogue({
     operator: "不能屏蔽机器人维护者。",
     moderator: "管理员之间不能互相屏蔽，请联系机器人维护者。",
     rightsUnknown: "屏蔽未生效：我无法确认对方是不是管理员。请重试，或联系机器人维护者。",
-    tooMany: (most: number): string => `本服务器已屏蔽 ${most} 人，达到上限，请先解除一些。`,
+    tooMany: (most: number): string => `这里已屏蔽 ${most} 人，达到上限，请先解除一些。`,
   },
   "zh-TW": {
-    blockCommand: "封鎖某位成員，讓對方無法在這個伺服器使用機器人（僅限管理員）",
+    blockCommand: "封鎖某位成員，讓對方無法在這個伺服器或群組使用機器人（僅限管理員）",
     unblockCommand: "解除對某位成員的封鎖（僅限管理員）",
     memberOption: "選擇成員",
     durationOption: "封鎖多久，例如「半小時」、「2h」、「3天」；不填則持續到手動解除",
-    blocked: (name: string): string => `🚫 已在這個伺服器封鎖 **${name}**，可用 \`/unblock\` 解除。`,
-    blockedUntil: (name: string, time: string): string =>
-      `🚫 已在這個伺服器封鎖 **${name}**，到 ${time} 為止。`,
+    blocked: (name: string): string => `🚫 已在這裡封鎖 **${name}**，可用 \`/unblock\` 解除。`,
+    blockedUntil: (name: string, time: string): string => `🚫 已在這裡封鎖 **${name}**，到 ${time} 為止。`,
     unblocked: (name: string): string => `✅ 已解除對 **${name}** 的封鎖。`,
     notBlocked: (name: string): string => `**${name}** 在這裡沒有被封鎖。`,
     badDuration: (typed: string): string =>
@@ -56,6 +54,6 @@ export const MODERATION = catalogue({
     operator: "不能封鎖機器人維護者。",
     moderator: "管理員之間不能互相封鎖，請聯絡機器人維護者。",
     rightsUnknown: "封鎖未生效：我無法確認對方是不是管理員。請再試一次，或聯絡機器人維護者。",
-    tooMany: (most: number): string => `這個伺服器已封鎖 ${most} 人，達到上限，請先解除一些。`,
+    tooMany: (most: number): string => `這裡已封鎖 ${most} 人，達到上限，請先解除一些。`,
   },
 });

@@ -115,7 +115,7 @@ async function tellOnce(
     // The access lists may have changed since it was set, and are how an operator silences a nuisance.
     if ((await access.of(where, member)) === "denied") return false;
     await outbox.putReliably(
-      { place: where, key: sendKey, maybeSentSince: reminder.dueAt, message },
+      { place: where, key: sendKey, maybeSentSince: reminder.dueAt, message, locale: reminder.locale },
       signal,
       async () => {
         await outbox.pace.awaitAside(where, signal);

@@ -4,7 +4,7 @@ export const TASKS = catalogue({
   en: {
     command: "Give me a goal to plan, carry out and check",
     goalOption: "What should be achieved",
-    started: "The task has started. Follow it in the checklist, or end it with `/stop`.",
+    started: "The task has started. I will post its checklist and result here, and `/stop` ends it.",
     needsGoal: (max: number): string => `Give a goal of at most ${max} characters, as in \`/task goal: …\`.`,
     busy: "You already have a task running, or too many are. Wait for it, or use `/stop`.",
     title: (member: string, goal: string): string => `📋 **Task for ${member}:** ${goal}`,
@@ -36,7 +36,7 @@ export const TASKS = catalogue({
   "zh-CN": {
     command: "给我一个目标，由我来规划、执行并核对",
     goalOption: "想要达成的目标",
-    started: "任务已开始。进度见任务清单，可用 `/stop` 停止。",
+    started: "任务已开始。清单和结果会发在这里，可用 `/stop` 停止。",
     needsGoal: (max: number): string => `请写明目标（最多 ${max} 个字符），例如 \`/task goal: …\`。`,
     busy: "你已有任务在进行，或同时进行的任务太多。请稍等，或使用 `/stop`。",
     title: (member: string, goal: string): string => `📋 **${member} 的任务：** ${goal}`,
@@ -68,7 +68,7 @@ export const TASKS = catalogue({
   "zh-TW": {
     command: "給我一個目標，由我來規劃、執行並核對",
     goalOption: "想要達成的目標",
-    started: "任務已開始。進度請見任務清單，可用 `/stop` 停止。",
+    started: "任務已開始。清單和結果會傳到這裡，可用 `/stop` 停止。",
     needsGoal: (max: number): string => `請寫明目標（最多 ${max} 個字元），例如 \`/task goal: …\`。`,
     busy: "你已有任務在進行，或同時進行的任務太多。請稍候，或使用 `/stop`。",
     title: (member: string, goal: string): string => `📋 **${member} 的任務：** ${goal}`,

@@ -53,8 +53,13 @@ export class Api {
     });
   }
 
-  async call<T>(request: (client: Client) => Promise<T>): Promise<T> {
+  /** Throws while it rests after finding the month's allowance spent. */
+  throwIfSpent(): void {
     if (this.#spent && Date.now() < this.#spent.until) throw this.#spent.error;
+  }
+
+  async call<T>(request: (client: Client) => Promise<T>): Promise<T> {
+    this.throwIfSpent();
     try {
       return await request(this.#client).catch((error: unknown) => {
         if (!is("staleToken", error)) throw error;

@@ -1,5 +1,6 @@
 // Feishu has no slash commands, so they are typed.
-import type { CommandSpec, Invocation } from "../platform.js";
+import { textAfterName } from "../command-line.js";
+import type { Invocation } from "../platform.js";
 import type { Heard } from "./incoming.js";
 import { type Mention, spell } from "./mentions.js";
 import type { Session } from "./session.js";
@@ -7,12 +8,6 @@ import type { Session } from "./session.js";
 /** The text without the bot's mention, wherever that stands. */
 function lineOf({ me }: Session, { text, mentions }: Heard, write: (member: Mention) => string): string {
   return spell(text, mentions, (mention) => (mention.id === me.id ? "" : write(mention)));
-}
-
-/** A Chinese name may run into the words that follow it. */
-function textAfterName(line: string, spec: CommandSpec | undefined): string {
-  const name = Object.values(spec?.typedAs ?? {}).find((one) => line.startsWith(one, 1));
-  return name ? line.slice(1 + name.length).replace(/^[:：，,]?\s*/, "") : line.replace(/^\S+\s*/, "");
 }
 
 /** Undefined for ordinary text, and for a command that may be meant for another bot. */
@@ -23,7 +18,7 @@ export async function toInvocation(session: Session, heard: Heard): Promise<Invo
   const typed = host.parse(line);
   if (!typed) return undefined;
   const spec = host.commands.find(({ name }) => name === typed.command);
-  if (!callsBot && (!spec || mentions.some(({ isBot }) => isBot))) return undefined;
+  if (!callsBot && (!host.knows(typed.command) || mentions.some(({ isBot }) => isBot))) return undefined;
 
   const namesMember = spec?.options.some((option) => option.namesMember);
   // The rights come first, so that the names need no call of their own.
@@ -33,7 +28,7 @@ export async function toInvocation(session: Session, heard: Heard): Promise<Invo
     directory.member(authorId),
     parentId && (namesMember || spec?.messageMenu) ? quotes.askedBy(authorId, parentId) : undefined,
   ]);
-  const ownText = textAfterName(line, spec);
+  const ownText = textAfterName(line, host.commands);
   const target = quote ?? (ownText ? { author: member.name, text: ownText, files: [] } : undefined);
   const invocation = { id, ...typed, place, member, may, names, target };
   if (!namesMember) return invocation;

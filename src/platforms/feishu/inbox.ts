@@ -54,14 +54,14 @@ export class Inbox {
       handling.catch((err: unknown) => {
         remember(this.#handled, key, "failed");
         if (!stopped.aborted)
-          log.error({ err, message: key }, "Could not store an event, so Feishu will repeat it");
+          log.error({ err, message: key }, "Could not take an event, so Feishu will repeat it");
       });
     }
     return withDeadline(ANSWER_WITHIN_MS, stopped, (signal) => abortable(handling, signal));
   }
 
   async #hand(chat: string, heard: Heard, backlog: boolean): Promise<void> {
-    const { host, stopped } = this.session;
+    const { api, host, stopped } = this.session;
     // Looked up at once, so that the waits of several messages do not add up.
     const reading = read(this.session, heard);
     reading.catch(() => undefined);
@@ -69,6 +69,8 @@ export class Inbox {
     await this.#chats.run(chat, async () => {
       const said = await reading;
       stopped.throwIfAborted();
+      // An answer that cannot be sent is not worth paying for, and Feishu will bring the question again.
+      if (!("command" in said) && said.addressed) api.throwIfSpent();
       if (!("command" in said)) return host.receive({ ...said, backlog });
       // Not waited for here: the bot has put it in line, and a slow one must not hold the chat up.
       running = host.respond(said);

@@ -1,4 +1,5 @@
 // Typed commands. QQ has no other kind.
+import { textAfterName } from "../command-line.js";
 import type { Host, Incoming, Invocation } from "../platform.js";
 import type { Directory } from "./directory.js";
 import type { Message } from "./events.js";
@@ -24,7 +25,11 @@ export function toInvocation(
   if (!asWritten) return undefined;
   const spec = host.commands.find(({ name }) => name === asWritten.command);
   const namesAnotherBot = message.mentions.some((user) => user.isBot && !directory.isBot(user));
-  if ((!addressed && !spec) || (namesAnotherBot && (!addressed || isAddressedByReply))) return undefined;
+  if (
+    (!addressed && !host.knows(asWritten.command)) ||
+    (namesAnotherBot && (!addressed || isAddressedByReply))
+  )
+    return undefined;
 
   const option = spec?.options.find(({ namesMember }) => namesMember);
   const typed =
@@ -36,11 +41,7 @@ export function toInvocation(
     asWritten;
   const namedId = option && typed.options[option.name];
   const isModerator = place.server === undefined || directory.isModerator(place, member.id) === true;
-  // A Chinese name may run into the words after it.
-  const name = Object.values(spec?.typedAs ?? {}).find((one) => line.startsWith(one, 1));
-  const ownText = name
-    ? line.slice(1 + name.length).replace(/^[:：，,]?\s*/, "")
-    : line.replace(/^\S+\s*/, "");
+  const ownText = textAfterName(line, host.commands);
   return {
     ...typed,
     id,

@@ -19,7 +19,7 @@ export class Directory {
   readonly #messages = new Map<string, Indexed>();
   readonly #indexes = new Map<string, string>();
 
-  noteBot({ id, name }: User): void {
+  noteBot({ id, name }: Pick<User, "id" | "name">): void {
     remember(this.#botIds, id, true);
     this.botName ||= name;
   }

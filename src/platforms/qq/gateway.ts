@@ -12,8 +12,17 @@ import { connect, type Frame, OP, SocketClosed } from "./socket.js";
 export interface GatewayEvents {
   /** A session has begun. QQ hands over nothing from before it. */
   ready(bot: User | undefined): void;
-  /** Resolves once the event need not come again. */
-  event(type: string, data: unknown, isReplayed: boolean): Promise<void>;
+  resumed(): void;
+  /** Resolves once the event need not come again, to whether it was for the bot. */
+  event(type: string, data: unknown, isReplayed: boolean): Promise<boolean>;
+  /** The session has begun, or is past an event that was for the bot. */
+  progressed(): void;
+}
+
+export interface Session {
+  id: string;
+  /** That of the last event before which nothing is unstored. */
+  seq: number;
 }
 
 const GROUPS_AND_DIRECT_CHATS = 1 << 25;
@@ -41,8 +50,7 @@ export async function gatewayUrl(api: Api): Promise<string> {
 }
 
 export class Gateway {
-  /** `seq` is that of the last event before which nothing is unstored. */
-  #session: { id: string; seq: number } | undefined;
+  #session: Session | undefined;
   #url: string | undefined;
   #connectedAt: number | undefined;
   #hasConnected = false;
@@ -55,12 +63,17 @@ export class Gateway {
     private readonly log: Logger,
   ) {}
 
+  get session(): Session | undefined {
+    return this.#session;
+  }
+
   get connected(): boolean {
     return this.#connectedAt !== undefined;
   }
 
   /** Runs until it is stopped or trying again cannot help, and rejects in either case. */
-  async run(): Promise<never> {
+  async run(earlier: Session | undefined): Promise<never> {
+    this.#session = earlier;
     const { stopped } = this.api;
     for (let failures = 1; ; failures++) {
       const err = await this.#connect().catch((error: unknown) => error);
@@ -69,9 +82,11 @@ export class Gateway {
       stopped.throwIfAborted();
       const failsToStart = failures >= LOGIN_ATTEMPTS || hasCode(err, "addressNotListed");
       if (isFatal(err) || (failsToStart && !this.#hasConnected)) throw err;
-      if (err instanceof SocketClosed && !isResumable(err)) this.#session = undefined;
+      // An earlier process's session gets one try.
+      if (err instanceof SocketClosed && !(isResumable(err) && this.#hasConnected)) this.#session = undefined;
       if (err instanceof SocketClosed && err.code === BAD_TOKEN) this.api.forgetToken();
 
+      if (earlier && failures === 1 && !this.#hasConnected && err instanceof SocketClosed) continue;
       if (connectedAt === undefined) {
         this.#url = undefined;
         this.log.warn(
@@ -115,9 +130,14 @@ export class Gateway {
       this.#connectedAt = performance.now();
       this.#hasConnected = true;
       this.events.ready(user);
+      this.events.progressed();
       return;
     }
-    if (type === "RESUMED") this.#connectedAt = performance.now();
+    if (type === "RESUMED") {
+      this.#connectedAt = performance.now();
+      this.#hasConnected = true;
+      this.events.resumed();
+    }
     if (this.#unstored >= MOST_UNSTORED) throw new RangeError("Too many events are waiting to be stored");
 
     const session = this.#session;
@@ -128,8 +148,11 @@ export class Gateway {
         if (!this.api.stopped.aborted) this.log.error({ err, type }, "Gave up on an event from QQ");
       })
       .finally(() => this.#unstored--);
-    this.#allStored = Promise.all([this.#allStored, stored]).then(() => {
-      if (session && seq !== undefined) session.seq = Math.max(session.seq, seq);
+    this.#allStored = Promise.all([this.#allStored, stored]).then(([, wasForBot]) => {
+      // What was cut off by a stop must come again.
+      if (!session || seq === undefined || this.api.stopped.aborted) return;
+      session.seq = Math.max(session.seq, seq);
+      if (wasForBot) this.events.progressed();
     });
   }
 }

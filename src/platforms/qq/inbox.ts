@@ -1,6 +1,7 @@
-import { backoffMs, retrying, Serial, sleep } from "../../base/flow/async.js";
+import { Serial, sleep } from "../../base/flow/async.js";
 import type { Logger } from "../../base/log.js";
-import { MINUTE, SECOND } from "../../base/time/clock.js";
+import { MINUTE } from "../../base/time/clock.js";
+import { Persistence } from "../persistence.js";
 import type { Host } from "../platform.js";
 import { remember } from "../remember.js";
 import { toInvocation } from "./commands.js";
@@ -14,8 +15,6 @@ const OVERHEARD = "GROUP_MESSAGE_CREATE";
 
 /** One message may come as both group events, and only one of them is sure to show that it mentions the bot. */
 const TWIN_WAIT_MS = 250;
-const LONGEST_BACKOFF_MS = 30 * SECOND;
-const FAILURES_OF_A_HOPELESS_MESSAGE = 20;
 
 interface Arrival {
   isMentioned: boolean;
@@ -26,37 +25,39 @@ interface Arrival {
 export class Inbox {
   readonly #conversations = new Serial();
   readonly #arrivals = new Map<string, Arrival>();
-  #storedCount = 0;
+  readonly #persistence: Persistence;
 
   constructor(
     private readonly host: Host,
     private readonly directory: Directory,
     private readonly stopped: AbortSignal,
-    private readonly log: Logger,
-  ) {}
+    log: Logger,
+  ) {
+    this.#persistence = new Persistence(stopped, log);
+  }
 
-  /** Resolves once the event is stored or ignored. */
-  async handle(type: string, data: unknown, isReplayed: boolean): Promise<void> {
-    if (![DIRECT, MENTIONED, OVERHEARD].includes(type)) return;
+  /** Resolves once the event is stored or ignored, to whether it was for the bot. */
+  async handle(type: string, data: unknown, isReplayed: boolean): Promise<boolean> {
+    if (![DIRECT, MENTIONED, OVERHEARD].includes(type)) return false;
     const message = messageSchema.parse(data);
     // It would be taken for a direct message.
     if (type !== DIRECT && !message.group_openid) throw new TypeError("A group's message names no group");
     const place = placeOf(message);
     this.directory.noteMessage(place, message);
     if (type === OVERHEARD) this.directory.noteHearsEverything(place);
-    if (message.author.isBot) return;
+    if (message.author.isBot) return false;
 
     const isMentioned = type !== OVERHEARD || message.mentions.some(({ isThisBot }) => isThisBot);
     const earlier = this.#arrivals.get(message.id);
-    if (earlier && (earlier.isMentioned || !isMentioned)) return;
+    if (earlier && (earlier.isMentioned || !isMentioned)) return false;
     if (earlier) earlier.isMentioned = true;
-    if (earlier && !earlier.isHandedIn) return;
+    if (earlier && !earlier.isHandedIn) return false;
     const arrival = { isMentioned, isHandedIn: false };
     remember(this.#arrivals, message.id, arrival);
-    await this.#handIn(message, arrival, isReplayed);
+    return this.#handIn(message, arrival, isReplayed);
   }
 
-  async #handIn(message: Message, arrival: Arrival, isReplayed: boolean): Promise<void> {
+  async #handIn(message: Message, arrival: Arrival, isReplayed: boolean): Promise<boolean> {
     const { host, directory, stopped } = this;
     const arrivedAt = performance.now();
     // Timed from the arrival, so that the waits of many messages do not add up.
@@ -69,27 +70,16 @@ export class Inbox {
       const invocation = toInvocation(message, incoming, host, directory);
       if (invocation) {
         // The bot keeps it in order, and lets no slow command hold the chat up.
-        running = this.#store(message.id, () => host.respond(invocation));
+        running = this.#persistence.store(incoming, () => host.respond(invocation));
         running.catch(() => undefined);
         return;
       }
       // What waited here for storage to come back is a backlog too.
-      await this.#store(message.id, () =>
+      await this.#persistence.store(incoming, () =>
         host.receive({ ...incoming, backlog: isReplayed || leftOf(MINUTE) < 0 }),
       );
-      if (incoming.addressed) this.#storedCount++;
     });
     await running;
-  }
-
-  /** Outlasts any outage. Only a message that keeps failing while others succeed is given up, or it would block them. */
-  #store(id: string, hand: () => Promise<void>): Promise<void> {
-    const storedBefore = this.#storedCount;
-    const waitMs = (err: unknown, failures: number): number | undefined => {
-      this.log.error({ err, message: id, failures }, "Could not store a message");
-      const isHopeless = failures >= FAILURES_OF_A_HOPELESS_MESSAGE && this.#storedCount > storedBefore;
-      return isHopeless ? undefined : backoffMs(failures, LONGEST_BACKOFF_MS);
-    };
-    return retrying(hand, waitMs, this.stopped);
+    return arrival.isMentioned || running !== undefined;
   }
 }

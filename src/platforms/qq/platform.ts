@@ -7,6 +7,7 @@ import { HOUR, MINUTE } from "../../base/time/clock.js";
 import { spellTime } from "../../base/time/wall-clock.js";
 import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
 import { type Access, Api } from "./api.js";
+import { Bookmark } from "./bookmark.js";
 import { Directory } from "./directory.js";
 import type { User } from "./events.js";
 import { download } from "./files.js";
@@ -74,19 +75,36 @@ export function createQqPlatform(options: QqOptions): Platform {
     setMaxListeners(0, stopped);
     const api = new Api(options, stopped);
     const inbox = new Inbox(host, directory, stopped, log);
-    let hasConnected = false;
-    const ready = (bot: User | undefined): void => {
-      if (bot) directory.noteBot(bot);
-      if (hasConnected) {
-        log.warn("QQ began a new session, so messages sent since the last one are lost");
-        host.reconnected();
-      }
-      hasConnected = true;
+    const bookmark = new Bookmark(host.bookmark, options.appId);
+    let [hadSession, hasConnected] = [false, false];
+    const resumed = (): void => {
+      hadSession = hasConnected = true;
       onConnected();
     };
-    const gateway = new Gateway(api, { ready, event: inbox.handle.bind(inbox) }, log);
-    const ended = gateway.run().catch((error: unknown) => {
-      if (stopped.aborted) return onFailure(new Error("Stopped while connecting to QQ"));
+    const ready = (bot: User | undefined): void => {
+      bookmark.bot = bot && { id: bot.id, name: bot.name };
+      if (bot) directory.noteBot(bot);
+      if (hadSession) log.warn("QQ began a new session, so messages sent since the last one are lost");
+      if (hasConnected) host.reconnected();
+      resumed();
+    };
+    const progressed = (): void => void bookmark.save(gateway.session);
+    const gateway: Gateway = new Gateway(
+      api,
+      { ready, resumed, progressed, event: inbox.handle.bind(inbox) },
+      log,
+    );
+    const run = async (): Promise<void> => {
+      const earlier = await bookmark.read();
+      hadSession = earlier !== undefined;
+      if (bookmark.bot) directory.noteBot(bookmark.bot);
+      await gateway.run(earlier);
+    };
+    const ended = run().catch(async (error: unknown) => {
+      if (stopped.aborted) {
+        onFailure(new Error("Stopped while connecting to QQ"));
+        return bookmark.save(gateway.session);
+      }
       ending.abort();
       if (hasConnected) host.failed(startError(error));
       else onFailure(startError(error));

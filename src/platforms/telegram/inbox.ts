@@ -2,7 +2,7 @@ import type { Message, Update } from "grammy/types";
 import { backoffMs, retrying, Serial, waitAtMost } from "../../base/flow/async.js";
 import type { Member, Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
-import type { Incoming } from "../platform.js";
+import { Persistence } from "../persistence.js";
 import { Albums } from "./albums.js";
 import { readCommand, runCommand, runPress } from "./commands.js";
 import { speakerOf, toIncoming } from "./incoming.js";
@@ -13,16 +13,16 @@ import type { Session } from "./session.js";
 const COMMAND_HOLD_MS = SECOND / 2;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
 const LONGEST_TEXT = 4096;
-const FAILURES_OF_A_HOPELESS_MESSAGE = 20;
 
 /** Hands updates to the bot, those of one conversation in the order they came. */
 export class Inbox {
   readonly #conversations = new Serial();
   readonly #albums: Albums;
-  #storedCount = 0;
+  readonly #persistence: Persistence;
 
   constructor(private readonly session: Session) {
     this.#albums = new Albums(session.stopped);
+    this.#persistence = new Persistence(session.stopped, session.log);
   }
 
   /**
@@ -69,7 +69,9 @@ export class Inbox {
         const backlog = isBacklog || performance.now() - arrivedAt > MINUTE;
         const isCutOff = !message.forward_origin && message.text?.length === LONGEST_TEXT;
         if (incoming)
-          await this.#store(incoming, () => this.session.host.receive({ ...incoming, backlog, isCutOff }));
+          await this.#persistence.store(incoming, () =>
+            this.session.host.receive({ ...incoming, backlog, isCutOff }),
+          );
       }),
     );
   }
@@ -96,21 +98,7 @@ export class Inbox {
     if (!incoming) return;
     const editedAt = message.edit_date && message.edit_date * SECOND;
     await this.#conversations.run(incoming.place.channel, () =>
-      this.#store(incoming, () => host.edited({ ...incoming, backlog, editedAt })),
+      this.#persistence.store(incoming, () => host.edited({ ...incoming, backlog, editedAt })),
     );
-  }
-
-  /** Outlasts any outage. Only a message that keeps failing while others succeed is given up, or it would block them. */
-  async #store(incoming: Incoming, hand: () => Promise<void>): Promise<void> {
-    const { log, stopped } = this.session;
-    let storedBefore = 0;
-    const waitMs = (err: unknown, failures: number): number | undefined => {
-      log.error({ err, message: incoming.id, failures }, "Could not store a message");
-      if (failures === 1) storedBefore = this.#storedCount;
-      const isHopeless = failures >= FAILURES_OF_A_HOPELESS_MESSAGE && this.#storedCount > storedBefore;
-      return isHopeless ? undefined : backoffMs(failures, LONGEST_BACKOFF_MS);
-    };
-    await retrying(hand, waitMs, stopped);
-    if (incoming.addressed) this.#storedCount++;
   }
 }

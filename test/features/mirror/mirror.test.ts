@@ -90,8 +90,8 @@ test("pairing needs a manager on each side and a fresh code, which works once an
   expect(await enter(` “${code.toUpperCase()}” `)).toContain("is mirrored with");
   expect(await enter(code, channel("30"))).toBe(MIRROR.en.badCode);
   await soon(() => [...bot.texts(), ...bot.texts(CHINESE)]).toEqual([
-    expect.stringContaining("now mirrored with `20` (Test, 简体中文)"),
-    expect.stringContaining("已与 `10` (Test, English) 开启互译"),
+    expect.stringContaining("now mirrored with `20` (test, 简体中文)"),
+    expect.stringContaining("已与 `10` (test, English) 开启互译"),
   ]);
 
   const another = await offer(bot, channel("40"));

@@ -171,12 +171,15 @@ describe("the connection", () => {
 });
 
 it("tells the operator once that the allowance is spent, and rests for five minutes", async () => {
-  const { feishu, platform, place, announced, logs } = await connected();
+  const { feishu, platform, place, announced, logs, received } = await connected();
   const mend = feishu.fail(SPENT);
   for (const key of ["a", "b", "c"])
     await expect(platform.send(place, { text: key }, { key })).rejects.toMatchObject({ kind: "unavailable" });
   expect(feishu.count("create")).toBe(1);
   expect([...announced, ...logs].filter((line) => line.includes("monthly allowance"))).toHaveLength(2);
+  feishu.ask("unpaid");
+  await expect.poll(() => logs.join()).toContain("Could not take an event");
+  expect(received.map(({ text }) => text)).not.toContain("unpaid");
   mend();
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 301_000 });
   onTestFinished(() => void vi.useRealTimers());

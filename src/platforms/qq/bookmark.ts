@@ -1,0 +1,43 @@
+import { z } from "zod";
+import type { Host } from "../platform.js";
+import type { Session } from "./gateway.js";
+
+const markSchema = z.object({
+  appId: z.string(),
+  session: z.object({ id: z.string(), seq: z.number() }),
+  /** Only a new session says who the bot is. */
+  bot: z.object({ id: z.string(), name: z.string() }).optional(),
+});
+
+type Mark = z.infer<typeof markSchema>;
+
+/** Lets the next process resume the session, so that QQ replays what was said in between. */
+export class Bookmark {
+  bot: Mark["bot"];
+  #waiting: Session | undefined;
+  #writes: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly shelf: Host["bookmark"],
+    private readonly appId: string,
+  ) {}
+
+  async read(): Promise<Session | undefined> {
+    const { data: mark } = markSchema.safeParse(await this.shelf.read());
+    if (mark?.appId !== this.appId) return undefined;
+    this.bot = mark.bot;
+    return mark.session;
+  }
+
+  /** Those that come during a write share the next. One that lags does no harm, as a repeat is recognised. */
+  save(session: Session | undefined): Promise<void> {
+    this.#waiting = session;
+    this.#writes = this.#writes.then(async () => {
+      const latest = this.#waiting;
+      this.#waiting = undefined;
+      if (latest)
+        await this.shelf.write({ appId: this.appId, session: { ...latest }, bot: this.bot } satisfies Mark);
+    });
+    return this.#writes;
+  }
+}
