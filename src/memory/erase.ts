@@ -1,3 +1,4 @@
+import { firstThatFit } from "../base/flow/batch.js";
 import { giveWay } from "../store/give-way.js";
 import type { Store, Tables } from "../store/store.js";
 import type { ErasedTurn, Erasure } from "../store/tables/history.js";
@@ -19,7 +20,8 @@ export async function erase(store: Store, erasure: Erasure, now: number): Promis
       const [first] = found;
       if (first && first.bytes > BATCH.bytes && (await tables.attachments.deleteLastImage(first.id)))
         return false;
-      const batch = firstThatFit(found);
+      // A single turn that was too large has shed its images by now.
+      const batch = firstThatFit(found, BATCH.bytes, ({ bytes }) => bytes);
       if (batch.length > 0) await eraseBatch(batch, tables, now);
       ids.push(...batch.map(({ id }) => id));
       if (batch.length < found.length || found.length === BATCH.turns) return false;
@@ -27,15 +29,6 @@ export async function erase(store: Store, erasure: Erasure, now: number): Promis
     });
   }
   return ids;
-}
-
-/** At least one, which by now has shed its images if it was too large. */
-function firstThatFit(turns: readonly ErasedTurn[]): ErasedTurn[] {
-  let room = BATCH.bytes;
-  return turns.filter(({ bytes }, index) => {
-    room -= bytes;
-    return room >= 0 || index === 0;
-  });
 }
 
 async function eraseBatch(batch: readonly ErasedTurn[], tables: Tables, now: number): Promise<void> {

@@ -12,7 +12,7 @@ function renderEntry(entry: SceneEntry): string[] {
   return [element(entry.kind, { ...speaker, time: entry.time }, entry.text)];
 }
 
-export function sizeOfEntry(entry: SceneEntry): number {
+function sizeOfEntry(entry: SceneEntry): number {
   return estimateTokens(renderEntry(entry).join(""));
 }
 

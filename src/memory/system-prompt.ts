@@ -28,7 +28,7 @@ export function manualOf(platform: string, commands: readonly CommandSpec[]): st
     const usage = options.map(
       ({ name, choices }) => ` [${name}${choices ? `:${choices.map(({ value }) => value).join("|")}` : ""}]`,
     );
-    const menu = messageMenu ? ` (on Discord, "${messageMenu.en}" in a message's Apps menu)` : "";
+    const menu = messageMenu ? ` (as a reply, or "${messageMenu.en}" in a message's Apps menu)` : "";
     return `/${name}${usage.join("")}${menu}: ${description.en}`;
   });
   return [`You are on ${platform}. Members can run these commands, and you cannot:`, ...lines].join("\n");

@@ -309,7 +309,10 @@ describe("a command", () => {
     for (let n = 0; n < 5; n++) await type(bot, "/help", { member: BOB }, 0);
     await expect
       .poll(() => bot.texts().slice(60))
-      .toEqual([expect.stringContaining("Too many"), "You cannot use me here."]);
+      .toEqual([
+        expect.stringContaining("Too many"),
+        expect.stringMatching(/^You cannot use me here.\s+Your id: `test:2`/),
+      ]);
   });
 });
 

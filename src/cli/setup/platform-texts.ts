@@ -66,7 +66,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
         "Telegram: a bot such as @userinfobot tells you your id. Write to your own bot once, or it cannot write to you.",
       Feishu:
         "Feishu: only the running bot can tell you. Send it /help, and add the id that it shows (feishu:ou_…) to OPERATOR_IDS in .env.",
-      QQ: "QQ: it is not your QQ number, and only the running bot can tell you. Send it /help in a direct chat, and add the id that it shows (qq:…) to OPERATOR_IDS in .env. If it refuses, set ALLOW_DMS=on until you have the id.",
+      QQ: "QQ: it is not your QQ number, and only the running bot can tell you. Send it /help in a direct chat, and add the id that it shows (qq:…) to OPERATOR_IDS in .env.",
     },
   },
   "zh-CN": {
@@ -124,7 +124,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
         "Telegram：可以向 @userinfobot 等机器人查询自己的 ID。请先给你的机器人发一条消息，否则它无法私信你。",
       Feishu:
         "飞书：要等机器人启动后才能查到。向它发送 /help，再把显示的 ID（feishu:ou_…）填入 .env 的 OPERATOR_IDS。",
-      QQ: "QQ：不是 QQ 号，要等机器人启动后才能查到。私信它 /help，再把显示的 ID（qq:…）填入 .env 的 OPERATOR_IDS。如果被拒绝，请先临时设置 ALLOW_DMS=on。",
+      QQ: "QQ：不是 QQ 号，要等机器人启动后才能查到。私信它 /help，再把显示的 ID（qq:…）填入 .env 的 OPERATOR_IDS。",
     },
   },
   "zh-TW": {
@@ -182,7 +182,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
         "Telegram：可以向 @userinfobot 等機器人查詢自己的 ID。請先傳一則訊息給你的機器人，否則它無法私訊你。",
       Feishu:
         "飛書：要等機器人啟動後才查得到。傳送 /help 給它，再把顯示的 ID（feishu:ou_…）填入 .env 的 OPERATOR_IDS。",
-      QQ: "QQ：不是 QQ 號碼，要等機器人啟動後才查得到。私訊它 /help，再把顯示的 ID（qq:…）填入 .env 的 OPERATOR_IDS。如果被拒絕，請先暫時設定 ALLOW_DMS=on。",
+      QQ: "QQ：不是 QQ 號碼，要等機器人啟動後才查得到。私訊它 /help，再把顯示的 ID（qq:…）填入 .env 的 OPERATOR_IDS。",
     },
   },
 });

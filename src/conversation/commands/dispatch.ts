@@ -1,7 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { Serial } from "../../base/flow/async.js";
 import { Throttle } from "../../base/flow/throttle.js";
-import { code } from "../../base/text/markdown.js";
+import { code, paragraphs } from "../../base/text/markdown.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { REPLY_NOTE_ROOM } from "../../delivery/command-reply.js";
 import { censored } from "../../delivery/outbox.js";
@@ -13,6 +13,7 @@ import { defaultPreferences, preferencesFor, preferencesOf } from "../preference
 import { CHAT } from "../texts.js";
 import { approve, deny } from "./approve.js";
 import type { Answer, Call, Command } from "./command.js";
+import { idsOf } from "./ids.js";
 import { COMMANDS } from "./texts.js";
 
 const COMMANDS_PER_MINUTE = 60;
@@ -46,8 +47,10 @@ export function commandHost(bot: Bot, published: readonly Command[]): CommandHos
       isImpersonal: true,
     });
     const access = command?.openToAll ? "allowed" : await bot.access.of(call.place, call.member);
-    if (access !== "allowed")
-      return refuse(access === "denied" ? texts.denied : CHAT[call.locale].refused[access], access);
+    if (access !== "allowed") {
+      const why = access === "denied" ? texts.denied : CHAT[call.locale].refused[access];
+      return refuse(paragraphs(why, call.command === "help" && idsOf(call)), access);
+    }
     if (isTooFast) return refuse(texts.tooFast, "too_fast");
     if (!command) return refuse(texts.unknown);
     const fault = badChoice(command, call);

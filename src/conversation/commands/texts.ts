@@ -7,6 +7,8 @@ export const COMMANDS = catalogue({
     unknown: "I do not know that command. Try `/help`.",
     failed: "⚠️ The command failed on my side. Please try again, and tell the operator if it goes on.",
     notStored: "⚠️ My storage is failing, so I cannot run commands for now. Please tell the operator.",
+    ids: (member: string, group: string | undefined): string =>
+      `Your id: ${member}${group ? ` · This group's: ${group}` : ""}`,
     badChoice: (option: string, choices: string): string => `${option} must be one of: ${choices}.`,
     moderatorsOnly: "Only members who may manage messages can do this.",
     serversOnly: "This works only in a server or group.",
@@ -23,6 +25,8 @@ export const COMMANDS = catalogue({
     unknown: "没有这个命令，试试 `/help`。",
     failed: "⚠️ 命令执行失败。请重试；如果一直失败，请联系机器人维护者。",
     notStored: "⚠️ 存储出现故障，暂时无法执行命令。请联系机器人维护者。",
+    ids: (member: string, group: string | undefined): string =>
+      `你的 ID：${member}${group ? ` · 本群 ID：${group}` : ""}`,
     badChoice: (option: string, choices: string): string => `${option} 只能是：${choices}。`,
     moderatorsOnly: "只有具备“管理消息”权限的成员才能执行这个操作。",
     serversOnly: "这个功能只能在服务器或群组里使用。",
@@ -38,6 +42,8 @@ export const COMMANDS = catalogue({
     unknown: "沒有這個指令，試試 `/help`。",
     failed: "⚠️ 指令執行失敗。請再試一次；如果一直失敗，請聯絡機器人維護者。",
     notStored: "⚠️ 儲存空間發生故障，暫時無法執行指令。請聯絡機器人維護者。",
+    ids: (member: string, group: string | undefined): string =>
+      `你的 ID：${member}${group ? ` · 本群組 ID：${group}` : ""}`,
     badChoice: (option: string, choices: string): string => `${option} 只能是：${choices}。`,
     moderatorsOnly: "只有具備「管理訊息」權限的成員才能執行這項操作。",
     serversOnly: "這個功能只能在伺服器或群組裡使用。",

@@ -1,7 +1,7 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import { memberKey, serverKey } from "../../base/place.js";
-import { code, paragraphs } from "../../base/text/markdown.js";
+import { paragraphs } from "../../base/text/markdown.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
+import { idsOf } from "../../conversation/commands/ids.js";
 import type { Feature } from "../../conversation/feature.js";
 import { HELP } from "./texts.js";
 
@@ -12,7 +12,8 @@ const helpCommand: Command = {
   options: [],
   usuallyPrivate: true,
   isImpersonal: true,
-  async run({ place, member, locale, repliesInChat }, { commands, config }): Promise<Answer> {
+  async run(call, { commands, config }): Promise<Answer> {
+    const { place, locale, repliesInChat } = call;
     const others = commands.filter((command) => command !== helpCommand);
     const lines = others.map(({ name, typedAs, description, messageMenu }) => {
       const typed = [name, ...(repliesInChat && typedAs && locale !== "en" ? [typedAs[locale]] : [])];
@@ -26,11 +27,8 @@ const helpCommand: Command = {
     const { RECENT_MESSAGES: recent, RETENTION_DAYS: days } = config;
     const sees = recent > 0 ? texts.seesRoom(recent) : texts.seesNoRoom;
     const keeps = texts.keeps(Number.isFinite(days) ? days : undefined);
-    // The operator's lists take ids, which these platforms show nowhere else.
-    const group = serverKey(place);
-    const ids = texts.ids(code(memberKey(place, member), 160), group && code(group, 160));
-    const here = repliesInChat && [group && texts.mentionFirst, ids].filter(Boolean).join("\n");
-    return { text: paragraphs(texts.intro, lines.join("\n"), `${sees}\n${keeps}`, here) };
+    const here = [repliesInChat && place.server !== undefined && texts.mentionFirst, idsOf(call)];
+    return { text: paragraphs(texts.intro, lines.join("\n"), `${sees}\n${keeps}`, ...here) };
   },
 };
 

@@ -6,8 +6,6 @@ export const HELP = catalogue({
     intro:
       "Mention me, reply to me or message me directly, in Chinese or English. I read images and files, calculate, look up the weather and set reminders.",
     mentionFirst: "In a group, mention me before a command.",
-    ids: (member: string, group: string | undefined): string =>
-      `Your id: ${member}${group ? ` · This group's: ${group}` : ""}`,
     seesRoom: (count: number): string =>
       `**What I see:** what you send me, and the message that you reply to. Where I can read a group, also its last ${count} messages, whoever wrote them, and earlier ones if a question needs them. All of this goes to the model provider.`,
     seesNoRoom:
@@ -19,8 +17,6 @@ export const HELP = catalogue({
     command: "查看我的功能和命令",
     intro: "@ 我、回复我或私信我都可以，中英文都行。我能看图、读文件、做计算、查天气、设提醒。",
     mentionFirst: "在群里发命令，请先 @ 我。",
-    ids: (member: string, group: string | undefined): string =>
-      `你的 ID：${member}${group ? ` · 本群 ID：${group}` : ""}`,
     seesRoom: (count: number): string =>
       `**我能看到什么：** 你发给我的内容，以及你回复的那条消息。在我能读取消息的频道里，还有大家最近的 ${count} 条消息，必要时也会往前翻。这些内容都会发给模型服务商。`,
     seesNoRoom:
@@ -32,8 +28,6 @@ export const HELP = catalogue({
     command: "查看我的功能和指令",
     intro: "@ 我、回覆我或私訊我都可以，中英文都通。我能看圖、讀檔案、做計算、查天氣、設提醒。",
     mentionFirst: "在群組裡下指令，請先 @ 我。",
-    ids: (member: string, group: string | undefined): string =>
-      `你的 ID：${member}${group ? ` · 本群組 ID：${group}` : ""}`,
     seesRoom: (count: number): string =>
       `**我看得到什麼：** 你傳給我的內容，以及你回覆的那則訊息。在我能讀取訊息的頻道裡，還有大家最近的 ${count} 則訊息，必要時也會往前翻。這些內容都會傳給模型供應商。`,
     seesNoRoom:

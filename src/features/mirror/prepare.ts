@@ -1,4 +1,5 @@
 // The side that hears: turns what waits into what is ready to be posted.
+import { firstThatFit } from "../../base/flow/batch.js";
 import { conversationKey } from "../../base/place.js";
 import { code } from "../../base/text/markdown.js";
 import { localDay } from "../../base/time/wall-clock.js";
@@ -35,7 +36,7 @@ export async function prepareNext(bot: Bot, mirror: Mirror, signal: AbortSignal)
   const { there } = mirror;
   const front = await store.crossings.inLine(conversationKey(there.place), BATCH.messages, "waiting");
   const batch: Waiting[] = [];
-  for (const crossing of firstThatFit(front)) {
+  for (const crossing of firstThatFit(front, BATCH.characters, ({ content }) => content?.text.length ?? 0)) {
     const { content } = crossing;
     const author = content?.author;
     if (author && (await mayCross(bot, there.place, author)))
@@ -60,15 +61,6 @@ export async function prepareNext(bot: Bot, mirror: Mirror, signal: AbortSignal)
     await store.crossings.markReady(crossing, { ...content, shown, carried });
   }
   return front.length > 0;
-}
-
-/** At least one. */
-function firstThatFit(crossings: readonly Crossing[]): Crossing[] {
-  let room = BATCH.characters;
-  return crossings.filter(({ content }, index) => {
-    room -= content?.text.length ?? 0;
-    return room >= 0 || index === 0;
-  });
 }
 
 /** Once a day for each cause, in the channel that gets the originals. */

@@ -1,9 +1,5 @@
 import { operatorCatalogue } from "../../base/locale/operator.js";
-
-export interface Diagnosis {
-  detail: string;
-  fix: string;
-}
+import type { Diagnosis } from "../diagnosis.js";
 
 export const feishuTexts = operatorCatalogue({
   en: {

@@ -1,8 +1,10 @@
 // What an operator is told when Feishu cannot be served.
+
 import { SetupError, StartError } from "../../base/errors.js";
+import { type Diagnosis, sentence } from "../diagnosis.js";
 import type { Access, Api, Identity } from "./api.js";
 import { FeishuError, is } from "./errors.js";
-import { type Diagnosis, feishuTexts } from "./setup-texts.js";
+import { feishuTexts } from "./setup-texts.js";
 
 /** A fault in the app's settings, which trying again does not mend. */
 class Misconfigured extends Error {
@@ -27,10 +29,6 @@ export function diagnose(error: unknown): Diagnosis {
   const { code, status } = error instanceof FeishuError ? error : new FeishuError(undefined);
   if (typeof code === "number") return texts.refused(code);
   return texts.unreachable(String(code ?? status ?? texts.noValidAnswer));
-}
-
-export function sentence({ detail, fix }: Diagnosis): string {
-  return `${detail} ${fix}`;
 }
 
 /** A SetupError, unless trying again may help. */

@@ -1,6 +1,8 @@
 // QQ's REST interface, and the token that it and the socket take.
+
 import { z } from "zod";
 import { withDeadline } from "../../base/flow/async.js";
+import { parseJson } from "../../base/json.js";
 import type { Network } from "../../base/net/network.js";
 import { SECOND } from "../../base/time/clock.js";
 import { CODES } from "./codes.js";
@@ -49,14 +51,6 @@ export function isRefusal(error: unknown): boolean {
 const optionalCode = z.coerce.number().catch(0);
 const faultSchema = z.object({ err_code: optionalCode, code: optionalCode }).catch({ err_code: 0, code: 0 });
 const tokenSchema = z.object({ access_token: z.string().regex(/^[!-~]+$/), expires_in: z.coerce.number() });
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text || "{}");
-  } catch {
-    return undefined;
-  }
-}
 
 /** Every request ends when `stopped` aborts. */
 export class Api {
@@ -122,7 +116,7 @@ export class Api {
         redirect: "manual",
         signal,
       });
-      const json = parseJson(await response.text());
+      const json = parseJson((await response.text()) || "{}");
       // A refusal may come as HTTP 200.
       const codes = [...new Set(Object.values(faultSchema.parse(json)))].filter(Boolean);
       const result = schema.safeParse(json);

@@ -1,10 +1,11 @@
 // Members' files, and where they may be fetched from.
+
+import { downloadFrom } from "../download.js";
 import type { FileRef } from "../platform.js";
-import { type Access, QqError } from "./api.js";
+import type { Access } from "./api.js";
 import type { Attachment } from "./events.js";
 
 const FILE_HOSTS = /\.(qq\.com|qq\.com\.cn|qpic\.cn|ugcimg\.cn)$/;
-const MOST_REDIRECTS = 3;
 
 /** A link is signed for its file and expires. It holds none of the bot's credentials. */
 export function fileOf(attachment: Attachment): FileRef[] {
@@ -32,13 +33,5 @@ export async function download(
   link: string,
   signal: AbortSignal,
 ): Promise<AsyncIterable<Uint8Array>> {
-  for (let url = ownUrl(link, apiUrl), redirects = 0; ; redirects++) {
-    const response = await network.fetch(url, { signal, redirect: "manual" });
-    if (response.ok && response.body) return response.body;
-    await response.body?.cancel();
-    const next = response.headers.get("location");
-    if (!next || !URL.canParse(next, url.href) || redirects === MOST_REDIRECTS)
-      throw new QqError(response.status);
-    url = ownUrl(new URL(next, url).href, apiUrl);
-  }
+  return downloadFrom((next) => ownUrl(next, apiUrl), link, network, signal);
 }

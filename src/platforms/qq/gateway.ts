@@ -1,12 +1,14 @@
 // Keeps a session with QQ's gateway through any number of connections.
+
 import { z } from "zod";
 import { abortable, backoffMs, sleep } from "../../base/flow/async.js";
 import { inEnglish } from "../../base/locale/operator.js";
 import type { Logger } from "../../base/log.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
+import { sentence } from "../diagnosis.js";
 import { type Api, hasCode } from "./api.js";
 import { readySchema, type User } from "./events.js";
-import { diagnose, isFatal, sentence } from "./setup.js";
+import { diagnose, isFatal } from "./setup.js";
 import { connect, type Frame, OP, SocketClosed } from "./socket.js";
 
 export interface GatewayEvents {

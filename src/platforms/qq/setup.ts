@@ -1,14 +1,11 @@
 // What an operator is told when QQ cannot be served.
+
 import { SetupError, StartError } from "../../base/errors.js";
 import { networkFault } from "../../base/net/check.js";
+import { type Diagnosis, sentence } from "../diagnosis.js";
 import { hasCode, QqError } from "./api.js";
 import { qqTexts } from "./setup-texts.js";
 import { SocketClosed } from "./socket.js";
-
-interface Diagnosis {
-  detail: string;
-  fix: string;
-}
 
 type Cause = keyof ReturnType<typeof qqTexts>["causes"];
 
@@ -38,10 +35,6 @@ export function diagnose(error: unknown): Diagnosis {
   const hasAnswered = error instanceof QqError || (error instanceof SocketClosed && !error.cause);
   const detail = hasAnswered ? texts.unexpected(error.message) : texts.unreachable(networkFault(error));
   return { detail, fix: texts.checkNetwork };
-}
-
-export function sentence({ detail, fix }: Diagnosis): string {
-  return `${detail} ${fix}`;
 }
 
 /** A SetupError, unless trying again may help. */

@@ -5,6 +5,7 @@ import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { spellTime } from "../../base/time/wall-clock.js";
+import { sentence } from "../diagnosis.js";
 import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
 import { type Access, openApi, retryAfterOf } from "./api.js";
 import { publishMenus } from "./commands.js";
@@ -17,7 +18,7 @@ import { isPerson, PLATFORM, placeAt } from "./places.js";
 import { Poller } from "./poller.js";
 import { Replies } from "./replies.js";
 import type { Session } from "./session.js";
-import { chatUrl, isBadToken, privacyIsOn, sentence, startError } from "./setup.js";
+import { chatUrl, isBadToken, privacyIsOn, startError } from "./setup.js";
 import { telegramTexts } from "./setup-texts.js";
 import { TELEGRAM } from "./texts.js";
 

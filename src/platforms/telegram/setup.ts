@@ -1,12 +1,9 @@
 // What an operator is told when Telegram cannot be served.
+
 import { messageOf, SetupError, StartError } from "../../base/errors.js";
+import { type Diagnosis, sentence } from "../diagnosis.js";
 import { NO_VALID_ANSWER, statusOf } from "./api.js";
 import { telegramTexts } from "./setup-texts.js";
-
-interface Diagnosis {
-  detail: string;
-  fix: string;
-}
 
 export const webhookIsSet = (): Diagnosis => ({
   detail: telegramTexts().webhook,
@@ -46,10 +43,6 @@ export function diagnose(error: unknown): Diagnosis {
     detail: telegramTexts().unreachable(reason === NO_VALID_ANSWER ? telegramTexts().noValidAnswer : reason),
     fix: telegramTexts().checkNetwork,
   };
-}
-
-export function sentence({ detail, fix }: Diagnosis): string {
-  return `${detail} ${fix}`;
 }
 
 /** A SetupError, unless trying again may help. */
