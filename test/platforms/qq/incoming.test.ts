@@ -165,7 +165,7 @@ describe("files", () => {
     qq.files.set("/download/loop", { redirect: "loop" });
     expect(await readText(await fetchFile("moved"))).toBe("bytes");
     await expect(fetchFile("away")).rejects.toThrow("not in QQ's file store");
-    await expect(fetchFile("loop")).rejects.toThrow("302");
+    await expect(fetchFile("loop")).rejects.toThrow("too often");
     await expect(fetchFile("expired")).rejects.toThrow("404");
   });
 });
