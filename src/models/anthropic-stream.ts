@@ -1,4 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
+import type { Events } from "./anthropic-events.js";
 import type { Kept } from "./anthropic-request.js";
 import type { CachePlan } from "./cache.js";
 import { brokenOff, stopOf } from "./endings.js";
@@ -34,7 +35,7 @@ interface Origin {
 
 /** Reads raw events: the SDK's own accumulator does work on every delta that nothing here needs. */
 export async function readStream(
-  events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
+  events: Events,
   listener: StreamListener,
   origin: Origin,
 ): Promise<ModelResponse> {
@@ -51,7 +52,7 @@ export async function readStream(
       : usage;
   const text = new TextFilter(listener, origin.quirks.startsThinking);
 
-  for await (const event of events) {
+  await events((event) => {
     switch (event.type) {
       case "message_start":
         usage = updateUsage(usage, event.message.usage);
@@ -82,7 +83,7 @@ export async function readStream(
     // llama.cpp may leave out `message_start`.
     if (!isAccepted) listener.onAccepted(promptTokens(usage) > 0 ? priced() : undefined);
     isAccepted = true;
-  }
+  });
   const received = [...drafts.values()];
   // Some gateways never give a reason, not even when the output has run into its limit.
   if (saidDone && received.length > 0)

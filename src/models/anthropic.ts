@@ -1,6 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { SECOND } from "../base/time/clock.js";
 import { adaptiveModel } from "./adaptive.js";
+import { eventsOf } from "./anthropic-events.js";
 import { encodeRequest } from "./anthropic-request.js";
 import { readStream } from "./anthropic-stream.js";
 import type { Model } from "./model.js";
@@ -11,16 +12,25 @@ import { idOf, type ModelSettings, NO_KEY } from "./settings.js";
 const STALL_MS = 90 * SECOND;
 
 export function connect(settings: ModelSettings): Model {
-  const client = createClient(settings, settings.stallMs ?? STALL_MS);
+  const { stallMs = STALL_MS } = settings;
+  const client = createClient(settings, stallMs);
   return adaptiveModel(settings, async (request, quirks, listener, cache) => {
     const { body, prefix } = encodeRequest(request, settings, quirks, cache);
     // messages.create() would print a warning at every call to a deprecated model.
-    const events = await client.post<AsyncIterable<Anthropic.RawMessageStreamEvent>>("/v1/messages", {
-      body,
-      stream: true,
-      signal: listener.signal,
+    const response = await client
+      .post("/v1/messages", {
+        body,
+        stream: true,
+        signal: listener.signal,
+      })
+      .asResponse();
+    return readStream(eventsOf(response, stallMs), listener, {
+      request,
+      quirks,
+      cache,
+      model: idOf(settings),
+      prefix,
     });
-    return readStream(events, listener, { request, quirks, cache, model: idOf(settings), prefix });
   });
 }
 
