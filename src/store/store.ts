@@ -40,6 +40,7 @@ export class Tables {
   readonly reminders: Reminders;
   readonly schedules: Schedules;
   readonly ledger: Ledger;
+  #placeNames: PlaceNames | undefined;
   #keyv: ReturnType<typeof keyvOn> | undefined;
 
   constructor(private readonly db: Db) {
@@ -53,7 +54,8 @@ export class Tables {
   }
 
   get placeNames(): PlaceNames {
-    return new PlaceNames(this.db);
+    this.#placeNames ??= new PlaceNames(this.db);
+    return this.#placeNames;
   }
 
   get facts(): Facts {

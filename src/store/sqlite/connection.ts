@@ -21,9 +21,19 @@ export class Connection implements SqliteDatabase {
   constructor(private readonly libsql: Libsql.Database) {}
 
   prepare(query: string): SqliteStatement {
+    let statement = this.#statements.get(query);
+    if (!statement) {
+      if (this.#statements.size >= MAX_PREPARED_STATEMENTS) this.#statements.clear();
+      statement = this.#guarded(query);
+      this.#statements.set(query, statement);
+    }
+    return statement;
+  }
+
+  #guarded(query: string): SqliteStatement {
     if (query === "begin") return asStatement(() => this.#begin());
     if (query === "rollback") return asStatement(() => this.#rollBack());
-    const statement = this.#watch(() => this.#prepared(query));
+    const statement = this.#watch(() => this.libsql.prepare(query) as unknown as SqliteStatement);
     const isWrite = /^\s*(insert|update|delete)/.test(query);
     const execute = <T>(act: () => T): T => this.#watch(() => (isWrite ? this.#write(act) : act()));
     return {
@@ -48,7 +58,7 @@ export class Connection implements SqliteDatabase {
     if (this.#damage) throw this.#damage;
     this.libsql.exec(`pragma busy_timeout = ${waitMs}`);
     try {
-      const [result] = this.#watch(() => this.#prepared("pragma wal_checkpoint(truncate)").all([]));
+      const [result] = this.prepare("pragma wal_checkpoint(truncate)").all([]);
       return (result as { busy: number }).busy === 0;
     } finally {
       this.#resetTimeout();
@@ -66,16 +76,6 @@ export class Connection implements SqliteDatabase {
       // The disk is full or the file damaged. The log stays, and the next start reads it.
     }
     this.libsql.close();
-  }
-
-  #prepared(query: string): SqliteStatement {
-    let statement = this.#statements.get(query);
-    if (!statement) {
-      if (this.#statements.size >= MAX_PREPARED_STATEMENTS) this.#statements.clear();
-      statement = this.libsql.prepare(query) as unknown as SqliteStatement;
-      this.#statements.set(query, statement);
-    }
-    return statement;
   }
 
   /**

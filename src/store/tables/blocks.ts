@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { BlockRow, Db } from "../schema.js";
+import { versionOf } from "./version.js";
 
 /** Who may not use the bot in which server. Servers and members are given by their keys. */
 export class Blocks {
@@ -30,12 +31,8 @@ export class Blocks {
   }
 
   /** Changes whenever a block is set or lifted, and is far cheaper than reading them all. */
-  async version(): Promise<string> {
-    const { count, sum } = await this.db
-      .selectFrom("blocks")
-      .select([sql<number>`count(*)`.as("count"), sql<number>`sum(created_at % 1000000007)`.as("sum")])
-      .executeTakeFirstOrThrow();
-    return `${count}:${sum}`;
+  version(): Promise<string> {
+    return versionOf(this.db, "blocks", "created_at");
   }
 
   async countOthers(server: string, member: string): Promise<number> {

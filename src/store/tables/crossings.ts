@@ -1,5 +1,6 @@
 import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
 import { conversationKey, memberKey, type Place, type Share } from "../../base/place.js";
+import { execute } from "../plain-sql.js";
 import type { CrossingRow, Db, Schema } from "../schema.js";
 import { type Content, type Copies, type Crossing, readCrossing } from "./crossing.js";
 import { inShare } from "./share.js";
@@ -75,6 +76,9 @@ export class Crossings {
 
   /** What is to be done, for all processes: the sources to translate, and the targets in this share to post to. */
   async open(share: Share): Promise<{ sources: string[]; targets: string[] }> {
+    // Asked every second, also where nothing is mirrored.
+    const any = await execute(this.db, "select 1 from crossings where state <> 'done' limit 1", []);
+    if (any.rows.length === 0) return { sources: [], targets: [] };
     const rows = await this.db
       .selectFrom("crossings")
       .select([

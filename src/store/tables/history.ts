@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from "kysely";
 import { ERASED_QUOTE, withoutQuote } from "../../turn/quotes.js";
 import type { Turn } from "../../turn/turn.js";
 import { giveWay } from "../give-way.js";
-import { execute } from "../plain-sql.js";
+import { execute, marks } from "../plain-sql.js";
 import type { Db } from "../schema.js";
 import { readTurn, type StoredTurn, TURN_COLUMNS } from "./turn-row.js";
 
@@ -72,13 +72,9 @@ export class History {
 
   async countWithText(ids: readonly string[]): Promise<number> {
     if (ids.length === 0) return 0;
-    const rows = await this.db
-      .selectFrom("turns")
-      .select("id")
-      .where("id", "in", ids)
-      .where("request", "is not", null)
-      .execute();
-    return rows.length;
+    const values: unknown[] = [];
+    const query = `select id from turns where id in (${marks(values, ids)}) and request is not null`;
+    return (await execute(this.db, query, values)).rows.length;
   }
 
   async hasOtherSpeakers(conversation: string, member: string): Promise<boolean> {

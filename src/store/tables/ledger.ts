@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Share } from "../../base/place.js";
 import { NO_USAGE, type Usage } from "../../models/messages.js";
-import { execute } from "../plain-sql.js";
+import { execute, marks } from "../plain-sql.js";
 import type { Db, ReservationRow } from "../schema.js";
 import { inShare } from "./share.js";
 
@@ -103,11 +103,9 @@ export class Ledger {
   async settle(settlements: readonly Settlement[]): Promise<void> {
     if (settlements.length === 0) return;
     const ids = settlements.map(({ reservation }) => reservation.id);
-    const { rows } = await execute<{ id: string }>(
-      this.db,
-      `delete from reservations where id in (${ids.map((_, index) => `$${index + 1}`).join()}) returning id`,
-      ids,
-    );
+    const values: unknown[] = [];
+    const deletion = `delete from reservations where id in (${marks(values, ids)}) returning id`;
+    const { rows } = await execute<{ id: string }>(this.db, deletion, values);
     // One that is gone has been charged already: as abandoned, or by an attempt that seemed to fail.
     const removed = new Set(rows.map(({ id }) => id));
     const due = settlements.filter(({ reservation }) => removed.delete(reservation.id));

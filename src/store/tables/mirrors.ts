@@ -3,6 +3,7 @@ import { z } from "zod";
 import { LOCALES } from "../../base/locale/catalogue.js";
 import { conversationKey, type Place, placeSchema } from "../../base/place.js";
 import type { Db, MirrorRow } from "../schema.js";
+import { versionOf } from "./version.js";
 
 const sideSchema = z.object({
   place: placeSchema,
@@ -38,13 +39,8 @@ export class Mirrors {
   }
 
   /** Changes whenever `list` does, and is far cheaper. */
-  async version(): Promise<string> {
-    const { count, sum } = await this.db
-      .selectFrom("mirrors")
-      .select([sql<number>`count(*)`.as("count"), sql<number>`sum(changed_at % 1000000007)`.as("sum")])
-      .where("partner", "is not", null)
-      .executeTakeFirstOrThrow();
-    return `${count}:${sum}`;
+  version(): Promise<string> {
+    return versionOf(this.db, "mirrors where partner is not null", "changed_at");
   }
 
   /** Replaces the channel's earlier offer. */

@@ -123,6 +123,9 @@ export class Reminders {
     known: ReadonlySet<string> = new Set(),
     onDamaged?: (id: string) => void,
   ): Promise<Reminder[]> {
+    // Nearly always the answer, twice a second.
+    const any = await execute(this.db, "select 1 from reminders where attempt_at <= $1 limit 1", [now]);
+    if (any.rows.length === 0) return [];
     const due = this.db
       .selectFrom("reminders")
       .where("attempt_at", "<=", now)

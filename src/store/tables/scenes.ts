@@ -1,6 +1,7 @@
 import { conversationKey, memberKey, type Place } from "../../base/place.js";
 import { type Scene, type SceneEntry, sceneEntrySchema } from "../../turn/scene.js";
 import type { Turn } from "../../turn/turn.js";
+import { execute, marks } from "../plain-sql.js";
 import type { Db } from "../schema.js";
 
 /** Whose words, which messages, or how old. */
@@ -28,8 +29,10 @@ export class Scenes {
   async of(turns: readonly string[]): Promise<Map<string, Scene>> {
     const scenes = new Map<string, SceneEntry[]>();
     if (turns.length === 0) return scenes;
-    const query = this.db.selectFrom("scenes").select(["turn", "details"]).where("turn", "in", turns);
-    for (const { turn, details } of await query.orderBy("turn").orderBy("ordinal").execute()) {
+    const values: unknown[] = [];
+    const query = `select turn, details from scenes where turn in (${marks(values, turns)}) order by turn, ordinal`;
+    const { rows } = await execute<{ turn: string; details: string }>(this.db, query, values);
+    for (const { turn, details } of rows) {
       const entry = read(details);
       if (entry) scenes.set(turn, [...(scenes.get(turn) ?? []), entry]);
     }
@@ -37,18 +40,19 @@ export class Scenes {
   }
 
   async insert({ id, request: { place } }: Turn, scene: Scene): Promise<void> {
-    const rows = scene.map((entry, ordinal) => ({
-      turn: id,
+    if (scene.length === 0) return;
+    const values: unknown[] = [];
+    const rows = scene.map((entry, index) => {
       // Quotes are stored with the request, and the rest when the turn runs.
-      ordinal: entry.kind === "quote" ? -1 - entry.index : ordinal,
-      details: JSON.stringify(entry),
-      ...(entry.kind !== "place" && {
-        message: `${place.platform}:${entry.id}`,
-        member: memberKey(place, { id: entry.memberId }),
-        sent_at: entry.sentAt,
-      }),
-    }));
-    if (rows.length > 0) await this.db.insertInto("scenes").values(rows).execute();
+      const ordinal = entry.kind === "quote" ? -1 - entry.index : index;
+      const source =
+        entry.kind === "place"
+          ? [null, null, null]
+          : [`${place.platform}:${entry.id}`, memberKey(place, { id: entry.memberId }), entry.sentAt];
+      return `(${marks(values, [id, ordinal, JSON.stringify(entry), ...source])})`;
+    });
+    const columns = "turn, ordinal, details, message, member, sent_at";
+    await execute(this.db, `insert into scenes (${columns}) values ${rows.join()}`, values);
   }
 
   async find(which: Borrowed, limit: number): Promise<StoredEntry[]> {

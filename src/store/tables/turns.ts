@@ -191,15 +191,13 @@ export class Turns {
   }
 
   async countAccepted(member: string, since: number): Promise<number> {
-    const row = await this.db
-      .selectFrom("turns")
-      .select(sql<number>`count(*)`.as("count"))
-      .where("member", "=", member)
-      .where("created_at", ">", since)
-      .where("scheduled_for", "is", null)
-      .where(sql<boolean>`coalesce(ending, '') not in ('rate_limited', 'queue_full', 'joined')`)
-      .executeTakeFirstOrThrow();
-    return row.count;
+    const { rows } = await execute<{ count: number }>(
+      this.db,
+      `select count(*) as count from turns where member = $1 and created_at > $2 and scheduled_for is null
+        and coalesce(ending, '') not in ('rate_limited', 'queue_full', 'joined')`,
+      [member, since],
+    );
+    return rows[0]?.count ?? 0;
   }
 
   /** The ids of the servers of a member's latest turns, the most recent first. */
