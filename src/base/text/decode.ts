@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
-import iconv from "iconv-lite";
 
 const require = createRequire(import.meta.url);
 
@@ -27,8 +26,13 @@ export function decodeText(bytes: Uint8Array): string | undefined {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const encoding = isUtf8(buffer) && isText(buffer.toString("latin1")) ? "utf-8" : detectEncoding(buffer);
   if (encoding === undefined) return undefined;
-  const text = iconv.decode(buffer, encoding);
+  const text = encoding === "utf-8" ? buffer.toString() : decodeOther(buffer, encoding);
   return isText(text) ? text.replace(/\r\n?/g, "\n").replace(/[\0\uFEFF]/g, "") : undefined;
+}
+
+function decodeOther(bytes: Buffer, encoding: string): string {
+  const iconv: typeof import("iconv-lite") = require("iconv-lite");
+  return iconv.decode(bytes, encoding);
 }
 
 function detectEncoding(bytes: Buffer): string | undefined {
