@@ -6,6 +6,7 @@ import { memberKey } from "../base/place.js";
 import { SECOND } from "../base/time/clock.js";
 import type { Attachment, AttachmentProblem } from "../files/attachment.js";
 import type { FileRef, Platform } from "../platforms/platform.js";
+import { giveWay } from "../store/give-way.js";
 import type { Store } from "../store/store.js";
 import type { Request, Turn } from "../turn/turn.js";
 
@@ -106,6 +107,8 @@ export class Intake {
         ? [...read, ...(await this.#readFrom(known.files.length, request))]
         : await this.#readFrom(0, request);
     await this.store.transaction(({ attachments }) => attachments.put(id, files));
+    // Committing many photos takes long, and so does the request that follows.
+    await giveWay();
     return files;
   }
 

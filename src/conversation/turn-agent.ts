@@ -11,6 +11,7 @@ import type { Preamble, Prompt } from "../memory/prompt.js";
 import { manualOf, systemPrompt } from "../memory/system-prompt.js";
 import type { Message } from "../models/messages.js";
 import type { Turn } from "../turn/turn.js";
+import type { Bot } from "./bot.js";
 import type { Work } from "./kind.js";
 import { preferencesOf } from "./preferences.js";
 
@@ -32,11 +33,15 @@ const MAX_SEARCHES_PER_CALL = 3;
 const MAX_RESULT_TOKENS = 25_000;
 const CONTEXT_SHARE = 0.25;
 
+const manuals = new WeakMap<Bot, string>();
+
 export function preambleOf({ bot, channel, journal }: Work): Preamble & { tools: Tool[] } {
   const { place, member, schedule } = journal.turn.request;
   const { config } = bot;
+  const manual = manuals.get(bot) ?? manualOf(bot.platform.name, bot.commands);
+  manuals.set(bot, manual);
   return {
-    system: systemPrompt(config.SYSTEM_PROMPT, channel.persona, manualOf(bot.platform.name, bot.commands)),
+    system: systemPrompt(config.SYSTEM_PROMPT, channel.persona, manual),
     tools: bot.toolsFor(place, member, schedule !== undefined),
     toolChoice: "auto",
     maxOutputTokens: config.MAX_OUTPUT_TOKENS,

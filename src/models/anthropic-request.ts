@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
+import { bodyAsJson, toolsAsJson } from "./anthropic-json.js";
 import { type CachePlan, cacheMark, type Lifetime } from "./cache.js";
 import type { AssistantBlock, Message, UserBlock } from "./messages.js";
 import type { ModelRequest } from "./model.js";
@@ -19,7 +20,8 @@ const keptSchema = z.object({ prefix: z.string(), block: z.looseObject({ type: z
 export type Kept = z.infer<typeof keptSchema>;
 
 export interface EncodedRequest {
-  body: Anthropic.MessageCreateParamsStreaming;
+  /** JSON. */
+  body: string | Buffer;
   /** The fingerprint to keep with the response's opaque blocks. */
   prefix: string;
 }
@@ -31,8 +33,8 @@ export function encodeRequest(
   quirks: Quirks,
   cache: CachePlan,
 ): EncodedRequest {
-  const tools = encodeTools(request);
-  const transcript = new Transcript([request.system, tools], quirks);
+  const tools = toolsAsJson(request);
+  const transcript = new Transcript(`[${JSON.stringify(request.system)},[${tools}]]`, quirks);
 
   let lastTurnOpening: Block | undefined;
   for (const turn of request.history) {
@@ -67,18 +69,18 @@ export function encodeRequest(
   }));
 
   const effort = effortFor(quirks, settings.effort);
-  const body: EncodedRequest["body"] = {
+  const body: Anthropic.MessageCreateParamsStreaming = {
     model: settings.name,
     max_tokens: request.maxOutputTokens,
     stream: true,
-    ...(tools.length > 0 && { tools, tool_choice: { type: request.toolChoice } }),
+    ...(tools !== "" && { tool_choice: { type: request.toolChoice } }),
     ...(request.system !== "" && {
       system: [{ type: "text", text: request.system, ...cacheMark(cache.preamble) }],
     }),
     ...(effort && { output_config: { effort } }),
     messages,
   };
-  return { body, prefix: transcript.fingerprint() };
+  return { body: bodyAsJson(body, tools), prefix: transcript.fingerprint() };
 }
 
 /** The messages so far in wire form, with a running fingerprint of them. */
@@ -88,10 +90,10 @@ class Transcript {
   #isSearching = false;
 
   constructor(
-    preamble: unknown,
+    preamble: string,
     private readonly quirks: Quirks,
   ) {
-    this.#hash.update(JSON.stringify(preamble));
+    this.#hash.update(preamble);
   }
 
   get lastBlock(): Block | undefined {
@@ -149,17 +151,6 @@ function outlineOf(block: Block): unknown {
   if (block.type !== "image" || block.source.type !== "base64") return block;
   const { data } = block.source;
   return [data.length, data.slice(-1024)];
-}
-
-function encodeTools({ tools, maxSearches }: ModelRequest): Anthropic.ToolUnion[] {
-  const own = tools.map(({ name, description, inputSchema }) => ({
-    name,
-    description,
-    input_schema: inputSchema as Anthropic.Tool.InputSchema,
-  }));
-  // An operator's tool of the same name wins. This version searches directly, with no code execution.
-  if (maxSearches <= 0 || own.some(({ name }) => name === "web_search")) return own;
-  return [...own, { type: "web_search_20250305", name: "web_search", max_uses: maxSearches }];
 }
 
 function encodeUserBlock(block: UserBlock): Block {

@@ -20,7 +20,7 @@ export function connect(settings: ModelSettings): Model {
     const response = await client
       .post("/v1/messages", {
         body,
-        stream: true,
+        headers: { "content-type": "application/json" },
         signal: listener.signal,
       })
       .asResponse();

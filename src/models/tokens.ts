@@ -59,10 +59,13 @@ export function sizeOfMessages(messages: readonly Message[], scale: Scale = ESTI
 
 // Tools are the larger part of a short prompt, and never change.
 const toolSizes = new WeakMap<ToolSpec, Map<Scale, number>>();
+const lastSystem = new Map<Scale, { system: string; size: number }>();
 
 /** The part of a prompt that is the same on every turn. */
 export function sizeOfPreamble(system: string, tools: readonly ToolSpec[], scale: Scale = ESTIMATE): number {
-  let size = scale.text(system);
+  const last = lastSystem.get(scale);
+  let size = last?.system === system ? last.size : scale.text(system);
+  lastSystem.set(scale, { system, size });
   for (const tool of tools) {
     const sizes = toolSizes.get(tool) ?? new Map<Scale, number>();
     const own =
