@@ -1,12 +1,7 @@
-import {
-  DiscordAPIError,
-  type InternalRequest,
-  type REST,
-  type RESTOptions,
-  RequestMethod,
-} from "discord.js";
+import type { InternalRequest, REST, RESTOptions } from "discord.js";
 import type { Network } from "../../base/net/network.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
+import { DiscordAPIError, RequestMethod } from "./library.js";
 
 type Route = InternalRequest["fullRoute"];
 type RequestData = Pick<InternalRequest, "body" | "files" | "query" | "auth">;

@@ -1,13 +1,8 @@
-import {
-  type APIApplication,
-  PermissionsBitField,
-  REST,
-  Routes,
-  type RESTAPIPartialCurrentUserGuild as Server,
-} from "discord.js";
+import type { APIApplication, RESTAPIPartialCurrentUserGuild as Server } from "discord.js";
 import type { Finding } from "../../base/errors.js";
 import { oneLine } from "../../base/text/clip.js";
 import { type Access, Api, restOptions } from "./api.js";
+import { PermissionsBitField, REST, Routes } from "./library.js";
 import {
   diagnose,
   hasMessageContent,

@@ -1,16 +1,18 @@
-import {
-  type APIApplicationCommandStringOption,
-  type APIApplicationCommandUserOption,
-  ApplicationCommandOptionType,
-  ApplicationCommandType,
-  ApplicationIntegrationType,
-  InteractionContextType,
-  type RESTPostAPIApplicationCommandsJSONBody as Registration,
-  Routes,
+import type {
+  APIApplicationCommandStringOption,
+  APIApplicationCommandUserOption,
+  RESTPostAPIApplicationCommandsJSONBody as Registration,
 } from "discord.js";
 import type { Localized } from "../../base/locale/catalogue.js";
 import { clip } from "../../base/text/clip.js";
 import type { CommandSpec, OptionSpec } from "../platform.js";
+import {
+  ApplicationCommandOptionType,
+  ApplicationCommandType,
+  ApplicationIntegrationType,
+  InteractionContextType,
+  Routes,
+} from "./library.js";
 import type { Session } from "./session.js";
 
 export const TEXT_LENGTH = 100;

@@ -1,15 +1,8 @@
 // What a Discord message says and carries, in whichever form it was posted.
-import {
-  type APIEmbed,
-  type APIMessage,
-  type APIMessageSnapshotFields,
-  type APIUnfurledMediaItem,
-  ComponentType,
-  EmbedType,
-  MessageFlags,
-} from "discord.js";
+import type { APIEmbed, APIMessage, APIMessageSnapshotFields, APIUnfurledMediaItem } from "discord.js";
 import { withEmbedded } from "../../base/text/embedded.js";
 import type { FileRef } from "../platform.js";
+import { ComponentType, EmbedType, MessageFlags } from "./library.js";
 
 export type Content = APIMessageSnapshotFields & Pick<APIMessage, "poll">;
 

@@ -1,20 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { RESTOptions, SessionInfo } from "discord.js";
+import type { Logger } from "../../base/log.js";
+import { networkFault } from "../../base/net/check.js";
+import type { Share } from "../../base/place.js";
+import { MINUTE, SECOND } from "../../base/time/clock.js";
+import type { Host } from "../platform.js";
 import {
   Client,
   Events,
   GatewayIntentBits,
   IntentsBitField,
   Options,
-  type RESTOptions,
-  type SessionInfo,
   SimpleShardingStrategy,
   Status,
-} from "discord.js";
-import type { Logger } from "../../base/log.js";
-import { networkFault } from "../../base/net/check.js";
-import type { Share } from "../../base/place.js";
-import { MINUTE, SECOND } from "../../base/time/clock.js";
-import type { Host } from "../platform.js";
+} from "./library.js";
 import { finalCloseError, unreachableError } from "./setup.js";
 import { discordTexts } from "./setup-texts.js";
 
@@ -27,6 +26,7 @@ type ShardManager = ConstructorParameters<typeof SimpleShardingStrategy>[0];
 type Socket = { on(event: "error", listener: () => void): void; terminate(): void };
 /** The private part of discord.js's sharding strategy that `close` needs. */
 type Sockets = { shards: Map<number, { connection: Socket | null }> };
+type Actions = { actions: { MessageCreate: { handle(): object } } };
 
 /** The pause before a shard connects again, after so many connections in a row that did not last. */
 export function backoffMs(drops: number): number {
@@ -69,6 +69,8 @@ export class Gateway {
       sweepers: { threads: { interval: 600, lifetime: 600 } },
       ws: { buildStrategy: (manager: ShardManager): SimpleShardingStrategy => this.#pacedStrategy(manager) },
     });
+    // Messages are read from the raw events, so discord.js need not build an object for each.
+    (this.client as unknown as Actions).actions.MessageCreate.handle = (): object => ({});
     this.client.on(Events.Error, (err) => log.error({ err }, "Discord client error"));
   }
 

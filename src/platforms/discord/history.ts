@@ -1,10 +1,11 @@
-import { type APIGuildMember, type APIMessage, ChannelType, Routes, SnowflakeUtil } from "discord.js";
+import type { APIGuildMember, APIMessage } from "discord.js";
 import { ToolError } from "../../base/errors.js";
 import type { Member, Place } from "../../base/place.js";
 import type { Incoming, Quote, Span } from "../platform.js";
 import { isRefusal } from "./api.js";
 import { fetchReference } from "./inbox.js";
 import { isBlank, isChat, isFromPerson, readableQuote, toIncoming } from "./incoming.js";
+import { ChannelType, Routes, SnowflakeUtil } from "./library.js";
 import { fetchMembership, fetchParents } from "./look-up.js";
 import { cachedChannel, forumOf, lackingIn, memberOf } from "./places.js";
 import type { Session } from "./session.js";

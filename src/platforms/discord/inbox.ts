@@ -1,15 +1,12 @@
-import {
-  type APIMessage,
-  Events,
-  GatewayDispatchEvents,
-  type GatewayMessageCreateDispatchData,
-  type GatewayMessageDeleteBulkDispatchData,
-  type GatewayMessageDeleteDispatchData,
-  MessageType,
-  Routes,
+import type {
+  APIMessage,
+  GatewayMessageCreateDispatchData,
+  GatewayMessageDeleteBulkDispatchData,
+  GatewayMessageDeleteDispatchData,
 } from "discord.js";
 import type { Host, Incoming } from "../platform.js";
 import { isFromPerson, toIncoming } from "./incoming.js";
+import { Events, GatewayDispatchEvents, MessageType, Routes } from "./library.js";
 import { cachedChannel, placeOf } from "./places.js";
 import type { Session } from "./session.js";
 

@@ -1,16 +1,8 @@
-import {
-  type APIApplicationCommandAutocompleteInteraction,
-  type APIApplicationCommandInteraction,
-  type APIInteraction,
-  type APIMessageComponentInteraction,
-  ApplicationCommandOptionType,
-  ApplicationCommandType,
-  InteractionResponseType as Callback,
-  ChannelType,
-  InteractionType,
-  MessageFlags,
-  PermissionsBitField,
-  Routes,
+import type {
+  APIApplicationCommandAutocompleteInteraction,
+  APIApplicationCommandInteraction,
+  APIInteraction,
+  APIMessageComponentInteraction,
 } from "discord.js";
 import { localeFromTag } from "../../base/locale/catalogue.js";
 import { clip } from "../../base/text/clip.js";
@@ -19,6 +11,16 @@ import type { CommandReply, Host, Invocation, Outgoing } from "../platform.js";
 import { codeOf } from "./api.js";
 import { MOST_CHOICES, registeredName, TEXT_LENGTH } from "./commands.js";
 import { rawQuote } from "./incoming.js";
+import {
+  ApplicationCommandOptionType,
+  ApplicationCommandType,
+  InteractionResponseType as Callback,
+  ChannelType,
+  InteractionType,
+  MessageFlags,
+  PermissionsBitField,
+  Routes,
+} from "./library.js";
 import { type Payload, toPayload } from "./outgoing.js";
 import { memberOf, namesOf, placeOf } from "./places.js";
 import type { Session } from "./session.js";

@@ -1,7 +1,8 @@
 // Facts that the access lists need, and that an event or a stored record may lack.
-import { type APIGuildMember, RESTJSONErrorCodes as Code, Routes } from "discord.js";
+import type { APIGuildMember } from "discord.js";
 import type { Place } from "../../base/place.js";
 import { codeOf, isRefusal } from "./api.js";
+import { RESTJSONErrorCodes as Code, Routes } from "./library.js";
 import type { Session } from "./session.js";
 
 /** Any other failure says nothing of the thing that was asked for. */

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { type APIChannel, type APIMessage, RESTJSONErrorCodes as Code, REST, Routes } from "discord.js";
+import type { APIChannel, APIMessage } from "discord.js";
 import type { Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { DeliveryError, type DeliveryFault, type Outgoing, type SendKey } from "../platform.js";
 import { type Access, Api, codeOf, isRefusal, restOptions } from "./api.js";
 import { readSince } from "./history.js";
+import { RESTJSONErrorCodes as Code, REST, Routes } from "./library.js";
 import { DRAFT_MARK, type Payload, toPayload } from "./outgoing.js";
 import { directChat, lackingIn } from "./places.js";
 import type { Session } from "./session.js";

@@ -1,16 +1,9 @@
 // The bot's messages, as Discord takes them.
-import {
-  type APIActionRowComponent,
-  type APIAllowedMentions,
-  type APIButtonComponent,
-  ButtonStyle,
-  ComponentType,
-  MessageFlags,
-  type RawFile,
-} from "discord.js";
+import type { APIActionRowComponent, APIAllowedMentions, APIButtonComponent, RawFile } from "discord.js";
 import { clip, wellFormed } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
 import type { Button, Outgoing } from "../platform.js";
+import { ButtonStyle, ComponentType, MessageFlags } from "./library.js";
 
 export const DRAFT_MARK = " ▌";
 const LONGEST_PING = "<@18446744073709551615> ";

@@ -1,6 +1,7 @@
-import { type APIUser, type Client, type GuildBasedChannel, PermissionsBitField } from "discord.js";
+import type { APIUser, Client, GuildBasedChannel } from "discord.js";
 import type { Member, Place } from "../../base/place.js";
 import type { PlaceNames } from "../platform.js";
+import { PermissionsBitField } from "./library.js";
 import { missingPermissions, type Permission } from "./setup.js";
 
 export const PLATFORM = "discord";

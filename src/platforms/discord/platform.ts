@@ -1,11 +1,4 @@
-import {
-  type APIApplication,
-  type APIGatewayBotInfo,
-  type APIInteraction,
-  GatewayDispatchEvents,
-  REST,
-  Routes,
-} from "discord.js";
+import type { APIApplication, APIGatewayBotInfo, APIInteraction } from "discord.js";
 import { SetupError } from "../../base/errors.js";
 import type { Logger } from "../../base/log.js";
 import type { Place, Share } from "../../base/place.js";
@@ -18,6 +11,7 @@ import { Gateway } from "./gateway.js";
 import { messagesSince, openingOf, recentMessages } from "./history.js";
 import { listenForMessages } from "./inbox.js";
 import { handleInteraction } from "./interactions.js";
+import { GatewayDispatchEvents, REST, Routes } from "./library.js";
 import { fetchMembership, fetchParents, isMember, isModerator } from "./look-up.js";
 import { Nicknames } from "./nicknames.js";
 import { edit, openDirectChat, remove, send, tell } from "./outbox.js";

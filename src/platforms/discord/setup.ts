@@ -1,16 +1,15 @@
 // What the bot needs from its Discord application, and what to tell an operator who lacks it.
+import type { APIApplication, PermissionsBitField as Permissions } from "discord.js";
+import { SetupError, StartError } from "../../base/errors.js";
+import { networkFault } from "../../base/net/check.js";
 import {
-  type APIApplication,
   ApplicationFlags,
   DiscordAPIError,
   GatewayCloseCodes,
   HTTPError,
-  type PermissionsBitField as Permissions,
   PermissionsBitField,
   RateLimitError,
-} from "discord.js";
-import { SetupError, StartError } from "../../base/errors.js";
-import { networkFault } from "../../base/net/check.js";
+} from "./library.js";
 import { discordTexts } from "./setup-texts.js";
 
 export const PORTAL = "https://discord.com/developers/applications";

@@ -1,16 +1,11 @@
-import {
-  type APIMessage,
-  type APIWebhook,
-  RESTJSONErrorCodes as Code,
-  messageLink,
-  Routes,
-} from "discord.js";
+import type { APIMessage, APIWebhook } from "discord.js";
 import type { Place } from "../../base/place.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { type Aliases, DeliveryError, type Outgoing, type SendKey } from "../platform.js";
 import { type Api, codeOf, isRefusal } from "./api.js";
 import { readSince } from "./history.js";
+import { RESTJSONErrorCodes as Code, messageLink, Routes } from "./library.js";
 import { CLOCK_SKEW_MS, explain, remove } from "./outbox.js";
 import { type Payload, toPayload } from "./outgoing.js";
 import { cachedChannel } from "./places.js";
