@@ -16,7 +16,8 @@ export interface Database {
   readonly db: Db;
   /**
    * Without a scope it runs alone, across all processes, so it may read and then write anything. With one,
-   * it may overlap transactions of other scopes, so none of those may write what it has read.
+   * it may overlap transactions of other scopes, so none of those may write what it has read. It may also
+   * be rolled back and run again, so it should do nothing but read and write tables.
    */
   transaction<T>(work: (db: Db) => Promise<T>, scope?: Scope): Promise<T>;
   hasTable(db: Db, name: string): Promise<boolean>;

@@ -9,6 +9,7 @@ import type { Db, Schema } from "../schema.js";
 import { storeTexts } from "../texts.js";
 import { BUSY_TIMEOUT_MS, Connection } from "./connection.js";
 import { LogKeeper } from "./log-keeper.js";
+import { transactionsOn } from "./transactions.js";
 
 export function sqlitePath(dataDir: string): string {
   return join(dataDir, "liaobot.db");
@@ -20,7 +21,7 @@ export function openSqlite(path: string): Database {
   const log = new LogKeeper(db, connection);
   return {
     db,
-    transaction: (work) => db.transaction().execute(work),
+    transaction: transactionsOn(db),
     async hasTable(on: Db, name: string): Promise<boolean> {
       return (await sql`select 1 from sqlite_master where name = ${name}`.execute(on)).rows.length > 0;
     },
