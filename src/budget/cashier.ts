@@ -47,17 +47,22 @@ export class Cashier {
     const open = this.#open;
     if (open && open.requests.length + open.settlements.length < BATCH_SIZE) return open;
     const batch: Batch = { settlements: [], requests: [] };
-    const written = this.#latest.then(() => {
+    const close = (): Batch => {
       if (this.#open?.written === written) this.#open = undefined;
-      return this.#write(batch);
-    });
+      return batch;
+    };
+    const written: Promise<(Obstacle | undefined)[]> = this.#latest.then(() =>
+      this.#write(close).finally(close),
+    );
     this.#latest = written.catch(() => undefined);
     this.#open = { ...batch, written };
     return this.#open;
   }
 
-  #write({ settlements, requests }: Batch): Promise<(Obstacle | undefined)[]> {
+  /** A batch takes more until its transaction begins. */
+  #write(close: () => Batch): Promise<(Obstacle | undefined)[]> {
     return this.store.transaction(async ({ ledger }) => {
+      const { settlements, requests } = close();
       await ledger.settle(settlements);
       const reserving = requests.map(([reservation, caps]) => ledger.reserve(reservation, caps));
       // No statement may outlive the transaction.

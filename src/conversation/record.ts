@@ -40,10 +40,7 @@ export async function record(bot: Bot, turn: Turn, arrival: Arrival = {}): Promi
     if (isNew && keepsText) await tables.scenes.insert(turn, sources);
     return isNew ? (ending ?? "accepted") : "duplicate";
   };
-  // With nothing to count and nobody quoted, it is one statement.
-  const verdict = await (rate < Infinity || takeOver || sources.length > 0
-    ? bot.store.transaction(insert, takeOver ? undefined : { member: key })
-    : insert(bot.store));
+  const verdict = await bot.store.transaction(insert, takeOver ? undefined : { member: key });
   if (verdict !== "accepted" && verdict !== "duplicate")
     bot.activity.emit("turn", { ...turn, ending: verdict }, 0);
   return verdict;
