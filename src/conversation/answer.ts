@@ -114,21 +114,22 @@ async function answer(work: Work): Promise<Result> {
     return estimatedTokens * window.correction > memory.capacity * (1 - HEADROOM);
   };
   const { unsummarizedStart, windowStart } = prompt.window.record;
+  const needsUpkeep = unsummarizedStart < windowStart || endingOf(outcome) === "context_full" || mayBeFull();
+  const afterwards: Result["afterwards"] = async (tidying, offTheClock) => {
+    const loaded = await memory.outline(window.conversation);
+    const trimmed = await memory.makeRoom(
+      loaded,
+      preambleTokens,
+      (memory.capacity * HEADROOM) / loaded.correction,
+    );
+    const call = { payer: payerOf(journal.turn), modelId: channel.model, signal: tidying, offTheClock };
+    await summarize(bot, trimmed, call, config.MAX_OUTPUT_TOKENS);
+  };
   return {
     ending: endingOf(outcome),
     text: outcome.kind === "aborted" ? outcome.text : text,
     notices: [...new Set([...transcriptNotices(request), ...quoteNotices(request), ...notices])],
-    async afterwards(tidying, offTheClock): Promise<void> {
-      if (unsummarizedStart >= windowStart && !mayBeFull() && endingOf(outcome) !== "context_full") return;
-      const loaded = await memory.outline(window.conversation);
-      const trimmed = await memory.makeRoom(
-        loaded,
-        preambleTokens,
-        (memory.capacity * HEADROOM) / loaded.correction,
-      );
-      const call = { payer: payerOf(journal.turn), modelId: channel.model, signal: tidying, offTheClock };
-      await summarize(bot, trimmed, call, config.MAX_OUTPUT_TOKENS);
-    },
+    ...(needsUpkeep && { afterwards }),
   };
 }
 

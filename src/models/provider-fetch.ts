@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { parseJson } from "../base/json.js";
-import { streamingFetch } from "../base/net/streaming-fetch.js";
+import { headersOf, streamingFetch } from "../base/net/streaming-fetch.js";
 import { isErrorBody, readErrorBody } from "./error-body.js";
 import { type ModelSettings, NO_KEY } from "./settings.js";
 
@@ -11,7 +11,7 @@ export function providerFetch(settings: ModelSettings): typeof fetch {
   const send = settings.fetch ?? streamingFetch();
   const ours = Object.entries(headersFor(settings));
   return async (url, init = {}) => {
-    const headers = new Headers(init.headers);
+    const headers = headersOf(init);
     for (const [name, value] of ours) headers.set(name, value);
     const response = await send(url, { ...init, headers });
     const type = response.headers.get("content-type") ?? "";

@@ -17,7 +17,7 @@ export function streamingFetch(dispatcher: Dispatcher = new Agent()): typeof fet
     } = await request(String(url), {
       dispatcher,
       method: (init.method ?? "GET") as Dispatcher.HttpMethod,
-      headers: Object.fromEntries(new Headers(init.headers)),
+      headers: Object.fromEntries(headersOf(init)),
       body: await encoded(init.body),
       signal: init.signal,
     });
@@ -32,6 +32,11 @@ export function streamingFetch(dispatcher: Dispatcher = new Agent()): typeof fet
     body.on("error", () => undefined);
     return Object.defineProperty(new Response(null, head), "body", { value: body });
   };
+}
+
+/** The SDKs make new headers for each request, and a copy would check every one of them again. */
+export function headersOf({ headers }: RequestInit): Headers {
+  return headers instanceof Headers ? headers : new Headers(headers);
 }
 
 /** Building, encoding and writing a request full of photos each take long, so other work gets in between. */

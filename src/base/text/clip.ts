@@ -1,3 +1,5 @@
+/// <reference lib="es2024.string" />
+
 /** At most `length` UTF-16 units of `text`, without cutting a surrogate pair in half. */
 export function head(text: string, length: number): string {
   if (text.length <= length) return text;
@@ -16,7 +18,7 @@ export function oneLine(text: string): string {
 
 /** Replaces lone surrogates and drops NUL, which providers and databases refuse. */
 export function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, "\uFFFD").replaceAll("\0", "");
+  return text.toWellFormed().replaceAll("\0", "");
 }
 
 /** Without what could send commands to a terminal. */

@@ -4,13 +4,18 @@ import { weekdayName } from "./days.js";
 // Intl alone, because every turn needs these and Temporal takes long to load.
 
 const offsetFormats = new Map<string, Intl.DateTimeFormat>();
+/** Most questions are about now, in one zone. */
+let last = { minute: Number.NaN, timeZone: "", offset: "" };
 
 /** Such as "+08:00". */
 function offsetAt(epochMs: number, timeZone: string): string {
+  const minute = Math.floor(epochMs / MINUTE);
+  if (minute === last.minute && timeZone === last.timeZone) return last.offset;
   const format =
     offsetFormats.get(timeZone) ?? new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
   offsetFormats.set(timeZone, format);
-  return /[+-]\d\d:\d\d/.exec(format.format(epochMs))?.[0] ?? "+00:00";
+  last = { minute, timeZone, offset: /[+-]\d\d:\d\d/.exec(format.format(epochMs))?.[0] ?? "+00:00" };
+  return last.offset;
 }
 
 /** A Date whose UTC fields show the zone's wall clock. */
