@@ -1,4 +1,5 @@
-import Bottleneck from "bottleneck";
+import { createRequire } from "node:module";
+import type Bottleneck from "bottleneck";
 import { MINUTE, SECOND } from "../time/clock.js";
 import { abortable } from "./async.js";
 import { Forecast } from "./forecast.js";
@@ -34,7 +35,7 @@ const REVIEW_MS = SECOND / 2;
 /** A concurrency and rate limit that serves members in rotation, and keeps a part of both for the others. */
 export class Limiter {
   /** Holds the rate. What is decided here is who gets to use it. */
-  readonly #bottleneck: Bottleneck | undefined;
+  #bottleneck: Bottleneck | undefined;
   readonly #forecast: Forecast;
   readonly #urgent = new Rotation<Waiter>();
   readonly #refusable = new Rotation<Waiter>();
@@ -45,12 +46,6 @@ export class Limiter {
   constructor(private readonly rate: Rate) {
     const { concurrency, perMinute } = rate;
     this.#forecast = new Forecast(concurrency, perMinute);
-    if (perMinute === Infinity) return;
-    this.#bottleneck = new Bottleneck({
-      reservoir: perMinute,
-      reservoirRefreshAmount: perMinute,
-      reservoirRefreshInterval: MINUTE,
-    });
   }
 
   get waiting(): number {
@@ -75,6 +70,7 @@ export class Limiter {
    * without, and gets an OverloadedError as soon as it is plain that the wait would be longer.
    */
   async acquire(member: string, signal: AbortSignal, patienceMs?: number): Promise<Release> {
+    this.#bottleneck ??= bottleneckFor(this.rate);
     await this.#queue(member, signal, patienceMs);
     try {
       if (this.#bottleneck)
@@ -171,6 +167,17 @@ export class Limiter {
     this.#review = undefined;
     this.#dispatch();
   }
+}
+
+/** Made at the first job, as it wakes the process four times a second from then on. */
+function bottleneckFor({ perMinute }: Rate): Bottleneck | undefined {
+  if (perMinute === Infinity) return undefined;
+  const Library: typeof Bottleneck = createRequire(import.meta.url)("bottleneck");
+  return new Library({
+    reservoir: perMinute,
+    reservoirRefreshAmount: perMinute,
+    reservoirRefreshInterval: MINUTE,
+  });
 }
 
 class Tally {
