@@ -23,6 +23,7 @@ export interface GatewayCall extends SizedRequest, Queueing {
   payer: Payer;
   signal: AbortSignal;
   onDraft?(text: string): void;
+  onAnswered?: Attempt["onAnswered"];
 }
 
 /** One failed attempt, for the operator. */

@@ -26,6 +26,8 @@ export interface Attempt extends SizedRequest, Queueing {
   payer: Payer;
   signal: AbortSignal;
   onDraft(text: string): void;
+  /** The answer is complete, though not yet paid for. */
+  onAnswered?: (() => void) | undefined;
   onCost(dollars: number): void;
 }
 
@@ -62,8 +64,8 @@ export class Meter {
     const onOutput = (): void => {
       writingSince ??= this.now();
     };
-    const run = (): Promise<ModelResponse> =>
-      model.generate(request, {
+    const run = async (): Promise<ModelResponse> => {
+      const response = await model.generate(request, {
         signal,
         onAccepted: (usage) => {
           accepted = usage ?? assumedInput;
@@ -82,6 +84,9 @@ export class Meter {
           billed = usage;
         },
       });
+      if (response.stop === "end") attempt.onAnswered?.();
+      return response;
+    };
 
     const usageOfBrokenCall = (): Usage => {
       // A refused request is free. One that we cut off may have been taken without our hearing of it.

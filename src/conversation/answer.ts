@@ -82,8 +82,10 @@ async function answer(work: Work): Promise<Result> {
     if (limits.drafts && !request.schedule)
       draft.update(() => (mayBecomeSilence(text) ? undefined : composeDraft(journal.turn, text, limits)));
   };
+  // A draft that is still waiting would only cost a request.
+  const onAnswered = (): void => draft.update(() => undefined);
   const earlierCalls = window.turns.flatMap(({ turn }) => turn.steps.map(({ startedAt }) => startedAt));
-  const round = { prompt, tools: preamble.tools, limits, firstStep: 0, earlierCalls, onDraft };
+  const round = { prompt, tools: preamble.tools, limits, firstStep: 0, earlierCalls, onDraft, onAnswered };
   const outcome = await runRound(work, round);
 
   const texts = CHAT[request.locale];

@@ -25,6 +25,7 @@ export interface Round {
   /** When the earlier turns called the model, if this round shares the start of its prompt with them. */
   earlierCalls?: readonly number[];
   onDraft?(text: string): void;
+  onAnswered?(): void;
   /** Told how long each call has queued for the model, which the round's own time leaves out. */
   onQueued?(ms: number): void;
 }
@@ -83,7 +84,7 @@ export function runRound(work: Work, round: Round): Promise<Outcome> {
 
 async function callModel(
   { bot, journal, channel }: Work,
-  { prompt, earlierCalls = [], onQueued }: Round,
+  { prompt, earlierCalls = [], onAnswered, onQueued }: Round,
   turn: ModelTurn,
 ): Promise<ModelCall | Failure> {
   const { steps, guard, signal, onDraft } = turn;
@@ -101,7 +102,15 @@ async function callModel(
       ? []
       : [...earlierCalls, ...journal.turn.steps.map(({ startedAt }) => startedAt), bot.now()];
     const request = { ...sized, request: { calledAt, ...sized.request }, modelId: channel.model };
-    const call = await bot.models.call({ ...request, payer, signal, patienceMs, offTheClock, onDraft });
+    const call = await bot.models.call({
+      ...request,
+      payer,
+      signal,
+      patienceMs,
+      offTheClock,
+      onDraft,
+      onAnswered,
+    });
     if (typeof call !== "string") return { ...call, setAside: prompt.setAside };
     // Waiting for tomorrow would not help a prompt that is too dear for any day's budget.
     const canTryAgain = bot.budget.isOutOfReach(call, bot.models.worstCase(request), payer)
