@@ -3,6 +3,7 @@ import { DAY, HOUR } from "../../../src/base/time/clock.js";
 import { tidy } from "../../../src/conversation/upkeep.js";
 import { KEPT, Rooms } from "../../../src/features/room/rooms.js";
 import { ModelError } from "../../../src/models/model.js";
+import { Tripwire } from "../../crash/tripwire.js";
 import {
   BOB,
   type BotOptions,
@@ -14,9 +15,10 @@ import {
   startBot,
   type TestBot,
 } from "../../support/bot.js";
+import { MemoryPlatform } from "../../support/memory-platform.js";
 import { PNG } from "../../support/picture.js";
 import { DATABASES } from "../../support/postgres.js";
-import { gate } from "../../support/scripted-model.js";
+import { gate, ScriptedModel } from "../../support/scripted-model.js";
 
 const LI = { id: "3", name: "Li", roles: [] };
 const names = { server: "读书会", channel: "闲聊", topic: "每周一本书" };
@@ -52,6 +54,21 @@ describe("the room", () => {
     bot = await restart(bot);
     await bot.ask("再说说", { names });
     expect(bot.model.last.history[0]?.[0]).toEqual(first.current[0]);
+  });
+
+  it("is heard, edited and deleted without a write, however busy it is", async () => {
+    const wire = new Tripwire();
+    const bot = await start(wire.around(new MemoryPlatform(), new ScriptedModel()));
+    await bot.ask("你好", { names });
+    wire.arm();
+    for (let n = 0; n < 50; n++) {
+      const message = await remark(bot, `第${n}句`, { place: channel(`${10 + (n % 5)}`) });
+      await bot.host.edited({ ...message, text: "改过了", editedAt: Date.now() });
+      if (n % 2 === 0) await bot.host.deleted(message.place, [message.id]);
+    }
+    expect(wire.points).toEqual([]);
+    await bot.ask("你觉得呢？", { names });
+    expect(bot.model.last.asked).toContain("改过了");
   });
 
   it("gives a turn that was cut off the room that it had", async () => {
