@@ -16,6 +16,7 @@ import { openStore } from "../../src/store/open.js";
 import type { Store } from "../../src/store/store.js";
 import { scratchFolder } from "./folder.js";
 import { MemoryPlatform } from "./memory-platform.js";
+import { addMigratedFile } from "./migrated.js";
 import { ScriptedModel } from "./scripted-model.js";
 
 export const MEI: Member = { id: "1", name: "Mei", roles: [] };
@@ -62,6 +63,7 @@ export async function startBot(options: BotOptions = {}) {
     ...options.settings,
   };
   const { config } = loadConfig({ variables, inFile: [] }, []);
+  if (!config.DATABASE_URL) await addMigratedFile(config.DATA_DIR);
   const store = await openStore(config);
   const logs: Record<string, unknown>[] = [];
   const log = createLogger("debug", { write: (line) => void logs.push(JSON.parse(line)) });

@@ -3,6 +3,11 @@ import { fileURLToPath } from "node:url";
 
 export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
+/** Under vitest only: benchmarks measure the program as an operator starts it. */
+const QUICK_START = process.env.VITEST
+  ? ["--min-semi-space-size=16", "--require", fileURLToPath(new URL("quick-start.cjs", import.meta.url))]
+  : [];
+
 export interface Launch {
   cwd: string;
   /** The whole environment, but for PATH: nothing of the developer's own settings gets in. */
@@ -16,7 +21,7 @@ export interface Launch {
 
 /** Starts the built program. It does not depend on vitest, so benchmarks use it too. */
 export function launch(args: string[], { cwd, env, input, nodeArguments = [], main = MAIN }: Launch) {
-  const child = spawn(process.execPath, [...nodeArguments, main, ...args], {
+  const child = spawn(process.execPath, [...QUICK_START, ...nodeArguments, main, ...args], {
     cwd,
     env: { PATH: process.env.PATH, TZ: "UTC", ...env },
   });

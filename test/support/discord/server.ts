@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
+import { waitFor } from "../wait-for.js";
 import { createCommunity } from "./community.js";
 import { Gateway } from "./gateway.js";
 import { type Fault, Http } from "./http.js";
@@ -23,16 +23,6 @@ interface Actor {
 }
 
 const DRAFT_MARK = "▌";
-
-async function waitFor<T>(find: () => T, what = "a condition", timeoutMs = 15_000) {
-  const deadline = Date.now() + timeoutMs;
-  for (;;) {
-    const found = find();
-    if (found) return found;
-    if (Date.now() > deadline) throw new Error(`Timed out waiting for ${what}`);
-    await sleep(5);
-  }
-}
 
 export async function startDiscordServer(options: DiscordOptions = {}) {
   const world = new World(options);

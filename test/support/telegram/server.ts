@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
+import { waitFor } from "../wait-for.js";
 import { findEntities } from "./entities.js";
 import { createHttp, type Fault } from "./http.js";
 import { type Chat, type Message, type TelegramOptions, type User, World } from "./world.js";
@@ -11,14 +11,6 @@ export type { Chat, Message, TelegramOptions, User } from "./world.js";
 export type TelegramServer = Awaited<ReturnType<typeof startTelegramServer>>;
 
 type Saying = Partial<Pick<Message, "chat" | "from" | "topic" | "replyTo" | "entities" | "extra">>;
-
-async function waitFor<T>(find: () => T, what = "a condition") {
-  for (const deadline = Date.now() + 15_000; Date.now() < deadline; await sleep(5)) {
-    const found = find();
-    if (found) return found;
-  }
-  throw new Error(`Timed out waiting for ${what}`);
-}
 
 export async function startTelegramServer(options: TelegramOptions = {}) {
   const world = new World({ ...options });
