@@ -28,6 +28,7 @@ class ProgramsFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
+    globalSetup: ["test/support/postgres-template.ts"],
     setupFiles: ["test/support/seed.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,

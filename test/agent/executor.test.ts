@@ -147,7 +147,7 @@ describe("a guarded tool", () => {
     await expect.poll(() => bot.platform.posted[0]?.text).toContain('`{"n":1}`');
     const buttons = bot.platform.posted[0]?.buttons ?? [];
     const press = (which: number, id: string) =>
-      bot.command("approve", buttons[which]?.options, { member: { ...MEI, id } });
+      bot.command(buttons[which]?.command ?? "", buttons[which]?.options, { member: { ...MEI, id } });
     expect((await press(0, MEI.id)).text).toContain("not allowed");
     expect(run).not.toHaveBeenCalled();
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { server } from "../platforms/telegram/harness.js";
-import { freshDatabase, NO_POSTGRES } from "../support/postgres.js";
+import { emptyDatabase, NO_POSTGRES } from "../support/postgres.js";
 import { setStage } from "../support/stage.js";
 import { translated } from "../support/translator.js";
 
@@ -19,7 +19,7 @@ test.for([{ processes: 1 }, { processes: 2 }])(
     const common = {
       MIRROR_MODEL: "anthropic/claude-haiku-5-5",
       LOG_LEVEL: "debug",
-      DATABASE_URL: processes === 2 ? await freshDatabase() : undefined,
+      DATABASE_URL: processes === 2 ? await emptyDatabase() : undefined,
     };
     const settings = processes === 2 ? common : { ...common, ...telegram.env };
     const first = await start(settings);

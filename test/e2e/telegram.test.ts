@@ -1,30 +1,15 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Server } from "proxy-chain";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { portOf, startProxy } from "../cli/setup/loopback.js";
 import { server } from "../platforms/telegram/harness.js";
+import { PNG } from "../support/picture.js";
 import { gate } from "../support/scripted-model.js";
 import { setStage } from "../support/stage.js";
 
-const PIXEL = Buffer.from(
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==",
-  "base64",
-);
 const GUARDED_TOOL = `import { defineTool, z } from "liaobot";
 const tool = defineTool({ name: "open_door", description: "Opens it.", input: z.object({}), run: () => "It is open." });
 export default { ...tool, mayApprove: (member) => member.name === "Owner" };`;
-
-async function startProxy() {
-  const ports = new Set<number>();
-  const proxy = new Server({
-    host: "127.0.0.1",
-    port: 0,
-    prepareRequestFunction: ({ port }) => void ports.add(port),
-  });
-  await proxy.listen();
-  onTestFinished(() => proxy.close(true));
-  return { ports, url: `http://127.0.0.1:${proxy.port}` };
-}
 
 test("the built program serves Telegram alone through a proxy, crashes, and goes on beside Discord", async () => {
   const telegram = await server({ rateLimits: true });
@@ -41,7 +26,7 @@ test("the built program serves Telegram alone through a proxy, crashes, and goes
   };
   const first = await start({ ...settings, DISCORD_TOKEN: undefined, HTTPS_PROXY: proxy.url });
   expect(first.output.stdout).toContain("https://t.me/liao_bot");
-  expect(proxy.ports).toContain(Number(new URL(telegram.url).port));
+  expect(proxy.ports).toContain(portOf(telegram.url));
 
   // Access lists, then a streamed answer with its trace in a topic.
   const refused = [ask("hi", { from: stranger }), ask("hi", { chat: closedGroup })];
@@ -66,7 +51,7 @@ test("the built program serves Telegram alone through a proxy, crashes, and goes
     from: painter,
     chat: dm(painter),
     replyTo: voice,
-    extra: { photo: [telegram.upload(PIXEL)] },
+    extra: { photo: [telegram.upload(PNG)] },
   });
   await botSays(/字\s+⚠️ I left out voice.ogg: I cannot listen/, dm(painter));
   expect(claude.requests.at(-1)?.images).toBe(1);

@@ -1,12 +1,10 @@
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { DAY } from "../../src/base/time/clock.js";
 import { tidy } from "../../src/conversation/upkeep.js";
-import { connectModel } from "../../src/models/connect.js";
 import { promptTokens } from "../../src/models/messages.js";
 import { ModelError } from "../../src/models/model.js";
-import { startAnthropicServer } from "../support/anthropic-server.js";
+import * as models from "../models/harness.js";
 import { BOB, channel, MANAGER, startBot, type TestBot } from "../support/bot.js";
-import { startOpenAiServer } from "../support/openai-server.js";
 import { gate, type Seen } from "../support/scripted-model.js";
 
 const SMALL = { CONTEXT_TOKENS: "4000" };
@@ -69,15 +67,7 @@ describe("the window", () => {
   });
 
   it("reads at least 90% of input from the cache over 150 turns, with the real SDK", async () => {
-    const claude = await startAnthropicServer();
-    onTestFinished(() => claude.close());
-    const realModel = await connectModel({
-      provider: "anthropic",
-      protocol: "anthropic",
-      name: "claude-sonnet-5-6",
-      apiKey: claude.apiKey,
-      baseUrl: claude.url,
-    });
+    const { server: claude, model: realModel } = await models.claude();
     const bot = await startBot({ realModel });
     claude.respondWith((request) => {
       const wantsTool =
@@ -97,15 +87,7 @@ describe("the window", () => {
   }, 90_000);
 
   it("counts the reasoning that DeepSeek is sent back on every turn", async () => {
-    const deepseek = await startOpenAiServer({ flavour: "deepseek" });
-    onTestFinished(() => deepseek.close());
-    const access = { apiKey: deepseek.apiKey, baseUrl: deepseek.url };
-    const realModel = await connectModel({
-      provider: "openai",
-      protocol: "openai",
-      name: "deepseek-flash",
-      ...access,
-    });
+    const { server: deepseek, model: realModel } = await models.deepseek({}, { flavour: "deepseek" });
     const bot = await startBot({ realModel, settings: { CONTEXT_TOKENS: "8000" } });
     deepseek.respondWith(() => ({ text: "好", thinking: "想".repeat(1500) }));
     for (let turn = 0; turn < 20; turn++) await bot.ask("问");

@@ -1,11 +1,10 @@
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { HOUR, MINUTE, SECOND } from "../../src/base/time/clock.js";
 import { FEATURES } from "../../src/features/list.js";
 import { cheapestLifetime } from "../../src/models/cache.js";
-import { connectModel } from "../../src/models/connect.js";
 import { addUsage, NO_USAGE, promptTokens } from "../../src/models/messages.js";
-import { startAnthropicServer } from "../support/anthropic-server.js";
 import { channel, MEI, startBot } from "../support/bot.js";
+import * as models from "./harness.js";
 
 const NIGHT = 14 * HOUR;
 const FILL = 57;
@@ -16,15 +15,7 @@ const ANSWER = "可以去青城山走走，早点出发。It is about an hour by
 async function startOnClock(settings: Record<string, string> = {}, features = FEATURES) {
   let time = Date.UTC(2031, 0, 6);
   const now = () => time;
-  const claude = await startAnthropicServer({ now });
-  onTestFinished(() => claude.close());
-  const realModel = await connectModel({
-    provider: "anthropic",
-    protocol: "anthropic",
-    name: "claude-sonnet-5-6",
-    apiKey: claude.apiKey,
-    baseUrl: claude.url,
-  });
+  const { server: claude, model: realModel } = await models.claude({}, { now });
   const bot = await startBot({ realModel, now, settings, features });
   claude.respondWith(({ lastUserText, toolResults }) => {
     if (lastUserText.includes("算") && toolResults.length === 0 && !lastUserText.includes("<chat:answer"))

@@ -5,7 +5,7 @@ import { openPostgres } from "../../src/store/postgres/database.js";
 import { SERVING } from "../../src/store/postgres/pool.js";
 import { open, share } from "../store/samples.js";
 import { scratchFolder } from "../support/folder.js";
-import { endLeases, freshDatabase, NO_POSTGRES, query, startRelay } from "../support/postgres.js";
+import { emptyDatabase, endLeases, NO_POSTGRES, query, startRelay } from "../support/postgres.js";
 import { gate } from "../support/scripted-model.js";
 
 async function connect(url: string, timeouts = {}) {
@@ -18,7 +18,7 @@ const ping = ({ db }: Pick<Database, "db">) => sql`select 1 as one`.execute(db).
 
 describe.skipIf(NO_POSTGRES)("PostgreSQL", () => {
   it("is set up once by processes that start together, and keeps rows out of its errors", async () => {
-    const settings = { DATA_DIR: scratchFolder(), DATABASE_URL: await freshDatabase() };
+    const settings = { DATA_DIR: scratchFolder(), DATABASE_URL: await emptyDatabase() };
     const [{ database }] = await Promise.all([open(settings), open(settings), open(settings)]);
     expect(await query(settings.DATABASE_URL, "select version from schema_version")).toHaveLength(1);
     const { rows } = await sql`select count(*), sum(1800000000000::bigint) from schema_version`.execute(
@@ -33,7 +33,7 @@ describe.skipIf(NO_POSTGRES)("PostgreSQL", () => {
   });
 
   it("leases all of a share or none, and never two shares that overlap", async () => {
-    const url = await freshDatabase();
+    const url = await emptyDatabase();
     const [first, second] = [await connect(url), await connect(url)];
     const isFree = async (...args: Parameters<typeof share>) => {
       const lease = await second.lease(share(...args));
@@ -66,7 +66,7 @@ describe.skipIf(NO_POSTGRES)("PostgreSQL", () => {
   });
 
   it("refuses every query, also one under way, from the loss of a lease until its release", async () => {
-    const url = await freshDatabase();
+    const url = await emptyDatabase();
     const database = await connect(url);
     const lease = await database.lease(share());
     const [begun, resume] = [gate(), gate()];
@@ -87,7 +87,7 @@ describe.skipIf(NO_POSTGRES)("PostgreSQL", () => {
   });
 
   it("knows that a lease has run out before any timer has fired", async () => {
-    const database = await connect(await freshDatabase(), { leaseMs: 1000 });
+    const database = await connect(await emptyDatabase(), { leaseMs: 1000 });
     const lease = await database.lease(share());
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 750);
     await expect(ping(database)).rejects.toThrow("lost its lease");
@@ -95,7 +95,7 @@ describe.skipIf(NO_POSTGRES)("PostgreSQL", () => {
   });
 
   it("gives up a silent server before its lease can pass on, hangs on nothing, and comes back", async () => {
-    const url = await freshDatabase();
+    const url = await emptyDatabase();
     const relay = await startRelay(url);
     const cutOff = await connect(relay.url, { leaseMs: 2500, connectMs: 1000, statementMs: 1000 });
     const standby = await connect(url);
@@ -113,7 +113,7 @@ describe.skipIf(NO_POSTGRES)("PostgreSQL", () => {
   });
 
   it("takes the write lock from a stalled transaction, and reads while writers queue", async () => {
-    const url = await freshDatabase();
+    const url = await emptyDatabase();
     const [stalled, other] = [await connect(url, { idleTransactionMs: 1000 }), await connect(url)];
     const [begun, resume] = [gate(), gate()];
     const stuck = stalled.transaction(async (db) => {

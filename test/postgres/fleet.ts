@@ -3,13 +3,13 @@ import { openPostgres } from "../../src/store/postgres/database.js";
 import { Reminders } from "../../src/store/tables/reminders.js";
 import { reminder } from "../store/samples.js";
 import type { Channel } from "../support/discord/server.js";
-import { freshDatabase, query } from "../support/postgres.js";
+import { emptyDatabase, query } from "../support/postgres.js";
 import { type Program, READY } from "../support/program.js";
 import { setStage } from "../support/stage.js";
 
 /** Bot processes that share one database, one Discord and one model. */
 export async function setFleet(databaseUrl?: string) {
-  const url = databaseUrl ?? (await freshDatabase());
+  const url = databaseUrl ?? (await emptyDatabase());
   const stage = await setStage({ rateLimits: false });
   const { discord } = stage;
   return {

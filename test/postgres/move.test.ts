@@ -9,11 +9,11 @@ import { sqlitePath } from "../../src/store/sqlite/database.js";
 import { foldLog } from "../../src/store/sqlite/file.js";
 import { contentOf, fill, open } from "../store/samples.js";
 import { scratchFolder } from "../support/folder.js";
-import { freshDatabase, NO_POSTGRES, query } from "../support/postgres.js";
+import { emptyDatabase, NO_POSTGRES, query } from "../support/postgres.js";
 import { run } from "../support/program.js";
 
 async function installation() {
-  const settings = { DATA_DIR: scratchFolder(), DATABASE_URL: await freshDatabase() };
+  const settings = { DATA_DIR: scratchFolder(), DATABASE_URL: await emptyDatabase() };
   const sqlite = await open({ DATA_DIR: settings.DATA_DIR });
   await fill(sqlite);
   return { settings, sqlite, move: () => moveSqliteToPostgres(settings.DATA_DIR, settings.DATABASE_URL) };

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { freshDatabase, NO_POSTGRES, query, SERVER_PROGRAMS } from "../support/postgres.js";
+import { emptyDatabase, NO_POSTGRES, query, SERVER_PROGRAMS } from "../support/postgres.js";
 
 if (NO_POSTGRES) {
   process.stderr.write(
@@ -12,5 +12,5 @@ if (NO_POSTGRES) {
 
 it.skipIf(NO_POSTGRES)("TEST_DATABASE_URL names a server where tests may create databases", async () => {
   const tables = "select tablename from pg_tables where schemaname = 'public'";
-  expect(await query(await freshDatabase(), tables)).toEqual([]);
+  expect(await query(await emptyDatabase(), tables)).toEqual([]);
 });

@@ -1,11 +1,11 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { vi } from "vitest";
+import { freePort } from "../support/free-port.js";
 import { GO_TEMPLATES, tinyModel } from "./tiny-model.js";
 
 export interface RealServer {
@@ -66,14 +66,6 @@ function homeWithModel(): string {
   const home = mkdtempSync(join(tmpdir(), "liaobot-server-"));
   writeFileSync(join(home, "tiny.gguf"), tinyModel());
   return home;
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
 }
 
 interface Launch {

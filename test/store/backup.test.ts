@@ -12,7 +12,8 @@ import type { StoreSettings } from "../../src/store/settings.js";
 import { sqlitePath } from "../../src/store/sqlite/database.js";
 import { inspectFile, withFile } from "../../src/store/sqlite/file.js";
 import { scratchFolder } from "../support/folder.js";
-import { DATABASES, freePort } from "../support/postgres.js";
+import { freePort } from "../support/free-port.js";
+import { DATABASES } from "../support/postgres.js";
 import { contentOf, fill, open, reminder, share, turn } from "./samples.js";
 
 const NEWER = [...MIGRATIONS, ["alter table turns add column mood text"]];
@@ -32,16 +33,16 @@ async function readBack(file: string) {
   return open(settings);
 }
 
-for (const { name, skip, fresh } of DATABASES) {
+for (const { name, skip, empty } of DATABASES) {
   describe.skipIf(skip)(`backups of ${name}`, () => {
     it("are one private file with everything in it, and overwrite nothing", async () => {
-      const settings = await fresh();
+      const settings = await empty();
       const { file, content } = await sampleBackup(settings);
       expect(statSync(file).mode & 0o777).toBe(0o600);
       const bytes = readFileSync(file);
       await expect(backUp(settings, file)).rejects.toThrow("already exists");
 
-      const target = await fresh();
+      const target = await empty();
       expect(await restoreBackup(target, file, false)).toMatchObject({
         counts: { turns: 210, attachments: 6 },
       });
@@ -51,7 +52,7 @@ for (const { name, skip, fresh } of DATABASES) {
     });
 
     it("show one moment while writes go on", async () => {
-      const settings = await fresh();
+      const settings = await empty();
       const store = await open(settings);
       let writing = true;
       const writer = (async () => {
@@ -75,7 +76,7 @@ for (const { name, skip, fresh } of DATABASES) {
 
     it("replace data only when forced and no bot runs, and keep what they replace", async () => {
       const { file, content } = await sampleBackup();
-      const settings = await fresh();
+      const settings = await empty();
       const running = await open(settings);
       await running.turns.insert(turn("precious"), "bot");
       const before = await contentOf(running);
@@ -91,7 +92,7 @@ for (const { name, skip, fresh } of DATABASES) {
     });
 
     it("come before a migration, which is refused by an older program", async () => {
-      const settings = await fresh();
+      const settings = await empty();
       const { store, content } = await sampleBackup(settings);
       await store.database.close();
       const backups = join(settings.DATA_DIR, "backups");
@@ -117,7 +118,7 @@ for (const { name, skip, fresh } of DATABASES) {
     });
 
     it("are not needed to read, which refuses a missing database or another format and writes nothing", async () => {
-      const settings = await fresh();
+      const settings = await empty();
       const read = () => readDatabase(settings, ({ db }) => db.selectFrom("turns").select("id").execute());
       for (let again = 0; again < 2; again++) await expect(read()).rejects.toThrow("Check DATA_DIR");
       expect(readdirSync(settings.DATA_DIR)).toEqual([]);
@@ -128,7 +129,7 @@ for (const { name, skip, fresh } of DATABASES) {
     });
 
     it("are not needed to check the storage, which creates nothing", async () => {
-      const settings = await fresh();
+      const settings = await empty();
       const unborn = { ...settings, DATA_DIR: join(settings.DATA_DIR, "a", "b") };
       for (let round = 0; round < 2; round++)
         expect((await checkStorage(unborn)).at(-1)?.detail).toContain("at the first start");

@@ -78,11 +78,11 @@ async function serve(name: string, settings: StoreSettings, now = SOON_AFTER) {
 
 const SOURCES = [
   { name: "the data folder", skip: false, install: async () => ({ DATA_DIR: unpack().DATA_DIR }) },
-  ...DATABASES.map(({ name, skip, fresh }) => ({
+  ...DATABASES.map(({ name, skip, empty }) => ({
     name: `the backup, restored into ${name}`,
     skip,
     async install() {
-      const settings = await fresh();
+      const settings = await empty();
       await restoreBackup(settings, unpack().backup, false);
       return settings;
     },

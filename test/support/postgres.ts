@@ -9,6 +9,7 @@ import pg from "pg";
 import { onTestFinished } from "vitest";
 import type { StoreSettings } from "../../src/store/settings.js";
 import { scratchFolder } from "./folder.js";
+import { freePort } from "./free-port.js";
 
 const run = promisify(execFile);
 const SERVER = process.env.TEST_DATABASE_URL ?? "";
@@ -22,33 +23,36 @@ export async function query(url: string, text: string) {
   return (await client.query(text).finally(() => client.end())).rows as Record<string, unknown>[];
 }
 
-export async function createDatabase() {
+export async function createDatabase(template = "template1") {
   const name = `liaobot_test_${randomUUID().replaceAll("-", "")}`;
-  await query(SERVER, `create database ${name}`);
+  await query(SERVER, `create database ${name} template ${template}`);
   return {
+    name,
     url: Object.assign(new URL(SERVER), { pathname: `/${name}` }).href,
     drop: async () => void (await query(SERVER, `drop database ${name} with (force)`)),
   };
 }
 
-/** The address of an empty database, which is dropped after the test. */
-export async function freshDatabase() {
-  const { url, drop } = await createDatabase();
+/** The address of a database without tables, or of a copy of `template`. It is dropped after the test. */
+export async function emptyDatabase(template?: string) {
+  const { url, drop } = await createDatabase(template);
   onTestFinished(drop);
   return url;
 }
 
-/** For suites that run on both databases. */
+/** One with tables and no rows, as copying takes half as long as migrating. See postgres-template.ts. */
+export const freshDatabase = () => emptyDatabase(process.env.TEST_DATABASE_TEMPLATE);
+
+const inFolder = async (): Promise<StoreSettings> => ({ DATA_DIR: scratchFolder() });
+const onServer = (create: () => Promise<string>) => async (): Promise<StoreSettings> => ({
+  DATA_DIR: scratchFolder(),
+  DATABASE_URL: await create(),
+});
+
+/** For suites that run on both databases. `fresh` has no data, and `empty` has never been opened. */
 export const DATABASES = [
-  { name: "SQLite", skip: false, fresh: async (): Promise<StoreSettings> => ({ DATA_DIR: scratchFolder() }) },
-  {
-    name: "PostgreSQL",
-    skip: NO_POSTGRES,
-    fresh: async (): Promise<StoreSettings> => ({
-      DATA_DIR: scratchFolder(),
-      DATABASE_URL: await freshDatabase(),
-    }),
-  },
+  { name: "SQLite", skip: false, fresh: inFolder, empty: inFolder },
+  { name: "PostgreSQL", skip: NO_POSTGRES, fresh: onServer(freshDatabase), empty: onServer(emptyDatabase) },
 ];
 
 /** Ends the sessions that hold shards, as an administrator or a failover would. */
@@ -93,15 +97,6 @@ export async function startRelay(url: string) {
       silent = false;
     },
   };
-}
-
-/** A loopback port that nothing listens on. */
-export async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 const DEBIAN_VERSIONS = "/usr/lib/postgresql";

@@ -1,20 +1,12 @@
 // telegram-test-api is someone else's reading of the Bot API, and so a check on our own stand-in.
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+
 import { TelegramServer } from "telegram-test-api/lib/telegramServer.js";
 import { expect, onTestFinished, test } from "vitest";
+import { freePort } from "../../support/free-port.js";
 import { adapter } from "./harness.js";
 
-/** The emulator takes port 0 to mean its default. */
-async function freePort() {
-  const probe = createServer();
-  await once(probe.listen(0, "127.0.0.1"), "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
-
 test("messages, edits, commands and presses work against the emulator", async () => {
+  // The emulator takes port 0 to mean its default.
   const emulator = new TelegramServer({ host: "127.0.0.1", port: await freePort() });
   await emulator.start();
   onTestFinished(async () => void (await emulator.stop()));

@@ -123,7 +123,7 @@ export function lastsAnHour(part: object): boolean {
 }
 
 export function withoutMarker(part: object): string {
-  return JSON.stringify({ ...part, cache_control: undefined });
+  return JSON.stringify("cache_control" in part ? { ...part, cache_control: undefined } : part);
 }
 
 /** The search that a paused response left without results, if any. */
@@ -163,6 +163,7 @@ export function checkStructure(body: AnthropicBody): void {
   demand(markers.length <= 4, "a maximum of 4 blocks with cache_control may be provided");
   demand(!(body.output_config && body.model.includes("haiku-4")), "this model does not support effort");
 
+  const hasSearched = has("server_tool_use");
   let awaited: string[] = [];
   for (const [index, { content }] of messages.entries()) {
     const results = content.flatMap((block) => (block.type === "tool_result" ? block.tool_use_id : []));
@@ -177,7 +178,8 @@ export function checkStructure(body: AnthropicBody): void {
     );
     demand(content.at(-1)?.type !== "thinking", `messages.${index}: the final block cannot be thinking`);
     demand(
-      !has("text", content.slice(results.length)) ||
+      !hasSearched ||
+        !has("text", content.slice(results.length)) ||
         messages[index]?.role !== "user" ||
         !openSearch(messages.slice(0, index).flatMap((message) => message.content)),
       `messages.${index}: a server_tool_use was left without its result`,

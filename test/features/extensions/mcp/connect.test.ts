@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
@@ -9,6 +8,7 @@ import { SetupError, ToolError } from "../../../../src/base/errors.js";
 import { createLogger } from "../../../../src/base/log.js";
 import { checkMcp } from "../../../../src/features/extensions/mcp/check.js";
 import { connectMcp } from "../../../../src/features/extensions/mcp/connect.js";
+import { freePort } from "../../../support/free-port.js";
 import { toolContext } from "../../../support/tool-context.js";
 
 const HERE = { platform: "discord", channel: "10", parents: [], route: 0 };
@@ -93,10 +93,7 @@ describe("real servers", () => {
   });
 
   it("reaches server-everything over HTTP, and again after its restart", async () => {
-    const probe = createServer().listen(0, "127.0.0.1");
-    await once(probe, "listening");
-    const { port } = probe.address() as AddressInfo;
-    await once(probe.close(), "close");
+    const port = await freePort();
     const start = async () => {
       const child = spawn(process.execPath, ["--import", ON_LOOPBACK, EVERYTHING, "streamableHttp"], {
         env: { PORT: String(port) },
