@@ -8,6 +8,8 @@ import type { Member, Place, Share } from "../base/place.js";
 export interface Platform {
   readonly name: string;
   readonly limits: PlatformLimits;
+  /** A command with a `messageMenu` is found there, and cannot be typed. */
+  readonly hasMessageMenus?: boolean;
   /** Asks the service which shards exist and returns this process's. Called before each `start`. */
   share(): Promise<Share>;
   /** Resolves once connected. Rejects with a SetupError when trying again cannot help. */

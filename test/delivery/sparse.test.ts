@@ -264,7 +264,7 @@ describe("a command", () => {
       );
       bot.model.script("Hello.");
       await bot.ask("hi", { place: direct(MEI) });
-      expect(await type(bot, line, { may: MANAGER })).toBe("I have replied in our private chat.");
+      expect(await type(bot, line, { may: MANAGER })).toBe("I have replied by direct message.");
       expect(bot.texts(direct(MEI))).toHaveLength(2);
     },
   );

@@ -12,13 +12,13 @@ const helpCommand: Command = {
   options: [],
   usuallyPrivate: true,
   isImpersonal: true,
-  async run(call, { commands, config }): Promise<Answer> {
+  async run(call, { commands, config, platform }): Promise<Answer> {
     const { place, locale, repliesInChat } = call;
     const others = commands.filter((command) => command !== helpCommand);
     const lines = others.map(({ name, typedAs, description, messageMenu }) => {
       const typed = [name, ...(repliesInChat && typedAs && locale !== "en" ? [typedAs[locale]] : [])];
       const entry =
-        messageMenu && !repliesInChat
+        messageMenu && platform.hasMessageMenus
           ? `**${messageMenu[locale]}**`
           : typed.map((word) => `\`/${word}\``).join(" ");
       return `- ${entry} · ${description[locale]}`;

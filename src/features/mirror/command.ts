@@ -5,6 +5,7 @@ import { clip } from "../../base/text/clip.js";
 import { code, paragraphs } from "../../base/text/markdown.js";
 import { shortId } from "../../base/text/short-id.js";
 import { MINUTE } from "../../base/time/clock.js";
+import { platformTitle } from "../../config/platform-names.js";
 import { CREDENTIALS } from "../../config/schema.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
@@ -70,7 +71,7 @@ async function decide(call: Call, bot: Bot, tables: Tables): Promise<string> {
     await recordAct(tables, call, { kind: "end_mirror", at: bot.now() });
     return texts.ended;
   }
-  if (mirror) return texts.status(describe(mirror.there), LANGUAGE_NAMES[mirror.here.locale]);
+  if (mirror) return texts.status(describe(mirror.there, call.locale), LANGUAGE_NAMES[mirror.here.locale]);
 
   const language = LOCALES.find((locale) => locale === options.language);
   const attempt =
@@ -110,9 +111,9 @@ async function accept(call: Call, language: Locale | undefined, bot: Bot, tables
   await tables.crossings.clear([here, there].map((side) => conversationKey(side.place)));
   await tables.mirrors.pair(here, there, now);
   await recordAct(tables, call, { kind: "mirror", at: now });
-  await notify(tables, here, `began:${now}`, (own) => own.began(describe(there)), now);
-  await notify(tables, there, `began:${now}`, (own) => own.began(describe(here)), now);
-  const status = texts.status(describe(there), LANGUAGE_NAMES[here.locale]);
+  await notify(tables, here, `began:${now}`, (own) => own.began(describe(there, here.locale)), now);
+  await notify(tables, there, `began:${now}`, (own) => own.began(describe(here, there.locale)), now);
+  const status = texts.status(describe(there, call.locale), LANGUAGE_NAMES[here.locale]);
   return paragraphs(status, bot.platform.aliases && texts.webhooks);
 }
 
@@ -134,7 +135,7 @@ function sideOf({ place, names = {} }: Call, locale: Locale): Side {
   return { place, locale, name: clip(known.join(" / ") || place.channel, NAME_LENGTH) };
 }
 
-function describe({ place: { platform }, name, locale }: Side): string {
+function describe({ place: { platform }, name, locale }: Side, reader: Locale): string {
   const service = Object.keys(CREDENTIALS).find((title) => title.toLowerCase() === platform) ?? platform;
-  return `${code(name, NAME_LENGTH)} (${service}, ${LANGUAGE_NAMES[locale]})`;
+  return `${code(name, NAME_LENGTH)} (${platformTitle(service, reader)}, ${LANGUAGE_NAMES[locale]})`;
 }

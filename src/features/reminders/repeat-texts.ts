@@ -60,7 +60,7 @@ export const repeatTexts = catalogue({
   "zh-CN": {
     every: (count: number, unit: RepeatUnit): string =>
       `每${count === 1 ? "" : ` ${count} `}${SIMPLIFIED_UNITS[unit]}`,
-    weekdays: "每个工作日（周一至周五）",
+    weekdays: "每周一至周五",
     weekends: "每周六、日",
     daysOfWeek: (days: number[]): string => `每周${days.map((day) => CHINESE_DAYS[day]).join("、")}`,
     daysOfMonth: (days: number[]): string => `每月 ${days.join("、")} 日`,
@@ -80,7 +80,7 @@ export const repeatTexts = catalogue({
     skipsShorterMonths: "当月没有这一天则跳过",
     commonYears: "平年改在 2 月 28 日",
     leapMonthsToo: "含闰月",
-    noLeapMonth: "没有这个闰月的年份按同名的月份",
+    noLeapMonth: "当年没有这个闰月则改在同名的平月",
     noThirtieth: "小月改在廿九",
     noting: notingInChinese,
   },
@@ -108,7 +108,7 @@ export const repeatTexts = catalogue({
     skipsShorterMonths: "當月沒有這一天則跳過",
     commonYears: "平年改在 2 月 28 日",
     leapMonthsToo: "含閏月",
-    noLeapMonth: "沒有這個閏月的年份依同名的月份",
+    noLeapMonth: "當年沒有這個閏月則改在同名的平月",
     noThirtieth: "小月改在廿九",
     noting: notingInChinese,
   },

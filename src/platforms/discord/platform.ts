@@ -216,6 +216,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
       return `<t:${seconds}:F> (<t:${seconds}:R>)`;
     },
 
+    hasMessageMenus: true,
     howToHear: HOW_TO_HEAR,
     hearsEverything: (place) => place.server === undefined || readsContent,
     isMember: async (server, id) => isMember(session(), server, id),

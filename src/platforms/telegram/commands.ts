@@ -4,7 +4,7 @@ import type { Locale } from "../../base/locale/catalogue.js";
 import type { Member } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
 import { decodeButton } from "../buttons.js";
-import { parseCommandLine } from "../command-line.js";
+import { textAfterName } from "../command-line.js";
 import type { CommandReply, Invocation } from "../platform.js";
 import { toPlainText } from "./html.js";
 import { localeOf, memberOf, targetOf } from "./incoming.js";
@@ -44,17 +44,22 @@ async function publishMenu(
 
 /** Undefined for ordinary text, which includes a forwarded command. */
 export function readCommand({ me, host }: Session, message: Message): Typed | "for_another_bot" | undefined {
-  const [, name, addressee, rest = ""] = /^\/(\w+)(?:@(\w+))?(\s.*)?$/s.exec(message.text ?? "") ?? [];
-  if (name === undefined || message.forward_origin) return undefined;
-  const command = name.toLowerCase();
+  const [, name, addressee] = /^\/(\w+)(?:@(\w+))?(\s.*)?$/s.exec(message.text ?? "") ?? [];
+  if (message.forward_origin) return undefined;
+  // Telegram's own commands are in Latin letters, so one in Chinese comes as ordinary text.
+  const inChinese = name === undefined ? host.parse(message.text ?? "") : undefined;
+  const command = inChinese?.typedIn ? inChinese.command : name?.toLowerCase();
+  if (command === undefined) return undefined;
   const isOurs = addressee
     ? addressee.toLowerCase() === me.username.toLowerCase()
     : message.chat.type === "private" || host.commands.some((spec) => spec.name === command);
   if (!isOurs) return "for_another_bot";
   const spec = host.commands.find((one) => one.name === command);
   const namesMember = spec?.options.some((option) => option.namesMember);
-  const line = `/${command}${namesMember ? withMentionAsId(message).replace(/^\S+/, "") : rest}`;
-  return parseCommandLine(line, host.commands, repliedMember(message)?.id) ?? { command, options: {} };
+  const line = (namesMember ? withMentionAsId(message) : message.text) ?? "";
+  return (
+    host.parse(line.replace(/^(\/\w+)@\w+/, "$1"), repliedMember(message)?.id) ?? { command, options: {} }
+  );
 }
 
 /** Resolves once the command has run. Its reply may have to wait for the chat's rate, and follows. */
@@ -73,7 +78,7 @@ export async function runCommand(
       scope: { type: "chat", chat_id: message.chat.id },
     });
   }
-  const ownText = message.text?.replace(/^\S+\s*/, "");
+  const ownText = textAfterName(message.text ?? "", session.host.commands);
   const invocation: Invocation = {
     id: messageId(session.me.id, message.chat.id, message.message_id),
     command: isStart ? "help" : typed.command,

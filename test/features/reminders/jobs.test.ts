@@ -284,7 +284,7 @@ describe.each(DATABASES)("on $name", ({ skip, fresh }) => {
     const { text, buttons } = await bot.command("reminders");
     expect(text).toContain("⏸️ Report · paused");
     expect((await bot.command("reminders", { resume: id }, { member: BOB })).text).toContain("no paused job");
-    expect((await bot.command("reminders", buttons[1]?.options)).text).toContain("is resumed");
+    expect((await bot.command("reminders", buttons[1]?.options)).text).toContain("has resumed");
     expect(await bot.at(DUE + 10 * DAY)).toEqual([expect.stringContaining("Fine again.")]);
   });
 

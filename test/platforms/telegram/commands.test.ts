@@ -143,3 +143,11 @@ test("a slow command holds up no other chat", async () => {
   slow.open();
   await telegram.botSays(/translate/);
 });
+
+test("a command may be typed in Chinese, and other text with a slash stays a message", async () => {
+  const { telegram, invoked, received } = await connected();
+  telegram.say("/帮助");
+  telegram.say("/帮助我一下");
+  await expect.poll(() => received).toMatchObject([{ text: "/帮助我一下" }]);
+  expect(invoked).toMatchObject([{ command: "help" }]);
+});
