@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTick } from "node:timers/promises";
-import { abortable, repeat, Serial, waitAtMost } from "../base/flow/async.js";
+import { abortable, repeat, waitAtMost } from "../base/flow/async.js";
 import { Throttle } from "../base/flow/throttle.js";
+import { Turnstile } from "../base/flow/turnstile.js";
 import { fractionOf, type Place, type Share } from "../base/place.js";
 import { HOUR, MINUTE, SECOND } from "../base/time/clock.js";
 import { Outbox } from "../delivery/outbox.js";
@@ -39,6 +40,8 @@ export interface Shift {
 }
 
 const RECOVERY_INTERVAL_MS = 15 * SECOND;
+/** Enough for a burst's turns to share their commits, and so few that its first answers hardly wait. */
+const STARTS_PER_PASS = 8;
 const WIND_DOWN_MS = SECOND;
 
 /** A stored turn may be of a kind whose feature has since been removed. It then ends with a notice. */
@@ -67,10 +70,10 @@ function createBot(
 ): Bot {
   const kindOf = kindFinder(features);
   const { store, log, now } = services;
-  const starts = new Serial();
+  const starts = new Turnstile(STARTS_PER_PASS);
   const queue = new TurnQueue(async (turn, signals, opening) => {
-    // One start for each pass of the event loop, so that in a burst the first answers wait for nobody.
-    await starts.run("", nextTick);
+    await nextTick();
+    await starts.pass();
     return runTurn(bot, kindOf(turn), turn, signals, opening);
   }, kindOf);
   const outbox = createOutbox(services, platform, share, queue);
