@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { sql } from "kysely";
 import { type Finding, messageOf } from "../base/errors.js";
 import { holdsData } from "./backup/copy.js";
+import { sql } from "./library.js";
 import { MIGRATIONS, schemaVersion, tooNew } from "./migrations.js";
 import { describePostgres, type StoreSettings } from "./settings.js";
 import { sqlitePath } from "./sqlite/database.js";

@@ -1,6 +1,6 @@
-import { sql } from "kysely";
 import { SetupError } from "../base/errors.js";
 import type { Database } from "./database.js";
+import { sql } from "./library.js";
 import type { Db } from "./schema.js";
 import { storeTexts } from "./texts.js";
 

@@ -1,4 +1,5 @@
-import { CompiledQuery, type QueryResult } from "kysely";
+import type { QueryResult } from "kysely";
+import { CompiledQuery } from "./library.js";
 import type { Db } from "./schema.js";
 
 // For the statements that every turn, or every second, runs. Building a query costs several times what running it does.

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { type Kysely, sql } from "kysely";
+import type { Kysely } from "kysely";
 import type { Database } from "../database.js";
+import { sql } from "../library.js";
 import { type MIGRATIONS, migrate, schemaVersion, tooNew } from "../migrations.js";
 import type { Db } from "../schema.js";
 import { type Connection, tableNames, withFile } from "../sqlite/file.js";

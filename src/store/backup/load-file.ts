@@ -1,8 +1,8 @@
 // What a restore and a move to PostgreSQL have in common.
 import { statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { sql } from "kysely";
 import { messageOf, SetupError } from "../../base/errors.js";
+import { sql } from "../library.js";
 import { MIGRATIONS, schemaVersion, tooNew } from "../migrations.js";
 import { describePostgres } from "../settings.js";
 import { checkIntegrity, inspectFile } from "../sqlite/file.js";

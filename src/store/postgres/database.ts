@@ -1,7 +1,7 @@
-import { sql } from "kysely";
 import { messageOf, SetupError } from "../../base/errors.js";
 import type { Share } from "../../base/place.js";
 import type { Database, Lease } from "../database.js";
+import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 import { describePostgres, isAmbiguous } from "../settings.js";
 import { storeTexts } from "../texts.js";

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { sql } from "kysely";
 import pg from "pg";
 import { repeat } from "../../base/flow/async.js";
 import type { Share } from "../../base/place.js";
 import type { Lease } from "../database.js";
+import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 import { closeSoon, connectionOptions, type Timeouts } from "./pool.js";
 

@@ -1,7 +1,8 @@
-import { Kysely, PostgresDialect, type PostgresPool } from "kysely";
+import type { PostgresPool } from "kysely";
 import pg from "pg";
 import { waitAtMost } from "../../base/flow/async.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
+import { Kysely, PostgresDialect } from "../library.js";
 import type { Db } from "../schema.js";
 import { Line, Patience } from "./line.js";
 

@@ -1,10 +1,10 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Kysely, SqliteDialect, sql } from "kysely";
 import Libsql from "libsql";
 import { messageOf, SetupError } from "../../base/errors.js";
 import type { Share } from "../../base/place.js";
 import type { Database, Lease } from "../database.js";
+import { Kysely, SqliteDialect, sql } from "../library.js";
 import type { Db, Schema } from "../schema.js";
 import { storeTexts } from "../texts.js";
 import { BUSY_TIMEOUT_MS, Connection } from "./connection.js";

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { Kysely, type SqliteDatabase, SqliteDialect, sql } from "kysely";
+import type { SqliteDatabase } from "kysely";
 import Libsql from "libsql";
 import type { Database } from "../database.js";
+import { Kysely, SqliteDialect, sql } from "../library.js";
 import type { Db, Schema } from "../schema.js";
 import { storeTexts } from "../texts.js";
 

@@ -1,5 +1,6 @@
-import { type RawBuilder, sql } from "kysely";
+import type { RawBuilder } from "kysely";
 import { TOOL_NAME } from "../../agent/tool.js";
+import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 import { fullNameOf, SUBJECTS, type Subject, storedPartOf } from "./names.js";
 import { Phrase } from "./phrase.js";

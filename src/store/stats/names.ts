@@ -1,5 +1,6 @@
-import { type RawBuilder, sql } from "kysely";
+import type { RawBuilder } from "kysely";
 import { z } from "zod";
+import { sql } from "../library.js";
 import type { Db, PlaceNameRow, TurnRow } from "../schema.js";
 
 /** What has both an id and a name. */

@@ -1,6 +1,7 @@
-import { type RawBuilder, sql } from "kysely";
+import type { RawBuilder } from "kysely";
 import { hanVariants } from "../../base/search/chinese.js";
 import { escapeKey } from "../escape.js";
+import { sql } from "../library.js";
 
 /** Each costs the database a few passes over a text, and a few already rule out nearly every row. */
 const MAX_SPELLED_OUT = 4;

@@ -1,6 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { type RawBuilder, sql } from "kysely";
+import type { RawBuilder } from "kysely";
 import type { Ending } from "../../turn/turn.js";
+import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 
 /** From `from` up to, not including, `to`. */

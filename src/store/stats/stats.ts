@@ -1,5 +1,5 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { sql } from "kysely";
+import { sql } from "../library.js";
 import type { Db, SpendingRow } from "../schema.js";
 import { HAS_FAILED_TOOL, type Span, slicesOf, TURN_STATE, type TurnState } from "./slices.js";
 

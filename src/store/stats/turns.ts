@@ -1,5 +1,6 @@
-import { type RawBuilder, sql } from "kysely";
+import type { RawBuilder } from "kysely";
 import { giveWay } from "../give-way.js";
+import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 import { type TurnFilter, testsOf } from "./filter.js";
 import { Directory, PLACE_NAMES, readName } from "./names.js";

@@ -1,7 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { sql } from "kysely";
 import { z } from "zod";
 import { type Attachment, attachmentSchema } from "../../files/attachment.js";
+import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 
 const filesSchema = z.array(attachmentSchema);

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { sql } from "../library.js";
 import type { BlockRow, Db } from "../schema.js";
 import { versionOf } from "./version.js";
 

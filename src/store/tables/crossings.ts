@@ -1,5 +1,6 @@
-import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
+import type { RawBuilder, SelectQueryBuilder } from "kysely";
 import { conversationKey, memberKey, type Place, type Share } from "../../base/place.js";
+import { sql } from "../library.js";
 import { execute } from "../plain-sql.js";
 import type { CrossingRow, Db, Schema } from "../schema.js";
 import { type Content, type Copies, type Crossing, readCrossing } from "./crossing.js";

@@ -1,7 +1,8 @@
-import { type RawBuilder, sql } from "kysely";
+import type { RawBuilder } from "kysely";
 import { ERASED_QUOTE, withoutQuote } from "../../turn/quotes.js";
 import type { Turn } from "../../turn/turn.js";
 import { giveWay } from "../give-way.js";
+import { sql } from "../library.js";
 import { execute, marks } from "../plain-sql.js";
 import type { Db } from "../schema.js";
 import { readTurn, type StoredTurn, TURN_COLUMNS } from "./turn-row.js";

@@ -1,6 +1,6 @@
-import { sql } from "kysely";
 import type { Share } from "../../base/place.js";
 import { NO_USAGE, type Usage } from "../../models/messages.js";
+import { sql } from "../library.js";
 import { execute, marks } from "../plain-sql.js";
 import type { Db, ReservationRow } from "../schema.js";
 import { inShare } from "./share.js";

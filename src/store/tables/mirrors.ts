@@ -1,7 +1,7 @@
-import { sql } from "kysely";
 import { z } from "zod";
 import { LOCALES } from "../../base/locale/catalogue.js";
 import { conversationKey, type Place, placeSchema } from "../../base/place.js";
+import { sql } from "../library.js";
 import type { Db, MirrorRow } from "../schema.js";
 import { versionOf } from "./version.js";
 

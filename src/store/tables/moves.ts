@@ -1,5 +1,6 @@
-import { type RawBuilder, sql } from "kysely";
+import type { RawBuilder } from "kysely";
 import { conversationKey, type Place } from "../../base/place.js";
+import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 
 /**

@@ -1,9 +1,9 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import type { Selectable } from "kysely";
-import { sql } from "kysely";
 import { memberKey, type Place, type Share } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
 import { escapeKey } from "../escape.js";
+import { sql } from "../library.js";
 import { execute } from "../plain-sql.js";
 import type { Db, ReminderRow } from "../schema.js";
 import { type JobState, type Reminder, readDetails, writeDetails } from "./reminder.js";

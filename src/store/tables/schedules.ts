@@ -1,6 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { type SelectQueryBuilder, sql } from "kysely";
+import type { SelectQueryBuilder } from "kysely";
 import { memberKey, type Share } from "../../base/place.js";
+import { sql } from "../library.js";
 import type { Db, Schema } from "../schema.js";
 import { type Reminder, readDetails, writeDetails } from "./reminder.js";
 import { readable } from "./reminders.js";

@@ -1,5 +1,6 @@
-import { type RawBuilder, sql } from "kysely";
+import type { RawBuilder } from "kysely";
 import type { Share } from "../../base/place.js";
+import { sql } from "../library.js";
 
 /** Rows keep their route rather than their shard, so ownership follows a change of the shard count. */
 export function inShare({ platform, shardIds, shardCount }: Share): RawBuilder<boolean> {

@@ -1,7 +1,8 @@
-import { type Insertable, sql, type Updateable } from "kysely";
+import type { Insertable, Updateable } from "kysely";
 import { exchangesOf, type Step } from "../../agent/step.js";
 import { conversationKey, memberKey, type Place, type Share, serverKey } from "../../base/place.js";
 import { type Handover, requestSchema, type Turn } from "../../turn/turn.js";
+import { sql } from "../library.js";
 import { execute, insertNew } from "../plain-sql.js";
 import type { Db, TurnRow } from "../schema.js";
 import { inShare } from "./share.js";

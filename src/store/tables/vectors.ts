@@ -1,5 +1,5 @@
-import { sql } from "kysely";
 import type { Share } from "../../base/place.js";
+import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 import type { Range } from "./history.js";
 import { inShare } from "./share.js";
