@@ -23,7 +23,7 @@ interface Webhook {
 }
 
 /** Discord refuses these words and signs in a webhook's name. */
-export function acceptableName(name: string): string {
+function acceptableName(name: string): string {
   const defused = oneLine(wellFormed(name))
     .replace(/(dis)(?=cord)|(cl)(?=yde)/gi, "$&·")
     .replace(/[@#:`]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));

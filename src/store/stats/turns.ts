@@ -2,6 +2,7 @@ import type { RawBuilder } from "kysely";
 import { giveWay } from "../give-way.js";
 import { sql } from "../library.js";
 import type { Db } from "../schema.js";
+import { begunFirst } from "../tables/turn-row.js";
 import { type TurnFilter, testsOf } from "./filter.js";
 import { Directory, PLACE_NAMES, readName } from "./names.js";
 import { type Order, type Span, slicesOf, TURN_STATE } from "./slices.js";
@@ -35,10 +36,7 @@ export class TurnViews {
       .select(["id", "status", "created_at"])
       .where("finished_at", "is", null)
       .execute();
-    // Ordering in SQL would tempt the planner to walk the index of all turns by time.
-    rows.sort(
-      (a, b) => Number(a.status === "queued") - Number(b.status === "queued") || a.created_at - b.created_at,
-    );
+    rows.sort(begunFirst);
     const turns = await Promise.all(rows.slice(0, limit).map(({ id }) => this.one(id)));
     return { count: rows.length, turns: turns.filter((turn) => turn !== undefined) };
   }

@@ -49,3 +49,10 @@ export function readTurn(row: StoredTurn): Turn | undefined {
     sent: parse(sentSchema, row.sent) ?? {},
   };
 }
+
+type Waiting = Pick<StoredTurn, "status" | "created_at">;
+
+/** Then the oldest first. Ordering in SQL would tempt the planner to walk the index of all turns by time. */
+export function begunFirst(a: Waiting, b: Waiting): number {
+  return Number(a.status === "queued") - Number(b.status === "queued") || a.created_at - b.created_at;
+}

@@ -6,7 +6,7 @@ import { sql } from "../library.js";
 import { execute, insertNew } from "../plain-sql.js";
 import type { Db, TurnRow } from "../schema.js";
 import { inShare } from "./share.js";
-import { readTurn, TURN_COLUMNS } from "./turn-row.js";
+import { begunFirst, readTurn, TURN_COLUMNS } from "./turn-row.js";
 
 export interface TurnChanges
   extends Partial<Pick<Turn, "status" | "ending" | "request" | "steps" | "task" | "reply" | "sent">> {
@@ -146,11 +146,7 @@ export class Turns {
       .where("finished_at", "is", null)
       .where(inShare(share))
       .execute();
-    // Ordering in SQL would tempt the planner to walk the index of all turns by time.
-    rows.sort(
-      (a, b) => Number(a.status === "queued") - Number(b.status === "queued") || a.created_at - b.created_at,
-    );
-    return rows.map((row) => row.id);
+    return rows.sort(begunFirst).map((row) => row.id);
   }
 
   /** Takes a turn over. Only one that was cut off at work counts as recovered. */
