@@ -2,7 +2,8 @@ import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import type { ReadableStream } from "node:stream/web";
 import { StringDecoder } from "node:string_decoder";
-import Anthropic from "@anthropic-ai/sdk";
+import type Anthropic from "@anthropic-ai/sdk";
+import { APIConnectionTimeoutError } from "./anthropic-library.js";
 import { reportedError } from "./faults.js";
 
 type OnEvent = (event: Anthropic.RawMessageStreamEvent) => void;
@@ -18,7 +19,7 @@ export function eventsOf({ body }: Response, stallMs: number): Events {
   return async (onEvent) => {
     if (!body) return;
     const stream = body instanceof Readable ? body : Readable.fromWeb(body as ReadableStream);
-    const stall = setTimeout(() => stream.destroy(new Anthropic.APIConnectionTimeoutError()), stallMs);
+    const stall = setTimeout(() => stream.destroy(new APIConnectionTimeoutError()), stallMs);
     const read = lineReader(eventReader(onEvent));
     stream.on("data", (chunk: Buffer) => {
       stall.refresh();

@@ -1,7 +1,8 @@
-import Anthropic from "@anthropic-ai/sdk";
+import type Anthropic from "@anthropic-ai/sdk";
 import { SECOND } from "../base/time/clock.js";
 import { adaptiveModel } from "./adaptive.js";
 import { eventsOf } from "./anthropic-events.js";
+import { Client } from "./anthropic-library.js";
 import { encodeRequest } from "./anthropic-request.js";
 import { readStream } from "./anthropic-stream.js";
 import type { Model } from "./model.js";
@@ -36,7 +37,7 @@ export function connect(settings: ModelSettings): Model {
 
 /** Every option that the SDK would otherwise read from the environment is given. */
 export function createClient(settings: ModelSettings, timeout: number): Anthropic {
-  return new Anthropic({
+  return new Client({
     apiKey: settings.apiKey || NO_KEY,
     baseURL: settings.baseUrl,
     webhookKey: null,

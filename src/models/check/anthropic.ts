@@ -1,7 +1,8 @@
-import Anthropic from "@anthropic-ai/sdk";
+import type Anthropic from "@anthropic-ai/sdk";
 import type { Finding } from "../../base/errors.js";
 import { SECOND } from "../../base/time/clock.js";
 import { createClient } from "../anthropic.js";
+import { NotFoundError } from "../anthropic-library.js";
 import { type ModelSettings, settingName } from "../settings.js";
 import { checkTexts } from "./texts.js";
 
@@ -72,6 +73,6 @@ function activeNames(models: readonly Anthropic.ModelInfo[]): string[] {
 }
 
 function unlessNotFound(error: unknown): undefined {
-  if (error instanceof Anthropic.NotFoundError) return undefined;
+  if (error instanceof NotFoundError) return undefined;
   throw error;
 }
