@@ -15,6 +15,8 @@ interface Errand {
   locale: Locale;
   /** Whether the group may be told once more that the reply went to the direct chat. */
   mayPoint(): boolean;
+  /** Whether the member may be sent one more reply from a group, where all chats share a quota for that. */
+  mayRedirect(): boolean;
   signal: AbortSignal;
 }
 
@@ -37,7 +39,8 @@ export async function deliverCommandReply(
 
   let pointer = DELIVERY[locale].sentPrivately;
   try {
-    await sendAll(errand, reply, await outbox.directPlace(invocation.member.id));
+    if (outbox.prompts && !errand.mayRedirect()) pointer = DELIVERY[locale].noPrivateChat;
+    else await sendAll(errand, reply, await outbox.directPlace(invocation.member.id));
   } catch (error) {
     if (faultOf(error) === undefined) throw error;
     pointer = DELIVERY[locale].noPrivateChat;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Serial, waitAtMost } from "../base/flow/async.js";
 import { conversationKey, type Place } from "../base/place.js";
 import { shortId } from "../base/text/short-id.js";
-import { type Clock, HOUR } from "../base/time/clock.js";
+import { type Clock, DAY, HOUR } from "../base/time/clock.js";
 import type { ReplyLimit, SendKey } from "../platforms/platform.js";
 import type { Cache } from "../store/cache.js";
 
@@ -26,11 +26,8 @@ interface Needs {
   now: Clock;
 }
 
-/** By prompt. A reply's number is its key's position, and a key that was given back is left empty. */
-const usedSchema = z.record(
-  z.string(),
-  z.object({ keys: z.array(z.string()), at: z.number(), isSpent: z.boolean().optional() }),
-);
+/** Of one prompt. A reply's number is its key's position, and a key that was given back is left empty. */
+const usedSchema = z.object({ keys: z.array(z.string()), isSpent: z.boolean().optional() });
 type Used = z.infer<typeof usedSchema>;
 
 interface Heard {
@@ -41,8 +38,8 @@ interface Heard {
 
 /** Left for an answer that is still to come. A long one takes two: its opening and its file. */
 const KEPT_FOR_ANSWER: Record<Rank, number> = { answer: 0, question: 1, notice: 2, afterword: 0 };
-/** Longer than any platform takes replies, so that no number is given out twice. */
-const REMEMBERED_MS = 2 * HOUR;
+/** Longer than an answer is held. A number that was given out twice would pass for a repeat, and its text be lost. */
+const REMEMBERED_MS = 8 * DAY;
 const HEARD_PER_CHAT = 20;
 /** The chat may have been opened to unprompted messages, of which no platform tells. */
 const TRY_UNPROMPTED_AFTER_MS = HOUR;
@@ -80,29 +77,36 @@ export class Prompts {
 
   /** The reply to send a message as: always the same for one key. Undefined if it must go unprompted. */
   take({ place, key, prompt, rank = "answer" }: Claim): Promise<SendKey["reply"]> {
+    const { cache } = this.needs;
     const digest = shortId(key, 10);
-    return this.#change(place, (used) => {
-      const given = Object.keys(used).find((id) => used[id]?.keys.includes(digest));
-      const to = given ?? this.#choose(place, used, prompt, rank);
+    const loan = entryFor("borrowed", place, key);
+    return this.#changes.run(conversationKey(place), async () => {
+      const lender = z.string().safeParse(await cache.get(loan)).data;
+      for (const to of [prompt ?? [], lender ?? []].flat()) {
+        const number = (await this.#read(place, to)).keys.indexOf(digest) + 1;
+        if (number > 0) return { to, number };
+      }
+      const to = await this.#choose(place, prompt, rank);
       if (to === undefined) return undefined;
-      const { keys = [] } = used[to] ?? {};
-      if (!given) used[to] = { keys: [...keys, digest], at: this.needs.now() };
-      return { to, number: (given ? keys.indexOf(digest) : keys.length) + 1 };
+      if (to !== prompt) await cache.set(loan, to, REMEMBERED_MS);
+      const used = await this.#read(place, to);
+      const number = used.keys.push(digest);
+      await this.#write(place, to, used);
+      return { to, number };
     });
   }
 
   /** Frees a reply that the platform refused. If that is because its prompt `isSpent`, none is given again. */
   giveBack(place: Place, { to, number }: NonNullable<SendKey["reply"]>, isSpent: boolean): Promise<void> {
-    return this.#change(place, (used) => {
-      const entry = used[to];
-      if (!entry) return;
-      entry.keys[number - 1] = "";
-      if (isSpent) entry.isSpent = true;
+    return this.#changes.run(conversationKey(place), async () => {
+      const used = await this.#read(place, to);
+      const keys = used.keys.map((key, index) => (index === number - 1 ? "" : key));
+      await this.#write(place, to, { keys, isSpent: isSpent || used.isSpent });
     });
   }
 
   async repliesLeft(place: Place, prompt: string | undefined): Promise<number | undefined> {
-    return prompt === undefined ? undefined : this.#left(place, await this.#read(place), prompt);
+    return prompt === undefined ? undefined : this.#left(place, prompt);
   }
 
   /** Resolves when it is worth trying again to write in a chat that took nothing unprompted. */
@@ -116,8 +120,7 @@ export class Prompts {
     this.#waiting.set(chat, waiting.add(wake));
     try {
       // One may have come while the refusal was on its way.
-      if (this.#spare(place, await this.#read(place)) === undefined)
-        await waitAtMost(TRY_UNPROMPTED_AFTER_MS, woken, signal);
+      if ((await this.#spare(place)) === undefined) await waitAtMost(TRY_UNPROMPTED_AFTER_MS, woken, signal);
       signal.throwIfAborted();
     } finally {
       waiting.delete(wake);
@@ -125,42 +128,39 @@ export class Prompts {
     }
   }
 
-  #choose(place: Place, used: Used, prompt: string | undefined, rank: Rank): string | undefined {
+  async #choose(place: Place, prompt: string | undefined, rank: Rank): Promise<string | undefined> {
     // Otherwise a trace after each answer could keep a reminder waiting for ever.
     if (rank === "afterword" && this.#waiting.has(conversationKey(place))) return undefined;
     if (prompt !== undefined) {
       const kept = this.needs.isOwed(place, prompt) ? KEPT_FOR_ANSWER[rank] : 0;
-      if (this.#left(place, used, prompt) > kept) return prompt;
+      if ((await this.#left(place, prompt)) > kept) return prompt;
     }
-    return this.#spare(place, used);
+    return this.#spare(place);
   }
 
-  #spare(place: Place, used: Used): string | undefined {
+  async #spare(place: Place): Promise<string | undefined> {
     const { now, isOwed } = this.needs;
-    const isSpare = ({ id, endsAt, isInHand }: Heard): boolean =>
-      !isInHand && !isOwed(place, id) && endsAt > now() && this.#left(place, used, id) > 0;
-    return this.#heard.get(conversationKey(place))?.find(isSpare)?.id;
+    for (const { id, endsAt, isInHand } of this.#heard.get(conversationKey(place)) ?? []) {
+      if (!isInHand && !isOwed(place, id) && endsAt > now() && (await this.#left(place, id)) > 0) return id;
+    }
+    return undefined;
   }
 
-  #left(place: Place, used: Used, prompt: string): number {
-    const { keys = [], isSpent } = used[prompt] ?? {};
+  async #left(place: Place, prompt: string): Promise<number> {
+    const { keys, isSpent } = await this.#read(place, prompt);
     return isSpent ? 0 : this.needs.limitOf(place).count - keys.filter(Boolean).length;
   }
 
-  async #read(place: Place): Promise<Used> {
-    const { cache, now } = this.needs;
-    const stored = usedSchema.parse((await cache.get(`replies:${conversationKey(place)}`)) ?? {});
-    return Object.fromEntries(Object.entries(stored).filter(([, { at }]) => now() - at < REMEMBERED_MS));
+  async #read(place: Place, prompt: string): Promise<Used> {
+    return usedSchema.parse((await this.needs.cache.get(entryFor("replies", place, prompt))) ?? { keys: [] });
   }
 
-  #change<T>(place: Place, change: (used: Used) => T): Promise<T> {
-    const chat = conversationKey(place);
-    return this.#changes.run(chat, async () => {
-      const used = await this.#read(place);
-      const before = JSON.stringify(used);
-      const result = change(used);
-      if (JSON.stringify(used) !== before) await this.needs.cache.set(`replies:${chat}`, used, REMEMBERED_MS);
-      return result;
-    });
+  #write(place: Place, prompt: string, used: Used): Promise<unknown> {
+    return this.needs.cache.set(entryFor("replies", place, prompt), used, REMEMBERED_MS);
   }
+}
+
+/** A digest, since a direct chat's id is its member's, and the entry outlasts `/forget`. */
+function entryFor(kind: "replies" | "borrowed", place: Place, id: string): string {
+  return `${kind}:${shortId(`${conversationKey(place)} ${id}`, 20)}`;
 }

@@ -97,6 +97,18 @@ describe("an answer", () => {
     expect(platform.prompts).not.toContain(undefined);
   });
 
+  it("that is held for days does not reuse a number, which would pass for a repeat", async () => {
+    const { bot, platform } = await start({}, new SparsePlatform(undefined));
+    bot.model.script(paragraphsOf(3).join("\n\n"));
+    await bot.ask("long");
+    const later = Date.now() + 6 * DAY;
+    vi.spyOn(Date, "now").mockReturnValue(later);
+    const again = await restart(bot, { now: () => later });
+    await again.say("chatter", { addressed: false });
+    await expect.poll(() => partsIn(again.texts())).toEqual(["Part0", "Part1", "Part2"]);
+    expect(platform.prompts).not.toContain(undefined);
+  });
+
   it("goes unprompted once it is too late to reply, where the chat allows that", async () => {
     const { bot, platform } = await start();
     platform.takesUnprompted = true;
@@ -268,6 +280,24 @@ describe("a command", () => {
       expect(bot.texts(direct(MEI))).toHaveLength(2);
     },
   );
+
+  it("from a group takes little of what all chats may be sent unprompted", async () => {
+    const { bot, platform } = await start();
+    platform.takesUnprompted = true;
+    for (let n = 0; n < 8; n++) await type(bot, "/usage");
+    expect(bot.texts(direct(MEI))).toHaveLength(5);
+    expect(bot.texts().at(-1)).toContain("for you alone");
+  });
+
+  it("stores no more for the thirtieth reply in a chat than for the first", async () => {
+    const { bot } = await start();
+    const writes = vi.spyOn(bot.store.cache, "set");
+    for (let n = 0; n < 30; n++) await type(bot, "/nonsense");
+    const sizes = writes.mock.calls.flatMap(([key, value]) =>
+      key.startsWith("replies:") ? JSON.stringify(value).length : [],
+    );
+    expect(sizes).toEqual(Array(30).fill(sizes[0]));
+  });
 
   it("keeps a private reply to itself on a platform without direct chats", async () => {
     const { bot, platform } = await start(

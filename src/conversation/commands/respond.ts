@@ -15,6 +15,7 @@ const REMEMBERED_MS = DAY;
 /** Long enough for `/reset` to come before the next message, and no slow command holds the chat up. */
 const HOLDS_LINE_MS = 500;
 const POINTERS_PER_MINUTE = 3;
+const REDIRECTS_PER_MINUTE = 5;
 
 type InOrder = (place: Place, work: () => Promise<void>) => Promise<void>;
 
@@ -22,6 +23,7 @@ type InOrder = (place: Place, work: () => Promise<void>) => Promise<void>;
 export function responder(bot: Bot, commands: CommandHost, inOrder: InOrder): Host["respond"] {
   const { store, outbox, queue, refusals, ending, log } = bot;
   const pointers = new Throttle(POINTERS_PER_MINUTE, MINUTE, bot.now);
+  const redirects = new Throttle(REDIRECTS_PER_MINUTE, MINUTE, bot.now);
   const underWay = new Map<string, Promise<void>>();
 
   /** Undefined if it has run before. */
@@ -47,9 +49,10 @@ export function responder(bot: Bot, commands: CommandHost, inOrder: InOrder): Ho
   ): Promise<void> => {
     const { refusal, isPersonal, locale = "en" } = response;
     const mayPoint = (): boolean => pointers.allows(invocation.member.id);
+    const mayRedirect = (): boolean => redirects.allows(invocation.member.id);
     if (refusal && !source && !refusals.minutely.allows(`command ${refusal}:${invocation.member.id}`)) return;
     await deliverCommandReply(
-      { outbox, invocation, source, locale, mayPoint, signal: ending },
+      { outbox, invocation, source, locale, mayPoint, mayRedirect, signal: ending },
       response,
       isPersonal,
     );
