@@ -88,7 +88,11 @@ export class Api {
       return {};
     });
     if (!bot?.open_id) return undefined;
-    return { id: bot.open_id, name: bot.app_name ?? "", isPublished: bot.activate_status === ENABLED };
+    return {
+      id: bot.open_id,
+      name: bot.app_name ?? "",
+      isPublished: (bot.activate_status ?? ENABLED) === ENABLED,
+    };
   }
 
   /** The permissions that the app has. Undefined if Feishu does not say. */

@@ -6,7 +6,7 @@ import { DAY, HOUR, MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Invocation, PlaceNames } from "../platform.js";
 import { remember } from "../remember.js";
 import type { Api } from "./api.js";
-import { isRefusal } from "./errors.js";
+import { is, isRefusal, isUnoffered } from "./errors.js";
 import { LookUp } from "./look-up.js";
 import { isChat, isPerson, standInName } from "./places.js";
 import { SCOPES } from "./scopes.js";
@@ -78,7 +78,7 @@ export class Directory {
     if (!isChat(server) || !isPerson(id)) return undefined;
     const key = `${server}/${id}`;
     const found = await this.#memberships.get(key, KEEP_MS.membership).catch((error: unknown) => {
-      if (!isRefusal(error)) throw error;
+      if (!isRefusal(error) && !isUnoffered(error)) throw error;
       return undefined;
     });
     return found ?? (Date.now() - (this.#lastHeard.get(key) ?? 0) < KEEP_MS.presence || undefined);
@@ -86,7 +86,14 @@ export class Directory {
 
   async #fetchName(id: string): Promise<string | undefined> {
     const request = { params: { user_id_type: "open_id" as const }, data: { user_ids: [id] } };
-    return (await this.api.call(({ contact }) => contact.v3.user.basicBatch(request))).data?.users?.[0]?.name;
+    try {
+      return (await this.api.call(({ contact }) => contact.v3.user.basicBatch(request))).data?.users?.[0]
+        ?.name;
+    } catch (error) {
+      // A guest from another organisation would otherwise cost a call with every message.
+      if (isRefusal(error) && !is("scopeMissing", error) && !isUnoffered(error)) return undefined;
+      throw error;
+    }
   }
 
   async #fetchGroup(chat_id: string): Promise<Group> {
@@ -108,7 +115,7 @@ export class Directory {
         im.v1.chatMembers.get({ path: { chat_id }, params }),
       );
       if (data.items?.some(({ member_id }) => member_id === id)) return true;
-      if (!data.has_more) return data.trigger_security_conf_limit ? undefined : false;
+      if (!data.has_more) return data.trigger_security_conf_limit || !data.items ? undefined : false;
       page_token = data.page_token;
     }
     return undefined;

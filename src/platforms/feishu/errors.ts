@@ -26,12 +26,18 @@ const CODES = {
   closed: [230002, 230006, 230013, 230018, 230035, 230053, 232009],
   /** The message or its thread is recalled, or the card is past its 14 days. */
   gone: [230011, 230019, 230031, 230110],
+  filtered: [230022, 230028],
   /** The same words may pass in another form. */
   badForm: [230001, 230025, 230054, 230099],
 } as const;
 
 export function is(kind: keyof typeof CODES, error: unknown): error is FeishuError {
   return error instanceof FeishuError && CODES[kind].some((code) => code === error.code);
+}
+
+/** The service lacks the route, as a private deployment or a gateway in between may. */
+export function isUnoffered(error: unknown): boolean {
+  return error instanceof FeishuError && [404, 405, 501].includes(error.status ?? 0);
 }
 
 /** Whether Feishu has said no, and would say so again. */
@@ -44,5 +50,5 @@ export function isRefusal(error: unknown): boolean {
 export function faultOf(error: unknown): DeliveryFault {
   if (is("closed", error) || is("scopeMissing", error)) return "unreachable";
   if (is("gone", error)) return "message_gone";
-  return isRefusal(error) ? "blocked" : "unavailable";
+  return is("filtered", error) || isRefusal(error) ? "blocked" : "unavailable";
 }

@@ -2,7 +2,7 @@
 import { clip, oneLine } from "../../base/text/clip.js";
 import { DeliveryError, type FileRef } from "../platform.js";
 import type { Api } from "./api.js";
-import { is, isRefusal } from "./errors.js";
+import { is, isRefusal, isUnoffered } from "./errors.js";
 import { withoutPings } from "./markdown.js";
 import type { Body } from "./outgoing.js";
 import { SCOPES } from "./scopes.js";
@@ -34,6 +34,7 @@ export async function upload(api: Api, name: string, bytes: Buffer): Promise<Bod
   try {
     return (isPicture && (await asImage(api, bytes))) || (await asFile(api, name, bytes));
   } catch (error) {
+    if (isUnoffered(error)) throw new DeliveryError("blocked", error);
     throw is("scopeMissing", error) ? new DeliveryError("blocked", error, SCOPES.uploads[0]) : error;
   }
 }

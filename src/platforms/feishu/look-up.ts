@@ -1,10 +1,10 @@
 import type { Logger } from "../../base/log.js";
 import { HOUR, MINUTE } from "../../base/time/clock.js";
 import { remember } from "../remember.js";
-import { is } from "./errors.js";
+import { is, isUnoffered } from "./errors.js";
 
 /** How long a failure is repeated without asking. */
-const REST_MS = { failure: MINUTE / 4, scopeMissing: HOUR };
+const REST_MS = { failure: MINUTE / 4, denied: HOUR };
 
 /** One kind of question to Feishu, asked sparingly, since every call counts against the month's allowance. */
 export class LookUp<Answer> {
@@ -36,9 +36,10 @@ export class LookUp<Answer> {
     remember(this.#answers, key, entry);
     entry.answer.catch((err: unknown) => {
       Object.assign(entry, { at: Date.now(), hasFailed: true });
-      if (!is("scopeMissing", err)) return this.log.warn({ err }, "A look-up on Feishu failed");
-      this.#denied = { error: err, until: Date.now() + REST_MS.scopeMissing };
-      this.log.warn({ scope: this.scope }, "The Feishu app lacks a permission");
+      if (is("scopeMissing", err) || isUnoffered(err))
+        this.#denied = { error: err, until: Date.now() + REST_MS.denied };
+      if (is("scopeMissing", err)) this.log.warn({ scope: this.scope }, "The Feishu app lacks a permission");
+      else this.log.warn({ err }, "A look-up on Feishu failed");
     });
     return entry.answer;
   }

@@ -21,7 +21,7 @@ const numberOf = (sign: string): number => sign.charCodeAt(sign.length - 1);
 export function withoutPings(text: string): string {
   return wellFormed(text)
     .replace(/[^\P{Cc}\n\t]/gu, "")
-    .replace(/<(?=\s*at\b)/gi, "＜")
+    .replace(/\\?<(?=\s*at\b)/gi, "＜")
     .replace(/@(?=_all\b)/gi, "＠");
 }
 

@@ -5,7 +5,7 @@ import { DeliveryError, type Outgoing, type SendKey } from "../platform.js";
 import { remember } from "../remember.js";
 import type { Api } from "./api.js";
 import type { ChatRate } from "./chat-rate.js";
-import { FeishuError, faultOf, is } from "./errors.js";
+import { FeishuError, faultOf, is, isUnoffered } from "./errors.js";
 import { upload } from "./files.js";
 import { type Body, cardsOf, textOf } from "./outgoing.js";
 import { isMessage, rootOf } from "./places.js";
@@ -114,14 +114,18 @@ export class Outbox {
       const data = { ...body, reply_in_thread: root !== undefined };
       try {
         const answer = await this.api.call(({ im }) => im.v1.message.reply({ path: { message_id }, data }));
-        return this.#note(place, answer.data);
+        return this.#note(place, body, answer.data);
       } catch (error) {
-        if (!is("gone", error)) throw error;
+        if (!is("gone", error) && !isUnoffered(error)) throw error;
       }
     }
     const params = { receive_id_type: place.server === undefined ? "open_id" : "chat_id" } as const;
     const data = { ...body, receive_id: place.server ?? place.channel };
-    return this.#note(place, (await this.api.call(({ im }) => im.v1.message.create({ params, data }))).data);
+    return this.#note(
+      place,
+      body,
+      (await this.api.call(({ im }) => im.v1.message.create({ params, data }))).data,
+    );
   }
 
   /** A reply goes to wherever its message lies, so a private one must not follow it into a group. */
@@ -131,9 +135,13 @@ export class Outbox {
     return lies === channel || (lies === undefined && server !== undefined) ? id : undefined;
   }
 
-  #note(place: Place, sent: { message_id?: string; chat_id?: string; msg_type?: string } = {}): Sent {
+  #note(
+    place: Place,
+    body: Body,
+    sent: { message_id?: string; chat_id?: string; msg_type?: string } = {},
+  ): Sent {
     if (!sent.message_id) throw new FeishuError(undefined);
     this.seen.add(sent.message_id, sent.chat_id, place, this.botId);
-    return { id: sent.message_id, isCard: sent.msg_type === "interactive" };
+    return { id: sent.message_id, isCard: (sent.msg_type ?? body.msg_type) === "interactive" };
   }
 }

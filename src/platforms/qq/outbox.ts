@@ -42,7 +42,9 @@ function lastingFault(error: unknown, isReply: boolean): DeliveryFault | undefin
     return isReply ? "reply_spent" : "needs_prompt";
   if (hasCode(error, "markdownRefused", "linksRefused", "tooLong", "filtered")) return "blocked";
   if (!isRefusal(error)) return undefined;
-  return error instanceof QqError && [403, 404].includes(error.status) ? "unreachable" : "blocked";
+  if (!(error instanceof QqError && [403, 404].includes(error.status))) return "blocked";
+  // Without a code it is the page of a proxy or a firewall, which says nothing of the chat.
+  return error.codes.length > 0 ? "unreachable" : undefined;
 }
 
 /** Makes one message for each send. */

@@ -13,6 +13,7 @@ describe("Markdown", () => {
     ["[open](lark://client) a[i](x)", "[open]&#40;lark://client) a[i]&#40;x)"],
     ["`a<b` ``<`>`` \\`<i>\\`", "`a<b` ``<`>`` &#96;&#60;i>&#96;"],
     ["```html\n<p>![x](y)</p>\n```\n<p>", "```html\n<p>![x](y)</p>\n```\n&#60;p>"],
+    ["\\<at id=all>", "＜at id=all>"],
     ["~~~\n<open", "~~~\n<open"],
     ["```<a>``` <b>", "```<a>``` &#60;b>"],
   ])("%j", (text, card) => expect(toCardMarkdown(text)).toBe(card));
@@ -113,6 +114,8 @@ describe("a send", () => {
     ...[230002, 230013, 230018, 230035, 230053, 232009].map((code) => [code, 400, "unreachable"] as const),
     ...[230022, 230025, 230028, 230099].map((code) => [code, 400, "blocked"] as const),
     ...[230020, 230049, 99991400].map((code) => [code, 400, "unavailable"] as const),
+    [230028, 200, "blocked"],
+    [undefined, 404, "unavailable"],
     [99991400, 429, "unavailable"],
     [2200, 500, "unavailable"],
     [undefined, 403, "unavailable"],

@@ -218,3 +218,49 @@ it("lets no secret and no text into an error, the log or the console", async () 
     expect(inspect([errors, logs], { depth: 9 })).not.toContain(secret);
   expect(spies.flatMap((spy) => spy.mock.calls)).toEqual([]);
 });
+
+describe("a service that offers less", () => {
+  it("is asked once for a route that it lacks, and holds up no answer, file or reminder", async () => {
+    const { feishu, platform, place, received } = await connected();
+    const missing = ["names", "group", "members", "reply", "file"];
+    for (const call of missing) feishu.fail({ call, status: 404 });
+    for (const name of ["Ann", "Ben"]) {
+      feishu.ask("hi", { from: feishu.addUser(name), chat: feishu.addGroup() });
+      await feishu.caughtUp();
+      expect(await platform.isMember?.(feishu.group.id, feishu.addUser(name).id)).toBeUndefined();
+    }
+    await platform.send(place, { text: "a", replyTo: "om_1" }, { key: "a" });
+    const file = { name: "a.md", content: "a" };
+    await expect(platform.send(place, { text: "", file }, { key: "b" })).rejects.toMatchObject({
+      kind: "blocked",
+    });
+    expect([received.length, feishu.botMessages().length]).toEqual([2, 1]);
+    expect(missing.map(feishu.count)).toEqual([1, 1, 1, 1, 1]);
+  });
+
+  it("is not asked again for a name that it refuses", async () => {
+    const { feishu } = await connected();
+    feishu.fail({ call: "names", code: 41050 });
+    feishu.say("one");
+    await feishu.caughtUp();
+    vi.spyOn(Date, "now").mockReturnValue(Date.now() + 60_000);
+    feishu.say("two");
+    await feishu.caughtUp();
+    expect(feishu.count("names")).toBe(1);
+  });
+
+  it("may leave out optional fields", async () => {
+    const feishu = await server();
+    const terse: typeof fetch = async (url, init) => {
+      const text = await (await fetch(url, init)).text();
+      const left = ["msg_type", "activate_status", "items"];
+      return Response.json(JSON.parse(text, (name, value) => (left.includes(name) ? undefined : value)));
+    };
+    const { platform, place, announced } = await started(feishu, { network: { fetch: terse } });
+    await platform.send(place, { text: "One", draft: true }, { key: "a" });
+    await platform.send(place, { text: "One two" }, { key: "a" });
+    expect(feishu.botMessages()).toMatchObject([{ text: "One two" }]);
+    expect(announced).toEqual([expect.stringContaining("applink")]);
+    expect(await platform.isMember?.(feishu.group.id, feishu.user.id)).toBeUndefined();
+  });
+});

@@ -185,6 +185,8 @@ describe("refusals", () => {
       [401, [11298, 11244], "unavailable", "unavailable"],
       [429, [0], "unavailable", "unavailable"],
       [502, [0], "unavailable", "unavailable"],
+      [403, [0], "unavailable", "unavailable"],
+      [404, [0], "unavailable", "unavailable"],
     ];
     for (const [status, codes, ...kinds] of table) {
       for (const code of codes) {
