@@ -29,6 +29,8 @@ export interface Session {
 
 const GROUPS_AND_DIRECT_CHATS = 1 << 25;
 const LOGIN_ATTEMPTS = 3;
+/** QQ may drop a resume that it cannot serve without saying so. */
+const RESUME_ATTEMPTS = 5;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
 /** With more waiting to be stored, the rest are left with QQ. */
 const MOST_UNSTORED = 5000;
@@ -56,6 +58,8 @@ export class Gateway {
   #url: string | undefined;
   #connectedAt: number | undefined;
   #hasConnected = false;
+  /** In a row. A connection that fails before its hello says nothing of the session. */
+  #unansweredLogins = 0;
   #unstored = 0;
   #allStored: Promise<unknown> = Promise.resolve();
 
@@ -84,11 +88,10 @@ export class Gateway {
       stopped.throwIfAborted();
       const failsToStart = failures >= LOGIN_ATTEMPTS || hasCode(err, "addressNotListed");
       if (isFatal(err) || (failsToStart && !this.#hasConnected)) throw err;
-      // An earlier process's session gets one try.
-      if (err instanceof SocketClosed && !(isResumable(err) && this.#hasConnected)) this.#session = undefined;
+      if (err instanceof SocketClosed && !this.#isWorthResuming(err)) this.#session = undefined;
       if (err instanceof SocketClosed && err.code === BAD_TOKEN) this.api.forgetToken();
 
-      if (earlier && failures === 1 && !this.#hasConnected && err instanceof SocketClosed) continue;
+      if (earlier && failures === 1 && !this.#hasConnected && !this.#session) continue;
       if (connectedAt === undefined) {
         this.#url = undefined;
         this.log.warn(
@@ -105,6 +108,11 @@ export class Gateway {
     }
   }
 
+  /** An earlier process's session gets one try, since the start waits for it. */
+  #isWorthResuming(closed: SocketClosed): boolean {
+    return isResumable(closed) && this.#unansweredLogins < (this.#hasConnected ? RESUME_ATTEMPTS : 1);
+  }
+
   async #connect(): Promise<SocketClosed> {
     const { api } = this;
     this.#url ??= await gatewayUrl(api);
@@ -114,7 +122,10 @@ export class Gateway {
       ? { op: OP.resume, d: { token, session_id: session.id, seq: session.seq } }
       : { op: OP.identify, d: { token, intents: GROUPS_AND_DIRECT_CHATS, shard: [0, 1] } };
     const listener = {
-      login,
+      login: (): object => {
+        this.#unansweredLogins++;
+        return login;
+      },
       lastSeq: (): number | null => this.#session?.seq ?? null,
       dispatch: (frame: Frame): void => this.#dispatch(frame),
       sessionIsInvalid: (): void => {
@@ -126,6 +137,7 @@ export class Gateway {
   }
 
   #dispatch({ t: type, s: seq, d: data }: Frame): void {
+    if (type === "READY" || type === "RESUMED" || this.#unstored >= MOST_UNSTORED) this.#unansweredLogins = 0;
     if (type === "READY") {
       const { session_id: id, user } = readySchema.parse(data);
       this.#session = { id, seq: seq ?? 0 };

@@ -36,7 +36,7 @@ export type Frame = z.infer<typeof frameSchema>;
 
 export interface Listener {
   /** The answer to QQ's hello. */
-  login: Frame["d"];
+  login(): object;
   lastSeq(): number | null;
   /** Throwing drops the connection. */
   dispatch(frame: Frame): void;
@@ -94,7 +94,7 @@ export function connect(
     if (frame.op === OP.hello) {
       clearInterval(heartbeat);
       heartbeat = setInterval(beatIfAlive, helloSchema.parse(frame.d).heartbeat_interval);
-      socket.send(JSON.stringify(listener.login));
+      socket.send(JSON.stringify(listener.login()));
     } else if (frame.op === OP.dispatch) {
       if (frame.t === "READY" || frame.t === "RESUMED") clearTimeout(deadline);
       listener.dispatch(frame);

@@ -46,6 +46,7 @@ describe("the connection", () => {
     ["4006", (qq) => qq.disconnect(4006)],
     ["4007", (qq) => qq.disconnect(4007)],
     ["4900", (qq) => qq.disconnect(4900)],
+    ["unanswered resumes", (qq) => [Object.assign(qq.rules, { cutsResumes: true }), qq.disconnect()]],
     ["a refused resume", (qq) => [Object.assign(qq.rules, { replays: false }), qq.disconnect()]],
   ])("identifies afresh after %s, and says that messages may be lost", async (_, mishap) => {
     const { qq, heard, host, logs } = await connected();
@@ -55,6 +56,20 @@ describe("the connection", () => {
     await heard(qq.ask("after"));
     expect(qq.logins.filter(({ op }) => op === 2)).toHaveLength(2);
     expect(logs.join()).toContain("are lost");
+  });
+
+  it("keeps an earlier process's session through a socket that fails to open", async () => {
+    const { qq, heard, platform, host } = await connected();
+    await platform.stop();
+    const missed = qq.ask("meanwhile");
+    let addresses = 0;
+    const atFirstWrong: typeof fetch = async (url, init) =>
+      String(url).endsWith("/gateway") && addresses++ === 0
+        ? Response.json({ url: `${qq.url.replace("http", "ws")}/closed` })
+        : fetch(url, init);
+    await adapter(qq, { network: { fetch: atFirstWrong } }).platform.start(host);
+    expect(qq.logins.map(({ op }) => op)).toEqual([2, 6]);
+    await heard(missed);
   });
 
   it("waits a minute after 4008", () => {

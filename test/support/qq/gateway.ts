@@ -51,6 +51,7 @@ export function createGateway(world: World, server: Server) {
       const user = { id: "11586990140073229091", username: world.bot.name, bot: true };
       return dispatch("READY", { version: 1, session_id: session.id, user, shard: [0, 0] });
     }
+    if (world.rules.cutsResumes) return socket.terminate();
     if (!session || session.id !== session_id || !world.rules.replays) return refuse(socket, 4006);
     if (!seq || seq > session.events.length) return refuse(socket, 4007, "A seq that was never sent");
     session.socket = socket;

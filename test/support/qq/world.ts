@@ -80,6 +80,8 @@ export function createWorld() {
       heartbeatMs: 41_250,
       answersHeartbeats: true,
       replays: true,
+      /** A resume is met with a cut link, and no reason. */
+      cutsResumes: false,
       partBytes: 5 * 1024 * 1024,
       /** The close code that any login gets. */
       closesLogin: undefined as number | undefined,
