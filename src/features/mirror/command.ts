@@ -22,6 +22,7 @@ export const CODE_LASTS_MS: number = 10 * MINUTE;
 const CODE_LENGTH = 10;
 const HOLDS_CODE = /code:\w/;
 const NAME_LENGTH = 120;
+const LONGEST_ID = 24;
 
 export const mirrorCommand: Command = {
   name: "mirror",
@@ -132,7 +133,9 @@ function digestOf(typed: string): string {
 
 function sideOf({ place, names = {} }: Call, locale: Locale): Side {
   const known = [...new Set([names.server, names.channel, names.thread])].filter(Boolean);
-  return { place, locale, name: clip(known.join(" / ") || place.channel, NAME_LENGTH) };
+  // Where a group has no name, its id may be a long string that no member has seen.
+  const id = place.channel.length > LONGEST_ID ? `…${place.channel.slice(-6)}` : place.channel;
+  return { place, locale, name: clip(known.join(" / ") || id, NAME_LENGTH) };
 }
 
 function describe({ place: { platform }, name, locale }: Side, reader: Locale): string {

@@ -318,3 +318,10 @@ test("a channel that is closed to the bot ends the mirror, and other channels' c
   await soon(() => bot.bodies(GENERAL)).toEqual([MIRROR.en.closed]);
   expect(await bot.store.mirrors.list()).toEqual([]);
 });
+
+test("a group without a name goes by the end of its long id", async () => {
+  const bot = await startBot();
+  bot.platform.hears = true;
+  const code = await offer(bot, channel("A2CBA3629B61354006A0610E694862ED"));
+  expect((await bot.command("mirror", { code }, { may: MANAGER })).text).toContain("`…4862ED`");
+});
