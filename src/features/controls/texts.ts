@@ -38,18 +38,17 @@ export const CONTROLS = catalogue({
     reset: {
       command: "删除我对这段对话的记忆",
       done: "🧹 这段对话已删除，提醒不受影响。",
-      denied:
-        "这里还有别人和我聊过，只有具备“管理消息”权限的成员才能重置。你可以用 `/forget` 删除自己的部分。",
+      denied: "这里还有别人和我聊过，只有能管理消息的管理员才能重置。你可以用 `/forget` 删除自己的部分。",
     },
     stop: { command: "停止当前的回答或任务", done: "⏹️ 已停止。", idle: "你在这里没有进行中的请求。" },
     trace: {
-      command: "在本频道显示或隐藏执行过程",
+      command: "在这里显示或隐藏执行过程",
       option: "显示的详细程度",
       whoOption: "本服务器里谁可以使用 /trace（需要“管理服务器”权限）",
       who: { moderators: "管理员", everyone: "所有人" },
       keptTo: (who: string): string => `🔎 这里可以使用 \`/trace\` 的人：**${who}**。`,
       modes: { off: "关闭", compact: "简要", full: "完整" },
-      done: (mode: string): string => `🔎 本频道的执行过程显示：**${mode}**。`,
+      done: (mode: string): string => `🔎 这里的执行过程显示：**${mode}**。`,
     },
     history: {
       command: "查看我对这段对话的记忆",
@@ -67,18 +66,17 @@ export const CONTROLS = catalogue({
     reset: {
       command: "刪除我對這段對話的記憶",
       done: "🧹 這段對話已刪除，提醒不受影響。",
-      denied:
-        "這裡還有別人和我聊過，只有具備「管理訊息」權限的成員才能重設。你可以用 `/forget` 刪除自己的部分。",
+      denied: "這裡還有別人和我聊過，只有能管理訊息的管理員才能重設。你可以用 `/forget` 刪除自己的部分。",
     },
     stop: { command: "停止目前的回答或任務", done: "⏹️ 已停止。", idle: "你在這裡沒有進行中的請求。" },
     trace: {
-      command: "在這個頻道顯示或隱藏執行過程",
+      command: "在這裡顯示或隱藏執行過程",
       option: "顯示的詳細程度",
       whoOption: "這個伺服器裡誰可以使用 /trace（需要「管理伺服器」權限）",
       who: { moderators: "管理員", everyone: "所有人" },
       keptTo: (who: string): string => `🔎 這裡可以使用 \`/trace\` 的人：**${who}**。`,
       modes: { off: "關閉", compact: "簡要", full: "完整" },
-      done: (mode: string): string => `🔎 這個頻道的執行過程顯示：**${mode}**。`,
+      done: (mode: string): string => `🔎 這裡的執行過程顯示：**${mode}**。`,
     },
     history: {
       command: "查看我對這段對話的記憶",

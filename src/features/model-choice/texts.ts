@@ -8,15 +8,15 @@ export const MODEL_CHOICE = catalogue({
     choices: (models: string): string => `Available: ${models}`,
   },
   "zh-CN": {
-    command: "查看或选择本频道的模型",
-    option: "本频道要使用的模型",
-    current: (model: string): string => `本频道使用 ${model}。`,
+    command: "查看或选择这里的模型",
+    option: "这里要使用的模型",
+    current: (model: string): string => `这里使用 ${model}。`,
     choices: (models: string): string => `可选模型：${models}`,
   },
   "zh-TW": {
-    command: "查看或選擇這個頻道的模型",
-    option: "這個頻道要使用的模型",
-    current: (model: string): string => `這個頻道使用 ${model}。`,
+    command: "查看或選擇這裡的模型",
+    option: "這裡要使用的模型",
+    current: (model: string): string => `這裡使用 ${model}。`,
     choices: (models: string): string => `可選模型：${models}`,
   },
 });
