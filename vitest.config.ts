@@ -26,23 +26,27 @@ class ProgramsFirst extends BaseSequencer {
   }
 }
 
+const common = {
+  setupFiles: ["test/support/seed.ts"],
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+  restoreMocks: true,
+  env: scratchInMemory(),
+  // Loading the bot fills V8's young generation many times over, unless that starts large.
+  execArgv: ["--min-semi-space-size=16"],
+  expect: { requireAssertions: true, poll: { timeout: 15_000, interval: 20 } },
+};
+
 export default defineConfig({
   test: {
     globalSetup: ["test/support/postgres-template.ts"],
-    setupFiles: ["test/support/seed.ts"],
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
-    restoreMocks: true,
     // End-to-end tests mostly wait on sockets, so more workers than cores pays.
     maxWorkers: 4,
     sequence: { sequencer: ProgramsFirst },
-    env: scratchInMemory(),
-    execArgv: ["--min-semi-space-size=16"],
-    expect: { requireAssertions: true, poll: { timeout: 15_000, interval: 20 } },
     projects: [
       {
-        extends: true,
         test: {
+          ...common,
           name: "shared",
           include: ["test/**/*.test.ts"],
           exclude: ["test/browser/**", "test/servers/**", ...MOCKING],
@@ -50,8 +54,8 @@ export default defineConfig({
           isolate: false,
         },
       },
-      // Last, as a worker that ran these could not keep what it has loaded.
-      { extends: true, test: { name: "with-mocks", include: MOCKING } },
+      // Projects run in the order of their names, and these short files should come last.
+      { test: { ...common, name: "with-mocks", include: MOCKING } },
     ],
   },
 });

@@ -1,8 +1,8 @@
 import { createDatabase, NO_POSTGRES } from "./postgres.js";
 
-/** Vitest's global set-up, which every project inherits: migrates one database for the tests to copy. */
+/** Vitest's global set-up: migrates one database for the tests to copy. */
 export default async function prepareTemplate() {
-  if (NO_POSTGRES || process.env.TEST_DATABASE_TEMPLATE) return undefined;
+  if (NO_POSTGRES) return undefined;
   const { openPostgres } = await import("../../src/store/postgres/database.js");
   const { migrate } = await import("../../src/store/migrations.js");
   const { name, url, drop } = await createDatabase();
