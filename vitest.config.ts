@@ -1,13 +1,15 @@
-import { existsSync, readFileSync, statfsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statfsSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-/** These replace a module, which works only where nothing has loaded it yet. */
-const MOCKING = [
-  "test/crash/job.test.ts",
-  "test/features/reminders/jobs.test.ts",
-  "test/files/queue.test.ts",
-];
+const says = (file: string | URL, pattern: RegExp) => pattern.test(readFileSync(file, "utf8"));
+
+/** These replace a module, which works only where nothing has loaded it yet, and would outlast the file. */
+const MOCKING = readdirSync(new URL("test", import.meta.url), { recursive: true, encoding: "utf8" })
+  .map((name) => `test/${name.replaceAll("\\", "/")}`)
+  .filter(
+    (file) => file.endsWith(".test.ts") && says(new URL(file, import.meta.url), /\bvi\.(mock|doMock)\(/),
+  );
 
 /** Scratch folders go in memory where there is room: no test cuts the power, so none needs to wait for a disk. */
 function scratchInMemory(folder = "/dev/shm") {
@@ -19,8 +21,7 @@ function scratchInMemory(folder = "/dev/shm") {
 /** Files that start the built program are short to read and long to run, so by size they would come last. */
 class ProgramsFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    const startsProgram = ({ moduleId }: TestSpecification) =>
-      /\/(stage|program|fleet)\.js"/.test(readFileSync(moduleId, "utf8"));
+    const startsProgram = ({ moduleId }: TestSpecification) => says(moduleId, /\/(stage|program|fleet)\.js"/);
     const sorted = await super.sort(files);
     return [...sorted.filter(startsProgram), ...sorted.filter((file) => !startsProgram(file))];
   }

@@ -68,7 +68,7 @@ it("sets and delivers reminders, and looks things up, through the built program"
 
   claude.script({ calls: [remind("站会", "2050-01-01T09:00", "weekdays")] }, "好的。");
   const weekdays = await ask("每个工作日早上九点提醒我站会");
-  expect(weekdays).toMatch(/已设置提醒：站会.*工作日/);
+  expect(weekdays).toMatch(/已设置提醒：站会.*每周一至周五/);
   expect(stamps(weekdays)).toEqual([3, 3, 4, 5].map((day) => Date.parse(`2050-01-0${day}T09:00+08:00`)));
 
   const three = [
