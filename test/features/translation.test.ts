@@ -81,7 +81,7 @@ describe("the glossary", () => {
   it("refuses other members, direct chats, half a pair, blocked words and what is past its limits", async () => {
     const bot = await startBot(censoring);
     const pair = { term: "raid", translation: "团本" };
-    expect((await bot.command("glossary", pair)).text).toContain("manage the server");
+    expect((await bot.command("glossary", pair)).text).toContain("manage this server");
     expect((await manage(bot, pair, { place: direct(MEI) })).text).toContain("belongs to a server");
     expect((await manage(bot, { translation: "团本" })).text).toContain("Add a term");
     expect((await manage(bot, { ...pair, translation: "\u200b" })).text).toContain("Add a term");

@@ -288,7 +288,7 @@ it("refuses to block the protected, the unnamed and the unchecked", async () => 
 
 it("managers keep /trace to moderators, and that and a reset of others' words are recorded", async () => {
   const bot = await start();
-  expect((await bot.command("trace", { who: "moderators" }, asMod)).text).toContain("manage the server");
+  expect((await bot.command("trace", { who: "moderators" }, asMod)).text).toContain("manage this server");
   await bot.command("trace", { who: "moderators" }, { member: MOD, may: MANAGER });
   expect((await bot.command("trace", {}, { place: channel("11") })).text).toContain("Only members who may");
   expect((await bot.command("trace", { mode: "off" }, asMod)).text).toContain("**off**");

@@ -1,8 +1,10 @@
 // A strict stand-in for Feishu's REST API and long connection, and the people who use it.
+
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
+import { waitFor } from "../wait-for.js";
+
 import { Gateway } from "./gateway.js";
 import { createHttp } from "./http.js";
 import { type Chat, type FeishuOptions, type Message, newId, type User, World } from "./world.js";
@@ -13,14 +15,6 @@ export type FeishuServer = Awaited<ReturnType<typeof startFeishuServer>>;
 type Saying = Partial<
   Pick<Message, "chat" | "from" | "type" | "mentions" | "parent" | "thread" | "forwards" | "sentAt">
 >;
-
-async function waitFor<T>(find: () => T, what = "a condition") {
-  for (const deadline = Date.now() + 15_000; Date.now() < deadline; await sleep(5)) {
-    const found = find();
-    if (found) return found;
-  }
-  throw new Error(`Timed out waiting for ${what}`);
-}
 
 function eventOf({ id, chat, from, type, content, mentions, parent, thread, sentAt }: Message) {
   return {
