@@ -47,6 +47,9 @@ export const room: Feature = {
       heardAt: message.backlog ? Math.min(sentAt, now()) : now(),
       addressed,
     };
+    // Where the platform has the history, questions are kept only to mark which remarks lie between them.
+    const marksNothing = addressed && rooms.get(place.channel)?.messages.every((one) => one.addressed);
+    if (platform.recentMessages && marksNothing) rooms.change(place.channel, { messages: [] });
     rooms.add(place.channel, heard, names);
     if (message.opensPost) rooms.change(place.channel, { opening: [{ ...heard, text: message.text }] });
   },

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR } from "../../../src/base/time/clock.js";
 import { tidy } from "../../../src/conversation/upkeep.js";
-import { KEPT, Rooms } from "../../../src/features/room/rooms.js";
+import { KEPT, Rooms, roomsOn } from "../../../src/features/room/rooms.js";
 import { ModelError } from "../../../src/models/model.js";
 import { Tripwire } from "../../crash/tripwire.js";
 import {
@@ -238,4 +238,14 @@ describe("a thread", () => {
     expect(await bot.ask("你好", { place: THREAD })).toBe("好。");
     expect(bot.model.last.system).not.toContain("海盗");
   });
+});
+
+it("keeps only the last of a channel's questions while there is no remark among them", async () => {
+  const bot = await startBot();
+  bot.model.respondWith("OK");
+  for (const text of ["one", "two", "three"]) await bot.ask(text);
+  await bot.say("a remark", { addressed: false, member: BOB });
+  await bot.ask("four");
+  const heard = roomsOn(bot.platform).get(GENERAL.channel)?.messages;
+  expect(heard?.map(({ text }) => text)).toEqual(["three", "a remark", "four"]);
 });
