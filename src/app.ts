@@ -23,7 +23,7 @@ import { Memory } from "./memory/memory.js";
 import type { Platform } from "./platforms/platform.js";
 import { openStore } from "./store/open.js";
 
-export interface AppOptions extends Surroundings {
+interface AppOptions extends Surroundings {
   platforms: readonly Platform[];
   /** Ends the app in good order. */
   stop: AbortSignal;
@@ -46,10 +46,7 @@ export async function runApp(options: AppOptions): Promise<void> {
     ]);
     const resources: Resource[] = [];
     const parts = { config, store, models, resources, log, now: Date.now, fraction };
-    const services = await withEmbedder(
-      await withTranscriber(createServices(FEATURES, parts), network),
-      network,
-    );
+    const services = await withOptionalModels(createServices(FEATURES, parts), network);
     closers.push(() => Promise.all(resources.map((resource) => resource.close())));
     for (const feature of FEATURES) {
       const resource = await feature.open?.(options, services);
@@ -98,17 +95,7 @@ async function fractionOfShards(platforms: readonly Platform[], config: Config):
   return Math.min(...(await Promise.all(fractions)));
 }
 
-export async function withTranscriber(
-  services: Services,
-  network: Pick<Network, "dispatcher">,
-): Promise<Services> {
-  const id = services.config.TRANSCRIBE_MODEL;
-  if (!id) return services;
-  const { connectTranscriber } = await import("./budget/transcriber.js");
-  return { ...services, transcriber: connectTranscriber(id, services, network) };
-}
-
-export interface ServiceParts extends Pick<Services, "config" | "store" | "log" | "now"> {
+interface ServiceParts extends Pick<Services, "config" | "store" | "log" | "now"> {
   models: Models;
   resources?: readonly Resource[];
   /** This process's part of all shards, and so of the provider's limits. */
@@ -156,12 +143,17 @@ export function createServices(features: readonly Feature[], parts: ServiceParts
   return services;
 }
 
-export async function withEmbedder(
+/** Their code is loaded only if they are set up. */
+export async function withOptionalModels(
   services: Services,
   network: Pick<Network, "dispatcher">,
 ): Promise<Services> {
-  const id = services.config.EMBEDDING_MODEL;
-  if (!id) return services;
-  const { connectEmbedder } = await import("./budget/embedder.js");
-  return { ...services, embedder: connectEmbedder(id, services, network) };
+  const { TRANSCRIBE_MODEL: speech, EMBEDDING_MODEL: embedding } = services.config;
+  const transcriber = speech
+    ? (await import("./budget/transcriber.js")).connectTranscriber(speech, services, network)
+    : undefined;
+  const embedder = embedding
+    ? (await import("./budget/embedder.js")).connectEmbedder(embedding, services, network)
+    : undefined;
+  return { ...services, transcriber, embedder };
 }

@@ -15,8 +15,6 @@ import { Cashier } from "./cashier.js";
 import { type AnyPayer, accountsOf, askerOf, type Payer } from "./payer.js";
 import { WaitingRoom } from "./waiting-room.js";
 
-export type { Payer } from "./payer.js";
-
 export interface Bill {
   dollars: number;
   /** Added to the turn's counts of tokens. */

@@ -9,6 +9,9 @@ interface Batch {
   requests: [Reservation, Amounts][];
 }
 
+/** `written` has an entry for each request, in their order. */
+type OpenBatch = Batch & { written: Promise<(Obstacle | undefined)[]> };
+
 const BATCH_SIZE = 64;
 const SETTLEMENT_RETRIES = 20;
 
@@ -17,7 +20,7 @@ const SETTLEMENT_RETRIES = 20;
  * into the next together.
  */
 export class Cashier {
-  #open: (Batch & { written: Promise<(Obstacle | undefined)[]> }) | undefined;
+  #open: OpenBatch | undefined;
   #latest: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -43,7 +46,7 @@ export class Cashier {
     });
   }
 
-  #batch(): Batch & { written: Promise<(Obstacle | undefined)[]> } {
+  #batch(): OpenBatch {
     const open = this.#open;
     if (open && open.requests.length + open.settlements.length < BATCH_SIZE) return open;
     const batch: Batch = { settlements: [], requests: [] };
@@ -51,16 +54,14 @@ export class Cashier {
       if (this.#open?.written === written) this.#open = undefined;
       return batch;
     };
-    const written: Promise<(Obstacle | undefined)[]> = this.#latest.then(() =>
-      this.#write(close).finally(close),
-    );
+    const written: OpenBatch["written"] = this.#latest.then(() => this.#write(close).finally(close));
     this.#latest = written.catch(() => undefined);
     this.#open = { ...batch, written };
     return this.#open;
   }
 
   /** A batch takes more until its transaction begins. */
-  #write(close: () => Batch): Promise<(Obstacle | undefined)[]> {
+  #write(close: () => Batch): OpenBatch["written"] {
     return this.store.transaction(async ({ ledger }) => {
       const { settlements, requests } = close();
       await ledger.settle(settlements);

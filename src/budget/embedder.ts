@@ -180,14 +180,8 @@ export class Embedder {
       return { dollars: wasRefused ? 0 : this.#costOf(texts, estimateTokens) };
     };
     const worstCase = this.#costOf(texts, CEILING.text);
-    const { vectors } = await this.surroundings.budget.spend({
-      payer,
-      worstCase,
-      limiter,
-      signal,
-      run,
-      bill,
-    });
+    const { budget } = this.surroundings;
+    const { vectors } = await budget.spend({ payer, worstCase, limiter, signal, run, bill });
     this.#dimensions = vectors[0]?.length;
     return vectors.map(quantize);
   }

@@ -5,8 +5,9 @@ import { OverloadedError } from "../base/flow/limiter.js";
 import type { Logger } from "../base/log.js";
 import { type Clock, MINUTE, SECOND } from "../base/time/clock.js";
 import { ModelError, type ModelFault, type ModelResponse } from "../models/model.js";
-import { OverBudgetError, type Payer, type Queueing } from "./budget.js";
+import { OverBudgetError, type Queueing } from "./budget.js";
 import { type Attempt, type Meter, type PricedModel, type SizedRequest, worstCaseOf } from "./meter.js";
+import type { Payer } from "./payer.js";
 
 export interface Models {
   main: PricedModel;

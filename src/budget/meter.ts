@@ -4,7 +4,8 @@ import { NO_USAGE, type Usage } from "../models/messages.js";
 import type { Model, ModelRequest, ModelResponse } from "../models/model.js";
 import { costOf, type Price, worstCaseCost } from "../models/prices.js";
 import { estimateTokens } from "../models/tokens.js";
-import type { Bill, Budget, Payer, Queueing } from "./budget.js";
+import type { Bill, Budget, Queueing } from "./budget.js";
+import type { Payer } from "./payer.js";
 
 export interface PricedModel {
   model: Model;

@@ -15,7 +15,8 @@ import {
   type SpeechModel,
   type Transcript,
 } from "../models/transcription.js";
-import type { Bill, Budget, Payer } from "./budget.js";
+import type { Bill, Budget } from "./budget.js";
+import type { Payer } from "./payer.js";
 
 const CONCURRENCY = 8;
 const TIMEOUT_MS = 2 * MINUTE;

@@ -3,7 +3,7 @@ import { withDeadline } from "../base/flow/async.js";
 import { Limiter, OverloadedError } from "../base/flow/limiter.js";
 import { SECOND } from "../base/time/clock.js";
 
-export interface Waiter<T> {
+interface Waiter<T> {
   asker: string;
   signal: AbortSignal;
   patienceMs: number;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { runApp } from "../app.js";
 import { createLogger } from "../base/log.js";
-import { createNetwork } from "../base/net/network.js";
+import { networkOf } from "../base/net/network.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig, type Need } from "../config/load.js";
 import { configuredPlatforms, PLATFORMS } from "../platforms/table.js";
@@ -19,7 +19,7 @@ export async function start(): Promise<number> {
   const { config, variables } = readSettings(NEEDS);
   const log = createLogger(config.LOG_LEVEL ?? "info");
   const { signal: stop } = shutdownController(log);
-  const network = await createNetwork({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY });
+  const network = await networkOf(config);
   const announce = (line: string): void => void process.stdout.write(`${line}\n`);
   const platforms = await Promise.all(
     configuredPlatforms(config).map(({ create }) => create(config, { network, log, announce })),

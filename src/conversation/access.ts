@@ -10,7 +10,7 @@ import { Blocklist } from "./blocklist.js";
 import { Memberships, type Register } from "./memberships.js";
 
 /** The last three are for direct chats, and are explained to the member. */
-export type Verdict = "allowed" | "denied" | "no_dms" | "members_only" | "membership_unknown";
+type Verdict = "allowed" | "denied" | "no_dms" | "members_only" | "membership_unknown";
 
 interface Asker {
   place: Place;

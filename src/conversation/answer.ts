@@ -1,4 +1,6 @@
+import type { Outcome } from "../agent/outcome.js";
 import { exchangesOf } from "../agent/step.js";
+import type { Tool } from "../agent/tool.js";
 import { abortable } from "../base/flow/async.js";
 import { conversationKey } from "../base/place.js";
 import { code } from "../base/text/markdown.js";
@@ -14,13 +16,13 @@ import { sizeOfMessages, sizeOfPreamble } from "../models/tokens.js";
 import type { Scene } from "../turn/scene.js";
 import { endingOf, type Result, type Turn } from "../turn/turn.js";
 import type { Kind, Work } from "./kind.js";
-import { listen, transcriptNotices } from "./listening.js";
 import { quoteNotices, vetQuotes } from "./quotes.js";
 import { explainOmission } from "./reply.js";
+import { sceneOf } from "./scene.js";
 import { heedingSilence, mayBecomeSilence, noticeOnSilence } from "./silence.js";
-import { sceneOf } from "./staging.js";
+import { listen, transcriptNotices } from "./speech.js";
 import { CHAT } from "./texts.js";
-import { contextOf, payerOf, preambleOf, runRound } from "./turn-agent.js";
+import { contextOf, payerOf, preambleOf, type Round, runRound } from "./turn-agent.js";
 
 /** Kept free after a turn, so that the next one seldom has to trim before it can start. */
 const HEADROOM = 0.1;
@@ -40,16 +42,49 @@ export const chat: Kind = {
   },
 };
 
+/** A prompt, and what it began with: it may give up some of that on the way. */
+interface Prepared {
+  prompt: Prompt;
+  tools: readonly Tool[];
+  preambleTokens: number;
+  window: Window;
+  files: readonly Attachment[];
+}
+
 /** One round of the loop over the conversation's window. */
 async function answer(work: Work): Promise<Result> {
-  const { bot, journal, channel, draft, signal } = work;
-  const { memory, config } = bot;
-
+  const { bot, journal, signal } = work;
   const taken = await vetQuotes(work, await abortable(bot.intake.filesOf(journal.turn), signal));
   const heard = await listen(work, taken);
   if ("ending" in heard) return heard;
   // Listening takes a while, and stores the request anew.
   const ownFiles = heard === taken ? taken : await vetQuotes(work, heard);
+
+  const prepared = await prepare(work, ownFiles);
+  const outcome = await runRound(work, roundOf(work, prepared));
+
+  const { request } = journal.turn;
+  const omissions = [...prepared.prompt.omissions, ...unseenImages(work, prepared.prompt)];
+  const notices = [
+    ...transcriptNotices(request),
+    ...quoteNotices(request),
+    ...omissions.map((omission) => explainOmission(omission, request.locale)),
+    ...(await keepWhatHelped(work, prepared, outcome)),
+  ];
+  const ending = endingOf(outcome);
+  const text = outcome.kind === "failed" ? "" : outcome.text;
+  return {
+    ending,
+    text: text || (outcome.kind === "aborted" ? "" : findings(journal.turn)),
+    notices: [...new Set(notices)],
+    ...((ending === "context_full" || needsUpkeep(work, prepared)) && { afterwards: upkeep(work, prepared) }),
+  };
+}
+
+/** Loads the window, makes room in it for the request, and builds the prompt. */
+async function prepare(work: Work, ownFiles: Attachment[]): Promise<Prepared> {
+  const { bot, journal, channel } = work;
+  const { memory } = bot;
   const { request } = journal.turn;
   const context = await contextOf(work);
   const preamble = preambleOf(work);
@@ -69,69 +104,77 @@ async function answer(work: Work): Promise<Result> {
     scene.length > 0 ? await memory.makeRoom(trimmed, preambleTokens, sizeWith(files, scene)) : trimmed;
   const passing = [...context, ...noticeOnSilence(request, window)];
   const prompt = new Prompt({ preamble, window, request, files, scene, context: passing, requestTokens });
+  return { prompt, tools: preamble.tools, preambleTokens, window, files };
+}
 
-  const limits = {
-    steps: config.MAX_STEPS,
-    tokens: config.TURN_TOKENS,
-    dollars: Infinity,
-    ms: config.TURN_TIMEOUT_SECONDS * SECOND,
-  };
-  const onDraft = (text: string): void => {
-    const { limits } = bot.platform;
-    // Nobody waits for a scheduled answer, and only a new message can ping its member.
-    if (limits.drafts && !request.schedule)
-      draft.update(() => (mayBecomeSilence(text) ? undefined : composeDraft(journal.turn, text, limits)));
-  };
-  // A draft that is still waiting would only cost a request.
-  const onAnswered = (): void => draft.update(() => undefined);
-  const earlierCalls = window.turns.flatMap(({ turn }) => turn.steps.map(({ startedAt }) => startedAt));
-  const round = { prompt, tools: preamble.tools, limits, firstStep: 0, earlierCalls, onDraft, onAnswered };
-  const outcome = await runRound(work, round);
-
-  const texts = CHAT[request.locale];
-  const notices = [...prompt.omissions, ...unseenImages(work, prompt)].map((omission) =>
-    explainOmission(omission, request.locale),
-  );
-  // What the prompt gave up stays given up only if that helped.
-  if (outcome.kind !== "failed") {
-    const kept = endingOf(outcome) === "context_full" ? halved(prompt.window) : prompt.window;
-    if (kept !== window) await memory.save(kept);
-    if (prompt.isSummaryToBlame) await memory.dropSummary(window.conversation);
-    if (prompt.hasSetMoreAside || (prompt.window.turns.length === 0 && window.turns.length > 0))
-      notices.push(texts.historySetAside);
-    if (prompt.hasLostContext) {
-      notices.push(texts.contextSetAside);
-      await bot.store.scenes.deleteShown(journal.turn.id);
-    }
-    if (prompt.files !== files)
-      await bot.store.transaction(({ attachments }) => attachments.replace(journal.turn.id, prompt.files));
-  } else if (outcome.reason === "too_long" && journal.turn.steps.length === 0 && prompt.isMostlyHistory) {
-    // A history that has outgrown the model, as after a change to a smaller one, would fail every turn.
-    await memory.save(halved(prompt.window));
-  }
-
-  const text = (outcome.kind !== "failed" && outcome.text) || findings(journal.turn);
-  const mayBeFull = (): boolean => {
-    const { estimatedTokens } = prompt.build(journal.turn.steps, undefined);
-    return estimatedTokens * window.correction > memory.capacity * (1 - HEADROOM);
-  };
-  const { unsummarizedStart, windowStart } = prompt.window.record;
-  const needsUpkeep = unsummarizedStart < windowStart || endingOf(outcome) === "context_full" || mayBeFull();
-  const afterwards: Result["afterwards"] = async (tidying, offTheClock) => {
-    const loaded = await memory.outline(window.conversation);
-    const trimmed = await memory.makeRoom(
-      loaded,
-      preambleTokens,
-      (memory.capacity * HEADROOM) / loaded.correction,
-    );
-    const call = { payer: payerOf(journal.turn), modelId: channel.model, signal: tidying, offTheClock };
-    await summarize(bot, trimmed, call, config.MAX_OUTPUT_TOKENS);
-  };
+function roundOf(
+  { bot: { config, platform }, journal, draft }: Work,
+  { prompt, tools, window }: Prepared,
+): Round {
   return {
-    ending: endingOf(outcome),
-    text: outcome.kind === "aborted" ? outcome.text : text,
-    notices: [...new Set([...transcriptNotices(request), ...quoteNotices(request), ...notices])],
-    ...(needsUpkeep && { afterwards }),
+    prompt,
+    tools,
+    limits: {
+      steps: config.MAX_STEPS,
+      tokens: config.TURN_TOKENS,
+      dollars: Infinity,
+      ms: config.TURN_TIMEOUT_SECONDS * SECOND,
+    },
+    firstStep: 0,
+    earlierCalls: window.turns.flatMap(({ turn }) => turn.steps.map(({ startedAt }) => startedAt)),
+    onDraft(text): void {
+      const { limits } = platform;
+      // Nobody waits for a scheduled answer, and only a new message can ping its member.
+      if (limits.drafts && !journal.turn.request.schedule)
+        draft.update(() => (mayBecomeSilence(text) ? undefined : composeDraft(journal.turn, text, limits)));
+    },
+    // A draft that is still waiting would only cost a request.
+    onAnswered: () => draft.update(() => undefined),
+  };
+}
+
+/** What the prompt gave up stays given up only if that helped. Returns what the member is told of it. */
+async function keepWhatHelped(
+  { bot: { memory, store }, journal }: Work,
+  { prompt, window, files }: Prepared,
+  outcome: Outcome,
+): Promise<string[]> {
+  const { id, request, steps } = journal.turn;
+  if (outcome.kind === "failed") {
+    // A history that has outgrown the model, as after a change to a smaller one, would fail every turn.
+    if (outcome.reason === "too_long" && steps.length === 0 && prompt.isMostlyHistory)
+      await memory.save(halved(prompt.window));
+    return [];
+  }
+  const kept = endingOf(outcome) === "context_full" ? halved(prompt.window) : prompt.window;
+  if (kept !== window) await memory.save(kept);
+  if (prompt.isSummaryToBlame) await memory.dropSummary(window.conversation);
+  if (prompt.hasLostContext) await store.scenes.deleteShown(id);
+  if (prompt.files !== files)
+    await store.transaction(({ attachments }) => attachments.replace(id, prompt.files));
+
+  const { historySetAside, contextSetAside } = CHAT[request.locale];
+  const hasLostHistory =
+    prompt.hasSetMoreAside || (prompt.window.turns.length === 0 && window.turns.length > 0);
+  return [...(hasLostHistory ? [historySetAside] : []), ...(prompt.hasLostContext ? [contextSetAside] : [])];
+}
+
+function needsUpkeep({ bot, journal }: Work, { prompt, window }: Prepared): boolean {
+  const { unsummarizedStart, windowStart } = prompt.window.record;
+  if (unsummarizedStart < windowStart) return true;
+  const { estimatedTokens } = prompt.build(journal.turn.steps, undefined);
+  return estimatedTokens * window.correction > bot.memory.capacity * (1 - HEADROOM);
+}
+
+/** Trims the window, and summarises what has left it. */
+function upkeep({ bot, journal, channel }: Work, { window, preambleTokens }: Prepared): Result["afterwards"] {
+  const { memory, config } = bot;
+  return async (signal, offTheClock) => {
+    const loaded = await memory.outline(window.conversation);
+    const headroom = (memory.capacity * HEADROOM) / loaded.correction;
+    const trimmed = await memory.makeRoom(loaded, preambleTokens, headroom);
+    const call = { payer: payerOf(journal.turn), modelId: channel.model, signal, offTheClock };
+    await summarize(bot, trimmed, call, config.MAX_OUTPUT_TOKENS);
   };
 }
 

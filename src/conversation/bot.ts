@@ -62,7 +62,7 @@ export interface Services {
   /** Absent without TRANSCRIBE_MODEL. */
   readonly transcriber?: Transcriber | undefined;
   /** Absent without EMBEDDING_MODEL. */
-  readonly embedder?: Embedder;
+  readonly embedder?: Embedder | undefined;
   readonly executor: ToolExecutor;
   readonly activity: Activity;
   readonly holidays: Holidays;

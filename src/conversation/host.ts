@@ -26,14 +26,16 @@ interface Reception {
   lookForMissed(): void;
 }
 
+/** For failures that the bot outlives: `.catch(logAs("could not …"))`. */
+export function failureLog({ log, platform }: Bot): (what: string) => (err: unknown) => void {
+  return (what) => (err) => log.error({ err, platform: platform.name }, what);
+}
+
 /** Takes all that a platform reports to the part of the bot that deals with it. */
 export function createHost(bot: Bot, features: readonly Feature[], onFailure: Host["failed"]): Reception {
-  const { platform, store, ending, log } = bot;
+  const { platform, store, ending } = bot;
   const bookmark = `bookmark:${platform.name}`;
-  const logAs =
-    (what: string) =>
-    (err: unknown): void =>
-      log.error({ err, platform: platform.name }, what);
+  const logAs = failureLog(bot);
 
   // Messages of one conversation are stored in the order they came, and after those left from before.
   const arrivals = new Serial();
@@ -56,9 +58,11 @@ export function createHost(bot: Bot, features: readonly Feature[], onFailure: Ho
     });
   const tellFeatures = async (tell: (feature: Feature) => Promise<void> | void): Promise<void> => {
     for (const feature of features) {
-      await (async (): Promise<void> => tell(feature))().catch(
-        logAs("a feature missed a change to a message"),
-      );
+      try {
+        await tell(feature);
+      } catch (err) {
+        logAs("a feature missed a change to a message")(err);
+      }
     }
   };
   const lookForMissed = (): void =>

@@ -11,13 +11,18 @@ import type { Store } from "../store/store.js";
 import type { Request, Turn } from "../turn/turn.js";
 
 const MEBIBYTE = 1024 * 1024;
-const FILE_LIMITS = {
+export const FILE_LIMITS = {
   count: 10,
   bytesEach: 20 * MEBIBYTE,
   bytesInAll: 40 * MEBIBYTE,
   ms: 30 * SECOND,
 };
 const CONCURRENT_DOWNLOADS = 8;
+
+/** What the files of one turn, which download side by side, may still take together. */
+interface Allowance {
+  bytes: number;
+}
 
 /** What a turn has read of its files, or is reading, for the turn that takes it over. */
 interface Earlier {
@@ -125,11 +130,7 @@ export class Intake {
     return read.flat();
   }
 
-  async #read(
-    file: FileRef,
-    sender: string,
-    allowance: { bytes: number },
-  ): Promise<Attachment | Attachment[]> {
+  async #read(file: FileRef, sender: string, allowance: Allowance): Promise<Attachment | Attachment[]> {
     if (file.isVoice || file.transcript) return untranscribed(file);
     const bytes = await this.#fetch(file, allowance, this.#closing.signal);
     if (typeof bytes === "string") return refused(file, bytes);
@@ -149,7 +150,7 @@ export class Intake {
 
   async #fetch(
     file: FileRef,
-    allowance: { bytes: number },
+    allowance: Allowance,
     signal: AbortSignal,
   ): Promise<Buffer | AttachmentProblem> {
     if ((file.size ?? 0) > FILE_LIMITS.bytesEach) return "too_large";
@@ -164,12 +165,8 @@ export class Intake {
     }
   }
 
-  /** Undefined as soon as the file proves too large, whatever size it claimed. */
-  async #download(
-    file: FileRef,
-    allowance: { bytes: number },
-    signal: AbortSignal,
-  ): Promise<Buffer | undefined> {
+  /** Like `readAtMost`, but each chunk also counts against the allowance, and a refused file gives it back. */
+  async #download(file: FileRef, allowance: Allowance, signal: AbortSignal): Promise<Buffer | undefined> {
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of await this.platform.download(file, signal)) {

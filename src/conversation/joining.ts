@@ -1,15 +1,17 @@
 // People type in pieces. A further message becomes a turn that takes over the request of the one before.
+
 import { MINUTE } from "../base/time/clock.js";
 import type { Incoming } from "../platforms/platform.js";
 import type { Tables } from "../store/store.js";
 import type { Request, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
+import { FILE_LIMITS } from "./intake.js";
 import type { OpenTurn } from "./queue.js";
 import { withoutErasedQuotes } from "./quotes.js";
 import { type Admission, type Arrival, record } from "./record.js";
 
-/** Past any of these, the message starts a turn of its own. The files are those that one turn reads. */
-const LIMITS = { parts: 20, restarts: 3, files: 10 };
+/** Past any of these, the message starts a turn of its own. */
+const LIMITS = { parts: 20, restarts: 3, files: FILE_LIMITS.count };
 
 /** The turn that a message adds to: its member's last here, if that has shown nothing and run no tool. */
 export function turnContinuedBy({ queue }: Bot, message: Incoming): OpenTurn | undefined {

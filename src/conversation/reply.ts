@@ -5,7 +5,15 @@ import { formatCount } from "../base/text/figures.js";
 import { code } from "../base/text/markdown.js";
 import { unfinishedMessageOf } from "../delivery/slots.js";
 import type { Omission } from "../memory/request-message.js";
-import type { Ending, KindRules, Reply, Result, TraceMode, Turn } from "../turn/turn.js";
+import {
+  type Ending,
+  isRefusedByProvider,
+  type KindRules,
+  type Reply,
+  type Result,
+  type TraceMode,
+  type Turn,
+} from "../turn/turn.js";
 import type { Bot } from "./bot.js";
 import { ENDINGS } from "./ending-texts.js";
 import { OMISSIONS } from "./omission-texts.js";
@@ -72,7 +80,7 @@ export function explainOmission(omission: Omission, locale: Locale): string {
 
 /** What the provider refused must stay out of the history, or it would be refused on every later turn. */
 export function isWorthRemembering({ keeps }: KindRules, turn: Turn, { ending, text }: Result): boolean {
-  if (keeps === "nothing" || ["refusal", "filtered", "rejected", "too_long"].includes(ending)) return false;
+  if (keeps === "nothing" || isRefusedByProvider(ending)) return false;
   // The notice says "ask me to continue", also when reasoning left no room for any text.
   if (ending === "max_tokens") return true;
   // What a member said may matter later, though it called for no answer.

@@ -7,7 +7,7 @@ import { showProgress } from "../delivery/progress.js";
 import { envelopeOf, FIRST_PART, promptOf, unfinishedMessageOf } from "../delivery/slots.js";
 import { Journal } from "../store/journal.js";
 import { Interruption } from "../turn/interruption.js";
-import type { Abandonment, Result, Turn } from "../turn/turn.js";
+import { type Result, type Turn, unanswered } from "../turn/turn.js";
 import type { Bot } from "./bot.js";
 import { settingsIn } from "./channel-settings.js";
 import { ENDINGS } from "./ending-texts.js";
@@ -49,7 +49,7 @@ export async function runTurn(
         signals.all.throwIfAborted();
         reply = replyOf(bot, journal.turn, result, channel.trace, draft.attempted);
         if (outbox.prompts) reply.room = await outbox.prompts.repliesLeft(turn.request.place, promptOf(turn));
-        await journal.saveReply(reply, result, isWorthRemembering(kind, journal.turn, result));
+        await journal.saveReply(reply, result.ending, isWorthRemembering(kind, journal.turn, result));
       } finally {
         await draft.close();
       }
@@ -115,10 +115,8 @@ async function isStillAllowed({ access, platform }: Bot, turn: Turn, signals: Tu
 /** In silence, like a message that is denied as it comes, except that no draft is left open. */
 async function turnAway(bot: Bot, journal: Journal): Promise<Turn> {
   const { turn } = journal;
-  const nothing = { text: "", notices: [] };
   // Saving a reply is what lets go of the turn's files.
-  if (!turn.reply)
-    await journal.saveReply({ ...nothing, trace: "off" }, { ...nothing, ending: "denied" }, false);
+  if (!turn.reply) await journal.saveReply({ text: "", notices: [], trace: "off" }, "denied", false);
   await journal.close({ status: "dropped", ending: "denied" });
   closeDraft(bot, turn, ENDINGS[turn.request.locale].denied);
   bot.activity.emit("turn", journal.turn, bot.now() - turn.createdAt);
@@ -134,12 +132,11 @@ function closeDraft({ outbox }: Bot, turn: Turn, text: string): void {
 async function doWork(kind: Kind, work: Work): Promise<Result> {
   const { journal, signal } = work;
   const { ending, status } = journal.turn;
-  const abandoned = (why: Abandonment): Result => ({ ending: why, text: "", notices: [] });
-  if (ending === "stopped" || ending === "expired" || ending === "crashed") return abandoned(ending);
-  if (signal.aborted) return abandoned("stopped");
+  if (ending === "stopped" || ending === "expired" || ending === "crashed") return unanswered(ending);
+  if (signal.aborted) return unanswered("stopped");
   if (status === "queued") await journal.save({ status: "running" });
   return kind.run(work).catch((error: unknown) => {
-    if (signal.aborted) return abandoned("stopped");
+    if (signal.aborted) return unanswered("stopped");
     throw error;
   });
 }

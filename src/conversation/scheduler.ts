@@ -1,5 +1,5 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { backoffMs, repeat, retrying, Serial, sleep } from "../base/flow/async.js";
+import { backoffMs, pause, repeat, retrying, Serial } from "../base/flow/async.js";
 import { conversationKey, type Member, type Place } from "../base/place.js";
 import { MINUTE, SECOND } from "../base/time/clock.js";
 import type { Services } from "./bot.js";
@@ -56,7 +56,7 @@ export async function runSchedule<Entry extends Due>(
   const onError = async (err: unknown): Promise<void> => {
     if (signal.aborted) return;
     log.error({ err }, `${schedule.name}s are held up`);
-    await sleep(PAUSE_AFTER_FAILURE_MS, signal).catch(() => undefined);
+    await pause(PAUSE_AFTER_FAILURE_MS, signal);
   };
 
   const fire = async (entry: Entry, key: string): Promise<void> => {

@@ -10,13 +10,13 @@ import { Outbox } from "../delivery/outbox.js";
 import { Pace } from "../delivery/pace.js";
 import { Prompts } from "../delivery/prompts.js";
 import type { Outgoing, Platform } from "../platforms/platform.js";
-import type { Result, Turn } from "../turn/turn.js";
+import { type Result, type Turn, unanswered } from "../turn/turn.js";
 import { turnIdOf } from "./admission.js";
 import { chat } from "./answer.js";
 import { Approvals } from "./approvals.js";
 import type { Bot, Services } from "./bot.js";
 import type { Feature } from "./feature.js";
-import { createHost } from "./host.js";
+import { createHost, failureLog } from "./host.js";
 import { Intake } from "./intake.js";
 import type { Kind } from "./kind.js";
 import { TurnQueue } from "./queue.js";
@@ -47,7 +47,7 @@ const WIND_DOWN_MS = SECOND;
 /** A stored turn may be of a kind whose feature has since been removed. It then ends with a notice. */
 export function kindFinder(features: readonly Feature[]): (turn: Turn) => Kind {
   const kinds = [chat, ...features.flatMap((feature) => feature.kinds ?? [])];
-  const run = async (): Promise<Result> => ({ ending: "expired", text: "", notices: [] });
+  const run = async (): Promise<Result> => unanswered("expired");
   return (turn) => kinds.find(({ name }) => name === turn.kind) ?? { name: turn.kind, keeps: "result", run };
 }
 
@@ -108,10 +108,7 @@ export function serve(
   setMaxListeners(0, ending.signal);
   const bot = createBot(services, assignment, ending.signal);
   const { platform, store, log } = bot;
-  const logAs =
-    (what: string) =>
-    (err: unknown): void =>
-      log.error({ err, platform: platform.name }, what);
+  const logAs = failureLog(bot);
 
   const { host, openDoors, recovered, lookForMissed } = createHost(bot, assignment.features, onFailure);
   let background: Promise<unknown> = Promise.resolve();

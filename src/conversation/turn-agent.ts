@@ -5,7 +5,7 @@ import type { ModelCall, ToolResult } from "../agent/step.js";
 import type { Tool } from "../agent/tool.js";
 import { abortable, type OffTheClock } from "../base/flow/async.js";
 import { SECOND } from "../base/time/clock.js";
-import type { Payer } from "../budget/budget.js";
+import type { Payer } from "../budget/payer.js";
 import { renderContext } from "../memory/context.js";
 import type { Preamble, Prompt } from "../memory/prompt.js";
 import { manualOf, systemPrompt } from "../memory/system-prompt.js";

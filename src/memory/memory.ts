@@ -38,7 +38,7 @@ const MAX_CORRECTION = 2.5;
 
 /** A sliding window over each conversation's turns. */
 export class Memory {
-  /** The most that one request, with its files, may take of it. */
+  /** The most of `capacity` that one request may take, with its files. */
   readonly requestTokens: number;
   readonly #onDamaged = (turn: string, err: unknown): void =>
     this.log.error({ turn, err }, "skipped a damaged turn");
@@ -153,8 +153,12 @@ export function emptied(window: Window): Window {
   return { ...withoutOldest(window, window.turns.length), summary: [] };
 }
 
+export function sizeOfTurns(turns: readonly WindowTurn[]): number {
+  return turns.reduce((sum, { tokens }) => sum + tokens, 0);
+}
+
 export function sizeOfWindow({ summary, turns }: Window): number {
-  return turns.reduce((sum, { tokens }) => sum + tokens, sizeOfMessages(summary));
+  return sizeOfMessages(summary) + sizeOfTurns(turns);
 }
 
 /** Estimates are only corrected upward: too small a window is harmless, too large a one is not. */

@@ -17,7 +17,7 @@ import {
   SUMMARY,
   suspectsIn,
 } from "./concessions.js";
-import { sizeOfWindow, type Window, withoutOldest } from "./memory.js";
+import { sizeOfTurns, sizeOfWindow, type Window, withoutOldest } from "./memory.js";
 import { type Omission, renderRequest } from "./request-message.js";
 
 export type Preamble = Pick<
@@ -25,7 +25,7 @@ export type Preamble = Pick<
   "system" | "tools" | "toolChoice" | "maxOutputTokens" | "maxSearches"
 >;
 
-export interface PromptParts {
+interface PromptParts {
   preamble: Preamble;
   window: Window;
   request: Request;
@@ -108,11 +108,12 @@ export class Prompt {
     const window = conceded(this.window, this.#concession);
     const current = [...this.#opening, ...messagesOfSteps(steps), ...(guard ? [closingNotice(guard)] : [])];
     const history = [window.summary, ...window.turns.map(({ messages }) => messages)];
-    const reasoning = steps.reduce(
+    // Reasoning and search results go back unseen, so only what the provider counted can bound them.
+    const unseen = steps.reduce(
       (sum, { usage }) => sum + usage.output + (usage.searches && promptTokens(usage)),
       0,
     );
-    const rest = ceilingOf(preamble, current) + reasoning;
+    const rest = ceilingOf(preamble, current) + unseen;
     const ceilingTokens = sizeOfMessages(history.flat(), CEILING) + rest;
     const counted = countOf(window);
     return {
@@ -156,7 +157,8 @@ export class Prompt {
     const next = this.#concessionsLeft.shift();
     // If nothing helped, nothing was to blame.
     this.#concession = next ?? NO_CONCESSION;
-    return this.#change({}) && next !== undefined;
+    this.#change({});
+    return next !== undefined;
   }
 
   /** Makes the prompt cheaper: first no searches, then less history. False if it is as cheap as it gets. */
@@ -206,10 +208,6 @@ function countOf({ summary, turns }: Window): { model: string; tokens: number } 
   if (sizeOfTurns(turns.slice(0, latest)) > (step.historyTokens ?? step.estimatedTokens)) return undefined;
   const uncounted = [...summary, ...turns.slice(latest).flatMap(({ messages }) => messages)];
   return { model: step.model, tokens: promptTokens(step.usage) + sizeOfMessages(uncounted, CEILING) };
-}
-
-function sizeOfTurns(turns: Window["turns"]): number {
-  return turns.reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
 /** How many of the oldest turns hold at least half of the window. */

@@ -14,7 +14,7 @@ export type Omission =
   | { kind: "pages"; name: string; pages: string }
   | { kind: "file"; name: string; problem: AttachmentProblem | "no_room" | "rejected" | "unseen" };
 
-export interface RenderedRequest {
+interface RenderedRequest {
   message: Message;
   omissions: Omission[];
 }

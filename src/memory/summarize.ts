@@ -6,6 +6,7 @@ import { estimateTokens, headTokens } from "../models/tokens.js";
 import type { Store } from "../store/store.js";
 import type { RememberedTurn } from "../store/tables/history.js";
 import type { MemoryRecord } from "../store/tables/records.js";
+import { isRefusedByProvider } from "../turn/turn.js";
 import type { Memory, Window } from "./memory.js";
 import { singleRequest } from "./prompt.js";
 
@@ -37,7 +38,7 @@ export async function summarize(
   const inputTokens = Math.min(memory.capacity * 0.8, MAX_INPUT_TOKENS);
   const summaryTokens = Math.min(memory.capacity / 10, MAX_SUMMARY_TOKENS);
   const waiting = await memory.turns(conversation, unsummarizedStart, windowStart, MAX_TURNS);
-  const sources = newestThatFit(waiting, inputTokens);
+  const sources = newestTranscripts(waiting, inputTokens);
 
   let summary: MemoryRecord["summary"] = earlier;
   const first = sources[0]?.turn.position;
@@ -54,7 +55,7 @@ export async function summarize(
     const outcome = typeof response === "string" ? response : response.stop;
     log[text ? "info" : "warn"]({ turn: call.payer.turnId, turns: sources.length, outcome }, "summary");
     // What the provider will not summarise is passed over, or it would be sent again after every turn.
-    if (!text && !["refusal", "filtered", "rejected", "too_long"].includes(outcome)) return;
+    if (!text && !isRefusedByProvider(outcome)) return;
     if (text) summary = { text, first: earlier?.first ?? first, last: windowStart - 1 };
   }
 
@@ -69,7 +70,7 @@ export async function summarize(
   });
 }
 
-function newestThatFit(
+function newestTranscripts(
   turns: readonly RememberedTurn[],
   tokens: number,
 ): { turn: RememberedTurn; text: string }[] {

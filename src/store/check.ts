@@ -37,11 +37,7 @@ function checkFolder(dataDir: string): Finding {
     // An upgrade begins with a backup, which is as large as the database.
     if (free >= LITTLE_SPACE + (statSync(path, { throwIfNoEntry: false })?.size ?? 0))
       return { status: "ok", detail };
-    return {
-      status: free < NO_SPACE ? "failure" : "warning",
-      detail,
-      fix: storeTexts().makeRoom,
-    };
+    return { status: free < NO_SPACE ? "failure" : "warning", detail, fix: storeTexts().makeRoom };
   } catch (error) {
     return {
       status: "failure",
@@ -105,11 +101,5 @@ export async function checkForDataLeftBehind(dataDir: string, postgres: Connecti
   const path = sqlitePath(dataDir);
   if (!existsSync(path) || (await holdsData(postgres, MIGRATIONS))) return [];
   if (!(await inspectFile(path, (file) => holdsData(file, MIGRATIONS)).catch(() => false))) return [];
-  return [
-    {
-      status: "warning",
-      detail: storeTexts().leftBehind(path),
-      fix: storeTexts().move,
-    },
-  ];
+  return [{ status: "warning", detail: storeTexts().leftBehind(path), fix: storeTexts().move }];
 }

@@ -5,3 +5,8 @@
 export function escapeKey(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
+
+/** For text that a pattern is to match as it is. The query must say `escape '!'`. */
+export function escapeLike(text: string): string {
+  return text.replace(/[!%_]/g, "!$&");
+}

@@ -3,7 +3,7 @@ import { Serial } from "../base/flow/async.js";
 import { conversationKey } from "../base/place.js";
 import type { Clock } from "../base/time/clock.js";
 import { Interruption } from "../turn/interruption.js";
-import type { KindRules, Reply, Result, Turn } from "../turn/turn.js";
+import type { Ending, KindRules, Reply, Turn } from "../turn/turn.js";
 import type { Store, Tables } from "./store.js";
 import type { TurnChanges } from "./tables/turns.js";
 
@@ -46,7 +46,7 @@ export class Journal {
     this.#turn = { ...this.#turn, steps };
   }
 
-  saveReply(reply: Reply, { ending }: Result, remember: boolean): Promise<void> {
+  saveReply(reply: Reply, ending: Ending, remember: boolean): Promise<void> {
     const { id, request } = this.#turn;
     const scope = { conversation: conversationKey(request.place) };
     // In a transaction, so that a task and a chat turn that end together get different places in memory.

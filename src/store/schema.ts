@@ -50,7 +50,7 @@ export interface PlaceNameRow {
   name: string;
 }
 
-export interface SceneRow {
+interface SceneRow {
   turn: string;
   ordinal: number;
   // Whose words the entry holds. All three are null for one that holds nobody's.

@@ -114,7 +114,7 @@ export class Tables {
     return moveGroup(this.db, from, to);
   }
 
-  // Made on demand, as most transactions never touch it.
+  /** Made on demand, as most transactions never touch it. */
   get #entries(): ReturnType<typeof keyvOn> {
     this.#keyv ??= keyvOn(this.db);
     return this.#keyv;

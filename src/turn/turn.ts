@@ -107,7 +107,7 @@ export interface KindRules {
 export type TurnStatus = "queued" | "running" | "answered" | "delivered" | "dropped";
 
 export type Refusal = "rate_limited" | "queue_full" | "withheld" | "blocked_words";
-export type Abandonment = "stopped" | "expired" | "crashed";
+type Abandonment = "stopped" | "expired" | "crashed";
 /** The request went on in the turn of the member's next message, before its work began or after. */
 export type Handover = "joined" | "restarted";
 /** "silent" is an answer too: there was nothing to say, so nothing is sent. */
@@ -127,6 +127,11 @@ export type Ending =
 export function endingOf(outcome: Outcome): Ending {
   if (outcome.kind === "aborted") return "stopped";
   return outcome.kind === "answered" ? "answered" : outcome.reason;
+}
+
+/** The provider would not take this text, and would not take it another time either. */
+export function isRefusedByProvider(ending: string): boolean {
+  return ["refusal", "filtered", "rejected", "too_long"].includes(ending);
 }
 
 /** One request and everything that came of it: one row, and the only record of any of it. */
@@ -161,4 +166,8 @@ export interface Result {
   needsNoWord?: boolean;
   /** Upkeep that runs once the answer is out, beside the conversation's next turn. */
   afterwards?(signal: AbortSignal, offTheClock: OffTheClock): Promise<void>;
+}
+
+export function unanswered(ending: Ending, notices: string[] = []): Result {
+  return { ending, text: "", notices };
 }

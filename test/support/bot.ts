@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, onTestFinished } from "vitest";
 import type { Tool } from "../../src/agent/tool.js";
-import { createServices, withEmbedder, withTranscriber } from "../../src/app.js";
+import { createServices, withOptionalModels } from "../../src/app.js";
 import { createLogger } from "../../src/base/log.js";
 import type { Member, Place } from "../../src/base/place.js";
 import { loadConfig } from "../../src/config/load.js";
@@ -87,7 +87,7 @@ export async function startBot(options: BotOptions = {}) {
     now,
     fraction: 1,
   });
-  const services = await withEmbedder(await withTranscriber(basics, {}), {});
+  const services = await withOptionalModels(basics, {});
   const extra = { tools: () => options.tools ?? [], close: async () => {} };
   const toolsFor = toolbox(features, [extra], { ...services, platform, network: { fetch } });
   const shift = serve(services, { platform, share: await platform.share(), features, toolsFor }, () => {});

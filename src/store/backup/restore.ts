@@ -82,12 +82,11 @@ function isBlank(path: string): Promise<boolean> {
 /** A backup if one can be made, and otherwise the damaged files byte for byte. */
 async function keepCopy(dataDir: string): Promise<string> {
   const path = sqlitePath(dataDir);
-  if (
-    await inspectFile(path, checkIntegrity).then(
-      () => true,
-      () => false,
-    )
-  ) {
+  const isWhole = await inspectFile(path, checkIntegrity).then(
+    () => true,
+    () => false,
+  );
+  if (isWhole) {
     const copy = backupPath(dataDir, "before-restore");
     await backUp({ DATA_DIR: dataDir }, copy);
     return copy;

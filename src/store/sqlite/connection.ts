@@ -10,7 +10,7 @@ const IMPATIENT_TIMEOUT_MS = 10;
 const MAX_PREPARED_STATEMENTS = 200;
 
 /** libsql as Kysely wants it, made safe against a locked, full or damaged database. */
-export class Connection implements SqliteDatabase {
+export class GuardedConnection implements SqliteDatabase {
   /** Kysely prepares each query anew, which costs libsql more than running it. */
   readonly #statements = new Map<string, SqliteStatement>();
   #lockedOut = false;

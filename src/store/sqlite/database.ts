@@ -7,7 +7,7 @@ import type { Database, Lease } from "../database.js";
 import { Kysely, SqliteDialect, sql } from "../library.js";
 import type { Db, Schema } from "../schema.js";
 import { storeTexts } from "../texts.js";
-import { BUSY_TIMEOUT_MS, Connection } from "./connection.js";
+import { BUSY_TIMEOUT_MS, GuardedConnection } from "./connection.js";
 import { LogKeeper } from "./log-keeper.js";
 import { transactionsOn } from "./transactions.js";
 
@@ -16,20 +16,22 @@ export function sqlitePath(dataDir: string): string {
 }
 
 export function openSqlite(path: string): Database {
-  const connection = new Connection(connect(path));
+  const connection = new GuardedConnection(connect(path));
   const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: connection }) });
   const log = new LogKeeper(db, connection);
   return {
     db,
     transaction: transactionsOn(db),
-    async hasTable(on: Db, name: string): Promise<boolean> {
-      return (await sql`select 1 from sqlite_master where name = ${name}`.execute(on)).rows.length > 0;
-    },
+    hasTable,
     refusesWrites: () => connection.refusesWrites(),
     lease: async (share) => lockFile(dirname(path), share),
     scrub: () => log.empty(),
     close: () => log.close(),
   };
+}
+
+export async function hasTable(db: Db, name: string): Promise<boolean> {
+  return (await sql`select 1 from sqlite_master where name = ${name}`.execute(db)).rows.length > 0;
 }
 
 function connect(path: string): Libsql.Database {

@@ -6,6 +6,7 @@ import type { Database } from "../database.js";
 import { Kysely, SqliteDialect, sql } from "../library.js";
 import type { Db, Schema } from "../schema.js";
 import { storeTexts } from "../texts.js";
+import { hasTable } from "./database.js";
 
 /** A database, or a transaction in one. */
 export type Connection = Pick<Database, "db" | "hasTable">;
@@ -39,10 +40,6 @@ export async function withFile<T>(
 /** Reads a file and leaves no trace. Without a write-ahead log, no bot has it open. */
 export function inspectFile<T>(path: string, work: (file: Connection) => Promise<T>): Promise<T> {
   return withFile(path, existsSync(`${path}-wal`) ? "read" : "atRest", work);
-}
-
-async function hasTable(db: Db, name: string): Promise<boolean> {
-  return (await tableNames(db)).includes(name);
 }
 
 export async function tableNames(db: Db): Promise<string[]> {

@@ -1,11 +1,11 @@
 import { SECOND } from "../../base/time/clock.js";
 import type { Db } from "../schema.js";
-import type { Connection } from "./connection.js";
+import type { GuardedConnection } from "./connection.js";
 
 const RETRY_MS = SECOND;
 
 /** For an exit that gives nothing time to close, such as the end of a shutdown's time limit. */
-const open = new Set<Connection>();
+const open = new Set<GuardedConnection>();
 process.on("exit", () => {
   for (const connection of open) connection.close();
 });
@@ -16,7 +16,7 @@ export class LogKeeper {
 
   constructor(
     private readonly db: Db,
-    private readonly connection: Connection,
+    private readonly connection: GuardedConnection,
   ) {
     open.add(connection);
   }

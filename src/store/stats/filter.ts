@@ -1,5 +1,6 @@
 import type { RawBuilder } from "kysely";
 import { TOOL_NAME } from "../../agent/tool.js";
+import { escapeLike } from "../escape.js";
 import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 import { fullNameOf, SUBJECTS, type Subject, storedPartOf } from "./names.js";
@@ -26,7 +27,7 @@ export interface TurnFilter {
 }
 
 /** The database narrows the turns down. Where it cannot be exact, `holds` has the last word. */
-export interface Test {
+interface Test {
   where: RawBuilder<boolean>;
   holds?(turn: TurnView): boolean;
 }
@@ -58,7 +59,7 @@ function called(tool: string, andFailed: boolean): Test {
       where: HAS_FAILED_TOOL,
       holds: ({ toolCalls }) => toolCalls.some(([name]) => !TOOL_NAME.test(name)),
     };
-  const figure = `[${JSON.stringify(tool)},${andFailed ? "false" : ""}`.replace(/[!%_]/g, "!$&");
+  const figure = escapeLike(`[${JSON.stringify(tool)},${andFailed ? "false" : ""}`);
   return { where: sql`lower(tool_calls) like lower(${`%${figure}%`}) escape '!'` };
 }
 

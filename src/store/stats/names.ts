@@ -1,5 +1,6 @@
 import type { RawBuilder } from "kysely";
 import { z } from "zod";
+import { parseJson } from "../../base/json.js";
 import { sql } from "../library.js";
 import type { Db, PlaceNameRow, TurnRow } from "../schema.js";
 
@@ -27,12 +28,8 @@ const namedSchema = z.object({ member: z.object({ name: z.string() }) });
 /** Takes a stored name or a stored request. A damaged one names nobody. */
 export function readName(json: string | null | undefined): string | undefined {
   if (!json) return undefined;
-  try {
-    const stored: unknown = JSON.parse(json);
-    return typeof stored === "string" ? stored : namedSchema.parse(stored).member.name;
-  } catch {
-    return undefined;
-  }
+  const stored = parseJson(json);
+  return typeof stored === "string" ? stored : namedSchema.safeParse(stored).data?.member.name;
 }
 
 /** Such as "#general › Trip" for a thread, and "@Mei" for a direct chat. */

@@ -1,6 +1,6 @@
 import type { RawBuilder } from "kysely";
 import { hanVariants } from "../../base/search/chinese.js";
-import { escapeKey } from "../escape.js";
+import { escapeKey, escapeLike } from "../escape.js";
 import { sql } from "../library.js";
 
 /** Each costs the database a few passes over a text, and a few already rule out nearly every row. */
@@ -31,7 +31,7 @@ export class Phrase {
    */
   mayBeIn(json: RawBuilder<unknown>): RawBuilder<boolean> {
     const outline = this.#spellings.map(([only = "", ...others]) =>
-      others.length > 0 ? "_" : literal(only),
+      others.length > 0 ? "_" : escapeLike(escapeKey(only)),
     );
     const choices = this.#spellings
       .flatMap((ways, at) => (ways.length > 1 ? [{ ways, at }] : []))
@@ -51,10 +51,6 @@ function spellingsOf(character: string): string[] {
   if (/\p{Script=Han}/u.test(character)) return hanVariants(character);
   const cases = [character, character.toLowerCase(), character.toUpperCase()];
   return [...new Set(cases)].filter((way) => [...way].length === 1);
-}
-
-function literal(character: string): string {
-  return escapeKey(character).replace(/[!%_]/g, "!$&");
 }
 
 function like(text: RawBuilder<unknown>, part: string): RawBuilder<boolean> {

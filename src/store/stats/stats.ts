@@ -21,7 +21,7 @@ export interface Tally {
   toolCalls: ToolFigure[];
 }
 
-export interface Spender {
+interface Spender {
   id: string;
   dollars: number;
   today: number;

@@ -8,10 +8,10 @@ import { Directory, PLACE_NAMES, readName } from "./names.js";
 import { type Order, type Span, slicesOf, TURN_STATE } from "./slices.js";
 import { ONCE_NAMELESS, type TurnView, viewOf } from "./turn-view.js";
 
-export type Cursor = Pick<TurnView, "createdAt" | "id">;
+type Cursor = Pick<TurnView, "createdAt" | "id">;
 
 /** A part of the list of all turns, which has the newest first. */
-export interface Stretch {
+interface Stretch {
   from?: number | undefined;
   to?: number | undefined;
   /** The turns that come right after this one or, with `before`, right before. */

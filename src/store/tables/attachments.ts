@@ -7,7 +7,7 @@ import type { Db } from "../schema.js";
 const filesSchema = z.array(attachmentSchema);
 
 /** Names an image by its turn, and its place among that turn's images, from 0. */
-export interface ImageKey {
+interface ImageKey {
   turn: string;
   ordinal: number;
 }

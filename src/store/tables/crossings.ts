@@ -1,5 +1,6 @@
 import type { RawBuilder, SelectQueryBuilder } from "kysely";
 import { conversationKey, memberKey, type Place, type Share } from "../../base/place.js";
+import { escapeLike } from "../escape.js";
 import { sql } from "../library.js";
 import { execute } from "../plain-sql.js";
 import type { CrossingRow, Db, Schema } from "../schema.js";
@@ -58,7 +59,7 @@ export class Crossings {
 
   /** The id of the one that a message in this conversation is a copy of. */
   async behind(target: string, copyId: string): Promise<string | undefined> {
-    const pattern = `%"id":${JSON.stringify(copyId).replace(/[!%_]/g, "!$&")}%`;
+    const pattern = `%"id":${escapeLike(JSON.stringify(copyId))}%`;
     const latest = this.db
       .selectFrom("crossings")
       .select(["id", "copies"])

@@ -6,7 +6,7 @@ import type { Db, FactRow } from "../schema.js";
 export type Fact = Pick<FactRow, "id" | "text" | "turn">;
 
 /** One member's facts in one server, or in their direct chat. */
-export type Shelf = Pick<FactRow, "member" | "server">;
+type Shelf = Pick<FactRow, "member" | "server">;
 
 export function shelfOf(place: Place, member: { id: string }): Shelf {
   return { member: memberKey(place, member), server: place.server ?? "" };

@@ -1,6 +1,7 @@
 import type { RawBuilder } from "kysely";
 import { ERASED_QUOTE, withoutQuote } from "../../turn/quotes.js";
 import type { Turn } from "../../turn/turn.js";
+import { escapeLike } from "../escape.js";
 import { giveWay } from "../give-way.js";
 import { sql } from "../library.js";
 import { execute, marks } from "../plain-sql.js";
@@ -154,7 +155,7 @@ export class History {
   }
 
   async #sendersOfAlike(conversation: string, messageIds: readonly string[]): Promise<string[]> {
-    const start = commonStart(messageIds.map((id) => JSON.stringify(id))).replace(/[!%_]/g, "!$&");
+    const start = escapeLike(commonStart(messageIds.map((id) => JSON.stringify(id))));
     const { rows } = await execute<{ id: string; sent: string }>(
       this.db,
       "select id, sent from turns where conversation = $1 and sent is not null and sent like $2 escape '!'",

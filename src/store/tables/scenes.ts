@@ -1,3 +1,4 @@
+import { parseJson } from "../../base/json.js";
 import { conversationKey, memberKey, type Place } from "../../base/place.js";
 import { type Scene, type SceneEntry, sceneEntrySchema } from "../../turn/scene.js";
 import type { Turn } from "../../turn/turn.js";
@@ -15,11 +16,7 @@ export interface StoredEntry {
 }
 
 function read(details: string): SceneEntry | undefined {
-  try {
-    return sceneEntrySchema.parse(JSON.parse(details));
-  } catch {
-    return undefined;
-  }
+  return sceneEntrySchema.safeParse(parseJson(details)).data;
 }
 
 /** One row for each entry of a turn's scene, so that one member's words can go while the turn stays. */

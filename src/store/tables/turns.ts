@@ -1,5 +1,6 @@
 import type { Insertable, Updateable } from "kysely";
 import { exchangesOf, type Step } from "../../agent/step.js";
+import { parseJson } from "../../base/json.js";
 import { conversationKey, memberKey, type Place, type Share, serverKey } from "../../base/place.js";
 import { type Handover, requestSchema, type Turn } from "../../turn/turn.js";
 import { sql } from "../library.js";
@@ -260,11 +261,7 @@ export class Turns {
 
 /** An erased or damaged turn no longer says what its channel lies in. */
 function parentsIn(request: string | null): Place["parents"] {
-  try {
-    return requestSchema.parse(JSON.parse(request ?? "")).place.parents;
-  } catch {
-    return [];
-  }
+  return requestSchema.safeParse(parseJson(request ?? "")).data?.place.parents ?? [];
 }
 
 function toolFigures(steps: readonly Step[]): string | null {

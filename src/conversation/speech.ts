@@ -9,7 +9,7 @@ import { head, wellFormed } from "../base/text/clip.js";
 import { code } from "../base/text/markdown.js";
 import { OverBudgetError } from "../budget/budget.js";
 import { type Attachment, type AttachmentProblem, MAX_RECORDING_MINUTES } from "../files/attachment.js";
-import { isOwnVoice, type Request, type RequestFile, type Result } from "../turn/turn.js";
+import { isOwnVoice, type Request, type RequestFile, type Result, unanswered } from "../turn/turn.js";
 import type { Work } from "./kind.js";
 import { OMISSIONS } from "./omission-texts.js";
 import { preferencesFor } from "./preferences.js";
@@ -43,20 +43,20 @@ export async function listen(work: Work, files: Attachment[]): Promise<Attachmen
         read.push(file);
         continue;
       }
-      const heard = await hear(work, source, allowance);
-      if (heard === "blocked_words") return { ending: heard, text: "", notices: [] };
+      const heard = await wordsIn(work, source, allowance);
+      if (heard === "blocked_words") return unanswered(heard);
       read.push(...attachmentsOf(source, heard));
     }
   } catch (error) {
     if (!(error instanceof OverBudgetError || error instanceof OverloadedError)) throw error;
-    return { ending: error.kind, text: "", notices: transcriptNotices(journal.turn.request) };
+    return unanswered(error.kind, transcriptNotices(journal.turn.request));
   }
 
   const { id, request } = journal.turn;
   const refusals = read.filter((file) => file.kind === "refused");
   if (!request.text.trim() && refusals.length === read.length) {
     const notices = refusals.map((file) => explainOmission({ ...file, kind: "file" }, request.locale));
-    return { ending: "unheard", text: "", notices };
+    return unanswered("unheard", notices);
   }
   await bot.store.transaction(({ attachments }) => attachments.replace(id, read));
   return read;
@@ -86,7 +86,7 @@ function attachmentsOf(file: RequestFile, heard: Heard): Attachment[] {
 }
 
 /** Each transcript is stored as soon as it is paid for, that of silence too. */
-async function hear(
+async function wordsIn(
   work: Work,
   file: RequestFile,
   allowance: { seconds: number },
