@@ -1,4 +1,4 @@
-import type { Button, CommandSpec, OptionSpec, TypedCommand } from "./platform.js";
+import type { Button, CommandSpec, OptionSpec, Quote, TypedCommand } from "./platform.js";
 
 const LINE = /^[/／](\S+)(.*)$/s;
 
@@ -20,10 +20,15 @@ export function parseCommandLine(
   return { ...name, options: readOptions(`${runOn}${after}`.trim(), specs, !!name.typedIn, repliedTo) };
 }
 
-/** All that follows a command's name, for one that acts on a text. */
-export function textAfterName(line: string, commands: readonly CommandSpec[]): string {
+/** All that follows a command's name, for one that acts on a message and was given none. */
+export function quoteAfterName(
+  line: string,
+  commands: readonly CommandSpec[],
+  author: string,
+): Quote | undefined {
   const [, word = "", after = ""] = LINE.exec(line.trim()) ?? [];
-  return `${readName(word, commands)?.runOn ?? ""}${after}`.trim();
+  const text = `${readName(word, commands)?.runOn ?? ""}${after}`.trim();
+  return text ? { author, text, files: [] } : undefined;
 }
 
 /** What to type in place of pressing a button. */

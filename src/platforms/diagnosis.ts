@@ -1,3 +1,11 @@
+import type { Finding } from "../base/errors.js";
+
+/** What `liaobot doctor` finds out about a platform. */
+export interface Checkup {
+  findings: Finding[];
+  inviteUrl?: string;
+}
+
 /** Why a platform cannot be served, for the operator. */
 export interface Diagnosis {
   detail: string;

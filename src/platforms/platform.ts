@@ -1,4 +1,6 @@
 import type { Locale, Localized } from "../base/locale/catalogue.js";
+import type { Logger } from "../base/log.js";
+import type { Network } from "../base/net/network.js";
 import type { Member, Place, Share } from "../base/place.js";
 
 /**
@@ -72,6 +74,14 @@ export interface Platform {
   openingOf?(place: Place): Promise<Quote[]>;
   /** The forum that a thread is a post in, where a forum holds nothing but posts. */
   forumOf?(place: Place): Place | undefined;
+}
+
+/** What an adapter is made with, besides its settings. */
+export interface Surroundings {
+  network: Network;
+  log: Logger;
+  /** Prints a line for the operator. */
+  announce(line: string): void;
 }
 
 /** Messages under a name of the bot's choosing. They have a rate of their own, and never come back as an Incoming. */
@@ -271,6 +281,14 @@ export interface Outgoing {
   draft?: boolean | undefined;
 }
 
+/** Ends a draft, where a platform has no sign of its own for one. */
+export const DRAFT_MARK = " ▌";
+
+/** A message's file or attachment, for a platform that uploads both alike. */
+export function uploadOf({ file, attachment }: Outgoing): Outgoing["attachment"] {
+  return attachment ?? (file && { name: file.name, bytes: Buffer.from(file.content) });
+}
+
 /**
  * Sending twice with one key leaves one message, with the later text, where the platform can do that.
  * `maybeSentSince` is set when an earlier attempt may have got through, however long ago. The earlier
@@ -321,7 +339,7 @@ export interface Choice {
 }
 
 /** What may be typed in place of an English name. */
-export type ChineseName = Omit<Localized, "en">;
+type ChineseName = Omit<Localized, "en">;
 
 export interface OptionSpec {
   name: string;

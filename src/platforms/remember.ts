@@ -1,11 +1,9 @@
-const REMEMBERED = 5000;
-
-/** Keeps the last 5,000 entries. */
-export function remember<Value>(memory: Map<string, Value>, key: string, value: Value): void {
+/** Sets an entry, and drops those that were set longest ago once there are more than `most`. */
+export function remember<Value>(memory: Map<string, Value>, key: string, value: Value, most = 5000): void {
   memory.delete(key);
   memory.set(key, value);
   for (const oldest of memory.keys()) {
-    if (memory.size <= REMEMBERED) break;
+    if (memory.size <= most) break;
     memory.delete(oldest);
   }
 }

@@ -1,15 +1,7 @@
-import type { Finding } from "../base/errors.js";
-import type { Logger } from "../base/log.js";
 import type { Network } from "../base/net/network.js";
 import { type Config, CREDENTIALS } from "../config/schema.js";
-import type { Platform } from "./platform.js";
-
-interface Surroundings {
-  network: Network;
-  log: Logger;
-  /** Prints a line for the operator. */
-  announce(line: string): void;
-}
+import type { Checkup } from "./diagnosis.js";
+import type { Platform, Surroundings } from "./platform.js";
 
 export interface PlatformEntry {
   name: keyof typeof CREDENTIALS;
@@ -17,7 +9,7 @@ export interface PlatformEntry {
   address: Extract<keyof Config, `${string}_API_URL`>;
   create(config: Config, surroundings: Surroundings): Promise<Platform>;
   /** It can run beside the bot. */
-  check(config: Config, network: Network): Promise<{ findings: Finding[]; inviteUrl?: string }>;
+  check(config: Config, network: Network): Promise<Checkup>;
 }
 
 /** An adapter is loaded only when its row is used. */

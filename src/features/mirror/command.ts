@@ -12,7 +12,7 @@ import { recordAct } from "../../conversation/commands/acts.js";
 import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Tables } from "../../store/store.js";
-import type { Side } from "../../store/tables/mirrors.js";
+import type { Mirror, Side } from "../../store/tables/mirrors.js";
 import { ring } from "./bell.js";
 import { endMirror, notify } from "./notices.js";
 import { pairsOf } from "./pairs.js";
@@ -20,7 +20,6 @@ import { MIRROR } from "./texts.js";
 
 export const CODE_LASTS_MS: number = 10 * MINUTE;
 const CODE_LENGTH = 10;
-const HOLDS_CODE = /code:\w/;
 const NAME_LENGTH = 120;
 const LONGEST_ID = 24;
 
@@ -54,35 +53,36 @@ export const mirrorCommand: Command = {
     if (place.server === undefined) return { text: COMMANDS[locale].serversOnly };
     if (!may.manageServer) return { text: MIRROR[locale].managersOnly };
     // One transaction, so that a code is used once and a channel has one partner, whatever comes together.
-    const text = await bot.store.transaction((tables) => decide(call, bot, tables));
+    const answer = await bot.store.transaction((tables) => decide(call, bot, tables));
     await pairsOf(bot).refresh();
     ring(bot);
-    // The code that is offered lets whoever has it read this channel.
-    return { text, isImpersonal: !HOLDS_CODE.test(text) };
+    return answer;
   },
 };
 
-async function decide(call: Call, bot: Bot, tables: Tables): Promise<string> {
-  const { place, options } = call;
-  const texts = MIRROR[call.locale];
+async function decide(call: Call, bot: Bot, tables: Tables): Promise<Answer> {
+  const { place, options, locale } = call;
+  const texts = MIRROR[locale];
   const [mirror] = await tables.mirrors.list(conversationKey(place));
-  if (options.off !== undefined) {
-    if (!mirror) return (await tables.mirrors.delete(conversationKey(place))) ? texts.withdrawn : texts.none;
-    await endMirror(tables, mirror, "ended", bot.now());
-    await recordAct(tables, call, { kind: "end_mirror", at: bot.now() });
-    return texts.ended;
-  }
-  if (mirror) return texts.status(describe(mirror.there, call.locale), LANGUAGE_NAMES[mirror.here.locale]);
+  if (options.off !== undefined) return { text: await end(call, mirror, bot, tables) };
+  if (mirror)
+    return { text: texts.status(describe(mirror.there, locale), LANGUAGE_NAMES[mirror.here.locale]) };
+  const language = LOCALES.find((one) => one === options.language);
+  if (!language && options.code === undefined) return { text: paragraphs(texts.none, texts.howTo) };
+  if (!bot.platform.hearsEverything(place))
+    return { text: paragraphs(texts.cannotHear, bot.platform.howToHear?.[locale]) };
+  if (!language || options.code !== undefined) return { text: await accept(call, language, bot, tables) };
+  // The code lets whoever has it read this channel.
+  return { text: await offer(call, language, bot, tables), isImpersonal: false };
+}
 
-  const language = LOCALES.find((locale) => locale === options.language);
-  const attempt =
-    options.code !== undefined
-      ? (): Promise<string> => accept(call, language, bot, tables)
-      : language && ((): Promise<string> => offer(call, language, bot, tables));
-  if (!attempt) return paragraphs(texts.none, texts.howTo);
-  return bot.platform.hearsEverything(place)
-    ? attempt()
-    : paragraphs(texts.cannotHear, bot.platform.howToHear?.[call.locale]);
+async function end(call: Call, mirror: Mirror | undefined, { now }: Bot, tables: Tables): Promise<string> {
+  const texts = MIRROR[call.locale];
+  if (!mirror)
+    return (await tables.mirrors.delete(conversationKey(call.place))) ? texts.withdrawn : texts.none;
+  await endMirror(tables, mirror, "ended", now());
+  await recordAct(tables, call, { kind: "end_mirror", at: now() });
+  return texts.ended;
 }
 
 async function offer(call: Call, language: Locale, bot: Bot, tables: Tables): Promise<string> {

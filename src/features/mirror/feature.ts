@@ -19,7 +19,7 @@ export const mirror: Feature = {
   kinds: [mirrorTurn],
   hear: (bot, message) =>
     takeMessage(bot, message).catch((error: unknown) => {
-      // Discord does not hand a message in again, but has it in the channel's history.
+      // A platform that does not hand a message in again may have it in the channel's history.
       pairsOf(bot).markUnread();
       throw error;
     }),

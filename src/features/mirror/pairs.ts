@@ -8,7 +8,7 @@ import type { Mirror } from "../../store/tables/mirrors.js";
 const GUESSES = { count: 10, ms: 10 * MINUTE };
 
 /** The mirrors of one bot's channels, held in memory because every message is checked against them. */
-export class Pairs {
+class Pairs {
   readonly guesses: Throttle;
   readonly #readings = new Serial();
   readonly #expected = new Set<string>();

@@ -14,7 +14,7 @@ import { needsTranslation, translateAll } from "./translate.js";
 
 const BATCH = { messages: 20, characters: 4000 };
 const MEBIBYTE = 1024 * 1024;
-/** Discord takes 10 MiB. */
+/** Each file stays under the lowest upload limit of any platform, which is 10 MiB. */
 const CARRIED_BYTES = { each: 8 * MEBIBYTE, waiting: 64 * MEBIBYTE };
 /** These say something of the messages, and nothing of the model's health. */
 const NO_OUTAGE: readonly Ending[] = [

@@ -1,4 +1,5 @@
 import type { Locale } from "../../base/locale/catalogue.js";
+import type { Place } from "../../base/place.js";
 import { plain } from "../../base/text/markdown.js";
 import { localTime } from "../../base/time/wall-clock.js";
 import type { Platform } from "../../platforms/platform.js";
@@ -6,6 +7,11 @@ import type { Reminder } from "../../store/tables/reminder.js";
 import { describeRepeat } from "./describe-repeat.js";
 
 export type TimeFormat = Pick<Platform, "formatTime">;
+
+/** Others read a shared channel, so there a reminder that was set elsewhere keeps its text to itself. */
+export function mayShowText(reminder: Reminder, place: Place): boolean {
+  return place.server === undefined || reminder.place.channel === place.channel;
+}
 
 /** When it is due, how it repeats, and its id. */
 export function scheduleLine(reminder: Reminder, platform: TimeFormat, locale: Locale): string {

@@ -10,6 +10,7 @@ import type { Answer, Call } from "../../conversation/commands/command.js";
 import { namedMember } from "../../conversation/commands/named-member.js";
 import type { OptionSpec } from "../../platforms/platform.js";
 import type { Reminder } from "../../store/tables/reminder.js";
+import { mayShowText } from "./describe.js";
 import { followsWallClock } from "./repeat.js";
 import { ZONE_AND_DATES } from "./zone-texts.js";
 
@@ -25,9 +26,9 @@ async function inOtherZones({ store }: Services, { place, member, timeZone }: As
 }
 
 function listOf(reminders: Reminder[], { place, locale }: Asker): string[] {
-  const lines = reminders.slice(0, MOST_NAMED).map(({ id, text, dueAt, timeZone, place: setAt }) => {
-    // Others may read this, so what was set in another conversation keeps its text to itself.
-    const name = place.server === undefined || setAt.channel === place.channel ? `${plain(text, 60)} · ` : "";
+  const lines = reminders.slice(0, MOST_NAMED).map((reminder) => {
+    const { id, text, dueAt, timeZone } = reminder;
+    const name = mayShowText(reminder, place) ? `${plain(text, 60)} · ` : "";
     return `- ${name}${spellTime(dueAt, timeZone, locale)} · \`${id}\``;
   });
   const rest = reminders.length - lines.length;

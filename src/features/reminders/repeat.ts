@@ -4,7 +4,7 @@ import { messageOf, ToolError } from "../../base/errors.js";
 import type { LunarRule } from "./lunar-repeat.js";
 import type { RepeatUnit } from "./repeat-texts.js";
 
-export type Rule =
+type Rule =
   | { kind: "interval"; count: number; unit: RepeatUnit }
   | { kind: "weekdays" | "weekends" | "chinaWorkdays" }
   | LunarRule

@@ -12,10 +12,6 @@ import { type LunarRule, lunarDays } from "./lunar-repeat.js";
 import { CHINA_WORKDAYS, followsWallClock, nextCronTime, parseRepeat } from "./repeat.js";
 import type { RepeatUnit } from "./repeat-texts.js";
 
-export { skippedTimeOf } from "../../base/time/moment.js";
-export { describeRepeat } from "./describe-repeat.js";
-export { repeatSchema } from "./repeat.js";
-
 export interface Schedule {
   /** The first occurrence. Every later one is counted from it, so that the 31st does not drift. */
   startMs: number;
@@ -37,7 +33,7 @@ const LENGTH_MS: Record<RepeatUnit, number> = {
 };
 
 /** A time as a tool is given it. */
-export interface Asked {
+interface Asked {
   iso: string;
   repeat?: string | null | undefined;
   /** The member's zone, for a time that names none. */
@@ -45,7 +41,7 @@ export interface Asked {
 }
 
 /** What is stored of a new schedule. */
-export type Plan = Schedule & { repeat: string | undefined; dueAt: number };
+type Plan = Schedule & { repeat: string | undefined; dueAt: number };
 
 type PlanParts = Pick<Services, "now" | "holidays" | "activity" | "config">;
 

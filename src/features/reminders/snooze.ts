@@ -10,7 +10,7 @@ import type { Button } from "../../platforms/platform.js";
 import type { Tables } from "../../store/store.js";
 import type { Reminder } from "../../store/tables/reminder.js";
 import type { Turn } from "../../turn/turn.js";
-import { lineForMembers } from "./describe.js";
+import { lineForMembers, mayShowText } from "./describe.js";
 import { REMINDERS } from "./texts.js";
 import { MAX_REMINDERS } from "./tools.js";
 
@@ -76,7 +76,7 @@ export async function justSent({ store, now }: Bot, { request }: Turn): Promise<
   const sent = await store.reminders.sentSince(memberKey(place, member), now() - SHOWN.withinMs);
   // One whose channel was closed came by direct message.
   const lines = sent
-    .filter((reminder) => place.server === undefined || reminder.place.channel === place.channel)
+    .filter((reminder) => mayShowText(reminder, place))
     .slice(0, SHOWN.count)
     .map(({ id, text, repeat, sentAt = 0 }) =>
       JSON.stringify({ id, sent: localTime(sentAt, timeZone), repeat, text }),

@@ -7,7 +7,7 @@ import { shortId } from "../../base/text/short-id.js";
 import type { ToolParts } from "../../conversation/feature.js";
 import type { Store } from "../../store/store.js";
 import type { Reminder } from "../../store/tables/reminder.js";
-import { lineForMembers, lineForModel, scheduleLine, type TimeFormat } from "./describe.js";
+import { lineForMembers, lineForModel, mayShowText, scheduleLine, type TimeFormat } from "./describe.js";
 import { repeatSchema } from "./repeat.js";
 import { REMINDERS } from "./texts.js";
 
@@ -19,14 +19,9 @@ export function listRemindersTool(store: Store): Tool {
     recovery: "safe",
     async run(_input, { place, member }) {
       const reminders = await store.reminders.pending(memberKey(place, member));
-      // The answer is public here, so what was set in another conversation keeps its text to itself.
-      const isShareable = (channel: string): boolean =>
-        place.server === undefined || channel === place.channel;
       const lines = reminders.map((reminder) =>
         lineForModel(
-          isShareable(reminder.place.channel)
-            ? reminder
-            : { ...reminder, text: "(set elsewhere: see /reminders)" },
+          mayShowText(reminder, place) ? reminder : { ...reminder, text: "(set elsewhere: see /reminders)" },
         ),
       );
       return lines.join("\n") || "The member has no reminders.";

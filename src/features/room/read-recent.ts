@@ -44,12 +44,9 @@ export function readRecentMessagesTool(parts: ToolParts): PlacedTool {
       const span = { since: momentOf(since), until: momentOf(wholeDay), before };
       const found = await read(parts, place, member, count, span);
       const kept = await notErased(parts, store, place, await fromAllowed(parts, place, found, signal));
-      const { lines, shown } = pageOf(
-        kept,
-        timeZone,
-        Math.min(PAGE.tokens, memory.capacity * PAGE.shareOfWindow),
-      );
-      const next = shown < kept.length ? kept.at(-shown) : found.length >= count ? found[0] : undefined;
+      const lines = pageOf(kept, timeZone, Math.min(PAGE.tokens, memory.capacity * PAGE.shareOfWindow));
+      const next =
+        lines.length < kept.length ? kept.at(-lines.length) : found.length >= count ? found[0] : undefined;
       const notes = [
         !platform.recentMessages && ONLY_HEARD,
         kept.length < found.length &&
@@ -102,24 +99,20 @@ async function read(
 }
 
 /** The newest that fit, a line each. A speaker's id is given once, and whenever their name was last another's. */
-function pageOf(
-  messages: readonly Words[],
-  timeZone: string,
-  tokens: number,
-): { lines: string[]; shown: number } {
+function pageOf(messages: readonly Words[], timeZone: string, tokens: number): string[] {
   const lines: string[] = [];
   const owners = new Map<string, string | undefined>();
-  let [room, shown, lastDay] = [tokens, 0, ""];
+  let [room, lastDay] = [tokens, ""];
   for (const { author, authorId, isOwn, text, files, sentAt } of messages.toReversed()) {
     const [day = "", clock = ""] = sentAt ? localTime(sentAt, timeZone).slice(0, 16).split("T") : [];
     const id = authorId && owners.get(author) !== authorId ? ` (${isOwn ? "you" : `id ${authorId}`})` : "";
     const said = [clip(text, MAX_TEXT_LENGTH), ...files.map(({ name }) => `[file: ${name}]`)].join(" ");
     const line = `${day === lastDay ? "" : `${day}\n`}${clock} ${JSON.stringify(author)}${id}: ${oneLine(said)}`;
     room -= estimateTokens(`${line}\n`);
-    if (room < 0 && shown > 0) break;
+    if (room < 0 && lines.length > 0) break;
     lines.push(line);
     owners.set(author, authorId);
-    [shown, lastDay] = [shown + 1, day];
+    lastDay = day;
   }
-  return { lines, shown };
+  return lines;
 }

@@ -16,7 +16,7 @@ export interface Heard {
   addressed: boolean;
 }
 
-export interface Room {
+interface Room {
   names: PlaceNames;
   /** Oldest first. */
   messages: Heard[];

@@ -93,12 +93,10 @@ async function unseen(bot: Bot, { turn, window }: Stage, opening: readonly Words
     window.turns.length > 0
       ? window.turns.map(({ turn }) => turn)
       : await bot.memory.turns(window.conversation, 1, Infinity, 1);
-  const remarks = window.turns
-    .flatMap(({ scene }) => remarksIn(scene))
-    .filter(({ kind }) => kind === "remark");
+  const shown = window.turns.flatMap(({ scene }) => remarksIn(scene));
+  const remarks = shown.filter(({ kind }) => kind === "remark");
   const seen = new Set([...remembered.map((turn) => turn.request.messageId), ...remarks.map(({ id }) => id)]);
-  const elsewhere = [...opening, ...request.quotes, ...window.turns.flatMap(({ scene }) => remarksIn(scene))];
-  const shownElsewhere = new Set(elsewhere.map(({ id }) => id));
+  const shownElsewhere = new Set([...opening, ...request.quotes, ...shown].map(({ id }) => id));
   const fresh = before
     .slice(before.findLastIndex(({ id }) => seen.has(id)) + 1)
     .filter(

@@ -21,6 +21,7 @@ const MAX_PERSONA_LENGTH = 4000;
 const DEFAULT = /^(default|auto|off|none|默认|預設)$/i;
 
 const text = (pick: (texts: (typeof SETTINGS)["en"]) => string): Localized => inEveryLocale(SETTINGS, pick);
+const ON_OR_OFF = (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) }));
 
 export const settingsCommand: Command = {
   name: "settings",
@@ -51,12 +52,12 @@ export const settingsCommand: Command = {
       name: "answer_all",
       typedAs: { "zh-CN": "全部回答", "zh-TW": "全部回答" },
       description: text((texts) => texts.options.answer_all),
-      choices: (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) })),
+      choices: ON_OR_OFF,
     },
     {
       name: "answer_posts",
       description: text((texts) => texts.options.answer_posts),
-      choices: (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) })),
+      choices: ON_OR_OFF,
     },
     {
       name: "names",

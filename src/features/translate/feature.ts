@@ -1,6 +1,5 @@
 import { element } from "../../agent/framing.js";
-import type { Localized } from "../../base/locale/catalogue.js";
-import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { inEveryLocale, type Localized } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey, type Place } from "../../base/place.js";
 import { paragraphs } from "../../base/text/markdown.js";
 import { shield } from "../../base/text/shield.js";

@@ -1,6 +1,7 @@
 import type { APIApplication, RESTAPIPartialCurrentUserGuild as Server } from "discord.js";
 import type { Finding } from "../../base/errors.js";
 import { oneLine } from "../../base/text/clip.js";
+import type { Checkup } from "../diagnosis.js";
 import { type Access, Api, restOptions } from "./api.js";
 import { PermissionsBitField, REST, Routes } from "./library.js";
 import {
@@ -62,9 +63,9 @@ function checkServers(servers: Server[], invite: string): Finding[] {
 }
 
 /** Uses REST only, so it costs no login and can run beside the bot. */
-export async function checkDiscord(access: Access): Promise<{ findings: Finding[]; inviteUrl?: string }> {
+export async function checkDiscord(access: Access): Promise<Checkup> {
   const api = new Api(new REST(restOptions(access)).setToken(access.token));
-  const result: { findings: Finding[]; inviteUrl?: string } = { findings: [] };
+  const result: Checkup = { findings: [] };
   try {
     const application = await api.get<APIApplication>(Routes.currentApplication());
     result.inviteUrl = inviteUrl(application.id);

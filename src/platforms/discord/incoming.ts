@@ -29,12 +29,17 @@ export function isFromPerson(message: APIMessage): boolean {
 
 /** No message is really empty, so an empty one has had its content withheld. */
 export function isBlank(message: APIMessage): boolean {
-  const contents: Content[] = [message, ...forwardsOf(message)];
-  return contents.every((part) => !writtenText(part) && filesOf(part).length + part.embeds.length === 0);
+  return withForwards(message).every(
+    (part) => !writtenText(part) && filesOf(part).length + part.embeds.length === 0,
+  );
 }
 
 function forwardsOf(message: APIMessage): Content[] {
   return message.message_snapshots?.map((snapshot) => snapshot.message) ?? [];
+}
+
+function withForwards(message: APIMessage): Content[] {
+  return [message, ...forwardsOf(message)];
 }
 
 function withNames(session: Session, text: string, content: Content, place: Place): string {
@@ -53,7 +58,7 @@ function withNames(session: Session, text: string, content: Content, place: Plac
 
 /** A message with all that it forwards, and with its mentions as Discord writes them. */
 export function rawQuote(message: APIMessage): Quote {
-  const contents: Content[] = [message, ...forwardsOf(message)];
+  const contents = withForwards(message);
   return {
     id: message.id,
     author: nameOf(message.author),
@@ -75,7 +80,7 @@ export function readableQuote(session: Session, message: APIMessage, place: Plac
     author: session.nicknames.nameOf(place.server, message.author),
     isOwn: message.author.id === session.botId,
     isByBot: !isFromPerson(message) || undefined,
-    text: withNames(session, fullText([message, ...forwardsOf(message)]), message, place),
+    text: withNames(session, fullText(withForwards(message)), message, place),
   };
 }
 

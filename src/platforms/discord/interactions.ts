@@ -4,6 +4,7 @@ import type {
   APIInteraction,
   APIMessageComponentInteraction,
 } from "discord.js";
+import { waitAtMost } from "../../base/flow/async.js";
 import { localeFromTag } from "../../base/locale/catalogue.js";
 import { clip } from "../../base/text/clip.js";
 import { decodeButton } from "../buttons.js";
@@ -101,14 +102,6 @@ async function acknowledge(
   }
 }
 
-async function ifQuick<T>(work: Promise<T>): Promise<T | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), DEFER_AFTER_MS);
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
-}
-
 /** A private reply never takes the place of a message that others can see. */
 function replacesSource(event: Invoking, reply: CommandReply): boolean {
   if (event.type !== InteractionType.MessageComponent || !reply.replaces) return false;
@@ -124,7 +117,7 @@ async function answer(session: Session, event: Invoking, host: Host): Promise<vo
     host.commands.find(({ name }) => name === invocation.command)?.usuallyPrivate ?? true;
 
   const work = host.invoke(invocation);
-  const quick = await ifQuick(work);
+  const quick = await waitAtMost(DEFER_AFTER_MS, work);
   if (!quick && invocation.pressed) {
     await acknowledge(session, event, Callback.DeferredMessageUpdate);
   } else if (!quick) {

@@ -5,14 +5,9 @@ import { codeOf, isRefusal } from "./api.js";
 import { RESTJSONErrorCodes as Code, Routes } from "./library.js";
 import type { Session } from "./session.js";
 
+const NO_MEMBER: readonly unknown[] = [Code.UnknownMember, Code.UnknownUser];
 /** Any other failure says nothing of the thing that was asked for. */
-const GONE: readonly unknown[] = [
-  Code.UnknownChannel,
-  Code.UnknownGuild,
-  Code.UnknownMember,
-  Code.UnknownUser,
-  Code.MissingAccess,
-];
+const GONE: readonly unknown[] = [...NO_MEMBER, Code.UnknownChannel, Code.UnknownGuild, Code.MissingAccess];
 
 function undefinedIfGone(error: unknown): undefined {
   if (GONE.includes(codeOf(error))) return undefined;
@@ -34,7 +29,7 @@ export async function isMember({ api }: Session, server: string, id: string): Pr
     await api.get(Routes.guildMember(server, id));
     return true;
   } catch (error) {
-    if (codeOf(error) === Code.UnknownMember || codeOf(error) === Code.UnknownUser) return false;
+    if (NO_MEMBER.includes(codeOf(error))) return false;
     if (isRefusal(error)) return undefined;
     throw error;
   }
@@ -46,7 +41,7 @@ export async function isModerator({ client }: Session, { server = "" }: Place, i
   const member = await guild.members
     .fetch({ user: id, force: true, cache: false })
     .catch((error: unknown) => {
-      if (codeOf(error) !== Code.UnknownMember && codeOf(error) !== Code.UnknownUser) throw error;
+      if (!NO_MEMBER.includes(codeOf(error))) throw error;
     });
   if (!member) return false;
   // One channel's overwrite is enough to use the commands, so it is enough to be safe from them.

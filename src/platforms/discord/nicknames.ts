@@ -1,4 +1,5 @@
 import type { APIUser } from "discord.js";
+import { remember } from "../remember.js";
 import { type Membership, nameOf } from "./places.js";
 
 const REMEMBERED = 20_000;
@@ -9,11 +10,7 @@ export class Nicknames {
 
   learn(server: string | undefined, user: APIUser, membership: Pick<Membership, "nick"> | undefined): void {
     if (server === undefined || !membership) return;
-    const key = `${server}:${user.id}`;
-    this.#byMember.delete(key);
-    this.#byMember.set(key, membership.nick ?? null);
-    const [oldest] = this.#byMember.keys();
-    if (oldest && this.#byMember.size > REMEMBERED) this.#byMember.delete(oldest);
+    remember(this.#byMember, `${server}:${user.id}`, membership.nick ?? null, REMEMBERED);
   }
 
   knows(server: string, user: APIUser): boolean {

@@ -2,10 +2,9 @@
 import type { APIActionRowComponent, APIAllowedMentions, APIButtonComponent, RawFile } from "discord.js";
 import { clip, wellFormed } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
-import type { Button, Outgoing } from "../platform.js";
+import { type Button, DRAFT_MARK, type Outgoing } from "../platform.js";
 import { ButtonStyle, ComponentType, MessageFlags } from "./library.js";
 
-export const DRAFT_MARK = " ▌";
 const LONGEST_PING = "<@18446744073709551615> ";
 export const MESSAGE_LENGTH: number = 2000 - LONGEST_PING.length - DRAFT_MARK.length;
 

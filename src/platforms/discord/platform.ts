@@ -1,9 +1,14 @@
 import type { APIApplication, APIGatewayBotInfo, APIInteraction } from "discord.js";
 import { SetupError } from "../../base/errors.js";
-import type { Logger } from "../../base/log.js";
 import type { Place, Share } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
-import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
+import {
+  DeliveryError,
+  type Host,
+  type Platform,
+  type PlatformLimits,
+  type Surroundings,
+} from "../platform.js";
 import { type Access, Api, restOptions } from "./api.js";
 import { registerCommands } from "./commands.js";
 import { download } from "./download.js";
@@ -23,12 +28,9 @@ import { discordTexts } from "./setup-texts.js";
 import { HOW_TO_HEAR } from "./texts.js";
 import { Webhooks } from "./webhooks.js";
 
-export interface DiscordOptions extends Access {
+export interface DiscordOptions extends Access, Surroundings {
   shardIds?: readonly number[] | undefined;
   shardCount?: number | undefined;
-  log: Logger;
-  /** Prints a line for the operator. */
-  announce: (line: string) => void;
 }
 
 const WRITE_WINDOWS = [{ writes: 5, ms: 5 * SECOND }];

@@ -1,7 +1,9 @@
 // What the bot needs from its Discord application, and what to tell an operator who lacks it.
+
 import type { APIApplication, PermissionsBitField as Permissions } from "discord.js";
 import { SetupError, StartError } from "../../base/errors.js";
 import { networkFault } from "../../base/net/check.js";
+import { type Diagnosis, sentence } from "../diagnosis.js";
 import {
   ApplicationFlags,
   DiscordAPIError,
@@ -44,17 +46,12 @@ export function hasMessageContent(application: APIApplication): boolean {
   return (application.flags & either) !== 0;
 }
 
-export interface Problem {
-  detail: string;
-  fix: string;
-}
-
-const badToken = (): Problem => ({
+const badToken = (): Diagnosis => ({
   detail: discordTexts().badToken,
   fix: discordTexts().resetToken(PORTAL),
 });
 
-const finalCloses = (): Record<number, Problem> => ({
+const finalCloses = (): Record<number, Diagnosis> => ({
   [GatewayCloseCodes.AuthenticationFailed]: badToken(),
   [GatewayCloseCodes.DisallowedIntents]: {
     detail: discordTexts().intentRefused,
@@ -70,10 +67,6 @@ const finalCloses = (): Record<number, Problem> => ({
   },
 });
 
-function sentence({ detail, fix }: Problem): string {
-  return `${detail} ${fix}`;
-}
-
 export function badTokenError(): SetupError {
   return new SetupError(sentence(badToken()));
 }
@@ -84,11 +77,8 @@ export function finalCloseError(code: number): SetupError {
   return new SetupError(sentence(finalCloses()[code] ?? outdated));
 }
 
-function unreachable(reason: string): Problem {
-  return {
-    detail: discordTexts().unreachable(reason),
-    fix: discordTexts().checkNetwork,
-  };
+function unreachable(reason: string): Diagnosis {
+  return { detail: discordTexts().unreachable(reason), fix: discordTexts().checkNetwork };
 }
 
 export function unreachableError(reason: () => string): Error {
@@ -105,7 +95,7 @@ function isBadToken(error: unknown): boolean {
 }
 
 /** Why one of the first requests to Discord failed. */
-export function diagnose(error: unknown): Problem {
+export function diagnose(error: unknown): Diagnosis {
   const status = statusOf(error);
   if (isBadToken(error)) return badToken();
   if (error instanceof RateLimitError) {

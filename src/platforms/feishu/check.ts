@@ -1,6 +1,7 @@
 import type { Finding } from "../../base/errors.js";
 import { withDeadline } from "../../base/flow/async.js";
 import { SECOND } from "../../base/time/clock.js";
+import type { Checkup } from "../diagnosis.js";
 import { type Access, Api } from "./api.js";
 import { covers, SCOPES } from "./scopes.js";
 import { chatUrl, diagnose, logIn } from "./setup.js";
@@ -10,7 +11,7 @@ const TIMEOUT_MS = 15 * SECOND;
 const NEEDS = ["messages", "directChats", "mentions", "uploads", "groups", "names"] as const;
 
 /** Opens no socket, which would take some of a running bot's events. */
-export async function checkFeishu(access: Access): Promise<{ findings: Finding[]; inviteUrl?: string }> {
+export async function checkFeishu(access: Access): Promise<Checkup> {
   const texts = feishuTexts();
   try {
     return await withDeadline(TIMEOUT_MS, undefined, async (signal) => {

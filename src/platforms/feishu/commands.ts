@@ -1,5 +1,5 @@
 // Feishu has no slash commands, so they are typed.
-import { textAfterName } from "../command-line.js";
+import { quoteAfterName } from "../command-line.js";
 import type { Invocation } from "../platform.js";
 import type { Heard } from "./incoming.js";
 import { type Mention, spell } from "./mentions.js";
@@ -28,8 +28,7 @@ export async function toInvocation(session: Session, heard: Heard): Promise<Invo
     directory.member(authorId),
     parentId && (namesMember || spec?.messageMenu) ? quotes.askedBy(authorId, parentId) : undefined,
   ]);
-  const ownText = textAfterName(line, host.commands);
-  const target = quote ?? (ownText ? { author: member.name, text: ownText, files: [] } : undefined);
+  const target = quote ?? quoteAfterName(line, host.commands, member.name);
   const invocation = { id, ...typed, place, member, may, names, target };
   if (!namesMember) return invocation;
 

@@ -10,7 +10,7 @@ export type Request = HttpRequestOptions<unknown> & {
   /** Of a download, which it ends in place of the time limit. */
   signal?: AbortSignal;
 };
-export type Send = (request: Request) => Promise<unknown>;
+type Send = (request: Request) => Promise<unknown>;
 
 const TIMEOUT_MS = { call: 15 * SECOND, upload: 2 * MINUTE };
 

@@ -69,9 +69,11 @@ export class Inbox {
     await this.#chats.run(chat, async () => {
       const said = await reading;
       stopped.throwIfAborted();
-      // An answer that cannot be sent is not worth paying for, and Feishu will bring the question again.
-      if (!("command" in said) && said.addressed) api.throwIfSpent();
-      if (!("command" in said)) return host.receive({ ...said, backlog });
+      if (!("command" in said)) {
+        // An answer that cannot be sent is not worth paying for, and Feishu will bring the question again.
+        if (said.addressed) api.throwIfSpent();
+        return host.receive({ ...said, backlog });
+      }
       // Not waited for here: the bot has put it in line, and a slow one must not hold the chat up.
       running = host.respond(said);
       running.catch(() => undefined);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
-import { DeliveryError, type Outgoing, type SendKey } from "../platform.js";
+import { DeliveryError, type Outgoing, type SendKey, uploadOf } from "../platform.js";
 import { remember } from "../remember.js";
 import type { Api } from "./api.js";
 import type { ChatRate } from "./chat-rate.js";
@@ -83,7 +83,7 @@ export class Outbox {
   }
 
   async #create(place: Place, message: Outgoing, uuid: string): Promise<Sent> {
-    const { file, attachment = file && { name: file.name, bytes: Buffer.from(file.content) } } = message;
+    const attachment = uploadOf(message);
     const forms = attachment
       ? [await upload(this.api, attachment.name, attachment.bytes)]
       : [...cardsOf(message, place), ...(message.draft ? [] : [textOf(message)])];

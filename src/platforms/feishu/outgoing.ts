@@ -3,14 +3,13 @@ import { z } from "zod";
 import type { Place } from "../../base/place.js";
 import { clip, head, oneLine } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
-import type { Button, Outgoing } from "../platform.js";
+import { type Button, DRAFT_MARK, type Outgoing } from "../platform.js";
 import { toCardMarkdown, toPlainLine, withoutPings } from "./markdown.js";
 import { isPerson } from "./places.js";
 
 export const MESSAGE_LENGTH = 5000;
 /** Of the 30 KB in a request, this leaves room for its other fields. */
 const CARD_BYTES = 29_500;
-const DRAFT_MARK = " ▌";
 const LENGTH = { name: 64, label: 40, preview: 60 };
 
 export interface Body {

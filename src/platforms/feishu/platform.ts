@@ -4,12 +4,18 @@ import { withDeadline } from "../../base/flow/async.js";
 import { Throttle } from "../../base/flow/throttle.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { inEnglish } from "../../base/locale/operator.js";
-import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { HOUR, MINUTE, SECOND } from "../../base/time/clock.js";
 import { spellTime } from "../../base/time/wall-clock.js";
 import { sentence } from "../diagnosis.js";
-import { DeliveryError, type Host, type Platform, type PlatformLimits, type Quote } from "../platform.js";
+import {
+  DeliveryError,
+  type Host,
+  type Platform,
+  type PlatformLimits,
+  type Quote,
+  type Surroundings,
+} from "../platform.js";
 import { type Access, Api } from "./api.js";
 import { CHAT_WINDOW, ChatRate } from "./chat-rate.js";
 import { Directory } from "./directory.js";
@@ -26,11 +32,7 @@ import { feishuTexts } from "./setup-texts.js";
 import { connect } from "./socket.js";
 import { FEISHU } from "./texts.js";
 
-export interface FeishuOptions extends Access {
-  log: Logger;
-  /** Prints a line for the operator. */
-  announce: (line: string) => void;
-}
+export type FeishuOptions = Access & Surroundings;
 
 const LIMITS: PlatformLimits = {
   messageLength: MESSAGE_LENGTH,

@@ -9,7 +9,7 @@ export const SCOPES = {
   everything: ["im:message.group_msg", "im:message.group_msg:readonly"],
 } as const;
 
-export type Need = keyof typeof SCOPES;
+type Need = keyof typeof SCOPES;
 
 export function covers(granted: readonly string[], need: Need): boolean {
   return SCOPES[need].some((scope) => granted.includes(scope));

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Finding } from "../../base/errors.js";
 import { withDeadline } from "../../base/flow/async.js";
 import { clip, oneLine } from "../../base/text/clip.js";
 import { SECOND } from "../../base/time/clock.js";
+import type { Checkup } from "../diagnosis.js";
 import { type Access, Api } from "./api.js";
 import { gatewayUrl } from "./gateway.js";
 import { diagnose } from "./setup.js";
@@ -12,16 +12,13 @@ const TIMEOUT_MS = 15 * SECOND;
 const NAME_LENGTH = 64;
 
 /** Opens no socket, and QQ gives it the token that the bot already has, so it can run beside the bot. */
-export function checkQq(access: Access): Promise<{ findings: Finding[] }> {
-  return withDeadline(TIMEOUT_MS, undefined, async (signal): Promise<Finding[]> => {
+export function checkQq(access: Access): Promise<Checkup> {
+  return withDeadline(TIMEOUT_MS, undefined, async (signal): Promise<Checkup> => {
     const api = new Api(access, signal);
     await gatewayUrl(api);
     // The bot runs without this route, so its failure is no finding.
     const me = await api.call("GET", "/users/@me", z.object({ username: z.string() })).catch(() => undefined);
     const name = clip(oneLine(me?.username ?? ""), NAME_LENGTH) || "QQ_APP_ID";
-    return [{ status: "ok", detail: qqTexts().accepted(name) }];
-  }).then(
-    (findings) => ({ findings }),
-    (error: unknown) => ({ findings: [{ status: "failure", ...diagnose(error) }] }),
-  );
+    return { findings: [{ status: "ok", detail: qqTexts().accepted(name) }] };
+  }).catch((error: unknown) => ({ findings: [{ status: "failure", ...diagnose(error) }] }));
 }

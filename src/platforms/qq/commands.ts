@@ -1,5 +1,5 @@
 // Typed commands. QQ has no other kind.
-import { textAfterName } from "../command-line.js";
+import { quoteAfterName } from "../command-line.js";
 import type { Host, Incoming, Invocation } from "../platform.js";
 import type { Directory } from "./directory.js";
 import type { Message } from "./events.js";
@@ -41,7 +41,6 @@ export function toInvocation(
     asWritten;
   const namedId = option && typed.options[option.name];
   const isModerator = place.server === undefined || directory.isModerator(place, member.id) === true;
-  const ownText = textAfterName(line, host.commands);
   return {
     ...typed,
     id,
@@ -49,7 +48,7 @@ export function toInvocation(
     member,
     locale,
     may: { manageMessages: isModerator, manageServer: isModerator },
-    target: quote ?? (ownText ? { author: member.name, text: ownText, files: [] } : undefined),
+    target: quote ?? quoteAfterName(line, host.commands, member.name),
     named: namedId ? directory.memberOf(namedId) : undefined,
   };
 }

@@ -11,7 +11,7 @@ import { readySchema, type User } from "./events.js";
 import { diagnose, isFatal } from "./setup.js";
 import { connect, type Frame, OP, SocketClosed } from "./socket.js";
 
-export interface GatewayEvents {
+interface GatewayEvents {
   /** A session has begun. QQ hands over nothing from before it. */
   ready(bot: User | undefined): void;
   resumed(): void;

@@ -3,7 +3,7 @@ import { backoffMs, retrying } from "../../base/flow/async.js";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
-import { DeliveryError, type DeliveryFault, type Outgoing, type SendKey } from "../platform.js";
+import { DeliveryError, type DeliveryFault, type Outgoing, type SendKey, uploadOf } from "../platform.js";
 import { remember } from "../remember.js";
 import { type Api, hasCode, isRefusal, QqError } from "./api.js";
 import type { Directory } from "./directory.js";
@@ -63,7 +63,7 @@ export class Outbox {
     const key = `${place.channel} ${once.key}`;
     const earlier = this.#attempts.get(key);
     if (typeof earlier === "string") return earlier;
-    const { file, attachment = file && { name: file.name, bytes: Buffer.from(file.content) } } = message;
+    const attachment = uploadOf(message);
     const media = attachment && { file_info: await this.#upload(place, attachment.name, attachment.bytes) };
     // A direct chat has nobody to mention.
     const shown = place.server === undefined ? { ...message, ping: undefined } : message;

@@ -1,11 +1,16 @@
 import { setMaxListeners } from "node:events";
 import { withDeadline } from "../../base/flow/async.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { HOUR, MINUTE } from "../../base/time/clock.js";
 import { spellTime } from "../../base/time/wall-clock.js";
-import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
+import {
+  DeliveryError,
+  type Host,
+  type Platform,
+  type PlatformLimits,
+  type Surroundings,
+} from "../platform.js";
 import { type Access, Api } from "./api.js";
 import { Bookmark } from "./bookmark.js";
 import { Directory } from "./directory.js";
@@ -19,12 +24,6 @@ import { directPlace, isOpenId, PLATFORM } from "./places.js";
 import { startError } from "./setup.js";
 import { qqTexts } from "./setup-texts.js";
 import { QQ } from "./texts.js";
-
-export interface QqOptions extends Access {
-  log: Logger;
-  /** Prints a line for the operator. */
-  announce: (line: string) => void;
-}
 
 interface Link {
   ending: AbortController;
@@ -57,7 +56,7 @@ async function directChatWith(memberId: string): Promise<Place> {
   return directPlace(memberId);
 }
 
-export function createQqPlatform(options: QqOptions): Platform {
+export function createQqPlatform(options: Access & Surroundings): Platform {
   const { log, announce } = options;
   const directory = new Directory();
   let link: Link | undefined;

@@ -34,7 +34,7 @@ const helloSchema = z.object({
 
 export type Frame = z.infer<typeof frameSchema>;
 
-export interface Listener {
+interface Listener {
   /** The answer to QQ's hello. */
   login(): object;
   lastSeq(): number | null;

@@ -9,7 +9,7 @@ const HURRIED_SILENCE_MS = SECOND / 2;
 /** Or after this many later messages in its chat, as Telegram shows only 100 past one that is unconfirmed. */
 const LATER_MESSAGES = 20;
 
-export type Parts = [Message, ...Message[]];
+type Parts = [Message, ...Message[]];
 
 interface Album {
   parts: Parts;

@@ -1,6 +1,6 @@
-import type { Finding } from "../../base/errors.js";
 import { withDeadline } from "../../base/flow/async.js";
 import { SECOND } from "../../base/time/clock.js";
+import type { Checkup } from "../diagnosis.js";
 import { type Access, openApi } from "./api.js";
 import { chatUrl, diagnose, privacyIsOn, webhookIsSet } from "./setup.js";
 import { telegramTexts } from "./setup-texts.js";
@@ -8,8 +8,8 @@ import { telegramTexts } from "./setup-texts.js";
 const TIMEOUT_MS = 15 * SECOND;
 
 /** Never polls, so it can run beside the bot. */
-export async function checkTelegram(access: Access): Promise<{ findings: Finding[]; inviteUrl?: string }> {
-  const result: { findings: Finding[]; inviteUrl?: string } = { findings: [] };
+export async function checkTelegram(access: Access): Promise<Checkup> {
+  const result: Checkup = { findings: [] };
   const { findings } = result;
   await withDeadline(TIMEOUT_MS, undefined, async (signal) => {
     const api = openApi(access, signal);

@@ -4,7 +4,7 @@ import type { Locale } from "../../base/locale/catalogue.js";
 import type { Member } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
 import { decodeButton } from "../buttons.js";
-import { textAfterName } from "../command-line.js";
+import { quoteAfterName } from "../command-line.js";
 import type { CommandReply, Invocation } from "../platform.js";
 import { toPlainText } from "./html.js";
 import { localeOf, memberOf, targetOf } from "./incoming.js";
@@ -17,7 +17,7 @@ import { TELEGRAM } from "./texts.js";
 const DESCRIPTION_LENGTH = 256;
 const TOAST_LENGTH = 200;
 
-export type Typed = Pick<Invocation, "command" | "options">;
+type Typed = Pick<Invocation, "command" | "options">;
 
 /** Telegram picks a menu by two-letter language, so Traditional Chinese is set for each chat on /start. */
 export async function publishMenus(session: Session): Promise<void> {
@@ -78,7 +78,6 @@ export async function runCommand(
       scope: { type: "chat", chat_id: message.chat.id },
     });
   }
-  const ownText = textAfterName(message.text ?? "", session.host.commands);
   const invocation: Invocation = {
     id: messageId(session.me.id, message.chat.id, message.message_id),
     command: isStart ? "help" : typed.command,
@@ -89,7 +88,7 @@ export async function runCommand(
     ...(typed.options.member && { named: memberNamed(message, typed.options.member) }),
     names: namesOf(message),
     may: await session.groups.rightsOf(place, member),
-    target: targetOf(message) ?? (ownText ? { author: member.name, text: ownText, files: [] } : undefined),
+    target: targetOf(message) ?? quoteAfterName(message.text ?? "", session.host.commands, member.name),
   };
   void deliver(session, await session.host.invoke(invocation), invocation, message);
 }

@@ -90,7 +90,7 @@ function quoteOf(message: Message): Quote {
 }
 
 /** Telegram presents every message in a topic as a reply to the one that opened it. */
-function repliedTo({ reply_to_message: earlier }: Message): Message | undefined {
+export function repliedTo({ reply_to_message: earlier }: Message): Message | undefined {
   return earlier?.forum_topic_created ? undefined : earlier;
 }
 

@@ -1,11 +1,11 @@
 // Whom a typed command is about. A bot cannot turn a username into an id.
 import type { Message, User } from "grammy/types";
 import type { Member } from "../../base/place.js";
-import { memberOf, speakerOf } from "./incoming.js";
+import { memberOf, repliedTo, speakerOf } from "./incoming.js";
 
-/** Every message in a topic counts as a reply to the one that opened it, which names nobody. */
-export function repliedMember({ reply_to_message: earlier }: Message): Member | undefined {
-  return earlier && !earlier.forum_topic_created ? speakerOf(earlier) : undefined;
+export function repliedMember(message: Message): Member | undefined {
+  const earlier = repliedTo(message);
+  return earlier && speakerOf(earlier);
 }
 
 /** Someone without a username is mentioned by name, and comes with their id. */

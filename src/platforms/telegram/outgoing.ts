@@ -2,11 +2,10 @@
 import type { InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity } from "grammy/types";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
-import type { Button, Outgoing } from "../platform.js";
+import { type Button, DRAFT_MARK, type Outgoing } from "../platform.js";
 import { escapeHtml, toHtml, withoutPings } from "./html.js";
 import { isPerson } from "./places.js";
 
-const DRAFT_MARK = " ▌";
 const NAME_LENGTH = 64;
 export const MESSAGE_LENGTH: number = 4096 - (NAME_LENGTH + 1) - DRAFT_MARK.length;
 

@@ -1,12 +1,17 @@
 import { setMaxListeners } from "node:events";
 import { backoffMs, retrying, withDeadline } from "../../base/flow/async.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { spellTime } from "../../base/time/wall-clock.js";
 import { sentence } from "../diagnosis.js";
-import { DeliveryError, type Host, type Platform, type PlatformLimits } from "../platform.js";
+import {
+  DeliveryError,
+  type Host,
+  type Platform,
+  type PlatformLimits,
+  type Surroundings,
+} from "../platform.js";
 import { type Access, openApi, retryAfterOf } from "./api.js";
 import { publishMenus } from "./commands.js";
 import { Groups } from "./groups.js";
@@ -22,11 +27,7 @@ import { chatUrl, isBadToken, privacyIsOn, startError } from "./setup.js";
 import { telegramTexts } from "./setup-texts.js";
 import { TELEGRAM } from "./texts.js";
 
-export interface TelegramOptions extends Access {
-  log: Logger;
-  /** Prints a line for the operator. */
-  announce: (line: string) => void;
-}
+export type TelegramOptions = Access & Surroundings;
 
 const LOGIN_ATTEMPTS = 3;
 /** Telegram asks for a message a second, and allows short bursts. */
@@ -44,6 +45,11 @@ const LIMITS: PlatformLimits = {
   files: "attached",
   typingLastsMs: 5 * SECOND,
 };
+
+function directPlace(memberId: string): Place {
+  if (!isPerson(memberId)) throw new DeliveryError("unreachable");
+  return placeAt(memberId);
+}
 
 async function openSession(options: TelegramOptions, host: Host, stopped: AbortSignal): Promise<Session> {
   const { log } = options;
@@ -104,14 +110,9 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     void publishMenus(session);
   }
 
-  function groups(): Groups {
+  function session(): Session {
     if (!link?.session) throw new DeliveryError("unavailable");
-    return link.session.groups;
-  }
-
-  function outbox(): Outbox {
-    if (!link?.session) throw new DeliveryError("unavailable");
-    return link.session.outbox;
+    return link.session;
   }
 
   return {
@@ -123,24 +124,20 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     stop: async () => stop(),
     isConnected: () => link?.poller?.connected ?? false,
 
-    send: async (place, message, { key }) => outbox().send(place, message, key),
-    edit: async (place, id, message) => outbox().edit(place, id, message),
-    delete: async (place, id) => outbox().delete(place, id),
+    send: async (place, message, { key }) => session().outbox.send(place, message, key),
+    edit: async (place, id, message) => session().outbox.edit(place, id, message),
+    delete: async (place, id) => session().outbox.delete(place, id),
     showTyping: async (place) => link?.session?.outbox.showTyping(place),
-    directPlace: async (memberId: string): Promise<Place> => {
-      if (!isPerson(memberId)) throw new DeliveryError("unreachable");
-      return placeAt(memberId);
-    },
+    directPlace: async (memberId) => directPlace(memberId),
     async tell(memberId: string, text: string): Promise<void> {
-      if (!isPerson(memberId)) throw new DeliveryError("unreachable");
       await withDeadline(MINUTE, undefined, (signal) =>
-        new Outbox(openApi(options, signal), 0, signal, log).send(placeAt(memberId), { text }, "alert"),
+        new Outbox(openApi(options, signal), 0, signal, log).send(directPlace(memberId), { text }, "alert"),
       );
     },
     download: (file, signal) => download(options, file.ref, signal),
     formatTime: spellTime,
-    isMember: async (server, id) => groups().isMember(server, id),
-    isModerator: async (place, id) => groups().isModerator(place, id),
+    isMember: async (server, id) => session().groups.isMember(server, id),
+    isModerator: async (place, id) => session().groups.isModerator(place, id),
     howToHear: inEveryLocale(TELEGRAM, (texts) => texts.howToHear),
     hearsEverything: (place) => link?.session?.groups.hearsEverything(place) ?? false,
   };

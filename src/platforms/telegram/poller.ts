@@ -11,7 +11,7 @@ import { diagnose, isBadToken, isWebhookConflict } from "./setup.js";
  * The update is confirmed when the handler ends, or earlier if it calls `confirm`, which resolves once
  * Telegram is sure not to deliver the update again.
  */
-export type Handler = (update: Update, confirm: () => Promise<void>, isBacklog: boolean) => Promise<void>;
+type Handler = (update: Update, confirm: () => Promise<void>, isBacklog: boolean) => Promise<void>;
 
 interface Unconfirmed {
   arrivedAt: number;

@@ -26,17 +26,11 @@ export function isWebhookConflict(error: unknown): boolean {
 
 export function diagnose(error: unknown): Diagnosis {
   if (isBadToken(error)) {
-    return {
-      detail: telegramTexts().badToken,
-      fix: telegramTexts().copyToken,
-    };
+    return { detail: telegramTexts().badToken, fix: telegramTexts().copyToken };
   }
   if (isWebhookConflict(error)) return webhookIsSet();
   if (statusOf(error) === 409) {
-    return {
-      detail: telegramTexts().conflict,
-      fix: telegramTexts().stopOther,
-    };
+    return { detail: telegramTexts().conflict, fix: telegramTexts().stopOther };
   }
   const reason = String(statusOf(error) ?? messageOf(error));
   return {

@@ -4,13 +4,13 @@ import type { Readable, Writable } from "node:stream";
 import type { Locale } from "../../base/locale/catalogue.js";
 import type { Member, Place, Share } from "../../base/place.js";
 import { spellTime } from "../../base/time/wall-clock.js";
-import { textAfterName } from "../command-line.js";
+import { quoteAfterName } from "../command-line.js";
 import type { Button, Host, Invocation, Outgoing, Platform, PlatformLimits, SendKey } from "../platform.js";
 import { withoutEscapes } from "./escapes.js";
 import { Screen } from "./screen.js";
 import { TERMINAL } from "./texts.js";
 
-export interface TerminalOptions {
+interface TerminalOptions {
   input: Readable;
   output: Writable;
   /** A person is typing. Otherwise each line of input is answered before the next is read. */
@@ -161,7 +161,7 @@ export class TerminalPlatform implements Platform {
     const typed = pressed ? this.#buttons[Number(line.slice(1)) - 1] : host.parse(line);
     if (typed) {
       // There is no message to point at, so a command that acts on one takes the text that follows it.
-      const target = { author: this.#member.name, text: textAfterName(line, host.commands), files: [] };
+      const target = quoteAfterName(line, host.commands, this.#member.name);
       const { command, options } = typed;
       const reply = await host.invoke({ ...invoker, command, options, target, pressed });
       for (const message of reply.messages) this.#show(invoker.id, message);

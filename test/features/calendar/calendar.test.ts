@@ -13,13 +13,10 @@ import { answer } from "../../../src/features/calendar/almanac.js";
 import { checkHolidays } from "../../../src/features/calendar/check.js";
 import { calendar } from "../../../src/features/calendar/feature.js";
 import { readHolidays } from "../../../src/features/calendar/holiday-file.js";
+import { describeRepeat } from "../../../src/features/reminders/describe-repeat.js";
 import { watchHolidays } from "../../../src/features/reminders/holiday-alert.js";
-import {
-  describeRepeat,
-  firstOccurrence,
-  nextOccurrence,
-  repeatSchema,
-} from "../../../src/features/reminders/schedule.js";
+import { repeatSchema } from "../../../src/features/reminders/repeat.js";
+import { firstOccurrence, nextOccurrence } from "../../../src/features/reminders/schedule.js";
 import {
   BOB,
   type BotOptions,

@@ -159,9 +159,7 @@ describe.each(DATABASES.filter(({ skip }) => !skip))("on $name", (database) => {
       isAddressedByReply: true,
     });
     await bot.cross("hello?", { repliesTo: { id: question.id, authorId: MEI.id } });
-    expect(bot.shown(GENERAL)).toMatchObject([
-      { text: "🌐 **Bob** · mirrored\n«在»", replyTo: question.id },
-    ]);
+    expect(bot.shown(GENERAL)).toMatchObject([{ text: "🌐 **Bob** · mirrored\n«在»", replyTo: question.id }]);
     expect(bot.shown()).toMatchObject([{}, { replyTo: copy }]);
 
     const edit = async (text: string) => {
@@ -236,6 +234,8 @@ test.each([
   await bot.cross("one");
   await bot.cross("two");
   expect(bot.bodies()).toEqual([MIRROR["zh-CN"][notice], "one\n_（未翻译）_", "two\n_（未翻译）_"]);
+  // Its label does not say otherwise.
+  expect(bot.shown().at(-1)?.text).toBe("🌐 **Mei** · 转发\ntwo\n_（未翻译）_");
 });
 
 test("what a message talks the model into is not posted, and no name or text passes for another's", async () => {

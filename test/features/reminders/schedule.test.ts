@@ -5,12 +5,9 @@ import { LOCALES } from "../../../src/base/locale/catalogue.js";
 import { DAY } from "../../../src/base/time/clock.js";
 import { Holidays } from "../../../src/base/time/holidays.js";
 import { parseZoned, zoned } from "../../../src/base/time/moment.js";
-import {
-  describeRepeat,
-  firstOccurrence,
-  nextOccurrence,
-  repeatSchema,
-} from "../../../src/features/reminders/schedule.js";
+import { describeRepeat } from "../../../src/features/reminders/describe-repeat.js";
+import { repeatSchema } from "../../../src/features/reminders/repeat.js";
+import { firstOccurrence, nextOccurrence } from "../../../src/features/reminders/schedule.js";
 
 const parseMoment = (iso: string, zone: string) => parseZoned(iso, zone).epochMilliseconds;
 const holidays = new Holidays();
