@@ -1,7 +1,7 @@
 // What happens in a mirrored channel, stored as work to be done.
 import { conversationKey, memberKey, type Place } from "../../base/place.js";
 import { clip, wellFormed } from "../../base/text/clip.js";
-import { DAY, HOUR, MINUTE } from "../../base/time/clock.js";
+import { DAY, HOUR, MINUTE, SECOND } from "../../base/time/clock.js";
 import { turnIdOf } from "../../conversation/admission.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Edited, Incoming } from "../../platforms/platform.js";
@@ -19,7 +19,8 @@ const CATCH_UP_REACH_MS = HOUR;
 
 export async function takeMessage(bot: Bot, message: Incoming): Promise<void> {
   const mirror = await pairsOf(bot).of(message.place);
-  if (!mirror || (message.backlog && message.sentAt < mirror.since)) return;
+  // Some platforms give times in whole seconds, which would put a message just after the pairing before it.
+  if (!mirror || (message.backlog && message.sentAt < mirror.since - (mirror.since % SECOND))) return;
   const content = contentOf(message, mirror);
   if ((!content.text && content.files.length === 0) || !(await mayCross(bot, mirror.there.place, message)))
     return;

@@ -325,3 +325,11 @@ test("a group without a name goes by the end of its long id", async () => {
   const code = await offer(bot, channel("A2CBA3629B61354006A0610E694862ED"));
   expect((await bot.command("mirror", { code }, { may: MANAGER })).text).toContain("`…4862ED`");
 });
+
+test("a backlog crosses from the second of the pairing on, as some platforms give no finer time", async () => {
+  const second = Math.floor(Date.now() / 1000) * 1000;
+  const bot = await mirrored({ now: () => second + 500 });
+  await bot.cross("before", { backlog: true, sentAt: second - 1000 });
+  await bot.cross("after", { backlog: true, sentAt: second });
+  expect(bot.bodies()).toEqual(["«after»"]);
+});
