@@ -33,13 +33,13 @@ test.for([{ processes: 1 }, { processes: 2 }])(
     await soon(() => discord.botMessages()[0]?.content).toContain(
       "mirrored with `Club` (Telegram, 简体中文)",
     );
-    const inTelegram = () => telegram.botMessages(chat).filter(({ text }) => text.includes("· 转发"));
+    const inTelegram = () => telegram.botMessages(chat).filter(({ text }) => text.includes("· 译文"));
     const inDiscord = () => discord.webhookMessages().map(({ content }) => content);
 
     const hello = discord.say("hello @everyone <:wave:1>", { files: [{ name: "a.txt", content: "A" }] });
     await soon(() => inTelegram()).toMatchObject([
       {
-        text: expect.stringMatching(/^🌐 Alice · 转发\n«hello ＠everyone :wave:»\n📎 http.*a\.txt/),
+        text: expect.stringMatching(/^🌐 Alice · 译文\n«hello ＠everyone :wave:»\n📎 http.*a\.txt/),
         pings: [],
       },
     ]);
@@ -51,7 +51,7 @@ test.for([{ processes: 1 }, { processes: 2 }])(
     });
     await soon(inDiscord).toEqual([expect.stringContaining(`/${hello.id}\n«试试 \`npm ci\`»`), "📎 `b.txt`"]);
     expect(discord.webhookMessages()[1]).toMatchObject({
-      author: { name: "Mei 🌐 mirrored" },
+      author: { name: "Mei 🌐 translated" },
       files: [{ text: "B" }],
     });
     telegram.editMessage(reply, "算了");
