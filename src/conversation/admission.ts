@@ -3,7 +3,7 @@ import { memberKey } from "../base/place.js";
 import { head, wellFormed } from "../base/text/clip.js";
 import { DAY, MINUTE } from "../base/time/clock.js";
 import { localTime } from "../base/time/wall-clock.js";
-import type { Edited, FileRef, Incoming } from "../platforms/platform.js";
+import type { Edited, FileRef, Incoming } from "../platforms/message.js";
 import type { KindRules, Turn } from "../turn/turn.js";
 import { chat } from "./answer.js";
 import { isCalledByName, isForBot } from "./attention.js";

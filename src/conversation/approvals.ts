@@ -7,7 +7,7 @@ import { MINUTE } from "../base/time/clock.js";
 import type { Outbox } from "../delivery/outbox.js";
 import { promptOf } from "../delivery/slots.js";
 import type { ToolCall } from "../models/messages.js";
-import type { Button, Outgoing } from "../platforms/platform.js";
+import type { Button, Outgoing } from "../platforms/message.js";
 import type { Request } from "../turn/turn.js";
 import { CHAT } from "./texts.js";
 

@@ -1,7 +1,7 @@
 // Which messages the bot takes up.
 import { conversationKey, serverKey } from "../base/place.js";
 import { holdsName } from "../base/text/names.js";
-import type { Incoming } from "../platforms/platform.js";
+import type { Incoming } from "../platforms/message.js";
 import type { Bot } from "./bot.js";
 import { isPostToAnswer } from "./channel-settings.js";
 import { turnContinuedBy } from "./joining.js";

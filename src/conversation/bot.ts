@@ -16,7 +16,9 @@ import type { Config } from "../config/schema.js";
 import type { Outbox } from "../delivery/outbox.js";
 import type { ContextBlock } from "../memory/context.js";
 import type { Memory, Window } from "../memory/memory.js";
-import type { Button, CommandSpec, Outgoing, Platform } from "../platforms/platform.js";
+import type { CommandSpec } from "../platforms/command.js";
+import type { Button, Outgoing } from "../platforms/message.js";
+import type { Platform } from "../platforms/platform.js";
 import type { Store, Tables } from "../store/store.js";
 import type { Scene } from "../turn/scene.js";
 import type { KindRules, Turn } from "../turn/turn.js";
@@ -94,7 +96,7 @@ export interface Bot extends Services {
   /** Marks the turns that this bot may write to. */
   readonly owner: string;
   /** Aborts when this process stops serving the platform. */
-  readonly ending: AbortSignal;
+  readonly stopping: AbortSignal;
   readonly queue: TurnQueue;
   /** Answered turns that wait for their chat's next message, each until its promise resolves. */
   readonly held: Map<string, Promise<void>>;

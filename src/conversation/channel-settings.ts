@@ -1,5 +1,5 @@
 import { conversationKey, type Place } from "../base/place.js";
-import type { Incoming } from "../platforms/platform.js";
+import type { Incoming } from "../platforms/message.js";
 import type { Tables } from "../store/store.js";
 import type { ChannelSettings } from "../store/tables/records.js";
 import type { TraceMode } from "../turn/turn.js";

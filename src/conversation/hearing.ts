@@ -1,4 +1,4 @@
-import type { Incoming } from "../platforms/platform.js";
+import type { Incoming } from "../platforms/message.js";
 import type { Bot } from "./bot.js";
 import type { Feature } from "./feature.js";
 

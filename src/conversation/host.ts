@@ -2,7 +2,8 @@ import { abortable, backoffMs, retrying, Serial } from "../base/flow/async.js";
 import { Turnstile } from "../base/flow/turnstile.js";
 import type { Place } from "../base/place.js";
 import { DAY, MINUTE } from "../base/time/clock.js";
-import type { Host, Incoming } from "../platforms/platform.js";
+import type { Incoming } from "../platforms/message.js";
+import type { Host } from "../platforms/platform.js";
 import { receive, receiveEdit, turnIdOf } from "./admission.js";
 import type { Bot } from "./bot.js";
 import { commandHost } from "./commands/dispatch.js";
@@ -33,7 +34,7 @@ export function failureLog({ log, platform }: Bot): (what: string) => (err: unkn
 
 /** Takes all that a platform reports to the part of the bot that deals with it. */
 export function createHost(bot: Bot, features: readonly Feature[], onFailure: Host["failed"]): Reception {
-  const { platform, store, ending } = bot;
+  const { platform, store, stopping } = bot;
   const bookmark = `bookmark:${platform.name}`;
   const logAs = failureLog(bot);
 
@@ -46,7 +47,7 @@ export function createHost(bot: Bot, features: readonly Feature[], onFailure: Ho
   });
   const inOrder = (place: Place, work: () => Promise<void>): Promise<void> =>
     arrivals.run(place.channel, async () => {
-      await abortable(recovered, ending).catch(() => undefined);
+      await abortable(recovered, stopping).catch(() => undefined);
       await turnstile.pass();
       await work();
     });
@@ -54,7 +55,7 @@ export function createHost(bot: Bot, features: readonly Feature[], onFailure: Ho
     inOrder(incoming.place, async () => {
       const message = await readdressed(bot, features, incoming);
       // A feature's failure must not cost the member an answer.
-      await hear(bot, features, message, ending).finally(() => receive(bot, message, ending));
+      await hear(bot, features, message, stopping).finally(() => receive(bot, message, stopping));
     });
   const tellFeatures = async (tell: (feature: Feature) => Promise<void> | void): Promise<void> => {
     for (const feature of features) {
@@ -66,8 +67,8 @@ export function createHost(bot: Bot, features: readonly Feature[], onFailure: Ho
     }
   };
   const lookForMissed = (): void =>
-    void catchUp(bot, receiveInOrder, ending).catch((err: unknown) => {
-      if (!ending.aborted) logAs("could not catch up")(err);
+    void catchUp(bot, receiveInOrder, stopping).catch((err: unknown) => {
+      if (!stopping.aborted) logAs("could not catch up")(err);
     });
 
   const commands = commandHost(
@@ -86,7 +87,7 @@ export function createHost(bot: Bot, features: readonly Feature[], onFailure: Ho
     edited: (message) =>
       inOrder(message.place, async () => {
         await tellFeatures((feature) => feature.edited?.(bot, message));
-        await receiveEdit(bot, await readdressed(bot, features, message), ending);
+        await receiveEdit(bot, await readdressed(bot, features, message), stopping);
       }),
     deleted: (place, ids) =>
       inOrder(place, async () => {
@@ -94,11 +95,11 @@ export function createHost(bot: Bot, features: readonly Feature[], onFailure: Ho
         // No platform tells twice, so a short outage of the database must not keep what was deleted.
         const waitMs = (_: unknown, failures: number): number | undefined =>
           failures < DELETION_ATTEMPTS ? backoffMs(failures, MINUTE) : undefined;
-        await retrying(() => withdrawDeleted(bot, place, ids), waitMs, ending);
+        await retrying(() => withdrawDeleted(bot, place, ids), waitMs, stopping);
       }),
     moved: (from, to) => inOrder(from, () => move(bot, features, from, to)),
     aside: (place, write) =>
-      bot.outbox.pace.awaitAside(place, ending).then(() => bot.outbox.pace.write(place, write)),
+      bot.outbox.pace.awaitAside(place, stopping).then(() => bot.outbox.pace.write(place, write)),
     bookmark: {
       read: () => store.cache.get(bookmark).catch(logAs("could not read where the platform had got to")),
       async write(value): Promise<void> {

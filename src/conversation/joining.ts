@@ -1,7 +1,7 @@
 // People type in pieces. A further message becomes a turn that takes over the request of the one before.
 
 import { MINUTE } from "../base/time/clock.js";
-import type { Incoming } from "../platforms/platform.js";
+import type { Incoming } from "../platforms/message.js";
 import type { Tables } from "../store/store.js";
 import type { Request, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";

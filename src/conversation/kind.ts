@@ -1,5 +1,5 @@
 import type { LiveMessage } from "../delivery/live-message.js";
-import type { Outgoing } from "../platforms/platform.js";
+import type { Outgoing } from "../platforms/message.js";
 import type { Journal } from "../store/journal.js";
 import type { KindRules, Result, Turn } from "../turn/turn.js";
 import type { Bot } from "./bot.js";

@@ -3,7 +3,7 @@ import { backoffMs, retrying } from "../base/flow/async.js";
 import type { Place } from "../base/place.js";
 import { DAY, HOUR, MINUTE } from "../base/time/clock.js";
 import { envelopeOf, slot, unfinishedMessageOf } from "../delivery/slots.js";
-import type { Incoming } from "../platforms/platform.js";
+import type { Incoming } from "../platforms/message.js";
 import type { Turn } from "../turn/turn.js";
 import { turnIdOf } from "./admission.js";
 import { isForBot } from "./attention.js";
@@ -22,17 +22,17 @@ export async function recoverTurns(bot: Bot): Promise<void> {
 
 /** Lets go of a turn whose chat takes nothing unprompted, and recovers it once someone has written there. */
 export async function holdForPrompt(bot: Bot, { id, request: { place } }: Turn): Promise<void> {
-  const { store, queue, outbox, held, ending, log } = bot;
+  const { store, queue, outbox, held, stopping, log } = bot;
   // Without an owner it was not cut off, so waiting uses up none of its tries.
   await store.turns.release(bot.owner, id);
   log.info({ turn: id }, "an answer waits for its chat's next message");
   const wait = async (): Promise<void> => {
     await queue.whenDone(id);
-    await outbox.awaitPrompt(place, ending).finally(() => held.delete(id));
+    await outbox.awaitPrompt(place, stopping).finally(() => held.delete(id));
     await recoverIfIdle(bot, id);
   };
   const logFailure = (err: unknown): void => {
-    if (!ending.aborted) log.warn({ turn: id, err }, "a held answer is left to recovery");
+    if (!stopping.aborted) log.warn({ turn: id, err }, "a held answer is left to recovery");
   };
   held.set(id, wait().catch(logFailure));
 }

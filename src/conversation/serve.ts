@@ -9,7 +9,8 @@ import { HOUR, MINUTE, SECOND } from "../base/time/clock.js";
 import { Outbox } from "../delivery/outbox.js";
 import { Pace } from "../delivery/pace.js";
 import { Prompts } from "../delivery/prompts.js";
-import type { Outgoing, Platform } from "../platforms/platform.js";
+import type { Outgoing } from "../platforms/message.js";
+import type { Platform } from "../platforms/platform.js";
 import { type Result, type Turn, unanswered } from "../turn/turn.js";
 import { turnIdOf } from "./admission.js";
 import { chat } from "./answer.js";
@@ -66,7 +67,7 @@ function createOutbox(services: Services, platform: Platform, share: Share, queu
 function createBot(
   services: Services,
   { platform, share, features, toolsFor }: Assignment,
-  ending: AbortSignal,
+  stopping: AbortSignal,
 ): Bot {
   const kindOf = kindFinder(features);
   const { store, log, now } = services;
@@ -87,7 +88,7 @@ function createBot(
       (await Promise.all(features.map((feature) => feature.context?.(bot, turn) ?? []))).flat(),
     setScene: async (stage) => features.find(({ scene }) => scene)?.scene?.(bot, stage) ?? [],
     owner: randomUUID(),
-    ending,
+    stopping,
     queue,
     held: new Map(),
     outbox,

@@ -1,7 +1,8 @@
 import type { Locale } from "../base/locale/catalogue.js";
 import type { Place } from "../base/place.js";
 import { paragraphs } from "../base/text/markdown.js";
-import type { CommandReply, Invocation, Outgoing, PressSource } from "../platforms/platform.js";
+import type { CommandReply, Invocation, PressSource } from "../platforms/command.js";
+import type { Outgoing } from "../platforms/message.js";
 import { faultOf, type Outbox } from "./outbox.js";
 import { DELIVERY } from "./texts.js";
 

@@ -1,6 +1,6 @@
 import type { Place } from "../base/place.js";
 import { paragraphs } from "../base/text/markdown.js";
-import type { Outgoing } from "../platforms/platform.js";
+import type { Outgoing } from "../platforms/message.js";
 import type { Journal } from "../store/journal.js";
 import type { Reply } from "../turn/turn.js";
 import { compose } from "./compose.js";

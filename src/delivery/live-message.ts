@@ -1,4 +1,4 @@
-import type { Outgoing } from "../platforms/platform.js";
+import type { Outgoing } from "../platforms/message.js";
 import type { Journal } from "../store/journal.js";
 import type { Outbox } from "./outbox.js";
 import { envelopeOf, type Slot } from "./slots.js";

@@ -3,13 +3,8 @@ import type { Locale } from "../base/locale/catalogue.js";
 import type { Logger } from "../base/log.js";
 import type { Place } from "../base/place.js";
 import { type Clock, HOUR, MINUTE, SECOND } from "../base/time/clock.js";
-import {
-  DeliveryError,
-  type DeliveryFault,
-  type Outgoing,
-  type Platform,
-  type SendKey,
-} from "../platforms/platform.js";
+import type { Outgoing } from "../platforms/message.js";
+import { DeliveryError, type DeliveryFault, type Platform, type SendKey } from "../platforms/platform.js";
 import type { Pace } from "./pace.js";
 import { piecesOf } from "./pieces.js";
 import type { Claim, Prompts } from "./prompts.js";

@@ -2,7 +2,8 @@ import type { Locale } from "../base/locale/catalogue.js";
 import type { Place } from "../base/place.js";
 import { paragraphs } from "../base/text/markdown.js";
 import { typedForm } from "../platforms/command-line.js";
-import { DeliveryError, type Outgoing, type PlatformLimits } from "../platforms/platform.js";
+import type { Outgoing } from "../platforms/message.js";
+import { DeliveryError, type PlatformLimits } from "../platforms/platform.js";
 import { splitMarkdown } from "./split.js";
 import { DELIVERY } from "./texts.js";
 

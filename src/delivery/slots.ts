@@ -1,4 +1,4 @@
-import type { Outgoing } from "../platforms/platform.js";
+import type { Outgoing } from "../platforms/message.js";
 import type { Turn } from "../turn/turn.js";
 import type { Envelope } from "./outbox.js";
 

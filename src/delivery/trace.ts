@@ -2,7 +2,7 @@ import { costOfSteps, exchangesOf, type Step, withoutInput } from "../agent/step
 import { formatCount, formatDollars, formatDuration } from "../base/text/figures.js";
 import { code } from "../base/text/markdown.js";
 import { addUsage, NO_USAGE, promptTokens, type Usage } from "../models/messages.js";
-import type { Outgoing } from "../platforms/platform.js";
+import type { Outgoing } from "../platforms/message.js";
 import type { Turn } from "../turn/turn.js";
 import { splitMarkdown } from "./split.js";
 import { DELIVERY } from "./texts.js";

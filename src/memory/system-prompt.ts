@@ -1,4 +1,4 @@
-import type { CommandSpec } from "../platforms/platform.js";
+import type { CommandSpec } from "../platforms/command.js";
 
 const CHARACTER =
   "You are liaobot, a friendly assistant in a community that speaks Chinese and English. " +

@@ -1,4 +1,4 @@
-import type { Button } from "./platform.js";
+import type { Button } from "./message.js";
 
 /** The short string that a platform keeps with a button and hands back on a press. */
 export function encodeButton(button: Button): string {

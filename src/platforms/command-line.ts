@@ -1,4 +1,5 @@
-import type { Button, CommandSpec, OptionSpec, Quote, TypedCommand } from "./platform.js";
+import type { CommandSpec, OptionSpec, TypedCommand } from "./command.js";
+import type { Button, Quote } from "./message.js";
 
 const LINE = /^[/／](\S+)(.*)$/s;
 

@@ -1,7 +1,7 @@
 import { backoffMs, retrying } from "../base/flow/async.js";
 import type { Logger } from "../base/log.js";
 import { SECOND } from "../base/time/clock.js";
-import type { Incoming } from "./platform.js";
+import type { Incoming } from "./message.js";
 
 const LONGEST_BACKOFF_MS = 30 * SECOND;
 const FAILURES_OF_A_HOPELESS_MESSAGE = 20;

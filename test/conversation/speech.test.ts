@@ -3,7 +3,7 @@ import { describe, expect, it, vi } from "vitest";
 import { checksFor } from "../../src/cli/setup/checks.js";
 import { inspectConfig } from "../../src/config/load.js";
 import { CHAT } from "../../src/conversation/texts.js";
-import type { FileRef } from "../../src/platforms/platform.js";
+import type { FileRef } from "../../src/platforms/message.js";
 import { BOB, GENERAL, MEI, restart, startBot, type TestBot } from "../support/bot.js";
 import { searchHistory } from "../support/old-turns.js";
 import { DATABASES } from "../support/postgres.js";

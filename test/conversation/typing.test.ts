@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { holdsName } from "../../src/base/text/names.js";
 import { tidy } from "../../src/conversation/upkeep.js";
-import type { Incoming } from "../../src/platforms/platform.js";
+import type { Incoming } from "../../src/platforms/message.js";
 import { Tripwire } from "../crash/tripwire.js";
 import { BOB, channel, GENERAL, MANAGER, MEI, restart, startBot, type TestBot } from "../support/bot.js";
 import { MemoryPlatform } from "../support/memory-platform.js";

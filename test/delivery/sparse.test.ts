@@ -4,7 +4,8 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { defineTool } from "../../src/agent/tool.js";
 import { DAY } from "../../src/base/time/clock.js";
-import { DeliveryError, type Invocation } from "../../src/platforms/platform.js";
+import type { Invocation } from "../../src/platforms/command.js";
+import { DeliveryError } from "../../src/platforms/platform.js";
 import {
   BOB,
   type BotOptions,

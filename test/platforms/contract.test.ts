@@ -2,7 +2,7 @@
 
 import { describe, expect, it } from "vitest";
 import { typedForm } from "../../src/platforms/command-line.js";
-import type { Outgoing } from "../../src/platforms/platform.js";
+import type { Outgoing } from "../../src/platforms/message.js";
 import * as discordHarness from "./discord/harness.js";
 import type { Driver } from "./driver.js";
 import { feishuDriver } from "./feishu/driver.js";

@@ -1,14 +1,8 @@
 import type { Place } from "../../src/base/place.js";
+import type { CommandReply, CommandSpec, Invocation, PressSource } from "../../src/platforms/command.js";
 import { parseCommandLine } from "../../src/platforms/command-line.js";
-import type {
-  CommandReply,
-  CommandSpec,
-  Edited,
-  Host,
-  Incoming,
-  Invocation,
-  PressSource,
-} from "../../src/platforms/platform.js";
+import type { Edited, Incoming } from "../../src/platforms/message.js";
+import type { Host } from "../../src/platforms/platform.js";
 
 const text = (en: string) => ({ en, "zh-CN": `简${en}`, "zh-TW": `繁${en}` });
 const command = (name: string, more: Partial<CommandSpec> = {}): CommandSpec => ({

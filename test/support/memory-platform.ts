@@ -1,12 +1,10 @@
 import type { Member, Place } from "../../src/base/place.js";
+import type { FileRef, Outgoing, Quote } from "../../src/platforms/message.js";
 import {
   DeliveryError,
-  type FileRef,
   type Host,
-  type Outgoing,
   type Platform,
   type PlatformLimits,
-  type Quote,
   type SendKey,
 } from "../../src/platforms/platform.js";
 

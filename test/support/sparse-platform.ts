@@ -1,5 +1,6 @@
 import type { Place } from "../../src/base/place.js";
-import { DeliveryError, type Outgoing, type SendKey } from "../../src/platforms/platform.js";
+import type { Outgoing } from "../../src/platforms/message.js";
+import { DeliveryError, type SendKey } from "../../src/platforms/platform.js";
 import { MemoryPlatform } from "./memory-platform.js";
 
 /** A platform with no edits, typing or buttons, and two replies to a message. It refuses whatever needs more. */

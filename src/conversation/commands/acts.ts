@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey, serverKey } from "../../base/place.js";
 import { clip, oneLine } from "../../base/text/clip.js";
-import type { OptionSpec } from "../../platforms/platform.js";
+import type { OptionSpec } from "../../platforms/command.js";
 import type { Tables } from "../../store/store.js";
 import type { Call } from "./command.js";
 import { COMMANDS } from "./texts.js";

@@ -1,5 +1,6 @@
 import { inEveryLocale, type Locale, type Localized } from "../../base/locale/catalogue.js";
-import type { Button, Choice, CommandSpec, Invocation, OptionSpec } from "../../platforms/platform.js";
+import type { Choice, CommandSpec, Invocation, OptionSpec } from "../../platforms/command.js";
+import type { Button } from "../../platforms/message.js";
 import type { Bot } from "../bot.js";
 import type { Preferences } from "../preferences.js";
 import { COMMANDS } from "./texts.js";

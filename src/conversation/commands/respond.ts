@@ -3,7 +3,8 @@ import { Throttle } from "../../base/flow/throttle.js";
 import type { Place } from "../../base/place.js";
 import { DAY, MINUTE } from "../../base/time/clock.js";
 import { deliverCommandReply } from "../../delivery/command-reply.js";
-import type { Host, Invocation, PressSource } from "../../platforms/platform.js";
+import type { Invocation, PressSource } from "../../platforms/command.js";
+import type { Host } from "../../platforms/platform.js";
 import { turnIdOf } from "../admission.js";
 import type { Bot } from "../bot.js";
 import { defaultPreferences } from "../preferences.js";
@@ -21,7 +22,7 @@ type InOrder = (place: Place, work: () => Promise<void>) => Promise<void>;
 
 /** Runs commands on a platform whose events may repeat, and where a reply is an ordinary message. */
 export function responder(bot: Bot, commands: CommandHost, inOrder: InOrder): Host["respond"] {
-  const { store, outbox, queue, refusals, ending, log } = bot;
+  const { store, outbox, queue, refusals, stopping, log } = bot;
   const pointers = new Throttle(POINTERS_PER_MINUTE, MINUTE, bot.now);
   const redirects = new Throttle(REDIRECTS_PER_MINUTE, MINUTE, bot.now);
   const underWay = new Map<string, Promise<void>>();
@@ -52,7 +53,7 @@ export function responder(bot: Bot, commands: CommandHost, inOrder: InOrder): Ho
     const mayRedirect = (): boolean => redirects.allows(invocation.member.id);
     if (refusal && !source && !refusals.minutely.allows(`command ${refusal}:${invocation.member.id}`)) return;
     await deliverCommandReply(
-      { outbox, invocation, source, locale, mayPoint, mayRedirect, signal: ending },
+      { outbox, invocation, source, locale, mayPoint, mayRedirect, signal: stopping },
       response,
       isPersonal,
     );

@@ -1,7 +1,8 @@
 import { conversationKey } from "../../base/place.js";
 import type { Bot } from "../../conversation/bot.js";
 import { censored, faultOf } from "../../delivery/outbox.js";
-import type { Outgoing, SendKey } from "../../platforms/platform.js";
+import type { Outgoing } from "../../platforms/message.js";
+import type { SendKey } from "../../platforms/platform.js";
 import type { Content, Copies, Crossing } from "../../store/tables/crossing.js";
 import { mayCross } from "./listen.js";
 import { aliasOf, signed } from "./signature.js";

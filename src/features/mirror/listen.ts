@@ -4,7 +4,7 @@ import { clip, wellFormed } from "../../base/text/clip.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../base/time/clock.js";
 import { turnIdOf } from "../../conversation/admission.js";
 import type { Bot } from "../../conversation/bot.js";
-import type { Edited, Incoming } from "../../platforms/platform.js";
+import type { Edited, Incoming } from "../../platforms/message.js";
 import type { Content } from "../../store/tables/crossing.js";
 import type { Mirror } from "../../store/tables/mirrors.js";
 import { ring } from "./bell.js";

@@ -7,7 +7,7 @@ import type { Answer, Call, Command } from "../../conversation/commands/command.
 import { namedMember } from "../../conversation/commands/named-member.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
-import type { OptionSpec } from "../../platforms/platform.js";
+import type { OptionSpec } from "../../platforms/command.js";
 import { readDuration } from "./duration.js";
 import { MODERATION } from "./texts.js";
 

@@ -8,7 +8,7 @@ import { spellTime } from "../../base/time/wall-clock.js";
 import type { Asker, Offer, Services } from "../../conversation/bot.js";
 import type { Answer, Call } from "../../conversation/commands/command.js";
 import { namedMember } from "../../conversation/commands/named-member.js";
-import type { OptionSpec } from "../../platforms/platform.js";
+import type { OptionSpec } from "../../platforms/command.js";
 import type { Reminder } from "../../store/tables/reminder.js";
 import { mayShowText } from "./describe.js";
 import { followsWallClock } from "./repeat.js";

@@ -4,7 +4,7 @@ import { DAY, HOUR, MINUTE } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Occurrence } from "../../conversation/scheduler.js";
 import { faultOf } from "../../delivery/outbox.js";
-import type { Outgoing } from "../../platforms/platform.js";
+import type { Outgoing } from "../../platforms/message.js";
 import type { Reminder } from "../../store/tables/reminder.js";
 import { scheduleLine } from "./describe.js";
 import { snoozeButton } from "./snooze.js";

@@ -6,7 +6,7 @@ import { localTime } from "../../base/time/wall-clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Call } from "../../conversation/commands/command.js";
 import type { ContextBlock } from "../../memory/context.js";
-import type { Button } from "../../platforms/platform.js";
+import type { Button } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import type { Reminder } from "../../store/tables/reminder.js";
 import type { Turn } from "../../turn/turn.js";

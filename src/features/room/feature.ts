@@ -4,7 +4,7 @@ import { withEmbedded } from "../../base/text/embedded.js";
 import { MINUTE } from "../../base/time/clock.js";
 import type { Feature } from "../../conversation/feature.js";
 import { eraseBorrowed } from "../../memory/erase-borrowed.js";
-import type { Incoming } from "../../platforms/platform.js";
+import type { Incoming } from "../../platforms/message.js";
 import { readRecentMessagesTool } from "./read-recent.js";
 import { type Heard, KEPT, leaveRoomsOn, roomsOn } from "./rooms.js";
 import { setScene } from "./scene.js";

@@ -2,7 +2,7 @@ import { abortable, withDeadline } from "../../base/flow/async.js";
 import { conversationKey, type Place } from "../../base/place.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
-import type { Quote } from "../../platforms/platform.js";
+import type { Quote } from "../../platforms/message.js";
 import type { Words } from "./permitted.js";
 import { roomsOn } from "./rooms.js";
 

@@ -1,7 +1,8 @@
 import type { Place } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
 import type { Services } from "../../conversation/bot.js";
-import type { Platform, Quote } from "../../platforms/platform.js";
+import type { Quote } from "../../platforms/message.js";
+import type { Platform } from "../../platforms/platform.js";
 import type { Tables } from "../../store/store.js";
 
 /** Someone's words, heard by the bot or read from the platform. */

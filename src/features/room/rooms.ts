@@ -1,6 +1,7 @@
 import { Serial } from "../../base/flow/async.js";
 import { HOUR } from "../../base/time/clock.js";
-import type { FileRef, PlaceNames, Platform, Quote } from "../../platforms/platform.js";
+import type { FileRef, PlaceNames, Quote } from "../../platforms/message.js";
+import type { Platform } from "../../platforms/platform.js";
 
 /** A message as the bot heard it. */
 export interface Heard {

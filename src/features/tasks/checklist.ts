@@ -1,5 +1,5 @@
 import { plain } from "../../base/text/markdown.js";
-import type { Outgoing } from "../../platforms/platform.js";
+import type { Outgoing } from "../../platforms/message.js";
 import { currentItem, newTask, type PlanItem } from "../../turn/task-state.js";
 import type { Turn } from "../../turn/turn.js";
 import { TASKS } from "./texts.js";

@@ -12,7 +12,7 @@ import { GLOSSARY_RULE, glossaryFor } from "../../conversation/glossary.js";
 import type { Kind } from "../../conversation/kind.js";
 import { explainEnding } from "../../conversation/reply.js";
 import { askOnce } from "../../conversation/single-call.js";
-import type { Button } from "../../platforms/platform.js";
+import type { Button } from "../../platforms/message.js";
 import type { Result } from "../../turn/turn.js";
 import { Offers } from "./offers.js";
 import { share } from "./share.js";

@@ -4,7 +4,7 @@ import type { Bot } from "../../conversation/bot.js";
 import type { Answer, Call } from "../../conversation/commands/command.js";
 import { faultOf } from "../../delivery/outbox.js";
 import { splitMarkdown } from "../../delivery/split.js";
-import type { Outgoing } from "../../platforms/platform.js";
+import type { Outgoing } from "../../platforms/message.js";
 import { HELD_MINUTES, type Offer, type Offers } from "./offers.js";
 import { TRANSLATE } from "./texts.js";
 

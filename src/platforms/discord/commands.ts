@@ -5,7 +5,7 @@ import type {
 } from "discord.js";
 import type { Localized } from "../../base/locale/catalogue.js";
 import { clip } from "../../base/text/clip.js";
-import type { CommandSpec, OptionSpec } from "../platform.js";
+import type { CommandSpec, OptionSpec } from "../command.js";
 import {
   ApplicationCommandOptionType,
   ApplicationCommandType,

@@ -1,7 +1,7 @@
 // What a Discord message says and carries, in whichever form it was posted.
 import type { APIEmbed, APIMessage, APIMessageSnapshotFields, APIUnfurledMediaItem } from "discord.js";
 import { withEmbedded } from "../../base/text/embedded.js";
-import type { FileRef } from "../platform.js";
+import type { FileRef } from "../message.js";
 import { ComponentType, EmbedType, MessageFlags } from "./library.js";
 
 export type Content = APIMessageSnapshotFields & Pick<APIMessage, "poll">;

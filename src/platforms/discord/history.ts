@@ -1,7 +1,8 @@
 import type { APIGuildMember, APIMessage } from "discord.js";
 import { ToolError } from "../../base/errors.js";
 import type { Member, Place } from "../../base/place.js";
-import type { Incoming, Quote, Span } from "../platform.js";
+import type { Incoming, Quote } from "../message.js";
+import type { Span } from "../platform.js";
 import { isRefusal } from "./api.js";
 import { fetchReference } from "./inbox.js";
 import { isBlank, isChat, isFromPerson, readableQuote, toIncoming } from "./incoming.js";

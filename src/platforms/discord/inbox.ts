@@ -4,7 +4,8 @@ import type {
   GatewayMessageDeleteBulkDispatchData,
   GatewayMessageDeleteDispatchData,
 } from "discord.js";
-import type { Host, Incoming } from "../platform.js";
+import type { Incoming } from "../message.js";
+import type { Host } from "../platform.js";
 import { isFromPerson, toIncoming } from "./incoming.js";
 import { Events, GatewayDispatchEvents, MessageType, Routes } from "./library.js";
 import { cachedChannel, placeOf } from "./places.js";

@@ -2,7 +2,7 @@
 import type { APIActionRowComponent, APIAllowedMentions, APIButtonComponent, RawFile } from "discord.js";
 import { clip, wellFormed } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
-import { type Button, DRAFT_MARK, type Outgoing } from "../platform.js";
+import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
 import { ButtonStyle, ComponentType, MessageFlags } from "./library.js";
 
 const LONGEST_PING = "<@18446744073709551615> ";

@@ -1,6 +1,6 @@
 import type { APIUser, Client, GuildBasedChannel } from "discord.js";
 import type { Member, Place } from "../../base/place.js";
-import type { PlaceNames } from "../platform.js";
+import type { PlaceNames } from "../message.js";
 import { PermissionsBitField } from "./library.js";
 import { missingPermissions, type Permission } from "./setup.js";
 

@@ -1,6 +1,7 @@
 // Feishu has no slash commands, so they are typed.
+
+import type { Invocation } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
-import type { Invocation } from "../platform.js";
 import type { Heard } from "./incoming.js";
 import { type Mention, spell } from "./mentions.js";
 import type { Session } from "./session.js";

@@ -1,6 +1,6 @@
 // What a message holds, as text and files. Its JSON comes from other people's clients, so no field is relied on.
 import { isObject, parseJson } from "../../base/json.js";
-import type { FileRef } from "../platform.js";
+import type { FileRef } from "../message.js";
 import { refTo } from "./files.js";
 import { fromCardMarkdown } from "./markdown.js";
 

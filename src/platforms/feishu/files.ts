@@ -1,6 +1,7 @@
 // Files to and from Feishu's store.
 import { clip, oneLine } from "../../base/text/clip.js";
-import { DeliveryError, type FileRef } from "../platform.js";
+import type { FileRef } from "../message.js";
+import { DeliveryError } from "../platform.js";
 import type { Api } from "./api.js";
 import { is, isRefusal, isUnoffered } from "./errors.js";
 import { withoutPings } from "./markdown.js";

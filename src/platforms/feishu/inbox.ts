@@ -1,5 +1,6 @@
 import { abortable, Serial, withDeadline } from "../../base/flow/async.js";
-import type { Incoming, Invocation } from "../platform.js";
+import type { Invocation } from "../command.js";
+import type { Incoming } from "../message.js";
 import { remember } from "../remember.js";
 import { toInvocation } from "./commands.js";
 import { type Heard, type MessageEvent, readEvent, toIncoming } from "./incoming.js";

@@ -1,7 +1,7 @@
 // A message event, as an Incoming.
 import type { EventHandles } from "@larksuiteoapi/node-sdk";
 import type { Place } from "../../base/place.js";
-import type { Incoming, Quote } from "../platform.js";
+import type { Incoming, Quote } from "../message.js";
 import { type Content, contentOf } from "./content.js";
 import { type Mention, spell, withoutOpeningMention } from "./mentions.js";
 import { placeAt, rootOf } from "./places.js";

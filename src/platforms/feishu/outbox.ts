@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
-import { DeliveryError, type Outgoing, type SendKey, uploadOf } from "../platform.js";
+import { type Outgoing, uploadOf } from "../message.js";
+import { DeliveryError, type SendKey } from "../platform.js";
 import { remember } from "../remember.js";
 import type { Api } from "./api.js";
 import type { ChatRate } from "./chat-rate.js";

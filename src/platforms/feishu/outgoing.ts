@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Place } from "../../base/place.js";
 import { clip, head, oneLine } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
-import { type Button, DRAFT_MARK, type Outgoing } from "../platform.js";
+import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
 import { toCardMarkdown, toPlainLine, withoutPings } from "./markdown.js";
 import { isPerson } from "./places.js";
 

@@ -8,12 +8,12 @@ import type { Place } from "../../base/place.js";
 import { HOUR, MINUTE, SECOND } from "../../base/time/clock.js";
 import { spellTime } from "../../base/time/wall-clock.js";
 import { sentence } from "../diagnosis.js";
+import type { Quote } from "../message.js";
 import {
   DeliveryError,
   type Host,
   type Platform,
   type PlatformLimits,
-  type Quote,
   type Surroundings,
 } from "../platform.js";
 import { type Access, Api } from "./api.js";

@@ -3,7 +3,7 @@ import type { Client } from "@larksuiteoapi/node-sdk";
 import { Throttle } from "../../base/flow/throttle.js";
 import type { Logger } from "../../base/log.js";
 import { MINUTE } from "../../base/time/clock.js";
-import type { Quote } from "../platform.js";
+import type { Quote } from "../message.js";
 import type { Api, Identity } from "./api.js";
 import { contentOf } from "./content.js";
 import { is } from "./errors.js";

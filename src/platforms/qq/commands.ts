@@ -1,6 +1,9 @@
 // Typed commands. QQ has no other kind.
+
+import type { Invocation } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
-import type { Host, Incoming, Invocation } from "../platform.js";
+import type { Incoming } from "../message.js";
+import type { Host } from "../platform.js";
 import type { Directory } from "./directory.js";
 import type { Message } from "./events.js";
 import { isForward, textOf } from "./incoming.js";

@@ -1,7 +1,7 @@
 // Members' files, and where they may be fetched from.
 
 import { downloadFrom } from "../download.js";
-import type { FileRef } from "../platform.js";
+import type { FileRef } from "../message.js";
 import type { Access } from "./api.js";
 import type { Attachment } from "./events.js";
 

@@ -2,7 +2,7 @@
 
 import type { Place } from "../../base/place.js";
 import { clip, oneLine } from "../../base/text/clip.js";
-import type { Incoming, Quote } from "../platform.js";
+import type { Incoming, Quote } from "../message.js";
 import type { Directory } from "./directory.js";
 import type { Content, Message } from "./events.js";
 import { fileOf } from "./files.js";

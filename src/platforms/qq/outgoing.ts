@@ -1,7 +1,7 @@
 // The bot's messages, as QQ takes them.
 import { languageOf, localeFor } from "../../base/locale/detect.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
-import type { Outgoing } from "../platform.js";
+import type { Outgoing } from "../message.js";
 import { isOpenId } from "./places.js";
 import { QQ } from "./texts.js";
 

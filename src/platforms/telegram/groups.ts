@@ -2,7 +2,7 @@ import type { ChatMemberAdministrator, ChatMemberOwner, UserFromGetMe } from "gr
 import type { RawApi } from "grammy/web";
 import type { Logger } from "../../base/log.js";
 import type { Member, Place } from "../../base/place.js";
-import type { Invocation } from "../platform.js";
+import type { Invocation } from "../command.js";
 import { statusOf } from "./api.js";
 import { isPerson } from "./places.js";
 

@@ -3,7 +3,7 @@ import type { Chat, Message, MessageEntity, MessageOrigin, User } from "grammy/t
 import { type Locale, localeFromTag } from "../../base/locale/catalogue.js";
 import type { Member } from "../../base/place.js";
 import { SECOND } from "../../base/time/clock.js";
-import type { Incoming, Quote } from "../platform.js";
+import type { Incoming, Quote } from "../message.js";
 import { describeOtherContent, filesOf } from "./media.js";
 import { messageId, namesOf, placeOf } from "./places.js";
 import { richText } from "./rich.js";

@@ -1,6 +1,6 @@
 // What a message carries besides its text.
 import type { ExternalReplyInfo, Message, RichBlock, Sticker } from "grammy/types";
-import type { FileRef } from "../platform.js";
+import type { FileRef } from "../message.js";
 import { type Access, networkError, openApi, TelegramError } from "./api.js";
 import { allBlocks } from "./rich.js";
 

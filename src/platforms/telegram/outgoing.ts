@@ -2,7 +2,7 @@
 import type { InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity } from "grammy/types";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
-import { type Button, DRAFT_MARK, type Outgoing } from "../platform.js";
+import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
 import { escapeHtml, toHtml, withoutPings } from "./html.js";
 import { isPerson } from "./places.js";
 

@@ -1,7 +1,7 @@
 // Telegram's chats, topics and message numbers as our places and ids, and back.
 import type { Message } from "grammy/types";
 import type { Place } from "../../base/place.js";
-import type { PlaceNames } from "../platform.js";
+import type { PlaceNames } from "../message.js";
 
 export const PLATFORM = "telegram";
 

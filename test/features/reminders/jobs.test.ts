@@ -6,7 +6,8 @@ import { z } from "zod";
 import { defineTool } from "../../../src/agent/tool.js";
 import { DAY, HOUR, MINUTE } from "../../../src/base/time/clock.js";
 import { parseCommandLine } from "../../../src/platforms/command-line.js";
-import { DeliveryError, type Incoming } from "../../../src/platforms/platform.js";
+import type { Incoming } from "../../../src/platforms/message.js";
+import { DeliveryError } from "../../../src/platforms/platform.js";
 import {
   BOB,
   type BotOptions,

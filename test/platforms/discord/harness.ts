@@ -2,15 +2,10 @@ import { expect, onTestFinished } from "vitest";
 import { createLogger } from "../../../src/base/log.js";
 import { createNetwork } from "../../../src/base/net/network.js";
 import type { Place } from "../../../src/base/place.js";
+import type { CommandReply, CommandSpec, Invocation } from "../../../src/platforms/command.js";
 import { createDiscordPlatform, type DiscordOptions } from "../../../src/platforms/discord/platform.js";
-import type {
-  CommandReply,
-  CommandSpec,
-  Edited,
-  Host,
-  Incoming,
-  Invocation,
-} from "../../../src/platforms/platform.js";
+import type { Edited, Incoming } from "../../../src/platforms/message.js";
+import type { Host } from "../../../src/platforms/platform.js";
 import {
   type Channel,
   type DiscordServer,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import type { CommandSpec } from "../../../src/platforms/command.js";
 import { parseCommandLine } from "../../../src/platforms/command-line.js";
-import type { CommandSpec } from "../../../src/platforms/platform.js";
 import { HEARING_ALL, SCOPES } from "../../support/feishu/server.js";
 import { connected, started } from "./harness.js";
 

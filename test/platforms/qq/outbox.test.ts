@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { Outgoing } from "../../../src/platforms/platform.js";
+import type { Outgoing } from "../../../src/platforms/message.js";
 import { directPlace } from "../../../src/platforms/qq/places.js";
 import type { QqServer } from "../../support/qq/server.js";
 import { adapter, connected, server } from "./harness.js";

@@ -1,0 +1,84 @@
+// A command as an adapter sees it: what to offer, what was asked, and the reply.
+import type { Locale, Localized } from "../base/locale/catalogue.js";
+import type { Member, Place } from "../base/place.js";
+import type { Outgoing, PlaceNames, Quote } from "./message.js";
+
+export interface Choice {
+  label: string;
+  value: string;
+}
+
+/** What may be typed in place of an English name. */
+type ChineseName = Omit<Localized, "en">;
+
+export interface OptionSpec {
+  name: string;
+  typedAs?: ChineseName;
+  description: Localized;
+  required?: boolean;
+  choices?: readonly { value: string; label: Localized }[];
+  /** Values come from `Host.suggest` as the member types. */
+  suggests?: boolean;
+  /** The value is a member's id: picked from a list, typed, or taken from the message replied to. */
+  namesMember?: boolean;
+}
+
+export interface CommandSpec {
+  name: string;
+  description: Localized;
+  typedAs?: ChineseName;
+  /** Every option is a string. */
+  options: readonly OptionSpec[];
+  /** Who sees the reply when the platform must decide before it is ready. */
+  usuallyPrivate: boolean;
+  /** Set for a command that acts on a message: its entry in that message's menu. */
+  messageMenu?: Localized;
+  /** Running it again under the same id changes nothing, so a platform may repeat it after a crash. */
+  repeatable?: boolean;
+}
+
+export interface TypedCommand {
+  command: string;
+  options: Record<string, string>;
+  /** Set if it was called by a Chinese name. "zh" is one that both scripts write alike. */
+  typedIn?: "zh" | "zh-CN" | "zh-TW" | undefined;
+}
+
+export interface Invocation extends TypedCommand {
+  /** Unique on the platform. For a typed command, the id of its message. */
+  id: string;
+  place: Place;
+  member: Member;
+  /** Both are true in a direct chat. */
+  may: { manageMessages: boolean; manageServer: boolean };
+  locale?: Locale | undefined;
+  names?: PlaceNames | undefined;
+  /** The message that a message-menu command acts on. */
+  target?: Quote | undefined;
+  /** The member whose id an option holds, where the platform tells their name. */
+  named?: Pick<Member, "id" | "name"> | undefined;
+  /** Set if the member may not post here, where the platform lets them run commands all the same. */
+  isMuted?: boolean;
+  /** Set for a button press. */
+  pressed?: boolean;
+}
+
+export interface CommandReply {
+  /** One to five messages, each within the length limit. */
+  messages: readonly Outgoing[];
+  /** For the invoking member's eyes only. */
+  private: boolean;
+  /** After a button press, the reply takes the place of the message that held the button. */
+  replaces?: boolean | undefined;
+  /** The language it is written in, for any words that the platform adds. */
+  locale?: Locale | undefined;
+}
+
+/** The message whose button was pressed. */
+export interface PressSource {
+  /** Where it is, which for a message that `actsOn` a group is not the invocation's place. */
+  place: Place;
+  messageId: string;
+  /** Shows a short reply, in Markdown, to the presser alone. False if it is too long or too late for that. */
+  toast?(text: string): boolean;
+}

@@ -1,0 +1,115 @@
+// What passes between an adapter and the bot, in either direction.
+import type { Locale } from "../base/locale/catalogue.js";
+import type { Member, Place } from "../base/place.js";
+
+export interface FileRef {
+  name: string;
+  /** Whatever `download` needs. It is stored, so it holds no secret. */
+  ref: string;
+  size?: number | undefined;
+  /** The sender recorded it in the chat, rather than attach it. */
+  isVoice?: boolean | undefined;
+  /** The platform's own transcript of a recording, which saves paying for one. */
+  transcript?: string | undefined;
+}
+
+/** Someone's earlier message: replied to, forwarded, or the target of a command. */
+export interface Quote {
+  /** As that of an Incoming. Absent for a forward, which is a copy. */
+  id?: string | undefined;
+  author: string;
+  /** As that of a Member, where the platform tells. */
+  authorId?: string | undefined;
+  /** The bot wrote it. */
+  isOwn?: boolean | undefined;
+  /** A bot, a webhook or a channel's feed posted it. */
+  isByBot?: boolean | undefined;
+  /** The platform took it from a page that the message links to. */
+  isPreview?: boolean | undefined;
+  text: string;
+  files: FileRef[];
+  sentAt?: number | undefined;
+}
+
+/** What people call a place, as far as the platform has told. All of it is untrusted. */
+export interface PlaceNames {
+  server?: string | undefined;
+  /** In a thread, the channel or forum that it lies in. */
+  channel?: string | undefined;
+  /** What that channel says it is for. */
+  topic?: string | undefined;
+  thread?: string | undefined;
+}
+
+/** A message from a person. Those of bots, webhooks and the system never get this far. */
+export interface Incoming {
+  /** Unique on the platform. */
+  id: string;
+  place: Place;
+  member: Member;
+  /** Without a mention of the bot that opens it. Other mentions read as names. */
+  text: string;
+  files: FileRef[];
+  quotes: Quote[];
+  /** The message that this one replies to. Its author is unknown if it has been deleted. */
+  repliesTo?: { id: string; authorId: string | undefined } | undefined;
+  names?: PlaceNames | undefined;
+  /** Set on the first message of a forum's post. */
+  opensPost?: boolean | undefined;
+  sentAt: number;
+  /** A mention, a reply to the bot, or a direct message. */
+  addressed: boolean;
+  /** Nothing addresses it but that it replies to a message of the bot's in a group. */
+  isAddressedByReply?: boolean | undefined;
+  /** It was kept for the bot while that was away, and comes with all the others at once. */
+  backlog?: boolean;
+  /** What the channel lies in could not be looked up, so `place.parents` may lack something. */
+  parentsUnknown?: boolean;
+  /** The text is as long as a message can be, so the member's client may have cut it in mid-word. */
+  isCutOff?: boolean;
+  /** The platform says that the message has content, but withholds it from the bot. */
+  withheld?: boolean;
+  /** The platform hands the message in again until it is stored, so the member need not. */
+  comesAgainIfNotStored?: boolean;
+  /** The language of the member's client or server, if known. */
+  locale?: Locale | undefined;
+}
+
+/** A message as it now reads, under the id that it came with. */
+export interface Edited extends Incoming {
+  /** When its author last changed it. Undefined if only the platform has, as by adding a link's preview. */
+  editedAt: number | undefined;
+}
+
+/** Pressing a button invokes a command. Encoded, they take at most 64 bytes where members' ids are numbers. */
+export interface Button {
+  label: string;
+  command: string;
+  options: Record<string, string>;
+}
+
+export interface Outgoing {
+  /** Markdown. Nothing in it pings anyone. */
+  text: string;
+  /** The id of an Incoming. If that message is gone, this one is sent all the same. */
+  replyTo?: string | undefined;
+  /** The one member to notify, mentioned before the text. */
+  ping?: Pick<Member, "id" | "name"> | undefined;
+  file?: { name: string; content: string } | undefined;
+  /** A member's file to pass on, in place of `file` and with a short text. Only `send` takes it, and not everywhere. */
+  attachment?: { name: string; bytes: Buffer } | undefined;
+  /** At most 15. */
+  buttons?: readonly Button[] | undefined;
+  /** In a direct chat, the group that the buttons act on. Only those who are still in it may press them. */
+  actsOn?: Place | undefined;
+  /** The text is still being written, and an edit will follow. */
+  draft?: boolean | undefined;
+}
+
+/** Ends a draft, where a platform has no sign of its own for one. */
+export const DRAFT_MARK = " ▌";
+
+/** A message's file or attachment, for a platform that uploads both alike. */
+export function uploadOf({ file, attachment }: Outgoing): Outgoing["attachment"] {
+  return attachment ?? (file && { name: file.name, bytes: Buffer.from(file.content) });
+}
