@@ -91,12 +91,14 @@ describe("a press", () => {
     const { feishu, platform, place, host } = await connected();
     const id = await platform.send(place, { text: "?", buttons }, { key: "a" });
     const shown: unknown[] = [];
+    let edited: Promise<void> | undefined;
     host.respond = async (_, source) => {
-      void platform.edit?.(place, id, { text: "Done" });
+      edited = platform.edit?.(place, id, { text: "Done" });
       await platform.send(place, { text: "meanwhile" }, { key: "b" });
       shown.push(source?.toast?.("长".repeat(500)), source?.toast?.("**Approved** `a_b` \\<at id=all>"));
     };
     expect(await feishu.press(feishu.botMessages()[0], "Next")).toBe("Approved a_b ＜at id=all>");
+    await edited;
     expect([shown, (await feishu.botSays(/Done/)).buttons]).toEqual([[false, true], []]);
   });
 
