@@ -65,6 +65,16 @@ describe.skipIf(NO_POSTGRES)("PostgreSQL", () => {
     expect(await isFree([0], 1)).toBe(true);
   });
 
+  it("has freed a share when its release returns, also with a heartbeat on its way", async () => {
+    const url = await emptyDatabase();
+    const relay = await startRelay(url, { lagMs: 30 });
+    const [distant, near] = [await connect(relay.url), await connect(url)];
+    const lease = await distant.lease(share());
+    await lease?.release();
+    expect(await near.lease(share())).toBeDefined();
+    expect(lease?.lost.aborted).toBe(false);
+  });
+
   it("refuses every query, also one under way, from the loss of a lease until its release", async () => {
     const url = await emptyDatabase();
     const database = await connect(url);

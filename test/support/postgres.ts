@@ -64,19 +64,20 @@ export function endLeases(url: string) {
   );
 }
 
-/** A way to the database that can go silent, like a pulled cable: neither end hears of it. */
-export async function startRelay(url: string) {
+/** A way to the database that may be long, and can go silent like a pulled cable: neither end hears of it. */
+export async function startRelay(url: string, { lagMs = 0 } = {}) {
   const target = new URL(url);
   const sockets = new Set<Socket>();
   const dead = new Set<Socket>();
   let silent = false;
+  const arrive = (work: () => void) => (lagMs ? setTimeout(work, lagMs) : work());
   const server = createServer({ allowHalfOpen: true }, (near) => {
     const far = connect(Number(target.port || 5432), target.hostname);
     const pass = (from: Socket, to: Socket) => {
       sockets.add(from);
       if (silent) dead.add(from);
-      from.on("error", () => {}).on("data", (data) => dead.has(from) || to.write(data));
-      from.on("end", () => dead.has(from) || to.end());
+      from.on("error", () => {}).on("data", (data) => dead.has(from) || arrive(() => to.write(data)));
+      from.on("end", () => dead.has(from) || arrive(() => to.end()));
     };
     pass(near, far);
     pass(far, near);

@@ -47,7 +47,8 @@ export async function takeLease(
   share: Share,
 ): Promise<PostgresLease | undefined> {
   if (await isTaken(db, share)) return undefined;
-  const client = new pg.Client(connectionOptions(url, timeouts));
+  // Unless pipelined, `end` cuts the socket during a heartbeat, and returns before the server has freed the shards.
+  const client = new pg.Client({ ...connectionOptions(url, timeouts), pipeline: true });
   const loss = new AbortController();
   client.on("error", (error) => loss.abort(error));
   let lease: PostgresLease | undefined;
