@@ -108,6 +108,7 @@ export const configSchema = z.object({
   MODEL_CONCURRENCY: limit().prefault("16"),
   MODEL_REQUESTS_PER_MINUTE: limit().prefault("off"),
   USER_MESSAGES_PER_MINUTE: limit().prefault("10"),
+  FEISHU_USER_DAILY_REQUESTS: limit().prefault("200"),
   USER_DAILY_USD: dollars.prefault("1"),
   ROLE_DAILY_USD: dollarsById.prefault(""),
   GUILD_DAILY_USD: dollars.prefault("off"),

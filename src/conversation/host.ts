@@ -11,6 +11,7 @@ import { responder } from "./commands/respond.js";
 import type { Feature } from "./feature.js";
 import { hear, readdressed } from "./hearing.js";
 import { move } from "./moving.js";
+import { ration } from "./ration.js";
 import { catchUp } from "./recovery.js";
 import { withdrawDeleted } from "./withdrawal.js";
 
@@ -71,12 +72,11 @@ export function createHost(bot: Bot, features: readonly Feature[], onFailure: Ho
       if (!stopping.aborted) logAs("could not catch up")(err);
     });
 
-  const commands = commandHost(
-    bot,
-    features.flatMap((feature) => feature.commands ?? []),
-  );
+  const published = features.flatMap((feature) => feature.commands ?? []);
+  const commands = commandHost(bot, published);
   const host: Host = {
     ...commands,
+    affords: ration(bot, published),
     respond: responder(bot, commands, inOrder),
     receive(message): Promise<void> {
       const stored = receiveInOrder(message);

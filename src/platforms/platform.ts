@@ -116,6 +116,8 @@ export interface PlatformLimits {
   drafts: boolean;
   /** Where requests are rationed: how long a draft or checklist waits, after so many writes of it. */
   liveGapMs?(writes: number): number;
+  /** Where requests are rationed: how many messages, commands and presses a member has in a day. */
+  memberDailyRequests?: number;
   typingLastsMs?: number;
   /** Without them, each button is shown as the command to type. */
   buttons?: boolean;
@@ -132,9 +134,21 @@ export interface ReplyLimit {
   remedy?: Localized;
 }
 
+/** What an adapter knows of a message, command or press before it has looked anything up. */
+export interface Asking {
+  id: string;
+  place: Place;
+  memberId: string;
+  text: string;
+  command?: string | undefined;
+  toast?: PressSource["toast"];
+}
+
 /** The bot, as a platform sees it. */
 export interface Host {
   readonly commands: readonly CommandSpec[];
+  /** Counts it against `memberDailyRequests`. If false, drop it: the bot tells the member. Never rejects. */
+  affords(asking: Asking): Promise<boolean>;
   /** Resolves once the message is stored or ignored; rejects if it could not be stored. */
   receive(message: Incoming): Promise<void>;
   /** A person's message has changed. Like `receive`, and in order with it. Not every platform tells. */

@@ -34,7 +34,11 @@ export const PLATFORMS: readonly PlatformEntry[] = [
     name: "Feishu",
     address: "FEISHU_API_URL",
     create: async (config, rest) =>
-      (await import("./feishu/platform.js")).createFeishuPlatform({ ...feishu(config), ...rest }),
+      (await import("./feishu/platform.js")).createFeishuPlatform({
+        ...feishu(config),
+        memberDailyRequests: config.FEISHU_USER_DAILY_REQUESTS,
+        ...rest,
+      }),
     check: async (config, network) =>
       (await import("./feishu/check.js")).checkFeishu({ ...feishu(config), network }),
   },

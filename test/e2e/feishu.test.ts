@@ -90,3 +90,30 @@ test("the built program serves Feishu alone, and a kill in mid-answer leaves one
   const output = JSON.stringify([first.output, second.output]);
   for (const secret of [...secretsOf(feishu), "slowly"]) expect(output).not.toContain(secret);
 }, 60_000);
+
+test("a member who floods Feishu stops costing calls, and can still be forgotten", async () => {
+  const [feishu, { claude, start }] = [await server(), await setStage()];
+  const { say, ask, answerTo, botSays, dm, group, owner, user } = feishu;
+  // The count resets at midnight, so the test runs where it is about noon.
+  const hoursPastNoon = new Date().getUTCHours() - 12;
+  const TIMEZONE = `Etc/GMT${hoursPastNoon < 0 ? "" : "+"}${hoursPastNoon}`;
+  await start({ ...feishu.env, DISCORD_TOKEN: undefined, TIMEZONE, FEISHU_USER_DAILY_REQUESTS: "3" });
+  claude.script("Hello.", "Hello to you.");
+  await answerTo(ask("hi"));
+  await answerTo(ask("/history"));
+  const history = await botSays(/Hello/, dm());
+  await answerTo(ask("/help"));
+  expect((await answerTo(ask("/help"))).text).toContain("today's 3 requests");
+
+  const parent = say("quote me", { from: owner });
+  await answerTo(parent);
+  const spent = feishu.calls.length;
+  for (let round = 0; round < 20; round++) for (const text of ["/usage", "more"]) ask(text, { parent });
+  say("in private");
+  await feishu.caughtUp();
+  expect(await feishu.press(history, "Export")).toContain("today's 3 requests");
+  expect(feishu.calls.slice(spent)).toEqual([]);
+
+  expect((await answerTo(ask("/forget", { chat: group, from: user }))).text).toContain("I have deleted");
+  expect(claude.requests).toHaveLength(2);
+}, 60_000);

@@ -41,6 +41,7 @@ export function recordingHost() {
   };
   const host: Host = {
     commands: COMMANDS,
+    affords: async () => true,
     async receive(message) {
       await script.store(message);
       seen.received.push(message);

@@ -1,6 +1,6 @@
 // Feishu has no slash commands, so they are typed.
 
-import type { Invocation } from "../command.js";
+import type { Invocation, TypedCommand } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
 import type { Heard } from "./incoming.js";
 import { type Mention, spell } from "./mentions.js";
@@ -11,15 +11,22 @@ function lineOf({ me }: Session, { text, mentions }: Heard, write: (member: Ment
   return spell(text, mentions, (mention) => (mention.id === me.id ? "" : write(mention)));
 }
 
+const byName = ({ name }: Mention): string => `@${name}`;
+
 /** Undefined for ordinary text, and for a command that may be meant for another bot. */
+export function typedCommandOf(session: Session, heard: Heard): TypedCommand | undefined {
+  const { host } = session;
+  const typed = host.parse(lineOf(session, heard, byName));
+  if (!typed || heard.callsBot) return typed;
+  return host.knows(typed.command) && !heard.mentions.some(({ isBot }) => isBot) ? typed : undefined;
+}
+
 export async function toInvocation(session: Session, heard: Heard): Promise<Invocation | undefined> {
   const { host, me, directory, quotes } = session;
-  const { id, place, authorId, parentId, mentions, callsBot } = heard;
-  const line = lineOf(session, heard, ({ name }) => `@${name}`);
-  const typed = host.parse(line);
+  const { id, place, authorId, parentId, mentions } = heard;
+  const typed = typedCommandOf(session, heard);
   if (!typed) return undefined;
   const spec = host.commands.find(({ name }) => name === typed.command);
-  if (!callsBot && (!host.knows(typed.command) || mentions.some(({ isBot }) => isBot))) return undefined;
 
   const namesMember = spec?.options.some((option) => option.namesMember);
   // The rights come first, so that the names need no call of their own.
@@ -29,7 +36,7 @@ export async function toInvocation(session: Session, heard: Heard): Promise<Invo
     directory.member(authorId),
     parentId && (namesMember || spec?.messageMenu) ? quotes.askedBy(authorId, parentId) : undefined,
   ]);
-  const target = quote ?? quoteAfterName(line, host.commands, member.name);
+  const target = quote ?? quoteAfterName(lineOf(session, heard, byName), host.commands, member.name);
   const invocation = { id, ...typed, place, member, may, names, target };
   if (!namesMember) return invocation;
 

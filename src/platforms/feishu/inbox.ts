@@ -2,11 +2,22 @@ import { abortable, Serial, withDeadline } from "../../base/flow/async.js";
 import type { Invocation } from "../command.js";
 import type { Incoming } from "../message.js";
 import { remember } from "../remember.js";
-import { toInvocation } from "./commands.js";
-import { type Heard, type MessageEvent, readEvent, toIncoming } from "./incoming.js";
+import { toInvocation, typedCommandOf } from "./commands.js";
+import { type Heard, isKnownToBeForBot, type MessageEvent, readEvent, toIncoming } from "./incoming.js";
+import { spell } from "./mentions.js";
 import { ANSWER_WITHIN_MS, type Session } from "./session.js";
 
-async function read(session: Session, heard: Heard): Promise<Invocation | Incoming> {
+/** Undefined if its author has asked enough for today, which is known before any call is spent on it. */
+async function read(
+  session: Session,
+  heard: Heard,
+  isCounted: boolean,
+): Promise<Invocation | Incoming | undefined> {
+  const { id, place, authorId: memberId } = heard;
+  const command = typedCommandOf(session, heard)?.command;
+  const isRequest = command !== undefined || isKnownToBeForBot(session, heard);
+  const asking = { id, place, memberId, text: spell(heard.text, heard.mentions, () => ""), command };
+  if (isRequest && !isCounted && !(await session.host.affords(asking))) return undefined;
   return (await toInvocation(session, heard)) ?? toIncoming(session, heard);
 }
 
@@ -64,12 +75,13 @@ export class Inbox {
   async #hand(chat: string, heard: Heard, backlog: boolean): Promise<void> {
     const { api, host, stopped } = this.session;
     // Looked up at once, so that the waits of several messages do not add up.
-    const reading = read(this.session, heard);
+    const reading = read(this.session, heard, this.#handled.has(heard.id));
     reading.catch(() => undefined);
     let running: Promise<void> | undefined;
     await this.#chats.run(chat, async () => {
       const said = await reading;
       stopped.throwIfAborted();
+      if (!said) return;
       if (!("command" in said)) {
         // An answer that cannot be sent is not worth paying for, and Feishu will bring the question again.
         if (said.addressed) api.throwIfSpent();

@@ -49,11 +49,16 @@ export function readEvent({ sender, message }: MessageEvent, botId: string): Hea
   };
 }
 
+/** A reply to an older message may prove to be for the bot too, once that message is fetched. */
+export function isKnownToBeForBot({ me, seen }: Session, { callsBot, parentId }: Heard): boolean {
+  return callsBot || (parentId !== undefined && seen.authorOf(parentId) === me.id);
+}
+
 export async function toIncoming(session: Session, heard: Heard): Promise<Incoming> {
   const { me, seen, directory, quotes } = session;
   const { id, place, authorId, mentions, callsBot, parentId, files, sentAt } = heard;
   const knownAuthor = parentId && seen.authorOf(parentId);
-  const isForBot = callsBot || knownAuthor === me.id;
+  const isForBot = isKnownToBeForBot(session, heard);
   // No call is spent on what two members say to each other.
   const isWorthFetching = parentId && (isForBot || !knownAuthor);
   const none: Quote[] = [];
@@ -64,6 +69,8 @@ export async function toIncoming(session: Session, heard: Heard): Promise<Incomi
     heard.isForward && isForBot ? quotes.askedBy(authorId, id) : none,
   ]);
   const repliesTo = parentId ? { id: parentId, authorId: knownAuthor || quoted[0]?.authorId } : undefined;
+  // Further replies to it then need no call to tell whom they are for.
+  if (repliesTo?.authorId && !knownAuthor) seen.add(repliesTo.id, undefined, place, repliesTo.authorId);
   const isAddressedByReply = !callsBot && repliesTo?.authorId === me.id;
   return {
     id,

@@ -32,7 +32,7 @@ import { feishuTexts } from "./setup-texts.js";
 import { connect } from "./socket.js";
 import { FEISHU } from "./texts.js";
 
-export type FeishuOptions = Access & Surroundings;
+export type FeishuOptions = Access & Surroundings & Pick<PlatformLimits, "memberDailyRequests">;
 
 const LIMITS: PlatformLimits = {
   messageLength: MESSAGE_LENGTH,
@@ -130,7 +130,7 @@ export function createFeishuPlatform(options: FeishuOptions): Platform {
 
   return {
     name: PLATFORM,
-    limits: LIMITS,
+    limits: { ...LIMITS, memberDailyRequests: options.memberDailyRequests },
     // Each event goes to a random one of an app's connections, so there is one shard and its lease decides.
     share: async () => ({ platform: PLATFORM, shardIds: [0], shardCount: 1 }),
     start,

@@ -78,6 +78,9 @@ async function run(
   if (here.server === undefined ? here.channel !== open_id : here.server !== context.open_chat_id)
     return "notHere";
   const place = value.actsOn === undefined ? here : placeAt(value.actsOn);
+  const action = decodeButton(value.action);
+  const asking = { id, place: here, memberId: open_id, text: "", command: action.command, toast };
+  if (!(await host.affords(asking))) return undefined;
   const [member, may, isMember] = await Promise.all([
     directory.member(open_id),
     directory.rightsOf(place, open_id),
@@ -85,7 +88,7 @@ async function run(
   ]);
   // Otherwise old buttons would go on showing a group's history to someone who has left it.
   if (!isMember) return "notInGroup";
-  const invocation = { id, ...decodeButton(value.action), place, member, may, pressed: true };
+  const invocation = { id, ...action, place, member, may, pressed: true };
   await host.respond(invocation, { place: here, messageId: context.open_message_id, toast });
   return undefined;
 }

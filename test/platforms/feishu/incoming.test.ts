@@ -166,6 +166,19 @@ describe("the month's allowance", () => {
     expect(feishu.count("message")).toBe(10);
   });
 
+  it("pays once to learn that an old message is not the bot's", async () => {
+    const { feishu, platform } = await connected({ scopes: HEARING_ALL });
+    const parent = feishu.say("old", { chat: feishu.group });
+    await feishu.caughtUp();
+    await platform.stop();
+    const { received } = await started(feishu);
+    for (let index = 0; index < 3; index++) {
+      feishu.say("agreed", { chat: feishu.group, parent });
+      await feishu.caughtUp();
+    }
+    expect([received.length, feishu.count("message")]).toEqual([3, 1]);
+  });
+
   it("is not spent on a permission that is missing", async () => {
     const { feishu, received, logs } = await connected({ scopes: SCOPES.slice(0, 4) });
     for (const name of ["a", "b", "c"]) {
