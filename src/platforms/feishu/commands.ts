@@ -21,11 +21,9 @@ export function typedCommandOf(session: Session, heard: Heard): TypedCommand | u
   return host.knows(typed.command) && !heard.mentions.some(({ isBot }) => isBot) ? typed : undefined;
 }
 
-export async function toInvocation(session: Session, heard: Heard): Promise<Invocation | undefined> {
+export async function toInvocation(session: Session, heard: Heard, typed: TypedCommand): Promise<Invocation> {
   const { host, me, directory, quotes } = session;
   const { id, place, authorId, parentId, mentions } = heard;
-  const typed = typedCommandOf(session, heard);
-  if (!typed) return undefined;
   const spec = host.commands.find(({ name }) => name === typed.command);
 
   const namesMember = spec?.options.some((option) => option.namesMember);

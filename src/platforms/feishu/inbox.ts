@@ -13,12 +13,14 @@ async function read(
   heard: Heard,
   isCounted: boolean,
 ): Promise<Invocation | Incoming | undefined> {
-  const { id, place, authorId: memberId } = heard;
-  const command = typedCommandOf(session, heard)?.command;
-  const isRequest = command !== undefined || isKnownToBeForBot(session, heard);
-  const asking = { id, place, memberId, text: spell(heard.text, heard.mentions, () => ""), command };
-  if (isRequest && !isCounted && !(await session.host.affords(asking))) return undefined;
-  return (await toInvocation(session, heard)) ?? toIncoming(session, heard);
+  const typed = typedCommandOf(session, heard);
+  if (!isCounted && (typed || isKnownToBeForBot(session, heard))) {
+    const { id, place, authorId: memberId } = heard;
+    const text = spell(heard.text, heard.mentions, () => "");
+    if (!(await session.host.affords({ id, place, memberId, text, command: typed?.command })))
+      return undefined;
+  }
+  return typed ? toInvocation(session, heard, typed) : toIncoming(session, heard);
 }
 
 /**
