@@ -1,5 +1,6 @@
 import { memberKey, type Place } from "../../base/place.js";
 import { escapeKey } from "../../store/escape.js";
+import { type Placeholders, prepared } from "../../store/prepared.js";
 import type { Db } from "../../store/schema.js";
 
 interface FactRow {
@@ -25,6 +26,16 @@ export function scopeOf(place: Place, member: { id: string }): FactScope {
   return { member: memberKey(place, member), server: place.server ?? "" };
 }
 
+const selectFacts = prepared((db: Db<{ facts: FactRow }>, { member, server }: Placeholders<FactScope>) =>
+  db
+    .selectFrom("facts")
+    .select(["id", "text", "turn", "channel"])
+    .where("member", "=", member)
+    .where("server", "=", server)
+    .orderBy("created_at", "desc")
+    .orderBy("id"),
+);
+
 export class Facts {
   constructor(private readonly db: Db<{ facts: FactRow }>) {}
 
@@ -35,14 +46,7 @@ export class Facts {
 
   /** With those that a turn is still adding or removing. */
   async all({ member, server }: FactScope): Promise<Fact[]> {
-    return this.db
-      .selectFrom("facts")
-      .select(["id", "text", "turn", "channel"])
-      .where("member", "=", member)
-      .where("server", "=", server)
-      .orderBy("created_at", "desc")
-      .orderBy("id")
-      .execute();
+    return (await selectFacts(this.db, { member, server })).rows;
   }
 
   async insert(scope: FactScope, fact: Fact, now: number): Promise<void> {

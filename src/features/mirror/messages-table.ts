@@ -3,6 +3,7 @@ import type { Origin } from "../../base/place.js";
 import { conversationKey, memberKey, type Place, type Share } from "../../base/place.js";
 import { escapeLike } from "../../store/escape.js";
 import { sql } from "../../store/library.js";
+import { type Placeholders, prepared } from "../../store/prepared.js";
 import type { Db, Schema } from "../../store/schema.js";
 import { withPlaceMoved } from "../../store/tables/moves.js";
 import { inShare } from "../../store/tables/share.js";
@@ -39,6 +40,19 @@ export interface InLine extends Pick<MirroredMessage, "id" | "state"> {
   /** A notice, or a message that may be half posted. */
   isUrgent: boolean;
 }
+
+const selectOpen = prepared((db: Db<Rows>, share: Placeholders<Share>) =>
+  db
+    .selectFrom("crossings")
+    .select([
+      "source",
+      "target",
+      "state",
+      sql<number>`case when ${inShare(share)} then 1 else 0 end`.as("ours"),
+    ])
+    .distinct()
+    .where(IS_OPEN),
+);
 
 /** The mirrors' queue: one process translates a row, and another may post it. */
 export class MirroredMessages {
@@ -98,17 +112,7 @@ export class MirroredMessages {
 
   /** What is to be done, for all processes: the sources to translate, and the targets in this share to post to. */
   async open(share: Share): Promise<{ sources: string[]; targets: string[] }> {
-    const rows = await this.db
-      .selectFrom("crossings")
-      .select([
-        "source",
-        "target",
-        "state",
-        sql<number>`case when ${inShare(share)} then 1 else 0 end`.as("ours"),
-      ])
-      .distinct()
-      .where(IS_OPEN)
-      .execute();
+    const { rows } = await selectOpen(this.db, share);
     return {
       sources: rows.filter(({ state }) => state === "waiting").map(({ source }) => source),
       targets: rows.filter(({ state, ours }) => ours && state !== "waiting").map(({ target }) => target),

@@ -3,6 +3,7 @@ import { memberKey, type Place, type Share } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
 import { escapeKey } from "../../store/escape.js";
 import { sql } from "../../store/library.js";
+import { type Placeholders, prepared } from "../../store/prepared.js";
 import type { Db } from "../../store/schema.js";
 import { withPlaceMoved } from "../../store/tables/moves.js";
 import { inShare } from "../../store/tables/share.js";
@@ -39,6 +40,24 @@ export function readable(row: ReminderRow): Reminder[] {
     return [];
   }
 }
+
+const selectDue = prepared((db: Db<ReminderRows>, [share, now]: Placeholders<[Share, number]>) =>
+  db
+    .selectFrom("reminders")
+    .select(["member", "id"])
+    .where("attempt_at", "<=", now)
+    .where(inShare(share))
+    .orderBy("attempt_at"),
+);
+
+const selectSent = prepared((db: Db<ReminderRows>, [member, since]: Placeholders<[string, number]>) =>
+  db
+    .selectFrom("reminders")
+    .selectAll()
+    .where("member", "=", member)
+    .where("sent_at", ">", since)
+    .orderBy("sent_at", "desc"),
+);
 
 export class Reminders {
   constructor(private readonly db: Db<ReminderRows>) {}
@@ -113,13 +132,7 @@ export class Reminders {
 
   /** Those of a member that have gone out since a time, the latest first. */
   async sentSince(member: string, since: number): Promise<Reminder[]> {
-    const rows = await this.db
-      .selectFrom("reminders")
-      .selectAll()
-      .where("member", "=", member)
-      .where("sent_at", ">", since)
-      .orderBy("sent_at", "desc")
-      .execute();
+    const { rows } = await selectSent(this.db, [member, since]);
     return rows.flatMap(readable);
   }
 
@@ -145,20 +158,18 @@ export class Reminders {
     known: ReadonlySet<string> = new Set(),
     onDamaged?: (id: string) => void,
   ): Promise<Reminder[]> {
-    const due = this.db
-      .selectFrom("reminders")
-      .where("attempt_at", "<=", now)
-      .where(inShare(share))
-      .orderBy("attempt_at");
-    const keys = await due.select(["member", "id"]).execute();
+    const { rows: keys } = await selectDue(this.db, [share, now]);
     const unread = keys.filter(({ member, id }) => !known.has(`${member}:${id}`));
     const reminders: Reminder[] = [];
     for (let start = 0; start < unread.length; start += PAGE) {
       if (start > 0) await nextTick();
       const page = unread.slice(start, start + PAGE).map(({ member, id }) => sql`(${member}, ${id})`);
       // SQLite uses the primary key only with `values`, which Kysely does not write.
-      const rows = await due
+      const rows = await this.db
+        .selectFrom("reminders")
         .selectAll()
+        .where("attempt_at", "<=", now)
+        .orderBy("attempt_at")
         .where(sql<boolean>`(member, id) in (values ${sql.join(page)})`)
         .execute();
       for (const row of rows) {

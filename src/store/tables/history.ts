@@ -6,6 +6,7 @@ import type { Turn } from "../../turn/turn.js";
 import { escapeLike } from "../escape.js";
 import { giveWay } from "../give-way.js";
 import { expressionBuilder, sql } from "../library.js";
+import { type Placeholders, prepared } from "../prepared.js";
 import type { Db, Schema } from "../schema.js";
 import { readTurn, type StoredTurn, TURN_COLUMNS } from "./turn-row.js";
 
@@ -49,6 +50,26 @@ const BYTES = sql<number>`octet_length(request) + coalesce(octet_length(steps), 
 /** Discord ids that share this many digits are from the same few hours. */
 const SELECTIVE_DIGITS = 5;
 
+const selectPage = prepared((db, [conversation, range]: Placeholders<[string, Range]>) =>
+  db
+    .selectFrom("turns")
+    .select(BESIDE_STEPS)
+    .select((eb) =>
+      (range.withoutSteps ? eb.lit(null).$castTo<string | null>() : eb.ref("steps")).as("steps"),
+    )
+    .where("conversation", "=", conversation)
+    .where("position", ">=", range.start)
+    .where("position", "<", range.end)
+    .where("request", "is not", null)
+    .orderBy("position", "desc")
+    .limit(range.limit)
+    .$narrowType<{ position: number }>(),
+);
+
+const selectWithText = prepared((db, ids: Placeholders<readonly string[]>) =>
+  db.selectFrom("turns").select("id").where("id", "in", ids).where("request", "is not", null),
+);
+
 /** The turns table as memory. */
 export class History {
   constructor(private readonly db: Db) {}
@@ -58,20 +79,8 @@ export class History {
     let end = Math.min(range.end, LAST_POSITION);
     for (let left = range.limit; left > 0; left -= PAGE_TURNS) {
       if (left < range.limit) await giveWay();
-      const rows = await this.db
-        .selectFrom("turns")
-        .select(BESIDE_STEPS)
-        .select((eb) =>
-          (range.withoutSteps ? eb.lit(null).$castTo<string | null>() : eb.ref("steps")).as("steps"),
-        )
-        .where("conversation", "=", conversation)
-        .where("position", ">=", range.start)
-        .where("position", "<", end)
-        .where("request", "is not", null)
-        .orderBy("position", "desc")
-        .limit(Math.min(left, PAGE_TURNS))
-        .$narrowType<{ position: number }>()
-        .execute();
+      const page = { ...range, end, limit: Math.min(left, PAGE_TURNS) };
+      const { rows } = await selectPage(this.db, [conversation, page]);
       yield rows.flatMap((row) => readable(row, onDamaged));
       const last = rows[PAGE_TURNS - 1];
       if (!last) return;
@@ -88,8 +97,7 @@ export class History {
 
   async countWithText(ids: readonly string[]): Promise<number> {
     if (ids.length === 0) return 0;
-    const turns = this.db.selectFrom("turns").select("id").where("id", "in", ids);
-    return (await turns.where("request", "is not", null).execute()).length;
+    return (await selectWithText(this.db, ids)).rows.length;
   }
 
   async hasOtherSpeakers(conversation: string, member: string): Promise<boolean> {

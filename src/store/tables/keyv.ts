@@ -1,6 +1,7 @@
 import { Keyv, type KeyvStoreAdapter, type StoredData } from "keyv";
 import type { z } from "zod";
 import { escapeKey } from "../escape.js";
+import { type Placeholders, prepared } from "../prepared.js";
 import type { Db } from "../schema.js";
 
 /** Values that may be fetched again if they are lost. What `get` returns must be validated. */
@@ -9,6 +10,10 @@ export interface Cache {
   set(key: string, value: unknown, ttlMs: number): Promise<unknown>;
 }
 
+const selectValue = prepared((db, key: Placeholders<string>) =>
+  db.selectFrom("keyv").select("value").where("key", "=", key),
+);
+
 /** Keeps keyv's entries in our own database, so that one file is the whole state. */
 class TableAdapter implements KeyvStoreAdapter {
   readonly opts = {};
@@ -16,12 +21,8 @@ class TableAdapter implements KeyvStoreAdapter {
   constructor(private readonly db: Db) {}
 
   async get<Value>(key: string): Promise<StoredData<Value> | undefined> {
-    const entry = this.db
-      .selectFrom("keyv")
-      .select("value")
-      .$castTo<{ value: StoredData<Value> }>()
-      .where("key", "=", escapeKey(key));
-    return (await entry.executeTakeFirst())?.value;
+    const { rows } = await selectValue(this.db, escapeKey(key));
+    return rows[0]?.value as StoredData<Value> | undefined;
   }
 
   async set(key: string, value: string, ttl?: number): Promise<void> {

@@ -2,6 +2,7 @@ import type { AliasableExpression, Expression, ExpressionWrapper, SqlBool } from
 import type { Share } from "../../base/place.js";
 import { NO_USAGE, type Usage } from "../../models/messages.js";
 import { expressionBuilder } from "../library.js";
+import { type Placeholders, prepared } from "../prepared.js";
 import type { Db, ReservationRow, Schema, SpendingRow } from "../schema.js";
 import { inShare } from "./share.js";
 
@@ -37,26 +38,27 @@ const SCOPES: readonly Scope[] = ["member", "relay", "server", "direct", "total"
 
 type Amount = ExpressionWrapper<Schema, never, number>;
 type Payer = Omit<Account, "purpose">;
+type TokenCounts = Pick<Usage, "input" | "cacheRead" | "cacheWrite" | "output">;
 
 const eb = expressionBuilder<Schema, never>();
 
-function spentIn(scope: Scope, { day, member, server }: Payer): Amount {
-  const subject = { member, relay: member, server, direct: "", total: "" }[scope];
+function spentIn(scope: Scope, { day, member, server }: Placeholders<Payer>): Amount {
+  const subject = { member, relay: member, server: server.$notNull(), direct: "", total: "" }[scope];
   const spent = eb
     .selectFrom("spending")
     .select("amount")
     .where("day", "=", day)
     .where("scope", "=", scope)
-    .where("subject", "=", eb.val(subject).$notNull());
+    .where("subject", "=", subject);
   return eb.fn.coalesce(spent, eb.lit(0));
 }
 
-function reservedIn(scope: Scope, { day, member, server }: Payer): Amount {
+function reservedIn(scope: Scope, { day, member, server }: Placeholders<Payer>): Amount {
   const row = expressionBuilder<Schema, "reservations">();
   const conditions: Record<Scope, () => Expression<SqlBool>> = {
     member: () => row("member", "=", member),
     relay: () => row.and({ member, purpose: "relay" }),
-    server: () => row("server", "=", row.val(server)),
+    server: () => row("server", "=", server),
     direct: () => row("server", "is", null).and("member", "<>", NOBODY),
     total: () => row.lit(true),
   };
@@ -67,6 +69,47 @@ function reservedIn(scope: Scope, { day, member, server }: Payer): Amount {
     .where(conditions[scope]);
   return eb.fn.coalesce(reserved, eb.lit(0));
 }
+
+/** One statement checks and reserves, so that any number can share a round trip. */
+const insertIfItFits = prepared((db, { row, caps }: Placeholders<{ row: Reservation; caps: Caps }>) => {
+  // PostgreSQL takes a selected value for text unless it is cast.
+  const values = {
+    ...row,
+    amount: eb.cast<number>(row.amount, "double precision"),
+    route: eb.cast(row.route, "bigint"),
+    created_at: eb.cast(row.created_at, "bigint"),
+  };
+  const fits = SCOPES.flatMap((scope) => {
+    const cap = caps[scope];
+    return cap
+      ? eb(eb(eb(spentIn(scope, row), "+", reservedIn(scope, row)), "+", values.amount), "<=", cap)
+      : [];
+  });
+  const selected = Object.entries<AliasableExpression<unknown>>(values).map(([name, value]) =>
+    value.as(name),
+  );
+  return db
+    .insertInto("reservations")
+    .columns(Object.keys(values) as (keyof Reservation)[])
+    .expression(db.selectNoFrom(selected).where(eb.and(fits)));
+});
+
+const deleteReservations = prepared((db, ids: Placeholders<string[]>) =>
+  db.deleteFrom("reservations").where("id", "in", ids).returning("id"),
+);
+
+const addToTurn = prepared((db, [id, cost, tokens]: Placeholders<[string, number, TokenCounts]>) =>
+  db
+    .updateTable("turns")
+    .set((turn) => ({
+      cost: turn("cost", "+", cost),
+      input_tokens: turn("input_tokens", "+", tokens.input),
+      cache_read_tokens: turn("cache_read_tokens", "+", tokens.cacheRead),
+      cache_write_tokens: turn("cache_write_tokens", "+", tokens.cacheWrite),
+      output_tokens: turn("output_tokens", "+", tokens.output),
+    }))
+    .where("id", "=", id),
+);
 
 /** The budgets that a reservation draws on, each with its subject, the narrowest first. */
 export function scopesOf({
@@ -83,17 +126,16 @@ export function scopesOf({
 }
 
 /** Adds each amount to what its day, scope and subject have spent already. */
-export async function addSpending(db: Db, rows: readonly SpendingRow[]): Promise<void> {
-  await db
+export const addSpending = prepared((db, rows: Placeholders<readonly SpendingRow[]>) =>
+  db
     .insertInto("spending")
     .values(rows)
     .onConflict((conflict) =>
       conflict
         .columns(["day", "scope", "subject"])
         .doUpdateSet((row) => ({ amount: row("spending.amount", "+", row.ref("excluded.amount")) })),
-    )
-    .execute();
-}
+    ),
+);
 
 /** What has been spent each day, and what is reserved for calls under way. Change it in a transaction. */
 export class Ledger {
@@ -103,40 +145,12 @@ export class Ledger {
     return this.#sum(account, spentIn);
   }
 
-  /** One statement checks and reserves, so that any number can share a round trip. */
   async reserve(reservation: Reservation, caps: Caps): Promise<Obstacle | undefined> {
-    const { id, day, member, server, purpose, amount, platform, route, turn, conversation } = reservation;
+    const { amount } = reservation;
     const capOf = (scope: Scope): number => caps[scope] ?? Infinity;
     const capped = scopesOf(reservation).flatMap(([scope]) => (capOf(scope) < Infinity ? scope : []));
-    // PostgreSQL takes a selected value for text unless it is cast.
-    const values = {
-      id: eb.val(id),
-      day: eb.val(day),
-      member: eb.val(member),
-      server: eb.val(server),
-      purpose: eb.val(purpose),
-      platform: eb.val(platform),
-      turn: eb.val(turn),
-      conversation: eb.val(conversation),
-      amount: eb.cast<number>(eb.val(amount), "double precision"),
-      route: eb.cast(eb.val(route), "bigint"),
-      created_at: eb.cast(eb.val(reservation.created_at), "bigint"),
-    };
-    const fits = (scope: Scope): Expression<SqlBool> =>
-      eb(
-        eb(eb(spentIn(scope, reservation), "+", reservedIn(scope, reservation)), "+", values.amount),
-        "<=",
-        capOf(scope),
-      );
-    const row = Object.entries<AliasableExpression<unknown>>(values).map(([column, value]) =>
-      value.as(column),
-    );
-    const { numInsertedOrUpdatedRows } = await this.db
-      .insertInto("reservations")
-      .columns(Object.keys(values) as (keyof Reservation)[])
-      .expression(this.db.selectNoFrom(row).where(eb.and(capped.map(fits))))
-      .executeTakeFirst();
-    if (numInsertedOrUpdatedRows) return undefined;
+    const limits = Object.fromEntries(capped.map((scope) => [scope, capOf(scope)]));
+    if ((await insertIfItFits(this.db, { row: reservation, caps: limits })).numAffectedRows) return undefined;
 
     const [spent, reserved] = await Promise.all([
       this.spent(reservation),
@@ -181,7 +195,7 @@ export class Ledger {
   async settle(settlements: readonly Settlement[]): Promise<void> {
     if (settlements.length === 0) return;
     const ids = settlements.map(({ reservation }) => reservation.id);
-    const rows = await this.db.deleteFrom("reservations").where("id", "in", ids).returning("id").execute();
+    const { rows } = await deleteReservations(this.db, ids);
     // One that is gone has been charged already: as abandoned, or by an attempt that seemed to fail.
     const removed = new Set(rows.map(({ id }) => id));
     const due = settlements.filter(({ reservation }) => removed.delete(reservation.id));
@@ -208,13 +222,14 @@ export class Ledger {
       await this.settle([{ reservation, dollars: reservation.amount, usage: NO_USAGE }]);
   }
 
-  #sum(payer: Payer, amountIn: typeof spentIn): Promise<Record<Scope, number>> {
+  #sum({ day, member, server }: Payer, amountIn: typeof spentIn): Promise<Record<Scope, number>> {
+    const payer = { day: eb.val(day), member: eb.val(member), server: eb.val(server) };
     return this.db
       .selectNoFrom(SCOPES.map((scope) => amountIn(scope, payer).as(scope)))
       .executeTakeFirstOrThrow();
   }
 
-  #addToSpending({ reservation, dollars }: Settlement): Promise<void> {
+  #addToSpending({ reservation, dollars }: Settlement): Promise<unknown> {
     const { day, conversation } = reservation;
     const scopes: [SpendingRow["scope"], string][] = scopesOf(reservation);
     if (conversation) scopes.push(["conversation", conversation]);
@@ -222,18 +237,14 @@ export class Ledger {
     return addSpending(this.db, rows);
   }
 
-  async #addToTurn({ reservation, dollars, usage }: Settlement): Promise<void> {
+  #addToTurn({ reservation, dollars, usage }: Settlement): Promise<unknown> {
     // An estimate may be fractional, which PostgreSQL refuses for an integer column.
-    await this.db
-      .updateTable("turns")
-      .set((turn) => ({
-        cost: turn("cost", "+", dollars),
-        input_tokens: turn("input_tokens", "+", Math.round(usage.input)),
-        cache_read_tokens: turn("cache_read_tokens", "+", Math.round(usage.cacheRead)),
-        cache_write_tokens: turn("cache_write_tokens", "+", Math.round(usage.cacheWrite)),
-        output_tokens: turn("output_tokens", "+", Math.round(usage.output)),
-      }))
-      .where("id", "=", reservation.turn)
-      .execute();
+    const tokens = {
+      input: Math.round(usage.input),
+      cacheRead: Math.round(usage.cacheRead),
+      cacheWrite: Math.round(usage.cacheWrite),
+      output: Math.round(usage.output),
+    };
+    return addToTurn(this.db, [reservation.turn, dollars, tokens]);
   }
 }

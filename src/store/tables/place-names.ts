@@ -1,11 +1,25 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { conversationKey, type Place, serverKey } from "../../base/place.js";
 import { head } from "../../base/text/clip.js";
+import { type Placeholders, prepared } from "../prepared.js";
 import type { Db, PlaceNameRow } from "../schema.js";
 
 const SCOPES = ["server", "channel", "thread"] as const;
 /** Above what any platform allows. */
 const MAX_NAME_LENGTH = 256;
+
+const selectNames = prepared(
+  (db, { server, conversation }: Placeholders<{ server: string; conversation: string }>) =>
+    db
+      .selectFrom("place_names")
+      .select(["scope", "name"])
+      .where((eb) =>
+        eb.or([
+          eb("subject", "=", server).and("scope", "=", "server"),
+          eb("subject", "=", conversation).and("scope", "<>", "server"),
+        ]),
+      ),
+);
 
 /** What servers, channels and threads were last called, for the operator to know them by. */
 export class PlaceNames {
@@ -18,16 +32,7 @@ export class PlaceNames {
   async keep(place: Place, names: { [Scope in PlaceNameRow["scope"]]?: string | undefined }): Promise<void> {
     const [conversation, server] = [conversationKey(place), serverKey(place)];
     if (server === undefined) return;
-    const known = await this.db
-      .selectFrom("place_names")
-      .select(["scope", "name"])
-      .where((eb) =>
-        eb.or([
-          eb("subject", "=", server).and("scope", "=", "server"),
-          eb("subject", "=", conversation).and("scope", "<>", "server"),
-        ]),
-      )
-      .execute();
+    const { rows: known } = await selectNames(this.db, { server, conversation });
     const changed = SCOPES.flatMap((scope) => {
       const given = names[scope];
       const name = given && JSON.stringify(head(given, MAX_NAME_LENGTH));

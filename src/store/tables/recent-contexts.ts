@@ -4,7 +4,8 @@ import { messageKey } from "../../base/place.js";
 import { sourceOf, sourcesOfQuotes, withoutErasedQuotes } from "../../turn/quotes.js";
 import { type ContextEntry, contextEntrySchema, type RecentContext } from "../../turn/recent-context.js";
 import type { Request, Turn } from "../../turn/turn.js";
-import type { Db } from "../schema.js";
+import { type Placeholders, prepared } from "../prepared.js";
+import type { Db, Schema } from "../schema.js";
 
 /** Whose words, which messages, or how old. */
 export type Borrowed = { member: string } | { place: Place; ids: readonly string[] } | { before: number };
@@ -21,6 +22,19 @@ function read(details: string): ContextEntry | undefined {
   return contextEntrySchema.safeParse(parseJson(details)).data;
 }
 
+const selectEntries = prepared((db, turns: Placeholders<readonly string[]>) =>
+  db
+    .selectFrom("scenes")
+    .select(["turn", "details"])
+    .where("turn", "in", turns)
+    .orderBy("turn")
+    .orderBy("ordinal"),
+);
+
+const insertEntries = prepared((db, rows: Placeholders<Schema["scenes"][]>) =>
+  db.insertInto("scenes").values(rows),
+);
+
 /** One row for each entry of a turn's recent context, so that one member's words can go while the turn stays. */
 export class RecentContexts {
   constructor(private readonly db: Db) {}
@@ -28,13 +42,7 @@ export class RecentContexts {
   async of(turns: readonly string[]): Promise<Map<string, RecentContext>> {
     const recentContexts = new Map<string, ContextEntry[]>();
     if (turns.length === 0) return recentContexts;
-    const rows = await this.db
-      .selectFrom("scenes")
-      .select(["turn", "details"])
-      .where("turn", "in", turns)
-      .orderBy("turn")
-      .orderBy("ordinal")
-      .execute();
+    const { rows } = await selectEntries(this.db, turns);
     for (const { turn, details } of rows) {
       const entry = read(details);
       if (entry) recentContexts.set(turn, [...(recentContexts.get(turn) ?? []), entry]);
@@ -53,7 +61,7 @@ export class RecentContexts {
       const origin = entry.origin?.message ?? null;
       return { ...row, message: messageKey(place, entry.id), member, origin, sent_at: entry.sentAt };
     });
-    await this.db.insertInto("scenes").values(rows).execute();
+    await insertEntries(this.db, rows);
   }
 
   /** A turn's request without the quotes that are erased. An erasure reaches the row, but no copy in memory. */

@@ -1,8 +1,10 @@
+import type { Insertable, Updateable } from "kysely";
 import { exchangesOf, type Step, withoutBorrowed } from "../../agent/step.js";
 import { parseJson } from "../../base/json.js";
 import { conversationKey, memberKey, type Place, type Share, serverKey } from "../../base/place.js";
 import { type Handover, requestSchema, type Turn } from "../../turn/turn.js";
-import type { Db } from "../schema.js";
+import { type Placeholders, prepared } from "../prepared.js";
+import type { Db, TurnRow } from "../schema.js";
 import { inShare } from "./share.js";
 import { begunFirst, readTurn, TURN_COLUMNS } from "./turn-row.js";
 
@@ -13,6 +15,39 @@ export interface TurnChanges
 }
 
 const TURNS_SEARCHED_FOR_SERVERS = 5000;
+
+const insertTurn = prepared((db, row: Placeholders<Insertable<TurnRow>>) =>
+  db
+    .insertInto("turns")
+    .values(row)
+    .onConflict((conflict) => conflict.column("id").doNothing()),
+);
+
+interface Update {
+  id: string;
+  owner: string;
+  columns: Updateable<TurnRow>;
+  remember: boolean | undefined;
+}
+
+const updateTurn = prepared((db, { id, owner, columns, remember }: Placeholders<Update>) =>
+  db
+    .updateTable("turns")
+    .set((eb) => ({
+      ...columns,
+      position: remember
+        ? eb
+            .selectFrom("turns as earlier")
+            .select((earlier) =>
+              eb(eb.fn.coalesce(earlier.fn.max("earlier.position"), eb.lit(0)), "+", 1).as("next"),
+            )
+            .whereRef("earlier.conversation", "=", "turns.conversation")
+        : undefined,
+    }))
+    .where("id", "=", id)
+    .where("owner", "=", owner)
+    .where("finished_at", "is", null),
+);
 
 /** The turns table as a queue and a crash journal. `History` reads the same rows as memory. */
 export class Turns {
@@ -41,45 +76,26 @@ export class Turns {
       member_name: owner ? null : JSON.stringify(member.name),
       finished_at: owner ? null : turn.createdAt,
     };
-    const { numInsertedOrUpdatedRows } = await this.db
-      .insertInto("turns")
-      .values(row)
-      .onConflict((conflict) => conflict.column("id").doNothing())
-      .executeTakeFirst();
-    return Number(numInsertedOrUpdatedRows) > 0;
+    return Boolean((await insertTurn(this.db, row)).numAffectedRows);
   }
 
   /** False if the turn has been erased, or taken over by another bot: a late write changes nothing. */
   async update(id: string, owner: string, changes: TurnChanges, now: number): Promise<boolean> {
     const { status, ending, request, steps, state, reply, sent, remember } = changes;
-    const { numUpdatedRows } = await this.db
-      .updateTable("turns")
-      .set((eb) => ({
-        status,
-        ending,
-        request: request && JSON.stringify(request),
-        steps: steps && JSON.stringify(steps.map(withoutBorrowed)),
-        step_count: steps?.length,
-        tool_calls: steps && toolFigures(steps),
-        task: state === undefined ? undefined : JSON.stringify(state),
-        reply: reply && JSON.stringify(reply),
-        sent: sent && JSON.stringify(sent),
-        recoveries: steps || reply || sent ? 0 : undefined,
-        finished_at: status === "delivered" || status === "dropped" ? now : undefined,
-        position: remember
-          ? eb
-              .selectFrom("turns as earlier")
-              .select((earlier) =>
-                eb(eb.fn.coalesce(earlier.fn.max("earlier.position"), eb.lit(0)), "+", 1).as("next"),
-              )
-              .whereRef("earlier.conversation", "=", "turns.conversation")
-          : undefined,
-      }))
-      .where("id", "=", id)
-      .where("owner", "=", owner)
-      .where("finished_at", "is", null)
-      .executeTakeFirst();
-    return numUpdatedRows > 0;
+    const columns = {
+      status,
+      ending,
+      request: request && JSON.stringify(request),
+      steps: steps && JSON.stringify(steps.map(withoutBorrowed)),
+      step_count: steps?.length,
+      tool_calls: steps && toolFigures(steps),
+      task: state === undefined ? undefined : JSON.stringify(state),
+      reply: reply && JSON.stringify(reply),
+      sent: sent && JSON.stringify(sent),
+      recoveries: steps || reply || sent ? 0 : undefined,
+      finished_at: status === "delivered" || status === "dropped" ? now : undefined,
+    };
+    return Boolean((await updateTurn(this.db, { id, owner, columns, remember })).numAffectedRows);
   }
 
   /** The given ids that are stored as turns. */
