@@ -1,6 +1,14 @@
 import { dirname, resolve } from "node:path";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type JSONPath,
+  type Node,
+  type ParseError,
+  parseTree,
+} from "jsonc-parser";
 import { z } from "zod";
-import { messageOf, SetupError } from "../../../base/errors.js";
+import { SetupError } from "../../../base/errors.js";
 import { readTextFile, type Variables } from "../../../config/environment.js";
 import { readId } from "../../../config/id-fields.js";
 import { inOperatorsLanguage } from "../issues.js";
@@ -77,7 +85,8 @@ const fileSchema = z.object({
 export function readMcpConfig(path: string, env: Variables): ServerConfig[] {
   const text = readTextFile(path);
   if (text === undefined) return [];
-  const file = fileSchema.safeParse(parseJson(path, text));
+  const tree = parse(path, text);
+  const file = fileSchema.safeParse(getNodeValue(tree));
   if (!file.success) throw new SetupError(mcpTexts().shape(path));
 
   const schema = serverSchema(env);
@@ -85,10 +94,14 @@ export function readMcpConfig(path: string, env: Variables): ServerConfig[] {
   const faults: string[] = [];
   for (const [name, entry] of Object.entries(file.data.mcpServers)) {
     if (entry.disabled === true) continue;
-    if ((entry.disabled ?? false) !== false) faults.push(mcpTexts().disabled(name));
+    const lineAt = (keys: PropertyKey[]): string =>
+      lineOf(text, findNodeAtLocation(tree, ["mcpServers", name, ...(keys as JSONPath)]));
+    if ((entry.disabled ?? false) !== false) faults.push(mcpTexts().disabled(name) + lineAt(["disabled"]));
     const { data, error } = schema.safeParse(entry, inOperatorsLanguage());
     faults.push(
-      ...(error?.issues ?? []).map((issue) => `${[name, ...issue.path].join(".")}: ${issue.message}`),
+      ...(error?.issues ?? []).map(
+        ({ path: keys, message }) => `${[name, ...keys].join(".")}: ${message}${lineAt(keys)}`,
+      ),
     );
     if (!data) continue;
     const ignoredKeys = Object.keys(entry).filter((key) => !(key in data) && !OPTIONAL_KEYS.includes(key));
@@ -99,13 +112,15 @@ export function readMcpConfig(path: string, env: Variables): ServerConfig[] {
   return servers;
 }
 
-function parseJson(path: string, text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    // The parser's message quotes the file, which may hold secrets.
-    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const where = position ? mcpTexts().atLine(text.slice(0, Number(position)).split("\n").length) : "";
-    throw new SetupError(mcpTexts().notJson(path, where));
-  }
+/** Editors allow comments and trailing commas in this file, so they are allowed here. */
+function parse(path: string, text: string): Node {
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  if (tree && errors.length === 0) return tree;
+  throw new SetupError(mcpTexts().notJson(path, lineOf(text, errors[0])));
+}
+
+/** A fault is shown by its line and never quoted, as the file may hold secrets. */
+function lineOf(text: string, place: { offset: number } | undefined): string {
+  return place ? mcpTexts().atLine(text.slice(0, place.offset).split("\n").length) : "";
 }

@@ -18,7 +18,7 @@ export const mcpTexts = operatorCatalogue({
     correct: (path: string): string => `Correct these in ${path}:`,
     atLine: (line: number): string => ` at line ${line}`,
     notJson: (path: string, where: string): string =>
-      `${path} is not valid JSON${where}. Look for a comment, a missing or trailing comma, curly quotes, or a single backslash in a path.`,
+      `${path} is not valid JSON${where}. Look for a missing comma or bracket, curly quotes, or a single backslash in a path.`,
     noSuchTool: (name: string): string => `${name}: the server has no such tool`,
     taskOnly: "it runs only as an MCP task",
     listedTwice: "it is listed twice",
@@ -61,7 +61,7 @@ export const mcpTexts = operatorCatalogue({
     correct: (path: string): string => `请改正 ${path} 里的以下问题：`,
     atLine: (line: number): string => `（第 ${line} 行）`,
     notJson: (path: string, where: string): string =>
-      `${path} 不是有效的 JSON${where}。请检查有没有注释、缺少或多余的逗号、中文引号，或路径里的单个反斜杠。`,
+      `${path} 不是有效的 JSON${where}。请检查有没有缺少逗号或括号，有没有中文标点，或路径里的单个反斜杠。`,
     noSuchTool: (name: string): string => `${name}: 服务器没有这个工具`,
     taskOnly: "它只能作为 MCP 任务运行",
     listedTwice: "它出现了两次",
@@ -103,7 +103,7 @@ export const mcpTexts = operatorCatalogue({
     correct: (path: string): string => `請修正 ${path} 裡的以下問題：`,
     atLine: (line: number): string => `（第 ${line} 行）`,
     notJson: (path: string, where: string): string =>
-      `${path} 不是有效的 JSON${where}。請檢查有沒有註解、缺少或多餘的逗號、中文引號，或路徑裡的單個反斜線。`,
+      `${path} 不是有效的 JSON${where}。請檢查有沒有缺少逗號或括號，有沒有中文標點，或路徑裡的單個反斜線。`,
     noSuchTool: (name: string): string => `${name}: 伺服器沒有這個工具`,
     taskOnly: "它只能作為 MCP 任務執行",
     listedTwice: "它出現了兩次",

@@ -7,6 +7,7 @@ import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 
 import { SetupError, ToolError } from "../../../../src/base/errors.js";
 import { createLogger } from "../../../../src/base/log.js";
 import { checkMcp } from "../../../../src/features/extensions/mcp/check.js";
+import { readMcpConfig } from "../../../../src/features/extensions/mcp/config.js";
 import { connectMcp } from "../../../../src/features/extensions/mcp/connect.js";
 import { freePort } from "../../../support/free-port.js";
 import { toolContext } from "../../../support/tool-context.js";
@@ -196,6 +197,19 @@ describe("mcp.json", () => {
     expect((await connect(Buffer.from(`\uFEFF${json}`, "utf16le"))).names()).toContain("mcp_s__pid");
   });
 
+  it("gives the same with comments, trailing commas, a BOM and Windows's line ends", async () => {
+    const read = async (text: string) =>
+      readMcpConfig((await optionsFor(text)).configPath, {}).map(({ cwd: _cwd, ...server }) => server);
+    const saved = [
+      "\uFEFF// 我的服务器",
+      '{ "mcpServers": { /* "old": { "command": "x" }, */',
+      '  "wiki": { "url": "https://example.com/a//b/*c*/", "tools": ["x,]",], }, // a "quote',
+      "}, }",
+    ];
+    const clean = { mcpServers: { wiki: { url: "https://example.com/a//b/*c*/", tools: ["x,]"] } } };
+    expect(await read(saved.join("\r\n"))).toEqual(await read(JSON.stringify(clean)));
+  });
+
   it("has every fault named", async () => {
     const options = await optionsFor({
       a: {},
@@ -210,8 +224,12 @@ describe("mcp.json", () => {
   });
 
   it.each([
-    ['{\n"mcpServers": {"a": "s3cret",}}', "line 2"],
-    ['{"mcpServers": s3cret}', "not valid JSON"],
+    ['{\n"mcpServers": {"a": "s3cret" "b": {}}}', "not valid JSON at line 2"],
+    ['// mine\r\n\r\n{"mcpServers": s3cret}', "not valid JSON at line 3"],
+    ['{"mcpServers": {\n"a": {"command": “s3cret”}}}', "line 2"],
+    ['{"mcpServers": {\n"a": {"command": "C:\\Users\\s3cret"}}}', "line 2"],
+    ['{"mcpServers": {"a": {"command": "s3cret"}}\n\n', "line 3"],
+    ['{"mcpServers": {"a": {"command": "x",\n"args": "s3cret"}}}', "line 2"],
     ['{"servers": {}}', "mcpServers"],
   ])("is not quoted when it is broken: %j", async (text, hint) => {
     const [finding] = await checkMcp(await optionsFor(text));
