@@ -11,7 +11,14 @@ import { connectModel } from "../models/connect.js";
 import { ModelError, type ModelFault, type ModelResponse } from "../models/model.js";
 import type { Price } from "../models/prices.js";
 import { OverBudgetError } from "./budget.js";
-import { type Attempt, type Meter, type PricedModel, type SizedRequest, worstCaseOf } from "./meter.js";
+import {
+  type Attempt,
+  type Meter,
+  type PricedModel,
+  type SizedRequest,
+  searchesOf,
+  worstCaseOf,
+} from "./meter.js";
 
 export interface Models {
   main: PricedModel;
@@ -160,7 +167,16 @@ export class ModelGateway {
       const wait = error.retryAfterMs ?? backoffMs(failures, LONGEST_BACKOFF_MS);
       return wait <= LONGEST_RETRY_AFTER_MS ? wait : undefined;
     };
-    return retrying(() => this.meter.generate(priced, attempt), waitMs, attempt.signal);
+    return retrying(() => this.#withinBudget(priced, attempt), waitMs, attempt.signal);
+  }
+
+  /** Each search adds much to the reservation, so a budget that is running low gets fewer before it gets none. */
+  #withinBudget(priced: PricedModel, attempt: Attempt): Promise<ModelResponse> {
+    return this.meter.generate(priced, attempt).catch((error: unknown) => {
+      const maxSearches = searchesOf(priced.model, attempt.request) - 1;
+      if (!(error instanceof OverBudgetError) || maxSearches < 1) throw error;
+      return this.#withinBudget(priced, { ...attempt, request: { ...attempt.request, maxSearches } });
+    });
   }
 
   #report(err: ModelError, turnId: string, model: string, failures: number): void {

@@ -37,10 +37,14 @@ export interface Attempt extends SizedRequest, Queueing {
 /** An interrupted call reports no usage, so its output is estimated from its time. Few models are faster. */
 const TOKENS_PER_SECOND = 200;
 
+export function searchesOf(model: Model, request: ModelRequest): number {
+  return model.can.searchWeb ? request.maxSearches : 0;
+}
+
 export function worstCaseOf({ model, price }: PricedModel, sized: SizedRequest): number {
   const { request, counted } = sized;
   const { ceilingTokens } = counted?.model === model.id ? counted : sized;
-  const searches = model.can.searchWeb ? request.maxSearches : 0;
+  const searches = searchesOf(model, request);
   const cachesForAnHour = model.can.cacheForAnHour && Boolean(request.calledAt?.length);
   return worstCaseCost(
     { inputTokens: ceilingTokens, outputTokens: request.maxOutputTokens, searches, cachesForAnHour },
@@ -97,7 +101,8 @@ export class Meter {
       if (!accepted && !signal.aborted) return NO_USAGE;
       const seconds = writingSince === undefined ? 0 : (this.now() - writingSince) / SECOND;
       const written = Math.max(estimateTokens(draft), seconds * TOKENS_PER_SECOND);
-      return { ...(accepted ?? assumedInput), output: Math.min(Math.ceil(written), request.maxOutputTokens) };
+      const limit = request.maxOutputTokens * (searchesOf(model, request) + 1);
+      return { ...(accepted ?? assumedInput), output: Math.min(Math.ceil(written), limit) };
     };
     const bill = (response: ModelResponse | undefined): Bill => {
       const usage = response?.usage ?? billed ?? usageOfBrokenCall();

@@ -1,4 +1,4 @@
-import { promptTokens, type Usage } from "./messages.js";
+import { NO_USAGE, promptTokens, type Usage } from "./messages.js";
 import { modelTexts } from "./texts.js";
 
 /** Dollars per million tokens. */
@@ -93,22 +93,20 @@ export function worstCaseCost(
   price: Price,
 ): number {
   const { inputTokens, outputTokens, searches } = bounds;
-  // After each search the model reads the prompt again, from the cache, and all results so far.
-  const resultTokens = (TOKENS_PER_SEARCH * searches * (searches + 1)) / 2;
-  const usage = {
-    input: inputTokens + resultTokens,
-    cacheRead: inputTokens * searches,
-    cacheWrite: 0,
-    output: outputTokens,
-    searches,
-  };
+  // Each search is followed by another call to the model. That one may write as much again, and reads the
+  // prompt again, with all output and results so far.
+  const calls = searches + 1;
+  const lastPrompt = inputTokens + searches * (outputTokens + TOKENS_PER_SEARCH);
+  const allPrompts = (calls * (inputTokens + lastPrompt)) / 2;
+  const uncached = { ...NO_USAGE, input: allPrompts, output: calls * outputTokens, searches };
+  const cached = { ...uncached, input: lastPrompt, cacheRead: allPrompts - lastPrompt };
   const dearest = Math.max(
     price.input,
     price.cacheRead,
     bounds.cachesForAnHour ? hourWriteRate(price) : price.cacheWrite,
   );
   // The same tokens summed in another order can round slightly higher.
-  return costOf(usage, { ...price, input: dearest }) * (1 + 1e-12);
+  return Math.max(costOf(uncached, price), costOf(cached, { ...price, input: dearest })) * (1 + 1e-12);
 }
 
 /** Reads MODEL_PRICES: `name=0`, `name=input/output[/cache read[/cache write]]` or `name=price/min`, separated by commas. */

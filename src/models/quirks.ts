@@ -16,6 +16,8 @@ export interface Quirks {
   effortWithTools: "chosen" | "none" | "omitted";
   outputLimitField: "max_tokens" | "max_completion_tokens";
   maxOutputTokens: number;
+  /** Qwen's `thinking_budget` is sent in place of an effort. */
+  thinkingBudget: boolean;
   /** How long its reasoning is sent back. */
   reasoning: "never" | "turn" | "always";
   /** Placeholder reasoning for a tool call that had none, or was made by another model. */
@@ -46,6 +48,7 @@ const USUAL: Quirks = {
   effortWithTools: "chosen",
   outputLimitField: "max_tokens",
   maxOutputTokens: Infinity,
+  thinkingBudget: false,
   reasoning: "turn",
   missingReasoning: "",
   ownCallIds: true,
@@ -76,6 +79,9 @@ const DEEPSEEK: Partial<Quirks> = {
   efforts: ["low", "high", "max"],
   reasoning: "always",
 };
+const DASHSCOPE = /^dashscope$|\.aliyuncs\.com$/;
+/** At DashScope and Ark, `max_tokens` bounds only the answer, and the thinking would pass the budget. */
+const BOUNDS_THINKING: Partial<Quirks> = { outputLimitField: "max_completion_tokens" };
 
 export const SKIP_SIGNATURE = "skip_thought_signature_validator";
 export const UNRECORDED_REASONING = "(not recorded)";
@@ -107,8 +113,18 @@ const ROWS: readonly Row[] = [
     model: /^(kimi-k3|glm-5\.3)[^:]*$/,
     quirks: { efforts: ["low", "high", "max"], defaultEffort: "high" },
   },
-  { model: /^qwen3\.8[^:]*$/, quirks: { efforts: ["low", "medium", "xhigh"] } },
   { model: /r1-distill|qwq/, quirks: { startsThinking: true } },
+
+  { at: /^ark$|\.(volces|bytepluses)\.com$/, quirks: BOUNDS_THINKING },
+  { model: /^doubao-seed/, quirks: BOUNDS_THINKING },
+  // DashScope's older and open-weight models are not listed as taking that field.
+  { model: /^qwen(3\.[5-9]|[4-9][\d.]*)-(max|plus|flash)[^:]*$/, quirks: BOUNDS_THINKING },
+  { at: DASHSCOPE, model: /^(kimi-|glm-5|zhipu\/|minimax-|deepseek-v[4-9])/, quirks: BOUNDS_THINKING },
+  { at: DASHSCOPE, model: /^qwen3\.[5-7]-/, quirks: { thinkingBudget: true } },
+  {
+    model: /(^|\/)qwen(3\.8|4)[^:]*$/,
+    quirks: { efforts: ["low", "medium", "xhigh"], defaultEffort: "low" },
+  },
 
   // Some servers drop images silently, so the models known to take none are listed.
   {

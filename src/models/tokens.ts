@@ -12,10 +12,15 @@ function tokensOfUnit(code: number): number {
   return code < 0x2e80 ? 0.6 : 1.1;
 }
 
-export function estimateTokens(text: string): number {
+/** Not rounded, so that the pieces of a stream can be added up. */
+export function weightOf(text: string): number {
   let tokens = 0;
   for (let index = 0; index < text.length; index++) tokens += tokensOfUnit(text.charCodeAt(index));
-  return Math.ceil(tokens);
+  return tokens;
+}
+
+export function estimateTokens(text: string): number {
+  return Math.ceil(weightOf(text));
 }
 
 /** The longest start of `text` that is estimated at no more than `limit` tokens. */

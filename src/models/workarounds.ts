@@ -53,6 +53,11 @@ const WORKAROUNDS: readonly Workaround[] = [
     change: () => ({ tools: false }),
   },
   {
+    says: "takes no effort whose thinking would fill the limit on output",
+    refusal: /greater than thinking_budget/,
+    change: () => ({ thinkingBudget: true }),
+  },
+  {
     says: "takes no tool_choice",
     refusal: /tool_choice/,
     change: ({ request }) => request.toolChoice === "none" && { obeysToolChoice: false },

@@ -102,8 +102,13 @@ export async function gpt(settings: Settings = {}, options: AnthropicServerOptio
   return attach(server, { provider: "openai", protocol: "responses", name: "gpt-6-astra", ...settings });
 }
 
-export async function relay(name: string, settings: Settings = {}) {
-  return attach(await startRelayServer(), { provider: "relay", protocol: "openai", name, ...settings });
+export async function relay(name: string, settings: Settings = {}, options: AnthropicServerOptions = {}) {
+  return attach(await startRelayServer(options), {
+    provider: "relay",
+    protocol: "openai",
+    name,
+    ...settings,
+  });
 }
 
 /** Another company's model on Anthropic's protocol. */

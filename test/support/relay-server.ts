@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { NO_USAGE } from "../../src/models/messages.js";
 import { checkStructure, type OpenAiBody } from "./model-server/openai-rules.js";
-import { argumentsOf, countTokens, type Events, startModelServer } from "./model-server/server.js";
+import { argumentsOf, countTokens, type Events, Refusal, startModelServer } from "./model-server/server.js";
 import type { ModelServer, RecordedRequest, Reply, ServerOptions } from "./model-server/types.js";
 import { view } from "./openai-server.js";
 
@@ -21,12 +21,20 @@ export function startRelayServer(options: ServerOptions = {}): Promise<ModelServ
       chatPath: "/v1/chat/completions",
       schema: schema as unknown as z.ZodType<RelayBody>,
       authorize() {},
-      get: () => undefined,
+      get: (path) =>
+        path === "/v1/models" && options.models ? { data: options.models.map((id) => ({ id })) } : undefined,
       view: (body) => ({
         ...view(body, true),
         maxTokens: Number(body.max_completion_tokens ?? body.max_tokens),
       }),
-      validate: checkStructure,
+      validate(body) {
+        if (options.models?.includes(body.model) === false)
+          throw new Refusal({
+            status: 404,
+            message: `Not found the model ${body.model} or Permission denied`,
+          });
+        checkStructure(body);
+      },
       accept: (body) => ({ ...NO_USAGE, input: countTokens(JSON.stringify(body)) }),
       events,
       errorBody: ({ message, code }) => ({ error: { message, code } }),

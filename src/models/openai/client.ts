@@ -33,6 +33,8 @@ export interface Exchange<Event> {
   /** Whether an event comes before the provider has accepted the request, and so starts no billing. */
   isPrelude?(event: Event): boolean;
   onEvent(event: Event): void;
+  /** Whether to hang up after this event. */
+  hasEnough?(): boolean;
 }
 
 /**
@@ -42,7 +44,7 @@ export interface Exchange<Event> {
 export async function exchange<Event>(
   client: OpenAI,
   { settings: { stallMs = STALL_MS }, listener }: Attempt,
-  { path, body, isPrelude, onEvent }: Exchange<Event>,
+  { path, body, isPrelude, onEvent, hasEnough }: Exchange<Event>,
 ): Promise<{ saidDone: boolean }> {
   // The SDK would never take its listener off the caller's signal.
   const controller = new AbortController();
@@ -82,6 +84,7 @@ export async function exchange<Event>(
       if (state === "opened") listener.onAccepted(undefined);
       state = "accepted";
       onEvent(event);
+      if (hasEnough?.()) return { saidDone: false };
     }
     controller.signal.throwIfAborted();
     if (state === "opened" && hadPrelude) throw brokenOff();

@@ -14,6 +14,7 @@ export function connect(settings: ModelSettings): Model {
       path: "/chat/completions",
       body: encodeRequest(attempt),
       onEvent: (chunk) => completion.add(chunk),
+      hasEnough: () => completion.isPastLimit,
     });
     return completion.finish(saidDone);
   });

@@ -4,6 +4,7 @@ import type { Attempt } from "../adaptive.js";
 import { type CachePlan, cacheMark } from "../cache.js";
 import { type AssistantBlock, callsOf, type Message, textOf, type UserBlock } from "../messages.js";
 import { effortFor, type Quirks } from "../quirks.js";
+import type { Effort } from "../settings.js";
 import { CONTINUE, wellFormedDeep } from "../tidy.js";
 import { dataUrl, outputOf } from "./wire.js";
 
@@ -46,11 +47,19 @@ export function encodeRequest({ request, settings, quirks, cache }: Attempt): Bo
     stream: true,
     ...(quirks.streamUsage && { stream_options: { include_usage: true } }),
     [quirks.outputLimitField]: request.maxOutputTokens,
-    ...(effort && { reasoning_effort: effort }),
+    ...(quirks.thinkingBudget
+      ? { thinking_budget: thinkingBudget(settings.effort, request.maxOutputTokens) }
+      : effort && { reasoning_effort: effort }),
     ...(tools.length > 0 && { tools }),
     ...(tools.length > 0 && request.toolChoice === "none" && { tool_choice: "none" }),
     messages: quirks.cacheMarks ? withCacheMarks(messages, cache) : messages,
   };
+}
+
+/** The tokens that Qwen gives this effort, but no more than leaves half of the output for the answer. */
+function thinkingBudget(effort: Effort | undefined, maxOutputTokens: number): number {
+  const tokens: Partial<Record<Effort, number>> = { low: 4096, medium: 16_384 };
+  return Math.min(tokens[effort ?? "low"] ?? 131_072, Math.ceil(maxOutputTokens / 2));
 }
 
 function encodeMessage(message: Message, quirks: Quirks, isCurrent: boolean): WireMessage[] {

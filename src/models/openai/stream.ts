@@ -6,7 +6,7 @@ import { reportedError } from "../faults.js";
 import type { AssistantBlock, StopReason, ToolCall, Usage } from "../messages.js";
 import { ModelError, type ModelResponse } from "../model.js";
 import { TextFilter } from "../text-filter.js";
-import { withEstimates } from "../tokens.js";
+import { weightOf, withEstimates } from "../tokens.js";
 import type { Kept, Reasoning } from "./request.js";
 import { type ReportedUsage, readUsage, reasoningBlock } from "./wire.js";
 
@@ -14,6 +14,9 @@ type CallFragment = OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall & { extra_c
 type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & Reasoning;
 /** Kimi reports usage inside the choice, and OpenRouter an error. */
 type Choice = OpenAI.ChatCompletionChunk.Choice & { usage?: ReportedUsage; error?: unknown };
+
+/** Our estimate of a text's tokens is at most this many times a provider's count. */
+const MAX_OVERESTIMATE = 2;
 
 /** Puts a response together from its chunks. The SDK's helper would keep only the last bit of reasoning. */
 export class Completion {
@@ -24,6 +27,7 @@ export class Completion {
   readonly #extras = new Map<ToolCall, unknown>();
   /** Everything that the model wrote, for when the server reports no usage. */
   #written = "";
+  #thinkingTokens = 0;
   #finish: string | undefined;
   #hasRefused = false;
   #usage: ReportedUsage | undefined;
@@ -32,6 +36,11 @@ export class Completion {
 
   constructor(private readonly attempt: Attempt) {
     this.#text = new TextFilter(attempt.listener, attempt.quirks.startsThinking);
+  }
+
+  /** Some servers leave thinking out of the limit on output. Only hanging up stops its cost. */
+  get isPastLimit(): boolean {
+    return !this.#finish && this.#thinkingTokens > MAX_OVERESTIMATE * this.attempt.request.maxOutputTokens;
   }
 
   add(chunk: OpenAI.ChatCompletionChunk): void {
@@ -77,6 +86,7 @@ export class Completion {
   #ending(saidDone: boolean): StopReason {
     if (this.#hasRefused) return "refusal";
     if (this.#finish) return stopOf(this.#finish);
+    if (this.isPastLimit) return "max_tokens";
     // Some gateways never give a reason, not even when the output has run into its limit.
     if (this.#written === "" || !(saidDone || this.#hasClosingUsage)) throw brokenOff();
     if ((this.#usage?.completion_tokens ?? 0) >= this.attempt.request.maxOutputTokens) return "max_tokens";
@@ -92,7 +102,9 @@ export class Completion {
       this.#text.expectAnswer();
     }
     if (delta.content) this.#text.push(delta.content);
-    this.#written += (delta.reasoning_content || delta.reasoning || "") + (delta.content ?? "");
+    const thinking = delta.reasoning_content || delta.reasoning || "";
+    this.#thinkingTokens += weightOf(thinking);
+    this.#written += thinking + (delta.content ?? "");
     for (const detail of delta.reasoning_details ?? []) this.#addDetail(detail);
     for (const fragment of delta.tool_calls ?? []) this.#addFragment(fragment);
   }

@@ -121,9 +121,13 @@ export async function startModelServer<Body>(
       demand(next !== undefined, `No reply is scripted for: ${request.lastUserText.slice(-200)}`);
       const given = typeof next === "function" ? await next(request) : next;
       const reply = { ...options.defaults, ...(typeof given === "string" ? { text: given } : given) };
+      if (reply.breakOff === "close") return void incoming.socket.end();
+      if (reply.breakOff === "drop") return void incoming.socket.resetAndDestroy();
       if (reply.error) throw new Refusal(reply.error);
       const written = [reply.thinking || "", ...chunksOf(reply), ...(reply.calls ?? []).map(argumentsOf)];
-      const output = Math.min(request.maxTokens, 1 + countTokens(written.join("")));
+      // The limit holds for each call to the model, and a server-side search is followed by another.
+      const limit = request.maxTokens * (reply.search ? 2 : 1);
+      const output = Math.min(limit, 1 + countTokens(written.join("")));
       request.usage = { ...protocol.accept(body), output, searches: reply.search ? 1 : 0, ...reply.usage };
       await stream(response, request, reply, protocol.events(request, reply));
     } catch (error) {

@@ -45,8 +45,11 @@ export interface Reply {
   error?: HttpError;
   /** Sent after the text as it stands, in place of the events that would end the stream. */
   closing?: string;
-  /** After the text: an overload error event, a reset connection, or a clean end with no stop reason. */
-  breakOff?: "error" | "reset" | "end";
+  /**
+   * After the text: an overload error event, a reset connection, or a clean end with no stop reason.
+   * Before any reply: "close" ends the connection, and "drop" resets it.
+   */
+  breakOff?: "error" | "reset" | "end" | "close" | "drop";
 }
 
 /** What a request says, whatever its protocol. */
