@@ -82,7 +82,7 @@ export const configSchema = z.object({
   FALLBACK_MODEL: field(modelId, readModelId).optional(),
   MIRROR_MODEL: field(modelId, readModelId).optional(),
   MODEL_CHOICES: listOf(modelId, readModelId).prefault(""),
-  TRANSCRIBE_MODEL: helperModel("openai/whisper-1").optional(),
+  TRANSCRIBE_MODEL: helperModel("openai/gpt-transcribe").optional(),
   MODEL_PRICES: prices.prefault(""),
   MODEL_EFFORT: oneOf(EFFORTS).optional(),
   MODEL_IMAGES: oneOf(["auto", "on", "off"]).prefault("auto"),
