@@ -8,7 +8,7 @@ import { type Clock, MINUTE, SECOND } from "../base/time/clock.js";
 import { mainModelId, modelIds, modelPrice, modelSettings } from "../config/models.js";
 import type { Config } from "../config/schema.js";
 import { connectModel } from "../models/connect.js";
-import { ModelError, type ModelFault, type ModelResponse } from "../models/model.js";
+import { type Alternatives, ModelError, type ModelFault, type ModelResponse } from "../models/model.js";
 import type { Price } from "../models/prices.js";
 import { OverBudgetError } from "./budget.js";
 import {
@@ -42,7 +42,17 @@ export interface FailedCall {
   kind: ModelFault;
   /** The status, and what the provider said. */
   reason: string;
+  alternatives?: Alternatives | undefined;
 }
+
+/** The faults in which the fallback takes over. */
+const OUTAGES: readonly ModelFault[] = [
+  "unavailable",
+  "no_credit",
+  "unknown_model",
+  "region_blocked",
+  "account_disabled",
+];
 
 const FAILURES_KEPT = 1000;
 const ATTEMPTS = 4;
@@ -150,9 +160,7 @@ export class ModelGateway {
       try {
         return [wanted, await this.#withRetries(wanted, attempt, ATTEMPTS_BEFORE_FALLBACK)];
       } catch (error) {
-        const isDown =
-          error instanceof ModelError && (error.kind === "unavailable" || error.kind === "no_credit");
-        if (!isDown) throw error;
+        if (!(error instanceof ModelError && OUTAGES.includes(error.kind))) throw error;
         this.#downUntil.set(wanted, this.now() + OUTAGE_MS);
       }
     }
@@ -181,8 +189,9 @@ export class ModelGateway {
 
   #report(err: ModelError, turnId: string, model: string, failures: number): void {
     this.log.warn({ turn: turnId, model, failures, err }, "model call failed");
+    const { kind, alternatives } = err;
     const reason = [err.status && `HTTP ${err.status}`, err.reason].filter(Boolean).join(" ");
-    this.#failures.unshift({ at: this.now(), turnId, model, kind: err.kind, reason });
+    this.#failures.unshift({ at: this.now(), turnId, model, kind, reason, alternatives });
     this.#failures.splice(FAILURES_KEPT);
   }
 }

@@ -88,6 +88,8 @@ export class Transcriber {
   }
 
   #costOf(audio: Audio, reported: Transcript["usage"] = {}): number {
+    // OpenRouter says what it has charged.
+    if (reported.cost) return reported.cost;
     const seconds = Math.ceil(Math.max(audio.seconds, reported.seconds ?? 0, SHORTEST_BILLED_SECONDS));
     if (this.price.minute !== undefined) return (seconds / 60) * this.price.minute;
     const input = reported.input_tokens || seconds * TOKENS_PER_SECOND.input;

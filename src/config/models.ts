@@ -38,6 +38,13 @@ export function providersInUse(config: ModelConfig): string[] {
   return [...new Set(allModelIds(config).map((id) => splitId(id).provider))];
 }
 
+/** The setting that names a model. Undefined for the main one. */
+function settingOf(config: ModelConfig, id: string): string | undefined {
+  if (id === mainModelId(config)) return undefined;
+  const others = ["FALLBACK_MODEL", "MIRROR_MODEL", ...HELPER_SETTINGS] as const;
+  return others.find((setting) => config[setting] === id) ?? "MODEL_CHOICES";
+}
+
 export function modelSettings(config: Config, id: string, fetch: typeof globalThis.fetch): ModelSettings {
   const { provider, name } = splitId(id);
   const access = config.providers.get(provider);
@@ -45,6 +52,7 @@ export function modelSettings(config: Config, id: string, fetch: typeof globalTh
   return {
     provider,
     name,
+    setting: settingOf(config, id),
     ...access,
     workspaceId: provider === "anthropic" ? config.ANTHROPIC_WORKSPACE_ID : undefined,
     effort: config.MODEL_EFFORT,

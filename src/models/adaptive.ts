@@ -1,4 +1,5 @@
 import { type CachePlan, CachePlanner } from "./cache.js";
+import { withAlternatives } from "./catalogue.js";
 import { providerMessageOf, toModelError } from "./faults.js";
 import { hasImages } from "./images.js";
 import {
@@ -84,9 +85,11 @@ export function adaptiveModel(settings: ModelSettings, send: Send): Model {
 
         const refused = { request, quirks, effort: settings.effort, words: providerMessageOf(cause) };
         const adaptation = mayHaveWorkaround(error) ? adaptationTo(refused, adaptations) : undefined;
-        // With images, a 413 is caused by them, so shortening the conversation would not help.
-        if (!adaptation)
-          throw error.status === 413 && hasImages(request) ? new ModelError("rejected", error) : error;
+        if (!adaptation) {
+          // With images, a 413 is caused by them, so shortening the conversation would not help.
+          if (error.status === 413 && hasImages(request)) throw new ModelError("rejected", error);
+          throw await withAlternatives(error, settings);
+        }
         adaptations.push(adaptation);
         quirks = { ...quirks, ...adaptation.change };
       }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withAlternatives } from "./catalogue.js";
 import { providerMessageOf, toModelError } from "./faults.js";
 import { ModelError } from "./model.js";
 import { createClient } from "./openai/client.js";
@@ -48,12 +49,13 @@ export function connectEmbeddings(settings: ModelSettings): EmbeddingModel {
     id: idOf(settings),
     async embed(texts, signal): Promise<Embeddings> {
       const body = { model: settings.name, input: texts, encoding_format: "float" };
-      const reply = await client.post("/embeddings", { body, signal }).catch((cause: unknown) => {
+      const reply = await client.post("/embeddings", { body, signal }).catch(async (cause: unknown) => {
         signal.throwIfAborted();
         if (cause instanceof SyntaxError) throw new BadEmbeddingsError();
         const { kind, status, reason, retryAfterMs } = toModelError(cause, { settings });
         const isTooLong = OVER_BATCH_SIZE.test(providerMessageOf(cause));
-        throw new ModelError(isTooLong ? "too_long" : kind, { status, reason, retryAfterMs });
+        const error = new ModelError(isTooLong ? "too_long" : kind, { status, reason, retryAfterMs, cause });
+        throw await withAlternatives(error, settings);
       });
       return readReply(reply, texts.length);
     },

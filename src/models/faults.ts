@@ -36,6 +36,17 @@ const PATTERNS: readonly ErrorPattern[] = [
       /spend.limit|usage limits?|credit.balance|insufficient.(user.)?(quota|balance|credits)|balance is insufficient|arrearage|billing_hard_limit|FreeTierOnly|exceeded_current_quota|AccountOverdue|SetLimitExceeded|(余额|餘額|额度|額度)(不足|已用[尽完])|欠费/i,
   },
   {
+    kind: "account_disabled",
+    words:
+      /organization_(on_hold|disabled)|account_deactivated|access_terminated|(organization|account) (has been|is|was) (disabled|deactivated|suspended|banned)|[账帳][号户號戶].{0,4}(封禁|停用|禁用|冻结)/i,
+  },
+  // "Request not allowed" is all that Anthropic says to a region that it does not serve.
+  {
+    kind: "region_blocked",
+    words:
+      /unsupported.countr|territory not supported|location is not supported|(not (available|supported)|unavailable) in your (region|country|location)|^(forbidden|permission_error): Request not allowed/i,
+  },
+  {
     kind: "bad_key",
     statuses: [401],
     codes: /^(1004|2049)$/,
@@ -49,11 +60,13 @@ const PATTERNS: readonly ErrorPattern[] = [
     words:
       /(prompt|input)( is| token length)? too long|context.(length|window|size|limit)|range of input length|request.too.large|exceeded model token limit|exceeds max length|exceed max message tokens|max_prompt_tokens|max_seq_len|input token count.{0,40}exceeds|(上下文|输入|提示词|prompt).{0,6}(过长|超长|太长|超[过出])/i,
   },
+  // The filter has stopped the answer, so a shorter prompt would only be paid for and stopped again.
+  { kind: "refusal", words: /output blocked by content filter|output data may contain|OutputTextSensitive/i },
   {
     kind: "filtered",
     codes: /^(1026|1027|1301)$/,
     words:
-      /data_?inspection_?failed|content_filter|content.(management.)?policy|content exists risk|moderation|flagged|new_sensitive|sensitive.?(content|words)|inappropriate content|prohibited_content|敏感/i,
+      /data_?inspection_?failed|content_filter|content.(management.|filtering.)?policy|content exists risk|moderation|flagged|new_sensitive|sensitive.?(content|words)|inappropriate content|prohibited_content|敏感/i,
   },
   {
     kind: "unknown_model",

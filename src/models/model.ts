@@ -73,6 +73,9 @@ export type ModelFault =
   | "no_workspace"
   | "unknown_model"
   | "no_credit"
+  /** The provider does not serve the country that the request comes from. */
+  | "region_blocked"
+  | "account_disabled"
   | "too_long"
   /** A content filter objects to the prompt. */
   | "filtered"
@@ -81,6 +84,13 @@ export type ModelFault =
   /** The provider refuses something else in this request, and would again. */
   | "rejected";
 
+/** What the operator can set in place of a model that is gone. */
+export interface Alternatives {
+  setting: string;
+  /** As the setting takes them, the nearest name first. Empty if the server lists none. */
+  models: readonly string[];
+}
+
 export class ModelError extends Error {
   override readonly name = "ModelError";
   readonly kind: ModelFault;
@@ -88,15 +98,17 @@ export class ModelError extends Error {
   /** What the provider said, for the operator. It holds no secret and nothing of the conversation. */
   readonly reason: string | undefined;
   readonly retryAfterMs: number | undefined;
+  readonly alternatives: Alternatives | undefined;
 
   constructor(
     kind: ModelFault,
-    details: Partial<Pick<ModelError, "status" | "reason" | "retryAfterMs" | "cause">> = {},
+    details: Partial<Pick<ModelError, "status" | "reason" | "retryAfterMs" | "alternatives" | "cause">> = {},
   ) {
     super(`The model call failed: ${kind}`, { cause: details.cause });
     this.kind = kind;
     this.status = details.status;
     this.reason = details.reason;
     this.retryAfterMs = details.retryAfterMs;
+    this.alternatives = details.alternatives;
   }
 }

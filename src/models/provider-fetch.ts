@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { parseJson } from "../base/json.js";
 import { isErrorBody, readErrorBody } from "./faults.js";
+import { isHostedBy, PRESETS } from "./providers.js";
 import { type ModelSettings, NO_KEY } from "./settings.js";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
@@ -28,14 +29,16 @@ export function providerFetch(settings: ModelSettings): typeof fetch {
   };
 }
 
-function headersFor({ protocol, apiKey, workspaceId }: ModelSettings): Record<string, string> {
+function headersFor({ protocol, apiKey, baseUrl, workspaceId }: ModelSettings): Record<string, string> {
   const key = apiKey || NO_KEY;
+  // Anthropic itself may refuse two credentials, so it gets only what its SDK sends.
+  const isAnthropic = isHostedBy(PRESETS.get("anthropic"), baseUrl);
   return {
-    // Relays behind Cloudflare block the SDKs by name.
-    "user-agent": `liaobot/${version}`,
     authorization: `Bearer ${key}`,
+    // Relays behind Cloudflare block the SDKs by name.
+    ...(!isAnthropic && { "user-agent": `liaobot/${version}` }),
     // Servers that imitate Anthropic read the key from one header or the other.
-    ...(protocol === "anthropic" && { "x-api-key": key }),
+    ...(protocol === "anthropic" && !isAnthropic && { "x-api-key": key }),
     ...(protocol === "anthropic" && workspaceId && { "anthropic-workspace-id": workspaceId }),
   };
 }

@@ -14,6 +14,8 @@ export interface Preset {
   /** What `init` proposes and, unless `needsModel`, the default of MODEL. */
   model?: string;
   needsModel?: true;
+  /** It has no aliases, so a model that its list lacks does not exist. */
+  listsAll?: true;
   isLocal?: true;
   /** The provider's id in the price library. */
   priceList?: string;
@@ -59,7 +61,8 @@ const TABLE = {
   moonshot: {
     address: "https://api.moonshot.cn/v1",
     international: "https://api.moonshot.ai/v1",
-    model: "kimi-k2.6",
+    model: "kimi-k3",
+    listsAll: true,
     priceList: "moonshotai",
     knownAs: ["kimi"],
   },

@@ -12,6 +12,8 @@ export interface ModelSettings {
   provider: string;
   protocol: Protocol;
   name: string;
+  /** The setting that names the model, if that is not MODEL. */
+  setting?: string | undefined;
   apiKey: string | undefined;
   baseUrl: string;
   /** Some Anthropic keys work only with the id of a workspace. */

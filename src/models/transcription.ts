@@ -1,5 +1,6 @@
 import type OpenAI from "openai";
 import { z } from "zod";
+import { withAlternatives } from "./catalogue.js";
 import { toModelError } from "./faults.js";
 import { ModelError } from "./model.js";
 import { createClient } from "./openai/client.js";
@@ -15,7 +16,10 @@ export interface Audio {
 const count = z.number().nonnegative().optional().catch(undefined);
 const transcriptSchema = z.object({
   text: z.string(),
-  usage: z.object({ seconds: count, input_tokens: count, output_tokens: count }).optional().catch(undefined),
+  usage: z
+    .object({ seconds: count, input_tokens: count, output_tokens: count, cost: count })
+    .optional()
+    .catch(undefined),
 });
 
 export type Transcript = z.infer<typeof transcriptSchema>;
@@ -36,9 +40,9 @@ export function connectSpeechModel(settings: ModelSettings): SpeechModel {
       const form = new FormData();
       form.set("model", settings.name);
       form.set("file", new Blob([bytes as Uint8Array<ArrayBuffer>]), `audio.${ending}`);
-      const reply = await postForm(client, form, signal).catch((cause: unknown) => {
+      const reply = await postForm(client, form, signal).catch(async (cause: unknown) => {
         signal.throwIfAborted();
-        throw toModelError(cause, { settings });
+        throw await withAlternatives(toModelError(cause, { settings }), settings);
       });
       const transcript = transcriptSchema.safeParse(reply).data;
       if (!transcript) throw new ModelError("rejected", { reason: "The reply holds no text." });

@@ -145,6 +145,7 @@ describe("a recording", () => {
     ["by its length", "0.6/min", { usage: { input_tokens: 9, output_tokens: 9 } }, 0.12, "I heard"],
     ["by the reported length if longer", "0.6/min", { usage: { seconds: 30 } }, 0.3, "I heard"],
     ["by reported tokens", "1000/2000", { usage: { input_tokens: 100, output_tokens: 5 } }, 0.11, "I heard"],
+    ["as the provider reports its cost", "0.6/min", { usage: { seconds: 12, cost: 0.07 } }, 0.07, "I heard"],
     ["by an allowance of tokens", "1000/2000", {}, 0.9, "I heard"],
     ["for silence", "0.6/min", { text: " … " }, 0.12, "no speech"],
     ["once for a call that breaks off", "0.6/min", { breaks: true }, 0.12, "service failed"],

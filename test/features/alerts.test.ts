@@ -65,6 +65,8 @@ test("the budget is told at 80% and when spent, once each, also across a restart
 test.each([
   ["bad_key", "refuses the key"],
   ["no_credit", "Top it up"],
+  ["region_blocked", "HTTPS_PROXY"],
+  ["account_disabled", "disabled"],
 ] as const)("%s is told once a day, and is over only when the model answers", async (kind, advice) => {
   const { bot, news, restartWatch } = await watched();
   bot.model.respondWith({ error: new ModelError(kind) });
@@ -81,6 +83,14 @@ test.each([
   bot.model.respondWith("Hello.");
   await bot.ask("four");
   expect(await news()).toBe("✅ `anthropic/claude-sonnet-5-6` answers again.");
+});
+
+test("a retired model is told with its setting and the models that the key has", async () => {
+  const { bot, news } = await watched();
+  const alternatives = { setting: "MODEL", models: ["kimi-k3", "kimi-k3.1-pro"] };
+  bot.model.script({ error: new ModelError("unknown_model", { alternatives }) });
+  await bot.ask("one");
+  expect(await news()).toMatch(/`MODEL`.*`kimi-k3`, `kimi-k3.1-pro`/);
 });
 
 test("the fallback is told in the operator's own language", async () => {

@@ -1,6 +1,9 @@
+import type Anthropic from "@anthropic-ai/sdk";
 import { describe, expect, test } from "vitest";
+import { Client } from "../../src/models/anthropic/library.js";
+import { connectModel } from "../../src/models/connect.js";
 import { addUsage, type Message, NO_USAGE, promptTokens, textOf } from "../../src/models/messages.js";
-import { claude, replaying, step, TOOLS, user } from "./harness.js";
+import { asker, claude, replaying, step, TOOLS, user } from "./harness.js";
 
 const CALLS = { calls: [{ name: "calculate" }] };
 const PAGE = { title: "Tides", url: "https://example.com/tides" };
@@ -175,4 +178,20 @@ test.each([
 ])("takes %s in mid-stream for %s", async (type, kind) => {
   const { ask } = await claude({ fetch: replaying({ type: "error", error: { type, message: "No." } }) });
   await expect(ask()).rejects.toMatchObject({ kind });
+});
+
+test("Anthropic's own host gets the headers that its SDK sends, and no others", async () => {
+  const { server, settings } = await claude({}, { takesOneCredential: true });
+  const toStandIn: typeof fetch = (_url, init) => fetch(`${server.url}/v1/messages`, init);
+  server.respondWith(() => "ok");
+  const model = await connectModel({ ...settings, baseUrl: "https://api.anthropic.com", fetch: toStandIn });
+  await asker(model).ask();
+  const sdk = new Client({ apiKey: server.apiKey, baseURL: server.url, timeout: 90_000 });
+  for await (const _ of await sdk.messages.create(
+    server.requests[0]?.body as Anthropic.MessageCreateParamsStreaming,
+  ));
+  expect(server.requests[0]?.headers).toEqual({
+    ...server.requests[1]?.headers,
+    "content-length": expect.any(String),
+  });
 });

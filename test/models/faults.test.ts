@@ -74,6 +74,26 @@ const SHAPES: Record<string, [who: string, status: number, body: unknown][]> = {
     ["Doubao", 400, error("No.", "InputTextSensitiveContentDetected")],
     ["OpenRouter", 403, error("Your input was flagged", 403)],
   ],
+  refusal: [
+    ["Claude", 400, error("Output blocked by content filtering policy", undefined, "invalid_request_error")],
+    ["Qwen", 400, error("Output data may contain inappropriate content.", "data_inspection_failed")],
+    ["Doubao", 400, error("No.", "OutputTextSensitiveContentDetected")],
+  ],
+  region_blocked: [
+    ["Anthropic", 403, error("Request not allowed", undefined, "forbidden")],
+    [
+      "OpenAI",
+      403,
+      error("Country, region, or territory not supported", "unsupported_country_region_territory"),
+    ],
+    ["Gemini", 400, gemini(400, "FAILED_PRECONDITION", "User location is not supported for the API use.")],
+    ["OpenRouter", 403, error("This model is not available in your region.", 403)],
+  ],
+  account_disabled: [
+    ["Anthropic", 400, { error: { message: "Appeal it.", details: { error_code: "organization_on_hold" } } }],
+    ["Anthropic by a relay", 400, error("This organization has been disabled.")],
+    ["OpenAI", 401, error("Check your email.", "account_deactivated")],
+  ],
   bad_key: [
     ["Gemini", 400, gemini(400, "INVALID_ARGUMENT", "API key not valid. Please pass a valid API key.")],
     ["SiliconFlow", 401, "Invalid token"],

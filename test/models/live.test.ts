@@ -121,3 +121,29 @@ test.each([
       : Response.json({}, { status: 404 });
   expect(await checkModel({ ...settings, protocol, name: "tiny", fetch })).toMatchObject({ status: "ok" });
 });
+
+test.each([
+  [claude, "close"],
+  [deepseek, "close"],
+  [gpt, "drop"],
+] as const)(
+  "a connection that ends before any reply is tried again, but not for ever",
+  async (start, breakOff) => {
+    const { server, settings } = await start();
+    server.script(ableModel, { breakOff });
+    server.respondWith(ableModel);
+    const { report } = await run(settings);
+    expect(report).not.toMatch(/failure|warning|at most/);
+    expect(server.requests).toHaveLength(5);
+
+    server.respondWith(() => ({ breakOff }));
+    expect((await run(settings)).report).toMatch(/^failure Tools: .*(UND_ERR_SOCKET|ECONNRESET)/);
+    expect(server.requests).toHaveLength(5 + 3);
+  },
+);
+
+test("a reply that has begun may be billed, and is not asked for again", async () => {
+  const { server, settings } = await deepseek();
+  server.script({ text: "Locker", breakOff: "reset" });
+  expect((await run(settings)).report).toMatch(/^failure Tools.*\nok Cost: at most/);
+});

@@ -203,6 +203,36 @@ describe("a refusal", () => {
     expect(await bot.ask("你好")).toContain("我来答。");
   });
 
+  test.each([
+    [403, "Request not allowed", undefined, "所在的地区"],
+    [400, "An admin can appeal.", "organization_on_hold", "停用"],
+  ])("%i %s is named, and the fallback takes over", async (status, message, code, words) => {
+    const alone = await botOn(claude());
+    alone.server.script(refuse(status, message, code));
+    expect(await alone.bot.ask("你好")).toContain(words);
+
+    const fallback = new ScriptedModel("openai/deepseek-flash");
+    const { server, bot } = await botOn(claude(), { fallback });
+    server.script(refuse(status, message, code));
+    fallback.script("我来答。");
+    expect(await bot.ask("你好")).toContain("我来答。");
+  });
+
+  test.each(["", "第一段"])(
+    "by Claude's output filter, after %j, costs one call and no history",
+    async (text) => {
+      const message = "Output blocked by content filtering policy";
+      const { server, bot } = await botOn(claude());
+      server.respondWith(recall);
+      for (const said of ["我叫小岚", "你好"]) await bot.ask(said);
+      const error = JSON.stringify({ type: "error", error: { type: "invalid_request_error", message } });
+      server.script({ text, closing: `event: error\ndata: ${error}\n\n` });
+      expect(await bot.ask("背一下歌词")).toBe("⚠️ 模型拒绝回答这个问题。");
+      expect(server.requests).toHaveLength(3);
+      expect(await bot.ask("我叫什么？")).toBe("小岚");
+    },
+  );
+
   test("for Qwen's limit per minute is retried", async () => {
     const { server, bot } = await botOn(relay("qwen3.8-flash"));
     server.script(

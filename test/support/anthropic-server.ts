@@ -20,6 +20,8 @@ export interface AnthropicServerOptions extends ServerOptions {
   cacheMinimum?: number;
   /** Some servers that imitate Anthropic read the key from `x-api-key` alone. */
   keyHeader?: "authorization" | "x-api-key";
+  /** Anthropic itself refuses a request that has both. */
+  takesOneCredential?: boolean;
 }
 
 const DEPRECATED = "claude-opus-4-5";
@@ -60,6 +62,8 @@ export function startAnthropicServer(options: AnthropicServerOptions = {}): Prom
         const { keyHeader = "authorization" } = options;
         if (headers[keyHeader] !== (keyHeader === "authorization" ? `Bearer ${apiKey}` : apiKey))
           throw new Refusal({ status: 401, message: "invalid key" });
+        if (options.takesOneCredential && headers.authorization && headers["x-api-key"])
+          throw new Refusal({ status: 401, message: "more than one credential" });
         demand(headers["anthropic-version"], "anthropic-version: header is required");
       },
       get(path) {

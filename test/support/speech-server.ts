@@ -30,7 +30,7 @@ export interface SpeechCue {
 
 const refusal = (status: number, message: string) => ({ status, body: { error: { message } } });
 
-export async function startSpeechServer({ hasEndpoint = true } = {}) {
+export async function startSpeechServer({ hasEndpoint = true, shutdownDate = null as string | null } = {}) {
   const cues: SpeechCue[] = [];
   /** The names of the files that passed every check. */
   const uploads: string[] = [];
@@ -38,7 +38,8 @@ export async function startSpeechServer({ hasEndpoint = true } = {}) {
   async function answer(request: IncomingMessage) {
     const bytes = await buffer(request);
     if (request.headers.authorization !== `Bearer ${KEY}`) return refusal(401, "Incorrect API key provided.");
-    if (request.url === "/v1/models") return { status: 200, body: { data: [{ id: MODEL }] } };
+    const data = [{ id: MODEL, shutdown_date: shutdownDate }, { id: "gpt-transcribe" }, { id: "gpt-6-luna" }];
+    if (request.url === "/v1/models") return { status: 200, body: { data } };
     if (request.url !== "/v1/audio/transcriptions" || !hasEndpoint) return refusal(404, "Invalid URL.");
     if (bytes.length > MAX_BYTES) return refusal(413, "Maximum content size limit exceeded.");
     const headers = { "content-type": request.headers["content-type"] ?? "" };

@@ -1,14 +1,13 @@
 import type { Check, Finding } from "../../base/errors.js";
 import { mainModelId, modelPrice, proxiedLocalServers } from "../../config/models.js";
 import { configSchema } from "../../config/schema.js";
+import { MODEL_NAME } from "../../models/catalogue.js";
 import { listModels } from "../../models/check/check.js";
 import { PRESETS } from "../../models/providers.js";
 import { modelCheck, reachModel } from "./checks.js";
 import { chooseProvider } from "./choose-provider.js";
 import type { Interview } from "./interview.js";
 
-/** What MODEL_PRICES can name, and a terminal can show. */
-const MODEL_NAME = /^[^\s\p{C},=]{1,200}$/u;
 /** No model has this name. */
 const ANOTHER = "another name";
 
@@ -57,7 +56,7 @@ async function askForModel(interview: Interview, present: string | undefined): P
   const listing = reachModel(config, mainModelId(config))
     .then(listModels)
     .catch((): string[] => []);
-  const listed = (await prompts.wait(texts.listing, listing)).filter((name) => MODEL_NAME.test(name));
+  const listed = await prompts.wait(texts.listing, listing);
 
   let model = ANOTHER;
   if (listed.length > 0) {

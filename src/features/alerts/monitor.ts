@@ -15,6 +15,16 @@ import { ALERTS } from "./texts.js";
 
 type Texts = (typeof ALERTS)["en"];
 
+/** A model's faults that do not pass by themselves. */
+const NEEDS_OPERATOR = [
+  "bad_key",
+  "no_workspace",
+  "no_credit",
+  "unknown_model",
+  "region_blocked",
+  "account_disabled",
+] as const;
+
 const LOW_BUDGET = 0.8;
 /** Shorter outages mend themselves, and lose nothing. */
 const PLATFORM_GRACE_MS = MINUTE;
@@ -96,20 +106,20 @@ export class Monitor {
   #lookAtModels(): void {
     const since = this.#lookedAt;
     this.#lookedAt = this.services.now();
-    for (const { at, model, kind } of this.services.models.failures()) {
+    for (const { at, model, kind: fault, alternatives } of this.services.models.failures()) {
       if (at < since) break;
-      const needsOperator =
-        kind === "bad_key" || kind === "no_workspace" || kind === "no_credit" || kind === "unknown_model";
-      if (!needsOperator) continue;
-      this.#raiseForModel(model, kind, (texts) => texts[kind](code(model, 100)));
+      const kind = NEEDS_OPERATOR.find((each) => each === fault);
+      if (!kind) continue;
+      const { setting = "MODEL", models = [] } = alternatives ?? {};
+      const others = models.map((name) => code(name, 100)).join(", ");
+      this.#raiseForModel(model, kind, (texts) => texts[kind](code(model, 100), setting, others));
       if (at < (this.#answeredAt.get(model) ?? 0)) this.active.clear(`${kind} ${model}`);
     }
   }
 
   #onStep({ model, insteadOf }: Step): void {
     this.#answeredAt.set(model, this.services.now());
-    for (const kind of ["bad_key", "no_workspace", "no_credit", "unknown_model", "unavailable", "fallback"])
-      this.active.clear(`${kind} ${model}`);
+    for (const kind of [...NEEDS_OPERATOR, "unavailable", "fallback"]) this.active.clear(`${kind} ${model}`);
     if (insteadOf)
       this.#raiseForModel(insteadOf, "fallback", (texts) =>
         texts.fallback(code(insteadOf, 100), code(model, 100)),

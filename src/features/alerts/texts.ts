@@ -22,8 +22,12 @@ export const ALERTS = catalogue({
       `The key for ${model} needs a workspace. Set \`ANTHROPIC_WORKSPACE_ID\` and restart the bot.`,
     no_credit: (model: string): string =>
       `The account behind ${model} is empty or at its spending limit. Top it up in the provider's console; no restart is needed.`,
-    unknown_model: (model: string): string =>
-      `The provider does not know ${model}. \`${commandLine("doctor")}\` suggests a name; correct it in \`.env\` and restart the bot.`,
+    unknown_model: (model: string, setting: string, others: string): string =>
+      `The provider does not offer ${model}, which may have been retired. Change \`${setting}\` in \`.env\` and restart the bot. ${others ? `The key can use ${others}.` : "The provider's console lists its models."}`,
+    region_blocked: (model: string): string =>
+      `The provider of ${model} does not serve the region that the bot's requests come from. Check \`HTTPS_PROXY\`, host the bot in a region that it serves, or choose another provider.`,
+    account_disabled: (model: string): string =>
+      `The provider has disabled the account behind ${model}. Look in its console or its e-mails for the reason and how to appeal, or choose another provider.`,
     unavailable: (model: string): string =>
       `${model} does not answer, and members are being turned away. Look at the provider's status page and at \`HTTPS_PROXY\`. \`FALLBACK_MODEL\` would bridge such outages.`,
     fallback: (wanted: string, used: string): string =>
@@ -63,8 +67,12 @@ export const ALERTS = catalogue({
       `${model} 的密钥需要指定工作区。请设置 \`ANTHROPIC_WORKSPACE_ID\` 并重启机器人。`,
     no_credit: (model: string): string =>
       `${model} 所用的账户余额不足或已达消费上限。请到服务商的控制台充值，不用重启。`,
-    unknown_model: (model: string): string =>
-      `服务商找不到模型 ${model}。\`${commandLine("doctor")}\` 会给出可用的名称，请在 \`.env\` 里改正后重启机器人。`,
+    unknown_model: (model: string, setting: string, others: string): string =>
+      `服务商找不到模型 ${model}，它可能已经下线。请在 \`.env\` 里修改 \`${setting}\` 后重启机器人。${others ? `这个密钥可用的模型有 ${others}。` : "可用的模型请到服务商的控制台查看。"}`,
+    region_blocked: (model: string): string =>
+      `${model} 的服务商不向机器人所在的地区提供服务。请检查 \`HTTPS_PROXY\`，把机器人部署到受支持的地区，或换一家服务商。`,
+    account_disabled: (model: string): string =>
+      `${model} 所用的账户已被服务商停用。请到服务商的控制台或邮件里查看原因和申诉方法，或换一家服务商。`,
     unavailable: (model: string): string =>
       `${model} 没有响应，成员得不到回答。请查看服务商的状态页，并检查 \`HTTPS_PROXY\`。设置 \`FALLBACK_MODEL\` 后，遇到这种故障会自动改用备用模型。`,
     fallback: (wanted: string, used: string): string =>
@@ -104,8 +112,12 @@ export const ALERTS = catalogue({
       `${model} 的金鑰需要指定工作區。請設定 \`ANTHROPIC_WORKSPACE_ID\` 並重新啟動機器人。`,
     no_credit: (model: string): string =>
       `${model} 所用的帳戶餘額不足或已達消費上限。請到供應商的主控台儲值，不必重新啟動。`,
-    unknown_model: (model: string): string =>
-      `供應商找不到模型 ${model}。\`${commandLine("doctor")}\` 會列出可用的名稱，請在 \`.env\` 裡修正後重新啟動機器人。`,
+    unknown_model: (model: string, setting: string, others: string): string =>
+      `供應商找不到模型 ${model}，它可能已經停止服務。請在 \`.env\` 裡修改 \`${setting}\` 後重新啟動機器人。${others ? `這個金鑰可用的模型有 ${others}。` : "可用的模型請到供應商的主控台查看。"}`,
+    region_blocked: (model: string): string =>
+      `${model} 的供應商不向機器人所在的地區提供服務。請檢查 \`HTTPS_PROXY\`，把機器人部署到受支援的地區，或換一家供應商。`,
+    account_disabled: (model: string): string =>
+      `${model} 所用的帳戶已被供應商停用。請到供應商的主控台或電子郵件裡查看原因和申訴方法，或換一家供應商。`,
     unavailable: (model: string): string =>
       `${model} 沒有回應，成員得不到回答。請查看供應商的狀態頁，並檢查 \`HTTPS_PROXY\`。設定 \`FALLBACK_MODEL\` 後，遇到這種故障會自動改用備用模型。`,
     fallback: (wanted: string, used: string): string =>

@@ -1,45 +1,47 @@
 import { type Finding, failure } from "../../base/errors.js";
+import { retrying } from "../../base/flow/async.js";
+import { catalogueOf, currentNames } from "../catalogue.js";
 import { findFault } from "../connect.js";
 import { toModelError } from "../faults.js";
 import type { ModelError } from "../model.js";
 import { PRESETS } from "../providers.js";
 import { idOf, type ModelSettings, settingName } from "../settings.js";
-import { checkTexts } from "./texts.js";
+import { adviceOn, checkTexts } from "./texts.js";
 
-interface Checks {
-  check(settings: ModelSettings): Promise<Finding>;
-  list(settings: ModelSettings): Promise<string[]>;
-}
-
-const NOT_FOR_CHAT = /embed|rerank|\b(tts|asr)\b|whisper|transcribe|dall-e|moderation/i;
+const CLOSED = /^(UND_ERR_SOCKET|ECONNRESET|EPIPE)$/;
+const ATTEMPTS = 3;
 
 /** Checks the key and the model with calls that cost nothing. */
 export async function checkModel(settings: ModelSettings): Promise<Finding> {
   const fault = findFault(settings);
   if (fault) return fault;
-  const { check } = await checksOf(settings);
-  return check(settings).catch((error: unknown) => explainFailedCall(error, settings));
+  const { check } = await (settings.protocol === "anthropic"
+    ? import("./anthropic.js")
+    : import("./openai.js"));
+  return reconnecting(() => check(settings)).catch((error: unknown) => explainFailedCall(error, settings));
 }
 
 /** The names of the chat models that the key can use. Rejects if the server does not tell. */
 export async function listModels(settings: ModelSettings): Promise<string[]> {
-  const names = await (await checksOf(settings)).list(settings);
-  return [...new Set(names)].filter((name) => !NOT_FOR_CHAT.test(name));
+  return currentNames(await catalogueOf(settings));
 }
 
-function checksOf({ protocol }: ModelSettings): Promise<Checks> {
-  return protocol === "anthropic" ? import("./anthropic.js") : import("./openai.js");
+/** A server may close an idle connection just as a request is sent on it, which is no fault to report. */
+export function reconnecting<T>(request: () => Promise<T>, mayRepeat = (): boolean => true): Promise<T> {
+  const waitMs = (error: unknown, failures: number): number | undefined =>
+    failures < ATTEMPTS && mayRepeat() && CLOSED.test(toModelError(error).reason ?? "") ? 0 : undefined;
+  return retrying(request, waitMs, new AbortController().signal);
 }
 
 export function explainFailedCall(cause: unknown, settings: ModelSettings): Finding {
   const error = toModelError(cause, { settings });
   const finding = explain(error, settings);
-  return error.reason
-    ? { ...finding, detail: checkTexts().withReason(finding.detail, error.reason) }
-    : finding;
+  // The fix says the same as the advice in such a reason, and in the operator's language.
+  const { reason } = error.alternatives ? toModelError(error.cause, { settings }) : error;
+  return reason ? { ...finding, detail: checkTexts().withReason(finding.detail, reason) } : finding;
 }
 
-function explain({ kind, status }: ModelError, settings: ModelSettings): Finding {
+function explain({ kind, status, alternatives }: ModelError, settings: ModelSettings): Finding {
   const id = idOf(settings);
   const keyName = settingName(settings, "API_KEY");
   const urlName = settingName(settings, "BASE_URL");
@@ -52,7 +54,16 @@ function explain({ kind, status }: ModelError, settings: ModelSettings): Finding
     case "no_credit":
       return failure(checkTexts().noCredit(keyName), checkTexts().addCredit);
     case "unknown_model":
-      return failure(checkTexts().unknownModel(settings.name, http), checkTexts().checkAccess(urlName));
+      return failure(
+        checkTexts().unknownModel(settings.name, http),
+        alternatives?.models.length
+          ? adviceOn(alternatives)
+          : checkTexts().checkAccess(settings.setting ?? "MODEL", urlName),
+      );
+    case "region_blocked":
+      return failure(checkTexts().regionBlocked(id), checkTexts().changeRegion);
+    case "account_disabled":
+      return failure(checkTexts().accountDisabled(keyName), checkTexts().appeal);
     case "too_long":
       return failure(checkTexts().tinyContext(id), checkTexts().largerContext);
     case "filtered":

@@ -6,7 +6,7 @@ import { ModelError } from "../model.js";
 import { costOf, type Price } from "../prices.js";
 import type { ModelSettings } from "../settings.js";
 import { estimateTokens } from "../tokens.js";
-import { explainFailedCall } from "./check.js";
+import { explainFailedCall, reconnecting } from "./check.js";
 import { liveTexts } from "./live-texts.js";
 
 const TEXTS = ["Where can I park?", "停车场在哪里？"];
@@ -17,11 +17,9 @@ export async function checkEmbeddings(
   settings: ModelSettings,
   price: Price,
 ): Promise<{ finding: Finding; dollars: number }> {
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const { vectors, tokens } = await connectEmbeddings(settings).embed(
-      TEXTS,
-      AbortSignal.timeout(TIMEOUT_MS),
-    );
+    const { vectors, tokens } = await reconnecting(() => connectEmbeddings(settings).embed(TEXTS, signal));
     const usage = tokens ? liveTexts().reported : liveTexts().estimated;
     return {
       finding: ok(liveTexts().embeddings(vectors[0]?.length ?? 0, usage)),

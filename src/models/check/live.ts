@@ -7,7 +7,7 @@ import { type Model, type ModelRequest, type ModelResponse, messagesOf, type Too
 import { costOf, type Price, worstCaseCost } from "../prices.js";
 import { type ModelSettings, settingName } from "../settings.js";
 import { CEILING, sizeOfMessages, sizeOfPreamble } from "../tokens.js";
-import { explainFailedCall } from "./check.js";
+import { explainFailedCall, reconnecting } from "./check.js";
 import { liveTexts } from "./live-texts.js";
 
 /** Claude and OpenAI cache no prompt of fewer than 1,024 tokens. */
@@ -175,18 +175,22 @@ class Trial {
     let isAccepted = false;
     let billed: Usage | undefined;
     try {
-      const response = await this.model.generate(
-        { ...prompt, maxOutputTokens: outputTokens, maxSearches: 0 },
-        {
-          signal,
-          onAccepted(): void {
-            isAccepted = true;
-          },
-          onBilled(usage: Usage): void {
-            billed = usage;
-          },
-          onText(): void {},
-        },
+      const response = await reconnecting(
+        () =>
+          this.model.generate(
+            { ...prompt, maxOutputTokens: outputTokens, maxSearches: 0 },
+            {
+              signal,
+              onAccepted(): void {
+                isAccepted = true;
+              },
+              onBilled(usage: Usage): void {
+                billed = usage;
+              },
+              onText(): void {},
+            },
+          ),
+        () => !isAccepted,
       );
       billed = response.usage;
       this.responses.push(response);

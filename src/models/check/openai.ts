@@ -1,41 +1,31 @@
-import { closest } from "fastest-levenshtein";
 import OpenAI from "openai";
 import { type Finding, failure, ok, warning } from "../../base/errors.js";
-import { SECOND } from "../../base/time/clock.js";
+import { alternativesIn, catalogueOf, LIST_TIMEOUT_MS } from "../catalogue.js";
 import { createClient } from "../openai/client.js";
+import { PRESETS } from "../providers.js";
 import { type ModelSettings, settingName } from "../settings.js";
-import { checkTexts } from "./texts.js";
-
-const CHECK_TIMEOUT_MS = 10 * SECOND;
+import { adviceOn, checkTexts } from "./texts.js";
 
 export async function check(settings: ModelSettings): Promise<Finding> {
-  const { name } = settings;
-  const client = createClient(settings);
-  const options = { signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) };
+  const { name, provider } = settings;
   // OpenRouter lists its models to anyone, so the key needs a call of its own.
-  if (new URL(client.baseURL).hostname === "openrouter.ai") await client.get("/key", options);
-  const page = await client.models.list(options).catch((error: unknown) => {
+  if (new URL(settings.baseUrl).hostname === "openrouter.ai")
+    await createClient(settings).get("/key", { signal: AbortSignal.timeout(LIST_TIMEOUT_MS) });
+  const offered = await catalogueOf(settings).catch((error: unknown) => {
     if (error instanceof OpenAI.NotFoundError) return undefined;
     throw error;
   });
-  if (!page) {
+  if (!offered) {
     return warning(checkTexts().noList(name), checkTexts().tryLiveWithV1(settingName(settings, "BASE_URL")));
   }
-  const names = page.data.map(nameOf);
-  if (names.includes(name) || names.includes(`${name}:latest`)) return ok(checkTexts().listed(name));
-  // Hosted servers leave aliases out of the list. Ollama's list is complete.
-  const isOllama = settings.provider === "ollama" || page.data.every((model) => model.owned_by === "library");
-  const nearest = names.length > 0 ? checkTexts().nearest(closest(name, names)) : "";
-  const fix = `${isOllama ? checkTexts().pullModel(name) : checkTexts().checkName} ${nearest}`.trim();
-  return (isOllama ? failure : warning)(checkTexts().unlisted(name), fix);
-}
+  const model = offered.find((listed) => listed.name === name || listed.name === `${name}:latest`);
+  const advice = adviceOn(alternativesIn(offered, settings));
+  if (model?.lifecycle === "retired") return failure(checkTexts().retired(name), advice);
+  if (model?.endsOn) return warning(checkTexts().deprecatedUntil(name, model.endsOn), advice);
+  if (model) return ok(checkTexts().listed(name));
 
-export async function list(settings: ModelSettings): Promise<string[]> {
-  const page = await createClient(settings).models.list({ signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) });
-  return page.data.map(nameOf).sort();
-}
-
-/** Gemini lists its models under a prefix that requests leave out. */
-function nameOf({ id, owned_by: owner }: OpenAI.Model): string {
-  return owner === "google" ? id.replace(/^models\//, "") : id;
+  if (provider === "ollama" || offered.every(({ owner }) => owner === "library"))
+    return failure(checkTexts().unlisted(name), checkTexts().pullModel(name, advice));
+  // Most hosted servers leave aliases out of the list.
+  return (PRESETS.get(provider)?.listsAll ? failure : warning)(checkTexts().unlisted(name), advice);
 }

@@ -1,5 +1,6 @@
 import { commandLine } from "../../base/command-line.js";
 import { operatorCatalogue } from "../../base/locale/operator.js";
+import type { Alternatives } from "../model.js";
 
 /** What the free checks of a model find. */
 export const checkTexts = operatorCatalogue({
@@ -7,7 +8,6 @@ export const checkTexts = operatorCatalogue({
     deprecated: (name: string): string => `${name} is deprecated.`,
     deprecatedUntil: (name: string, day: string): string =>
       `${name} is deprecated and stops working on ${day}.`,
-    moveOn: "Move to a current model.",
     noSuchEffort: (name: string, effort: string): string => `${name} does not take the effort "${effort}".`,
     lowerEffort: "Lower MODEL_EFFORT, or remove it.",
     keyWorks: (name: string): string => `The key works and ${name} is available.`,
@@ -20,13 +20,13 @@ export const checkTexts = operatorCatalogue({
     noSuchModel: (name: string): string => `The provider has no model named ${name}.`,
     unlisted: (name: string): string => `The server does not list ${name}.`,
     retired: (name: string): string => `${name} is retired.`,
-    useOneOf: (names: string): string => `Use one of: ${names}.`,
-    checkName: "Check the model's name.",
+    useOneOf: (setting: string, names: string): string => `Change ${setting}. Use one of: ${names}.`,
+    checkName: (setting: string): string => `Set ${setting} to a model that the provider offers.`,
     noList: (name: string): string => `The server lists no models, so ${name} and the key are unchecked.`,
     tryLiveWithV1: (address: string): string =>
       `Make sure of ${address}, which usually ends in /v1, then run \`${commandLine("doctor --live")}\`.`,
-    nearest: (name: string): string => `The nearest name it lists is ${name}.`,
-    pullModel: (name: string): string => `Run \`ollama pull ${name}\`, or correct the model's name.`,
+    pullModel: (name: string, advice: string): string =>
+      `Run \`ollama pull ${name}\`, or use another model. ${advice}`,
     ollamaCuts: "Ollama cuts a longer prompt without a word, so the bot will seem to forget.",
     llamaCppRefuses: "llama.cpp refuses a longer prompt.",
     context: (tokens: string): string => `Context: ${tokens} tokens.`,
@@ -47,8 +47,13 @@ export const checkTexts = operatorCatalogue({
       `The account behind ${key} has no credit left, or is at its spending limit.`,
     addCredit: "Add credit or raise the limit in the provider's console.",
     unknownModel: (name: string, http: string): string => `The server does not know ${name}${http}.`,
-    checkAccess: (address: string): string =>
-      `Check the model's name, that your account may use it, and ${address}.`,
+    checkAccess: (setting: string, address: string): string =>
+      `Check ${setting}, that your account may use that model, and ${address}.`,
+    regionBlocked: (id: string): string =>
+      `The provider of ${id} does not serve the region that the request came from.`,
+    changeRegion: "Check HTTPS_PROXY, host the bot in a region that it serves, or choose another provider.",
+    accountDisabled: (key: string): string => `The provider has disabled the account behind ${key}.`,
+    appeal: "Look in its console or its e-mails for how to appeal, or choose another provider.",
     tinyContext: (id: string): string => `The context of ${id} is too small for a short prompt.`,
     largerContext: "Start the server with a larger one.",
     refused: (id: string, http: string): string => `The server of ${id} refused the request${http}.`,
@@ -66,7 +71,6 @@ export const checkTexts = operatorCatalogue({
   "zh-CN": {
     deprecated: (name: string): string => `${name} 已被弃用。`,
     deprecatedUntil: (name: string, day: string): string => `${name} 已被弃用，将于 ${day} 停止服务。`,
-    moveOn: "请换用较新的模型。",
     noSuchEffort: (name: string, effort: string): string => `${name} 不支持思考强度“${effort}”。`,
     lowerEffort: "请调低 MODEL_EFFORT，或删掉这一项。",
     keyWorks: (name: string): string => `密钥有效，${name} 可以使用。`,
@@ -77,13 +81,13 @@ export const checkTexts = operatorCatalogue({
     noSuchModel: (name: string): string => `服务商没有名为 ${name} 的模型。`,
     unlisted: (name: string): string => `该服务的模型列表里没有 ${name}。`,
     retired: (name: string): string => `${name} 已停止服务。`,
-    useOneOf: (names: string): string => `可用的模型有：${names}。`,
-    checkName: "请检查模型名称。",
+    useOneOf: (setting: string, names: string): string => `请把 ${setting} 改为以下之一：${names}。`,
+    checkName: (setting: string): string => `请把 ${setting} 改为服务商提供的模型。`,
     noList: (name: string): string => `该服务不提供模型列表，无法验证 ${name} 和密钥。`,
     tryLiveWithV1: (address: string): string =>
       `请核对 ${address}（通常以 /v1 结尾），再运行 \`${commandLine("doctor --live")}\`。`,
-    nearest: (name: string): string => `列表里最接近的是 ${name}。`,
-    pullModel: (name: string): string => `请运行 \`ollama pull ${name}\`，或改正模型名称。`,
+    pullModel: (name: string, advice: string): string =>
+      `请运行 \`ollama pull ${name}\`。如果要换模型，${advice}`,
     ollamaCuts: "Ollama 会悄悄截断过长的提示词，机器人会显得健忘。",
     llamaCppRefuses: "llama.cpp 会拒绝过长的提示词。",
     context: (tokens: string): string => `上下文：${tokens} 个 token。`,
@@ -101,7 +105,12 @@ export const checkTexts = operatorCatalogue({
     noCredit: (key: string): string => `${key} 所属的账户余额不足，或已达消费上限。`,
     addCredit: "请到服务商的控制台充值或调高上限。",
     unknownModel: (name: string, http: string): string => `该服务找不到模型 ${name}${http}。`,
-    checkAccess: (address: string): string => `请检查模型名称和 ${address}，并确认账户已开通这个模型。`,
+    checkAccess: (setting: string, address: string): string =>
+      `请检查 ${setting} 和 ${address}，并确认账户已开通这个模型。`,
+    regionBlocked: (id: string): string => `${id} 的服务商不向当前地区提供服务。`,
+    changeRegion: "请检查 HTTPS_PROXY，把机器人部署到受支持的地区，或换一家服务商。",
+    accountDisabled: (key: string): string => `${key} 所属的账户已被服务商停用。`,
+    appeal: "请到服务商的控制台或邮件里查看申诉方法，或换一家服务商。",
     tinyContext: (id: string): string => `${id} 的上下文太小，连很短的提示词都放不下。`,
     largerContext: "请调大上下文后重启模型服务。",
     refused: (id: string, http: string): string => `${id} 的服务拒绝了请求${http}。`,
@@ -118,7 +127,6 @@ export const checkTexts = operatorCatalogue({
   "zh-TW": {
     deprecated: (name: string): string => `${name} 已被棄用。`,
     deprecatedUntil: (name: string, day: string): string => `${name} 已被棄用，將於 ${day} 停止服務。`,
-    moveOn: "請換用較新的模型。",
     noSuchEffort: (name: string, effort: string): string => `${name} 不支援思考強度「${effort}」。`,
     lowerEffort: "請調低 MODEL_EFFORT，或刪掉這一項。",
     keyWorks: (name: string): string => `金鑰有效，${name} 可以使用。`,
@@ -129,13 +137,13 @@ export const checkTexts = operatorCatalogue({
     noSuchModel: (name: string): string => `供應商沒有名為 ${name} 的模型。`,
     unlisted: (name: string): string => `該服務的模型清單裡沒有 ${name}。`,
     retired: (name: string): string => `${name} 已停止服務。`,
-    useOneOf: (names: string): string => `可用的模型有：${names}。`,
-    checkName: "請檢查模型名稱。",
+    useOneOf: (setting: string, names: string): string => `請把 ${setting} 改為以下之一：${names}。`,
+    checkName: (setting: string): string => `請把 ${setting} 改為供應商提供的模型。`,
     noList: (name: string): string => `該服務不提供模型清單，無法驗證 ${name} 和金鑰。`,
     tryLiveWithV1: (address: string): string =>
       `請核對 ${address}（通常以 /v1 結尾），再執行 \`${commandLine("doctor --live")}\`。`,
-    nearest: (name: string): string => `清單裡最接近的是 ${name}。`,
-    pullModel: (name: string): string => `請執行 \`ollama pull ${name}\`，或修正模型名稱。`,
+    pullModel: (name: string, advice: string): string =>
+      `請執行 \`ollama pull ${name}\`。如果要換模型，${advice}`,
     ollamaCuts: "Ollama 會悄悄截斷過長的提示詞，機器人會顯得健忘。",
     llamaCppRefuses: "llama.cpp 會拒絕過長的提示詞。",
     context: (tokens: string): string => `上下文：${tokens} 個 token。`,
@@ -153,7 +161,12 @@ export const checkTexts = operatorCatalogue({
     noCredit: (key: string): string => `${key} 所屬的帳戶餘額不足，或已達消費上限。`,
     addCredit: "請到供應商的主控台儲值或調高上限。",
     unknownModel: (name: string, http: string): string => `該服務找不到模型 ${name}${http}。`,
-    checkAccess: (address: string): string => `請檢查模型名稱和 ${address}，並確認帳戶已開通這個模型。`,
+    checkAccess: (setting: string, address: string): string =>
+      `請檢查 ${setting} 和 ${address}，並確認帳戶已開通這個模型。`,
+    regionBlocked: (id: string): string => `${id} 的供應商不向目前的地區提供服務。`,
+    changeRegion: "請檢查 HTTPS_PROXY，把機器人部署到受支援的地區，或換一家供應商。",
+    accountDisabled: (key: string): string => `${key} 所屬的帳戶已被供應商停用。`,
+    appeal: "請到供應商的主控台或電子郵件裡查看申訴方法，或換一家供應商。",
     tinyContext: (id: string): string => `${id} 的上下文太小，連很短的提示詞都放不下。`,
     largerContext: "請調大上下文後重新啟動模型服務。",
     refused: (id: string, http: string): string => `${id} 的服務拒絕了請求${http}。`,
@@ -168,3 +181,9 @@ export const checkTexts = operatorCatalogue({
     chooseTranscriber: "請把 TRANSCRIBE_MODEL 改為該介面支援的模型，或換一家供應商，詳見 docs/voice.md。",
   },
 });
+
+export function adviceOn({ setting, models }: Alternatives): string {
+  return models.length > 0
+    ? checkTexts().useOneOf(setting, models.join(", "))
+    : checkTexts().checkName(setting);
+}

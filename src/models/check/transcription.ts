@@ -4,7 +4,7 @@ import { toModelError } from "../faults.js";
 import { createClient } from "../openai/client.js";
 import type { ModelSettings } from "../settings.js";
 import { postForm } from "../transcription.js";
-import { checkModel, explainFailedCall } from "./check.js";
+import { checkModel, explainFailedCall, reconnecting } from "./check.js";
 import { checkTexts } from "./texts.js";
 
 const TIMEOUT_MS = 10 * SECOND;
@@ -15,7 +15,8 @@ export async function checkSpeechModel(settings: ModelSettings): Promise<Finding
   if (listed.status === "failure") return listed;
   const form = new FormData();
   form.set("model", settings.name);
-  const refusal = await postForm(createClient(settings), form, AbortSignal.timeout(TIMEOUT_MS)).then(
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const refusal = await reconnecting(() => postForm(createClient(settings), form, signal)).then(
     () => undefined,
     (cause: unknown) => toModelError(cause, { settings }),
   );

@@ -1,9 +1,9 @@
 import OpenAI from "openai";
 import { Stream } from "openai/core/streaming";
 import { MINUTE } from "../../base/time/clock.js";
-import type { Attempt } from "../adaptive.js";
 import { brokenOff } from "../endings.js";
 import { isErrorBody, reportedError } from "../faults.js";
+import type { StreamListener } from "../model.js";
 import { providerFetch } from "../provider-fetch.js";
 import { type ModelSettings, NO_KEY } from "../settings.js";
 
@@ -43,7 +43,7 @@ export interface Exchange<Event> {
  */
 export async function exchange<Event>(
   client: OpenAI,
-  { settings: { stallMs = STALL_MS }, listener }: Attempt,
+  { settings: { stallMs = STALL_MS }, listener }: { settings: ModelSettings; listener: StreamListener },
   { path, body, isPrelude, onEvent, hasEnough }: Exchange<Event>,
 ): Promise<{ saidDone: boolean }> {
   // The SDK would never take its listener off the caller's signal.

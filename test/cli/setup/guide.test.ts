@@ -162,7 +162,7 @@ test("the models that the key can use are listed, without those that cannot chat
   const answers = ["zh-CN", ENTER, discord.token, "moonshot", server.apiKey, "kimi-k3"];
   const { isReady, screen, saved } = await run(answers, { MOONSHOT_BASE_URL: server.url });
   expect(isReady).toBe(true);
-  expect(screen).toContain("使用哪个模型？\nkimi-k2.6\nkimi-k3\n手动输入其他名称");
+  expect(screen).toContain("使用哪个模型？\nkimi-k3\nkimi-k2.6\n手动输入其他名称");
   expect(saved).toMatchObject({ MODEL_PROVIDER: "moonshot", MODEL: "kimi-k3" });
   expect(saved.MODEL_PRICES).toBeUndefined();
 });
