@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { HOUR, MINUTE } from "../base/time/clock.js";
+import type { Message } from "./messages.js";
 import type { ModelRequest } from "./model.js";
 import type { Quirks } from "./quirks.js";
 
@@ -77,4 +78,19 @@ function keyOf(system: string, tools: ModelRequest["tools"]): string {
 export function cacheMark(lifetime: Lifetime): { cache_control?: { type: "ephemeral"; ttl?: "1h" } } {
   if (lifetime === "none") return {};
   return { cache_control: { type: "ephemeral", ...(lifetime === "1h" && { ttl: lifetime }) } };
+}
+
+export const BREAKPOINT = { prompt_cache_breakpoint: { mode: "explicit" } } as const;
+
+/**
+ * The messages that open the latest turns, ending with this one. What follows an opening may be gone by the
+ * next turn, so a cache that matches only at marks is written at this opening and read at an earlier one.
+ */
+export function turnOpenings({ history, current }: ModelRequest): Message[] {
+  return [...history.slice(-2), current].flatMap((turn) => turn[0] ?? []);
+}
+
+/** Marks the end of a message's content. */
+export function withMark<Part>(parts: readonly Part[], mark: object): Part[] {
+  return parts.map((part, index) => (index === parts.length - 1 ? { ...part, ...mark } : part));
 }

@@ -32,7 +32,10 @@ export interface Quirks {
   startsThinking: boolean;
   /** Whether a stream may be asked to report its usage. */
   streamUsage: boolean;
+  /** Anthropic's `cache_control`. */
   cacheMarks: boolean;
+  /** OpenAI's `prompt_cache_breakpoint`. */
+  cacheBreakpoints: boolean;
   /** Whether the prompt can be cached for an hour rather than five minutes. */
   hourCache: boolean;
 }
@@ -56,6 +59,7 @@ const USUAL: Quirks = {
   startsThinking: false,
   streamUsage: true,
   cacheMarks: false,
+  cacheBreakpoints: false,
   hourCache: false,
 };
 
@@ -95,6 +99,7 @@ const ROWS: readonly Row[] = [
 
   { at: /^api\.openai\.com$/, quirks: OPENAI },
   { model: /^(gpt-\d|o\d)[^:]*$/, quirks: OPENAI },
+  { model: /(^|\/)gpt-(5\.[6-9]|[6-9])[^:]*$/, quirks: { cacheBreakpoints: true } },
 
   { at: /^(deepseek|api\.deepseek\.com)$/, quirks: DEEPSEEK },
   { model: /^deepseek-(?!r1|coder)[^:]+$/, quirks: DEEPSEEK },

@@ -152,6 +152,11 @@ const WORKAROUNDS: readonly Workaround[] = [
     change: () => ({ hourCache: false }),
   },
   { says: "takes no cache marks", refusal: /cache_control/, change: () => ({ cacheMarks: false }) },
+  {
+    says: "takes no cache breakpoints",
+    refusal: /prompt_cache_breakpoint/,
+    change: () => ({ cacheBreakpoints: false }),
+  },
 ];
 
 export interface Adaptation {

@@ -3,6 +3,7 @@ import { HOUR, MINUTE, SECOND } from "../../src/base/time/clock.js";
 import { FEATURES } from "../../src/features/list.js";
 import { cheapestLifetime } from "../../src/models/cache.js";
 import { addUsage, NO_USAGE, promptTokens } from "../../src/models/messages.js";
+import type { Model } from "../../src/models/model.js";
 import { channel, MEI, startBot } from "../support/bot.js";
 import * as models from "./harness.js";
 
@@ -131,6 +132,55 @@ describe("the cost of an answer", () => {
     });
     await play([20 * MINUTE]);
     expect((await play(times(3, () => 20 * MINUTE))).hourWrites).toBe(0);
+  });
+});
+
+describe("context that changes on every turn", () => {
+  async function converse(realModel: Model) {
+    let turns = 0;
+    const context = async () => [{ about: "facts", text: `Fact ${++turns}`, maxTokens: 500 }];
+    const settings = { MODEL_PRICES: `${realModel.id}=0` };
+    const bot = await startBot({
+      realModel,
+      settings,
+      parts: [{ serve: (_bot, on) => on("context", context) }],
+    });
+    for (let turn = 0; turn < 6; turn++) await bot.ask(QUESTION.repeat(FILL));
+  }
+
+  it.each(["gpt-5.6", "gpt-6-astra", "gpt-5"])(
+    "leaves %s's cache of the conversation usable",
+    async (name) => {
+      const { server, model } = await models.gpt({ name });
+      server.respondWith(() => "ok");
+      await converse(model);
+      const [before = NO_USAGE, last = NO_USAGE] = server.requests.slice(-2).map(({ usage }) => usage);
+      expect(last.cacheRead / promptTokens(before)).toBeGreaterThan(0.98);
+    },
+  );
+
+  it.each([
+    ["relay", "gpt-6-luna", "prompt_cache_breakpoint"],
+    ["openrouter", "openai/gpt-5.6", "prompt_cache_breakpoint"],
+    ["openrouter", "anthropic/claude-sonnet-5-6", "cache_control"],
+  ])("comes after a mark that the next turn repeats, for %s/%s", async (provider, name, mark) => {
+    const { server, model } = await models.relay(name, { provider });
+    server.respondWith(() => "ok");
+    await converse(model);
+    const [before = [], last = []] = server.requests.slice(-2).map(({ body }) => {
+      const parts = body.messages.flatMap(({ content }) => content as object[]);
+      const texts = parts.map((part) => Object(part).text ?? part);
+      return parts.flatMap((part, at) => (mark in Object(part) ? texts.slice(0, at + 1).join() : []));
+    });
+    expect(before.at(-1)?.split(QUESTION)).toHaveLength(5 * FILL + 1);
+    expect(last).toContain(before.at(-1));
+  });
+
+  it("gets no breakpoint where a relay refuses them", async () => {
+    const { server, ask } = await models.relay("gpt-6-luna");
+    server.script({ error: { status: 400, message: "Unknown parameter: 'prompt_cache_breakpoint'." } }, "ok");
+    await ask();
+    expect(server.requests[1]?.body.messages.at(-1)?.content).toBe("hi");
   });
 });
 

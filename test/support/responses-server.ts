@@ -34,6 +34,7 @@ const INCOMPLETE: Partial<Record<string, string>> = {
 };
 const CACHE_MINIMUM = 1024;
 
+const hasBreakpoints = (model: string) => /^gpt-(5\.6|6)/.test(model);
 const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll("-", "")}`;
 const event = (type: string, fields: object) =>
   `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
@@ -59,6 +60,10 @@ export function startResponsesServer(options: ServerOptions = {}): Promise<Respo
     }
     checkStructure(body, reasoningBefore);
     demand(body.tools || !body.tool_choice, "'tool_choice' is only allowed when 'tools' are specified.");
+    demand(
+      hasBreakpoints(model) || !partsOf(body).some(({ isMarked }) => isMarked),
+      "prompt_cache_breakpoint is not supported on this model",
+    );
     const efforts = EFFORTS[model];
     if (reasoning && efforts?.length === 0) {
       const message = "Unsupported parameter: 'reasoning.effort' is not supported with this model.";
@@ -83,19 +88,24 @@ export function startResponsesServer(options: ServerOptions = {}): Promise<Respo
     }
   }
 
-  /** Every prompt that is long enough is written to the cache. */
+  /**
+   * Older models cache every prefix, at no charge. From GPT-5.6 the cache is matched and written only at
+   * breakpoints: the prompt's end, and those that are marked, of which the last three are written.
+   */
   function accept(body: ResponsesBody): Usage {
-    const parts = partsOf(body);
-    const isCached = parts.reduce((sum, { tokens }) => sum + tokens, 0) >= CACHE_MINIMUM;
     const hash = createHash("sha1").update(body.model);
-    const usage = { ...NO_USAGE };
-    for (const { json, tokens } of parts) {
-      const key = hash.update(json).copy().digest("base64");
-      if (!isCached) usage.input += tokens;
-      else usage[cachedPrefixes.has(key) ? "cacheRead" : "cacheWrite"] += tokens;
-      if (isCached) cachedPrefixes.add(key);
-    }
-    return usage;
+    let total = 0;
+    const prefixes = partsOf(body).map(({ json, tokens, isMarked }) => {
+      total += tokens;
+      return { key: hash.update(json).copy().digest("base64"), tokens: total, isMarked };
+    });
+    if (total < CACHE_MINIMUM) return { ...NO_USAGE, input: total };
+    const isNew = hasBreakpoints(body.model);
+    const points = prefixes.filter((each) => !isNew || each.isMarked || each === prefixes.at(-1));
+    const cacheRead = points.findLast(({ key }) => cachedPrefixes.has(key))?.tokens ?? 0;
+    for (const { key, tokens } of points.slice(isNew ? -4 : 0))
+      if (tokens >= CACHE_MINIMUM) cachedPrefixes.add(key);
+    return { ...NO_USAGE, cacheRead, [isNew ? "cacheWrite" : "input"]: total - cacheRead };
   }
 
   function events({ body, usage }: RecordedRequest<ResponsesBody>, reply: Reply): Events {
@@ -227,9 +237,10 @@ function wordsOf(item: Item): string {
 function partsOf({ tools, instructions, input }: ResponsesBody) {
   const preamble = JSON.stringify([tools, instructions]);
   return [
-    { json: preamble, tokens: countTokens(preamble) },
+    { json: preamble, tokens: countTokens(preamble), isMarked: false },
     ...input.map((item) => ({
-      json: JSON.stringify(item),
+      json: JSON.stringify(item, (key, value) => (key === "prompt_cache_breakpoint" ? undefined : value)),
+      isMarked: JSON.stringify(item).includes('"prompt_cache_breakpoint":'),
       tokens: 4 + countTokens(wordsOf(item)) + IMAGE_TOKENS * countImages([item]),
     })),
   ];

@@ -1,7 +1,7 @@
 import type OpenAI from "openai";
 import { z } from "zod";
 import type { Attempt } from "../adaptive.js";
-import { type CachePlan, cacheMark } from "../cache.js";
+import { BREAKPOINT, cacheMark, turnOpenings, withMark } from "../cache.js";
 import { type AssistantBlock, callsOf, type Message, textOf, type UserBlock } from "../messages.js";
 import { effortFor, type Quirks } from "../quirks.js";
 import type { Effort } from "../settings.js";
@@ -28,11 +28,16 @@ const keptSchema = reasoningSchema.extend({
 });
 export type Kept = z.infer<typeof keptSchema>;
 
-export function encodeRequest({ request, settings, quirks, cache }: Attempt): Body {
+export function encodeRequest(attempt: Attempt): Body {
+  const { request, settings, quirks, cache } = attempt;
+  const marks = marksOf(attempt);
+  const encode = (message: Message, isCurrent: boolean): WireMessage[] =>
+    marked(encodeMessage(message, quirks, isCurrent), marks.get(message));
+  const system: WireMessage[] = request.system === "" ? [] : [{ role: "system", content: request.system }];
   const messages = joinNeighbours([
-    ...(request.system === "" ? [] : [{ role: "system" as const, content: request.system }]),
-    ...request.history.flat().flatMap((message) => encodeMessage(message, quirks, false)),
-    ...request.current.flatMap((message) => encodeMessage(message, quirks, true)),
+    ...marked(system, quirks.cacheMarks ? cacheMark(cache.preamble) : undefined),
+    ...request.history.flat().flatMap((message) => encode(message, false)),
+    ...request.current.flatMap((message) => encode(message, true)),
   ]);
   if (messages.at(-1)?.role === "assistant") messages.push({ role: "user", content: CONTINUE });
 
@@ -52,7 +57,7 @@ export function encodeRequest({ request, settings, quirks, cache }: Attempt): Bo
       : effort && { reasoning_effort: effort }),
     ...(tools.length > 0 && { tools }),
     ...(tools.length > 0 && request.toolChoice === "none" && { tool_choice: "none" }),
-    messages: quirks.cacheMarks ? withCacheMarks(messages, cache) : messages,
+    messages,
   };
 }
 
@@ -63,7 +68,7 @@ function thinkingBudget(effort: Effort | undefined, maxOutputTokens: number): nu
 }
 
 function encodeMessage(message: Message, quirks: Quirks, isCurrent: boolean): WireMessage[] {
-  if (message.role === "user") return [{ role: "user", content: encodeUserContent(message.content) }];
+  if (message.role === "user") return [{ role: "user", content: encodeUserContent(message.content, quirks) }];
   if (message.role === "tool") {
     return message.answers.map((answer) => ({
       role: "tool",
@@ -108,21 +113,33 @@ function encodeAssistant(
   ];
 }
 
-/** Marks the system prompt, the end of this request, and where the request before it most likely ended. */
-function withCacheMarks(messages: WireMessage[], cache: CachePlan): WireMessage[] {
-  const lastAnswer = messages.findLastIndex(({ role }) => role === "assistant");
-  const marked = [0, lastAnswer - 1, messages.length - 1];
-  return messages.map((message, index) => {
-    if (!marked.includes(index) || message.role === "assistant" || !message.content) return message;
-    const parts = asParts(message.content);
-    const mark = cacheMark(message.role === "system" ? cache.preamble : cache.messages);
-    return { ...message, content: [...parts.slice(0, -1), { ...parts.at(-1), ...mark }] } as WireMessage;
-  });
+/** Where the cache is to be written and read. OpenAI adds the prompt's end by itself. */
+function marksOf({ request, quirks, cache }: Attempt): Map<Message | undefined, object> {
+  if (quirks.cacheBreakpoints) return new Map(turnOpenings(request).map((message) => [message, BREAKPOINT]));
+  if (!quirks.cacheMarks) return new Map();
+  // Claude allows four marks, and the system prompt has one.
+  const lastResult = request.current.findLast(({ role }) => role === "tool");
+  return new Map(
+    [...turnOpenings(request).slice(-2), lastResult].map((message) => [message, cacheMark(cache.messages)]),
+  );
 }
 
-/** Plain text goes as a string: servers for text-only models refuse a list of parts. */
-function encodeUserContent(blocks: readonly UserBlock[]): string | OpenAI.ChatCompletionContentPart[] {
-  if (blocks.every((block) => block.type === "text")) return blocks.map(({ text }) => text).join("\n\n");
+function marked(messages: WireMessage[], mark: object | undefined): WireMessage[] {
+  const last = messages.at(-1);
+  if (!mark || !last || last.role === "assistant" || !last.content) return messages;
+  return messages.with(-1, { ...last, content: withMark(asParts(last.content), mark) } as WireMessage);
+}
+
+/**
+ * Plain text goes as a string: servers for text-only models refuse a list of parts. Where the cache takes
+ * marks it never does, so that a message is the same with its mark and without.
+ */
+function encodeUserContent(
+  blocks: readonly UserBlock[],
+  { cacheMarks, cacheBreakpoints }: Quirks,
+): string | OpenAI.ChatCompletionContentPart[] {
+  if (!cacheMarks && !cacheBreakpoints && blocks.every((block) => block.type === "text"))
+    return blocks.map(({ text }) => text).join("\n\n");
   return blocks.map((block) =>
     block.type === "text" ? block : { type: "image_url", image_url: { url: dataUrl(block) } },
   );

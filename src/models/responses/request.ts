@@ -1,6 +1,7 @@
 import type OpenAI from "openai";
 import { z } from "zod";
 import type { Attempt } from "../adaptive.js";
+import { BREAKPOINT, turnOpenings, withMark } from "../cache.js";
 import type { AssistantBlock, Message, UserBlock } from "../messages.js";
 import { messagesOf } from "../model.js";
 import { dataUrl, outputOf } from "../openai/wire.js";
@@ -38,7 +39,10 @@ export function encodeRequest({ request, settings, quirks }: Attempt): Body {
     turn: messages.length - request.current.length,
     always: 0,
   }[quirks.reasoning];
-  const input = messages.flatMap((message, index) => encodeMessage(message, index >= firstWithReasoning));
+  const marked = quirks.cacheBreakpoints ? turnOpenings(request) : [];
+  const input = messages.flatMap((message, index) =>
+    encodeMessage(message, index >= firstWithReasoning, marked.includes(message) ? BREAKPOINT : {}),
+  );
   const last = input.at(-1);
   if (last?.type === "message" && last.role === "assistant")
     input.push({ type: "message", role: "user", content: CONTINUE });
@@ -66,10 +70,10 @@ export function encodeRequest({ request, settings, quirks }: Attempt): Body {
   };
 }
 
-function encodeMessage(message: Message, withReasoning: boolean): Item[] {
+function encodeMessage(message: Message, withReasoning: boolean, mark: object): Item[] {
   if (message.role === "assistant") return encodeAssistant(message.content, withReasoning);
   if (message.role === "user")
-    return [{ type: "message", role: "user", content: message.content.map(encodePart) }];
+    return [{ type: "message", role: "user", content: withMark(message.content.map(encodePart), mark) }];
   return message.answers.map((answer) => ({
     type: "function_call_output",
     call_id: answer.callId,

@@ -5,12 +5,15 @@ const name = z.string().regex(/^[\w-]{1,64}$/);
 const text = z.string().regex(/\S/);
 const callId = z.string().min(1).max(64);
 
+const prompt_cache_breakpoint = z.strictObject({ mode: z.literal("explicit") }).optional();
+
 const userPart = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("input_text"), text }),
+  z.strictObject({ type: z.literal("input_text"), text, prompt_cache_breakpoint }),
   z.strictObject({
     type: z.literal("input_image"),
     image_url: z.string().regex(/^data:image\/(png|jpeg|gif|webp);base64,./),
     detail: z.enum(["low", "high", "auto", "original"]),
+    prompt_cache_breakpoint,
   }),
 ]);
 
