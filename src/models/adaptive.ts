@@ -11,6 +11,7 @@ import {
 } from "./model.js";
 import { isOllama, ollamaSeesImages } from "./ollama.js";
 import { type Quirks, quirksOf } from "./quirks.js";
+import { blamesTool, ToolOffer, ToolRecord } from "./refused-tools.js";
 import { idOf, type ModelSettings } from "./settings.js";
 import { tidy } from "./tidy.js";
 import { type Adaptation, adaptationTo } from "./workarounds.js";
@@ -34,6 +35,7 @@ type Send = (attempt: Attempt) => Promise<ModelResponse>;
 export function adaptiveModel(settings: ModelSettings, send: Send): Model {
   const id = idOf(settings);
   const cache = new CachePlanner();
+  const toolRecord = new ToolRecord();
   let known = quirksOf(settings);
   let mayDropImages = settings.seesImages === undefined && isOllama(settings);
 
@@ -61,11 +63,16 @@ export function adaptiveModel(settings: ModelSettings, send: Send): Model {
     const adaptations: Adaptation[] = [];
     let quirks = known;
     let isAccepted = false;
+    let hasTools = false;
+    const offer = new ToolOffer(raw.tools, toolRecord);
     const watching: StreamListener = {
       ...listener,
       onAccepted(usage): void {
         isAccepted = true;
         remember(adaptations);
+        const tools = hasTools ? offer.accept() : {};
+        if (Object.keys(tools).length > 0)
+          settings.log?.warn({ model: id, tools }, "the model refuses a tool");
         listener.onAccepted(usage);
       },
     };
@@ -73,7 +80,8 @@ export function adaptiveModel(settings: ModelSettings, send: Send): Model {
     cache.note(raw);
     for (;;) {
       listener.signal.throwIfAborted();
-      const request = tidy(raw, id, quirks);
+      const request = tidy({ ...raw, tools: offer.tools }, id, quirks);
+      hasTools = request.tools.length > 0;
       try {
         const plan = cache.plan(raw, quirks);
         return await send({ request, settings, model: id, quirks, cache: plan, listener: watching });
@@ -83,15 +91,22 @@ export function adaptiveModel(settings: ModelSettings, send: Send): Model {
         // A content filter that triggers after the answer has begun is about the answer, not the prompt.
         if (isAccepted) throw error.kind === "filtered" ? new ModelError("refusal", error) : error;
 
-        const refused = { request, quirks, effort: settings.effort, words: providerMessageOf(cause) };
+        const words = providerMessageOf(cause);
+        // This comes first, as such an error quotes the schema, whose words could be taken for any other.
+        if (hasTools && blamesTool(words) && offer.retreat(words)) continue;
+
+        const refused = { request, quirks, effort: settings.effort, words };
         const adaptation = mayHaveWorkaround(error) ? adaptationTo(refused, adaptations) : undefined;
-        if (!adaptation) {
-          // With images, a 413 is caused by them, so shortening the conversation would not help.
-          if (error.status === 413 && hasImages(request)) throw new ModelError("rejected", error);
-          throw await withAlternatives(error, settings);
+        if (adaptation) {
+          adaptations.push(adaptation);
+          quirks = { ...quirks, ...adaptation.change };
+          continue;
         }
-        adaptations.push(adaptation);
-        quirks = { ...quirks, ...adaptation.change };
+        // Some servers give no reason for refusing a tool.
+        if (hasTools && error.kind === "rejected" && offer.retreat(words)) continue;
+        // With images, a 413 is caused by them, so shortening the conversation would not help.
+        if (error.status === 413 && hasImages(request)) throw new ModelError("rejected", error);
+        throw await withAlternatives(error, settings);
       }
     }
   }

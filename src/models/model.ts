@@ -5,6 +5,8 @@ export interface ToolSpec {
   description: string;
   /** A JSON Schema of type "object". */
   inputSchema: Record<string, unknown>;
+  /** The operator has added it, so a provider may not take its schema. */
+  isExternal?: boolean;
 }
 
 export interface ModelRequest {

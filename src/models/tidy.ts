@@ -12,6 +12,7 @@ import {
 } from "./messages.js";
 import type { ModelRequest, ToolSpec } from "./model.js";
 import type { Quirks } from "./quirks.js";
+import { portableSchema } from "./schemas.js";
 
 /** Added as a user message, since providers reject a request that ends on the model's own. */
 export const CONTINUE = "[Continue.]";
@@ -142,7 +143,7 @@ function tidyToolOnce(tool: ToolSpec): ToolSpec {
 
 function tidyTool({ name, description, inputSchema }: ToolSpec): ToolSpec {
   // Providers refuse alternatives at the top of a schema. The tool still validates its own input.
-  const { oneOf: _oneOf, anyOf: _anyOf, allOf: _allOf, ...schema } = inputSchema;
+  const { oneOf: _oneOf, anyOf: _anyOf, allOf: _allOf, ...schema } = portableSchema(inputSchema);
   return wellFormedDeep({ name, description, inputSchema: { properties: {}, ...schema, type: "object" } });
 }
 

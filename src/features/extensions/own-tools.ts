@@ -101,6 +101,7 @@ function toolsIn(exported: unknown): Tool[] {
 function withCheckedOutput(tool: Tool): Tool {
   return {
     ...tool,
+    isExternal: true,
     async run(input: unknown, context: ToolContext): Promise<ToolOutput> {
       const output = outputSchema.safeParse(await tool.run(input, context));
       if (!output.success) throw new TypeError(`${tool.name} must return a string or { content, display? }.`);

@@ -34,6 +34,7 @@ export function adaptTool(
     name,
     description: wellFormed(clip(remote.description?.trim() || remote.title || name, MAX_DESCRIPTION)),
     inputSchema: input.schema,
+    isExternal: true,
     recovery: isReadOnly(remote) ? "safe" : "never",
     timeoutMs: config.timeoutSeconds * SECOND,
     service: `mcp:${config.name}`,

@@ -1,17 +1,15 @@
 import { isObject } from "../../../base/json.js";
+import { follow, portableSchema, type Schema, TYPES } from "../../../models/schemas.js";
 import { hashedName } from "./names.js";
 import { mcpTexts } from "./setup-texts.js";
 
 // One schema that a model API refuses fails every request, so whatever they are known to refuse is
 // rewritten or loosened. The server still checks the arguments against its own schema.
 
-type Schema = Record<string, unknown>;
-
 const MAX_DEPTH = 32;
 const MAX_LENGTH = 20_000;
 const PROPERTY_NAME = /^[\w.-]{1,64}$/;
-const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
-const SCHEMA_MAPS = new Set(["properties", "patternProperties", "$defs", "definitions"]);
+const SCHEMA_MAPS = new Set(["properties", "patternProperties", "$defs"]);
 const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"]);
 const SUBSCHEMAS = new Set(["items", "additionalProperties", "propertyNames", "contains", "not"]);
 
@@ -26,7 +24,7 @@ export function acceptableSchema(original: Schema): InputSchema {
   if (JSON.stringify(original).length > MAX_LENGTH) {
     throw new RangeError(mcpTexts().longSchema(MAX_LENGTH));
   }
-  const root = clean(original, original, 0);
+  const root = clean(portableSchema(original), 0);
   const { properties, required } = flatten(root, root, new Set());
   const originalNames = new Map<string, string>();
   const rename = (name: string): string => {
@@ -34,60 +32,42 @@ export function acceptableSchema(original: Schema): InputSchema {
     originalNames.set(hashedName(name, name), name);
     return hashedName(name, name);
   };
-  const { $defs, definitions, additionalProperties } = root;
+  const { $defs, additionalProperties } = root;
   const schema = {
     type: "object",
     properties: Object.fromEntries([...properties].map(([name, property]) => [rename(name), property])),
     ...(required.length > 0 && { required: [...new Set(required)].map(rename) }),
     ...(additionalProperties !== undefined && { additionalProperties }),
     ...(isObject($defs) && { $defs }),
-    ...(isObject(definitions) && { definitions }),
   };
   return { schema, originalNames };
 }
 
-/** Brings a schema of any draft to draft 2020-12, dropping what does not fit. */
-function clean(schema: unknown, root: Schema, depth: number): Schema {
+/** Drops what is not valid in draft 2020-12. */
+function clean(schema: unknown, depth: number): Schema {
   if (depth > MAX_DEPTH) throw new RangeError(mcpTexts().deepSchema(MAX_DEPTH));
   if (!isObject(schema)) return {};
-  const child = (value: unknown): Schema => clean(value, root, depth + 1);
+  const child = (value: unknown): Schema => clean(value, depth + 1);
   const entries = Object.entries(schema).flatMap(([key, value]): [string, unknown][] => {
     if (SCHEMA_MAPS.has(key)) {
       const members = Object.entries(isObject(value) ? value : {});
       return [[key, Object.fromEntries(members.map(([name, member]) => [name, child(member)]))]];
     }
-    if (SCHEMA_LISTS.has(key) || (key === "items" && Array.isArray(value))) {
-      if (!Array.isArray(value) || value.length === 0) return [];
-      return [[key === "items" ? "prefixItems" : key, value.map(child)]];
-    }
+    if (SCHEMA_LISTS.has(key)) return [[key, [value].flat().map(child)]];
     if (SUBSCHEMAS.has(key)) return [[key, typeof value === "boolean" ? value : child(value)]];
-    return isValidKeyword(key, value, root) ? [[key, value]] : [];
+    return isValidKeyword(key, value) ? [[key, value]] : [];
   });
-  const cleaned = Object.fromEntries(entries);
-  if ([cleaned.type].flat().includes("array")) cleaned.items ??= {};
-  return cleaned;
+  return Object.fromEntries(entries);
 }
 
-function isValidKeyword(key: string, value: unknown, root: Schema): boolean {
+function isValidKeyword(key: string, value: unknown): boolean {
   if (/^(exclusive)?(min|max)(imum|Length|Items|Properties)$|^multipleOf$/i.test(key))
     return typeof value === "number";
   if (/^(title|description|format|pattern)$/.test(key)) return typeof value === "string";
   if (key === "type") return [value].flat().length > 0 && [value].flat().every((type) => TYPES.has(type));
   if (key === "required") return Array.isArray(value) && value.every((name) => typeof name === "string");
   if (key === "enum" || key === "examples") return Array.isArray(value) && value.length > 0;
-  if (key === "$ref") return follow(value, root) !== undefined;
-  return key === "default" || key === "const";
-}
-
-/** What a reference points to, if that is a part of the schema that is kept. */
-function follow(reference: unknown, root: Schema): Schema | undefined {
-  if (typeof reference !== "string" || !/^#($|\/(\$defs|definitions|properties)\/)/.test(reference))
-    return undefined;
-  let target: unknown = root;
-  for (const step of reference.split("/").slice(1)) {
-    target = (target as Schema | undefined)?.[step.replaceAll("~1", "/").replaceAll("~0", "~")];
-  }
-  return isObject(target) ? target : undefined;
+  return key === "$ref" || key === "default" || key === "const";
 }
 
 /** The APIs take no choice or reference at the top, so the arguments of every branch are listed together. */
