@@ -62,7 +62,7 @@ export class Access {
         name,
       );
     };
-    this.#memberships.set(name, new Memberships(platform, { listed, others }, this.store.turns, this.now));
+    this.#memberships.set(name, new Memberships(platform, { listed, others }, this.store, this.now));
     await Promise.all([this.blocklist.reload(), this.standings.reload(), this.operators.refreshClaims()]);
     await this.operators.dropReplacedClaim(name);
   }
@@ -87,6 +87,16 @@ export class Access {
     if (standing === "waiting") return standing;
     this.#memberships.get(place.platform)?.reconsider(member.id);
     return "allowed";
+  }
+
+  /** Lets a request in a server open the direct chat, on a platform that cannot say who its members are. */
+  async noteUse({ place, member }: Asker): Promise<void> {
+    if (this.config.ALLOW_DMS !== "members" || place.server === undefined) return;
+    if ((await this.of(place, member)) !== "allowed") return;
+    await this.#memberships
+      .get(place.platform)
+      ?.noteUse(member.id, place.server)
+      .catch((err: unknown) => this.log.warn({ err }, "could not note that someone is a member"));
   }
 
   /** Whether the bot may post there, whoever it is for. */

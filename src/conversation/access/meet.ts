@@ -11,4 +11,5 @@ export async function meet(
   const server = { id: place.server, name: names?.server };
   const backlogAt = backlog ? sentAt : undefined;
   await access.standings.meet(platform, { ...server, memberId: member.id, isOverheard, backlogAt });
+  if (!isOverheard && !platform.isMember) await access.noteUse({ place, member });
 }

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { Throttle } from "../../base/flow/throttle.js";
 import { type Clock, DAY, MINUTE } from "../../base/time/clock.js";
 import type { Platform } from "../../platforms/platform.js";
-import type { Turns } from "../../store/tables/turns.js";
+import type { Tables } from "../../store/store.js";
 
 export type Register = Pick<Platform, "name" | "isMember">;
 
@@ -26,7 +26,7 @@ export class Memberships {
   constructor(
     private readonly platform: Register,
     private readonly servers: { listed: readonly string[]; others(): Promise<string[]> },
-    private readonly turns: Pick<Turns, "serversOf" | "activeServers">,
+    private readonly store: Pick<Tables, "turns" | "cache">,
     private readonly now: Clock,
   ) {
     this.#guesses = new Throttle(LIMITS.guessesPerMinute, MINUTE, now);
@@ -59,9 +59,20 @@ export class Memberships {
     );
   }
 
+  /** Where the platform cannot be asked, a use shows membership, and a command leaves no turn to tell of it. */
+  async noteUse(id: string, server: string): Promise<void> {
+    await this.store.cache.set(this.#lastUseKey(id), server, ACTIVE_WITHIN_MS);
+  }
+
+  #lastUseKey(id: string): string {
+    return `last-server:${this.platform.name}:${id}`;
+  }
+
   async #search(id: string, counts: (server: string) => Promise<boolean>): Promise<string | undefined> {
-    const { platform, turns } = this;
-    const own = await turns.serversOf(platform.name, id, LIMITS.serversPerMember);
+    const { platform, store } = this;
+    const own = await store.turns.serversOf(platform.name, id, LIMITS.serversPerMember);
+    const lastUsed = platform.isMember ? undefined : await store.cache.get(this.#lastUseKey(id));
+    if (typeof lastUsed === "string") own.push(lastUsed);
     const likely = new Set([
       ...own,
       ...this.servers.listed,
@@ -90,7 +101,7 @@ export class Memberships {
   #activeServers(): Promise<string[]> {
     const now = this.now();
     if (!this.#active || this.#active.expiresAt <= now) {
-      const servers = this.turns.activeServers(
+      const servers = this.store.turns.activeServers(
         this.platform.name,
         now - ACTIVE_WITHIN_MS,
         LIMITS.serversPerMember,
