@@ -27,6 +27,8 @@ test("the built program serves QQ within its replies, through a proxy", async ()
     TOOL_MODULES: "door.mjs",
     ALLOWED_GUILDS: "qq:*",
     ALLOW_DMS: "on",
+    // The long answers must not set off a summary.
+    CONTEXT_TOKENS: "100000",
     BLOCKED_USERS: `qq:${blocked.id}`,
     LOG_LEVEL: "debug",
   });
@@ -36,12 +38,12 @@ test("the built program serves QQ within its replies, through a proxy", async ()
   qq.group.hearsAll = true;
   const refused = ask("你好", { from: blocked });
   await answerTo(ask("/过程 完整", { from: owner }));
-  claude.script({ calls: [{ name: "calculate", input: { expression: "15 * 8 + 6" } }] }, "字。".repeat(3000));
+  claude.script({ calls: [{ name: "calculate", input: { expression: "15 * 8 + 6" } }] }, "字。".repeat(8000));
   const long = ask("", { files: [{ name: "a.amr", type: "voice", content: "a", transcript: "请详细讲讲" }] });
   long.deliverAgain();
   expect(await botSays(/执行过程[\s\S]*calculate/)).toMatchObject({ replyTo: long.id, seq: 5 });
   expect([words(repliesTo(long)), claude.requests[0]?.lastUserText]).toEqual([
-    3000,
+    8000,
     expect.stringContaining("请详细讲讲"),
   ]);
 
@@ -52,14 +54,14 @@ test("the built program serves QQ within its replies, through a proxy", async ()
   await botSays(/请详细讲讲/, qq.dm(alice));
 
   // A very long answer is a file. Without uploads it is text, and its rest comes with the next message.
-  claude.script("字。".repeat(6000), "字。".repeat(6000));
-  expect((await answerTo(ask("写长一点", elsewhere()))).file?.bytes.toString()).toBe("字。".repeat(6000));
+  claude.script("字。".repeat(14_000), "字。".repeat(14_000));
+  expect((await answerTo(ask("写长一点", elsewhere()))).file?.bytes.toString()).toBe("字。".repeat(14_000));
   qq.rules.uploads = false;
   const reader = elsewhere();
   ask("写长一点", reader);
   await botSays(/我会补上/, reader.chat);
   ask("/用量", reader);
-  await waitFor(() => words(qq.botMessages(reader.chat)) === 6000);
+  await waitFor(() => words(qq.botMessages(reader.chat)) === 14_000);
 
   // An approval is typed.
   const house = elsewhere();
@@ -98,7 +100,7 @@ test("a kill between parts doubles none, and loses neither a refused reminder no
   await qq.waitFor(() => qq.requests.some(({ code }) => code === 40034105));
 
   // QQ takes the second part, and the program dies before it hears so.
-  claude.script("字。".repeat(2500));
+  claude.script("字。".repeat(6000));
   qq.faults.add({
     path: /users.*messages$/,
     afterEffect: true,
@@ -111,11 +113,41 @@ test("a kill between parts doubles none, and loses neither a refused reminder no
   const meanwhile = qq.ask("人呢", { chat: qq.addGroup() });
   await start(settings);
   expect((await qq.answerTo(meanwhile)).text).toBe("刚回来");
-  await qq.waitFor(() => words(qq.repliesTo(question)) >= 2500);
+  await qq.waitFor(() => words(qq.repliesTo(question)) >= 6000);
   expect(qq.repliesTo(question).map(({ seq }) => seq)).toEqual([1, 2, 3]);
 
   claude.script("在的");
   const next = qq.ask("在吗", { from: qq.owner });
   await qq.botSays(/⏰ 提醒：浇水/);
   expect(qq.repliesTo(next)).toMatchObject([{ text: "在的" }, { pings: [qq.alice.id] }]);
+}, 60_000);
+
+test("with default settings, a command in a group opens the direct chat, and bystanders stay unheard", async () => {
+  const [qq, { claude, start }] = [await server(), await setStage()];
+  const { ask, say, answerTo, owner, group } = qq;
+  const settings = { ...qq.env, DISCORD_TOKEN: undefined };
+  claude.respondWith("Hello.");
+  const first = await start(settings);
+  expect((await answerTo(say("hello"))).text).toContain("/claim");
+  await answerTo(ask("/help"));
+  await first.kill("SIGTERM");
+  const second = await start(settings);
+  expect((await answerTo(say("hello"))).text).toBe("Hello.");
+
+  // The operator needs no group.
+  const operator = { from: qq.addUser("Operator") };
+  await answerTo(say(/\/claim \w+/.exec(second.output.stdout)?.[0] ?? "", operator));
+  expect((await answerTo(say("hello", operator))).text).toBe("Hello.");
+
+  // A mention that QQ has dropped, and one that it only lists.
+  expect((await answerTo(ask("/block  2h", { from: owner }))).text).toMatch(/回复对方的消息|as a reply/);
+  const troll = qq.addUser("Troll");
+  expect((await answerTo(ask("/block  2h", { from: owner, mentions: [troll] }))).text).toMatch(/🚫.*Troll/);
+
+  group.getsRecent = true;
+  say("an aside", { chat: group, from: troll });
+  await answerTo(ask("/translate 晚安"));
+  expect(claude.requests.at(-1)?.allText).toContain("晚安");
+  await answerTo(ask("what is new?"));
+  expect(claude.requests.map(({ allText }) => allText).join()).not.toContain("an aside");
 }, 60_000);

@@ -42,8 +42,13 @@ const CODES = {
   tooLong: [40054007, 40054018],
   filtered: [40034006],
 
-  /** The last two say that the bot is offline. */
-  transient: [50055001, 50055002, 40054006, 40034004, 40093001, 850027, 50065001, 40054016, 304018],
+  tooManyTokenRequests: [100001],
+  /** One route has been called too often in this minute. */
+  tooManyCalls: [100017, 40023001, 1100100],
+  offline: [40054016, 304018],
+  transient: [
+    50055001, 50055002, 50055006, 40054006, 40034004, 40093001, 850027, 50065001, 11252, 11263, 11281,
+  ],
 } as const;
 
 /** Holds numbers only: QQ's own words may quote what was sent. */
@@ -62,15 +67,22 @@ export class QqError extends Error {
   }
 }
 
+/** The request for a token failed, so the one that needed it was never made. */
+class TokenError extends QqError {}
+
 export function hasCode(error: unknown, ...kinds: (keyof typeof CODES)[]): boolean {
   const wanted: number[] = kinds.flatMap((kind) => CODES[kind]);
   return error instanceof QqError && error.codes.some((code) => wanted.includes(code));
 }
 
+export function isRateLimit(error: unknown): boolean {
+  return hasCode(error, "tooManyCalls", "tooManyTokenRequests");
+}
+
 /** Whether QQ has read the request and will refuse it again. */
 export function isRefusal(error: unknown): boolean {
-  if (!(error instanceof QqError)) return false;
-  if (hasCode(error, "transient", "overQuota", "badCredentials", "badToken", "addressNotListed"))
+  if (!(error instanceof QqError) || error instanceof TokenError || isRateLimit(error)) return false;
+  if (hasCode(error, "transient", "offline", "overQuota", "badCredentials", "badToken", "addressNotListed"))
     return false;
   const { status, codes } = error;
   return status < 300 ? codes.length > 0 : status >= 400 && status < 500 && ![401, 408, 429].includes(status);
@@ -123,7 +135,11 @@ export class Api {
     const { appId, appSecret: clientSecret, tokenUrl } = this.credentials;
     const askedAt = Date.now();
     const request = { method: "POST", body: { appId, clientSecret } };
-    const granted = await this.#request(tokenUrl, "/app/getAppAccessToken", tokenSchema, request);
+    const granted = await this.#request(tokenUrl, "/app/getAppAccessToken", tokenSchema, request).catch(
+      (error: unknown) => {
+        throw error instanceof QqError ? new TokenError(error.status, error.codes) : error;
+      },
+    );
     const value = `QQBot ${granted.access_token}`;
     this.#token = { value, expiresAt: askedAt + granted.expires_in * SECOND };
     return value;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Host } from "../platform.js";
+import type { Credentials } from "./api.js";
 
 const markSchema = z.object({
   appId: z.string(),
@@ -7,6 +8,9 @@ const markSchema = z.object({
   session: z.object({ id: z.string(), seq: z.number() }),
   /** Saved because QQ sends the bot's identity only for a new session. */
   bot: z.object({ id: z.string(), name: z.string() }).optional(),
+  /** The socket's address, and the service that gave it. */
+  url: z.string().optional(),
+  apiUrl: z.string().optional(),
 });
 
 type Mark = z.infer<typeof markSchema>;
@@ -15,18 +19,20 @@ export type Session = Mark["session"];
 /** Lets the next process resume the session, so that QQ replays what was said in between. */
 export class Bookmark {
   bot: Mark["bot"];
+  url: string | undefined;
   #waiting: Session | undefined;
   #writes: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly scope: Host["bookmark"],
-    private readonly appId: string,
+    private readonly credentials: Pick<Credentials, "appId" | "apiUrl">,
   ) {}
 
   async read(): Promise<Session | undefined> {
     const { data: mark } = markSchema.safeParse(await this.scope.read());
-    if (mark?.appId !== this.appId) return undefined;
+    if (mark?.appId !== this.credentials.appId) return undefined;
     this.bot = mark.bot;
+    if (mark.apiUrl === this.credentials.apiUrl) this.url = mark.url;
     return mark.session;
   }
 
@@ -36,8 +42,10 @@ export class Bookmark {
     this.#writes = this.#writes.then(async () => {
       const latest = this.#waiting;
       this.#waiting = undefined;
-      if (latest)
-        await this.scope.write({ appId: this.appId, session: { ...latest }, bot: this.bot } satisfies Mark);
+      if (!latest) return;
+      const { appId, apiUrl } = this.credentials;
+      const mark: Mark = { appId, apiUrl, url: this.url, session: { ...latest }, bot: this.bot };
+      await this.scope.write(mark);
     });
     return this.#writes;
   }

@@ -2,48 +2,81 @@
 
 import type { Invocation } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
-import type { Incoming } from "../message.js";
+import type { Incoming, Quote } from "../message.js";
 import type { Host } from "../platform.js";
+import { textOf, untaggedMentions } from "./content.js";
 import type { Directory } from "./directory.js";
 import type { Message } from "./events.js";
-import { isForward, textOf } from "./incoming.js";
+import { isForward } from "./incoming.js";
+import { quoteOf } from "./quotes.js";
 
 /** Undefined for ordinary text, which includes a forwarded command and one for another bot. */
 export function toInvocation(
   message: Message,
-  { id, place, member, locale, quotes: [quote], addressed, isAddressedByReply }: Incoming,
+  { id, place, member, locale, addressed, isAddressedByReply }: Incoming,
   host: Host,
   directory: Directory,
 ): Invocation | undefined {
   if (isForward(message)) return undefined;
+  const quote = quoteOf(message, directory);
   const lineWith = (show: (id: string) => string): string =>
-    textOf(message, directory, (mentioned, isOpening) => {
+    textOf(message.content, directory, (mentioned, isOpening) => {
       // QQ puts a mention of the quoted member before a reply.
       const isNoArgument = directory.isBot({ id: mentioned }) || (isOpening && mentioned === quote?.authorId);
       return isNoArgument ? "" : show(mentioned);
     });
   const line = lineWith((mentioned) => `@${directory.memberOf(mentioned).name}`);
-  const repliedTo = quote?.isByBot ? undefined : quote?.authorId;
-  const asWritten = host.parse(line, repliedTo);
+  const asWritten = host.parse(line);
   if (!asWritten) return undefined;
-  const spec = host.commands.find(({ name }) => name === asWritten.command);
   const namesAnotherBot = message.mentions.some((user) => user.isBot && !directory.isBot(user));
   if (!addressed && !host.knows(asWritten.command)) return undefined;
   if (namesAnotherBot && (!addressed || isAddressedByReply)) return undefined;
 
-  const option = spec?.options.find(({ namesMember }) => namesMember);
-  const withIds = (): string => lineWith((mentioned) => ` ${mentioned} `);
-  const typed = (option && host.parse(withIds(), repliedTo)) ?? asWritten;
-  const namedId = option && typed.options[option.name];
   const isModerator = place.server === undefined || directory.isModerator(place, member.id) === true;
-  return {
-    ...typed,
+  const isReadable = quote?.text || quote?.files.length;
+  const invocation = {
+    ...asWritten,
     id,
     place,
     member,
     locale,
     may: { manageMessages: isModerator, manageServer: isModerator },
-    target: quote ?? quoteAfterName(line, host.commands, member.name),
-    named: namedId ? directory.memberOf(namedId) : undefined,
+    target: isReadable ? quote : quoteAfterName(line, host.commands, member.name),
   };
+  const spec = host.commands.find(({ name }) => name === asWritten.command);
+  const option = spec?.options.find(({ namesMember }) => namesMember);
+  if (!option) return invocation;
+
+  const withIds = lineWith((mentioned) => ` ${mentioned} `);
+  const { mentioned, repliedTo, ...placed } = placeMentions(withIds, message, quote, directory);
+  const { options } = host.parse(placed.line, mentioned ?? repliedTo) ?? asWritten;
+  const namedId = options[option.name] ?? mentioned;
+  if (!namedId) return { ...invocation, options };
+  return {
+    ...invocation,
+    options: { ...options, [option.name]: namedId },
+    named: directory.memberOf(namedId),
+  };
+}
+
+/**
+ * Puts ids in place of the mentions that came as bare names. One that the text lacks altogether is `mentioned`.
+ * With several of those, nobody can tell who is meant.
+ */
+function placeMentions(
+  line: string,
+  message: Message,
+  quote: Quote | undefined,
+  directory: Directory,
+): { line: string; mentioned?: string | undefined; repliedTo?: string | undefined } {
+  const missing: string[] = [];
+  let placed = line;
+  // One member's name may begin with another's.
+  const users = untaggedMentions(message, directory, undefined).sort((a, b) => b.name.length - a.name.length);
+  for (const { id, name } of users) {
+    if (name && placed.includes(`@${name}`)) placed = placed.replace(`@${name}`, ` ${id} `);
+    else if (id !== quote?.authorId) missing.push(id);
+  }
+  if (missing.length > 0) return { line: placed, mentioned: missing.length === 1 ? missing[0] : undefined };
+  return { line: placed, repliedTo: quote?.isByBot ? undefined : quote?.authorId };
 }

@@ -1,6 +1,8 @@
 // What QQ sends about a message. Only the fields named here get any further, which leaves `auth_token` behind.
 import { z } from "zod";
 
+export const TYPE = { text: 0, card: 3, parts: 101, forward: 102, quote: 103 } as const;
+
 const text = z.string().catch("");
 const flag = z.boolean().catch(false);
 
@@ -33,17 +35,39 @@ const attachmentSchema = z.object({
   asr_refer_text: text,
 });
 
-const contentSchema = z.object({
+/** Of a card's fields, those that a reader sees as words. The others are pictures. */
+const CARD_FIELDS = ["title", "desc", "nickname", "address", "source", "jump_url"];
+
+const cardSchema = z
+  .object({ prompt: text, ark_name: text, fields: z.record(z.string(), text).catch({}) })
+  .transform(({ prompt, ark_name, fields }) => ({
+    name: ark_name,
+    words: [prompt, ...CARD_FIELDS.map((name) => fields[name] ?? "")],
+  }));
+
+const partSchema = z.object({
   content: text,
-  message_type: z.number().catch(0),
-  attachments: z.array(attachmentSchema).catch([]),
-  ark_data: z
-    .object({ prompt: text, fields: z.object({ jump_url: text }).catch({ jump_url: "" }) })
-    .optional()
-    .catch(undefined),
+  message_type: z.number().catch(TYPE.text),
+  attachments: z.array(attachmentSchema.catch(attachmentSchema.parse({}))).catch([]),
+  ark_data: cardSchema.optional().catch(undefined),
+  msg_idx: text,
+  author: userSchema.optional().catch(undefined),
 });
 
-const elementSchema = contentSchema.extend({ msg_idx: text, author: userSchema.optional().catch(undefined) });
+/** A message, or one of its elements. */
+export type Content = z.infer<typeof partSchema> & { msg_elements: Content[] };
+
+/** Stands for an element that is malformed or too deep. */
+const UNREADABLE: Content = { ...partSchema.parse({}), message_type: Number.NaN, msg_elements: [] };
+const DEEPEST_ELEMENT = 10;
+
+function elementsSchema(levels: number): z.ZodType<Content[]> {
+  const element =
+    levels > 0
+      ? partSchema.extend({ msg_elements: elementsSchema(levels - 1) }).catch(UNREADABLE)
+      : z.unknown().transform(() => UNREADABLE);
+  return z.array(element).catch([]);
+}
 
 const sceneSchema = z
   .object({ ext: z.array(z.string()) })
@@ -54,13 +78,13 @@ const sceneSchema = z
     return { index: read("msg_idx"), quotedIndex: read("ref_msg_idx") };
   });
 
-export const messageSchema = contentSchema.extend({
+export const messageSchema = partSchema.extend({
   id: z.string().min(1),
   author: userSchema.refine(({ id }) => id !== ""),
   group_openid: text,
   timestamp: text,
   mentions: z.array(userSchema).catch([]),
-  msg_elements: z.array(elementSchema).catch([]),
+  msg_elements: elementsSchema(DEEPEST_ELEMENT),
   message_scene: sceneSchema,
 });
 
@@ -68,5 +92,4 @@ export const readySchema = z.object({ session_id: z.string(), user: userSchema.o
 
 export type User = z.infer<typeof userSchema>;
 export type Attachment = z.infer<typeof attachmentSchema>;
-export type Content = z.infer<typeof contentSchema>;
 export type Message = z.infer<typeof messageSchema>;

@@ -1,12 +1,13 @@
 // Keeps a session with QQ's gateway through any number of connections.
 
-import { abortable, backoffMs, sleep } from "../../base/flow/async.js";
+import { abortable, backoffMs, retrying, sleep } from "../../base/flow/async.js";
 import { inEnglish } from "../../base/locale/operator.js";
 import type { Logger } from "../../base/log.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { sentence } from "../diagnosis.js";
 import type { Host } from "../platform.js";
-import { type Api, gatewayUrl, hasCode } from "./api.js";
+import { GatewayAddress } from "./address.js";
+import { type Api, hasCode, isRateLimit } from "./api.js";
 import { Bookmark, type Session } from "./bookmark.js";
 import type { Directory } from "./directory.js";
 import { readySchema } from "./events.js";
@@ -33,16 +34,17 @@ function isResumable({ code }: SocketClosed): boolean {
 
 export function reconnectAfterMs(error: unknown, failures: number): number {
   const isTooFast = error instanceof SocketClosed && error.code === TOO_FAST;
-  return isTooFast ? MINUTE : backoffMs(failures, LONGEST_BACKOFF_MS);
+  return isTooFast || hasCode(error, "tooManyCalls") ? MINUTE : backoffMs(failures, LONGEST_BACKOFF_MS);
 }
 
 export class Gateway {
   readonly #inbox: Inbox;
   readonly #bookmark: Bookmark;
+  readonly #address: GatewayAddress;
   #session: Session | undefined;
   /** The session that the last process left. */
   #earlier: Session | undefined;
-  #url: string | undefined;
+  #lastAttemptFailed = false;
   #connectedAt: number | undefined;
   #hasConnected = false;
   /** Consecutive ones. A connection that fails before QQ's hello does not count against the session. */
@@ -57,7 +59,8 @@ export class Gateway {
     private readonly log: Logger,
   ) {
     this.#inbox = new Inbox(host, directory, api.stopped);
-    this.#bookmark = new Bookmark(host.bookmark, api.credentials.appId);
+    this.#bookmark = new Bookmark(host.bookmark, api.credentials);
+    this.#address = new GatewayAddress(api, this.#bookmark);
   }
 
   get connected(): boolean {
@@ -88,13 +91,9 @@ export class Gateway {
       if (err instanceof SocketClosed && err.code === BAD_TOKEN) this.api.forgetToken();
 
       if (this.#earlier && failures === 1 && !this.#hasConnected && !this.#session) continue;
-      if (connectedAt === undefined) {
-        this.#url = undefined;
-        this.log.warn(
-          { err, failures },
-          inEnglish(() => sentence(diagnose(err))),
-        );
-      } else {
+      this.#lastAttemptFailed = connectedAt === undefined;
+      if (connectedAt === undefined) this.#warn(err, failures);
+      else {
         // QQ ends every connection after a while.
         if (performance.now() - connectedAt > MINUTE) failures = 1;
         this.log.info({ err }, "Reconnecting to QQ");
@@ -109,10 +108,27 @@ export class Gateway {
     return isResumable(closed) && this.#unansweredLogins < (this.#hasConnected ? RESUME_ATTEMPTS : 1);
   }
 
+  #warn(err: unknown, failures: number): void {
+    this.log.warn(
+      { err, failures },
+      inEnglish(() => sentence(diagnose(err))),
+    );
+  }
+
+  /** A rate limit ends by itself, so it is no failed attempt, of which a start has only a few. */
+  #outlastingRateLimit<T>(call: () => Promise<T>): Promise<T> {
+    const waitMs = (err: unknown, failures: number): number | undefined => {
+      if (!isRateLimit(err)) return undefined;
+      this.#warn(err, failures);
+      return reconnectAfterMs(err, failures);
+    };
+    return retrying(call, waitMs, this.api.stopped);
+  }
+
   async #connect(onConnected: () => void): Promise<SocketClosed> {
     const { api } = this;
-    this.#url ??= await gatewayUrl(api);
-    const token = await api.authorization();
+    const url = await this.#outlastingRateLimit(() => this.#address.get(this.#lastAttemptFailed));
+    const token = await this.#outlastingRateLimit(() => api.authorization());
     const session = this.#session;
     const login = session
       ? { op: OP.resume, d: { token, session_id: session.id, seq: session.seq } }
@@ -129,7 +145,7 @@ export class Gateway {
         api.forgetToken();
       },
     };
-    return connect(this.#url, api.credentials.network, listener, api.stopped);
+    return connect(url, api.credentials.network, listener, api.stopped);
   }
 
   /** QQ replays nothing from before a new session. */

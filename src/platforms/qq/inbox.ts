@@ -4,7 +4,8 @@ import { remember } from "../remember.js";
 import { toInvocation } from "./commands.js";
 import type { Directory } from "./directory.js";
 import { type Message, messageSchema } from "./events.js";
-import { placeOf, toIncoming } from "./incoming.js";
+import { toIncoming } from "./incoming.js";
+import { placeOf } from "./places.js";
 
 const DIRECT = "C2C_MESSAGE_CREATE";
 const MENTIONED = "GROUP_AT_MESSAGE_CREATE";

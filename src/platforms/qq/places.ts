@@ -1,5 +1,6 @@
 import type { Place } from "../../base/place.js";
 import { DeliveryError } from "../platform.js";
+import type { Message } from "./events.js";
 
 export const PLATFORM = "qq";
 
@@ -9,6 +10,10 @@ export function groupPlace(id: string): Place {
 
 export function directPlace(userId: string): Place {
   return { platform: PLATFORM, channel: userId, parents: [], route: 0 };
+}
+
+export function placeOf({ group_openid, author }: Message): Place {
+  return group_openid ? groupPlace(group_openid) : directPlace(author.id);
 }
 
 /** An id that is all digits is a QQ number or another platform's, and means nothing to a bot. */

@@ -72,8 +72,7 @@ export class Sender {
 
     for (let form = earlier ?? { isBare: false, isUnlinked: false }; ; ) {
       try {
-        const quote = quoted && !form.isBare && { message_reference: { message_id: quoted } };
-        const body: Body = media ? { msg_type: 7, media } : { ...bodyOf(shown, form), ...quote };
+        const body: Body = media ? { msg_type: 7, media } : bodyOf(shown, form, quoted || undefined);
         const id = await this.#post(place, body, once, offsetOf(form));
         remember(this.#attempts, key, id);
         return id;

@@ -1,4 +1,5 @@
 import { operatorCatalogue } from "../../base/locale/operator.js";
+import type { Diagnosis } from "../diagnosis.js";
 
 export const qqTexts = operatorCatalogue({
   en: {
@@ -9,7 +10,7 @@ export const qqTexts = operatorCatalogue({
       },
       addressNotListed: {
         detail: "This machine's address is not on the bot's IP allowlist (11298).",
-        fix: "Add its public address, or the proxy's, under IP 白名单 at https://q.qq.com. A home connection's address changes, so use a server or a proxy with a fixed one.",
+        fix: "Add its public address, or the proxy's, under IP 白名单 at https://q.qq.com. If the address changes, as a home connection's does, empty the list, which admits any.",
       },
       noIntent: {
         detail: "QQ does not let this bot receive messages from groups and direct chats.",
@@ -23,6 +24,10 @@ export const qqTexts = operatorCatalogue({
     },
     unreachable: (reason: string): string => `QQ cannot be reached (${reason}).`,
     unexpected: (answer: string): string => `QQ gave an unexpected answer (${answer}).`,
+    rateLimited: (answer: string): Diagnosis => ({
+      detail: `QQ has had too many requests from this bot (${answer}).`,
+      fix: "That passes within a minute. A bot that is running or starting waits by itself.",
+    }),
     checkNetwork: "Check the network, QQ_API_URL and QQ_TOKEN_URL, and HTTPS_PROXY if it is set.",
     accepted: (name: string): string => `QQ accepts the credentials of ${name}.`,
     switches:
@@ -36,7 +41,7 @@ export const qqTexts = operatorCatalogue({
       },
       addressNotListed: {
         detail: "本机的地址不在机器人的 IP 白名单里（11298）。",
-        fix: "请到 https://q.qq.com，把本机或代理的公网地址加入 IP 白名单。家庭宽带的地址会变，建议使用地址固定的服务器或代理。",
+        fix: "请到 https://q.qq.com，把本机或代理的公网地址加入 IP 白名单。如果地址会变（例如家庭宽带），请清空白名单，留空即不限制。",
       },
       noIntent: {
         detail: "QQ 不允许这个机器人接收群聊和单聊消息。",
@@ -50,6 +55,10 @@ export const qqTexts = operatorCatalogue({
     },
     unreachable: (reason: string): string => `无法连接 QQ（${reason}）。`,
     unexpected: (answer: string): string => `QQ 返回了意外的响应（${answer}）。`,
+    rateLimited: (answer: string): Diagnosis => ({
+      detail: `这个机器人向 QQ 发出的请求过于频繁（${answer}）。`,
+      fix: "一分钟内即可恢复。正在运行或启动的机器人会自动等待。",
+    }),
     checkNetwork: "请检查网络、QQ_API_URL 和 QQ_TOKEN_URL；如果设置了 HTTPS_PROXY，也请一并检查。",
     accepted: (name: string): string => `QQ 已接受 ${name} 的凭据。`,
     switches:
@@ -63,7 +72,7 @@ export const qqTexts = operatorCatalogue({
       },
       addressNotListed: {
         detail: "本機的位址不在機器人的 IP 白名單裡（11298）。",
-        fix: "請到 https://q.qq.com，把本機或代理伺服器的對外位址加入 IP 白名單。家用網路的位址會變，建議使用位址固定的伺服器或代理伺服器。",
+        fix: "請到 https://q.qq.com，把本機或代理伺服器的對外位址加入 IP 白名單。如果位址會變（例如家用網路），請清空白名單，留空即不限制。",
       },
       noIntent: {
         detail: "QQ 不允許這個機器人接收群組和私訊的訊息。",
@@ -77,6 +86,10 @@ export const qqTexts = operatorCatalogue({
     },
     unreachable: (reason: string): string => `無法連線到 QQ（${reason}）。`,
     unexpected: (answer: string): string => `QQ 傳回了非預期的回應（${answer}）。`,
+    rateLimited: (answer: string): Diagnosis => ({
+      detail: `這個機器人向 QQ 送出的請求過於頻繁（${answer}）。`,
+      fix: "一分鐘內就會恢復。正在執行或啟動的機器人會自動等待。",
+    }),
     checkNetwork: "請檢查網路、QQ_API_URL 和 QQ_TOKEN_URL；如果設定了 HTTPS_PROXY，也請一併檢查。",
     accepted: (name: string): string => `QQ 已接受 ${name} 的憑證。`,
     switches:

@@ -5,7 +5,7 @@ import { ok, SetupError, StartError } from "../../base/errors.js";
 import { networkFault } from "../../base/net/check.js";
 import { clip, oneLine } from "../../base/text/clip.js";
 import { type Checkup, type Diagnosis, runCheckup, sentence } from "../diagnosis.js";
-import { Api, type Credentials, gatewayUrl, hasCode, QqError } from "./api.js";
+import { Api, type Credentials, gatewayUrl, hasCode, isRateLimit, QqError } from "./api.js";
 import { qqTexts } from "./setup-texts.js";
 import { SocketClosed } from "./socket.js";
 
@@ -26,15 +26,21 @@ function causeOf(error: unknown): Cause | undefined {
   return hasCode(error, "addressNotListed") ? "addressNotListed" : undefined;
 }
 
+/** Whether it has a cause that the operator can be told. */
+export function isExplained(error: unknown): boolean {
+  return causeOf(error) !== undefined;
+}
+
 /** An address that is not on QQ's allow list is not fatal: a home connection's changes, and can be added. */
 export function isFatal(error: unknown): boolean {
-  return causeOf(error) !== undefined && causeOf(error) !== "addressNotListed";
+  return isExplained(error) && causeOf(error) !== "addressNotListed";
 }
 
 export function diagnose(error: unknown): Diagnosis {
   const texts = qqTexts();
   const cause = causeOf(error);
   if (cause) return texts.causes[cause];
+  if (error instanceof QqError && isRateLimit(error)) return texts.rateLimited(error.message);
   const hasAnswered = error instanceof QqError || (error instanceof SocketClosed && !error.cause);
   const detail = hasAnswered ? texts.unexpected(error.message) : texts.unreachable(networkFault(error));
   return { detail, fix: texts.checkNetwork };
@@ -50,11 +56,23 @@ export function startError(error: unknown): Error {
 /** Opens no socket, and QQ gives it the token that the bot already has, so it can run beside the bot. */
 export function checkQq(credentials: Credentials): Promise<Checkup> {
   return runCheckup(diagnose, async ({ findings }, signal) => {
-    const api = new Api(credentials, signal);
-    await gatewayUrl(api);
-    // The bot works without this route, so a failure is not reported.
-    const me = await api.call("GET", "/users/@me", z.object({ username: z.string() })).catch(() => undefined);
-    const name = clip(oneLine(me?.username ?? ""), NAME_LENGTH) || "QQ_APP_ID";
-    findings.push(ok(qqTexts().accepted(name)));
+    try {
+      findings.push(ok(qqTexts().accepted((await logIn(new Api(credentials, signal))) || "QQ_APP_ID")));
+    } catch (error) {
+      if (!isRateLimit(error)) throw error;
+      findings.push({ status: "warning", ...diagnose(error) });
+    }
   });
+}
+
+/** Resolves to the bot's name, if QQ tells it. */
+async function logIn(api: Api): Promise<string | undefined> {
+  try {
+    const { username } = await api.call("GET", "/users/@me", z.object({ username: z.string() }));
+    return clip(oneLine(username), NAME_LENGTH);
+  } catch {
+    // The bot works without that route. This one is the last resort, as a start needs one of its two calls a minute.
+    await gatewayUrl(api);
+    return undefined;
+  }
 }

@@ -1,7 +1,8 @@
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { SetupError, StartError } from "../../../src/base/errors.js";
 import { setOperatorLocale } from "../../../src/base/locale/operator.js";
 import { createNetwork } from "../../../src/base/net/network.js";
+import { Api, gatewayUrl } from "../../../src/platforms/qq/api.js";
 import { reconnectAfterMs } from "../../../src/platforms/qq/gateway.js";
 import { checkQq } from "../../../src/platforms/qq/setup.js";
 import { SocketClosed } from "../../../src/platforms/qq/socket.js";
@@ -15,6 +16,29 @@ vi.mock("../../../src/base/flow/async.js", async (original) => ({
   ...(await original<object>()),
   backoffMs: () => 20,
 }));
+// A wait of a minute moves the clock on instead.
+vi.mock("node:timers/promises", async (original) => {
+  const timers = await original<typeof import("node:timers/promises")>();
+  const setTimeout = async (ms: number, value: unknown, options: object) =>
+    ms < MINUTE ? timers.setTimeout(ms, value, options) : skip(ms);
+  return { ...timers, setTimeout };
+});
+
+const MINUTE = 60_000;
+
+/** Moves both the bot's clock and QQ's on. */
+function skip(ms: number) {
+  vi.setSystemTime(Date.now() + ms);
+}
+afterEach(() => void vi.useRealTimers());
+
+const addressCalls = (qq: QqServer) => qq.requests.filter(({ path }) => path === "/gateway");
+
+/** As another program with the same AppID might. */
+async function spendAddressCalls(qq: QqServer) {
+  const api = new Api(accessTo(qq), new AbortController().signal);
+  for (const _ of [1, 2]) await gatewayUrl(api).catch(() => undefined);
+}
 
 type Mishap = [string, (qq: QqServer) => unknown];
 
@@ -62,12 +86,8 @@ describe("the connection", () => {
     const { qq, heard, platform, host } = await connected();
     await platform.stop();
     const missed = qq.ask("meanwhile");
-    let addresses = 0;
-    const atFirstWrong: typeof fetch = async (url, init) =>
-      String(url).endsWith("/gateway") && addresses++ === 0
-        ? Response.json({ url: `${qq.url.replace("http", "ws")}/closed` })
-        : fetch(url, init);
-    await adapter(qq, { network: { fetch: atFirstWrong } }).platform.start(host);
+    qq.rules.socketPath = "/moved";
+    await adapter(qq).platform.start(host);
     expect(qq.logins.map(({ op }) => op)).toEqual([2, 6]);
     await heard(missed);
   });
@@ -126,11 +146,13 @@ describe("the connection", () => {
 
   it("outlasts a time off the IP allowlist, and says what is wrong", async () => {
     const { qq, heard, logs, failures } = await connected();
-    Object.assign(qq.rules, { addressIsListed: false, closesLogin: 4900 });
+    qq.rules.addressIsListed = false;
     qq.disconnect();
-    await qq.waitFor(() => logs.filter((line) => line.includes("IP allowlist")).length > 3);
-    Object.assign(qq.rules, { addressIsListed: true, closesLogin: undefined });
-    await qq.waitFor(() => logs.join().includes("new session"));
+    for (const times of [1, 2, 3, 4]) {
+      skip(MINUTE);
+      await qq.waitFor(() => logs.filter((line) => line.includes("IP allowlist")).length >= times);
+    }
+    qq.rules.addressIsListed = true;
     await heard(qq.ask("back"));
     expect(failures).toEqual([]);
   });
@@ -174,7 +196,96 @@ describe("the connection", () => {
   });
 });
 
+describe("the gateway's address, which QQ gives twice a minute", () => {
+  const failures = (logs: string[]) => logs.filter((line) => line.includes('"failures"')).length;
+
+  it("is kept through an outage, also when QQ will not give it again", async () => {
+    const { qq, heard, logs } = await connected();
+    qq.rules.socketIsUp = false;
+    qq.disconnect();
+    await qq.waitFor(() => failures(logs) >= 5);
+    expect(addressCalls(qq)).toHaveLength(1);
+    skip(MINUTE);
+    qq.faults.add({ path: /gateway/, status: 400, code: 100017 });
+    await qq.waitFor(() => addressCalls(qq).length === 2);
+    qq.rules.socketIsUp = true;
+    await heard(qq.ask("back"));
+    expect(addressCalls(qq)).toHaveLength(2);
+  });
+
+  it("serves restart after restart, each behind a doctor", async () => {
+    const { qq, heard, platform, host } = await connected();
+    await platform.stop();
+    for (const round of [1, 2, 3, 4]) {
+      expect((await checkQq(accessTo(qq))).findings).toMatchObject([{ status: "ok" }]);
+      const next = adapter(qq).platform;
+      await next.start(host);
+      await heard(qq.ask(`round ${round}`));
+      await next.stop();
+    }
+    expect(addressCalls(qq)).toHaveLength(1);
+  });
+
+  it("is asked for again once it has moved, by a running bot and by the next", async () => {
+    const { qq, heard, platform, host } = await connected();
+    skip(MINUTE);
+    qq.rules.socketPath = "/moved";
+    qq.disconnect();
+    await heard(qq.ask("first move"));
+    await platform.stop();
+    qq.rules.socketPath = "/moved-again";
+    await adapter(qq).platform.start(host);
+    await heard(qq.ask("second move"));
+    expect([addressCalls(qq).length, qq.logins.map(({ op }) => op)]).toEqual([3, [2, 6, 6]]);
+  });
+
+  it("is not taken over from another QQ_API_URL", async () => {
+    const [{ qq, platform, host }, sandbox] = [await connected(), await server()];
+    await platform.stop();
+    await adapter(sandbox).platform.start(host);
+    expect([qq.logins.length, addressCalls(sandbox).length]).toEqual([1, 1]);
+  });
+
+  it("is waited for at a first start, which says so", async () => {
+    const qq = await server();
+    await spendAddressCalls(qq);
+    const { platform, host, logs } = adapter(qq);
+    await platform.start(host);
+    expect(addressCalls(qq).map(({ code }) => code)).toEqual([undefined, undefined, 100017, undefined]);
+    expect(logs.join()).toMatch(/too many requests.*100017/);
+  });
+
+  it("is no failure for the doctor, if only it could show that the bot works", async () => {
+    const qq = await server();
+    await spendAddressCalls(qq);
+    qq.faults.add({ path: /@me/, status: 404 });
+    expect((await checkQq(accessTo(qq))).findings).toMatchObject([
+      { status: "warning", detail: expect.stringContaining("100017") },
+    ]);
+  });
+});
+
 describe("the token", () => {
+  it("is waited for at the start, however often QQ says that it has too many requests", async () => {
+    const qq = await server();
+    qq.faults.add({ path: /^\/app/, status: 200, code: 100001, times: 5 });
+    const { platform, host } = adapter(qq);
+    await platform.start(host);
+    expect(platform.isConnected()).toBe(true);
+  });
+
+  it.each([100001, 123456])(
+    "that is refused with %i leaves a message worth another attempt",
+    async (code) => {
+      const { qq, send } = await sending(7200);
+      qq.tokens.clear();
+      qq.faults.add({ path: /^\/app/, status: 200, code, times: 1 });
+      await expect(send()).rejects.toMatchObject({ kind: "unavailable" });
+      await send();
+      expect(qq.botMessages()).toHaveLength(1);
+    },
+  );
+
   async function sending(tokenSeconds: number) {
     const { qq, platform, place } = await connected({ tokenSeconds });
     qq.group.takesUnprompted = true;

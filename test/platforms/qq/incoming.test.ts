@@ -83,7 +83,156 @@ describe("messages", () => {
   });
 });
 
+describe("every part of a message", () => {
+  const ark = (ark_name: string, prompt: string, fields: object) => ({
+    message_type: 3,
+    ark_data: { ark_type: "any", ark_name, prompt, fields },
+  });
+  const nested = (depth: number): object =>
+    depth ? { msg_elements: [nested(depth - 1)] } : { content: "deep" };
+
+  it.each<[string, object, string]>([
+    ["", ark("位置", "[位置]东门", { desc: "东门", address: "学院路 8 号" }), "[位置]东门\n学院路 8 号"],
+    ["看", ark("小程序", "[QQ小程序]视频", { title: "三分钟学会" }), "看\n[QQ小程序]视频\n三分钟学会"],
+    ["看", ark("一起听歌", "", { preview: "https://a.example/p" }), "看\n[Unsupported content: 一起听歌]"],
+    ["", { message_type: 3, ark_data: "junk" }, "[Unsupported content: card]"],
+    ["", { message_type: 77 }, "[Unsupported content: type 77]"],
+    ['<faceType=6,faceId="0"><emoji:4>', {}, "[sticker][sticker]"],
+    [
+      "a",
+      { attachments: [{ filename: "b.mp4" }, null] },
+      "a\n[Unsupported content: b.mp4]\n[Unsupported content: file]",
+    ],
+    [
+      "a",
+      { message_type: 101, msg_elements: [{ content: "a" }, { message_type: 9 }, 7, nested(2)] },
+      "a\n[Unsupported content: type 9]\n[Unsupported content: element]\ndeep",
+    ],
+    ["", { message_type: 101, ...nested(50) }, "[Unsupported content: element]"],
+  ])("is read or named: %j with %j", async (content, more, text) => {
+    const { qq, heard } = await connected();
+    expect((await heard(qq.say(content, { more }))).text).toBe(text);
+  });
+
+  it("is named in a forward or a quote that came empty", async () => {
+    const { qq, heard } = await connected();
+    const sent = [qq.say("", { more: { message_type: 102 } }), qq.say("?", { quote: qq.say("") })];
+    expect((await Promise.all(sent.map(heard))).map(({ quotes }) => quotes)).toMatchObject([
+      [{ text: "[Unsupported content: forwarded chat]" }],
+      [{ text: "[This message could not be read]" }],
+    ]);
+  });
+
+  it("is taken from an event with every field that Tencent documents", async () => {
+    const { qq, heard } = await connected();
+    const user = (id: string, username: string) => ({
+      ...{ id, username, bot: false, member_openid: id, member_role: "admin" },
+      ...{ user_openid: "", union_openid: "", union_user_account: "" },
+    });
+    const photo = { url: `${qq.url}/download/p`, filename: "p.jpg", content_type: "image/jpeg", size: 9 };
+    const fields = {
+      tag: "新闻",
+      title: "停水",
+      desc: "周六全天",
+      jump_url: "https://a.example/n",
+      source: "物业",
+    };
+    const pictures = { preview: "https://a.example/p", source_logo: "https://a.example/l", tag_icon: "" };
+    const ark_data = {
+      prompt: "[分享]停水",
+      ark_type: "tuwen",
+      ark_name: "图文 H5",
+      fields: { ...fields, ...pictures },
+    };
+    qq.dispatch("GROUP_AT_MESSAGE_CREATE", {
+      id: "ROBOT1.0_a",
+      author: user("A1", "阿青"),
+      content: " 转告 ",
+      group_openid: "G1",
+      group_id: "G1",
+      timestamp: "2026-07-21T10:00:00+08:00",
+      message_type: 103,
+      message_scene: {
+        source: "default",
+        ext: ["msg_idx=REFIDX_a==", `auth_token=${qq.authToken}`, "ref_msg_idx=REFIDX_b=="],
+      },
+      attachments: [{ ...photo, width: 4, height: 3 }],
+      mentions: [{ ...user("C3", "小周"), scope: "single", is_you: false }],
+      msg_elements: [
+        {
+          msg_idx: "REFIDX_b==",
+          author: user("B2", "老王"),
+          message_type: 3,
+          content: "",
+          attachments: [],
+          ark_data,
+        },
+      ],
+    });
+    expect(await heard({ id: "ROBOT1.0_a" })).toMatchObject({
+      place: { server: "G1" },
+      member: { id: "A1", name: "阿青" },
+      text: "转告 @小周",
+      sentAt: Date.UTC(2026, 6, 21, 2),
+      files: [{ name: "p.jpg", size: 9 }],
+      quotes: [{ author: "老王", authorId: "B2", text: "[分享]停水\n周六全天\n物业\nhttps://a.example/n" }],
+    });
+  });
+});
+
+describe("a temporary index", () => {
+  const temporary = (...msg_elements: object[]) => ({
+    more: { message_type: 103, msg_elements, message_scene: { ext: ["ref_msg_idx=TMP_1"] } },
+  });
+
+  it.each([1, 3])(
+    "on %i of a group's recent messages makes no quote and no command's subject",
+    async (count) => {
+      const { qq, heard, ran } = await connected();
+      const [first, second] = [1, 2].map(() => qq.addGroup({ getsRecent: true }));
+      for (const chat of [first, second]) for (let said = 0; said < count; said++) qq.say("aside", { chat });
+      const question = await heard(qq.ask("hello", { chat: first }));
+      expect(question).toMatchObject({ text: "hello", repliesTo: undefined });
+      expect(JSON.stringify(question)).not.toContain("aside");
+      expect((await ran(qq.ask("/translate good night", { chat: second }))).target?.text).toBe("good night");
+      expect((await ran(qq.ask("/translate", { chat: second }))).target).toBeUndefined();
+    },
+  );
+
+  it("on what may be a true quote of an unknown author leaves a mark in its place", async () => {
+    const { qq, heard, ran } = await connected();
+    const byTwo = [qq.alice, qq.owner].map(({ id }) => ({ content: "words", author: { member_openid: id } }));
+    for (const elements of [[{ content: "words" }], byTwo]) {
+      const { quotes } = await heard(qq.ask("?", temporary(...elements)));
+      expect(quotes).toMatchObject([{ text: expect.stringMatching(/^\[Left out/), files: [] }]);
+      expect((await ran(qq.ask("/translate", temporary(...elements)))).target).toBeUndefined();
+    }
+  });
+
+  it("on a quote whose author is known, or in a direct chat, changes nothing", async () => {
+    const { qq, heard } = await connected();
+    const { index: msg_idx } = qq.ask("words", { from: qq.owner });
+    for (const known of [{ msg_idx }, { author: { member_openid: qq.owner.id } }])
+      expect((await heard(qq.ask("?", temporary({ content: "words", ...known })))).quotes).toMatchObject([
+        { text: "words", authorId: qq.owner.id },
+      ]);
+    expect((await heard(qq.say("?", temporary({ content: "words" })))).quotes).toMatchObject([
+      { text: "words" },
+    ]);
+  });
+});
+
 describe("quotes", () => {
+  it("of a reply hold its own words, and not those that it quoted in turn", async () => {
+    const { qq, heard } = await connected();
+    const digest = (own: string) =>
+      `=== 消息 1 ===\n[消息内容] ${own}\n[消息类型] 引用消息\n[关联消息]\n--- 第1条 ---\n    [消息内容] 周六爬山`;
+    const quoted = async (text: string) =>
+      (await heard(qq.ask("?", { quote: qq.say(text, { chat: qq.group }) }))).quotes[0]?.text;
+    expect(await quoted(digest("我也去"))).toBe("我也去");
+    expect(await quoted(digest("[群聊的聊天记录]"))).toContain("周六爬山");
+  });
+
   it.each([false, true])(
     "keep their text, files, id and author (left out by QQ: %s)",
     async (quoteIsAnonymous) => {
@@ -234,6 +383,14 @@ describe("commands", () => {
       named,
     );
     expect(await ran(qq.ask("/block 2h", { from, quote: qq.ask("spam") }))).toMatchObject(named);
+
+    // Where the bot gets only mentions, the text may hold another member's as a name, or not at all.
+    const [mentions, quote] = [[qq.alice], qq.ask("other", { from })];
+    for (const line of ["/block  2h", "/block @Alice 2h", "/block member: for:2h"])
+      expect(await ran(qq.ask(line, { from, mentions }))).toMatchObject(named);
+    expect(await ran(qq.ask("/block 2h", { from, quote, mentions: [from, qq.alice] }))).toMatchObject(named);
+    const ofTwo = await ran(qq.ask("/block", { from, quote, mentions: [qq.alice, qq.addUser("Bo")] }));
+    expect(ofTwo.named).toBeUndefined();
   });
 
   it("do not hold back later messages", async () => {

@@ -107,20 +107,66 @@ describe("sending", () => {
       /^Please see example·com, which costs 3\.50\n\n\(QQ refused/,
     ],
     ["Use Node.js", /^Use Node·js$/],
+    ["Please call `os.getcwd()`", /^Please call `os·getcwd\(\)`\n\n\(QQ took.*dots/],
   ])("sends %s without its links if QQ refuses them", async (text, shown) => {
     const { qq, reply } = await asked({ links: false, markdown: false });
     await reply(text);
     expect(qq.botMessages().map(({ text }) => text)).toEqual([expect.stringMatching(shown)]);
   });
 
-  it.each(["```python\n# a\nx = a**b * __c__ \\*\n```", "| a | b |\n|---|---|\n| 1 | 2 |"])(
-    "sends %j as text, which keeps every sign",
-    async (text) => {
-      const { qq, reply } = await asked();
-      await reply(`**Here:**\n${text}`);
-      expect(qq.botMessages()).toMatchObject([{ type: 0, text: `Here:\n${text}` }]);
-    },
-  );
+  it("quotes nothing on Markdown, which some clients would show twice", async () => {
+    const { qq, reply, question } = await asked();
+    await reply({ text: "**a**", replyTo: question.id });
+    await reply({ text: "b", replyTo: question.id, ping: qq.alice }, 2);
+    expect(qq.botMessages()).toMatchObject([1, 2].map(() => ({ type: 2, quoted: undefined })));
+  });
+
+  it.each([
+    "```python\n# a\nx = a**b * __c__ \\*\n```",
+    "````md\n```\n# **a**\n```\n````",
+    "``a ` **b** \\* c``",
+    "周五 ~~三点~~ 四点，~~`rm **a**`~~",
+  ])("keeps every sign of %j, as Markdown and as text", async (text) => {
+    const { qq, reply } = await asked();
+    await reply(`**Here:**\n${text}`);
+    qq.rules.markdown = false;
+    await reply(`**Here:**\n${text}`, 2);
+    expect(qq.botMessages()).toMatchObject([
+      { type: 2, text: `**Here:**\n${text}` },
+      { type: 0, text: `Here:\n${text}` },
+    ]);
+  });
+
+  it.each([
+    "`handlers[i](x)`",
+    '```html\n<img src="a.png">\n```',
+    "```\n![a](https://example.com/a.png)\n```",
+  ])("sends %j as text, as Markdown would have to change the code", async (text) => {
+    const { qq, reply } = await asked();
+    await reply(text);
+    expect(qq.botMessages()).toMatchObject([{ type: 0, text }]);
+  });
+
+  it.each([
+    [
+      "[文档](<https://a.example/x_(y)>)",
+      "[文档](https://a.example/x_%28y%29)",
+      "文档 https://a.example/x_%28y%29",
+    ],
+    ["~~[old](https://a.example/)~~", "~~[old](https://a.example/)~~", "~~old https://a.example/ ~~"],
+    [
+      "[https://a.example](https://a.example)s",
+      "[https://a.example](https://a.example)s",
+      "https://a.example s",
+    ],
+    ["https://a.example/@all/**b**", "https://a.example/%40all/**b**", "https://a.example/%40all/**b**"],
+  ])("keeps the address in %s", async (text, ...shown) => {
+    const { qq, reply } = await asked();
+    await reply(text);
+    qq.rules.markdown = false;
+    await reply(text, 2);
+    expect(qq.botMessages().map(({ text }) => text.trim())).toEqual(shown);
+  });
 
   it.each([true, false])(
     "pings only whom it is told to, and makes nothing to click (Markdown: %s)",
@@ -139,6 +185,7 @@ describe("sending", () => {
 
   it("fits its longest message with a ping and the note about links", async () => {
     const { qq, reply, platform } = await asked({ links: false });
+    expect(platform.limits.messageLength).toBe(4500);
     await reply({
       text: "Please see www.a.cn ".padEnd(platform.limits.messageLength, "and so on "),
       ping: qq.alice,
@@ -181,7 +228,7 @@ describe("refusals", () => {
       [400, [40054003, 40054004, 40034101], "unreachable", "unreachable"],
       [400, [40034006, 40054007, 40054010, 304003, 304061], "blocked", "blocked"],
       [200, [40034006], "blocked", "blocked"],
-      [400, [50055002, 40054016], "unavailable", "unavailable"],
+      [400, [50055002, 50055006, 40054016, 100017, 1100100, 11281], "unavailable", "unavailable"],
       [401, [11298, 11244], "unavailable", "unavailable"],
       [429, [0], "unavailable", "unavailable"],
       [502, [0], "unavailable", "unavailable"],

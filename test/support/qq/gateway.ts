@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Server } from "node:http";
+import type { IncomingMessage, Server } from "node:http";
 import { type WebSocket, WebSocketServer } from "ws";
 import { isAuthorized, type World } from "./world.js";
 
@@ -20,7 +20,10 @@ interface Login {
 const GROUPS_AND_DIRECT_CHATS = 1 << 25;
 
 export function createGateway(world: World, server: Server) {
-  const sockets = new WebSocketServer({ server, path: "/websocket" });
+  const { rules } = world;
+  const verifyClient = ({ req }: { req: IncomingMessage }) =>
+    rules.socketIsUp && rules.addressIsListed && req.url === rules.socketPath;
+  const sockets = new WebSocketServer({ server, verifyClient });
   const logins: { op: number; seq?: number | undefined }[] = [];
   const heartbeats: unknown[] = [];
   let session: Session | undefined;

@@ -20,6 +20,14 @@ export function createHttp(world: World) {
   const requests: { path: string; body: Body; code?: number }[] = [];
   const faults = new Set<Fault>();
 
+  const addressesGivenAt: number[] = [];
+
+  function giveAddress() {
+    if (addressesGivenAt.filter((at) => world.now() - at < 60_000).length >= 2) throw new Refusal(100017);
+    addressesGivenAt.push(world.now());
+    return { url: `${world.url.replace("http", "ws")}${world.rules.socketPath}` };
+  }
+
   function grantToken({ appId, clientSecret }: Body) {
     if (appId !== world.appId) throw new Refusal(100007, 200);
     if (clientSecret !== world.appSecret) throw new Refusal(100016, 200);
@@ -39,7 +47,7 @@ export function createHttp(world: World) {
 
     if (!isAuthorized(world, headers.authorization)) throw new Refusal(11244, 401);
     if (!world.rules.addressIsListed) throw new Refusal(11298, 401);
-    if (path === "/gateway") return { url: `${world.url.replace("http", "ws")}/websocket` };
+    if (path === "/gateway") return giveAddress();
     if (path === "/users/@me") return { id: "11586990140073229091", username: world.bot.name };
     const [, kind, id = "", action = "", message] =
       /^\/v2\/(\w+)\/([^/]+)\/(\w+)(?:\/(.+))?$/.exec(path) ?? [];
@@ -82,7 +90,8 @@ export function createHttp(world: World) {
       const { code, status } = error;
       record.code = code;
       // The old codes come beside a new one. The words repeat the request, so that a client which logs them is caught.
-      const err_code = status === 200 ? undefined : code && code < 20_000 ? 40023002 : code;
+      const newCode = code === 100017 ? 40023001 : code && code < 20_000 ? 40023002 : code;
+      const err_code = status === 200 ? undefined : newCode;
       answer(status, { code, err_code, message: `refused: ${bytes}` });
     }
   }

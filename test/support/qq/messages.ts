@@ -22,7 +22,8 @@ interface Upload {
 
 const MINUTE = 60_000;
 const REPLIES = { groups: { count: 5, ms: 5 * MINUTE }, users: { count: 4, ms: 60 * MINUTE } };
-const LONGEST = 2000;
+/** As Tencent's own clients have it. */
+const LONGEST = 5000;
 const digest = (algorithm: string, bytes: Buffer) => createHash(algorithm).update(bytes).digest("hex");
 
 function pingsIn(text: string) {
@@ -76,6 +77,7 @@ export function createMessages(world: World) {
     const quotable = [...world.said.values(), ...world.posted].filter((one) => one.chat === chat);
     const quoted = reference && quotable.find(({ index }) => index === reference.message_id)?.id;
     if (reference && !quoted) throw mistake("message_reference is no index in this chat");
+    if (reference && body.markdown) throw mistake("Some clients show a Markdown message with a quote twice");
     const content = contentOf(chat, body);
     const [ids, at, pings] = [newIds(), world.now(), pingsIn(content.text)];
     pairs.add(`${replyTo} ${seq ?? 1}`);

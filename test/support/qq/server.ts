@@ -1,4 +1,5 @@
 // A stand-in for QQ's bot platform: tokens, REST, the gateway and the file store, on one port.
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -69,6 +70,16 @@ export async function startQqServer() {
       : file;
   }
 
+  /** The group's last messages, which come dressed as a quote: one text with no author, under a temporary index. */
+  function recentBefore({ id, chat, index }: Said) {
+    const recent = [...world.said.values()].filter((one) => one.chat === chat && one.id !== id).slice(-10);
+    const content = recent.map(({ text }, at) => `=== 消息 ${at + 1} ===\n[消息内容] ${text}`).join("\n\n");
+    const ext = [`msg_idx=${index}`, `auth_token=${world.authToken}`, `ref_msg_idx=TMP_${randomUUID()}`];
+    return (
+      content && { message_type: 103, msg_elements: [{ content }], message_scene: { source: "default", ext } }
+    );
+  }
+
   /** Returns the message, with a way to have QQ deliver it again. */
   function say(text: string, saying: Saying = {}) {
     const { from = alice, chat = dm(from), mentionsBot, mentions = [], quote, files = [] } = saying;
@@ -113,7 +124,8 @@ export async function startQqServer() {
         mentions: [{ ...inGroup(world.bot), is_you: true }, ...fields.mentions],
       };
       if (chat.hearsAll) emit("GROUP_MESSAGE_CREATE", { ...fields, ...(mentionsBot && withBot) });
-      if (mentionsBot) emit("GROUP_AT_MESSAGE_CREATE", { ...fields, content: ` ${text} ` });
+      const recent = chat.getsRecent && !quote && recentBefore(said);
+      if (mentionsBot) emit("GROUP_AT_MESSAGE_CREATE", { ...fields, content: ` ${text} `, ...recent });
     }
     deliver();
     return { ...said, deliverAgain: deliver };

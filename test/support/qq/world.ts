@@ -15,6 +15,8 @@ export interface Chat {
   takesUnprompted: boolean;
   /** 获取群内全部消息. */
   hearsAll: boolean;
+  /** 获取@机器人的最近10条消息. */
+  getsRecent?: boolean;
   /** The bot is in the group, or is the user's friend. */
   hasBot: boolean;
   unpromptedPerDay: number;
@@ -77,6 +79,9 @@ export function createWorld() {
       /** A refused message uses up its `msg_seq`. */
       refusalsSpendSeq: false,
       tokenSeconds: 7200,
+      socketPath: "/websocket",
+      /** While false, no socket opens. */
+      socketIsUp: true,
       heartbeatMs: 41_250,
       answersHeartbeats: true,
       replays: true,
