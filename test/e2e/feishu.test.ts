@@ -119,3 +119,13 @@ test("a member who floods Feishu stops costing calls, and can still be forgotten
   expect((await answerTo(ask("/forget", { chat: group, from: user }))).text).toContain("I have deleted");
   expect(claude.requests).toHaveLength(2);
 }, 60_000);
+
+test("with default settings, an answer and its /history pass an organisation's filter and a refused reply", async () => {
+  const [feishu, { claude, start }] = [await server({ auditsContacts: true }), await setStage()];
+  await start({ ...feishu.env, DISCORD_TOKEN: undefined });
+  claude.script("Please write to help@example.com.");
+  Object.assign(feishu.ask("Whom do I write to?"), { closedWith: 230111 });
+  expect((await feishu.botSays(/help/, feishu.group)).text).toMatch(/help\[at\]example\.com.*masked/s);
+  feishu.ask("/history");
+  expect((await feishu.botSays(/Whom/, feishu.dm())).text).toContain("help[at]example.com");
+}, 60_000);

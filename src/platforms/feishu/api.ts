@@ -27,15 +27,28 @@ const PAUSE_MS = 5 * MINUTE;
 const ENABLED = 2;
 const GRANTED = 1;
 
+const EVERYTHING = [
+  "im:message.group_msg",
+  "im:message.group_msg:readonly",
+  "im:message.group_msg.include_bot:read",
+] as const;
+
 /** The permissions that the bot uses. The first of each is the one to ask for, and the others do as well. */
 export const SCOPES = {
-  messages: ["im:message", "im:message:send_as_bot"],
+  messages: ["im:message", "im:message:send_as_bot", "im:message:send"],
+  reading: ["im:message:readonly", "im:message", "im:message.history:readonly"],
   directChats: ["im:message.p2p_msg:readonly", "im:message.p2p_msg"],
-  mentions: ["im:message.group_at_msg:readonly", "im:message.group_at_msg", "im:message.group_msg"],
+  mentions: [
+    "im:message.group_at_msg:readonly",
+    "im:message.group_at_msg",
+    "im:message.group_at_msg.include_bot:readonly",
+    ...EVERYTHING,
+  ],
   uploads: ["im:resource", "im:resource:upload"],
-  groups: ["im:chat:readonly", "im:chat"],
+  groups: ["im:chat:readonly", "im:chat", "im:chat:read"],
+  members: ["im:chat.members:read", "im:chat:readonly", "im:chat"],
   names: ["contact:user.basic_profile:readonly"],
-  everything: ["im:message.group_msg", "im:message.group_msg:readonly"],
+  everything: EVERYTHING,
 } as const;
 
 type Need = keyof typeof SCOPES;

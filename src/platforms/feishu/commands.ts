@@ -1,9 +1,13 @@
 // Feishu has no slash commands, so they are typed.
 
+import type { Member } from "../../base/place.js";
 import type { Invocation, TypedCommand } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
+import type { Quote } from "../message.js";
 import { byName, replaceMentions } from "./content.js";
 import type { ParsedMessage } from "./incoming.js";
+import { isPerson } from "./places.js";
+import { UNREAD } from "./quotes.js";
 import type { Session } from "./session.js";
 
 /** The text without the bot's mention, wherever that stands. */
@@ -34,17 +38,28 @@ export async function toInvocation(
     directory.rightsOf(place, authorId),
     directory.namesOf(place),
     directory.member(authorId),
-    parentId && (namesMember || spec?.messageMenu) ? quotes.askedBy(authorId, parentId) : undefined,
+    parentId && (namesMember || spec?.messageMenu) ? quotes.askedBy(authorId, place, parentId) : undefined,
   ]);
-  const target = quote ?? quoteAfterName(lineOf(session, parsed), host.commands, member.name);
+  const target =
+    quote && quote !== UNREAD ? quote : quoteAfterName(lineOf(session, parsed), host.commands, member.name);
   const invocation = { id, ...typed, place, member, may, names, target };
   if (!namesMember) return invocation;
 
   const mentioned = mentions.find((mention) => mention.id !== me.id);
-  const repliedTo =
-    quote?.authorId && !quote.isByBot ? { id: quote.authorId, name: quote.author } : undefined;
+  const repliedTo = await authorRepliedTo(session, parentId, quote);
   const withIds = lineOf(session, parsed, (mention) => ` ${mention.id} `);
   const { options } = host.parse(withIds, repliedTo?.id) ?? typed;
   const named = [mentioned, repliedTo].find((one) => one && Object.values(options).includes(one.id));
   return { ...invocation, options, named: named && { id: named.id, name: named.name } };
+}
+
+/** Where the message cannot be fetched, its author may still be known from when it was sent. */
+async function authorRepliedTo(
+  { me, messageIndex, directory }: Session,
+  parentId: string | undefined,
+  quote: Quote | undefined,
+): Promise<Pick<Member, "id" | "name"> | undefined> {
+  if (quote?.authorId) return quote.isByBot ? undefined : { id: quote.authorId, name: quote.author };
+  const id = parentId && messageIndex.authorOf(parentId);
+  return id && id !== me.id && isPerson(id) ? directory.member(id) : undefined;
 }

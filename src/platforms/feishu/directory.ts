@@ -53,7 +53,7 @@ export class Directory {
   ) {
     this.#names = new CachedCall((id) => this.#fetchName(id), SCOPES.names[0], log);
     this.#groups = new CachedCall((id) => this.#fetchGroup(id), SCOPES.groups[0], log);
-    this.#members = new CachedCall((id) => this.#fetchMembers(id), SCOPES.groups[0], log);
+    this.#members = new CachedCall((id) => this.#fetchMembers(id), SCOPES.members[0], log);
   }
 
   /** A mention includes the name, which saves a call. */

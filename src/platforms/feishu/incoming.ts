@@ -70,8 +70,8 @@ export async function toIncoming(session: Session, parsed: ParsedMessage): Promi
   const [member, names, quoted, forwarded] = await Promise.all([
     directory.member(authorId, !isForBot),
     isForBot ? directory.namesOf(place) : undefined,
-    isWorthFetching ? quotes.askedBy(authorId, parentId) : none,
-    parsed.isForward && isForBot ? quotes.askedBy(authorId, id) : none,
+    isWorthFetching ? quotes.askedBy(authorId, place, parentId) : none,
+    parsed.isForward && isForBot ? quotes.askedBy(authorId, place, id) : none,
   ]);
   const repliesTo = parentId ? { id: parentId, authorId: knownAuthor || quoted[0]?.authorId } : undefined;
   // Further replies to it then need no call to tell whom they are for.

@@ -12,6 +12,7 @@ import type { Quote } from "../message.js";
 import type { AdapterContext, Host, Platform, PlatformLimits } from "../platform.js";
 import { Api, type Credentials, covers } from "./api.js";
 import { Directory } from "./directory.js";
+import { is } from "./errors.js";
 import { download } from "./files.js";
 import { MessageIndex } from "./message-index.js";
 import { MESSAGE_LENGTH } from "./outgoing.js";
@@ -45,28 +46,38 @@ export function createFeishuPlatform(options: FeishuOptions): Platform {
   const warnings = new Throttle(1, HOUR, Date.now);
 
   function warnOfSpentAllowance(): void {
-    if (!connection.current || !warnings.allows("")) return;
+    if (!connection.current || !warnings.allows("allowance")) return;
     announce(sentence(feishuTexts().allowanceSpent));
     log.error(inEnglish(() => feishuTexts().allowanceSpent.detail));
+  }
+
+  function explainDownload(err: unknown): never {
+    if (is("externalGroup", err) && warnings.allows("externalGroup"))
+      log.warn(
+        { err },
+        "Feishu lets no bot download files in a group with members from outside the organisation",
+      );
+    throw err;
   }
 
   async function openSession(host: Host, stopped: AbortSignal): Promise<Session> {
     const api = new Api(options, stopped, warnOfSpentAllowance);
     const me = await logIn(api, options);
     const messageIndex = new MessageIndex();
-    return {
+    const session: Session = {
       api,
       me,
       host,
       sender: new Sender(api, me.id, messageIndex, log),
       directory: new Directory(api, log),
-      quotes: new Quotes(api, me, appId, log),
+      quotes: new Quotes(api, me, appId, () => session.hearsGroups, log),
       messageIndex,
       hearsGroups: covers((await api.scopes()) ?? [], "everything"),
       connectedAt: Date.now(),
       stopped,
       log,
     };
+    return session;
   }
 
   const steps: ConnectionSteps<Session> = {
@@ -98,7 +109,7 @@ export function createFeishuPlatform(options: FeishuOptions): Platform {
         return sender.send(directChatWith(memberId), { text }, { key: randomUUID() });
       });
     },
-    download: async (file, signal) => download(connection.session.api, file, signal),
+    download: async (file, signal) => download(connection.session.api, file, signal).catch(explainDownload),
     formatTime: spellTime,
     isMember: async (server, id) => connection.session.directory.isMember(server, id),
     isModerator: async (place, id) => connection.session.directory.isModerator(place, id),
@@ -108,7 +119,7 @@ export function createFeishuPlatform(options: FeishuOptions): Platform {
     hearsEverything: ({ server }) => server === undefined || (connection.current?.hearsGroups ?? false),
     async starterOf(place: Place): Promise<Quote[]> {
       const root = rootOf(place);
-      return root ? connection.session.quotes.fetch(root) : [];
+      return (root && (await connection.session.quotes.fetch(place, root))) || [];
     },
   };
 }

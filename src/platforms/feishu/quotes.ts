@@ -2,9 +2,10 @@
 import type { Client } from "@larksuiteoapi/node-sdk";
 import { Throttle } from "../../base/flow/throttle.js";
 import type { Logger } from "../../base/log.js";
-import { MINUTE } from "../../base/time/clock.js";
+import type { Place } from "../../base/place.js";
+import { HOUR, MINUTE } from "../../base/time/clock.js";
 import type { Quote } from "../message.js";
-import type { Api, Identity } from "./api.js";
+import { type Api, type Identity, SCOPES } from "./api.js";
 import { contentOf, replaceMentions } from "./content.js";
 import { is } from "./errors.js";
 import { fallbackName, isMessage } from "./places.js";
@@ -16,30 +17,37 @@ const FETCHES_PER_MINUTE = 10;
 const MOST_FORWARDED = 50;
 
 /** The model is told, so that it does not answer as if nothing had been quoted. */
-const UNREAD: Quote = { author: "?", text: "[This message could not be read]", files: [] };
+export const UNREAD: Quote = { author: "?", text: "[This message could not be read]", files: [] };
 
 export class Quotes {
   readonly #fetches = new Throttle(FETCHES_PER_MINUTE, MINUTE, Date.now);
+  /** For each permission that Feishu has found missing, when to try again. */
+  readonly #deniedUntil = new Map<string, number>();
 
   constructor(
     private readonly api: Api,
     private readonly me: Identity,
     private readonly appId: string,
+    private readonly hearsGroups: () => boolean,
     private readonly log: Logger,
   ) {}
 
   /** Like `fetch`, at a rate for each member. Never rejects. */
-  async askedBy(memberId: string, id: string): Promise<Quote[]> {
+  async askedBy(memberId: string, place: Place, id: string): Promise<Quote[]> {
     if (!this.#fetches.allows(memberId)) return [UNREAD];
-    return this.fetch(id).catch((err: unknown) => {
-      this.log.warn({ err, message: id }, "Could not fetch a quoted message");
-      return [UNREAD];
-    });
+    const quotes = await this.fetch(place, id).catch((err: unknown) =>
+      this.log.warn({ err, message: id }, "Could not fetch a quoted message"),
+    );
+    return quotes ?? [UNREAD];
   }
 
-  /** The message, or all those that it forwards. None if it is recalled. */
-  async fetch(message_id: string): Promise<Quote[]> {
+  /** The message, or all those that it forwards. None if it is recalled, and undefined for lack of a permission. */
+  async fetch({ server }: Place, message_id: string): Promise<Quote[] | undefined> {
     if (!isMessage(message_id)) return [];
+    const [forAny] = SCOPES.reading;
+    const forGroup = server !== undefined && !this.hearsGroups() ? SCOPES.everything[0] : undefined;
+    if ([forAny, forGroup].some((scope) => scope && Date.now() < (this.#deniedUntil.get(scope) ?? 0)))
+      return undefined;
     // Without `card_msg_content_type`, a card's content is only a request to upgrade the client.
     const params = { card_msg_content_type: "user_card_content", with_sender_name: true };
     try {
@@ -52,7 +60,12 @@ export class Quotes {
       return left > 0 ? [...quotes, { ...UNREAD, text: `[${left} more messages were left out]` }] : quotes;
     } catch (error) {
       if (is("gone", error)) return [];
-      throw error;
+      const scope = is("scopeMissing", error) ? forAny : is("messageDenied", error) && forGroup;
+      if (!scope) throw error;
+      if (!this.#deniedUntil.has(scope))
+        this.log.warn({ scope }, "The Feishu app lacks a permission, so quotes go unread");
+      this.#deniedUntil.set(scope, Date.now() + HOUR);
+      return undefined;
     }
   }
 

@@ -9,6 +9,7 @@ import { remember } from "../remember.js";
 import { type Api, SCOPES } from "./api.js";
 import { FeishuError, faultOf, is, isMissingRoute } from "./errors.js";
 import { upload } from "./files.js";
+import { withContactsMasked } from "./masking.js";
 import type { MessageIndex } from "./message-index.js";
 import { type Body, cardsOf, textOf } from "./outgoing.js";
 import { isMessage, rootOf } from "./places.js";
@@ -29,7 +30,7 @@ export const CHAT_WINDOW = { writes: 5, ms: SECOND };
 /** As many as a chat can take in twenty seconds. */
 const MOST_WAITING = 100;
 
-/** Keeps new messages within a chat's rate, since a refused call may count against the allowance too. */
+/** Keeps new messages within a chat's rate, so that none is refused and has to wait for a retry. */
 class ChatRate {
   /** A chat has as many queues as writes in a window, and each queue pauses for a window after a write. */
   readonly #lanes = new Serial();
@@ -86,8 +87,10 @@ export class Sender {
   async edit(place: Place, message_id: string, message: Outgoing): Promise<void> {
     if (!isMessage(message_id)) throw new DeliveryError("message_gone");
     await this.#pressed.get(message_id);
-    const patched = await this.#writeFirstAccepted(cardsOf(message, place), ({ content }) =>
-      this.api.call(({ im }) => im.v1.message.patch({ path: { message_id }, data: { content } })),
+    const patch = ({ content }: Body): Promise<object> =>
+      this.api.call(({ im }) => im.v1.message.patch({ path: { message_id }, data: { content } }));
+    const patched = await this.#maskingIfRefused(message, (shown) =>
+      this.#writeFirstAccepted(cardsOf(shown, place), patch),
     ).catch(failed);
     if (patched) return;
     if (message.draft) throw new DeliveryError("blocked");
@@ -113,15 +116,26 @@ export class Sender {
 
   async #create(place: Place, message: Outgoing, uuid: string): Promise<Sent> {
     const attachment = uploadOf(message);
-    const forms = attachment
-      ? [await upload(this.api, attachment.name, attachment.bytes)]
-      : [...cardsOf(message, place), ...(message.draft ? [] : [textOf(message)])];
+    const file = attachment && (await upload(this.api, attachment.name, attachment.bytes));
+    const formsOf = (shown: Outgoing): Body[] =>
+      file ? [file] : [...cardsOf(shown, place), ...(shown.draft ? [] : [textOf(shown)])];
     const post = (body: Body): Promise<Sent> => this.#post(place, message.replyTo, { ...body, uuid });
     const sent = await this.#rate.run(place.server ?? place.channel, () =>
-      this.#writeFirstAccepted(forms, post),
+      this.#maskingIfRefused(message, (shown) => this.#writeFirstAccepted(formsOf(shown), post)),
     );
     if (!sent) throw new DeliveryError("blocked");
     return sent;
+  }
+
+  async #maskingIfRefused<T>(message: Outgoing, write: (shown: Outgoing) => Promise<T>): Promise<T> {
+    try {
+      return await write(message);
+    } catch (err) {
+      const masked = is("failedAudit", err) && withContactsMasked(message);
+      if (!masked) throw err;
+      this.log.warn({ err }, "Feishu refused a message, so it goes with its contact details masked");
+      return write(masked);
+    }
   }
 
   /** Undefined if Feishu takes none of them. */
@@ -150,7 +164,7 @@ export class Sender {
         const answer = await this.api.call(({ im }) => im.v1.message.reply({ path: { message_id }, data }));
         return this.#note(place, body, answer.data);
       } catch (error) {
-        if (!is("gone", error) && !isMissingRoute(error)) throw error;
+        if (faultOf(error) !== "message_gone" && !isMissingRoute(error)) throw error;
       }
     }
     const params = { receive_id_type: place.server === undefined ? "open_id" : "chat_id" } as const;

@@ -42,14 +42,17 @@ export const feishuTexts = operatorCatalogue({
     }),
     losses: {
       messages: "the bot cannot reply",
+      reading: "the bot cannot read quotes or attachments",
       directChats: "the bot gets no direct messages",
       mentions: "the bot gets no mentions in groups",
       uploads: "the bot cannot send files",
-      groups: "the bot cannot tell a group's members and administrators",
+      groups: "the bot cannot tell a group's administrators",
+      members: "the bot cannot tell a group's members",
       names: "the bot does not know members' names",
     },
     hearsEverything: "The bot gets every message in its groups.",
-    hearsMentions: "In groups, the bot gets only the messages that mention it.",
+    hearsMentions:
+      "In groups, the bot gets only the messages that mention it, and cannot read what they quote. Both would take the permission im:message.group_msg.",
   },
   "zh-CN": {
     badId: {
@@ -89,14 +92,17 @@ export const feishuTexts = operatorCatalogue({
     }),
     losses: {
       messages: "机器人无法回复",
+      reading: "机器人读不到引用和附件",
       directChats: "机器人收不到单聊消息",
       mentions: "机器人收不到群里 @ 它的消息",
       uploads: "机器人无法发送文件",
-      groups: "机器人无法识别群成员和群管理员",
+      groups: "机器人无法识别群管理员",
+      members: "机器人无法识别群成员",
       names: "机器人不知道成员的名字",
     },
     hearsEverything: "机器人收得到群里的所有消息。",
-    hearsMentions: "在群里，机器人只收得到 @ 它的消息。",
+    hearsMentions:
+      "在群里，机器人只收得到 @ 它的消息，也读不到被引用的消息。开通 im:message.group_msg 权限后，这两项限制都会解除。",
   },
   "zh-TW": {
     badId: {
@@ -136,13 +142,16 @@ export const feishuTexts = operatorCatalogue({
     }),
     losses: {
       messages: "機器人無法回覆",
+      reading: "機器人讀不到引用和附件",
       directChats: "機器人收不到私訊",
       mentions: "機器人收不到群組裡 @ 它的訊息",
       uploads: "機器人無法傳送檔案",
-      groups: "機器人無法辨識群組的成員和管理員",
+      groups: "機器人無法辨識群組的管理員",
+      members: "機器人無法辨識群組的成員",
       names: "機器人不知道成員的名字",
     },
     hearsEverything: "機器人收得到群組裡的所有訊息。",
-    hearsMentions: "在群組裡，機器人只收得到 @ 它的訊息。",
+    hearsMentions:
+      "在群組裡，機器人只收得到 @ 它的訊息，也讀不到被引用的訊息。開通 im:message.group_msg 權限後，這兩項限制都會解除。",
   },
 });

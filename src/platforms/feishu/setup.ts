@@ -44,7 +44,16 @@ export function chatUrl({ apiUrl, appId }: Credentials): string {
   return `https://applink.${domain}/client/bot/open?appId=${appId}`;
 }
 
-const NEEDS = ["messages", "directChats", "mentions", "uploads", "groups", "names"] as const;
+const NEEDS = [
+  "messages",
+  "reading",
+  "directChats",
+  "mentions",
+  "uploads",
+  "groups",
+  "members",
+  "names",
+] as const;
 
 /** Opens no socket, which would take some of a running bot's events. */
 export function checkFeishu(credentials: Credentials): Promise<Checkup> {

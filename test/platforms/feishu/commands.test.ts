@@ -40,7 +40,7 @@ describe("a typed command", () => {
   });
 
   it("acts on the quoted message, or else on its own text", async () => {
-    const { feishu, invoked } = await connected();
+    const { feishu, invoked } = await connected({ scopes: HEARING_ALL });
     feishu.ask("/translate", { parent: feishu.say("今晚见", { chat: feishu.group, from: feishu.owner }) });
     feishu.ask("/translate hello @_user_2", { mentions: [feishu.owner] });
     await feishu.caughtUp();
@@ -48,6 +48,14 @@ describe("a typed command", () => {
       { author: "Owner", text: "今晚见" },
       { author: "Mei", text: "hello @Owner" },
     ]);
+  });
+
+  it("never acts on the mark of a quote that could not be read", async () => {
+    const { feishu, invoked } = await connected();
+    const parent = feishu.say("今晚见", { chat: feishu.group });
+    for (const line of ["/translate hello", "/translate"]) feishu.ask(line, { parent });
+    await feishu.caughtUp();
+    expect(invoked.map(({ target }) => target?.text)).toEqual(["hello", undefined]);
   });
 
   it("in Chinese may run into its text", async () => {
@@ -62,7 +70,7 @@ describe("a typed command", () => {
     expect(invoked).toMatchObject([{ command: "translate", typedIn: "zh-TW", target: { text: "今晚 見" } }]);
   });
 
-  it("names the member who is mentioned, or else the one replied to", async () => {
+  it("names the member who is mentioned, or else the one replied to, whose message need not be fetched", async () => {
     const { feishu, host, invoked } = await connected();
     const [help = expect.unreachable()] = host.commands;
     const { description } = help;
@@ -75,7 +83,7 @@ describe("a typed command", () => {
       commands,
       parse: (line: string, to?: string) => parseCommandLine(line, commands, to),
     });
-    const [troll, parent] = [feishu.addUser("Big Troll"), feishu.say("spam", { chat: feishu.group })];
+    const [troll, parent] = [feishu.addUser("Big Troll"), feishu.ask("spam")];
     feishu.ask("/block @_user_2 2h", { mentions: [troll], parent });
     feishu.ask("/block 2h", { parent });
     await feishu.caughtUp();

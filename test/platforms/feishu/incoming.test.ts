@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import { contentOf } from "../../../src/platforms/feishu/content.js";
+import { placeAt } from "../../../src/platforms/feishu/places.js";
 import { HEARING_ALL, SCOPES } from "../../support/feishu/server.js";
 import { gate } from "../../support/scripted-model.js";
 import { connected, PIXEL, started } from "./harness.js";
@@ -40,12 +41,12 @@ describe("a message", () => {
   });
 
   it("in a thread is a conversation of its own, which is answered there", async () => {
-    const { feishu, platform, received } = await connected();
+    const { feishu, platform, received } = await connected({ scopes: HEARING_ALL });
     const root = feishu.say("周五聚餐", { chat: feishu.group, from: feishu.owner });
     feishu.ask("几点？", { thread: root });
     await feishu.caughtUp();
-    const place = received[0]?.place ?? expect.unreachable();
-    expect(received).toMatchObject([
+    const place = received[1]?.place ?? expect.unreachable();
+    expect(received.slice(1)).toMatchObject([
       { quotes: [], repliesTo: undefined, place: { parents: [feishu.group.id] } },
     ]);
     expect(await platform.starterOf?.(place)).toMatchObject([{ author: "Owner", text: "周五聚餐" }]);
@@ -122,7 +123,7 @@ describe("a quote", () => {
   });
 
   it("brings its file, or what it forwards, and says when it cannot be read", async () => {
-    const { feishu, received } = await connected();
+    const { feishu, received } = await connected({ scopes: HEARING_ALL });
     const [chat, from] = [feishu.group, feishu.owner];
     const file = feishu.say(
       { file_key: feishu.upload("file", "x"), file_name: "a.txt" },
@@ -136,13 +137,65 @@ describe("a quote", () => {
     feishu.fail({ call: "message", status: 502 });
     feishu.ask("read", { parent: file });
     await feishu.caughtUp();
-    const [ofFile, ofForward = [], ofRecalled, unread] = received.map(({ quotes }) => quotes);
+    const [ofFile, ofForward = [], ofRecalled, unread] = received
+      .filter(({ addressed }) => addressed)
+      .map(({ quotes }) => quotes);
     expect(ofFile).toMatchObject([{ id: file.id, authorId: from.id, files: [{ name: "a.txt" }] }]);
     expect([ofForward[49]?.text, ofForward[50]?.text]).toEqual([
       "line 49",
       "[2 more messages were left out]",
     ]);
     expect([ofRecalled, unread?.[0]?.text]).toEqual([[], "[This message could not be read]"]);
+  });
+});
+
+describe("without the permission to fetch it", () => {
+  const UNREAD = [{ text: "[This message could not be read]" }];
+  const linesWith = (logs: string[], words: string) => logs.filter((line) => line.includes(words));
+
+  it("a group's message costs one call, and the log names the permission once", async () => {
+    const { feishu, platform, received, logs } = await connected();
+    const parent = feishu.say("look", { chat: feishu.group });
+    for (const _ of [1, 2, 3]) {
+      feishu.ask("why?", { parent });
+      await feishu.caughtUp();
+    }
+    expect(await platform.starterOf?.(placeAt(`${feishu.group.id}/${parent.id}`))).toEqual([]);
+    expect(received).toMatchObject([1, 2, 3].map(() => ({ quotes: UNREAD })));
+    expect([feishu.count("message"), linesWith(logs, "im:message.group_msg").length]).toEqual([1, 1]);
+
+    // A direct chat needs no such permission, and a grant counts from the first message that is overheard.
+    feishu.say("why?", { parent: feishu.say("direct") });
+    await feishu.caughtUp();
+    expect(received.at(-1)?.quotes).toMatchObject([{ text: "direct" }]);
+    feishu.world.options.scopes = HEARING_ALL;
+    feishu.say("aside", { chat: feishu.group });
+    await feishu.caughtUp();
+    feishu.ask("why?", { parent });
+    await feishu.caughtUp();
+    expect(received.at(-1)?.quotes).toMatchObject([{ text: "look" }]);
+  });
+
+  it("so it is with any message, for an app that may only send", async () => {
+    const { feishu, logs } = await connected({ scopes: ["im:message:send_as_bot", ...SCOPES.slice(1)] });
+    for (const _ of [1, 2]) {
+      feishu.say("why?", { parent: feishu.say("look") });
+      await feishu.caughtUp();
+    }
+    expect([feishu.count("message"), linesWith(logs, "im:message:readonly").length]).toEqual([1, 1]);
+  });
+
+  it("a file in a group with outsiders is refused, and the log says why once", async () => {
+    const { feishu, platform, received, logs } = await connected({ scopes: HEARING_ALL });
+    feishu.group.isExternal = true;
+    feishu.say({ file_key: feishu.upload("file", "x") }, { chat: feishu.group, type: "file" });
+    await feishu.caughtUp();
+    const file = received[0]?.files[0] ?? expect.unreachable();
+    for (const _ of [1, 2])
+      await expect(platform.download(file, new AbortController().signal)).rejects.toMatchObject({
+        code: 234009,
+      });
+    expect(linesWith(logs, "234009")).toEqual([expect.stringContaining("outside")]);
   });
 });
 
@@ -171,7 +224,7 @@ describe("the month's allowance", () => {
   });
 
   it("pays for ten quotes a minute of one member's", async () => {
-    const { feishu } = await connected();
+    const { feishu } = await connected({ scopes: HEARING_ALL });
     const parent = feishu.say("look", { chat: feishu.group });
     for (let index = 0; index < 40; index++) feishu.ask("again", { parent });
     await feishu.caughtUp();

@@ -67,6 +67,20 @@ describe("a start and a check", () => {
   });
 
   it.each([
+    [["im:message:send_as_bot", "im:message:readonly", "im:chat:read", "im:chat.members:read"], []],
+    [["im:message:send_as_bot", "im:chat:readonly"], ["im:message:readonly"]],
+    [["im:message", "im:chat:read"], ["im:chat.members:read"]],
+    [["im:message", "im:chat.members:read"], ["im:chat:readonly"]],
+  ])("take %j for what they are worth", async (some, lacking) => {
+    const others = ["im:message.p2p_msg:readonly", "im:resource", "contact:user.basic_profile:readonly"];
+    const scopes = [...some, ...others, "im:message.group_at_msg.include_bot:readonly"];
+    const { findings } = await checkFeishu(accessTo(await server({ scopes })));
+    const warned = findings.filter(({ status }) => status !== "ok").map(({ detail }) => detail);
+    expect(warned).toEqual(lacking.map((scope) => expect.stringContaining(`permission ${scope},`)));
+    expect(findings.at(-1)?.detail).toMatch(/quote.*im:message\.group_msg/);
+  });
+
+  it.each([
     ["zh-CN", "调用额度已用完", "无法连接飞书（ECONNREFUSED）"],
     ["zh-TW", "呼叫額度已用完", "無法連線到飛書（ECONNREFUSED）"],
   ] as const)("speak %s", async (locale, spent, unreachable) => {

@@ -78,7 +78,71 @@ describe("a refused card", () => {
   });
 });
 
+describe("where the organisation refuses contact details", () => {
+  it.each([
+    [
+      "请写信给 li.na+x@mail.example.cn 或 b＠example.com",
+      "请写信给 li.na+x[at]mail.example.cn 或 b[at]example.com",
+    ],
+    [
+      "请拨打电话13812345678、+86 138-1234-5678 或 010-87654321",
+      "请拨打电话138xxxx5678、+86 138-xxxx-5678 或 010-xxxx4321",
+    ],
+    ["Please call +1 (415) 555-0134", "Please call +1 (41x) xxx-0134"],
+  ])("%s is sent once more, masked and with a note", async (text, masked) => {
+    const { feishu, platform, place } = await connected({ auditsContacts: true });
+    const rest = " @Mei 2026-07-21 10:00 v1.2.3 1784570523000";
+    await platform.send(place, { text: text + rest }, { key: "a" });
+    const [body, note] = feishu.botMessages()[0]?.text.split("\n\n") ?? [];
+    expect([body, feishu.count("create")]).toEqual([masked + rest, 2]);
+    expect(note).toMatch(text.startsWith("请") ? /邮箱/ : /e-mail/);
+  });
+
+  it("so are an edit, a button and the plainer forms", async () => {
+    const { feishu, platform, place } = await connected({ auditsContacts: true });
+    const buttons = [{ label: "a@example.com", command: "help", options: {} }];
+    const id = await platform.send(place, { text: "Write", draft: true }, { key: "a" });
+    await platform.edit?.(place, id, { text: `${TABLES}\na@example.com`, buttons });
+    expect(feishu.botMessages()).toMatchObject([
+      { id, text: expect.stringContaining("a[at]example.com"), buttons: [{ label: "a[at]example.com" }] },
+    ]);
+  });
+
+  it("nothing is masked elsewhere, and nothing is sent again that masking would not change", async () => {
+    const { feishu, platform, place } = await connected();
+    await platform.send(place, { text: "a@example.com" }, { key: "a" });
+    feishu.fail({ code: 230028 });
+    for (const text of ["secret", "b@example.com"])
+      await expect(platform.send(place, { text }, { key: text })).rejects.toMatchObject({ kind: "blocked" });
+    expect([feishu.botMessages()[0]?.text, feishu.count("create")]).toEqual(["a@example.com", 4]);
+  });
+});
+
 describe("a send", () => {
+  it.each([230050, 230054, 230071, 230072, 230111, 231003])(
+    "goes as a plain message if the reply is refused with %i",
+    async (closedWith) => {
+      const { feishu, platform, place } = await connected();
+      const question = Object.assign(feishu.ask("?"), { closedWith });
+      await platform.send(place, { text: "a", replyTo: question.id }, { key: "a" });
+      expect(feishu.botMessages(feishu.group).map(({ text, parent }) => [text, parent])).toEqual([
+        ["a", undefined],
+      ]);
+    },
+  );
+
+  it.each([230050, 230111, 231003])(
+    "takes the place of a draft whose edit is refused with %i",
+    async (closedWith) => {
+      const { feishu, platform, place } = await connected();
+      const id = await platform.send(place, { text: "a", draft: true }, { key: "a" });
+      Object.assign(feishu.botMessages()[0] ?? {}, { closedWith });
+      await expect(platform.edit?.(place, id, { text: "ab" })).rejects.toMatchObject({
+        kind: "message_gone",
+      });
+    },
+  );
+
   it("whose answer was lost leaves one message with the later text, across a restart", async () => {
     const { feishu, platform, place } = await connected();
     feishu.fail({ losesAnswer: true, times: 1 });

@@ -11,6 +11,7 @@ interface Element {
 }
 
 const MOST_TABLES = 5;
+const CONTACT = /\w@[\w-]+\.[a-z]|\b1[3-9]\d[ -]?\d{4}[ -]?\d{4}\b|\b0\d{2,3}-\d{7,8}\b|\+\d[\d ()-]{8,}\d/i;
 const CODE = /(^```[\s\S]*?(?:^```|(?![\s\S]))|`[^`\n]+`)/m;
 
 /** The worst case: a tag pings wherever it stands, in code too. */
@@ -51,6 +52,11 @@ function showCard(world: World, content: string): Shown {
 
 export function show(world: World, type: string, content: string, bodyBytes: number): Shown {
   if (bodyBytes > (type === "text" ? 150_000 : 30_000)) throw world.violation(230025, "the body is too long");
+  if (world.options.auditsContacts && CONTACT.test(content.normalize("NFKC")))
+    throw new Refusal(
+      230028,
+      "The messages do NOT pass the audit, ext=contain sensitive data: EMAIL_ADDRESS",
+    );
   if (type === "interactive") return showCard(world, content);
   const { text, file_key, image_key } = JSON.parse(content);
   if (type === "text" && text)

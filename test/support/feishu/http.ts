@@ -50,11 +50,12 @@ export function createHttp(world: World, gateway: Gateway) {
         throw new Refusal(514, "auth failed", 200);
       return { data: gateway.endpoint(request.headers.host ?? "") };
     }
-    const [, scope, serve] = ROUTES[name] ?? [];
+    const [, scopes, serve] = ROUTES[name] ?? [];
     if (!serve) throw world.violation(99991201, `no route for ${request.method} ${request.url}`);
     if (!world.tokens.has(request.headers.authorization?.replace("Bearer ", "") ?? ""))
       throw new Refusal(99991663, "Invalid access token for authorization.");
-    if (scope && !world.has(scope)) throw new Refusal(99991672, `Access denied: [${scope}]`);
+    if (scopes && !scopes.some((scope) => world.has(scope)))
+      throw new Refusal(99991672, `Access denied: [${scopes}]`);
     return serve(world, call);
   }
 

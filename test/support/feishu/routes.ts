@@ -12,8 +12,12 @@ export interface Call {
   bytes: number;
 }
 
-type Route = [line: RegExp, scope: string | undefined, serve: (world: World, call: Call) => object];
+/** Any one of its permissions will do. */
+type Route = [line: RegExp, scopes: string[] | undefined, serve: (world: World, call: Call) => object];
 
+const SEND = ["im:message", "im:message:send_as_bot"];
+const READ = ["im:message", "im:message:readonly"];
+const GROUPS = ["im:chat:readonly", "im:chat", "im:chat:read"];
 const FOURTEEN_DAYS = 14 * 86_400_000;
 
 function spendRate(world: World, key: string) {
@@ -53,6 +57,7 @@ function post(world: World, chat: Chat | undefined, { body, bytes }: Call, more:
 
 function patch(world: World, { ids: [id], body, bytes }: Call) {
   const message = messageOf(world, id);
+  if (message.closedWith) throw new Refusal(message.closedWith, "Action unavailable.");
   if (message.from !== world.bot) throw world.violation(230027, "not the bot's message");
   if (message.type !== "interactive") throw new Refusal(230001, "This message is NOT a card.");
   if (Date.now() - message.sentAt > FOURTEEN_DAYS) throw new Refusal(230031, "Only within 14 days.");
@@ -119,7 +124,7 @@ export const ROUTES: Record<string, Route> = {
   ],
   create: [
     /^POST im\/v1\/messages$/,
-    "im:message",
+    SEND,
     (world, call) => {
       const [type, id] = [call.query.get("receive_id_type"), call.body.receive_id];
       if (type !== (id.startsWith("ou_") ? "open_id" : "chat_id"))
@@ -129,17 +134,18 @@ export const ROUTES: Record<string, Route> = {
   ],
   reply: [
     /^POST im\/v1\/messages\/(\w+)\/reply$/,
-    "im:message",
+    SEND,
     (world, call) => {
       const parent = messageOf(world, call.ids[0]);
+      if (parent.closedWith) throw new Refusal(parent.closedWith, "Action unavailable.");
       const thread = parent.thread ?? (call.body.reply_in_thread ? parent : undefined);
       return post(world, parent.chat, call, { parent, thread });
     },
   ],
-  patch: [/^PATCH im\/v1\/messages\/(\w+)$/, "im:message", patch],
+  patch: [/^PATCH im\/v1\/messages\/(\w+)$/, SEND, patch],
   recall: [
     /^DELETE im\/v1\/messages\/(\w+)$/,
-    "im:message",
+    SEND,
     (world, { ids: [id] }) => {
       const message = messageOf(world, id);
       if (message.from !== world.bot) throw world.violation(230026, "not the bot's message");
@@ -149,9 +155,11 @@ export const ROUTES: Record<string, Route> = {
   ],
   message: [
     /^GET im\/v1\/messages\/(\w+)$/,
-    "im:message",
+    READ,
     (world, { ids: [id], query }) => {
       const message = messageOf(world, id, 230110);
+      if (message.chat.name && !world.has("im:message.group_msg"))
+        throw new Refusal(230027, "Lack of necessary permissions, ext=need scope: im:message.group_msg");
       const copies = (message.forwards ?? []).map((one) => ({
         ...itemOf(world, one, query),
         upper_message_id: id,
@@ -161,20 +169,22 @@ export const ROUTES: Record<string, Route> = {
   ],
   download: [
     /^GET im\/v1\/messages\/(\w+)\/resources\/(\w+)$/,
-    "im:message",
+    READ,
     (world, { ids: [id, key = ""], query }) => {
-      const file = messageOf(world, id, 230110).content.includes(key) && world.files.get(key);
+      const { chat, content } = messageOf(world, id, 230110);
+      if (chat.isExternal) throw new Refusal(234009, "Lack of necessary permissions.");
+      const file = content.includes(key) && world.files.get(key);
       if (!file) throw new Refusal(234003, "File not in message.");
       if (query.get("type") !== (key.startsWith("img") ? "image" : "file"))
         throw world.violation(234001, "wrong type");
       return file.data;
     },
   ],
-  file: [/^POST im\/v1\/files$/, "im:resource", (world, call) => store(world, "file", call)],
-  image: [/^POST im\/v1\/images$/, "im:resource", (world, call) => store(world, "image", call)],
+  file: [/^POST im\/v1\/files$/, ["im:resource"], (world, call) => store(world, "file", call)],
+  image: [/^POST im\/v1\/images$/, ["im:resource"], (world, call) => store(world, "image", call)],
   groups: [
     /^GET im\/v1\/chats$/,
-    "im:chat:readonly",
+    GROUPS,
     (world, { query }) => {
       const groups = [...world.chats.values()].filter(({ name, closedWith }) => name && !closedWith);
       const [from, size] = [Number(query.get("page_token")), Number(query.get("page_size") ?? 20)];
@@ -185,7 +195,7 @@ export const ROUTES: Record<string, Route> = {
   ],
   group: [
     /^GET im\/v1\/chats\/(\w+)$/,
-    "im:chat:readonly",
+    GROUPS,
     (world, { ids: [id] }) => {
       const { name, managers } = groupOf(world, id);
       const [owner_id, ...user_manager_id_list] = managers.map((manager) => manager.id);
@@ -194,7 +204,7 @@ export const ROUTES: Record<string, Route> = {
   ],
   members: [
     /^GET im\/v1\/chats\/(\w+)\/members$/,
-    "im:chat:readonly",
+    ["im:chat:readonly", "im:chat", "im:chat.members:read"],
     (world, { ids: [id], query }) => {
       const { members } = groupOf(world, id);
       const [from, size] = [Number(query.get("page_token")), Number(query.get("page_size") ?? 20)];
@@ -205,7 +215,7 @@ export const ROUTES: Record<string, Route> = {
   ],
   names: [
     /^POST contact\/v3\/users\/basic_batch$/,
-    "contact:user.basic_profile:readonly",
+    ["contact:user.basic_profile:readonly"],
     ({ users }, { body }) => ({
       data: { users: body.user_ids.map((id: string) => ({ user_id: id, name: users.get(id)?.name })) },
     }),

@@ -6,6 +6,8 @@ export interface FeishuOptions {
   rateLimits?: boolean;
   hasBot?: boolean;
   isPublished?: boolean;
+  /** The organisation lets no e-mail address or phone number be sent. */
+  auditsContacts?: boolean;
   /** In place of the 15 s after which Feishu first repeats an event. */
   retryMs?: number;
 }
@@ -33,6 +35,8 @@ export interface Chat {
   managers: User[];
   /** The code with which writing to it is refused. */
   closedWith?: number;
+  /** It has members from outside the organisation. */
+  isExternal?: boolean;
 }
 
 export interface Shown {
@@ -57,6 +61,8 @@ export interface Message extends Shown {
   forwards?: Message[];
   edits: number;
   isRecalled?: boolean;
+  /** The code with which a reply to it or a change of it is refused. */
+  closedWith?: number;
 }
 
 export class Refusal extends Error {
