@@ -36,7 +36,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
       QQ: `Open https://q.qq.com
 1. Create a bot.
 2. In its development settings, copy the AppID and the AppSecret. The Token is not used.
-3. If there is an IP allowlist, add this host's public address, or the proxy's.`,
+3. Leave the IP allowlist empty, unless this host or its proxy has a fixed public address.`,
     },
     token: (platform: string): string => `Paste the ${platform} token.`,
     whichSite: "Where did you create the app? It works only there.",
@@ -56,7 +56,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
 1. Under Events & Callbacks, choose the long (persistent) connection, for events and for callbacks.
 2. Add the events im.message.receive_v1, im.message.recalled_v1 and im.chat.disbanded_v1, and the callback card.action.trigger.
 3. Publish a new version. Then search for the bot by name, or add it to a group.`,
-      QQ: "Add the bot to a group or a direct chat from its page at https://q.qq.com.\nFor reminders in a group, its owner must switch on 机器人主动在群聊内发言 in the bot's settings there.",
+      QQ: "Add the bot to a group in QQ on your phone: 联系人 → 机器人 → 添加到群聊. Until it is verified, you must own the group.\nFor reminders in a group, its owner must switch on 机器人主动在群聊内发言 in the bot's settings there.",
     },
     whereId: {
       Discord:
@@ -93,7 +93,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
       QQ: `打开 https://q.qq.com
 1. 创建机器人。
 2. 在它的开发设置里复制 AppID 和 AppSecret，不需要 Token。
-3. 如果有 IP 白名单，请加入这台主机的公网 IP；走代理则填代理的 IP。`,
+3. IP 白名单留空即可，除非这台主机或代理有固定的公网 IP。`,
     },
     token: (platform: string): string => `请粘贴 ${platform} 令牌（token）。`,
     whichSite: "应用是在哪里创建的？两边的应用不通用。",
@@ -113,7 +113,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
 1. 在“事件与回调”里，把事件和回调的订阅方式都设为长连接。
 2. 添加事件 im.message.receive_v1、im.message.recalled_v1 和 im.chat.disbanded_v1，以及回调 card.action.trigger。
 3. 再发布一个版本，然后在飞书里搜索机器人的名字，或把它加入群聊。`,
-      QQ: "请在 https://q.qq.com 的机器人页面把它添加到群聊或消息列表。\n要在群里收到提醒，需要群主在机器人的设置里打开“机器人主动在群聊内发言”。",
+      QQ: "请在手机 QQ 里把它加入群：联系人 → 机器人 → 添加到群聊。完成认证之前，只能加入你担任群主的群。\n要在群里收到提醒，需要群主在机器人的设置里打开“机器人主动在群聊内发言”。",
     },
     whereId: {
       Discord:
@@ -150,7 +150,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
       QQ: `開啟 https://q.qq.com
 1. 建立機器人。
 2. 在它的開發設定裡複製 AppID 和 AppSecret，不需要 Token。
-3. 如果有 IP 白名單，請加入這台主機的對外 IP；使用代理伺服器則填它的 IP。`,
+3. IP 白名單留空即可，除非這台主機或代理伺服器有固定的對外 IP。`,
     },
     token: (platform: string): string => `請貼上 ${platform} 權杖（token）。`,
     whichSite: "應用程式是在哪裡建立的？兩邊不通用。",
@@ -170,7 +170,7 @@ Leave the events for later: they can be saved only while the bot runs.`,
 1. 在「事件与回调」（Events & Callbacks）裡，把事件和回呼的訂閱方式都設為長連線。
 2. 加入事件 im.message.receive_v1、im.message.recalled_v1 和 im.chat.disbanded_v1，以及回呼 card.action.trigger。
 3. 再發布一個版本，然後在飛書裡搜尋機器人的名字，或把它加入群組。`,
-      QQ: "請在 https://q.qq.com 的機器人頁面把它加入群組或訊息列表。\n要在群組裡收到提醒，需要群主在機器人的設定裡開啟「机器人主动在群聊内发言」。",
+      QQ: "請在手機 QQ 裡把它加入群組：联系人 → 机器人 → 添加到群聊。完成認證之前，只能加入你擔任群主的群組。\n要在群組裡收到提醒，需要群主在機器人的設定裡開啟「机器人主动在群聊内发言」。",
     },
     whereId: {
       Discord:
