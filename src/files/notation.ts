@@ -25,3 +25,6 @@ export function subscript(text: string): string {
 export function grouped(text: string): string {
   return /^(?:\d+(?:\.\d+)?|.|\([^()]*\))$/u.test(text) ? text : `(${text})`;
 }
+
+/** Stands where a document has a picture. */
+export const PICTURE_MARK = "[picture not read]";
