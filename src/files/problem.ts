@@ -7,6 +7,8 @@ export const FILE_PROBLEMS = [
   "too_large",
   "unreadable",
   "unclosed_quote",
+  "unknown_encoding",
+  "needs_scripts",
   "no_text",
   "garbled",
   "encrypted",
