@@ -32,8 +32,9 @@ export function readTextFile(path: string): string | undefined {
   }
   if (bytes.length > MAX_BYTES) throw new SetupError(configTexts().largeFile(path));
   const text = decodeText(bytes);
-  if (text === undefined) throw new SetupError(configTexts().binaryFile(path));
-  return text;
+  if (typeof text === "string") return text;
+  const { binaryFile, unknownEncoding } = configTexts();
+  throw new SetupError(text.problem === "unsupported" ? binaryFile(path) : unknownEncoding(path));
 }
 
 /** The last value of a name wins, unless it is empty. */

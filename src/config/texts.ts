@@ -8,6 +8,8 @@ export const configTexts = operatorCatalogue({
     largeFile: (path: string): string => `${path} is over 1 MiB. Shorten it.`,
     binaryFile: (path: string): string =>
       `${path} holds NUL or other bytes that are not text. Save it as plain text.`,
+    unknownEncoding: (path: string): string =>
+      `${path} is not UTF-8, and its encoding cannot be told for certain. Save it as UTF-8.`,
     line: (number: number, path: string): string => `Line ${number} of ${path}`,
     unclosedQuote: (where: string): string => `${where} opens a quote that is not closed. Close it.`,
     unreadableLine: (where: string, name: string): string =>
@@ -79,6 +81,7 @@ export const configTexts = operatorCatalogue({
     unreadableFile: (path: string, reason: string): string => `无法读取 ${path}：${reason}`,
     largeFile: (path: string): string => `${path} 超过了 1 MiB，请删减。`,
     binaryFile: (path: string): string => `${path} 含有 NUL 或其他非文本内容，请另存为纯文本。`,
+    unknownEncoding: (path: string): string => `${path} 不是 UTF-8，也无法确定是哪种编码，请另存为 UTF-8。`,
     line: (number: number, path: string): string => `${path} 第 ${number} 行`,
     unclosedQuote: (where: string): string => `${where}的引号没有闭合，请补上。`,
     unreadableLine: (where: string, name: string): string =>
@@ -146,6 +149,7 @@ export const configTexts = operatorCatalogue({
     unreadableFile: (path: string, reason: string): string => `無法讀取 ${path}：${reason}`,
     largeFile: (path: string): string => `${path} 超過了 1 MiB，請刪減。`,
     binaryFile: (path: string): string => `${path} 含有 NUL 或其他非文字內容，請另存為純文字。`,
+    unknownEncoding: (path: string): string => `${path} 不是 UTF-8，也無法判斷是哪種編碼，請另存為 UTF-8。`,
     line: (number: number, path: string): string => `${path} 第 ${number} 行`,
     unclosedQuote: (where: string): string => `${where}的引號沒有閉合，請補上。`,
     unreadableLine: (where: string, name: string): string =>

@@ -68,7 +68,7 @@ async function findText(
   if (format !== undefined) return parseAs(format);
   const enough = startOf(bytes, (limits.characters + 2) * MAX_BYTES_PER_CHARACTER);
   const text = decodeText(enough, encoding);
-  if (text === undefined) return refused("unsupported");
+  if (typeof text !== "string") return refused(text.problem);
   return { kind: "text", text, truncated: enough.length < bytes.length };
 }
 

@@ -104,6 +104,30 @@ describe("decodeText", () => {
   });
 
   it.each([
+    ["gbk", "张伟"],
+    ["gbk", "连接超时"],
+    ["big5", "連線失敗"],
+    ["big5", "台北"],
+    ["windows-1252", "Müller, José"],
+  ] as const)("reads a word or two of %s in a log, a table and English prose: %s", (encoding, words) => {
+    for (const line of [
+      "12:00:07 INFO request 41 took 9ms\n",
+      "7,1204,3.50,SKU-12\n",
+      "Then it goes home.\n",
+    ]) {
+      const text = `${line.repeat(200)}${words}\n${line.repeat(200)}`;
+      expect(decodeText(encode(text, encoding))).toBe(text);
+    }
+  });
+
+  it.each([
+    ["a rare character that GBK and Big5 both have", encode("NAME=昊\nMODEL=x\n", "gbk")],
+    ["GBK with many damaged bytes", Buffer.from("cdcbbfeeffd5feb2dfffb7a2c6b1ff0a", "hex")],
+  ])("does not guess at %s", (_, bytes) => {
+    expect(decodeText(bytes)).toEqual({ problem: "unknown_encoding" });
+  });
+
+  it.each([
     ["ISO-8859-1", "windows-1252", "“€5”"],
     ["GB2312", "gbk", "價"],
     ["utf-8", "gbk", "退款政策"],
@@ -132,8 +156,8 @@ describe("decodeText", () => {
   it("refuses binary data", () => {
     for (let seed = 0; seed < 100; seed++) {
       const noise = createHash("shake256", { outputLength: 200 + seed * 40 }).update(`${seed}`);
-      expect(decodeText(noise.digest())).toBeUndefined();
+      expect(decodeText(noise.digest())).toEqual({ problem: "unsupported" });
     }
-    expect(decodeText(new Uint8Array(64))).toBeUndefined();
+    expect(decodeText(new Uint8Array(64))).toEqual({ problem: "unsupported" });
   });
 });
