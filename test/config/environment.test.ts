@@ -97,6 +97,7 @@ test("a file that is missing, misnamed, a folder, binary or huge", () => {
   mkdirSync(path);
   expect(() => readEnvironment(path, {})).toThrow("cannot be read");
   expect(() => read(Buffer.from([0, 1, 2, 3, 4, 5, 6, 0, 0, 0, 1]))).toThrow("plain text");
+  expect(() => read(encode("NAME=昊\nMODEL=x\n", "gbk"))).toThrow("Save it as UTF-8");
   expect(() => read("#".repeat(2 ** 20 + 1))).toThrow("1 MiB");
 });
 

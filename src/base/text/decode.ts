@@ -66,7 +66,7 @@ function detect(bytes: Buffer, raw: string): { encoding: string | null; confiden
   // offset to suit UTF-16, and reads on only in proportion to what there is to judge.
   const offset = Math.max(0, raw.search(/[^\t-~]/) - 1) & ~1;
   return chardet.detectAll(bytes.subarray(offset), {
-    maxBytes: 8 + 2 * raw.replace(ASCII, "").length,
+    maxBytes: 8 + 2 * raw.slice(offset, offset + 100_000).replace(ASCII, "").length,
     // Given the choice, it takes English with a few lines of Chinese for Windows-1252.
     includeEncodings: NOT_WESTERN.test(raw) ? MULTI_BYTE : [...MULTI_BYTE, "cp1252"],
     noMatchEncoding: "utf-8",

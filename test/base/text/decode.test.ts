@@ -104,10 +104,10 @@ describe("decodeText", () => {
   });
 
   it.each([
-    ["gbk", "张伟"],
+    ["gbk", "王芳"],
     ["gbk", "连接超时"],
     ["big5", "連線失敗"],
-    ["big5", "台北"],
+    ["big5", "台中"],
     ["windows-1252", "Müller, José"],
   ] as const)("reads a word or two of %s in a log, a table and English prose: %s", (encoding, words) => {
     for (const line of [
