@@ -1,31 +1,41 @@
-import { Parser } from "htmlparser2";
 import { mathMlToText } from "./equations.js";
-import { struck, subscript, superscript, tick } from "./notation.js";
+import { HtmlList } from "./html-lists.js";
+import { pictureToText } from "./html-pictures.js";
+import { type Attributes, type HtmlElement, walkHtml } from "./html-tree.js";
+import { itemMarker, SCRIPTS_MARK, struck, subscript, superscript, tick, withoutMarks } from "./notation.js";
 import { Refusal } from "./problem.js";
-import { type Cell, isRow, rowToLine, spreadCells } from "./table.js";
+import { fromSymbolFont, SYMBOL_FONTS } from "./symbols.js";
+import { type Cell, tableToText } from "./table.js";
 
-type Attributes = Record<string, string>;
 type Gap = "" | " " | "\n" | "\n\n";
 
-/** The parser slows with the square of the depth. */
-const MAX_DEPTH = 5000;
+/** Less than this is a notice, a menu or a footer, and not what a page was opened for. */
+const MIN_CONTENT_BYTES = 200;
+const WAITING =
+  /^(?:(?:正在|页面|頁面)?(?:loading|please wait|加载|載入|请稍[候等后]|請稍[候等後])中?|[^\p{L}\p{N}])*$/iu;
 const MAX_COLUMN_SPAN = 1000;
 const GAPS: readonly Gap[] = ["", " ", "\n", "\n\n"];
-const UNSEEN = /^(?:script|style|template|noscript|svg|nav|iframe|rt|rp|annotation|annotation-xml)$/;
+const UNSEEN = /^(?:script|style|template|noembed|noframes|svg|nav|iframe|rt|rp|annotation|annotation-xml)$/;
 const HEADINGS = /^(?:h[1-6]|title)$/;
+const LISTS = /^(?:ul|ol|menu|dir)$/;
 const LINES = /^(?:br|li|tr|dt|dd|option)$/;
 const BLOCKS =
-  /^(?:p|div|h[1-6]|title|pre|ul|ol|dl|table|caption|blockquote|section|article|main|aside|header|footer|figure|figcaption|details|summary|address|hr)$/;
+  /^(?:p|div|h[1-6]|title|pre|dl|table|caption|center|blockquote|section|article|main|aside|header|footer|figure|figcaption|details|summary|address|hr)$/;
 
 /** What a reader would see, with headings, lists and code marked as in Markdown, and a table's row on a line. */
 export function htmlToText(html: string): string {
   const page = new Page();
-  new Parser({
-    onopentag: (name: string, attributes: Attributes): void => page.open(name, attributes),
-    ontext: (text: string): void => page.add(text),
-    onclosetag: (): void => page.close(),
-  }).end(html);
-  return page.text();
+  walkHtml(html, page);
+  const text = page.text();
+  const body = text.replace(page.title, "");
+  if (!isShort(body)) return text;
+  if (page.scripts.length > 0 && WAITING.test(body)) throw new Refusal("needs_scripts");
+  // What it does say may be all there is, so it is kept.
+  return page.scripts.some(({ src }) => src) ? `${text}\n\n${SCRIPTS_MARK}` : text;
+}
+
+function isShort(text: string): boolean {
+  return Buffer.byteLength(withoutMarks(text)) < MIN_CONTENT_BYTES;
 }
 
 /** Builds up text. Where several separators fall between two pieces, the largest is kept. */
@@ -47,17 +57,33 @@ class Flow {
     this.gap = this.marker = "";
   }
 
+  /** Removes the marker, and returns it if it is a number. */
+  takeNumber(): string {
+    const { marker } = this;
+    this.marker = "";
+    return marker.trim() === "-" ? "" : marker;
+  }
+
+  /** For an item that is empty, or starts with something that needs lines of its own. */
+  writeNumber(): void {
+    this.write(this.takeNumber().trimEnd());
+  }
+
   text(): string {
     return this.#pieces.join("");
   }
 }
 
 class Page {
+  /** The title's line in the text. */
+  title = "";
+  readonly scripts: Attributes[] = [];
   /** For each open element, what to do when it closes. */
   readonly #open: (() => void)[][] = [];
   #flow = new Flow();
   #isUnseen = false;
   #isPreformatted = false;
+  readonly #lists: HtmlList[] = [];
   #rows: Cell[][] | undefined;
   #mathParts: string[] | undefined;
 
@@ -78,14 +104,19 @@ class Page {
     }
   }
 
-  open(name: string, attributes: Attributes): void {
-    if (this.#open.push([]) > MAX_DEPTH) throw new Refusal("too_large");
+  open(element: HtmlElement, attributes: Attributes): void {
+    const name = element.tagName;
+    this.#open.push([]);
+    if (name === "script" && !/json/i.test(attributes.type ?? "")) this.scripts.push(attributes);
     if (this.#isUnseen) return;
+    this.add(pictureToText(element, attributes));
     // KaTeX draws each equation a second time, beside its MathML.
     if (UNSEEN.test(name) || attributes.class === "katex-html") this.#hide();
+    else if (name === "noscript") this.#openNoscript();
     else if (name === "math" || this.#mathParts) this.#openMath(name);
     else {
-      this.#openStructure(name, attributes);
+      if (LISTS.test(name)) this.#openList(new HtmlList(element, attributes));
+      else this.#openStructure(name, attributes);
       this.#openMarks(name, attributes);
     }
   }
@@ -120,18 +151,12 @@ class Page {
 
   #openStructure(name: string, attributes: Attributes): void {
     const gap = BLOCKS.test(name) ? "\n\n" : LINES.test(name) ? "\n" : "";
+    if (name === "pre" || name === "table") this.#flow.writeNumber();
     this.#flow.widen(gap);
     this.#atClose(() => this.#flow.widen(gap));
-    if (HEADINGS.test(name)) {
-      this.#flow.marker = "";
-      const mark = "#".repeat(Number(name[1]) || 1);
-      this.#rewrite((text) => text && `${mark} ${text.replace(/^#+ /gm, "").replace(/\s+/g, " ")}`);
-    } else if (name === "li") {
-      this.#flow.marker = "- ";
-      this.#atClose(() => {
-        this.#flow.marker = "";
-      });
-    } else if (name === "pre" && !this.#isPreformatted) {
+    if (HEADINGS.test(name)) this.#openHeading(name);
+    else if (name === "li") this.#openItem(attributes);
+    else if (name === "pre" && !this.#isPreformatted) {
       this.#isPreformatted = true;
       this.#rewrite((text) => {
         this.#isPreformatted = false;
@@ -142,11 +167,55 @@ class Page {
     else if (name === "td" || name === "th") this.#openCell(attributes);
   }
 
-  #openMarks(name: string, { style = "", type = "", checked, value = "" }: Attributes): void {
+  /** Mostly a request to switch scripts on, but some forums put the whole thread there. It comes unparsed. */
+  #openNoscript(): void {
+    const wasPreformatted = this.#isPreformatted;
+    this.#isPreformatted = true;
+    this.#rewrite((html) => {
+      this.#isPreformatted = wasPreformatted;
+      const page = new Page();
+      walkHtml(html.replace(/<noscript/gi, "<div"), page);
+      return isShort(page.text()) ? "" : page.text();
+    });
+  }
+
+  #openHeading(name: string): void {
+    const mark = "#".repeat(Number(name[1]) || 1);
+    const flow = this.#flow;
+    this.#rewrite((text) => {
+      if (text === "") return "";
+      const line = `${mark} ${flow.takeNumber().trimStart()}${text.replace(/^#+ /gm, "").replace(/\s+/g, " ")}`;
+      if (name === "title") this.title = line;
+      return line;
+    });
+  }
+
+  #openList(list: HtmlList): void {
+    const gap = this.#lists.length === 0 ? "\n\n" : "\n";
+    this.#flow.writeNumber();
+    this.#flow.widen(gap);
+    this.#lists.push(list);
+    this.#atClose(() => {
+      this.#lists.pop();
+      this.#flow.widen(gap);
+    });
+  }
+
+  #openItem(attributes: Attributes): void {
+    const label = this.#lists.at(-1)?.next(attributes) ?? "-";
+    this.#flow.marker = itemMarker(label, Math.max(0, this.#lists.length - 1));
+    this.#atClose(() => this.#flow.writeNumber());
+  }
+
+  #openMarks(name: string, { style = "", type = "", face, checked, value = "" }: Attributes): void {
     if (/^(?:s|del|strike)$/.test(name) || /text-decoration[^;]*line-through/i.test(style))
       this.#rewrite(struck);
     if (name === "sup" || /vertical-align:\s*super/i.test(style)) this.#rewrite(superscript);
     if (name === "sub" || /vertical-align:\s*sub/i.test(style)) this.#rewrite(subscript);
+    // Word's web pages draw bullets and ticks this way.
+    const font = /font-family:\s*["']?([^"',;]+)/i.exec(style)?.[1] ?? face ?? "";
+    if (SYMBOL_FONTS.test(font))
+      this.#rewrite((text) => (text.length === 1 ? fromSymbolFont(text, font) : text));
     if (name !== "input") return;
     if (/^(?:checkbox|radio)$/i.test(type)) this.add(` ${tick(checked !== undefined)} `);
     else if (/^(?:|text|number|date|time|email|tel|url)$/i.test(type)) this.add(` ${value} `);
@@ -163,16 +232,11 @@ class Page {
   }
 
   #openCell({ rowspan = "", colspan = "" }: Attributes): void {
-    const rows = this.#rows;
-    if (rows === undefined) {
-      this.#flow.widen(" ");
-      return;
-    }
-    if (rows.length === 0) rows.push([]);
+    const row = this.#rows?.at(-1);
     const span = (text: string): number => Math.max(1, Number.parseInt(text, 10) || 1);
     this.#rewrite((text) => {
       const columns = Math.min(span(colspan), MAX_COLUMN_SPAN);
-      rows.at(-1)?.push({ text, rows: rowspan === "0" ? Infinity : span(rowspan), columns });
+      row?.push({ text, rows: rowspan === "0" ? Infinity : span(rowspan), columns });
       return "";
     });
   }
@@ -188,22 +252,4 @@ class Page {
       else this.#flow.write(text);
     });
   }
-}
-
-function tableToText(rows: readonly Cell[][]): string {
-  const texts = rows.flat().map(({ text }) => text);
-  if (texts.every((text) => text === "")) return "";
-  // Older pages lay everything out in a table: whole sections, or the real table, then stand in one cell.
-  const holdsSections = texts.some((text) => /^#+ .*\n/m.test(text));
-  const holdsTable = rows.length <= 3 && texts.some((text) => text.split("\n").filter(isRow).length >= 5);
-  if (holdsSections || holdsTable || rows.every(({ length }) => length <= 1)) {
-    return texts.filter((text) => text !== "").join("\n\n");
-  }
-  const grid = spreadCells(rows);
-  // A colspan of 100 is a common way to say "the whole row".
-  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
-  const isSpare = (at: number): boolean => grid.every((row) => row[at] === "" || row[at] === row[at - 1]);
-  let used = grid[0]?.length ?? 0;
-  while (used > width && isSpare(used - 1)) used--;
-  return grid.map((row) => rowToLine(row.slice(0, used))).join("\n");
 }

@@ -6,7 +6,7 @@ export function tick(isOn: boolean): string {
 
 /** Line by line, after any mark of a heading or a list. */
 export function struck(text: string): string {
-  return text.replaceAll("~~", "").replace(/^(#+ |- )?(.*\S)/gm, "$1~~$2~~");
+  return text.replaceAll("~~", "").replace(/^(#+ | *- | *)(.*\S)/gm, "$1~~$2~~");
 }
 
 export function superscript(text: string): string {
@@ -24,6 +24,20 @@ export function subscript(text: string): string {
 /** In brackets, unless it is one number or one letter. */
 export function grouped(text: string): string {
   return /^(?:\d+(?:\.\d+)?|.|\([^()]*\))$/u.test(text) ? text : `(${text})`;
+}
+
+/** What stands before the text of a list's item. Full-width punctuation, as in 一、, brings its own space. */
+export function itemMarker(label: string, level: number): string {
+  return "  ".repeat(level) + label + (/[、，．）】：]$/.test(label) ? "" : " ");
+}
+
+/** Follows the little that a web page says without its scripts. */
+export const SCRIPTS_MARK =
+  "[This page has next to no text, and probably needs scripts, which were not run.]";
+
+/** The document's own words, without what a reader says of the parts that it left out. */
+export function withoutMarks(text: string): string {
+  return text.replaceAll(PICTURE_MARK, "").replaceAll(SCRIPTS_MARK, "");
 }
 
 /** Stands where a document has a picture. */

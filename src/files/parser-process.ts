@@ -2,6 +2,7 @@
 // if it uses too much memory or the bot is gone.
 import { isMainThread, Worker, workerData } from "node:worker_threads";
 import { decodeText } from "../base/text/decode.js";
+import type { Parts } from "./archive.js";
 import {
   type FileProblem,
   type Inspection,
@@ -66,14 +67,14 @@ async function read({ format, bytes, characters, encoding }: DocumentRequest): P
 async function readOffice(bytes: Buffer): Promise<Reading> {
   const parts = await (await import("./archive.js")).unpack(bytes);
   const has = (start: string): boolean => [...parts.keys()].some((path) => path.startsWith(start));
-  if (has("word/document")) return { text: await (await import("./word.js")).wordToText(parts) };
+  if (has("word/document")) return { text: (await import("./word.js")).wordToText(parts) };
   if (has("ppt/presentation")) return (await import("./slides.js")).slidesToText(parts);
-  if (has("xl/workbook")) return readSpreadsheet(bytes);
+  if (has("xl/workbook")) return readSpreadsheet(bytes, parts);
   throw new Refusal("unsupported");
 }
 
-async function readSpreadsheet(bytes: Buffer): Promise<Reading> {
-  return { text: (await import("./spreadsheet.js")).spreadsheetToText(bytes) };
+async function readSpreadsheet(bytes: Buffer, parts?: Parts): Promise<Reading> {
+  return { text: (await import("./spreadsheet.js")).spreadsheetToText(bytes, parts) };
 }
 
 function charsetOfPage(html: Buffer): string | undefined {
@@ -82,7 +83,7 @@ function charsetOfPage(html: Buffer): string | undefined {
 
 function decode(bytes: Buffer, encoding: string | undefined): string {
   const text = decodeText(bytes, encoding);
-  if (text === undefined) throw new Refusal("unsupported");
+  if (typeof text !== "string") throw new Refusal(text.problem);
   return text;
 }
 

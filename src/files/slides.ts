@@ -1,43 +1,21 @@
-import { posix } from "node:path";
 import { oneLine } from "../base/text/clip.js";
 import type { Parts } from "./archive.js";
-import { officeMathToText } from "./equations.js";
-import { struck, subscript, superscript } from "./notation.js";
+import { drawingToText, isDecoration, paragraphsOf } from "./drawing.js";
+import { PICTURE_MARK } from "./notation.js";
+import { Part } from "./part.js";
 import { type Reading, Refusal } from "./problem.js";
+import { listMarkers } from "./slide-lists.js";
 import { repeated, rowToLine } from "./table.js";
-import { childOf, childrenOf, findAll, parseXml, type XmlElement } from "./xml.js";
+import { childOf, childrenOf, findAll, isTrue, type XmlElement } from "./xml.js";
 
 /** Placeholders that repeat on every slide, such as its number. */
 const BOILERPLATE = new Set(["sldNum", "dt", "ftr", "hdr", "sldImg"]);
-
-/** One XML file of the archive, which names others by id. */
-class Part {
-  readonly root: XmlElement;
-  readonly #links: XmlElement[];
-
-  constructor(
-    private readonly parts: Parts,
-    private readonly path: string,
-  ) {
-    const xml = parts.get(path);
-    if (xml === undefined) throw new Refusal("unreadable");
-    this.root = parseXml(xml.toString());
-    const links = parts.get(`${posix.dirname(path)}/_rels/${posix.basename(path)}.rels`);
-    this.#links = parseXml(links?.toString() ?? "").children;
-  }
-
-  linked(idOrType: string | undefined): Part | undefined {
-    const target = this.#links.find(
-      ({ attribs }) => attribs.Id === idOrType || attribs.Type?.endsWith(`/${idOrType}`),
-    )?.attribs.Target;
-    if (target === undefined) return undefined;
-    return new Part(this.parts, posix.resolve("/", posix.dirname(this.path), target).slice(1));
-  }
-}
+const TITLES = /^(?:title|ctrTitle)$/;
 
 /** A section for each slide, in the order of the show, with the speaker's notes. */
 export function slidesToText(parts: Parts): Reading {
-  const show = new Part(parts, "ppt/presentation.xml");
+  const show = Part.main(parts, "ppt/presentation.xml");
+  if (show === undefined) throw new Refusal("unreadable");
   const sections: string[] = [];
   const unreadPages: number[] = [];
   let hasText = false;
@@ -49,90 +27,81 @@ export function slidesToText(parts: Parts): Reading {
       sections.push(`${heading} (hidden, not read)`);
       continue;
     }
-    const titleShape = findAll(slide.root, "sp").find(
-      (shape) => /title$/i.test(roleOf(shape)) && roleOf(shape) !== "subTitle",
-    );
-    const title = oneLine(paragraphsOf(titleShape));
+    const titleShape = findAll(slide.root, "sp").find((shape) => TITLES.test(roleOf(shape)));
+    const title = titleShape ? oneLine(shapeOf(titleShape, slide).replace(/^- /, "")) : "";
     const body = blocksOf(slide.root, slide, titleShape);
+    const isWordless = title === "" && body.every((block) => block === PICTURE_MARK);
+    // A scan may also be the slide's background.
+    if (isWordless && (body.length > 0 || findAll(slide.root, "blip").length > 0)) unreadPages.push(at + 1);
     const notesPart = slide.linked("notesSlide");
     const notes = notesPart ? blocksOf(notesPart.root, notesPart).join("\n") : "";
-    if (title === "" && body.length === 0 && findAll(slide.root, "blip").length > 0) unreadPages.push(at + 1);
     if (notes !== "") body.push(`Speaker notes: ${notes}`);
     if (title === "" && body.length === 0) continue;
-    hasText = true;
+    hasText ||= !isWordless || notes !== "";
     sections.push(title === "" ? heading : `${heading}: ${title}`, ...body);
   }
   return { text: hasText ? sections.join("\n\n") : "", unreadPages };
 }
 
-function roleOf(shape: XmlElement): string {
-  return childOf(shape, "nvSpPr", "nvPr", "ph")?.attribs.type ?? "";
-}
-
 function blocksOf(parent: XmlElement, part: Part, title?: XmlElement): string[] {
   const blocks = parent.children.flatMap((element) => {
-    const { name, attribs } = element;
+    const { name } = element;
     // A fallback repeats what stands beside it, for older programs.
     if (element === title || name === "Fallback") return [];
-    if (name === "sp") return BOILERPLATE.has(roleOf(element)) ? [] : paragraphsOf(element);
+    if (name === "sp" && BOILERPLATE.has(roleOf(element))) return [];
+    if (name === "sp" || name === "pic" || name === "contentPart") {
+      const isPicture = name !== "sp" || childOf(element, "spPr", "blipFill") !== undefined;
+      return shapeOf(element, part) || (isPicture && !isDecoration(element) ? PICTURE_MARK : "");
+    }
     if (name === "tbl") return tableOf(element);
-    if (name === "chart") return chartOf(part.linked(attribs.relationship)?.root);
-    // SmartArt keeps its words in a part of its own.
-    if (name === "relIds") return paragraphsOf(part.linked(attribs.dm)?.root);
+    if (name === "graphicData" && !childOf(element, "tbl")) return drawingToText(element, part);
     return blocksOf(element, part, title);
   });
-  return blocks.filter((block) => block !== "");
+  // A template's ornament is often a dozen pictures.
+  return blocks
+    .filter((block) => block !== "")
+    .filter((block, at, all) => block !== PICTURE_MARK || all[at - 1] !== block);
 }
 
-function paragraphsOf(element: XmlElement | undefined): string {
-  const lines = findAll(element, "p").map((paragraph) => paragraph.children.map(runOf).join("").trim());
-  return lines
-    .filter((line) => line !== "")
-    .join("\n")
-    .replaceAll("~~~~", "");
+function shapeOf(shape: XmlElement, part: Part): string {
+  return paragraphsOf(shape, listMarkers(listStylesOf(shape, part)));
 }
 
-function runOf(run: XmlElement): string {
-  if (run.name === "br") return "\n";
-  const equations = findAll(run, "oMath");
-  if (equations.length > 0) return equations.map(officeMathToText).join(" ");
-  const text = childOf(run, "t")?.text ?? "";
-  const { strike = "noStrike", baseline = "0" } = childOf(run, "rPr")?.attribs ?? {};
-  const raised = Number.parseFloat(baseline);
-  if (raised !== 0 && text.trim() !== "")
-    return text.replace(/\S(?:.*\S)?/, raised > 0 ? superscript : subscript);
-  return strike === "noStrike" ? text : struck(text);
+/** A placeholder inherits from its like on the slide's layout, then from that on the master, then from the master. */
+function listStylesOf(shape: XmlElement, part: Part): (XmlElement | undefined)[] {
+  const styleOf = (owner?: XmlElement): XmlElement | undefined => childOf(owner, "txBody", "lstStyle");
+  const placeholder = placeholderOf(shape);
+  const layout = placeholder && part.linked("slideLayout");
+  if (!layout) return [styleOf(shape)];
+  const master = layout.linked("slideMaster")?.root;
+  const role = TITLES.test(roleOf(shape)) ? "title" : "body";
+  const onLayout = findAll(layout.root, "sp").find((each) => {
+    const other = placeholderOf(each);
+    return other !== undefined && (other.idx ?? "0") === (placeholder.idx ?? "0");
+  });
+  const onMaster = findAll(master, "sp").find((each) => roleOf(each) === role);
+  return [...[shape, onLayout, onMaster].map(styleOf), childOf(master, "txStyles", `${role}Style`)];
+}
+
+function placeholderOf(shape: XmlElement): Record<string, string> | undefined {
+  return childOf(shape, "nvSpPr", "nvPr", "ph")?.attribs;
+}
+
+function roleOf(shape: XmlElement): string {
+  return placeholderOf(shape)?.type ?? "";
 }
 
 /** The cells that a merge covers are all there, and marked. */
 function tableOf(table: XmlElement): string {
-  const isOn = (flag = ""): boolean => flag === "1" || flag === "true";
   const grid: string[][] = [];
   for (const row of childrenOf(table, "tr")) {
     const texts: string[] = [];
     for (const cell of childrenOf(row, "tc")) {
-      if (isOn(cell.attribs.hMerge)) texts.push(repeated(texts.at(-1) ?? ""));
-      else if (isOn(cell.attribs.vMerge)) texts.push(repeated(grid.at(-1)?.[texts.length] ?? ""));
-      else texts.push(paragraphsOf(cell));
+      if (isTrue(cell.attribs.hMerge)) texts.push(repeated(texts.at(-1) ?? ""));
+      else if (isTrue(cell.attribs.vMerge)) texts.push(repeated(grid.at(-1)?.[texts.length] ?? ""));
+      else texts.push(paragraphsOf(cell, listMarkers([childOf(cell, "txBody", "lstStyle")])));
     }
     grid.push(texts);
   }
   return grid.map(rowToLine).join("\n");
-}
-
-/** The title, and the figures that were drawn: a column for each series. */
-function chartOf(chart: XmlElement | undefined): string {
-  const pointsOf = (series: XmlElement | undefined, ...names: string[]): Map<string | undefined, string> => {
-    const source = childrenOf(series).find(({ name }) => names.includes(name));
-    const points = findAll(findAll(source, "lvl")[0] ?? source, "pt");
-    return new Map(points.map((point) => [point.attribs.idx, childOf(point, "v")?.text ?? ""]));
-  };
-  const series = findAll(chart, "ser");
-  const categories = pointsOf(series[0], "cat", "xVal");
-  const columns = series.map((one) => pointsOf(one, "val", "yVal"));
-  const names = series.map((one) => findAll(childOf(one, "tx"), "v")[0]?.text ?? "");
-  const places = new Set([categories, ...columns].flatMap((points) => [...points.keys()]));
-  const rows = [...places].map((at) => [categories, ...columns].map((points) => points.get(at) ?? ""));
-  const title = paragraphsOf(childOf(chart, "chart", "title"));
-  return [title, ...[["", ...names], ...rows].map(rowToLine)].join("\n").trim();
 }

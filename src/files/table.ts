@@ -26,8 +26,27 @@ export function repeated(text: string): string {
   return clip(text, MAX_REPEATED_CHARACTERS);
 }
 
+/** A table of HTML or Word, whose cells may span others. */
+export function tableToText(rows: readonly Cell[][]): string {
+  const texts = rows.flat().map(({ text }) => text);
+  if (texts.every((text) => text === "")) return "";
+  // Older pages lay everything out in a table: whole sections, or the real table, then stand in one cell.
+  const holdsSections = texts.some((text) => /^#+ .*\n/m.test(text));
+  const holdsTable = rows.length <= 3 && texts.some((text) => text.split("\n").filter(isRow).length >= 5);
+  if (holdsSections || holdsTable || rows.every(({ length }) => length <= 1)) {
+    return texts.filter((text) => text !== "").join("\n\n");
+  }
+  const grid = spreadCells(rows);
+  // A colspan of 100 is a common way to say "the whole row".
+  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  const isSpare = (at: number): boolean => grid.every((row) => row[at] === "" || row[at] === row[at - 1]);
+  let used = grid[0]?.length ?? 0;
+  while (used > width && isSpare(used - 1)) used--;
+  return grid.map((row) => rowToLine(row.slice(0, used))).join("\n");
+}
+
 /** Gives each cell its place, as a browser does, so that every value stays in its column. */
-export function spreadCells(rows: readonly (readonly Cell[])[]): string[][] {
+function spreadCells(rows: readonly (readonly Cell[])[]): string[][] {
   const grid: (string | undefined)[][] = rows.map(() => []);
   let width = 0;
   for (const [top, cells] of rows.entries()) {

@@ -1,60 +1,224 @@
-import mammoth from "mammoth";
+import { oneLine } from "../base/text/clip.js";
 import type { Parts } from "./archive.js";
+import { drawingToText, isDecoration } from "./drawing.js";
 import { officeMathToText } from "./equations.js";
-import { htmlToText } from "./html.js";
-import { parseXml } from "./xml.js";
+import { itemMarker, PICTURE_MARK, tick } from "./notation.js";
+import { Part } from "./part.js";
+import { Refusal } from "./problem.js";
+import { type Cell, tableToText } from "./table.js";
+import { type Item, WordLists } from "./word-lists.js";
+import { charactersOf, type Look, lookOf, type Run, runsToText } from "./word-runs.js";
+import { isOn, WordStyles } from "./word-styles.js";
+import { childOf, childrenOf, findAll, parseXml, settingOf, type XmlElement } from "./xml.js";
 
-const ON = '(?: w:val="(?:1|true|on)")?\\s*/>';
+/** Most of a document's elements, and they say nothing. */
+const FORMATTING = new Set(
+  "b bCs i iCs sz szCs color lang kern spacing shd highlight u ind jc tcW tcBorders tcMar vAlign proofErr".split(
+    " ",
+  ),
+);
+/** Earlier versions of the text, pinyin above it, and properties. */
+const UNREAD = /^(?:del|moveFrom|rt|pPr|rPr|sdtPr)$/;
 
-/** Goes through HTML, which keeps the headings, lists and tables that raw text would lose. */
-export async function wordToText(parts: Parts): Promise<string> {
-  // Mammoth takes an opened archive in place of bytes, though its types do not say so.
-  const file = {
-    exists: (path: string): boolean => parts.has(path),
-    read: async (path: string): Promise<string> => simplify(new TextDecoder().decode(parts.get(path))),
+interface Block {
+  text: string;
+  isItem?: boolean;
+}
+
+/** What the stories of one document share. */
+interface Document {
+  styles: WordStyles;
+  lists: WordLists;
+  /** Returns the mark of the footnote or endnote, whose text will follow the document's. */
+  cite(reference: XmlElement): string;
+}
+
+/** The text as it would print with its tracked changes accepted, and then its notes. */
+export function wordToText(parts: Parts): string {
+  const main = Part.main(parts, "word/document.xml");
+  const body = childOf(parseXml(main?.bytes.toString() ?? "", FORMATTING), "body");
+  if (main === undefined || body === undefined) throw new Refusal("unreadable");
+  const styles = new WordStyles(main.linked("styles", "styles.xml")?.root);
+  const lists = new WordLists(main.linked("numbering", "numbering.xml")?.root, styles);
+  const references: XmlElement[] = [];
+  const document: Document = {
+    styles,
+    lists,
+    cite: (reference: XmlElement): string => `[${references.push(reference)}]`,
   };
-  const { value: html } = await mammoth.convertToHtml({ file } as unknown as { buffer: Buffer }, {
-    styleMap: ["p[style-name='Title'] => h1:fresh"],
-    includeEmbeddedStyleMap: false,
-    externalFileAccess: false,
-    convertImage: mammoth.images.imgElement(async () => ({ src: "" })),
+  const blocks = new Story(document, main).blocksOf(body);
+
+  const [footnotes, endnotes] = ["footnotes", "endnotes"].map((kind) => main.linked(kind, `${kind}.xml`));
+  const notes = references.map(({ name, attribs }, at) => {
+    const part = name === "footnoteReference" ? footnotes : endnotes;
+    const note = part?.root.children.find((each) => each.attribs.id === attribs.id);
+    return `- [${at + 1}] ${part && note ? joinBlocks(new Story(document, part).blocksOf(note)) : ""}`;
   });
-  return htmlToText(labelNotes(html));
+  return joinBlocks([...blocks, { text: notes.join("\n") }]);
 }
 
-/** Rewrites elements that mammoth would drop or misplace as ones that it supports. */
-function simplify(xml: string): string {
-  const isHidden = new RegExp(`<w:vanish${ON}`);
-  return (
-    xml
-      .replace(/<m:oMath[\s>].*?<\/m:oMath>/gs, (equation) => run(officeMathToText(parseXml(equation))))
-      .replace(/<m:oMathParaPr>.*?<\/m:oMathParaPr>/gs, "")
-      .replace(/<\/?m:oMathPara\b[^>]*>/g, run(" "))
-      .replace(new RegExp(`<w:dstrike${ON}`, "g"), "<w:strike/>")
-      .replace(/<w:rPrChange\b[^>]*[^/]>.*?<\/w:rPrChange>/gs, "")
-      .replace(/<w:r(?: [^>]*[^/])?>.*?<\/w:r>/gs, (whole) =>
-        // A run that holds others, as around a text box, does not end at this closing tag.
-        isHidden.test(whole) && !/.<w:r[ >]/s.test(whole) ? "" : whole,
-      )
-      // Of a word with pinyin above it, only the word is kept.
-      .replace(/<w:ruby>.*?<w:rubyBase>(.*?)<\/w:rubyBase>\s*<\/w:ruby>/gs, "$1")
-      // A bookmark between rows makes mammoth give up on merged cells.
-      .replace(/<\/?w:(?:fldSimple|dir|bdo|bookmarkStart|bookmarkEnd)\b[^>]*>/g, "")
-      .replace(
-        /<w:gridBefore w:val="([1-9]\d?)"\s*\/>.*?<\/w:trPr>/gs,
-        (properties, count: string) => properties + "<w:tc/>".repeat(Number(count)),
-      )
-  );
+function joinBlocks(blocks: readonly Block[]): string {
+  return blocks
+    .filter(({ text }) => text !== "")
+    .map(
+      ({ text, isItem }, at, all) => (at === 0 ? "" : isItem && all[at - 1]?.isItem ? "\n" : "\n\n") + text,
+    )
+    .join("");
 }
 
-function run(text: string): string {
-  return `<w:r><w:t xml:space="preserve">${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</w:t></w:r>`;
+/** Word's name for one flow of text: the body, a text box or a note. Each counts its lists on its own. */
+class Story {
+  readonly #count: (properties: XmlElement | undefined) => Item | undefined;
+  /** Those of the paragraph that is being read. */
+  #runs: Run[] = [];
+  /** Text boxes and charts, which follow that paragraph. */
+  #floating: Block[] = [];
+
+  constructor(
+    private readonly document: Document,
+    private readonly part: Part,
+  ) {
+    this.#count = document.lists.counter();
+  }
+
+  blocksOf(parent: XmlElement): Block[] {
+    const blocks = contentOf(parent, /^(?:p|tbl|altChunk)$/).flatMap((element): Block[] => {
+      if (element.name === "p") return this.#paragraph(element);
+      // An altChunk is a whole file of another format.
+      return [...this.#flush(), { text: element.name === "tbl" ? this.#table(element) : PICTURE_MARK }];
+    });
+    return [...blocks, ...this.#flush()];
+  }
+
+  #paragraph(paragraph: XmlElement): Block[] {
+    const properties = childOf(paragraph, "pPr");
+    const styleId = settingOf(properties, "pStyle");
+    const inherited = this.#runPropertiesOf(styleId);
+    this.#read(paragraph, inherited, {});
+    // Where its end was deleted, a paragraph runs on into the next and has no number.
+    const end = childOf(properties, "rPr");
+    if (childOf(end, "del") ?? childOf(end, "moveFrom")) return [];
+
+    const [{ text } = { text: "" }, ...floating] = this.#flush();
+    if (text === "" && childOf(properties, "sectPr")) return floating;
+    const { label = "", level = 0 } = this.#count(properties) ?? {};
+    // A number with no text is shown too, as in a table's first column.
+    if (text === "" && (label === "-" || isOn("vanish", end, ...inherited))) return floating;
+    const heading = this.document.styles.headingLevel(styleId);
+    if (heading > 0 && text + label !== "") {
+      // A section "1.2." is cited as "1.2".
+      const number = /^-?$/.test(label) ? "" : itemMarker(label.replace(/(?<=\.\d+)\.$/, ""), 0);
+      return [{ text: oneLine(`${"#".repeat(heading)} ${number}${text}`) }, ...floating];
+    }
+    if (label === "") return [{ text }, ...floating];
+    return [{ text: (itemMarker(label, level) + text).trimEnd(), isItem: true }, ...floating];
+  }
+
+  /** The text that has been read since the last paragraph's end, and what floats beside it. */
+  #flush(): Block[] {
+    return [{ text: runsToText(this.#runs.splice(0)) }, ...this.#floating.splice(0)];
+  }
+
+  #runPropertiesOf(styleId: string | undefined): (XmlElement | undefined)[] {
+    return this.document.styles.chain(styleId).map((style) => childOf(style, "rPr"));
+  }
+
+  #read(element: XmlElement, inherited: (XmlElement | undefined)[], outerLook: Look): void {
+    if (UNREAD.test(element.name)) return;
+    let look = outerLook;
+    if (element.name === "r") {
+      const own = childOf(element, "rPr");
+      look = lookOf([own, ...this.#runPropertiesOf(settingOf(own, "rStyle")), ...inherited]);
+    }
+    if (look.isHidden) return;
+    const characters = charactersOf(element, look);
+    const text = characters ?? this.#object(element);
+    if (text !== undefined) this.#runs.push({ text, look: characters === undefined ? {} : look });
+    else for (const child of shownChildrenOf(element)) this.#read(child, inherited, look);
+  }
+
+  /** What stands in the line for a note, an equation or a drawing. Undefined if its children are to be read. */
+  #object(element: XmlElement): string | undefined {
+    switch (element.name) {
+      case "footnoteReference":
+      case "endnoteReference":
+        return this.document.cite(element);
+      case "oMath":
+        return officeMathToText(element);
+      case "oMathPara":
+        return ` ${findAll(element, "oMath").map(officeMathToText).join(" ")} `;
+      case "sdt": {
+        const box = childOf(element, "sdtPr", "checkbox");
+        return box && ` ${tick(isOn("checked", box))} `;
+      }
+      case "txbxContent":
+        this.#floating.push({ text: joinBlocks(new Story(this.document, this.part).blocksOf(element)) });
+        return "";
+      case "textpath":
+        return element.attribs.string ?? "";
+      case "inline":
+      case "anchor":
+        return isDecoration(childOf(element, "docPr")) && findAll(element, "txbxContent").length === 0
+          ? ""
+          : undefined;
+      case "graphicData":
+        if (!childOf(element, "chart") && !childOf(element, "relIds")) return undefined;
+        this.#floating.push({ text: drawingToText(element, this.part) });
+        return "";
+      case "imagedata":
+        // WPS gives every text box an empty one.
+        return element.attribs.relationship || element.attribs.src ? ` ${PICTURE_MARK} ` : "";
+      case "blipFill":
+      case "object":
+      case "contentPart":
+        return ` ${PICTURE_MARK} `;
+      default:
+        return undefined;
+    }
+  }
+
+  #table(table: XmlElement): string {
+    /** For each column, the cell that last began in it. */
+    const above: Cell[] = [];
+    const kept = contentOf(table, /^tr$/).filter((row) => !childOf(row, "trPr", "del"));
+    const rows = kept.map((row) => {
+      let column = Number(settingOf(row, "trPr", "gridBefore") ?? 0);
+      const cells: Cell[] = column > 0 ? [{ text: "", rows: 1, columns: column }] : [];
+      for (const element of contentOf(row, /^tc$/)) {
+        const columns = Number(settingOf(element, "tcPr", "gridSpan")) || 1;
+        const [upper, left] = [above[column], cells.at(-1)];
+        if (upper && continues(element, "vMerge")) upper.rows++;
+        else if (left && continues(element, "hMerge")) left.columns += columns;
+        else {
+          const cell = { text: joinBlocks(this.blocksOf(element)), rows: 1, columns };
+          above[column] = cell;
+          cells.push(cell);
+        }
+        column += columns;
+      }
+      return cells;
+    });
+    return tableToText(rows);
+  }
 }
 
-/** Notes come as a list at the end, in the order of their marks. */
-function labelNotes(html: string): string {
-  let count = 0;
-  return html
-    .replace(/<li id="(?:foot|end)note-[^"]*">(?:<p>)?/g, (opening) => `${opening}[${++count}] `)
-    .replace(/<a href="#(?:foot|end)note-ref-[^"]*">↑<\/a>/g, "");
+function continues(cell: XmlElement, merge: string): boolean {
+  const setting = childOf(cell, "tcPr", merge);
+  return setting !== undefined && setting.attribs.val !== "restart";
+}
+
+/** The outermost elements with such names, through content controls and whatever else wraps them. */
+function contentOf(parent: XmlElement, names: RegExp): XmlElement[] {
+  return shownChildrenOf(parent).flatMap((child) => {
+    if (names.test(child.name)) return child;
+    return UNREAD.test(child.name) ? [] : contentOf(child, names);
+  });
+}
+
+/** Where a thing is saved in a new form and an old one, only one is read. */
+function shownChildrenOf(element: XmlElement): XmlElement[] {
+  if (element.name !== "AlternateContent") return element.children;
+  const choice = childOf(element, "Choice");
+  const isKnown = /^wp[sgc]$/.test(choice?.attribs.Requires ?? "");
+  return childrenOf((isKnown ? choice : childOf(element, "Fallback")) ?? choice);
 }

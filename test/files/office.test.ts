@@ -2,15 +2,14 @@ import { utils, write } from "@e965/xlsx";
 import { describe, expect, it } from "vitest";
 import { csvToText } from "../../src/files/csv.js";
 import { inspectFile } from "../../src/files/inspect.js";
+import { spreadsheetToText } from "../../src/files/spreadsheet.js";
 import { zipOf } from "../support/documents.js";
+import { CHART_FRAME, links, SALES_CHART } from "../support/office.js";
 
 async function textOf(bytes: Buffer) {
   const found = await inspectFile(bytes);
   return found.kind === "text" ? found.text : found;
 }
-
-const links = (targets: Record<string, string>) =>
-  `<Relationships>${Object.entries(targets).map(([id, target]) => `<Relationship Id="${id}" Type="x/${id}" Target="${target}"/>`)}</Relationships>`;
 
 describe("Word", () => {
   const NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
@@ -67,6 +66,42 @@ describe("Excel", () => {
     );
   });
 
+  it("marks pictures in their cells, and reads the charts and text boxes that lie on a sheet", async () => {
+    const text = (place: string, value: string) => `<c r="${place}" t="str"><v>${value}</v></c>`;
+    const wps = '_xlfn.DISPIMG("ID_1",1)';
+    const rows = [
+      `${text("A1", "WPS")}<c r="B1" t="str"><f>${wps}</f><v>=${wps.slice(6)}</v></c>`,
+      `${text("A2", "in")}<c r="B2" t="e" vm="1"><v>#VALUE!</v></c>`,
+      text("A3", "over"),
+    ];
+    const anchor = (content: string) =>
+      `<xdr:oneCellAnchor><xdr:from><xdr:col>1</xdr:col><xdr:row>2</xdr:row></xdr:from>${content}</xdr:oneCellAnchor>`;
+    const box = (words: string, more = "") =>
+      `<xdr:sp>${more}<a:p><a:r><a:t>${words}</a:t></a:r></a:p></xdr:sp>`;
+    const unseen = [box("hidden", '<xdr:cNvPr hidden="1"/>'), `<mc:Fallback>${box("older")}</mc:Fallback>`];
+    const drawings = ["<xdr:pic/>", box("含税"), CHART_FRAME, ...unseen];
+    const file = zipOf({
+      "[Content_Types].xml":
+        '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"></Types>',
+      "xl/workbook.xml":
+        '<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheets><sheet name="S" r:id="worksheet"/></sheets></workbook>',
+      "xl/_rels/workbook.xml.rels": links({ worksheet: "worksheets/sheet1.xml" }),
+      "xl/worksheets/sheet1.xml": `<worksheet><sheetData>${rows.map((row, at) => `<row r="${at + 1}">${row}</row>`).join("")}</sheetData></worksheet>`,
+      "xl/worksheets/_rels/sheet1.xml.rels": links({ drawing: "../drawing.xml" }),
+      "xl/drawing.xml": `<xdr:wsDr>${drawings.map(anchor).join("")}</xdr:wsDr>`,
+      "xl/_rels/drawing.xml.rels": links({ chart: "chart.xml" }),
+      "xl/chart.xml": SALES_CHART,
+    });
+    expect(await textOf(file)).toBe(
+      "# S\n\nWPS | [picture not read]\nin | [picture not read]\nover | [picture not read]\n\n含税\n\n| 销量\n一月 | 4.4\n二月 | 2",
+    );
+  });
+
+  it("has no text if it holds only pictures", () => {
+    const book = utils.book_new(utils.aoa_to_sheet([['=DISPIMG("ID_1",1)']]), "S");
+    expect(spreadsheetToText(write(book, { type: "buffer", bookType: "xlsx" }))).toBe("");
+  });
+
   it("visits only the rows in use of merges that reach the sheet's last row", async () => {
     const sheet = utils.aoa_to_sheet([
       ["a", "b"],
@@ -77,6 +112,13 @@ describe("Excel", () => {
     const file = write(utils.book_new(sheet, "S"), { type: "buffer", bookType: "xlsx" });
     expect(await textOf(file)).toBe("# S\n\na | b\na | c");
   });
+});
+
+it("says of an attached page that it needs scripts, and gives its source", async () => {
+  const page = '<!doctype html><script src="app.js"></script><div id="app"></div>';
+  const text = await textOf(Buffer.from(page));
+  expect(text).toMatch(/^\[This page has next to no text, and probably needs scripts/);
+  expect(text).toContain(page);
 });
 
 describe("CSV", () => {
@@ -122,7 +164,7 @@ describe("PowerPoint", () => {
       "ppt/slides/4.xml": `<p:sld show="0">${shape("Draft", "body")}</p:sld>`,
     });
     expect(await inspectFile(file)).toMatchObject({
-      text: "# Slide 1: Plan\n\nBody\n\nSpeaker notes: Smile\n\n# Slide 2\n\nx | x\n\n# Slide 3 (hidden, not read)",
+      text: "# Slide 1: Plan\n\nBody\n\nSpeaker notes: Smile\n\n# Slide 2\n\nx | x\n\n# Slide 3 (hidden, not read)\n\n# Slide 4\n\n[picture not read]",
       unreadPages: [4],
     });
   });
