@@ -1,5 +1,6 @@
 import { type ExtractionLimits, extractText, isWebPage, UNTRUSTED_LIMITS } from "./extract.js";
 import { fitsModels, MAX_SOURCE_PIXELS, type Size } from "./image-size.js";
+import { SCRIPTS_MARK } from "./notation.js";
 import type { Requester } from "./parser-pool.js";
 import {
   type Extraction,
@@ -85,7 +86,10 @@ async function inspectDocument(bytes: Uint8Array, limits: ExtractionLimits): Pro
   const source = await extractText(bytes, limits);
   if (source.kind === "refused" || !isWebPage(source.text)) return source;
   const page = await extractText(bytes, limits, { format: "html" });
-  if (page.kind === "refused") return source;
+  if (page.kind === "refused") {
+    if (page.problem !== "needs_scripts") return source;
+    return { ...source, text: `${SCRIPTS_MARK}\n\n[The page's source follows.]\n${source.text}` };
+  }
   const isCode = source.text.length <= MAX_SOURCE_CHARACTERS;
   const rest = isCode ? `[The page's source follows.]\n${source.text}` : "[The page's source is left out.]";
   return { ...page, text: `${page.text}\n\n${rest}` };
