@@ -5,7 +5,7 @@ import { DAY, HOUR } from "../../base/time/clock.js";
 import { type Manifest, readManifest, SEGMENT_SUFFIX } from "./segment.js";
 
 /** Raise this with any change to how files are read, cut, analysed or stored. */
-const FORMAT = 4;
+const FORMAT = 5;
 const ABANDONED_AFTER_MS = 30 * DAY;
 
 export interface Segment extends Manifest {

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { extname, join } from "node:path";
+import { wellFormed } from "../../base/text/clip.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { type ExtractionLimits, extractText, type Hints, isWebPage } from "../../files/extract.js";
 import { listPages, type Reading } from "../../files/problem.js";
@@ -12,6 +13,7 @@ const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MI
 
 const HTML = /^\.(?:html?|xhtml)$/i;
 const TABLE = /^\.(?:csv|tsv)$/i;
+const JSON_FILE = /^\.jsonl?$/i;
 const OFFICE = /^\.(?:docm?|xls[xmb]?|ppt[xm]?)$/i;
 
 export interface Document extends Reading {
@@ -28,7 +30,8 @@ export async function readDocument(folder: string, file: string): Promise<Docume
     if (extraction.kind === "refused") return { file, reason: REASONS[extraction.problem] };
     if (extraction.truncated) return { file, reason: REASONS.too_large };
     const inHead = format === "html" ? addressInHtml(bytes.toString("utf8", 0, HTML_HEAD_BYTES)) : undefined;
-    return { ...extraction, link: inHead ?? addressInText(extraction.text) };
+    const text = JSON_FILE.test(extname(file)) ? withoutEscapes(extraction.text) : extraction.text;
+    return { ...extraction, text, link: inHead ?? addressInText(text) };
   } catch (error) {
     return { file, reason: reasonOf(error) };
   }
@@ -40,6 +43,15 @@ export function skippedPages(file: string, pages: readonly number[]): SkippedFil
   return { file: label, reason: REASONS.needs_ocr };
 }
 
+/** Many programs write 长 as \u957f, which no search would find. */
+function withoutEscapes(json: string): string {
+  return wellFormed(
+    json.replace(/\\\\|\\u(?!00[0-7])[\da-f]{4}/gi, (code) =>
+      code === "\\\\" ? code : JSON.parse(`"${code.toLowerCase()}"`),
+    ),
+  );
+}
+
 /** Web sites export HTML, XML or tab-separated text under the names of Office files. */
 function formatOf(extension: string, bytes: Buffer): Hints["format"] | "old_format" | "unsupported" {
   if (HTML.test(extension)) return "html";
@@ -49,6 +61,6 @@ function formatOf(extension: string, bytes: Buffer): Hints["format"] | "old_form
   if (isWebPage(start)) return "html";
   if (/^\s*(?:<|MIME-Version:|\{\\rtf)/i.test(start)) return "old_format";
   // A real Office file is binary, and is known by its content.
-  if (start.includes("\0")) return undefined;
+  if (start === "" || start.includes("\0")) return undefined;
   return /^\.xls$/i.test(extension) && /[\t,]/.test(start) ? "csv" : "unsupported";
 }

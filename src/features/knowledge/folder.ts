@@ -4,10 +4,13 @@ import { MAX_DEPTH, MAX_ENTRIES, REASONS } from "./reason-texts.js";
 
 export const MAX_FILE_BYTES: number = 50 * 2 ** 20;
 const READABLE =
-  /^\.(?:md|markdown|mdx|txt|text|rst|adoc|csv|tsv|html?|xhtml|pdf|doc[xm]?|xls[xmb]?|ppt[xm]?|rtf)$/i;
+  /^\.(?:md|markdown|mdx|txt|text|rst|adoc|jsonl?|ya?ml|csv|tsv|html?|xhtml|pdf|doc[xm]?|xls[xmb]?|ppt[xm]?|rtf)$/i;
 /** Hidden files, editors' leftovers and the assets of pages, which nobody expects to be searched. */
 const IGNORED =
   /^\.|^~\$|~$|^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini)$|\.(?:png|jpe?g|gif|webp|svg|ico|css|woff2?|ttf|tmp|swp)$/i;
+/** Programs' settings are no documents, and may hold keys. */
+const SETTINGS =
+  /^(?:package|mcp|[jt]sconfig.*|(?:docker-)?compose.*|.*-lock|.*(?:secret|credential).*)\.(?:json|ya?ml)$/i;
 
 export interface SkippedFile {
   file: string;
@@ -35,7 +38,7 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
     );
     for (const entry of entries) {
       if (entriesLeft-- <= 0) throw new Error(REASONS.too_many);
-      if (IGNORED.test(entry.name)) continue;
+      if (IGNORED.test(entry.name) || SETTINGS.test(entry.name)) continue;
       const file = name === "" ? entry.name : `${name}/${entry.name}`;
       const direct = join(path, entry.name);
       attempt(file, () => visitEntry(file, entry.isSymbolicLink() ? follow(direct) : direct, depth));

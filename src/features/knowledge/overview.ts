@@ -1,6 +1,7 @@
 import { basename, extname } from "node:path/posix";
 import { clip, head, oneLine } from "../../base/text/clip.js";
 import { CHAT_CODE_BLOCK } from "../../base/text/fences.js";
+import { withoutMarks } from "../../files/notation.js";
 
 /** What the model is told of the folder. Only a change of subject or language alters it. */
 export interface Overview {
@@ -31,7 +32,7 @@ const SCRIPTS: [language: string, letters: RegExp][] = [
 ];
 
 export function about(text: string): About {
-  const sample = head(text, SAMPLE_CHARACTERS)
+  const sample = withoutMarks(head(text, SAMPLE_CHARACTERS))
     .replace(CHAT_CODE_BLOCK, "")
     .replace(/https?:\S+/g, "");
   const letters = sample.replace(/\P{L}+/gu, "").length;

@@ -5,8 +5,15 @@ import { countHeaderLines, isRow } from "../../files/table.js";
 /** About 2,000 letters or 670 Han characters, which say about as much as each other. */
 const MAX_PASSAGE_BYTES = 2000;
 const MAX_HEADING_CHARACTERS = 120;
-/** Where to cut a long section, best first: paragraphs, sentences, lines, clauses, words. */
-const BREAKS = [/\n[ \t]*\n/g, /[。！？][”’」』）]?|[.!?]["'”’)]?\s/g, /\n/g, /[，；、]|[,;]\s/g, /\s/g];
+/** Where to cut a long section, best first: paragraphs, the items of a list, sentences, lines, clauses, words. */
+const BREAKS = [
+  /\n[ \t]*\n/g,
+  /[。！？；.!?;]\n/g,
+  /[。！？][”’」』）]?|[.!?]["'”’)]?\s/g,
+  /\n/g,
+  /[，；、]|[,;]\s/g,
+  /\s/g,
+];
 const TABLE_BREAKS = [/\n[ \t]*\n/g, /\n/g, ...BREAKS];
 /** However wide the header, this much is left for rows. */
 const MIN_ROW_BYTES = 700;

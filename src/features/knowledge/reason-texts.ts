@@ -8,7 +8,7 @@ export const MAX_ENTRIES = 200_000;
 const TEXTS = catalogue({
   en: {
     unsupported:
-      "it is not Markdown, text, HTML, PDF, Word, Excel or PowerPoint; convert it or check its extension",
+      "it is not Markdown, text, JSON, YAML, HTML, PDF, Word, Excel or PowerPoint; convert it or check its extension",
     old_format: "it is in an old format; save it as .docx, .xlsx, .pptx or PDF",
     unclosed_quote: "a value starts with a quotation mark that is never closed; close or remove it",
     unknown_encoding: "its text encoding cannot be told for certain; save it as UTF-8",
@@ -24,7 +24,8 @@ const TEXTS = catalogue({
     too_many: `only the first ${MAX_ENTRIES} files are looked at`,
   },
   "zh-CN": {
-    unsupported: "它不是 Markdown、文本、HTML、PDF、Word、Excel 或 PowerPoint 文件，请转换格式或检查扩展名",
+    unsupported:
+      "它不是 Markdown、文本、JSON、YAML、HTML、PDF、Word、Excel 或 PowerPoint 文件，请转换格式或检查扩展名",
     old_format: "格式太旧，请另存为 .docx、.xlsx、.pptx 或 PDF",
     unclosed_quote: "有一个值的引号没有闭合，请补上或删掉",
     unknown_encoding: "无法确定它的文字编码，请另存为 UTF-8",
@@ -40,7 +41,8 @@ const TEXTS = catalogue({
     too_many: `只会查看前 ${MAX_ENTRIES} 个文件`,
   },
   "zh-TW": {
-    unsupported: "它不是 Markdown、文字、HTML、PDF、Word、Excel 或 PowerPoint 檔案，請轉換格式或檢查副檔名",
+    unsupported:
+      "它不是 Markdown、文字、JSON、YAML、HTML、PDF、Word、Excel 或 PowerPoint 檔案，請轉換格式或檢查副檔名",
     old_format: "格式太舊，請另存為 .docx、.xlsx、.pptx 或 PDF",
     unclosed_quote: "有一個值的引號沒有閉合，請補上或刪掉",
     unknown_encoding: "無法判斷它的文字編碼，請另存為 UTF-8",

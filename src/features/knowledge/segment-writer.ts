@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { withoutMarks } from "../../files/notation.js";
 import { lengthOf, passageTerms } from "../../search/terms.js";
 import {
   BUCKETS,
@@ -57,7 +58,7 @@ export class SegmentWriter {
 
   #addPassage(passage: Passage): void {
     // A file's name often says what its text takes for granted.
-    const terms = passageTerms(`${passage.file.replace(/\.\w+$/, "")} ${passage.text}`);
+    const terms = passageTerms(`${passage.file.replace(/\.\w+$/, "")} ${withoutMarks(passage.text)}`);
     this.#makeRoom(terms.size);
     const number = this.#records.length;
     for (const [term, count] of terms) {

@@ -45,6 +45,21 @@ it("searches what it can read and names the rest", async () => {
   expect(content).toBe("[1] File: d.docx\nParking\nLevel two");
 });
 
+it("searches JSON and YAML, but not programs' settings, nor the marks of pictures", async () => {
+  const { best, status } = await open(
+    knowledgeFolder({
+      "faq.json": String.raw`{"q": "\u9000\u6B3E", "path": "C:\\u5f00"}`,
+      "hours.yml": "open: Saturday",
+      "mcp.json": '{"key": "hidden"}',
+      "client_secret.json": '{"key": "hidden"}',
+      "hall.html": '<p>Hall</p><img src="1.png" alt="Seating">',
+    }),
+  );
+  const found = await Promise.all(["退款", "saturday", "seating", "开", "hidden", "picture"].map(best));
+  expect(found).toEqual(["faq.json", "hours.yml", "hall.html", undefined, undefined, undefined]);
+  expect(status.skipped).toEqual([]);
+});
+
 it("follows changes, beside a second index on the same cache", async () => {
   const place = knowledgeFolder({ "a.md": "apple", "b.md": "banana" });
   const both = await Promise.all([open(place), open(place)]);

@@ -12,6 +12,13 @@ it("follows headings, but not into code", () => {
   ]);
 });
 
+it("cuts a list between its items, so that a clause keeps its number", () => {
+  const clauses = Array.from({ length: 20 }, (_, at) => `第${at + 1}条 ${"会员每年缴费一次。".repeat(10)}`);
+  const passages = [...splitIntoPassages(clauses.join("\n"))];
+  expect(passages.length).toBeGreaterThan(2);
+  expect(passages.flatMap((passage) => passage.split("\n"))).toEqual(clauses);
+});
+
 it("cuts a long section to size and loses nothing", () => {
   const piece = fc.constantFrom("字".repeat(300), "word ".repeat(90), "。", "\n\n", "😀".repeat(333), "x");
   fc.assert(

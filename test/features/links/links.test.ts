@@ -151,6 +151,20 @@ it("reads pages in their own encoding, without furniture, and documents", async 
   expect(await read(bot, `${site.url}/pdf`)).toContain("年度报告");
 });
 
+it("says that a page needs scripts, with or without a title", async () => {
+  const site = await startSite(({ url }, response) => {
+    const title = url === "/titled" ? "<title>活动报名 - 青山社区</title>" : "";
+    response.writeHead(202, { "content-type": "text/html; charset=utf-8" });
+    response.end(
+      `${title}<script src="a.js"></script><noscript>请启用 JavaScript</noscript><div id="app"></div>`,
+    );
+  });
+  const bot = await startReader(site.host);
+  for (const path of ["/titled", "/bare"]) {
+    expect(await read(bot, site.url + path)).toContain("next to no text, and probably needs scripts");
+  }
+});
+
 it("fetches only what a member wrote in this conversation", async () => {
   const site = await startSite(({ headers }, response) => response.end(`Hello. http://${headers.host}/page`));
   const bot = await startReader(site.host);
