@@ -149,7 +149,7 @@ describe("the summary and recall", () => {
     const { allText } = bot.model.requests.findLast((seen) => !isSummary(seen)) as Seen;
     expect(allText).toContain("<chat:summary>\nSummary: 发票抬头 was given.");
     expect(allText).not.toContain("蓝鲸科技");
-    expect(await recall(bot)).toMatch(/"speaker":"Mei","date":"\d{4}-\d\d-\d\d.*蓝鲸科技/);
+    expect(await recall(bot)).toMatch(/"speaker":"Mei","id":"1","date":"\d{4}-\d\d-\d\d.*蓝鲸科技/);
     expect(await recall(bot, channel("11"))).toContain("Nothing");
   });
 
@@ -221,4 +221,14 @@ describe("the summary and recall", () => {
     expect(await bot.ask("总结一下刚才的讨论")).toContain("may not read");
     expect(await bot.ask("总结一下刚才的讨论", { member: BOB })).toContain('"Li": 周五发布');
   });
+});
+
+it("tells two members of one name apart for the summariser", async () => {
+  const bot = await startBot({ settings: SMALL });
+  bot.model.respondWith(faithful);
+  await bot.ask("我对花生过敏", { member: { id: "7", name: "小王", roles: [] } });
+  await bot.ask("我最爱吃花生", { member: { id: "8", name: "小王", roles: [] } });
+  await chatter(bot, 14);
+  const { asked } = bot.model.requests.find(isSummary) ?? {};
+  expect(asked).toMatch(/from="小王" id="7"[^>]*>\n我对花生过敏.*from="小王" id="8"[^>]*>\n我最爱吃花生/s);
 });

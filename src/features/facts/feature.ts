@@ -1,6 +1,7 @@
 import { exchangesOf } from "../../agent/step.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { code, paragraphs } from "../../base/text/markdown.js";
+import { localDay } from "../../base/time/wall-clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import { type Answer, type Command, PAGE_OPTION, paginate } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
@@ -13,14 +14,16 @@ import { forgetFactTool, REMEMBER, rememberTool } from "./tools.js";
 import { lineOf, readId, receiptOf } from "./wording.js";
 
 /** Room for the most and the longest facts, in Chinese. */
-const MAX_TOKENS = 7000;
+const MAX_TOKENS = 7500;
 const PER_PAGE = 5;
 
 async function factsOfSpeaker({ store, platform }: Bot, { request }: Turn): Promise<ContextBlock[]> {
-  const { place, member } = request;
+  const { place, member, timeZone } = request;
   const known = await factsFor(platform, place, await store.of(Facts).known(scopeOf(place, member)));
-  const about = "what this speaker had you remember, newest first, by id; mention only what is relevant";
-  return [{ about, text: known.map(({ id, text }) => `${id}: ${text}`).join("\n"), maxTokens: MAX_TOKENS }];
+  const about =
+    "what this speaker had you remember, newest first, by id and the day they said it; mention only what is relevant";
+  const lines = known.map(({ id, text, created_at }) => `${id} (${localDay(created_at, timeZone)}): ${text}`);
+  return [{ about, text: lines.join("\n"), maxTokens: MAX_TOKENS }];
 }
 
 /**
@@ -66,7 +69,8 @@ const memoryCommand: Command = {
     const { items, page, footer, buttons } = paginate(await store.of(Facts).known(scope), PER_PAGE, call);
     if (items.length === 0) return { text: paragraphs(outcome, texts.none), replaces: true };
     const title = texts.title[place.server === undefined ? "direct" : "server"];
-    const list = [title, ...items.map((fact) => `- ${lineOf(fact)}`)].join("\n");
+    const lines = items.map((fact) => `- ${lineOf(fact)} · ${localDay(fact.created_at, call.timeZone)}`);
+    const list = [title, ...lines].join("\n");
     const forgetButtons = items.map(({ id }) => ({
       label: texts.forgetButton(id),
       command: "memory",

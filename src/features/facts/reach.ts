@@ -18,7 +18,11 @@ export async function channelToKeep(platform: Sights, place: Place): Promise<Fac
   return isSameAudience ? channel : place.channel;
 }
 
-export async function factsFor(platform: Sights, place: Place, facts: readonly Fact[]): Promise<Fact[]> {
+export async function factsFor<Kept extends Fact>(
+  platform: Sights,
+  place: Place,
+  facts: readonly Kept[],
+): Promise<Kept[]> {
   const open = new Set<Fact["channel"]>([null]);
   for (const channel of new Set(facts.flatMap((fact) => fact.channel ?? [])))
     if (await maySee(platform, { place }, { ...place, channel, parents: [] }, "live")) open.add(channel);

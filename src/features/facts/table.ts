@@ -18,6 +18,7 @@ interface FactRow {
 }
 
 export type Fact = Pick<FactRow, "id" | "text" | "turn" | "channel">;
+export type DatedFact = Fact & Pick<FactRow, "created_at">;
 
 /** One member's facts in one server, or in their direct chat. */
 type FactScope = Pick<FactRow, "member" | "server">;
@@ -29,7 +30,7 @@ export function scopeOf(place: Place, member: { id: string }): FactScope {
 const selectFacts = prepared((db: Db<{ facts: FactRow }>, { member, server }: Placeholders<FactScope>) =>
   db
     .selectFrom("facts")
-    .select(["id", "text", "turn", "channel"])
+    .select(["id", "text", "turn", "channel", "created_at"])
     .where("member", "=", member)
     .where("server", "=", server)
     .orderBy("created_at", "desc")
@@ -40,12 +41,12 @@ export class Facts {
   constructor(private readonly db: Db<{ facts: FactRow }>) {}
 
   /** Those that count, newest first. */
-  async known(scope: FactScope): Promise<Fact[]> {
+  async known(scope: FactScope): Promise<DatedFact[]> {
     return (await this.all(scope)).filter(({ turn }) => turn === null);
   }
 
   /** With those that a turn is still adding or removing. */
-  async all({ member, server }: FactScope): Promise<Fact[]> {
+  async all({ member, server }: FactScope): Promise<DatedFact[]> {
     return (await selectFacts(this.db, { member, server })).rows;
   }
 

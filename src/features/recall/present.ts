@@ -68,6 +68,7 @@ function lineOf({ turn: { request }, isMatch, said, answer }: Entry, tokens: num
   return JSON.stringify({
     match: isMatch || undefined,
     speaker: request.member.name,
+    id: request.member.id,
     date: request.localTime,
     said: excerpt(said, allowed),
     answer: excerpt(answer, allowed),

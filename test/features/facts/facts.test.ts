@@ -151,3 +151,12 @@ it.each(["kill", "stop", "reset"])("matches its receipt after a %s at any point"
   const points = await play();
   for (let at = 0; at < points; at++) await play(at);
 });
+
+it("gives the model and the member the day on which a fact was kept", async () => {
+  let now = Date.parse("2027-03-01T20:00:00Z");
+  const bot = await startBot({ now: () => now, settings: { TIMEZONE: "Asia/Shanghai" } });
+  await tell(bot, "下周三要考驾照");
+  now += 200 * 86_400_000;
+  expect(await promptFor(bot)).toContain("(2027-03-02): 下周三要考驾照");
+  expect((await bot.command("memory")).text).toMatch(/下周三要考驾照.*2027-03-02/);
+});

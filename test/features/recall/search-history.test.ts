@@ -82,3 +82,13 @@ it("answers eight at once over 10,000 turns, reading them together, a few at a t
   expect(segment.mock.calls.length).toBeLessThan(100);
   expect(mostInAPass).toBeLessThanOrEqual(300);
 });
+
+it("gives each speaker's id, since two members may have one name", async () => {
+  const bot = await startBot();
+  await storeOldTurns(bot, [
+    ["7", "我对花生过敏"],
+    ["8", "我最爱吃花生"],
+  ]);
+  const { content } = await searchHistory(bot, { query: "花生" });
+  expect(content).toMatch(/"id":"7".*过敏.*\n.*"id":"8".*爱吃/);
+});
