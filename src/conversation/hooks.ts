@@ -143,7 +143,7 @@ export class Hooks {
       kindOf: this.kindOf,
       censor: this.censor,
       commands,
-      manual: manualOf(platform.name, commands),
+      manual: manualOf(platform, commands),
       attach,
       toolsFor: (...args) => toolsFor(...args),
       ready: () => optional("ready"),

@@ -1,6 +1,7 @@
 import type { Locale } from "../base/locale/catalogue.js";
 import type { Place } from "../base/place.js";
 import { paragraphs } from "../base/text/markdown.js";
+import { hasSpoiler } from "../base/text/marks.js";
 import type { CommandReply, Invocation, PressSource } from "../platforms/command.js";
 import type { Outgoing } from "../platforms/message.js";
 import { faultOf, type Outbox } from "./outbox.js";
@@ -25,7 +26,7 @@ interface ReplyTask {
 
 /**
  * Sends a command's reply as ordinary messages. A personal one goes to the member's direct chat or nowhere,
- * and the group is only told which.
+ * and the group is only told which. One that is private but not personal may fall back to the group.
  */
 export async function deliverCommandReply(
   task: ReplyTask,
@@ -37,13 +38,15 @@ export async function deliverCommandReply(
   const here = source?.place ?? invocation.place;
   const [only, another] = messages;
   const isBrief = only && !another && reply.private && !replaces && !only.file && !only.buttons?.length;
-  if (isBrief && source?.toast?.(only.text)) return;
+  if (isBrief && !hasSpoiler(only.text) && source?.toast?.(only.text)) return;
   if (here.server === undefined) return sendAll(task, reply, here);
+  const goesDirect = outbox.platform.directReplies ? reply.private : isPersonal;
   // Whoever speaks as a group or a channel has no direct chat.
-  if ((!isPersonal || invocation.isAnonymous) && task.mayReplyInGroup()) return sendAll(task, reply, here);
+  if ((!goesDirect || invocation.isAnonymous) && task.mayReplyInGroup()) return sendAll(task, reply, here);
   if (invocation.isAnonymous) throw new Error("An anonymous member is over their rate of replies");
 
   const isSent = await sendDirectly(task, reply);
+  if (!isSent && goesDirect && !isPersonal && task.mayReplyInGroup()) return sendAll(task, reply, here);
   const texts = DELIVERY[locale];
   const pointer = isSent ? texts.sentPrivately : texts.noPrivateChat;
   if ((reply.isQuiet && isSent) || source?.toast?.(pointer)) return;

@@ -2,6 +2,7 @@ import { exchangesOf } from "../agent/step.js";
 import { head } from "../base/text/clip.js";
 import { findFences } from "../base/text/fences.js";
 import { paragraphs, plain } from "../base/text/markdown.js";
+import { SPOILER, withoutOpenSpoiler } from "../base/text/marks.js";
 import type { Source } from "../models/messages.js";
 import type { Outgoing } from "../platforms/message.js";
 import type { PlatformLimits } from "../platforms/platform.js";
@@ -74,7 +75,8 @@ export function composeDraft(
   text: string,
   { messageLength }: PlatformLimits,
 ): Outgoing | undefined {
-  const [opening] = splitMarkdown(flattenTables(head(text, messageLength * 2)), messageLength, 1);
+  const start = withoutOpenSpoiler(head(text, messageLength * 2));
+  const [opening] = splitMarkdown(flattenTables(start), messageLength, 1);
   return opening === undefined ? undefined : { text: opening, replyTo: turn.request.messageId, draft: true };
 }
 
@@ -103,7 +105,9 @@ function joined(parts: string[], footer: string, limit: number): string[] {
   const last = parts.at(-1);
   if (!footer) return parts;
   const fenceIsOpen = findFences(last ?? "").some(({ bodyEnd, end }) => bodyEnd === end);
-  if (last === undefined || fenceIsOpen || paragraphs(last, footer).length > limit) {
+  // Bars in the answer and bars in the footer could hide a receipt between them.
+  const mayHide = footer.includes(SPOILER) && last?.includes(SPOILER);
+  if (last === undefined || fenceIsOpen || mayHide || paragraphs(last, footer).length > limit) {
     return [...parts, ...splitMarkdown(footer, limit)];
   }
   return [...parts.slice(0, -1), paragraphs(last, footer)];

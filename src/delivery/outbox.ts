@@ -16,13 +16,14 @@ import {
 import type { Pace } from "./pace.js";
 import type { Claim, ReplyQuota } from "./reply-quota.js";
 import { splitMarkdown } from "./split.js";
+import { withSpoilersHandled } from "./spoilers.js";
 import { DELIVERY } from "./texts.js";
 
 export interface Envelope extends Omit<SendKey, "reply">, Claim {
   message: Outgoing;
   /** A message to turn into this one. If it has been deleted, a new one is sent. Without edits, it stays. */
   replacing?: string | undefined;
-  /** The language of the line that introduces its buttons, where they are shown as commands to type. */
+  /** The language of any words that are added for what the platform cannot show. */
   locale?: Locale | undefined;
   /** Told the id of the message's file, where that is a message of its own. */
   onFileSent?(id: string): void;
@@ -78,9 +79,11 @@ export class Outbox {
 
   /** One attempt. Resolves to the id of the message that holds the text. */
   async put(envelope: Envelope): Promise<string> {
-    const { key, replacing } = envelope;
+    const { key, replacing, locale } = envelope;
+    const { limits } = this.platform;
     if (replacing !== undefined && !this.platform.edit) return replacing;
-    const { file, main, overflow } = piecesOf(envelope, this.platform.limits);
+    const shown = withSpoilersHandled(envelope.message, limits, locale);
+    const { file, main, overflow } = piecesOf({ ...envelope, message: shown }, limits);
     if (file) {
       const id = await this.#send({ ...envelope, key: `${key}:file`, message: file });
       envelope.onFileSent?.(id);
@@ -104,7 +107,8 @@ export class Outbox {
   }
 
   /** Changes a message where that can be done, and never sends it anew. */
-  async correct(place: Place, { id, isAliased }: Posted, message: Outgoing): Promise<void> {
+  async correct(place: Place, { id, isAliased }: Posted, changed: Outgoing, locale?: Locale): Promise<void> {
+    const message = withSpoilersHandled(changed, this.platform.limits, locale);
     const poster = isAliased ? this.platform.aliases : this.platform;
     const edit = poster?.edit?.bind(poster);
     if (edit) await this.#write(place, message, (shown) => edit(place, id, shown), !isAliased);

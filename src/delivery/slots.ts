@@ -39,6 +39,7 @@ export function envelopeOf(
   return {
     place: turn.request.place,
     message,
+    locale: turn.request.locale,
     key: `${turn.id}:${final}`,
     trigger: triggerOf(turn),
     replacing: turn.sent[final] ?? turn.sent[live],

@@ -1,18 +1,22 @@
 import { head } from "../base/text/clip.js";
 import { type Fence, findFences } from "../base/text/fences.js";
+import { findMarked, marked, replaceMarked, SPOILER, STRUCK } from "../base/text/marks.js";
 
 /** The longest code point, which is never cut. */
 const MIN_LIMIT = 2;
+/** Two marks, and an escape beside each. */
+const MARKS_LENGTH = 6;
 
 /**
  * Cuts Markdown into parts of at most `limit` UTF-16 units. Only white space at a cut is dropped.
- * A code block that is cut is closed, and reopened in the next part.
+ * A code block, spoiler or struck text that is cut is closed, and reopened in the next part.
  * @param most how many parts are of use. The rest of the text is not cut.
  */
-export function splitMarkdown(text: string, limit: number, most: number = Infinity): string[] {
+export function splitMarkdown(whole: string, limit: number, most: number = Infinity): string[] {
   if (!(limit >= MIN_LIMIT)) throw new RangeError(`The length limit must be at least ${MIN_LIMIT}.`);
-  if (text.length <= limit) return text.trim() === "" ? [] : [text];
+  if (whole.length <= limit) return whole.trim() === "" ? [] : [whole];
 
+  const text = withShortMarks(whole, limit);
   // A fence whose own lines would fill half a part is cut like prose.
   const fences = findFences(text).filter(
     (fence) => fence.bodyStart - fence.start + fence.marker.length + 1 <= limit / 2,
@@ -36,6 +40,21 @@ export function splitMarkdown(text: string, limit: number, most: number = Infini
     start = skipBlank(text, at, limit);
   }
   return parts;
+}
+
+/** Marks a long spoiler or struck text piece by piece, so that no cut has to fall inside one. */
+function withShortMarks(text: string, limit: number): string {
+  const room = Math.floor(limit / 2) - MARKS_LENGTH;
+  if (room < MIN_LIMIT) return text;
+  return ([SPOILER, STRUCK] as const).reduce(
+    (whole, mark) =>
+      replaceMarked(whole, mark, (inside) =>
+        (inside.length > room ? splitMarkdown(inside, room) : [inside])
+          .map((piece) => marked(piece, mark))
+          .join("\n"),
+      ),
+    text,
+  );
 }
 
 interface Cut {
@@ -98,11 +117,12 @@ const BREAKS = [
 /** What stops working when it is cut in two. */
 const UNBREAKABLE = new RegExp(
   [
-    /(?<!`)`+[^`\n]+`+/, // inline code
+    /\\./, // an escaped sign
+    /(?<!`)``[^\n]{1,1000}?``(?!`)|(?<!`)`+[^`\n]+`+/, // inline code
     /!?\[[^[\]\n]*\]\((?:[^()\n]|\([^()\n]*\))*\)/, // a link
     /<[^<>\s]+>|@\w+/, // a mention, an emoji, a timestamp
     /https?:\/\/[!-~]+/,
-    /\*\*[^*\n]+\*\*|\|\|[^|\n]+\|\|/, // bold, a spoiler
+    /\*\*[^*\n]+\*\*/, // bold
   ]
     .map((pattern) => pattern.source)
     .join("|"),
@@ -120,12 +140,17 @@ function cutBetweenGraphemes(text: string, room: number): number {
 
 /** Where to cut prose: at most at `room`, and at a natural break if there is one from `earliest` on. */
 function cutProse(text: string, earliest: number, room: number): number {
-  const spans = [...text.matchAll(UNBREAKABLE)].map(({ index, 0: span }) => ({
-    start: index,
-    end: index + span.length,
-  }));
-  const spanAround = (at: number): { start: number } | undefined =>
-    spans.find(({ start, end }) => start < at && at < end);
+  // Outer marks come first, so that a cut before one is outside them all.
+  const marks = findMarked(text).reverse();
+  const spans = [
+    ...marks,
+    ...[...text.matchAll(UNBREAKABLE)].map(({ index, 0: span }) => ({
+      start: index,
+      end: index + span.length,
+    })),
+  ];
+  const spanAround = (at: number, among = spans): { start: number } | undefined =>
+    among.find(({ start, end }) => start < at && at < end);
 
   for (const pattern of BREAKS) {
     const cut = [...text.slice(0, room).matchAll(pattern)]
@@ -133,7 +158,8 @@ function cutProse(text: string, earliest: number, room: number): number {
       .findLast((at) => at >= earliest && !spanAround(at));
     if (cut) return cut;
   }
-  return cutBetweenGraphemes(text, spanAround(room)?.start || room);
+  const last = spanAround(room)?.start || room;
+  return cutBetweenGraphemes(text, spanAround(last, marks)?.start || last);
 }
 
 /** Where to cut code: after the last whole line, unless that would waste most of the room. */

@@ -1,4 +1,5 @@
 import { findFences } from "../base/text/fences.js";
+import { replaceMarked, SPOILER } from "../base/text/marks.js";
 
 /** A row longer than this is shown one cell a line. */
 const MAX_ONE_LINE = 100;
@@ -65,17 +66,23 @@ function headingsOf(line: string, next: string): string[] | undefined {
 }
 
 function cellsOf(line: string, columns: number): string[] {
-  const row = line
-    .replace(LEAD, "")
-    .trimEnd()
-    .replace(/^\||(?<!\\)\|$/g, "");
-  let cells = row.split(/(?<!\\)\|/);
+  const split = (row: string): string[] =>
+    row
+      .replace(LEAD, "")
+      .trimEnd()
+      .replace(/^\||(?<!\\)\|$/g, "")
+      .split(/(?<!\\)\|/);
+  // In |a||b||c| the double bars are empty cells. In a row with spaces, they are a spoiler.
+  const hasSpoilers = /(^|\s)\|\|[^\s|]|\s\|\s/.test(line) || split(line).length > columns;
+  const row = hasSpoilers
+    ? replaceMarked(line, SPOILER, (inside) => `||${inside}||`.replaceAll("|", "\0"))
+    : line;
+  let cells = split(row);
   // Models often leave a bar inside inline code unescaped.
-  if (cells.length > columns) {
-    cells = row.replace(/`[^`]*`/g, (code) => code.replace(/\\?\|/g, "\\|")).split(/(?<!\\)\|/);
-  }
+  if (cells.length > columns) cells = split(row.replace(/`[^`]*`/g, (code) => code.replace(/\\?\|/g, "\\|")));
   return cells.map((cell) =>
     cell
+      .replaceAll("\0", "|")
       .replace(/`[^`]*`|<br ?\/?>/gi, (found) => (found.startsWith("`") ? found.replaceAll("\\|", "|") : " "))
       .trim(),
   );

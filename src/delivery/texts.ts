@@ -3,6 +3,7 @@ import { catalogue } from "../base/locale/catalogue.js";
 export const DELIVERY = catalogue({
   en: {
     sources: "Sources: ",
+    spoilerLeftOut: "〔spoiler left out〕",
     restInFile: "📎 The whole answer is in the attached file.",
     fileBlocked: "⚠️ I am not allowed to attach it here. Use `/history` to export it.",
     blocked: "⚠️ This channel's filter blocked my message. You can read it with `/history`.",
@@ -33,6 +34,7 @@ export const DELIVERY = catalogue({
   },
   "zh-CN": {
     sources: "来源：",
+    spoilerLeftOut: "〔剧透内容已略去〕",
     restInFile: "📎 完整回答见附件。",
     fileBlocked: "⚠️ 我在这里没有发送附件的权限，请用 `/history` 导出。",
     blocked: "⚠️ 我的消息被这里的过滤规则拦截了，可以用 `/history` 查看。",
@@ -62,6 +64,7 @@ export const DELIVERY = catalogue({
   },
   "zh-TW": {
     sources: "來源：",
+    spoilerLeftOut: "〔暴雷內容已略過〕",
     restInFile: "📎 完整回答請見附件。",
     fileBlocked: "⚠️ 我在這裡沒有附加檔案的權限，請用 `/history` 匯出。",
     blocked: "⚠️ 我的訊息被這裡的過濾規則擋下了，可以用 `/history` 查看。",

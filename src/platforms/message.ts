@@ -4,6 +4,7 @@ import type { Locale } from "../base/locale/catalogue.js";
 import type { Member, Origin, Place } from "../base/place.js";
 
 export interface FileRef {
+  /** Starts with `SPOILER_` if its sender hid it. */
   name: string;
   /** Whatever `download` needs. It is stored, so it holds no secret. */
   ref: string;
@@ -50,7 +51,7 @@ export interface Incoming {
   id: string;
   place: Place;
   member: Member;
-  /** Without a leading mention of the bot. Other mentions read as names. */
+  /** Markdown, as in `base/text/marks.ts`, without a leading mention of the bot. Other mentions read as names. */
   text: string;
   files: FileRef[];
   quotes: Quote[];

@@ -175,6 +175,8 @@ export interface PlatformLimits {
   typingLastsMs?: number;
   /** Without them, each button is shown as the command to type. */
   buttons?: boolean;
+  /** Whether it can hide a spoiler until it is clicked. Otherwise spoilers are left out. */
+  spoilers?: boolean;
   /** Whether a file goes with a text, or as a message of its own that has no text. Absent if there are none. */
   files?: "attached" | "apart";
   /** Set where a message takes only so many replies, and the bot may be refused when it writes unprompted. */

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { server } from "../platforms/telegram/harness.js";
 import { emptyDatabase, NO_POSTGRES } from "../support/postgres.js";
 import { setStage } from "../support/stage.js";
+import type { Message } from "../support/telegram/server.js";
 import { translated } from "../support/translator.js";
 
 const soon = <T>(look: () => T) => expect.poll(look, { interval: 10, timeout: 45_000 });
@@ -76,6 +77,26 @@ test.for([{ processes: 1 }, { processes: 2 }])(
     await soon(() => inTelegram().map(({ text }) => text.split("\n")[1])).toEqual([
       "«while you were away»",
       "«welcome back»",
+    ]);
+
+    telegram.say("凶手是管家", {
+      chat,
+      entities: [{ type: "spoiler", offset: 3, length: 2 }],
+      extra: { photo: [telegram.upload("picture")], has_media_spoiler: true },
+    });
+    await soon(() => discord.webhookMessages().slice(6)).toMatchObject([
+      { content: "«凶手是||管家||»" },
+      { files: [{ name: "SPOILER_photo.jpg" }] },
+    ]);
+    discord.say("not ~~him~~ but || her ||", { files: [{ name: "SPOILER_a.png", content: "A" }] });
+    const marked = ({ text, entities }: Message) =>
+      entities.map(({ type, offset, length }) => `${type} ${text.slice(offset, offset + length)}`);
+    await soon(() => inTelegram().slice(2).flatMap(marked)).toEqual([
+      "bold Alice",
+      "strikethrough him",
+      "spoiler her",
+      expect.stringMatching(/^spoiler http.*SPOILER_a\.png/),
+      expect.stringMatching(/^text_link http.*SPOILER_a\.png/),
     ]);
     expect(new Set(claude.requests.map(({ model, tools }) => `${model} ${tools.length}`))).toEqual(
       new Set(["claude-haiku-5-5 0"]),

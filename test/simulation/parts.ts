@@ -4,6 +4,7 @@ import { reminders } from "../features/reminders/simulation.js";
 import { answers } from "./checks/answers.js";
 import { caps } from "./checks/caps.js";
 import { erasure } from "./checks/erasure.js";
+import { spoilers } from "./checks/spoilers.js";
 import { visibility } from "./checks/visibility.js";
 import type { Part } from "./part.js";
 import { talk } from "./talk.js";
@@ -17,6 +18,7 @@ export const PARTS: readonly Part[] = [
   erasure,
   visibility,
   caps,
+  spoilers,
   alerts,
   mirror,
   reminders,

@@ -28,6 +28,7 @@ export class MemoryPlatform implements Platform {
     writeWindows: () => [],
     drafts: true,
     buttons: true,
+    spoilers: true,
     files: "attached",
     typingLastsMs: 10_000,
   };

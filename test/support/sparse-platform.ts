@@ -20,7 +20,7 @@ export class SparsePlatform extends MemoryPlatform {
     Object.assign(this, { edit: undefined, showTyping: undefined });
     const remedy = { en: "Ask the owner.", "zh-CN": "请找群主。", "zh-TW": "請找群主。" };
     const replies = () => ({ count, withinMs: 300_000, remedy });
-    this.limits = { ...this.limits, drafts: false, buttons: false, files, replies };
+    this.limits = { ...this.limits, drafts: false, buttons: false, spoilers: false, files, replies };
   }
 
   override async send(place: Place, message: Outgoing, { key, reply }: SendKey) {

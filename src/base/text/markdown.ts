@@ -1,9 +1,19 @@
-import { clip, oneLine } from "./clip.js";
+import { clip, oneLine, wellFormed } from "./clip.js";
+import { marked, replaceMarked, SPOILER } from "./marks.js";
 
 /** Untrusted text on one line, shown as it is. `length` counts the escapes too. */
 export function plain(text: string, length: number): string {
   const escaped = clip(oneLine(text), length).replace(/[\\`*_~|[\]<]/g, "\\$&");
   return escaped.length <= length ? escaped : clip(escaped, length).replace(/\\+…$/, "…");
+}
+
+/** Like `plain`, for the start of someone's message. Its spoilers stay spoilers. */
+export function preview(text: string, length: number): string {
+  const delimited = replaceMarked(wellFormed(text), SPOILER, (inside) => ` \0${inside}\0`);
+  return plain(delimited, length)
+    .split("\0")
+    .map((piece, index) => (index % 2 === 1 ? marked(piece, SPOILER) : piece))
+    .join("");
 }
 
 /** Untrusted text on one line, as inline code that it cannot break out of. */

@@ -1,6 +1,8 @@
+import { marked, SPOILER, withoutSpoilers } from "./marks.js";
+
 /** Code, links, mentions, custom emoji, timestamps, and anything that already looks like a placeholder. */
 const LITERAL =
-  /```[\s\S]*?```|`[^`\n]+`|https?:\/\/[!-'*-;=?-~]+(?<![.,;:!?])|<(?:[@#][!&]?\d+|a?:\w+:\d+|t:-?\d+(?::\w)?)>|(?<!\w)@\w{2,}|⟦\d+⟧/g;
+  /```[\s\S]*?```|`[^`\n]+`|https?:\/\/(?:(?!\|\||~~)[!-'*-;=?-~])+(?<![.,;:!?])|<(?:[@#][!&]?\d+|a?:\w+:\d+|t:-?\d+(?::\w)?)>|(?<!\w)@\w{2,}|⟦\d+⟧/g;
 
 /** Swaps what a translation must not touch for placeholders, and gives the way to put it back. */
 export function shield(original: string): { text: string; restore(translation: string): string } {
@@ -14,7 +16,10 @@ export function shield(original: string): { text: string; restore(translation: s
         (mark, number: string) => literals[Number(number) - 1] ?? mark,
       );
       // What the model dropped is still shown.
-      return [restored, ...literals.filter((literal) => !restored.includes(literal))].join("\n");
+      const dropped = literals.filter((literal) => !restored.includes(literal));
+      const open = withoutSpoilers(original);
+      const added = dropped.map((literal) => (open.includes(literal) ? literal : marked(literal, SPOILER)));
+      return [restored, ...added].join("\n");
     },
   };
 }

@@ -2,7 +2,7 @@ import { Serial } from "../../base/flow/async.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey } from "../../base/place.js";
 import { formatCount } from "../../base/text/figures.js";
-import { paragraphs, plain } from "../../base/text/markdown.js";
+import { paragraphs, plain, preview } from "../../base/text/markdown.js";
 import { maySee } from "../../conversation/access/visibility.js";
 import type { Bot } from "../../conversation/bot.js";
 import {
@@ -66,12 +66,12 @@ function showPage(call: Call, { memory }: Bot, window: Window): Answer {
   const turns = items.map(({ turn }) => {
     const { request, reply } = turn;
     const heading = `**${plain(request.member.name, 32)}** · ${timeOf(turn)}`;
-    return `${heading}\n${plain(request.text, 100)}\n🤖 ${plain(reply?.text ?? "", 130)}`;
+    return `${heading}\n${preview(request.text, 100)}\n🤖 ${preview(reply?.text ?? "", 130)}`;
   });
   return {
     text: paragraphs(
       `**${texts.title}**\n${use}`,
-      page === 1 && summary && `**${texts.summary}**\n${plain(summary.text, 400)}`,
+      page === 1 && summary && `**${texts.summary}**\n${preview(summary.text, 400)}`,
       ...turns,
       footer,
     ),

@@ -79,7 +79,13 @@ export class Copier {
       this.#copies[`${part}:apart`] = { id: fileId, isAliased: false };
     };
     return {
-      id: await outbox.put({ ...once, place, message: { ...message, text }, onFileSent }),
+      id: await outbox.put({
+        ...once,
+        place,
+        message: { ...message, text },
+        locale: content.locale,
+        onFileSent,
+      }),
       isAliased: false,
     };
   }
@@ -100,7 +106,7 @@ export class Copier {
         return await outbox.correct(place, { id, isAliased }, { ...message, text });
       }
       await this.#awaitRoom(content);
-      await outbox.correct(place, { id }, { text: signed(content, message.text) });
+      await outbox.correct(place, { id }, { text: signed(content, message.text) }, content.locale);
     } catch (err) {
       if (faultOf(err) !== "message_gone" && faultOf(err) !== "unreachable") throw err;
       log.info({ copy: id, err }, "a mirrored message can no longer be edited");

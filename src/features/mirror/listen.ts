@@ -1,8 +1,9 @@
 // What happens in a mirrored channel, stored as work to be done.
 
 import { conversationKey, memberKey, type Place } from "../../base/place.js";
-import { clip, wellFormed } from "../../base/text/clip.js";
+import { head, wellFormed } from "../../base/text/clip.js";
 import { lines } from "../../base/text/markdown.js";
+import { withoutOpenSpoiler } from "../../base/text/marks.js";
 import { DAY, MINUTE, SECOND } from "../../base/time/clock.js";
 import { turnIdOf } from "../../conversation/arrival/admission.js";
 import type { Bot } from "../../conversation/bot.js";
@@ -114,10 +115,11 @@ async function wasRefused(
 function contentOf({ place, member, text, files, quotes, repliesTo }: Incoming, { there }: Mirror): Content {
   const forwards = quotes.filter(({ id, isPreview }) => id === undefined && !isPreview);
   const passedOn = forwards.map((forward) => forward.text.replace(/^(?=.)/gm, "> "));
+  const whole = lines([text, ...passedOn]);
   return {
     author: { place, member },
     locale: there.locale,
-    text: wellFormed(clip(lines([text, ...passedOn]), MAX_LENGTH)),
+    text: wellFormed(whole.length > MAX_LENGTH ? `${withoutOpenSpoiler(head(whole, MAX_LENGTH))}…` : whole),
     files: [...files, ...forwards.flatMap((forward) => forward.files)]
       // A sticker's text says more than its still picture.
       .filter(({ name }) => name !== "sticker")

@@ -1,3 +1,4 @@
+import { isSpoilerFile, marked, SPOILER } from "../../base/text/marks.js";
 // The side that hears: turns what waits into what is ready to be posted.
 
 import { firstThatFit } from "../../base/flow/batch.js";
@@ -102,7 +103,7 @@ async function takeFiles(
   const fileLines: string[] = [];
   for (const [ordinal, file] of content.files.entries()) {
     const link = bot.platform.linkTo?.(file);
-    if (link) fileLines.push(`📎 ${link}`);
+    if (link) fileLines.push(`📎 ${isSpoilerFile(file) ? marked(link, SPOILER) : link}`);
     else if (copies[`file:${ordinal}`] || (await carry(bot, mirrored, ordinal, signal)))
       carried.push(ordinal);
     else fileLines.push(MIRROR[content.locale].notCarried(code(file.name, 60)));

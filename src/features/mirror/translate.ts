@@ -5,6 +5,7 @@ import { withoutLiterals } from "../../base/locale/own-words.js";
 import { conversationKey, type Member } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
 import { withoutMaskedLinks } from "../../base/text/markdown.js";
+import { hasLost, SPOILER, STRUCK } from "../../base/text/marks.js";
 import { shield } from "../../base/text/shield.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { admit, newTurn } from "../../conversation/arrival/admission.js";
@@ -158,6 +159,8 @@ async function translateTogether(
     const found = translationIn(reply.text, index + 1);
     // Far more than was said is the model doing as the message told it.
     if (!found || found.length > 8 * text.length + 200) continue;
+    // The original is better than words that were hidden or taken back, shown as if they were not.
+    if (hasLost(SPOILER, text, found) || hasLost(STRUCK, text, found)) continue;
     translations.set(id, restore(original.includes("](") ? found : withoutMaskedLinks(found)));
   }
   return { endings: [ending], translations };

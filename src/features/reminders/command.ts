@@ -1,6 +1,6 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { memberKey } from "../../base/place.js";
-import { code, paragraphs, plain } from "../../base/text/markdown.js";
+import { code, paragraphs, plain, preview } from "../../base/text/markdown.js";
 import { maySee } from "../../conversation/access/visibility.js";
 import type { Bot } from "../../conversation/bot.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
@@ -182,7 +182,7 @@ async function cancel(typed: string, whose: Whose, call: Call, bot: Bot): Promis
 function lineFor(reminder: Reminder, { member, locale }: Call, { platform }: Bot): string {
   const { job, text } = reminder;
   const line = job?.isPaused
-    ? `⏸️ ${plain(text, 100)} · ${JOBS[locale].isPaused} · \`${reminder.id}\``
+    ? `⏸️ ${preview(text, 100)} · ${JOBS[locale].isPaused} · \`${reminder.id}\``
     : `${job ? "🤖 " : ""}${lineForMembers(reminder, platform, locale)}`;
   const { id, name } = reminder.member;
   return id === member.id ? line : `**${plain(name, 32)}** (${code(id, 64)}) · ${line}`;

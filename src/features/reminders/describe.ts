@@ -1,7 +1,7 @@
 import { CronPattern } from "croner";
 import type { Locale } from "../../base/locale/catalogue.js";
 import type { Place } from "../../base/place.js";
-import { plain } from "../../base/text/markdown.js";
+import { preview } from "../../base/text/markdown.js";
 import { partsOf } from "../../base/time/days.js";
 import { localDay, localTime } from "../../base/time/wall-clock.js";
 import type { Platform } from "../../platforms/platform.js";
@@ -29,7 +29,7 @@ export function scheduleLine(reminder: Reminder, platform: TimeFormat, locale: L
 }
 
 export function lineForMembers(reminder: Reminder, platform: TimeFormat, locale: Locale): string {
-  return `${plain(reminder.text, 100)} · ${scheduleLine(reminder, platform, locale)}`;
+  return `${preview(reminder.text, 100)} · ${scheduleLine(reminder, platform, locale)}`;
 }
 
 export function lineForModel({ id, text, dueAt, timeZone, repeat, job }: Reminder): string {

@@ -1,5 +1,5 @@
 import { conversationKey, memberKey } from "../../base/place.js";
-import { plain } from "../../base/text/markdown.js";
+import { preview } from "../../base/text/markdown.js";
 import { MINUTE } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import { chat } from "../../conversation/chat/answer.js";
@@ -24,7 +24,7 @@ export const jobKind: Kind = {
       return { ...result, text: "", needsNoNotice: true };
     const { id, dueAt } = request.schedule;
     const texts = JOBS[request.locale];
-    const signature = texts.signature(plain(request.text, 40), id);
+    const signature = texts.signature(preview(request.text, 40), id);
     const late = createdAt - dueAt > LATE_AFTER_MS ? [texts.late] : [];
     return { ...result, notices: [signature, ...late, ...result.notices] };
   },

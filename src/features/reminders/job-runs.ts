@@ -1,7 +1,7 @@
 // A job stays due until its run has ended. So runs never overlap, and after a crash the run's row tells what is left.
 
 import { memberKey } from "../../base/place.js";
-import { code, plain } from "../../base/text/markdown.js";
+import { code, preview } from "../../base/text/markdown.js";
 import { admit, newTurn, turnIdOf } from "../../conversation/arrival/admission.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Call } from "../../conversation/commands/command.js";
@@ -106,7 +106,7 @@ async function pause(
   occurrence: Occurrence,
 ): Promise<MoveOn> {
   const isTold = await tellOwner(bot, job, { ...occurrence, key: `${occurrence.key}:paused` }, () => ({
-    text: JOBS[job.locale].paused(plain(job.text, 100), why, job.id),
+    text: JOBS[job.locale].paused(preview(job.text, 100), why, job.id),
   }));
   bot.log.warn({ turn: runIdOf(job), isTold }, "a job is paused");
   return () => save(bot, job, { ...state, isPaused: true }, job.dueAt);

@@ -3,7 +3,7 @@ import { defineTool, type Tool } from "../../agent/tool.js";
 import { ToolError } from "../../base/errors.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { memberKey } from "../../base/place.js";
-import { code, plain } from "../../base/text/markdown.js";
+import { code, preview } from "../../base/text/markdown.js";
 import { spellTime } from "../../base/time/wall-clock.js";
 import type { Asker, Offer, Services } from "../../conversation/bot.js";
 import type { Answer, Call } from "../../conversation/commands/command.js";
@@ -30,7 +30,7 @@ async function inOtherZones({ store }: Services, { place, member, timeZone }: As
 function listOf(reminders: Reminder[], { place, locale }: Asker): string[] {
   const lines = reminders.slice(0, MOST_NAMED).map((reminder) => {
     const { id, text, dueAt, timeZone } = reminder;
-    const name = mayShowText(reminder, place) ? `${plain(text, 60)} · ` : "";
+    const name = mayShowText(reminder, place) ? `${preview(text, 60)} · ` : "";
     return `- ${name}${spellTime(dueAt, timeZone, locale)} · \`${id}\``;
   });
   const rest = reminders.length - lines.length;

@@ -1,4 +1,4 @@
-import { plain } from "../../base/text/markdown.js";
+import { plain, preview } from "../../base/text/markdown.js";
 import type { Outgoing } from "../../platforms/message.js";
 import type { Turn } from "../../turn/turn.js";
 import { currentItem, newTask, type PlanItem, taskStateOf } from "./state.js";
@@ -14,10 +14,10 @@ export function checklistOf(turn: Turn): Outgoing {
   const state = taskStateOf(turn) ?? newTask(request.text);
   const current = state.phase === "execute" && !reply ? currentItem(state) : undefined;
   const items = state.plan.map(
-    (item) => `${item === current ? "▶️" : MARKS[item.status]} ${plain(item.title, 55)}`,
+    (item) => `${item === current ? "▶️" : MARKS[item.status]} ${preview(item.title, 55)}`,
   );
   const lines = [
-    texts.title(plain(request.member.name, 32), plain(state.goal, 120)),
+    texts.title(plain(request.member.name, 32), preview(state.goal, 120)),
     ...(items.length > MAX_ITEMS_SHOWN ? ["…"] : []),
     ...items.slice(-MAX_ITEMS_SHOWN),
     reply && state.phase !== "finished" ? texts.ended : texts.phases[state.phase],

@@ -75,7 +75,7 @@ export async function share(offers: Offers, id: string, call: Call, bot: Bot): P
   offer.triedAt ??= bot.now();
   try {
     const message = messageOf(offer, call, bot.platform.limits.messageLength);
-    await bot.outbox.put({ place, message, key: `share:${id}`, maybeSentSince });
+    await bot.outbox.put({ place, message, locale, key: `share:${id}`, maybeSentSince });
   } catch (err) {
     offer.isTaken = false;
     const fault = faultOf(err);

@@ -1,7 +1,7 @@
 import { exchangesOf } from "../../agent/step.js";
 import { inEveryLocale, type Locale } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey } from "../../base/place.js";
-import { plain } from "../../base/text/markdown.js";
+import { preview } from "../../base/text/markdown.js";
 import { admit, newTurn } from "../../conversation/arrival/admission.js";
 import type { Bot } from "../../conversation/bot.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
@@ -49,7 +49,7 @@ const undo: Command = {
     if (!last) return { text: texts.nothing };
     const { text, replaces } = last.request;
     await bot.eraser.erase({ kind: "turns", turns: replaces ? [last.id, replaces] : [last.id] });
-    return { text: withWhatStays(`${texts.undo.done} ${plain(text, 60)}`.trim(), last, call.locale) };
+    return { text: withWhatStays(`${texts.undo.done} ${preview(text, 60)}`.trim(), last, call.locale) };
   },
 };
 

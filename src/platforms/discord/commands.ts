@@ -1,4 +1,5 @@
 import type {
+  APIApplicationCommand,
   APIApplicationCommandStringOption,
   APIApplicationCommandUserOption,
   RESTPostAPIApplicationCommandsJSONBody as Registration,
@@ -6,6 +7,7 @@ import type {
 import type { Localized } from "../../base/locale/catalogue.js";
 import { clip } from "../../base/text/clip.js";
 import type { CommandSpec, OptionSpec } from "../command.js";
+import { codeOf } from "./api.js";
 import {
   ApplicationCommandOptionType,
   ApplicationCommandType,
@@ -18,6 +20,8 @@ import type { Session } from "./session.js";
 export const TEXT_LENGTH = 100;
 export const MOST_CHOICES = 25;
 const MENU_LENGTH = 32;
+/** An application with Activities has an Entry Point command, which an overwrite must keep. */
+const ENTRY_POINT_REMOVED = 50240;
 
 type Translations = Record<"zh-CN" | "zh-TW", string>;
 
@@ -82,9 +86,15 @@ function toRegistration(spec: CommandSpec): Registration {
 
 /** Never rejects: without commands the bot still chats. */
 export async function registerCommands(session: Session, specs: readonly CommandSpec[]): Promise<void> {
+  const { api, applicationId } = session;
+  const route = Routes.applicationCommands(applicationId);
+  const own = specs.map(toRegistration);
   try {
-    await session.api.put(Routes.applicationCommands(session.applicationId), {
-      body: specs.map(toRegistration),
+    await api.put(route, { body: own }).catch(async (error: unknown) => {
+      if (codeOf(error) !== ENTRY_POINT_REMOVED) throw error;
+      const all = await api.get<APIApplicationCommand[]>(route, { with_localizations: "true" });
+      const kept = all.filter(({ type }) => type === ApplicationCommandType.PrimaryEntryPoint);
+      await api.put(route, { body: [...own, ...kept] });
     });
   } catch (err) {
     session.log.error({ err }, "Could not register the commands with Discord. The next start tries again.");

@@ -2,8 +2,10 @@
 import type { APIEmbed, APIMessage, APIMessageSnapshotFields, APIUnfurledMediaItem } from "discord.js";
 import { withEmbedded } from "../../base/text/embedded.js";
 import { lines } from "../../base/text/markdown.js";
+import { fileNameOf, hidden } from "../../base/text/marks.js";
 import type { FileRef } from "../message.js";
-import { ComponentType, EmbedType, MessageFlags } from "./library.js";
+import { AttachmentFlags, ComponentType, EmbedType, MessageFlags } from "./library.js";
+import { fromDiscord } from "./marks.js";
 
 export type Content = APIMessageSnapshotFields & Pick<APIMessage, "poll">;
 
@@ -14,15 +16,23 @@ interface Component {
   content?: string;
   media?: APIUnfurledMediaItem;
   file?: APIUnfurledMediaItem;
-  items?: readonly { media: APIUnfurledMediaItem }[];
+  items?: readonly { media: APIUnfurledMediaItem; spoiler?: boolean }[];
+  spoiler?: boolean;
 }
 
-function flattened(components: readonly Component[] = []): Component[] {
-  return components.flatMap((component) => [
-    component,
-    ...flattened(component.components),
-    ...(component.accessory ? [component.accessory] : []),
-  ]);
+/** What lies in a hidden container is hidden too. */
+function flattened(components: readonly Component[] = [], isHidden = false): Component[] {
+  return components.flatMap((component) => {
+    const spoiler = isHidden || component.spoiler === true;
+    const inner = [...(component.components ?? []), ...(component.accessory ? [component.accessory] : [])];
+    return [{ ...component, spoiler }, ...flattened(inner, spoiler)];
+  });
+}
+
+function displayedText({ type, content = "", spoiler }: Component): string | undefined {
+  if (type !== ComponentType.TextDisplay) return undefined;
+  const text = fromDiscord(content);
+  return spoiler ? hidden(text) : text;
 }
 
 function pollText({ poll }: Content): string | undefined {
@@ -33,10 +43,8 @@ function pollText({ poll }: Content): string | undefined {
 /** What the author wrote, without embeds. */
 export function writtenText(content: Content): string {
   return lines([
-    content.content,
-    ...flattened(content.components).map((part) =>
-      part.type === ComponentType.TextDisplay ? part.content : undefined,
-    ),
+    fromDiscord(content.content ?? ""),
+    ...flattened(content.components).map(displayedText),
     pollText(content),
     ...(content.sticker_items ?? []).map(({ name }) => `[sticker: ${name}]`),
   ]);
@@ -46,8 +54,8 @@ export function embedText({ author, title, description, fields = [], footer }: A
   return lines([
     author?.name,
     title,
-    description,
-    ...fields.map((f) => `${f.name}: ${f.value}`),
+    description && fromDiscord(description),
+    ...fields.map((f) => `${f.name}: ${fromDiscord(f.value)}`),
     footer?.text,
   ]);
 }
@@ -59,7 +67,10 @@ export function fullText(contents: readonly Content[]): string {
 
 export function attachmentsOf(content: Content): FileRef[] {
   const isVoice = Boolean((content.flags ?? 0) & MessageFlags.IsVoiceMessage) || undefined;
-  return content.attachments.map(({ filename, url, size }) => ({ name: filename, ref: url, size, isVoice }));
+  return content.attachments.map(({ filename, url, size, flags = 0 }) => {
+    const name = fileNameOf(filename, Boolean(flags & AttachmentFlags.IsSpoiler));
+    return { name, ref: url, size, isVoice };
+  });
 }
 
 /** A page's preview has a picture too, which is not what anyone posted. */
@@ -72,15 +83,16 @@ function pictureIn({ type = EmbedType.Rich, image, thumbnail }: APIEmbed): { url
 export function filesOf(content: Content): FileRef[] {
   const attached = attachmentsOf(content);
   const shown = [
-    ...content.embeds.map(pictureIn),
-    ...flattened(content.components).flatMap(({ media, file, items = [] }) => [
-      media ?? file,
-      ...items.map((item) => item.media),
+    ...content.embeds.map((embed) => ({ media: pictureIn(embed), spoiler: false })),
+    ...flattened(content.components).flatMap(({ media, file, items = [], spoiler }) => [
+      { media: media ?? file, spoiler },
+      ...items.map((item) => ({ media: item.media, spoiler: spoiler || item.spoiler })),
     ]),
   ];
   const pathOf = (url: string): string => url.replace(/[?#].*/, "");
-  const others = shown
-    .flatMap((media) => media?.url ?? [])
-    .filter((url) => /^https?:/.test(url) && !attached.some(({ ref }) => pathOf(ref) === pathOf(url)));
-  return [...attached, ...others.map((ref) => ({ name: pathOf(ref).split("/").at(-1) || "image", ref }))];
+  const others = shown.flatMap(({ media: { url = "" } = {}, spoiler }) => {
+    if (!/^https?:/.test(url) || attached.some(({ ref }) => pathOf(ref) === pathOf(url))) return [];
+    return { name: fileNameOf(pathOf(url).split("/").at(-1) || "image", spoiler), ref: url };
+  });
+  return [...attached, ...others];
 }

@@ -87,8 +87,9 @@ export class Gateway {
     host: Pick<Host, "reconnected" | "failed">,
   ): Promise<void> {
     const { client } = this;
-    const { Guilds, GuildMessages, DirectMessages, MessageContent } = GatewayIntentBits;
-    const intents = Guilds | GuildMessages | DirectMessages | (messageContent ? MessageContent : 0);
+    const { Guilds, GuildWebhooks, GuildMessages, DirectMessages, MessageContent } = GatewayIntentBits;
+    const intents =
+      Guilds | GuildWebhooks | GuildMessages | DirectMessages | (messageContent ? MessageContent : 0);
     client.options.intents = new IntentsBitField(intents);
     client.options.shards = [...share.shardIds];
     client.options.shardCount = share.shardCount;

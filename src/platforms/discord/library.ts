@@ -7,6 +7,7 @@ export const {
   ApplicationCommandType,
   ApplicationFlags,
   ApplicationIntegrationType,
+  AttachmentFlags,
   ButtonStyle,
   ChannelType,
   Client,

@@ -5,6 +5,7 @@ import { clip, wellFormed } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
 import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
 import { ButtonStyle, ComponentType, MessageFlags } from "./library.js";
+import { toDiscord } from "./marks.js";
 
 const LONGEST_PING = "<@18446744073709551615> ";
 const TAG_LENGTH = 12;
@@ -63,7 +64,8 @@ export function toPayload(
   const gap = /^(#|>|```|[-*] |\d+\. )/.test(text) ? "\n" : " ";
   return {
     body: {
-      content: `${ping ? `<@${ping.id}>${gap}` : ""}${wellFormed(text)}${draft ? draftMark : ""}`.trim(),
+      content:
+        `${ping ? `<@${ping.id}>${gap}` : ""}${toDiscord(wellFormed(text))}${draft ? draftMark : ""}`.trim(),
       allowed_mentions: { parse: [], users: ping ? [ping.id] : [], replied_user: false },
       // Previews would bury an answer, and make Discord fetch any address that a model was talked into writing.
       flags: MessageFlags.SuppressEmbeds,

@@ -42,6 +42,7 @@ const LIMITS: PlatformLimits = {
   writeWindows: () => WRITE_WINDOWS,
   drafts: true,
   buttons: true,
+  spoilers: true,
   files: "attached",
   typingLastsMs: 10 * SECOND,
 };
@@ -160,6 +161,9 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     });
     current.session = session;
     current.webhooks = new Webhooks(session, current.once);
+    client.ws.on(GatewayDispatchEvents.WebhooksUpdate, ({ channel_id }: { channel_id: string }) =>
+      current.webhooks?.forget(channel_id),
+    );
     current.stopProxying = network.proxyWebSockets?.();
 
     const failed = (error: Error): void => {

@@ -28,8 +28,9 @@ export const discordTexts = operatorCatalogue({
     invite: (url: string): string => `Invite the bot to a server: ${url}`,
     belongsTo: (name: string): string => `The token belongs to ${name}.`,
     intentOn: "The Message Content intent is on.",
-    intentOff: (portal: string): string =>
-      `The Message Content intent is off, so the bot reads only mentions, replies that ping it and DMs. It can be turned on under Bot at ${portal}.`,
+    intentOff:
+      "The Message Content intent is off, so the bot reads only mentions, replies that ping it and DMs. Mirrors, answering without a mention, and reading a channel's recent or quoted messages will not work.",
+    allowContent: (portal: string): string => `Turn it on under Bot at ${portal}.`,
     hasEndpoint: "Discord sends this application's commands to a web address, not to the bot.",
     clearEndpoint: (portal: string): string =>
       `Clear Interactions Endpoint URL under General Information at ${portal}.`,
@@ -70,8 +71,9 @@ export const discordTexts = operatorCatalogue({
     invite: (url: string): string => `邀请机器人加入服务器：${url}`,
     belongsTo: (name: string): string => `令牌属于 ${name}。`,
     intentOn: "Message Content Intent 已开启。",
-    intentOff: (portal: string): string =>
-      `Message Content Intent 未开启，机器人只能看到 @ 它的消息（包括带 @ 的回复）和私信。可以到 ${portal} 的 Bot 页面开启。`,
+    intentOff:
+      "Message Content Intent 未开启，机器人只能看到 @ 它的消息（包括带 @ 的回复）和私信。频道镜像、免 @ 回答、读取频道里最近的或被引用的消息都无法使用。",
+    allowContent: (portal: string): string => `请到 ${portal} 的 Bot 页面开启。`,
     hasEndpoint: "Discord 会把这个应用的命令发到一个网址，而不是发给机器人。",
     clearEndpoint: (portal: string): string =>
       `请到 ${portal} 的 General Information 页面清空 Interactions Endpoint URL。`,
@@ -112,8 +114,9 @@ export const discordTexts = operatorCatalogue({
     invite: (url: string): string => `邀請機器人加入伺服器：${url}`,
     belongsTo: (name: string): string => `權杖屬於 ${name}。`,
     intentOn: "Message Content Intent 已開啟。",
-    intentOff: (portal: string): string =>
-      `Message Content Intent 未開啟，機器人只能看到 @ 它的訊息（包括帶 @ 的回覆）和私訊。可以到 ${portal} 的 Bot 頁面開啟。`,
+    intentOff:
+      "Message Content Intent 未開啟，機器人只能看到 @ 它的訊息（包括帶 @ 的回覆）和私訊。頻道鏡像、免 @ 回答、讀取頻道裡最近的或被引用的訊息都無法使用。",
+    allowContent: (portal: string): string => `請到 ${portal} 的 Bot 頁面開啟。`,
     hasEndpoint: "Discord 會把這個應用程式的指令送到一個網址，而不是送給機器人。",
     clearEndpoint: (portal: string): string =>
       `請到 ${portal} 的 General Information 頁面清空 Interactions Endpoint URL。`,

@@ -109,7 +109,9 @@ function checkApplication(application: APIApplication): Finding[] {
   const texts = discordTexts();
   const findings = [
     ok(texts.belongsTo(application.bot?.username ?? application.name)),
-    ok(hasMessageContent(application) ? texts.intentOn : texts.intentOff(PORTAL)),
+    hasMessageContent(application)
+      ? ok(texts.intentOn)
+      : warning(texts.intentOff, texts.allowContent(PORTAL)),
   ];
   if (application.interactions_endpoint_url)
     findings.push(failure(texts.hasEndpoint, texts.clearEndpoint(PORTAL)));

@@ -46,6 +46,7 @@ export class Webhooks implements Aliases {
   async send(place: Place, name: string, message: Outgoing, key: SendKey): Promise<string | undefined> {
     const { body, files } = payloadFor(place, message);
     const username = acceptableName(name);
+    const mayHaveMoved = this.#byChannel.has(this.#homeOf(place));
     try {
       const earlier = await this.#findEarlier(place, username, body.content, key);
       if (earlier) return earlier.id;
@@ -56,8 +57,16 @@ export class Webhooks implements Aliases {
         body: { ...body, username },
         files,
       });
-      return sent.id;
+      if (sent.channel_id === place.channel) return sent.id;
+      await this.#takeBack(webhook, sent);
+      this.forget(this.#homeOf(place));
+      throw new DeliveryError("unavailable");
     } catch (error) {
+      // A webhook that has been moved knows none of its old channel's threads.
+      if (mayHaveMoved && codeOf(error) === Code.UnknownChannel) {
+        this.forget(this.#homeOf(place));
+        throw new DeliveryError("unavailable", error);
+      }
       // The rules for names are not all published.
       if (codeOf(error) === Code.InvalidFormBodyOrContentType) return undefined;
       if (this.#dropIfDeleted(place, error)) throw new DeliveryError("unavailable", error);
@@ -93,6 +102,19 @@ export class Webhooks implements Aliases {
     }
     // Once a webhook is deleted, its messages can be deleted only with Manage Messages.
     await remove(this.session, place, id);
+  }
+
+  /** A channel's webhooks have changed. A moderator can move one, and it then posts in its new channel. */
+  forget(channel: string): void {
+    this.#byChannel.delete(channel);
+  }
+
+  async #takeBack({ id, token }: Webhook, stray: APIMessage): Promise<void> {
+    const { log } = this.session;
+    log.warn({ channel: stray.channel_id }, "A webhook has been moved, so its message is deleted there");
+    await this.once
+      .delete(Routes.webhookMessage(id, token, stray.id), { auth: false })
+      .catch((err: unknown) => log.error({ err, message: stray.id }, "Could not delete that message"));
   }
 
   /** A thread has no webhooks, and uses its channel's. One that is archived is not in the cache. */
@@ -145,7 +167,7 @@ export class Webhooks implements Aliases {
 
   #dropIfDeleted(place: Place, error: unknown): boolean {
     const isDeleted = codeOf(error) === Code.UnknownWebhook || codeOf(error) === Code.InvalidWebhookToken;
-    if (isDeleted) this.#byChannel.delete(this.#homeOf(place));
+    if (isDeleted) this.forget(this.#homeOf(place));
     return isDeleted;
   }
 

@@ -1,9 +1,12 @@
-// What a message holds, as text and files. Its JSON comes from other people's clients, so no field is relied on.
-import { isObject, parseJson } from "../../base/json.js";
+// What a message holds, as text and files.
+import { parseJson } from "../../base/json.js";
 import { lines } from "../../base/text/markdown.js";
 import type { FileRef } from "../message.js";
+import { unformatted } from "../spans.js";
+import { cardText } from "./card.js";
+import { type Fields, fields, list, unsupported, words } from "./fields.js";
 import { refTo } from "./files.js";
-import { fromCardMarkdown } from "./markdown.js";
+import { postText } from "./post.js";
 
 export interface Content {
   /** Mentions are still placeholders, such as `@_user_1`. */
@@ -11,24 +14,15 @@ export interface Content {
   files: FileRef[];
 }
 
-type Fields = Record<string, unknown>;
-
-/** Feishu's own cards nest five containers deep. */
-const DEEPEST = 30;
-
-const fields = (value: unknown): Fields => (isObject(value) ? value : {});
-const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const words = (value: unknown): string => (typeof value === "string" ? value : "");
-
 export function contentOf(id: string, type: string, json: string): Content {
   const body = fields(parseJson(json));
   switch (type) {
     case "text":
-      return { text: words(body.text), files: [] };
+      return { text: unformatted(words(body.text)), files: [] };
     case "post":
       return postOf(id, body);
     case "interactive":
-      return { text: lines(cardLines(body, 0)) || "[Unsupported content: card]", files: [] };
+      return { text: cardText(body), files: [] };
     case "audio":
       return {
         text: "",
@@ -45,8 +39,16 @@ export function contentOf(id: string, type: string, json: string): Content {
       return { text: "[sticker]", files: [] };
     case "location":
       return { text: `[Location: ${words(body.name)} (${body.latitude}, ${body.longitude})]`, files: [] };
+    case "todo":
+      return { text: `[To-do: ${postText(fields(body.summary))}]`, files: [] };
+    case "vote":
+      return {
+        text: `[Poll: ${words(body.topic)} (${list(body.options).map(words).join(" / ")})]`,
+        files: [],
+      };
     default:
-      return { text: `[Unsupported content: ${type}]`, files: [] };
+      // An event has a summary, and a call a topic.
+      return { text: lines([unsupported(type), words(body.summary), words(body.topic)]), files: [] };
   }
 }
 
@@ -65,39 +67,8 @@ function filesIn(id: string, parts: readonly Fields[]): FileRef[] {
 function postOf(id: string, body: Fields): Content {
   // A post may come once for each language.
   const post = "content" in body || "files" in body ? body : fields(Object.values(body)[0]);
-  const paragraphs = list(post.content).map((paragraph) => list(paragraph).map(fields));
-  const text = [words(post.title), ...paragraphs.map((spans) => spans.map(spanText).join(""))].join("\n");
-  return { text: text.trim(), files: filesIn(id, [...paragraphs.flat(), ...list(post.files).map(fields)]) };
-}
-
-function spanText({ tag, text, href, user_id, user_name, language, emoji_type }: Fields): string {
-  switch (tag) {
-    case "a":
-      return text && text !== href ? `${words(text)} (${words(href)})` : words(href);
-    case "at":
-      return words(user_id).startsWith("@_") ? words(user_id) : `@${words(user_name) || words(user_id)}`;
-    case "code_block":
-      return `\`\`\`${words(language).toLowerCase()}\n${words(text).trimEnd()}\n\`\`\``;
-    case "emotion":
-      return `[${words(emoji_type)}]`;
-    case "hr":
-      return "---";
-    default:
-      return words(text);
-  }
-}
-
-/** Reads a card as it was written, and also the rows of spans that Feishu makes of an older one. */
-function cardLines(node: unknown, depth: number): string[] {
-  if (depth > DEEPEST) return [];
-  if (typeof node === "string") return [node];
-  if (Array.isArray(node)) return node.flatMap((child) => cardLines(child, depth + 1));
-  const part = fields(node);
-  if (part.tag === "button") return [];
-  if (typeof part.content === "string") return [fromCardMarkdown(part.content)];
-  return ["header", "title", "text", "body", "fields", "columns", "elements"].flatMap((name) =>
-    name in part ? cardLines(part[name], depth + 1) : [],
-  );
+  const parts = [...list(post.content).flatMap(list), ...list(post.files)];
+  return { text: postText(post), files: filesIn(id, parts.map(fields)) };
 }
 
 export interface Mention {

@@ -3,6 +3,7 @@
 import { clip, oneLine } from "../../base/text/clip.js";
 import { lines } from "../../base/text/markdown.js";
 import type { Quote } from "../message.js";
+import { unformatted } from "../spans.js";
 import type { Directory } from "./directory.js";
 import { type Content, type Message, TYPE, type User } from "./events.js";
 import { fileOf } from "./files.js";
@@ -75,7 +76,7 @@ export function ownWordsIn(part: Content, directory: Directory): Words {
   const files = attachments.flatMap(fileOf);
   const unfetchable = attachments.filter((attachment) => fileOf(attachment).length === 0);
   const text = lines([
-    textOf(content, directory),
+    unformatted(textOf(content, directory)),
     cardOf(part),
     ...unfetchable.map(({ filename, content_type }) => unsupported(filename || content_type || "file")),
   ]);

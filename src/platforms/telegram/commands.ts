@@ -7,6 +7,7 @@ import { clip } from "../../base/text/clip.js";
 import { decodeButton } from "../buttons.js";
 import type { Invocation, TypedCommand } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
+import { toMarkdown } from "./entities.js";
 import { toPlainText } from "./html.js";
 import { localeOf, memberOf, repliedTo, speakerOf, targetOf } from "./incoming.js";
 import { ORIGIN_MARK, originOf } from "./outgoing.js";
@@ -43,13 +44,20 @@ async function publishMenu(
   });
 }
 
+/** As it was typed, unless that would uncover or assert words that the member hid or struck. */
+function lineOf({ text = "", entities = [] }: Message): string {
+  const hasMarks = entities.some(({ type }) => type === "spoiler" || type === "strikethrough");
+  return hasMarks ? toMarkdown(text, entities) : text;
+}
+
 /** Undefined for ordinary text, which includes a forwarded command. */
 export function readCommand(
   { me, host }: Session,
   message: Message,
 ): TypedCommand | "for_another_bot" | undefined {
-  const { text = "", chat, forward_origin } = message;
+  const { chat, forward_origin } = message;
   if (forward_origin) return undefined;
+  const text = lineOf(message);
   const addressee = ADDRESSED.exec(text)?.[2];
   if (addressee && addressee.toLowerCase() !== me.username.toLowerCase()) return "for_another_bot";
   const parse = (line: string): TypedCommand | undefined =>
@@ -92,7 +100,7 @@ export async function toInvocation(
     ...(typed.options.member && { named: memberNamed(message, typed.options.member) }),
     names: namesOf(message),
     may: await session.groups.rightsOf(place, member),
-    target: targetOf(message) ?? quoteAfterName(message.text ?? "", session.host.commands, member.name),
+    target: targetOf(message) ?? quoteAfterName(lineOf(message), session.host.commands, member.name),
   };
 }
 

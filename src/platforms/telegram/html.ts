@@ -1,6 +1,9 @@
 // Markdown as the HTML that Telegram takes. Whatever has no tag there stays text.
 import { Marked, type MarkedToken, type Token, type TokenizerExtension, type Tokens } from "marked";
+import { SPOILER, STRUCK } from "../../base/text/marks.js";
 import { MARKS } from "./marks.js";
+import { withoutPings } from "./pings.js";
+import { MOST_ENTITIES, withSentinels, withTags } from "./sentinels.js";
 
 /** A bound on parsing work, equal to 200 formatted spans in one paragraph that fills a message. */
 const MOST_SCANNED = 400_000;
@@ -35,28 +38,22 @@ export function escapeHtml(text: string): string {
     .replaceAll('"', "&quot;");
 }
 
-/**
- * Telegram finds @names in any text outside code, and has no switch against it. The full-width signs
- * look alike, notify nobody and keep the length. E-mail addresses are left alone.
- */
-export function withoutPings(text: string): string {
-  return text.replace(/(?<![a-z\d])@(?=\w|$)/gi, "＠").replace(/\b(tg):(?=\/\/)/gi, "$1：");
-}
-
 export function toHtml(text: string): string {
+  const unformatted = (): string => withTags(prose(withSentinels(text, [SPOILER])));
   try {
-    const html = blocks(markdown.lexer(text)).trimEnd();
-    return html.length <= LONGEST_HTML ? html : prose(text);
+    const html = withTags(blocks(markdown.lexer(withSentinels(text, [SPOILER, STRUCK]))).trimEnd());
+    const losesMarks = /<(tg-spoiler|s)>/.test(html) && html.split("</").length > MOST_ENTITIES;
+    return html.length > LONGEST_HTML || losesMarks ? unformatted() : html;
   } catch {
     // Too many marks, or nested deeper than the stack goes.
-    return prose(text);
+    return unformatted();
   }
 }
 
 /** For places that show no formatting. */
 export function toPlainText(text: string): string {
   return toHtml(text)
-    .replace(/<[^>]*>/g, "")
+    .replace(/<[^>]*>/g, (tag) => (/^<\/?s>/.test(tag) ? STRUCK : ""))
     .replaceAll("&lt;", "<")
     .replaceAll("&gt;", ">")
     .replaceAll("&quot;", '"')

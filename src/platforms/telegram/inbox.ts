@@ -92,6 +92,8 @@ export class Inbox {
 
   /** An edited command is not run again. */
   async #receiveEdit(message: Message, backlog: boolean): Promise<void> {
+    // A live location is edited each time its sender moves, and has no words that could change.
+    if (message.location) return;
     const { host, me } = this.session;
     const member = speakerOf(message);
     const incoming = member && !readCommand(this.session, message) && toIncoming([message], member, me);

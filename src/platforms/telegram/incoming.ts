@@ -5,6 +5,7 @@ import type { Member } from "../../base/place.js";
 import { lines } from "../../base/text/markdown.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { Incoming, Quote } from "../message.js";
+import { toMarkdown } from "./entities.js";
 import { describeOtherContent, filesOf } from "./media.js";
 import { messageId, namesOf, placeOf } from "./places.js";
 import { richText } from "./rich.js";
@@ -52,26 +53,19 @@ function isMentionOf(me: User, entity: MessageEntity, text: string): boolean {
   return entity.type === "mention" && mention.toLowerCase() === `@${me.username}`.toLowerCase();
 }
 
-/** With its code marked and the addresses behind its links, and without a mention of `me` that opens it. */
+/** As Markdown, and without a mention of `me` that opens it. */
 function textOf(message: Message, me?: User): string {
   const { text, entities } = writtenIn(message);
   // Only a leading mention is removed. A later one is part of the sentence.
   const firstWord = text.search(/[\p{L}\p{N}]|$/u) + 1;
-  const changes = entities.flatMap((entity) => {
-    const end = entity.offset + entity.length;
-    if (me && entity.offset < firstWord && isMentionOf(me, entity, text))
-      return { start: entity.offset, end, put: "" };
-    if (entity.type === "code" || entity.type === "pre") {
-      const code = text.slice(entity.offset, end);
-      const put = entity.type === "pre" ? `\`\`\`${entity.language ?? ""}\n${code}\n\`\`\`` : `\`${code}\``;
-      return { start: entity.offset, end, put };
-    }
-    return entity.type === "text_link" ? { start: end, end, put: ` (${entity.url})` } : [];
-  });
-  const changed = changes
-    .sort((a, b) => b.start - a.start)
-    .reduce((whole, { start, end, put }) => whole.slice(0, start) + put + whole.slice(end), text);
-  return lines([changed.trim(), describeOtherContent(message)]);
+  const opening = entities.filter((one) => me && one.offset < firstWord && isMentionOf(me, one, text));
+  const written = message.rich_message
+    ? opening.reduceRight(
+        (rest, { offset, length }) => rest.slice(0, offset) + rest.slice(offset + length),
+        text,
+      )
+    : toMarkdown(text, entities, opening);
+  return lines([written.trim(), describeOtherContent(message)]);
 }
 
 function authorAt(origin: MessageOrigin): string {
@@ -117,7 +111,7 @@ export function targetOf(message: Message): Quote | undefined {
         text: describeOtherContent(elsewhere),
         files: filesOf(elsewhere),
       };
-  return whole && { ...whole, text: quote?.text ?? whole.text };
+  return whole && { ...whole, text: quote ? toMarkdown(quote.text, quote.entities) : whole.text };
 }
 
 function addressesOutright(me: User, message: Message): boolean {

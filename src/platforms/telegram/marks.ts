@@ -59,7 +59,7 @@ const ADDRESS_IN_CHINESE: TokenizerExtension = {
   level: "inline",
   tokenizer(source: string): Tokens.Generic | undefined {
     const raw =
-      /^(?:https?:\/\/|www\.)[^\s<`]{1,2000}?(?=[，。、；：！？（）「」『』【】《》“”…`]|\*\*)/i.exec(
+      /^(?:https?:\/\/|www\.)[^\s<`]{1,2000}?(?=[，。、；：！？（）「」『』【】《》“”…`\ufdd0-\ufdd3]|\*\*)/i.exec(
         source,
       )?.[0];
     return raw && !this.lexer.state.inLink ? { type: "address", raw } : undefined;

@@ -1,7 +1,7 @@
 // What a message carries besides its text.
 import type { ExternalReplyInfo, Message, RichBlock, Sticker } from "grammy/types";
+import { fileNameOf } from "../../base/text/marks.js";
 import type { FileRef } from "../message.js";
-import { type Credentials, networkError, openApi, TelegramError } from "./api.js";
 import { allBlocks } from "./rich.js";
 
 type Carrier = Message | ExternalReplyInfo;
@@ -33,7 +33,7 @@ const UNREADABLE_KINDS = [
 type Media = Partial<
   Record<keyof typeof FILE_KINDS, { file_id: string; file_size?: number; file_name?: string }>
 > &
-  Pick<Message, "photo">;
+  Pick<Message, "photo" | "has_media_spoiler"> & { has_spoiler?: true };
 
 /** Video is passed on like any file, so that the member is told that it was left out. */
 export function filesOf(message: Carrier): FileRef[] {
@@ -49,12 +49,16 @@ function pictureOf(sticker: Sticker): FileRef[] {
 }
 
 function fileIn(message: Media): FileRef[] {
+  const isSpoiler = message.has_media_spoiler ?? message.has_spoiler;
   const largestPhoto = message.photo?.at(-1);
-  if (largestPhoto) return [{ name: "photo.jpg", ref: largestPhoto.file_id, size: largestPhoto.file_size }];
+  if (largestPhoto)
+    return [
+      { name: fileNameOf("photo.jpg", isSpoiler), ref: largestPhoto.file_id, size: largestPhoto.file_size },
+    ];
   for (const [kind, fallback] of Object.entries(FILE_KINDS)) {
     const file = message[kind as keyof typeof FILE_KINDS];
     if (!file) continue;
-    const name = file.file_name || fallback;
+    const name = fileNameOf(file.file_name || fallback, isSpoiler);
     const isVoice = VOICE_KINDS.includes(kind) || undefined;
     return [{ name, ref: file.file_id, size: file.file_size, isVoice }];
   }
@@ -70,19 +74,4 @@ export function describeOtherContent(message: Carrier): string {
   if (poll) return `[Poll: ${poll.question} (${poll.options.map(({ text }) => text).join(" / ")})]`;
   const kind = UNREADABLE_KINDS.find((candidate) => candidate in message);
   return kind ? `[Unsupported content: ${kind}]` : "";
-}
-
-/** A file's address holds the token, so only its id is stored and the address is asked for each time. */
-export async function download(
-  credentials: Credentials,
-  file_id: string,
-  signal: AbortSignal,
-): Promise<AsyncIterable<Uint8Array>> {
-  const { file_path } = await openApi(credentials, signal).getFile({ file_id });
-  const response = await credentials.network
-    .fetch(`${credentials.apiUrl}/file/bot${credentials.token}/${file_path}`, { signal, redirect: "error" })
-    .catch((error: unknown) => Promise.reject(networkError(error)));
-  if (response.ok && response.body) return response.body;
-  await response.body?.cancel();
-  throw new TelegramError("The file store refused the download", response.status);
 }

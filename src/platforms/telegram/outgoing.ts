@@ -2,10 +2,13 @@
 import type { InlineKeyboardButton, InlineKeyboardMarkup, Message, MessageEntity } from "grammy/types";
 import type { Place } from "../../base/place.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
+import { findMarked, type Marked, SPOILER, withoutSpoilers } from "../../base/text/marks.js";
 import { encodeButton } from "../buttons.js";
 import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
-import { escapeHtml, toHtml, withoutPings } from "./html.js";
+import { escapeHtml, toHtml } from "./html.js";
+import { withoutPings } from "./pings.js";
 import { isPerson, placeAt } from "./places.js";
+import { MOST_ENTITIES } from "./sentinels.js";
 
 const NAME_LENGTH = 64;
 export const MESSAGE_LENGTH: number = 4096 - (NAME_LENGTH + 1) - DRAFT_MARK.length;
@@ -55,11 +58,20 @@ export function htmlBody(post: Post): Body {
 export function plainBody(post: Post): Body {
   const { name, url } = mentionOf(post);
   const entities: MessageEntity[] = url ? [{ type: "text_link", offset: 0, length: name.length, url }] : [];
-  return { ...bodyOf(post, name, withoutPings(textOf(post))), entities };
+  const text = textOf(post);
+  const from = name ? name.length + 1 : 0;
+  for (const { start, end } of spoilersIn(text))
+    entities.push({ type: "spoiler", offset: from + start, length: end - start });
+  return { ...bodyOf(post, name, withoutPings(text)), entities };
 }
 
 function textOf({ text, file }: Post): string {
-  return wellFormed(text.trim() ? text : (file?.name ?? ""));
+  const whole = wellFormed(text.trim() ? text : (file?.name ?? ""));
+  return spoilersIn(whole).length < MOST_ENTITIES ? whole : withoutSpoilers(whole);
+}
+
+function spoilersIn(text: string): Marked[] {
+  return findMarked(text).filter(({ mark }) => mark === SPOILER);
 }
 
 function mentionOf({ ping }: Post): { name: string; url?: string } {

@@ -8,9 +8,9 @@ import type { Outgoing } from "../message.js";
 import type { AdapterContext, Host, Platform, PlatformLimits } from "../platform.js";
 import { type Credentials, openApi, retryAfterOf } from "./api.js";
 import { CLAIM_PAYLOAD, publishMenus } from "./commands.js";
+import { download } from "./files.js";
 import { Groups } from "./groups.js";
 import { Inbox } from "./inbox.js";
-import { download } from "./media.js";
 import { MESSAGE_LENGTH, type Post } from "./outgoing.js";
 import { directChatWith, PLATFORM } from "./places.js";
 import { Poller } from "./poller.js";
@@ -35,6 +35,7 @@ const LIMITS: PlatformLimits = {
   writeScope: (place) => place.parents[0] ?? place.channel,
   drafts: true,
   buttons: true,
+  spoilers: true,
   files: "attached",
   typingLastsMs: 5 * SECOND,
 };

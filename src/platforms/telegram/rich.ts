@@ -1,6 +1,8 @@
 // A rich message is a tree of blocks and has no `text`. Here it is read as Markdown-like text.
 import type { RichBlock, RichMessage, RichText } from "grammy/types";
 import { lines } from "../../base/text/markdown.js";
+import { hidden, inlineCode, marked, STRUCK } from "../../base/text/marks.js";
+import { addressAfter } from "../spans.js";
 
 function inline(text: RichText | undefined): string {
   if (typeof text !== "object") return text ?? "";
@@ -9,7 +11,10 @@ function inline(text: RichText | undefined): string {
   if (text.type === "mathematical_expression") return `$${text.expression}$`;
   if (text.type === "button") return inline(text.button.text);
   const words = "text" in text ? inline(text.text) : "";
-  return text.type === "url" && words !== text.url ? `${words} (${text.url})` : words;
+  if (text.type === "spoiler") return hidden(words);
+  if (text.type === "strikethrough") return marked(words, STRUCK);
+  if (text.type === "code") return inlineCode(words);
+  return text.type === "url" ? words + addressAfter(words, text.url) : words;
 }
 
 function blockText(block: RichBlock): string {

@@ -5,6 +5,7 @@ import { messageOf } from "../../base/errors.js";
 import { retrying, Serial } from "../../base/flow/async.js";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
+import { isSpoilerFile } from "../../base/text/marks.js";
 import { DeliveryError, type DeliveryFault } from "../platform.js";
 import { remember } from "../remember.js";
 import { retryAfterOf, statusOf } from "./api.js";
@@ -110,9 +111,13 @@ export class Sender {
     const { attachment } = post;
     const sent = await this.#formatted<{ message_id: number }>(post, (body) => {
       if (!attachment) return this.api.sendMessage({ ...address, ...asReply, ...body });
-      const document = new InputFile(attachment.bytes, attachment.name);
-      const caption = { caption: body.text, parse_mode: body.parse_mode };
-      return this.api.sendDocument({ ...address, ...asReply, ...caption, document });
+      const file = new InputFile(attachment.bytes, attachment.name);
+      const rest = { ...address, ...asReply, caption: body.text, parse_mode: body.parse_mode };
+      // A document cannot be hidden, and one that is a picture shows a thumbnail.
+      if (!isSpoilerFile(attachment)) return this.api.sendDocument({ ...rest, document: file });
+      return /\.(mp4|mov|gif)$/i.test(attachment.name)
+        ? this.api.sendVideo({ ...rest, video: file, has_spoiler: true })
+        : this.api.sendPhoto({ ...rest, photo: file, has_spoiler: true });
     });
     return sent.message_id;
   }

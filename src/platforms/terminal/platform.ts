@@ -47,6 +47,8 @@ export class TerminalPlatform implements Platform {
     // The reader of a pipe has gone, as `head` does.
     options.output.on("error", () => options.onLeave());
     this.limits = {
+      // Its one reader sees the marks.
+      spoilers: true,
       messageLength: Infinity,
       messagesPerAnswer: Infinity,
       requestsPerSecond: Infinity,

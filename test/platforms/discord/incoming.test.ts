@@ -176,3 +176,28 @@ test("deleted threads and channels are reported, but not a category or a server 
     { channel: channel.id, parents: [category.id], server },
   ]);
 });
+
+test("marks arrive in the neutral form, and whatever Discord hides stays hidden", async () => {
+  const { discord, caughtUp } = await connected();
+  const url = "https://cdn.discordapp.com/attachments/1/2/end.png";
+  const container = {
+    type: 17,
+    spoiler: true,
+    components: [
+      { type: 10, content: "the ||butler|| did it" },
+      { type: 12, items: [{ media: { url } }] },
+    ],
+  };
+  const attachments = [{ id: "5", filename: "end.png", size: 1, url, proxy_url: url, flags: 8 }];
+  discord.ask("it was || the butler || on ~~Friday\nor~~ `a || b || c`", { extra: { attachments } });
+  discord.ask("and this?", {
+    replyTo: discord.say("", { user: discord.bot, extra: { components: [container] } }),
+  });
+  expect(await caughtUp()).toMatchObject([
+    {
+      text: "it was ||the butler|| on ~~Friday~~\n~~or~~ `a || b || c`",
+      files: [{ name: "SPOILER_end.png" }],
+    },
+    { quotes: [{ text: "||the butler did it||", files: [{ name: "SPOILER_end.png" }] }] },
+  ]);
+});

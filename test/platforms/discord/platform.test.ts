@@ -102,7 +102,7 @@ test("each process hears its own shards; shard 0 has the DMs and registers, whic
 });
 
 test("the check names each fault with its fix, without a login", async () => {
-  const discord = await server();
+  const discord = await server({ messageContent: true });
   discord.addGuild({ name: "Quiet", permissions: ["ViewChannel", "AttachFiles", "ReadMessageHistory"] });
   const access = { token: discord.token, apiUrl: discord.url, network: { fetch } };
   const { findings, inviteUrl = "missing" } = await checkDiscord(access);
@@ -136,4 +136,23 @@ test("edits and deletions reach the host, also of messages that are not for the 
     [{ channel: place.channel, server: place.server }, [first.id]],
     [{ channel: place.channel }, [second.id, third.id]],
   ]);
+});
+
+test("the Entry Point command of an application with Activities is kept beside the bot's own", async () => {
+  const { discord, platform, host } = await adapter(await server());
+  const launch = { type: 4, name: "launch", description: "Launch an activity", handler: 2 };
+  discord.commands().push(launch);
+  await platform.start(host);
+  await expect.poll(() => discord.commands()).toHaveLength(host.commands.length + 1);
+  expect(discord.commands()).toContainEqual(launch);
+});
+
+test("without Message Content, the check warns of what will not work", async () => {
+  const { token, env } = await server();
+  const { findings } = await checkDiscord({ token, apiUrl: env.DISCORD_API_URL, network: { fetch } });
+  expect(findings).toContainEqual({
+    status: "warning",
+    detail: expect.stringMatching(/Message Content intent is off.*Mirrors.*will not work/),
+    fix: expect.stringContaining("Turn it on"),
+  });
 });

@@ -9,7 +9,7 @@ async function setUp() {
   const [closed, full] = [discord.addChannel(), discord.addChannel()];
   discord.permit(closed, discord.bot, { allow: ["ManageWebhooks"], deny: ["SendMessages"] });
   discord.permit(full, discord.bot, { allow: ["ManageWebhooks"] });
-  const { platform, host, logs } = await adapter(discord);
+  const { platform, host, logs, received } = await adapter(discord);
   await platform.start(host);
   const at = ({ id, parent }: Channel = discord.channel) => ({
     platform: "discord",
@@ -18,7 +18,7 @@ async function setUp() {
     server: discord.guild.id,
     route: 0,
   });
-  return { discord, platform, aliases: platform.aliases as Aliases, at, closed, full, logs };
+  return { discord, platform, aliases: platform.aliases as Aliases, at, closed, full, logs, received };
 }
 
 test("posts under any name, pings nobody, links to what it answers, and serves threads with one webhook", async () => {
@@ -88,3 +88,31 @@ test("lists what the bot has sent since a time, under any name, and posts nothin
   discord.fail({ match: /^GET/, status: 503, times: 2 });
   await expect(platform.sentSince?.(at(), since)).rejects.toMatchObject({ kind: "unavailable" });
 });
+
+test("posts nothing through a webhook that a moderator has moved", async () => {
+  const { discord, aliases, at, full, received } = await setUp();
+  const send = (text: string) => aliases.send(at(), "Mei", { text }, { key: text });
+  await send("one");
+  discord.moveWebhooks(full);
+  // Events come in order, so the move has been heard once this has.
+  discord.ask("hi");
+  await expect.poll(() => received).toHaveLength(1);
+  await send("two");
+  expect(discord.webhookMessages().map(({ content }) => content)).toEqual(["one", "two"]);
+  expect(discord.requests.filter(({ route }) => route.startsWith("DELETE"))).toEqual([]);
+});
+
+test.for(["channel", "thread"])(
+  "takes back what a moved webhook posted before Discord told: %s",
+  async (kind) => {
+    const { discord, aliases, at, full } = await setUp();
+    const home = kind === "thread" ? discord.addThread(discord.channel) : discord.channel;
+    const send = (text: string) => aliases.send(at(home), "Mei", { text }, { key: text });
+    await send("one");
+    discord.moveWebhooks(full, { isTold: false });
+    await expect(send("two")).rejects.toMatchObject({ kind: "unavailable" });
+    await send("two");
+    expect(discord.webhookMessages(home).map(({ content }) => content)).toEqual(["one", "two"]);
+    expect(full.messages).toEqual([]);
+  },
+);

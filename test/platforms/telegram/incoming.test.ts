@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { download as downloadFile } from "../../../src/platforms/telegram/files.js";
+import { scratchFolder } from "../../support/folder.js";
 import { readAll } from "../discord/harness.js";
 import { connected } from "./harness.js";
 
@@ -118,4 +120,56 @@ test("a moving sticker is its emoji and thumbnail, and a rich message is its tex
       addressed: true,
     },
   ]);
+});
+
+test("struck words, spoilers and hidden pictures keep their marks, also in a quote or a command", async () => {
+  const { telegram, received, invoked, caughtUp } = await connected();
+  const photo = { photo: [telegram.upload("picture")], has_media_spoiler: true };
+  const spoiler = [{ type: "spoiler", offset: 3, length: 2 }];
+  telegram.say("聚会改到周五周六晚上", { entities: [{ type: "strikethrough", offset: 4, length: 2 }] });
+  const hidden = telegram.say("凶手是管家", { entities: spoiler, extra: photo });
+  const quote = { text: "是管家", position: 2, entities: [{ type: "spoiler", offset: 1, length: 2 }] };
+  telegram.say("真的？", { replyTo: hidden, extra: { quote } });
+  const text = ["a ", { type: "spoiler", text: ["b ", { type: "code", text: "c" }] }];
+  telegram.say("", { extra: { rich_message: { blocks: [{ type: "paragraph", text }] } } });
+  telegram.say("/translate 是管家", { entities: [{ type: "spoiler", offset: 12, length: 2 }] });
+  await caughtUp();
+  expect(received).toMatchObject([
+    { text: "聚会改到~~周五~~周六晚上" },
+    { text: "凶手是||管家||", files: [{ name: "SPOILER_photo.jpg" }] },
+    { quotes: [{ text: "是||管家||" }] },
+    { text: "a ||b `c`||" },
+  ]);
+  expect(invoked).toMatchObject([{ target: { text: "是||管家||" } }]);
+});
+
+test("a live location arrives once, and its moves are no edits", async () => {
+  const { telegram, received, edited, caughtUp } = await connected();
+  const at = (latitude: number) => ({ location: { latitude, longitude: 121, live_period: 900 } });
+  const shared = telegram.say("", { chat: telegram.group, extra: at(25) });
+  telegram.editMessage(Object.assign(shared, { extra: at(26) }), "");
+  await caughtUp();
+  expect([received.map(({ text }) => text), edited]).toEqual([["[Location: 25, 121]"], []]);
+});
+
+test("files come from the disk of a local Bot API server, and otherwise the error says what they need", async () => {
+  const { telegram, platform } = await connected({ ownServer: { localDir: scratchFolder() } });
+  const { file_id: ref } = telegram.upload("words");
+  const download = () => platform.download({ name: "a.txt", ref }, AbortSignal.timeout(5000));
+  expect(await readAll(await download())).toBe("words");
+
+  telegram.options.ownServer = {};
+  await expect(download()).rejects.toThrow("--local");
+  for (const [file_path, message] of [
+    [`/nowhere/${telegram.token}/documents/a`, /^ENOENT.*--dir/],
+    [`/nowhere/${telegram.token}/../../etc/hostname`, /outside the bot's folder/],
+  ] as const) {
+    const network = { fetch: async () => Response.json({ ok: true, result: { file_path } }) };
+    const credentials = { token: telegram.token, apiUrl: telegram.url, network };
+    const { message: said } = await downloadFile(credentials, ref, AbortSignal.timeout(5000)).catch(
+      (error) => error,
+    );
+    expect(said).toMatch(message);
+    expect(said).not.toContain(telegram.token);
+  }
 });

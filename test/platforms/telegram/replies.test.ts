@@ -1,6 +1,7 @@
 // The whole bot in this process, with grammY against the stand-in for Telegram.
 import { expect, test } from "vitest";
 import { startBot } from "../../support/bot.js";
+import { lockDatabase } from "../../support/database-faults.js";
 import { scratchFolder } from "../../support/folder.js";
 import type { MemoryPlatform } from "../../support/memory-platform.js";
 import { gate, ScriptedModel } from "../../support/scripted-model.js";
@@ -27,7 +28,7 @@ test("the reply to /forget arrives although Telegram answers 502 once", async ()
 test("a private reply goes to the private chat, and the topic gets a link to that", async () => {
   const { telegram, chat } = await onTelegram();
   const topic = telegram.addTopic();
-  const advice = await telegram.answerTo(telegram.say("/help", { chat, topic }));
+  const advice = await telegram.answerTo(telegram.say("/memory", { chat, topic }));
   expect(advice).toMatchObject({ text: expect.stringContaining("cannot write to you"), topic });
   expect(advice.entities).toMatchObject([{ url: "https://t.me/liao_bot?start=help" }]);
 
@@ -94,4 +95,25 @@ test("one member's commands take few of a group's messages, and the other replie
   for (let n = 0; n < 20; n++) telegram.say("/trace full", { chat, from });
   await expect.poll(() => telegram.botMessages(telegram.dm(from))).toHaveLength(15);
   await expect.poll(() => telegram.botMessages(chat)).toHaveLength(5 + 3);
+});
+
+test("a newcomer whom the bot cannot write to gets the help in the group", async () => {
+  const { telegram, chat } = await onTelegram();
+  const { text } = await telegram.answerTo(telegram.say("/help", { chat }));
+  expect(text).toContain("/forget");
+  expect(telegram.botMessages(chat)).toHaveLength(1);
+});
+
+test("a blocked member is not told that the database is down", async () => {
+  const telegram = await server();
+  const blocked = telegram.addUser("Blocked");
+  const platform = adapter(telegram).platform as unknown as MemoryPlatform;
+  const settings = { DATA_DIR: scratchFolder(), BLOCKED_USERS: `telegram:${blocked.id}` };
+  const unlock = await lockDatabase(await startBot({ platform, settings }));
+  const [chat, other] = [telegram.group, telegram.addGroup()];
+  telegram.say("/usage", { chat, from: blocked });
+  telegram.say("/usage", { chat: other });
+  await telegram.botSays(/./, other);
+  expect(telegram.botMessages(chat)).toEqual([]);
+  unlock();
 });

@@ -63,3 +63,34 @@ test("each refusal has its kind", async () => {
   telegram.fail({ method: "sendDocument", status: 400, description: "not enough rights to send documents" });
   expect(await send(place.channel, { name: "a", content: "b" })).toBe("blocked");
 });
+
+test("spoilers stay hidden in code, past Telegram's limit on entities, and when the HTML is refused", async () => {
+  const { telegram, platform, place } = await connected();
+  const visibleIn = async (text: string) => {
+    await platform.send(place, { text, ping: { id: "5", name: "Mei" } }, { key: text });
+    const { text: shown = "", entities = [] } = telegram.botMessages(telegram.group).at(-1) ?? {};
+    const spoilers = entities.filter(({ type }) => type === "spoiler");
+    return spoilers.reduce(
+      (rest, { offset, length }) => rest.slice(0, offset) + "#".repeat(length) + rest.slice(offset + length),
+      shown,
+    );
+  };
+  expect(await visibleIn("**是||管**家 `@rm -rf`||。")).toBe("Mei\n是##########。");
+  expect(await visibleIn(`${"**a** ".repeat(120)}||secret||`)).toMatch(/ ######$/);
+  expect(await visibleIn("||secret|| a ".repeat(120))).not.toContain("secret");
+  telegram.fail({ method: "sendMessage", status: 400, times: 1 });
+  expect(await visibleIn("it is ||secret||")).toBe("Mei\nit is ##########");
+});
+
+test("a hidden picture or video goes as one that Telegram covers", async () => {
+  const { telegram, platform, place } = await connected();
+  for (const name of ["SPOILER_photo.jpg", "SPOILER_video.mp4", "photo.jpg"])
+    await platform.send(place, { text: "📎", attachment: { name, bytes: Buffer.from("x") } }, { key: name });
+  const uploads = telegram.requests.filter(({ params }) => params.document);
+  expect(uploads.map(({ method }) => method)).toEqual(["sendPhoto", "sendVideo", "sendDocument"]);
+  expect(telegram.botMessages(telegram.group).map(({ extra }) => extra?.has_media_spoiler)).toEqual([
+    true,
+    true,
+    undefined,
+  ]);
+});

@@ -35,6 +35,7 @@ export class Discord extends Service {
         writeWindows: () => [{ writes: 5, ms: 5 * SECOND }],
         drafts: true,
         buttons: true,
+        spoilers: true,
         files: "attached",
         typingLastsMs: 10 * SECOND,
       },

@@ -53,7 +53,8 @@ export interface Post {
   replyToId: string | undefined;
   text: string;
   /** Every text that it has had, with any file's content. */
-  history: { text: string; at: number }[];
+  /** `text` ends with the content of the `file`. */
+  history: { text: string; file?: string | undefined; at: number }[];
   at: number;
   isDraft: boolean;
   /** The bot was not told that it arrived. */

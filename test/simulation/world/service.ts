@@ -160,7 +160,7 @@ export abstract class Service {
     const whole = file ? `${text}\n${file.content}` : text;
     const verb = post.history.length === 0 ? "posts" : "edits";
     Object.assign(post, { text, isDraft: draft });
-    post.history.push({ text: whole, at: this.world.clock.moment() });
+    post.history.push({ text: whole, file: file?.content, at: this.world.clock.moment() });
     const where = `${post.channel.name}${post.replyToId ? `, replying to ${post.replyToId}` : ""}`;
     this.world.note(
       () => `${post.alias ?? "bot"} ${verb} ${post.id} in ${where}: ${text}${draft ? " ▌" : ""}`,

@@ -47,6 +47,10 @@ export class Gateway {
     return [...this.sessions.values()].filter((session) => session.socket).map(({ shard }) => shard[0]);
   }
 
+  hasIntent(bit: number) {
+    return Boolean((this.identifies.at(-1)?.intents ?? 0) & bit);
+  }
+
   dispatch(guild: Guild | undefined, type: string, data: unknown) {
     for (const session of this.sessionsFor(guild)) this.send(session, type, data);
   }

@@ -58,9 +58,13 @@ export class Routes {
       }),
       "GET /applications/@me": application,
       "GET /oauth2/applications/@me": application,
+      "GET /applications/*/commands": () => this.commands,
       "PUT /applications/*/commands": ({ ids, body }) => {
         if (ids[0] !== world.bot.id) throw new Refusal(404, 10002, "Unknown Application", true);
         checkCommands(body as Command[]);
+        const hasEntryPoint = (commands: Command[]) => commands.some(({ type }) => type === 4);
+        if (hasEntryPoint(this.commands) && !hasEntryPoint(body as Command[]))
+          throw new Refusal(400, 50240, "You cannot remove this app's Entry Point command in a bulk update");
         this.commands = body as Command[];
         return this.commands;
       },

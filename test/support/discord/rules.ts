@@ -116,7 +116,7 @@ export function checkCommands(commands: Command[]) {
   demand(new Set(keys).size === keys.length, "command names repeat");
   for (const command of commands) {
     const { type = 1, name, options = [] } = command;
-    if (type !== 1) {
+    if (type === 2 || type === 3) {
       for (const label of namesOf(command)) demand(hasLength(label, 32), `menu name "${label}"`);
       demand(
         !command.description && options.length === 0,

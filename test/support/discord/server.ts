@@ -120,6 +120,15 @@ export async function startDiscordServer(options: DiscordOptions = {}) {
       channel.messages.filter(({ webhook }) => webhook),
     webhooks: world.webhooks,
     addWebhook: world.addWebhook.bind(world),
+    /** As a moderator does. Discord tells of it a moment later, and only bots with the intent. */
+    moveWebhooks(to: Channel, { isTold = true } = {}) {
+      for (const webhook of world.webhooks.values()) {
+        const from = webhook.channel;
+        webhook.channel = to;
+        for (const { id, guild } of isTold && gateway.hasIntent(1 << 5) ? [from, to] : [])
+          gateway.dispatch(guild, "WEBHOOKS_UPDATE", { guild_id: guild?.id, channel_id: id });
+      }
+    },
     repliesTo,
     commands: () => routes.commands,
     violations: world.violations,

@@ -6,6 +6,7 @@ const TYPES: Record<string, string> = {
   i: "italic",
   u: "underline",
   s: "strikethrough",
+  "tg-spoiler": "spoiler",
   a: "text_link",
   code: "code",
   pre: "pre",
@@ -33,7 +34,7 @@ export function parseHtml(html: string) {
       continue;
     }
     const [, closing, tag = "", url] =
-      /^<(\/?)(\w+)(?: href="([^"]*)"| class="language-[^"]+")?>$/.exec(piece) ?? [];
+      /^<(\/?)([\w-]+)(?: href="([^"]*)"| class="language-[^"]+")?>$/.exec(piece) ?? [];
     const type = TYPES[tag];
     if (!type) throw unparsable(`unsupported tag ${piece}`);
     if (closing) {
@@ -47,7 +48,21 @@ export function parseHtml(html: string) {
     }
   }
   if (open.length > 0) throw unparsable("a tag has no end");
-  return { text, entities };
+  return { text, entities: asShown(entities) };
+}
+
+/** Code takes no other format, and a message no more than a hundred entities. Telegram drops the rest unasked. */
+export function asShown(entities: Entity[]) {
+  const endOf = ({ offset, length }: Entity) => offset + length;
+  const code = entities.filter(({ type }) => /code|pre/.test(type));
+  const parts = entities.flatMap((entity) => {
+    if (!/spoiler|strikethrough/.test(entity.type)) return entity;
+    const inside = code.filter((one) => one.offset < endOf(entity) && entity.offset < endOf(one));
+    const starts = [entity.offset, ...inside.map(endOf)];
+    const ends = [...inside.map(({ offset }) => offset), endOf(entity)];
+    return starts.map((offset, index) => ({ ...entity, offset, length: (ends[index] ?? 0) - offset }));
+  });
+  return parts.filter(({ length }) => length > 0).slice(0, 100);
 }
 
 export function findEntities(text: string): Entity[] {

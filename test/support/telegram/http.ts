@@ -40,7 +40,8 @@ export function createHttp(world: World) {
   async function serve(request: IncomingMessage, response: ServerResponse) {
     const [, isFile, token, method = ""] = /^(\/file)?\/bot([^/]*)\/(.*)$/.exec(request.url ?? "") ?? [];
     if (isFile) {
-      const file = token === world.token ? world.files.get(method.replace("documents/", "")) : undefined;
+      const isServed = token === world.token && !world.options.ownServer;
+      const file = isServed ? world.files.get(method.replace("documents/", "")) : undefined;
       return void response.writeHead(file ? 200 : 404).end(file);
     }
     const body = await buffer(request).then(String, () => undefined);
@@ -58,7 +59,7 @@ export function createHttp(world: World) {
 
     try {
       if (token !== world.token) throw new Refusal(401, "Unauthorized");
-      const isWrite = /^(sendMessage|sendDocument|edit)/.test(method);
+      const isWrite = /^(send(?!ChatAction)|edit)/.test(method);
       if (isWrite && Date.now() + 20 < (heldUntil.get(params.chat_id) ?? 0))
         throw mistake("retry_after was ignored");
       const fault = takeFault(method, params);

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 // The methods of the Bot API that the adapter uses, each refusing what Telegram refuses.
 import { parseHtml, pingsIn } from "./entities.js";
 import { type Chat, type Entity, type Key, type Message, mistake, Refusal, type World } from "./world.js";
@@ -14,6 +16,7 @@ export interface Params {
   reply_markup?: { inline_keyboard: Key[][] };
   reply_parameters?: { message_id: number; allow_sending_without_reply?: boolean };
   document?: { name: string; content: string };
+  has_spoiler?: string;
   file_id?: string;
   callback_query_id?: string;
   commands?: { command: string; description: string }[];
@@ -73,7 +76,8 @@ export function createMethods(world: World) {
     if (params.document?.content === "") throw mistake("file must be non-empty");
     spendWrite(chat);
     const fields = { chat, from: world.bot, topic: params.message_thread_id, replyTo, file: params.document };
-    return world.json(world.addMessage({ ...fields, ...content }));
+    const extra = params.has_spoiler === "true" ? { has_media_spoiler: true } : undefined;
+    return world.json(world.addMessage({ ...fields, ...content, extra }));
   }
 
   async function getUpdates({ offset = 0, timeout = 0 }: Params, hungUp: AbortSignal) {
@@ -112,7 +116,9 @@ export function createMethods(world: World) {
     }),
     getWebhookInfo: () => ({ url: options.webhook ?? "", pending_update_count: world.updates.length }),
     sendMessage: send,
-    sendDocument: send,
+    sendDocument: (params) => send({ ...params, has_spoiler: undefined }),
+    sendPhoto: send,
+    sendVideo: send,
     sendChatAction: (params) => chatOf(params).open,
     editMessageText(params) {
       const [chat, content] = [chatOf(params), contentOf(params)];
@@ -156,7 +162,12 @@ export function createMethods(world: World) {
     }),
     getFile({ file_id = "" }) {
       if (!world.files.has(file_id)) throw new Refusal(400, "Bad Request: invalid file_id");
-      return { file_id, file_path: `documents/${file_id}` };
+      const folder =
+        options.ownServer?.localDir && join(options.ownServer.localDir, world.token, "documents");
+      if (!folder) return { file_id, file_path: `documents/${file_id}` };
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, file_id), world.files.get(file_id) ?? "");
+      return { file_id, file_path: join(folder, file_id) };
     },
   } satisfies Record<string, (params: Params, hungUp: AbortSignal) => unknown>;
 }

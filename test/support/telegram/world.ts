@@ -6,6 +6,8 @@ export interface TelegramOptions {
   privacyMode?: boolean;
   rateLimits?: boolean;
   webhook?: string;
+  /** A server of one's own serves no files. With `--local` it names them by their path on its disk. */
+  ownServer?: { localDir?: string };
 }
 
 export interface User {
