@@ -50,7 +50,7 @@ async function read({ format, bytes, characters, encoding }: DocumentRequest): P
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   switch (format) {
     case "pdf":
-      return (await import("./pdf.js")).pdfToText(bytes, characters);
+      return (await import("./pdf/read.js")).pdfToText(bytes, characters);
     case "office":
       return readOffice(buffer);
     case "xls":

@@ -21,13 +21,17 @@ export interface Reading {
   unreadPages?: number[];
 }
 
-export type Refused = { kind: "refused"; problem: FileProblem };
+export type Refused = { kind: "refused"; problem: FileProblem } & Pick<Reading, "unreadPages">;
 export type Extraction = ({ kind: "text"; truncated: boolean } & Reading) | Refused;
+
+export type ImageType = "png" | "jpeg" | "gif" | "webp" | "avif" | "heic" | "bmp" | "tiff";
 
 export interface Image {
   mediaType: ImageBlock["mediaType"];
   bytes: Uint8Array;
 }
+
+export type PageImage = Image & { page: number };
 
 /** A long screenshot gives several images, from top to bottom. */
 export type Inspection = Extraction | { kind: "images"; images: Image[] };
@@ -39,13 +43,16 @@ export interface Recording {
   ending: string;
 }
 
-export function refused(problem: FileProblem): Refused {
-  return { kind: "refused", problem };
+export function refused(problem: FileProblem, unreadPages: number[] = []): Refused {
+  return { kind: "refused", problem, ...(unreadPages.length > 0 && { unreadPages }) };
 }
 
 /** Thrown by a reader to refuse a file. */
 export class Refusal extends Error {
-  constructor(readonly problem: FileProblem) {
+  constructor(
+    readonly problem: FileProblem,
+    readonly unreadPages?: number[],
+  ) {
     super(`The file is refused: ${problem}.`);
   }
 }
