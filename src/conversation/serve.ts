@@ -89,7 +89,9 @@ function createBot(
     queue,
     outbox,
     quota: new DailyQuota(services, platform),
-    attachmentReader: new AttachmentReader(platform, store, log, services.config),
+    attachmentReader: new AttachmentReader(platform, store, log, services.config, () =>
+      services.models.choices().some((id) => services.models.maySendImages(id)),
+    ),
     approvals: new Approvals(outbox),
     recent: new RecentMessages(),
     refusals: { minutely: new Throttle(1, MINUTE, now), hourly: new Throttle(1, HOUR, now) },

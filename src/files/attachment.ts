@@ -28,6 +28,8 @@ export const attachmentSchema = z.discriminatedUnion("kind", [
     name: z.string(),
     mediaType: z.enum(["image/jpeg", "image/png", "image/gif", "image/webp"]),
     base64: z.string(),
+    /** On the picture of a page that gave no text. Pages come after all other attachments. */
+    page: z.object({ file: z.string(), number: z.number() }).optional(),
   }),
   z.object({
     kind: z.literal("text"),
@@ -40,6 +42,7 @@ export const attachmentSchema = z.discriminatedUnion("kind", [
     kind: z.literal("refused"),
     name: z.string(),
     problem: problemSchema,
+    unreadPages: z.array(z.number()).optional(),
     /** Which of the request's files it is, on a recording that has yet to be transcribed. */
     ref: z.string().optional(),
   }),
@@ -47,3 +50,11 @@ export const attachmentSchema = z.discriminatedUnion("kind", [
 
 export type Attachment = z.infer<typeof attachmentSchema>;
 export type AttachmentProblem = z.infer<typeof problemSchema>;
+
+export function isPage(file: Attachment): boolean {
+  return file.kind === "image" && file.page !== undefined;
+}
+
+export function withoutPages(files: readonly Attachment[]): Attachment[] {
+  return files.filter((file) => !isPage(file));
+}

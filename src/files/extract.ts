@@ -2,6 +2,7 @@ import { head, wellFormed } from "../base/text/clip.js";
 import { decodeText } from "../base/text/decode.js";
 import { SECOND } from "../base/time/clock.js";
 import { isGarbled } from "./garbled.js";
+import { PICTURE_MARK } from "./notation.js";
 import type { Requester } from "./parser-pool.js";
 import type { DocumentRequest } from "./parser-process.js";
 import { type Extraction, refused } from "./problem.js";
@@ -29,10 +30,12 @@ export async function extractText(
   limits: ExtractionLimits,
   hints: Hints = {},
 ): Promise<Extraction> {
+  if (bytes.length === 0) return refused("empty");
   const found = await findText(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), limits, hints);
   if (found.kind === "refused") return found;
   const text = wellFormed(head(found.text, limits.characters));
-  if (!/\S/.test(text)) return refused("no_text");
+  // The bars are those of a table that holds only pictures.
+  if (!/[^\s|]/.test(text.replaceAll(PICTURE_MARK, ""))) return refused("no_text");
   if (isGarbled(text)) return refused("garbled");
   return { ...found, text, truncated: found.truncated || found.text.length > limits.characters };
 }
@@ -51,9 +54,7 @@ async function findText(
   const parseAs = (format: DocumentRequest["format"]): Promise<Extraction> =>
     parse({ format, bytes, encoding, characters: limits.characters }, limits);
   const start = bytes.toString("latin1", 0, 1024);
-  if (/^(?:\xEF\xBB\xBF)?%PDF-\d/m.test(start) && (start.startsWith("%PDF") || endsAsPdf(bytes))) {
-    return parseAs("pdf");
-  }
+  if (isPdf(bytes)) return parseAs("pdf");
   if (start.startsWith("PK\x03\x04")) {
     return OFFICE_PARTS.some((part) => bytes.includes(part)) ? parseAs("office") : refused("unsupported");
   }
@@ -79,8 +80,12 @@ function startOf(bytes: Buffer, length: number): Buffer {
   return bytes.subarray(0, length + (rest < 0 ? next.length : rest));
 }
 
-function endsAsPdf(bytes: Buffer): boolean {
-  return bytes.subarray(-32).includes("%%EOF");
+export function isPdf(bytes: Buffer): boolean {
+  const start = bytes.toString("latin1", 0, 1024);
+  return (
+    /^(?:\xEF\xBB\xBF)?%PDF-\d/m.test(start) &&
+    (start.startsWith("%PDF") || bytes.subarray(-32).includes("%%EOF"))
+  );
 }
 
 async function parse(request: DocumentRequest, limits: ExtractionLimits): Promise<Extraction> {

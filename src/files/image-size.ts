@@ -30,10 +30,22 @@ export function fitsModels({ width, height }: Size): boolean {
 /** Undefined if the image is too long to stay legible. */
 export function layOut(source: Size): Layout | undefined {
   if (isLongScreenshot(source)) return layOutInStrips(source);
-  const { width, height } = source;
-  const scale = Math.min(1, MAX_SIDE / Math.max(width, height), Math.sqrt(MAX_PIXELS / (width * height)));
-  const size = scaled(source, scale);
+  const size = fitted(source, 1);
   return { ...size, strips: [{ top: 0, height: size.height }] };
+}
+
+/** A page goes as one image. Undefined if it is too long for that. */
+export function sizeOfPage(source: Size, maxScale: number): Size | undefined {
+  const size = fitted(source, maxScale);
+  return size.height >= MAX_SIDE && size.width < MIN_STRIP_WIDTH ? undefined : size;
+}
+
+function fitted(source: Size, maxScale: number): Size {
+  const { width, height } = source;
+  return scaled(
+    source,
+    Math.min(maxScale, MAX_SIDE / Math.max(width, height), Math.sqrt(MAX_PIXELS / (width * height))),
+  );
 }
 
 /** Longer than a phone's screen or, if it is wider than one, than a photo. */

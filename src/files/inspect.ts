@@ -1,51 +1,69 @@
-import { type ExtractionLimits, extractText, isWebPage, UNTRUSTED_LIMITS } from "./extract.js";
+import { type ExtractionLimits, extractText, isPdf, isWebPage, UNTRUSTED_LIMITS } from "./extract.js";
 import { fitsModels, MAX_SOURCE_PIXELS, type Size } from "./image-size.js";
 import { SCRIPTS_MARK } from "./notation.js";
 import type { Requester } from "./parser-pool.js";
 import {
   type Extraction,
   type Image,
+  type ImageType,
   type Inspection,
+  type PageImage,
   type Recording,
   type Refused,
   refused,
 } from "./problem.js";
 
 const MAX_FILE_BYTES = 50 * 2 ** 20;
+/** HEIC and BMP are unpacked whole, and must fit the parser's memory. An iPhone's usual photo has 24.5 million. */
+const MAX_UNPACKED_PIXELS = 25_000_000;
 const MAX_UNTOUCHED_IMAGE_BYTES = 500_000;
 /** The marks of EXIF, XMP, IPTC and PNG's notes, which can hold a place, a name or a rotation. */
 const METADATA = /Exif\0|eXIf|EXIF|xmpmeta|Photoshop 3\.0|tEXt|iTXt|zTXt/;
 const MAX_SOURCE_CHARACTERS = 20_000;
+/** About as many as fit one request, with the default window. */
+const MAX_DRAWN_PAGES = 10;
 
 interface ImageFormat {
-  mediaType: Image["mediaType"];
+  type: ImageType;
   /** The file's first bytes, in hexadecimal. */
   signature: RegExp;
-  /** A provider rejects the whole request over an image that was cut short. */
-  isWhole(bytes: Buffer): boolean;
+  /** For the formats that providers take. One rejects the whole request over an image that was cut short. */
+  native?: { mediaType: Image["mediaType"]; isWhole(bytes: Buffer): boolean };
 }
 
 const IMAGE_FORMATS: readonly ImageFormat[] = [
   {
-    mediaType: "image/png",
+    type: "png",
     signature: /^89504e470d0a1a0a/,
-    isWhole: (bytes: Buffer): boolean => bytes.includes("IEND"),
+    native: { mediaType: "image/png", isWhole: (bytes: Buffer): boolean => bytes.includes("IEND") },
   },
   {
-    mediaType: "image/jpeg",
+    type: "jpeg",
     signature: /^ffd8ff/,
-    isWhole: (bytes: Buffer): boolean => bytes.includes("ffd9", 0, "hex"),
+    native: {
+      mediaType: "image/jpeg",
+      isWhole: (bytes: Buffer): boolean => bytes.includes("ffd9", 0, "hex"),
+    },
   },
   {
-    mediaType: "image/gif",
+    type: "gif",
     signature: /^474946383[79]61/,
-    isWhole: (bytes: Buffer): boolean => bytes.includes("003b", 0, "hex"),
+    native: { mediaType: "image/gif", isWhole: (bytes: Buffer): boolean => bytes.includes("003b", 0, "hex") },
   },
   {
-    mediaType: "image/webp",
+    type: "webp",
     signature: /^52494646.{8}57454250/,
-    isWhole: (bytes: Buffer): boolean => bytes.length >= bytes.readUInt32LE(4) + 8,
+    native: {
+      mediaType: "image/webp",
+      isWhole: (bytes: Buffer): boolean => bytes.length >= bytes.readUInt32LE(4) + 8,
+    },
   },
+  // "ftyp", and then the brands: avif or avis among them, or else heic, heix, hevc, hevx, mif1 or msf1 first.
+  { type: "avif", signature: /^.{8}66747970(.{8})*617669(66|73)/ },
+  { type: "heic", signature: /^.{8}66747970(6865(69|76)(63|78)|6d(69|73)6631)/ },
+  // "BM" could start a text, but no text goes on with the length of a header.
+  { type: "bmp", signature: /^424d.{24}(28|34|38|6c|7c)000000/ },
+  { type: "tiff", signature: /^(49492a00|4d4d002a)/ },
 ];
 
 /** The first bytes of Ogg, FLAC, WAV, AIFF, CAF, AMR, SILK, and tagged or bare MP3 and AAC, in hexadecimal. */
@@ -75,10 +93,33 @@ export async function inspectRecording(
 export async function inspectFile(bytes: Uint8Array, requester?: Requester): Promise<Inspection> {
   if (bytes.length > MAX_FILE_BYTES) return refused("too_large");
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const format = IMAGE_FORMATS.find(({ signature }) => signature.test(buffer.toString("hex", 0, 12)));
+  const format = imageFormatOf(buffer);
   return format === undefined
     ? inspectDocument(bytes, { ...UNTRUSTED_LIMITS, ...requester })
     : inspectImage(buffer, format, requester);
+}
+
+/** Pictures of the first of these pages. It is a request of its own, so that its failure costs no text. */
+export async function picturesOfPages(
+  bytes: Buffer,
+  pages: readonly number[],
+  requester?: Requester,
+): Promise<PageImage[]> {
+  const type = isPdf(bytes) ? "pdf" : imageFormatOf(bytes)?.type;
+  if (pages.length === 0 || (type !== "pdf" && type !== "tiff")) return [];
+  const { parseInIsolation } = await import("./parser-pool.js");
+  const { timeoutMs } = UNTRUSTED_LIMITS;
+  const drawn = await parseInIsolation(
+    { format: "pages", type, bytes, pages: pages.slice(0, MAX_DRAWN_PAGES), ms: timeoutMs / 2 },
+    timeoutMs,
+    requester,
+  );
+  return drawn.kind === "pages" ? drawn.images : [];
+}
+
+function imageFormatOf(bytes: Buffer): ImageFormat | undefined {
+  const start = bytes.toString("hex", 0, 32);
+  return IMAGE_FORMATS.find(({ signature }) => signature.test(start));
 }
 
 /** A web page may be sent for what it says or for its code, so a short one is given both ways. */
@@ -97,18 +138,19 @@ async function inspectDocument(bytes: Uint8Array, limits: ExtractionLimits): Pro
 
 async function inspectImage(
   bytes: Buffer,
-  { mediaType, isWhole }: ImageFormat,
+  { type, native }: ImageFormat,
   requester?: Requester,
 ): Promise<Inspection> {
   const size = await measure(bytes);
-  if (size === undefined || !isWhole(bytes)) return refused("unreadable");
-  if (size.width * size.height > MAX_SOURCE_PIXELS) return refused("too_large");
+  if (size === undefined || native?.isWhole(bytes) === false) return refused("unreadable");
+  const maxPixels = type === "heic" || type === "bmp" ? MAX_UNPACKED_PIXELS : MAX_SOURCE_PIXELS;
+  if (size.width * size.height > maxPixels) return refused("too_large");
   const isSmall = bytes.length <= MAX_UNTOUCHED_IMAGE_BYTES && fitsModels(size);
-  if (isSmall && !METADATA.test(bytes.toString("latin1"))) {
-    return { kind: "images", images: [{ mediaType, bytes }] };
+  if (native && isSmall && !METADATA.test(bytes.toString("latin1"))) {
+    return { kind: "images", images: [{ mediaType: native.mediaType, bytes }] };
   }
   const { parseInIsolation } = await import("./parser-pool.js");
-  return parseInIsolation({ format: "image", bytes }, UNTRUSTED_LIMITS.timeoutMs, requester);
+  return parseInIsolation({ format: "image", type, bytes }, UNTRUSTED_LIMITS.timeoutMs, requester);
 }
 
 /** From the header alone, so that nothing is unpacked in the bot's own process. */

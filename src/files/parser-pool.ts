@@ -1,7 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { Limiter } from "../base/flow/limiter.js";
 import { SECOND } from "../base/time/clock.js";
-import type { Parsed, ParseReply, ParseRequest, RecordingRequest } from "./parser-process.js";
+import type { PagesRequest } from "./pages.js";
+import type { Pages, Parsed, ParseReply, ParseRequest, RecordingRequest } from "./parser-process.js";
 import { type Inspection, type Recording, type Refused, refused } from "./problem.js";
 
 /** Who a file is parsed for. */
@@ -12,7 +13,11 @@ export interface Requester {
   signal?: AbortSignal | undefined;
 }
 
-type ResultOf<Request> = Request extends RecordingRequest ? Recording | Refused : Inspection;
+type ResultOf<Request> = Request extends RecordingRequest
+  ? Recording | Refused
+  : Request extends PagesRequest
+    ? Pages | Refused
+    : Inspection;
 
 const CONCURRENCY = 2;
 const IDLE_MS = SECOND;

@@ -3,9 +3,11 @@
 import { isMainThread, Worker, workerData } from "node:worker_threads";
 import { decodeText } from "../base/text/decode.js";
 import type { Parts } from "./archive.js";
+import type { PagesRequest } from "./pages.js";
 import {
-  type FileProblem,
+  type ImageType,
   type Inspection,
+  type PageImage,
   type Reading,
   type Recording,
   Refusal,
@@ -21,8 +23,10 @@ export interface DocumentRequest {
 }
 
 export type RecordingRequest = { format: "recording"; bytes: Uint8Array };
-export type ParseRequest = DocumentRequest | { format: "image"; bytes: Uint8Array } | RecordingRequest;
-export type Parsed = Inspection | Recording;
+export type ParseRequest =
+  DocumentRequest | { format: "image"; type: ImageType; bytes: Uint8Array } | PagesRequest | RecordingRequest;
+export type Pages = { kind: "pages"; images: PageImage[] };
+export type Parsed = Inspection | Pages | Recording;
 
 export interface ParseReply {
   extraction: Parsed;
@@ -36,12 +40,16 @@ async function parse(request: ParseRequest): Promise<Parsed> {
   try {
     if (request.format === "recording")
       return await (await import("./recording.js")).measureRecording(request.bytes);
-    if (request.format === "image") return await (await import("./image.js")).shrinkImage(request.bytes);
+    if (request.format === "image")
+      return await (await import("./image.js")).shrinkImage(request.bytes, request.type);
+    if (request.format === "pages")
+      return { kind: "pages", images: await (await import("./pages.js")).drawPages(request) };
     const { text, unreadPages = [] } = await read(request);
     const kept = { text: text.slice(0, request.characters + 1), truncated: text.length > request.characters };
     return { kind: "text", ...kept, ...(unreadPages.length > 0 && { unreadPages }) };
   } catch (error) {
-    return refused(problemOf(error));
+    if (error instanceof Refusal) return refused(error.problem, error.unreadPages);
+    return refused(/^PasswordException|password-protected/.test(String(error)) ? "encrypted" : "unreadable");
   }
 }
 
@@ -85,11 +93,6 @@ function decode(bytes: Buffer, encoding: string | undefined): string {
   const text = decodeText(bytes, encoding);
   if (typeof text !== "string") throw new Refusal(text.problem);
   return text;
-}
-
-function problemOf(error: unknown): FileProblem {
-  if (error instanceof Refusal) return error.problem;
-  return /^PasswordException|password-protected/.test(String(error)) ? "encrypted" : "unreadable";
 }
 
 function serve(): void {

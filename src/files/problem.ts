@@ -9,6 +9,7 @@ export const FILE_PROBLEMS = [
   "unclosed_quote",
   "unknown_encoding",
   "needs_scripts",
+  "empty",
   "no_text",
   "garbled",
   "encrypted",

@@ -3,6 +3,7 @@ import { oneLine } from "../base/text/clip.js";
 import type { Parts } from "./archive.js";
 import { PICTURE_MARK, withoutMarks } from "./notation.js";
 import { Part } from "./part.js";
+import { Refusal } from "./problem.js";
 import { type Drawings, drawingsOf } from "./sheet-drawings.js";
 import { sheetJs, shownNumber } from "./sheetjs.js";
 import { joinSheetLines, repeated, sheetRowToLine } from "./table.js";
@@ -27,13 +28,15 @@ export function spreadsheetToText(bytes: Buffer, parts: Parts = new Map()): stri
     const blocks = [sheetToText(sheet, date1904, drawings), ...drawings.floating];
     return { name: oneLine(name), isHidden, table: blocks.join("\n\n").trim() };
   });
+  // An .xls file keeps the pictures of all its sheets in one place.
+  const hasPictures = parts.size === 0 && PICTURE_SIGNATURES.some((start) => bytes.includes(start, 0, "hex"));
+  if (!hasPictures && sheets.every(({ isHidden, table }) => !isHidden && table === ""))
+    throw new Refusal("empty");
   if (sheets.every(({ table }) => /^[\s|]*$/.test(withoutMarks(table)))) return "";
   const sections = sheets.flatMap(({ name, isHidden, table }) => {
     if (isHidden) return `# ${name} (hidden, not read)`;
     return table === "" ? [] : `# ${name}\n\n${table}`;
   });
-  // An .xls file keeps the pictures of all its sheets in one place.
-  const hasPictures = parts.size === 0 && PICTURE_SIGNATURES.some((start) => bytes.includes(start, 0, "hex"));
   return [...sections, ...(hasPictures ? [PICTURE_MARK] : [])].join("\n\n");
 }
 

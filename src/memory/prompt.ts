@@ -2,7 +2,7 @@ import type { Failure } from "../agent/outcome.js";
 import type { Guard, Step } from "../agent/step.js";
 import { closingNotice, messagesOfSteps, userText } from "../agent/step-messages.js";
 import type { SizedRequest } from "../budget/meter.js";
-import type { Attachment } from "../files/attachment.js";
+import { type Attachment, isPage, withoutPages } from "../files/attachment.js";
 import { imageAllowance } from "../models/images.js";
 import { type Message, promptTokens } from "../models/messages.js";
 import type { ModelRequest } from "../models/model.js";
@@ -68,13 +68,28 @@ export class Prompt {
   get omissions(): Omission[] {
     const { withoutImages } = this.#concession;
     const admit = imageAllowance();
+    // Rejected pages are named with their file.
     const lost = this.#parts.files
       .toReversed()
-      .filter((file) => file.kind === "image" && (withoutImages || !admit(file.base64.length)));
+      .filter(
+        (file) => file.kind === "image" && (withoutImages ? !isPage(file) : !admit(file.base64.length)),
+      );
     const problem = withoutImages ? "rejected" : "no_room";
     return [
       ...this.#omissions,
       ...lost.reverse().map(({ name }): Omission => ({ kind: "file", name, problem })),
+    ];
+  }
+
+  /** For a model that does not see: its images are named too, and pages with their file. */
+  get omissionsIfBlind(): Omission[] {
+    if (this.#concession.withoutImages) return this.omissions;
+    const { request, requestTokens } = this.#parts;
+    const files = withoutPages(this.files);
+    const images = files.filter(({ kind }) => kind === "image");
+    return [
+      ...renderRequest(request, files, requestTokens).omissions,
+      ...images.map(({ name }): Omission => ({ kind: "file", name, problem: "unseen" })),
     ];
   }
 

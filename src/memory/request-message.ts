@@ -1,6 +1,8 @@
 import { element } from "../agent/framing.js";
+import { lines } from "../base/text/markdown.js";
 import { localTime as timeIn } from "../base/time/wall-clock.js";
-import type { Attachment, AttachmentProblem } from "../files/attachment.js";
+import { type Attachment, type AttachmentProblem, withoutPages } from "../files/attachment.js";
+import { PICTURE_MARK } from "../files/notation.js";
 import { listPages } from "../files/problem.js";
 import type { Message, UserBlock } from "../models/messages.js";
 import { estimateTokens, headTokens, IMAGE_TOKENS } from "../models/tokens.js";
@@ -11,12 +13,17 @@ import { isOwnVoice, type Request } from "../turn/turn.js";
 export type Omission =
   | { kind: "cut"; name: string | undefined; kept: number }
   | { kind: "pages"; name: string; pages: string }
+  | { kind: "pictures"; name: string; count: number }
   | { kind: "file"; name: string; problem: AttachmentProblem | "no_room" | "rejected" | "unseen" };
 
 interface RenderedRequest {
   message: Message;
   omissions: Omission[];
 }
+
+type ImageFile = Attachment & { kind: "image" };
+/** An attachment after it has been given its room. */
+type Fitted = Attachment | { kind: "refused"; name: string; problem: "no_room"; unreadPages?: undefined };
 
 /**
  * A request as the model sees it, in at most about `maxTokens`. The same input always gives the same
@@ -37,13 +44,6 @@ export function renderRequest(
     omissions.push({ kind: "cut", name, kept: kept.length });
     return `${kept}\n[The rest was too long, and is left out.]`;
   };
-  const leaveOut = (name: string, problem: AttachmentProblem | "no_room"): UserBlock => {
-    omissions.push({ kind: "file", name, problem });
-    return {
-      type: "text",
-      text: element("file", { name }, `[Not available: ${problem.replace("_", " ")}.]`),
-    };
-  };
 
   const { member, localTime, timeZone, locale, schedule } = request;
   const speaker = { from: member.name, id: member.id, time: localTime, zone: timeZone, locale };
@@ -54,29 +54,61 @@ export function renderRequest(
     element("quote", { from: author, id: authorId }, fit(text, room)),
   );
 
-  const attached = files.flatMap((file, index): UserBlock[] => {
-    const { name } = file;
-    if (file.kind === "refused") return [leaveOut(name, file.problem)];
+  const fitted = withoutPages(files).map((file, index, all): Fitted => {
+    if (file.kind === "refused") return file;
     if (file.kind === "image") {
-      if (room < IMAGE_TOKENS) return [leaveOut(name, "no_room")];
+      if (room < IMAGE_TOKENS) return { kind: "refused", name: file.name, problem: "no_room" };
       room -= IMAGE_TOKENS;
-      const label: UserBlock = { type: "text", text: element("file", { name }, "[The image follows.]") };
-      return [label, { type: "image", mediaType: file.mediaType, base64: file.base64 }];
+      return file;
     }
     // A long file leaves the later ones what they need, up to an even share each.
-    const later = files.slice(index + 1);
+    const later = all.slice(index + 1);
     const evenShare = room / (later.length + 1);
     const keptFree = later.reduce((sum, other) => sum + needOf(other, evenShare), 0);
-    const text = fit(file.text, Math.max(evenShare, room - keptFree), name, file.truncated);
-    if (file.unreadPages === undefined) return [{ type: "text", text: element("file", { name }, text) }];
-    const pages = listPages(file.unreadPages);
-    omissions.push({ kind: "pages", name, pages });
-    const note = `[Pages that are pictures or garbled, and could not be read: ${pages}.]`;
-    return [{ type: "text", text: element("file", { name }, `${note}\n${text}`) }];
+    return { ...file, text: fit(file.text, Math.max(evenShare, room - keptFree), file.name, file.truncated) };
   });
+  const pages = files
+    .flatMap((file) => (file.kind === "image" && file.page ? file : []))
+    .slice(0, Math.max(0, Math.floor(room / IMAGE_TOKENS)));
+  room -= pages.length * IMAGE_TOKENS;
 
+  const unclaimed = new Set(pages);
+  const attached = [...fitted, ...pages].flatMap((file) => renderFile(file, unclaimed, omissions));
   const text = [...renderRecentContext(recentContext, room), ...quotes, own].join("\n");
   return { message: { role: "user", content: [...attached, { type: "text", text }] }, omissions };
+}
+
+/** Takes the file's own out of `pages`, as two files may have one name, and adds to `omissions`. */
+function renderFile(file: Fitted, pages: Set<ImageFile>, omissions: Omission[]): UserBlock[] {
+  const { name } = file;
+  const block = (text: string): UserBlock => ({ type: "text", text: element("file", { name }, text) });
+  if (file.kind === "image") {
+    return [block("[The image follows.]"), { type: "image", mediaType: file.mediaType, base64: file.base64 }];
+  }
+  const { unreadPages = [] } = file;
+  const shown = unreadPages.filter((number) =>
+    [...pages].some(
+      (image) => image.page?.file === name && image.page.number === number && pages.delete(image),
+    ),
+  );
+  if (file.kind === "refused" && shown.length === 0) {
+    omissions.push({ kind: "file", name, problem: file.problem });
+    return [block(`[Not available: ${file.problem.replace("_", " ")}.]`)];
+  }
+  const lost = listPages(unreadPages.filter((number) => !shown.includes(number)));
+  if (lost !== "") omissions.push({ kind: "pages", name, pages: lost });
+  const text = file.kind === "text" ? file.text : "";
+  const count = text.split(PICTURE_MARK).length - 1;
+  if (count > 0) omissions.push({ kind: "pictures", name, count });
+  return [
+    block(
+      lines([
+        shown.length > 0 && `[Pages that follow as images: ${listPages(shown)}.]`,
+        lost !== "" && `[Pages that are pictures or garbled, and could not be read: ${lost}.]`,
+        text,
+      ]),
+    ),
+  ];
 }
 
 function needOf(file: Attachment, evenShare: number): number {

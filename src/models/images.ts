@@ -2,7 +2,7 @@ import type { Message, UserBlock } from "./messages.js";
 import { type ModelRequest, messagesOf } from "./model.js";
 
 // Past 20 images Claude refuses any that is over 2000 pixels a side, and a request may have 32 MB in all.
-const MAX_IMAGES = 20;
+export const MAX_IMAGES = 20;
 const MAX_IMAGE_BASE64 = 10_000_000;
 const MAX_TOTAL_BASE64 = 24_000_000;
 

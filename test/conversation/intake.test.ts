@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { ModelError } from "../../src/models/model.js";
 import { BOB, startBot, type TestBot } from "../support/bot.js";
-import { pdfOfPages, printed, SCANNED_PAGE } from "../support/documents.js";
 import { gate, type Seen } from "../support/scripted-model.js";
 
 const PNG = Buffer.from(
@@ -36,16 +35,6 @@ describe("attachments", () => {
     await bot.ask("and again");
     expect(bot.model.last.allText).toMatch(/长长的粘贴[\s\S]*你好，世界！/);
     expect(imagesIn(bot.model.last)).toBe(1);
-  });
-
-  it("have their scanned pages named, to the member and to the model", async () => {
-    const bot = await startBot();
-    bot.model.respondWith("好的");
-    const files = attach(bot, { "a.pdf": pdfOfPages([printed("Terms"), SCANNED_PAGE, SCANNED_PAGE]) });
-    expect(await bot.ask("请看这份文件", { files })).toBe(
-      "好的\n\n⚠️ `a.pdf` 的第 2-3 页是图片或乱码，未能读取。",
-    );
-    expect(bot.model.last.allText).toContain("could not be read: 2-3.]\nTerms");
   });
 
   it("are downloaded on receipt, not when their turn comes", async () => {

@@ -4,6 +4,7 @@ import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { fitsModels, layOut } from "../../src/files/image-size.js";
 import { inspectFile } from "../../src/files/inspect.js";
+import { bmp, heic } from "../support/images.js";
 
 const blank = (width: number, height: number, background = "white") =>
   sharp({ create: { width, height, channels: 3, background } });
@@ -59,6 +60,35 @@ describe("an image", () => {
     expect(
       await Promise.all([bomb, ribbon, small.subarray(0, 40)].map((bytes) => inspectFile(bytes))),
     ).toEqual(["too_large", "too_large", "unreadable"].map((problem) => ({ kind: "refused", problem })));
+  });
+
+  const halves = blank(64, 64, "red").extend({ right: 64, background: "blue" });
+  it.each([
+    ["HEIC", async () => heic(), [128, 64, "red"]],
+    ["HEIC that is turned", async () => heic(1), [64, 128, "blue"]],
+    ["AVIF", () => halves.clone().avif({ effort: 0 }).toBuffer(), [128, 64, "red"]],
+    [
+      "TIFF that is turned",
+      () => halves.clone().withMetadata({ orientation: 8 }).tiff().toBuffer(),
+      [64, 128, "blue"],
+    ],
+    ["BMP", async () => bmp(), [4, 2, "blue"]],
+    ["BMP from the top down", async () => bmp(-2), [4, 2, "red"]],
+    ["BMP that must be shrunk", async () => bmp(2, 2400), [2000, 2, "blue"]],
+  ])("is read upright as %s", async (_name, make, expected) => {
+    const [image] = await imagesOf(await make());
+    const [red = 0, , blue = 0] = await sharp(image?.bytes).flatten().raw().toBuffer();
+    expect(image?.mediaType).toMatch(/png|jpeg/);
+    expect([image?.width, image?.height, red > 200 ? "red" : blue > 200 && "blue"]).toEqual(expected);
+  });
+
+  it("is refused as a huge or broken HEIC or BMP", async () => {
+    const huge = heic();
+    huge.fill(Buffer.of(0, 0, 0x75, 0x30), huge.indexOf("ispe") + 8, huge.indexOf("ispe") + 16);
+    const files = [huge, bmp(5000, 5004), heic().subarray(0, -40), bmp(4000, 4000)];
+    expect(await Promise.all(files.map((bytes) => inspectFile(bytes)))).toEqual(
+      ["too_large", "too_large", "unreadable", "unreadable"].map((problem) => ({ kind: "refused", problem })),
+    );
   });
 
   it("is covered whole by strips that models take", () => {

@@ -1,6 +1,8 @@
+import { utils, write } from "@e965/xlsx";
 import { describe, expect, it } from "vitest";
 import { extractText } from "../../src/files/extract.js";
 import { inspectFile } from "../../src/files/inspect.js";
+import { PICTURE_MARK } from "../../src/files/notation.js";
 import { docx, pdf, zip, zipOf } from "../support/documents.js";
 import { encode } from "../support/encode.js";
 
@@ -12,6 +14,11 @@ describe("inspectFile", () => {
     ["GBK text", encode("退款政策", "gbk"), "退款政策"],
     ["UTF-16 text", encode("\uFEFF退款政策", "utf-16le"), "退款政策"],
     ["text that starts like an image", Buffer.from("GIF or BMP?"), "GIF or BMP?"],
+    [
+      "text that starts like a BMP file",
+      Buffer.from("BMW sells cars, and bikes too."),
+      "BMW sells cars, and bikes too.",
+    ],
     ["a PDF", pdf("Refund policy"), "Refund policy"],
     ["a PDF in a Chinese CID font", pdf("退款政策"), "退款政策"],
     ["a Word document", docx("退款", "七天内"), "# 退款\n\n七天内"],
@@ -29,7 +36,13 @@ describe("inspectFile", () => {
     ["Chinese that was read as Western", Buffer.from("ä½ å¥½ï¼Œä¸–ç•Œ"), "garbled"],
     ["an archive", zip("a.txt", "a"), "unsupported"],
     ["a program", Buffer.from(`7f454c46020101${"00".repeat(57)}`, "hex"), "unsupported"],
-    ["an empty file", Buffer.alloc(0), "no_text"],
+    ["an empty file", Buffer.alloc(0), "empty"],
+    [
+      "a workbook with empty sheets",
+      write(utils.book_new(utils.aoa_to_sheet([])), { type: "buffer" }),
+      "empty",
+    ],
+    ["nothing but the marks of pictures", Buffer.from(`${PICTURE_MARK} | ${PICTURE_MARK}`), "no_text"],
     ["a PDF without text", pdf(""), "no_text"],
     ["a locked PDF", pdf("secret", { locked: true }), "encrypted"],
     ["a damaged PDF", Buffer.from("%PDF-1.7\nnothing"), "unreadable"],

@@ -44,7 +44,7 @@ it.each([
   [SCANNED_PAGE, "no_text"],
   [NOISE, "garbled"],
 ])("refuses a file with no good page (%#)", async (page, problem) => {
-  expect(await inspectFile(pdfOfPages([page]))).toEqual({ kind: "refused", problem });
+  expect(await inspectFile(pdfOfPages([page]))).toEqual({ kind: "refused", problem, unreadPages: [1] });
 });
 
 it("tells a font's raw codes from other languages and from ornaments", () => {

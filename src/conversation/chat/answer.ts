@@ -7,7 +7,7 @@ import { SECOND } from "../../base/time/clock.js";
 import { payerOf } from "../../budget/payer.js";
 import { composeDraft } from "../../delivery/compose.js";
 import { keepTyping } from "../../delivery/typing.js";
-import type { Attachment } from "../../files/attachment.js";
+import { type Attachment, isPage, withoutPages } from "../../files/attachment.js";
 import { type Window, withoutOldest } from "../../memory/memory.js";
 import { Prompt } from "../../memory/prompt.js";
 import { type Omission, renderRequest } from "../../memory/request-message.js";
@@ -60,12 +60,12 @@ async function answer(work: Work): Promise<Result> {
   const ownFiles = await readFiles(work);
   if ("ending" in ownFiles) return ownFiles;
 
-  const prepared = await prepare(work, ownFiles);
+  const prepared = await prepare(work, await forModel(work, ownFiles));
   const spentMs = Math.min(performance.now() - startedAt, bot.attachmentReader.limitMs);
   const outcome = await runRound(work, roundOf(work, prepared, spentMs));
 
   const { request } = journal.turn;
-  const omissions = [...prepared.prompt.omissions, ...unseenImages(work, prepared.prompt)];
+  const omissions = omissionsOf(work, prepared.prompt);
   const notices = [
     ...transcriptNotices(request),
     ...quoteNotices(request),
@@ -95,6 +95,14 @@ function readFiles(work: Work): Promise<Attachment[] | Result> {
     // Listening takes a while, and stores the request anew.
     return "ending" in heard || heard === taken ? heard : vetQuotes(work, heard);
   });
+}
+
+/** The pictures of scanned pages would only take up the window of a model that does not see. */
+async function forModel({ bot, journal, channel }: Work, files: Attachment[]): Promise<Attachment[]> {
+  if (!files.some(isPage) || bot.models.maySendImages(channel.model)) return files;
+  const kept = withoutPages(files);
+  await bot.store.transaction(({ attachments }) => attachments.replace(journal.turn.id, kept));
+  return kept;
 }
 
 /** Loads the window, makes room in it for the request, and builds the prompt. */
@@ -227,12 +235,10 @@ function halved(window: Window): Window {
   return withoutOldest(window, Math.ceil(window.turns.length / 2));
 }
 
-function unseenImages({ bot, journal }: Work, prompt: Prompt): Omission[] {
+/** Only now is it known which model answered, and whether it sees. */
+function omissionsOf({ bot, journal }: Work, prompt: Prompt): Omission[] {
   const model = journal.turn.steps.at(-1)?.model;
-  if (model === undefined || bot.models.seesImages(model)) return [];
-  return prompt.files.flatMap(({ kind, name }): Omission[] =>
-    kind === "image" ? [{ kind: "file", name, problem: "unseen" }] : [],
-  );
+  return model === undefined || bot.models.seesImages(model) ? prompt.omissions : prompt.omissionsIfBlind;
 }
 
 /** When the model gives no answer, what the tools found is still worth having. */

@@ -5,7 +5,9 @@ import type { Logger } from "../../base/log.js";
 import { memberKey } from "../../base/place.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { Config } from "../../config/schema.js";
-import type { Attachment, AttachmentProblem } from "../../files/attachment.js";
+import { type Attachment, type AttachmentProblem, isPage, withoutPages } from "../../files/attachment.js";
+import type { Image } from "../../files/problem.js";
+import { MAX_IMAGES } from "../../models/images.js";
 import type { FileRef } from "../../platforms/message.js";
 import type { Platform } from "../../platforms/platform.js";
 import { giveWay } from "../../store/give-way.js";
@@ -52,6 +54,8 @@ export class AttachmentReader {
     private readonly store: Store,
     private readonly log: Logger,
     config: Pick<Config, "TURN_TIMEOUT_SECONDS">,
+    /** Scanned pages are drawn only if some model could see them. */
+    private readonly maySendImages: () => boolean,
   ) {
     this.limitMs = (config.TURN_TIMEOUT_SECONDS * SECOND) / 2;
   }
@@ -148,10 +152,11 @@ export class AttachmentReader {
     const isUsable =
       known?.files.every(({ ref }, index) => ref === request.files[index]?.ref) &&
       (signal.aborted || !read?.some(isWorthRetrying));
-    const files =
+    const files = withPagesLast(
       known && read && isUsable
         ? [...read, ...(await this.#readFrom(known.files.length, request, signal))]
-        : await this.#readFrom(0, request, signal);
+        : await this.#readFrom(0, request, signal),
+    );
     await this.store.transaction(({ attachments }) => attachments.put(id, files));
     // Committing many photos takes long, and so does the request that follows.
     await giveWay();
@@ -199,17 +204,24 @@ export class AttachmentReader {
     const bytes = await this.#fetch(file, allowance, signal);
     if (typeof bytes === "string") return refused(file, bytes);
 
-    const { inspectFile, isRecording } = await import("../../files/inspect.js");
+    const { inspectFile, isRecording, picturesOfPages } = await import("../../files/inspect.js");
     if (isRecording(bytes)) return untranscribed(file);
     const found = await inspectFile(bytes, { sender, signal });
     const { name } = file;
-    if (found.kind !== "images") return { ...found, name };
-    return found.images.map(({ mediaType, bytes }, index, { length }) => ({
-      kind: "image",
-      name: length === 1 ? name : `${name} (${index + 1}/${length})`,
-      mediaType,
-      base64: Buffer.from(bytes).toString("base64"),
-    }));
+    if (found.kind === "images") {
+      return found.images.map((image, index, { length }) =>
+        attached(length === 1 ? name : `${name} (${index + 1}/${length})`, image),
+      );
+    }
+    const { unreadPages = [] } = found;
+    const pages = this.maySendImages() ? await picturesOfPages(bytes, unreadPages, { sender, signal }) : [];
+    return [
+      { ...found, name },
+      ...pages.map((image) => ({
+        ...attached(`${name} (page ${image.page})`, image),
+        page: { file: name, number: image.page },
+      })),
+    ];
   }
 
   async #fetch(
@@ -245,6 +257,17 @@ export class AttachmentReader {
     }
     return Buffer.concat(chunks);
   }
+}
+
+function attached(name: string, { mediaType, bytes }: Image): Attachment & { kind: "image" } {
+  return { kind: "image", name, mediaType, base64: Buffer.from(bytes).toString("base64") };
+}
+
+/** Pages get only the room that the other files leave. */
+function withPagesLast(files: readonly Attachment[]): Attachment[] {
+  const others = withoutPages(files);
+  const room = MAX_IMAGES - others.filter(({ kind }) => kind === "image").length;
+  return [...others, ...files.filter(isPage).slice(0, Math.max(0, room))];
 }
 
 function isWorthRetrying(file: Attachment): boolean {

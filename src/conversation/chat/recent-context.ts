@@ -26,7 +26,7 @@ import { starterOf } from "./thread-starter.js";
 
 const SHOWN = { ms: 6 * HOUR, tokens: 3000, shareOfWindow: 0.1, topicCharacters: 1000 };
 /** A picture goes along if it is among the last few messages, and this fresh. */
-const PICTURE = { messages: 3, ms: 5 * MINUTE, name: /\.(png|jpe?g|webp|gif)$/i };
+const PICTURE = { messages: 3, ms: 5 * MINUTE, name: /\.(png|jpe?g|webp|gif|heic|heif|avif|bmp)$/i };
 
 /** A chat turn that is about to ask the model. */
 interface Question {

@@ -86,6 +86,7 @@ export function explainOmission(omission: Omission, locale: Locale): string {
   const texts = OMISSIONS[locale];
   if (omission.kind === "file") return texts.file(code(omission.name, 60), texts.why[omission.problem]);
   if (omission.kind === "pages") return texts.pages(code(omission.name, 60), omission.pages);
+  if (omission.kind === "pictures") return texts.pictures(code(omission.name, 60), omission.count);
   const kept = formatCount(omission.kept);
   return omission.name === undefined ? texts.textCut(kept) : texts.fileCut(code(omission.name, 60), kept);
 }

@@ -56,7 +56,7 @@ function withoutEscapes(json: string): string {
 function formatOf(extension: string, bytes: Buffer): Hints["format"] | "old_format" | "unsupported" {
   if (HTML.test(extension)) return "html";
   if (TABLE.test(extension)) return "csv";
-  if (!OFFICE.test(extension)) return undefined;
+  if (!OFFICE.test(extension) || bytes.length === 0) return undefined;
   const start = bytes.toString("utf8", 0, 2000);
   if (isWebPage(start)) return "html";
   if (/^\s*(?:<|MIME-Version:|\{\\rtf)/i.test(start)) return "old_format";

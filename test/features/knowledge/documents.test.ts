@@ -26,7 +26,7 @@ it("names what it could not read to the operator, also after a restart", async (
       passages: 2,
       skipped: [
         { file: "app.html", reason: expect.stringContaining("needs scripts") },
-        { file: "blank.xlsx", reason: expect.stringContaining("empty") },
+        { file: "blank.xlsx", reason: "it is empty" },
         { file: "name.txt", reason: expect.stringContaining("save it as UTF-8") },
         { file: "noise.txt", reason: expect.stringContaining("garbled") },
         { file: "word.doc", reason: expect.stringContaining("old format") },
