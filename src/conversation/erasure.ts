@@ -14,6 +14,7 @@ import type { Erasure } from "../turn/erasure.js";
 import { Interruption } from "../turn/interruption.js";
 import type { Turn } from "../turn/turn.js";
 import { secondTurnIdOf } from "../turn/turn.js";
+import { lastUseKey } from "./access/memberships.js";
 
 interface Needs {
   store: Store;
@@ -100,7 +101,10 @@ export class Eraser {
       // Turns go first, so that none is left to store anything in a feature's table afterwards.
       await this.#eraseFromTurns(erasure, onProgress);
       return store.transaction(async (tables) => {
-        if (erasure.kind === "member") await tables.members.delete(erasure.member);
+        if (erasure.kind === "member") {
+          await tables.members.delete(erasure.member);
+          await tables.cache.delete(lastUseKey(erasure.member));
+        }
         const hasFound = await eraseInFeatures(erasure, tables);
         await tables.erasures.end(id);
         return hasFound;

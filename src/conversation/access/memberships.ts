@@ -10,6 +10,11 @@ const LIMITS = { serversPerMember: 25, guessesPerMinute: 300, remembered: 10_000
 const KEEP_MS = { member: 5 * MINUTE, stranger: MINUTE };
 const ACTIVE_WITHIN_MS = 30 * DAY;
 
+/** Where `noteUse` stores a member's server. */
+export function lastUseKey(member: string): string {
+  return `last-server:${member}`;
+}
+
 interface Finding {
   /** Undefined for a stranger. */
   server: Promise<string | undefined>;
@@ -61,17 +66,15 @@ export class Memberships {
 
   /** Where the platform cannot be asked, a use shows membership, and a command leaves no turn to tell of it. */
   async noteUse(id: string, server: string): Promise<void> {
-    await this.store.cache.set(this.#lastUseKey(id), server, ACTIVE_WITHIN_MS);
-  }
-
-  #lastUseKey(id: string): string {
-    return `last-server:${this.platform.name}:${id}`;
+    await this.store.cache.set(lastUseKey(`${this.platform.name}:${id}`), server, ACTIVE_WITHIN_MS);
   }
 
   async #search(id: string, counts: (server: string) => Promise<boolean>): Promise<string | undefined> {
     const { platform, store } = this;
     const own = await store.turns.serversOf(platform.name, id, LIMITS.serversPerMember);
-    const lastUsed = platform.isMember ? undefined : await store.cache.get(this.#lastUseKey(id));
+    const lastUsed = platform.isMember
+      ? undefined
+      : await store.cache.get(lastUseKey(`${this.platform.name}:${id}`));
     if (typeof lastUsed === "string") own.push(lastUsed);
     const likely = new Set([
       ...own,

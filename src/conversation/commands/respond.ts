@@ -78,7 +78,8 @@ export function responder(bot: Bot, commands: CommandHost, arrivals: Arrivals): 
 
   const tellNotStored = async (invocation: Invocation, source?: PressSource): Promise<void> => {
     const { id, place, member, locale, typedIn } = invocation;
-    if ((await waitAtMost(HOLDS_LINE_MS, bot.access.of(place, member))) === "denied") return;
+    const verdict = await waitAtMost(HOLDS_LINE_MS, bot.access.of(place, member));
+    if (verdict !== undefined && verdict !== "allowed") return;
     const stored = await waitAtMost(HOLDS_LINE_MS, preferencesFor(bot, invocation, typedIn));
     const language = (stored?.preferences ?? defaultPreferences(bot, locale)).locale;
     const text = source ? COMMANDS[language].notStored : CHAT[language].refused.not_stored_yet;

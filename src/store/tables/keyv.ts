@@ -8,6 +8,7 @@ import type { Db } from "../schema.js";
 export interface Cache {
   get(key: string): Promise<unknown>;
   set(key: string, value: unknown, ttlMs: number): Promise<unknown>;
+  delete(key: string): Promise<unknown>;
 }
 
 const selectValue = prepared((db, key: Placeholders<string>) =>
