@@ -14,8 +14,8 @@ import {
 } from "./problem.js";
 
 const MAX_FILE_BYTES = 50 * 2 ** 20;
-/** HEIC and BMP are unpacked whole, and must fit the parser's memory. An iPhone's usual photo has 24.5 million. */
-const MAX_UNPACKED_PIXELS = 25_000_000;
+/** These are unpacked whole, and must fit the parser's memory. Phones' "48" and "50" megapixels are up to 50.4. */
+const MAX_UNPACKED_PIXELS: Partial<Record<ImageType, number>> = { heic: 51_000_000, bmp: 25_000_000 };
 const MAX_UNTOUCHED_IMAGE_BYTES = 500_000;
 /** The marks of EXIF, XMP, IPTC and PNG's notes, which can hold a place, a name or a rotation. */
 const METADATA = /Exif\0|eXIf|EXIF|xmpmeta|Photoshop 3\.0|tEXt|iTXt|zTXt/;
@@ -143,7 +143,7 @@ async function inspectImage(
 ): Promise<Inspection> {
   const size = await measure(bytes);
   if (size === undefined || native?.isWhole(bytes) === false) return refused("unreadable");
-  const maxPixels = type === "heic" || type === "bmp" ? MAX_UNPACKED_PIXELS : MAX_SOURCE_PIXELS;
+  const maxPixels = MAX_UNPACKED_PIXELS[type] ?? MAX_SOURCE_PIXELS;
   if (size.width * size.height > maxPixels) return refused("too_large");
   const isSmall = bytes.length <= MAX_UNTOUCHED_IMAGE_BYTES && fitsModels(size);
   if (native && isSmall && !METADATA.test(bytes.toString("latin1"))) {

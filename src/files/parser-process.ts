@@ -1,6 +1,6 @@
 // The program that parser-pool.ts starts. Its main thread parses; a second thread kills the process
 // if it uses too much memory or the bot is gone.
-import { isMainThread, Worker, workerData } from "node:worker_threads";
+import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { decodeText } from "../base/text/decode.js";
 import type { Parts } from "./archive.js";
 import type { PagesRequest } from "./pages.js";
@@ -34,6 +34,8 @@ export interface ParseReply {
 }
 
 const MAX_MEMORY_BYTES = 512 * 2 ** 20;
+/** The decoder holds a photo several times over: about 700 MiB for 48 megapixels. */
+const MAX_HEIC_MEMORY_BYTES = 2 ** 30;
 const WATCH_EVERY_MS = 20;
 
 async function parse(request: ParseRequest): Promise<Parsed> {
@@ -97,10 +99,13 @@ function decode(bytes: Buffer, encoding: string | undefined): string {
 
 function serve(): void {
   // The bot passes its own id, since it may have died before this process could ask for its parent.
-  new Worker(new URL(import.meta.url), { workerData: Number(process.argv[2]) }).unref();
+  const watcher = new Worker(new URL(import.meta.url), { workerData: Number(process.argv[2]) });
+  watcher.unref();
   // PDF.js leaves promises rejected behind a damaged page, and still reads the others.
   process.on("unhandledRejection", () => undefined);
   process.on("message", async (request: ParseRequest) => {
+    const isHeic = request.format === "image" && request.type === "heic";
+    watcher.postMessage(isHeic ? MAX_HEIC_MEMORY_BYTES : MAX_MEMORY_BYTES);
     const extraction = await parse(request);
     const reply: ParseReply = { extraction, isReusable: process.memoryUsage.rss() < MAX_MEMORY_BYTES / 3 };
     process.send?.(reply);
@@ -108,9 +113,13 @@ function serve(): void {
 }
 
 function watch(botPid: number): void {
+  let limit = MAX_MEMORY_BYTES;
+  parentPort?.on("message", (bytes: number) => {
+    limit = bytes;
+  });
   setInterval(() => {
     const isOrphan = process.ppid !== botPid;
-    if (isOrphan || process.memoryUsage.rss() > MAX_MEMORY_BYTES) process.kill(process.pid, "SIGKILL");
+    if (isOrphan || process.memoryUsage.rss() > limit) process.kill(process.pid, "SIGKILL");
   }, WATCH_EVERY_MS);
 }
 

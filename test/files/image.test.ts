@@ -82,6 +82,14 @@ describe("an image", () => {
     expect([image?.width, image?.height, red > 200 ? "red" : blue > 200 && "blue"]).toEqual(expected);
   });
 
+  it("is not too large as a HEIC of 48 megapixels", async () => {
+    // Only the header has this size, so the file is found broken once it is let in.
+    const photo = heic().subarray(0, -40);
+    photo.writeUInt32BE(8064, photo.indexOf("ispe") + 8);
+    photo.writeUInt32BE(6048, photo.indexOf("ispe") + 12);
+    expect(await inspectFile(photo)).toEqual({ kind: "refused", problem: "unreadable" });
+  });
+
   it("is refused as a huge or broken HEIC or BMP", async () => {
     const huge = heic();
     huge.fill(Buffer.of(0, 0, 0x75, 0x30), huge.indexOf("ispe") + 8, huge.indexOf("ispe") + 16);
