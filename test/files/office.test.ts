@@ -2,6 +2,7 @@ import { utils, write } from "@e965/xlsx";
 import { describe, expect, it } from "vitest";
 import { csvToText } from "../../src/files/csv.js";
 import { inspectFile } from "../../src/files/inspect.js";
+import { shownNumber } from "../../src/files/sheetjs.js";
 import { spreadsheetToText } from "../../src/files/spreadsheet.js";
 import { zipOf } from "../support/documents.js";
 import { CHART_FRAME, links, SALES_CHART } from "../support/office.js";
@@ -168,4 +169,24 @@ describe("PowerPoint", () => {
       unreadPages: [4],
     });
   });
+});
+
+it.each([
+  ['0"."0,"万"', 123456, "12.3万"],
+  ['0!.00,,"亿"', 1234567890, "12.35亿"],
+  ['[>=10000]0\\.0,"万";0', 950, "950"],
+  ["00\\.00\\.00", 123456, "12.34.56"],
+  ["[h]:mm:ss", 1.5, "36:00:00"],
+  ['上午/下午h"时"', 0.625, "下午3时"],
+  ["[DBNum2][$-804]General", 1234, "1234"],
+  ["[$-804]0.00", 12, "12.00"],
+  ["¥#,##0.00;¥-#,##0.00", -1234.5, "¥-1,234.50"],
+  ["[$¥-804]0", 12, "¥12"],
+  ['General"元"', -12.5, "-12.5元"],
+  ["0.00;[Red]0.00", -3, "-3.00"],
+  ["0.00;[Red]\\(0.00\\)", -3, "(3.00)"],
+  ["[$-804]aaaa;@", 46296, "星期四"],
+  ['"周"aaa', 46299, "周日"],
+])("shows a number in the format %s", (format, value, shown) => {
+  expect(shownNumber(value, format, false)).toBe(shown);
 });
