@@ -38,7 +38,7 @@ export function charactersOf(element: XmlElement, { font }: Look): string | unde
     }
     case "tab":
     case "ptab":
-      return " ";
+      return "\t";
     case "br":
     case "cr":
       return "\n";
@@ -71,9 +71,14 @@ export function runsToText(runs: readonly Run[]): string {
       return isStruck ? struck(placed) : placed;
     }),
   );
-  return marked
+  // Tabs may set out a table, in which each one counts. Where a line has no others, the first only indent it.
+  const lines = marked
     .join("")
     .replaceAll("~~~~", "")
-    .replace(/\s+/g, (gap) => (gap.includes("\n") ? "\n" : " "))
-    .trim();
+    .split("\n")
+    .map((line) => {
+      const text = line.trimEnd().replace(/\s+/g, (gap) => gap.replace(/[^\t]/g, "") || " ");
+      return /\S\t/.test(text) ? text.replace(/^ /, "") : text.trimStart();
+    });
+  return lines.filter((line) => line !== "").join("\n");
 }

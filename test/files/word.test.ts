@@ -210,3 +210,13 @@ it("finds a document under the name that Word for the web gives it", () => {
   });
   expect(wordToText(parts)).toBe("x");
 });
+
+it("keeps the tabs that set text in columns, but not one that indents", () => {
+  const tabbed = (text: string) =>
+    `<w:p>${text
+      .split("\t")
+      .map((part) => run(part))
+      .join("<w:r><w:tab/></w:r>")}</w:p>`;
+  const rota = ["\tMon\tTue", "Bo\t\t10"];
+  expect(read(["\tRota", ...rota].map(tabbed))).toBe(["Rota", ...rota].join("\n\n"));
+});
