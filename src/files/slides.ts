@@ -3,8 +3,10 @@ import type { Parts } from "./archive.js";
 import { drawingToText, isDecoration, paragraphsOf } from "./drawing.js";
 import { PICTURE_MARK } from "./notation.js";
 import { Part } from "./part.js";
+import type { Box } from "./pdf/geometry.js";
 import { type Reading, Refusal } from "./problem.js";
 import { listMarkers } from "./slide-lists.js";
+import { inOrderOfPlace, type Shape } from "./slide-order.js";
 import { repeated, rowToLine } from "./table.js";
 import { childOf, childrenOf, findAll, isTrue, type XmlElement } from "./xml.js";
 
@@ -44,7 +46,7 @@ export function slidesToText(parts: Parts): Reading {
 }
 
 function blocksOf(parent: XmlElement, part: Part, title?: XmlElement): string[] {
-  const blocks = parent.children.flatMap((element) => {
+  const read = (element: XmlElement): string | string[] => {
     const { name } = element;
     // A fallback repeats what stands beside it, for older programs.
     if (element === title || name === "Fallback") return [];
@@ -56,11 +58,30 @@ function blocksOf(parent: XmlElement, part: Part, title?: XmlElement): string[] 
     if (name === "tbl") return tableOf(element);
     if (name === "graphicData" && !childOf(element, "tbl")) return drawingToText(element, part);
     return blocksOf(element, part, title);
-  });
+  };
+  // A placeholder may have its place from the layout, and then comes first. Pictures often lie under text, and come last.
+  const [first, placed, last]: [string[], Shape[], string[]] = [[], [], []];
+  for (const element of parent.children) {
+    const blocks = [read(element)].flat().filter((block) => block !== "");
+    const place = placeOf(element);
+    if (!place) first.push(...blocks);
+    else if (blocks.every((block) => block === PICTURE_MARK)) last.push(...blocks);
+    else placed.push({ ...place, blocks });
+  }
   // A template's ornament is often a dozen pictures.
-  return blocks
-    .filter((block) => block !== "")
-    .filter((block, at, all) => block !== PICTURE_MARK || all[at - 1] !== block);
+  return [...first, ...inOrderOfPlace(placed), ...last].filter(
+    (block, at, all) => block !== PICTURE_MARK || all[at - 1] !== block,
+  );
+}
+
+function placeOf(element: XmlElement): Box | undefined {
+  // An equation's shape is wrapped, and a table has its place outside any properties.
+  const shape = childOf(element, "Choice", "sp") ?? element;
+  const frame = childOf(childOf(shape, "spPr") ?? childOf(shape, "grpSpPr") ?? shape, "xfrm");
+  const { x, y, cx, cy } = { ...childOf(frame, "off")?.attribs, ...childOf(frame, "ext")?.attribs };
+  const [left, top] = [Number(x), Number(y)];
+  const box = { left, top, right: left + Number(cx), bottom: top + Number(cy) };
+  return Number.isFinite(box.right + box.bottom) ? box : undefined;
 }
 
 function shapeOf(shape: XmlElement, part: Part): string {

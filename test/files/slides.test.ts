@@ -80,3 +80,17 @@ it.each([
 ])("gives a chart's figures as they are shown (%#)", (xml, text) => {
   expect(read(CHART_FRAME, { "ppt/chart.xml": xml })).toBe(text);
 });
+
+const placed = (x: number, y: number, text: string, width = 90) =>
+  shape(line(text)).replace(
+    "<p:txBody>",
+    `<p:spPr><a:xfrm><a:off x="${x}" y="${y}"/><a:ext cx="${width}" cy="40"/></a:xfrm></p:spPr>$&`,
+  );
+
+it("reads text boxes by their places, and keeps a figure under its label", () => {
+  const figures = [placed(200, 100, "18"), placed(0, 100, "320")];
+  const labels = ["会员", "志愿者", "活动"].map((text, at) => placed(100 * at, 62, text));
+  expect(read([placed(0, 200, "End", 300), ...figures, ...labels, placed(0, 0, "Start")].join(""))).toBe(
+    "Start\n\n会员 | 志愿者 | 活动\n320 |  | 18\n\nEnd",
+  );
+});
