@@ -520,3 +520,41 @@ describe("a picture", () => {
     ).toEqual({ text: "One\n\nPart two", unreadPages: [2] });
   });
 });
+
+describe("text of several sizes", () => {
+  it("keeps apart the small lines beside a large title", async () => {
+    const details = [at(400, 92, "Date: 1 Oct"), at(396, 104, "Due: 31 Oct")];
+    expect(await page(at(50, 102, "INVOICE", 28), details)).toMatch(/^INVOICE\W+Date: 1 Oct\W+Due: 31 Oct$/);
+  });
+
+  it("gives a drop capital to its word", async () => {
+    const text = ["he library is open", "until nine on", "weekdays."];
+    expect(await page(at(50, 128, "T", 48), column(80, 100, text))).toBe(`T${lines(text)}`);
+  });
+
+  it("strikes a price in two fonts as one", async () => {
+    expect(await page(at(50, 100, "￥"), at(60, 100, "80"), rule(50, 97, 71, 97))).toBe("~~￥80~~");
+  });
+});
+
+it("keeps an accountant's currency sign with its amount, and not with the cell before", async () => {
+  const row = (y: number, name: string, count: string, price: string) =>
+    rows([50, 180, 197, 250], y, [[name, count, "$", price]]);
+  expect(
+    await page(
+      rows([50, 130, 194], 100, [["Item", "Count", "Unit price"]]),
+      row(115, "Chairs", "40", "12.50"),
+      row(130, "Urns", "12", "80.00"),
+    ),
+  ).toBe("Item | Count | Unit price\nChairs | 40 | $12.50\nUrns | 12 | $80.00");
+});
+
+it("parts an amount that its format pads with a space from the note beside it", async () => {
+  const cells = [
+    ["Chairs", "12.50 ", "grey"],
+    ["Urns", "80.00 ", "steel"],
+  ];
+  expect(
+    await page(rows([50, 130, 201], 100, [["Item", "Paid", "Note"]]), rows([50, 170, 201], 115, cells, 15)),
+  ).toBe("Item | Paid | Note\nChairs | 12.50 | grey\nUrns | 80.00 | steel");
+});

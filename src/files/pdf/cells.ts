@@ -1,11 +1,17 @@
 // One line alone does not show where its cells are. The lines around it do.
 import { type Box, boundsOf, runsOf, type Span } from "./geometry.js";
-import { cellsOf, changesScript, type Line, MIN_CELL_GAP, MIN_NARROW_GAP } from "./lines.js";
+import {
+  cellsOf,
+  changesScript,
+  isNumber,
+  type Line,
+  MIN_CELL_GAP,
+  MIN_NARROW_GAP,
+  MIN_PLAIN_GAP,
+} from "./lines.js";
 
 /** How many lines up and down a gap is followed. */
 const MAX_REACH = 100;
-/** In ems. Wider than a space, and than the gap that word processors leave between Chinese and digits. */
-const MIN_PLAIN_GAP = 0.45;
 /** A list's marker, or one character of a word that is spread out. */
 const LEADS_ON = /^(?:\w{1,3}[.)]|[^\w\s])$/u;
 
@@ -23,7 +29,12 @@ export function withNarrowCells(lines: readonly Line[], earlier: readonly Line[]
   return lines.map((line, at) => {
     const isBorder = (span: Span, previous: Span): boolean => {
       const gap = span.left - previous.right;
-      if (previous.text.endsWith(" ") || gap < MIN_NARROW_GAP * span.size) return false;
+      // A space ends a word, but a sheet's number formats also pad an amount with one.
+      const isPadded =
+        isNumber(previous.text) &&
+        /\d $|^\W?\(.*\d\d\) $/.test(previous.text) &&
+        gap > MIN_PLAIN_GAP * span.size;
+      if ((previous.text.endsWith(" ") && !isPadded) || gap < MIN_NARROW_GAP * span.size) return false;
       const sides = [lines.slice(0, at).reverse(), lines.slice(at + 1)];
       return [gap / 2, 0.5].some((back) => isBorderAt(span.left - back, [previous, span], sides, earlier));
     };

@@ -39,9 +39,29 @@ export function layOutPage(
   last: LastTable,
 ): string {
   return layOut(
-    withRuledTables(withMarks(withFractions(spans, rules.horizontal), pictures), rules, layOut),
+    withRuledTables(
+      withMarks(withFractions(withoutDropCapitals(spans), rules.horizontal), pictures),
+      rules,
+      layOut,
+    ),
     last,
   );
+}
+
+/** A large first letter that several lines run around belongs to the first of them. */
+function withoutDropCapitals(spans: readonly Span[]): Span[] {
+  return spans.map((capital) => {
+    if (capital.size < 2 * DEFAULT_SIZE || !/^\p{Lu} ?$/u.test(capital.text)) return capital;
+    const beside = spans.filter(
+      (span) =>
+        span.size < capital.size / 2 &&
+        Math.abs(span.left - capital.right) < span.size &&
+        isNear(span, capital, span.size),
+    );
+    const [first] = beside.sort((one, other) => one.top - other.top);
+    if (!first || beside.length < 2 || !/^\p{Ll}/u.test(first.text)) return capital;
+    return { ...first, left: capital.left, right: first.left, text: capital.text };
+  });
 }
 
 /** A drawing's mark takes in the text that stands on it, such as a chart's labels. */

@@ -1,7 +1,17 @@
 // Sets spans on lines, and tells a line that wrapped from one that ended.
 import { subscript, superscript } from "../notation.js";
 import { CJK, inReadingOrder } from "./characters.js";
-import { type Box, boundsOf, height, intersection, middle, runsOf, type Span, width } from "./geometry.js";
+import {
+  type Box,
+  boundsOf,
+  height,
+  intersection,
+  middle,
+  runsOf,
+  type Span,
+  sharesWidth,
+  width,
+} from "./geometry.js";
 import { ASCENT } from "./glyphs.js";
 
 /** Its top, bottom and size are those of its main text. */
@@ -15,6 +25,8 @@ export interface Line extends Box {
 /** In ems. */
 export const MIN_CELL_GAP = 0.8;
 export const MIN_NARROW_GAP = 0.15;
+/** Wider than a space, and than the gap that word processors leave between Chinese and digits. */
+export const MIN_PLAIN_GAP = 0.45;
 const MAX_JUSTIFIED_GAP = 4;
 const ENDS_IN_CJK = new RegExp(`[${CJK}]$`, "u");
 const STARTS_WITH_CJK = new RegExp(`^[${CJK}]`, "u");
@@ -42,11 +54,11 @@ export function linesOf(spans: readonly Span[]): Line[] {
   const drawn = spans.toSorted((one, other) => one.order - other.order);
   const phrases = gather(
     drawn.map((span) => ({ main: span, members: [span] })),
-    isAttached,
+    ({ main }, group) => isAttached(main, group),
   );
   const levelOf = ({ main }: Group): number => (main.isBlock ? main.top : middle(main));
   phrases.sort((one, other) => levelOf(one) - levelOf(other));
-  return gather(phrases, (span, { main }) => isBeside(span, main)).map(
+  return gather(phrases, (phrase, line) => isBeside(phrase.main, line.main) && !isUnder(phrase, line)).map(
     ({ main: { top, bottom, size }, members }) => {
       members.sort((one, other) => one.left - other.left);
       return { ...boundsOf(members), top, bottom, size, spans: members, cells: cellsOf(members) };
@@ -55,12 +67,12 @@ export function linesOf(spans: readonly Span[]): Line[] {
 }
 
 /** Merges each group into the one before it, if it belongs there. */
-function gather(groups: readonly Group[], belongs: (span: Span, group: Group) => boolean): Group[] {
+function gather(groups: readonly Group[], belongs: (next: Group, group: Group) => boolean): Group[] {
   const weight = (span: Span): number => (IS_SIGN.test(span.text) ? 0 : width(span) * span.size ** 4);
   const merged: Group[] = [];
   for (const group of groups) {
     const last = merged.at(-1);
-    if (last && belongs(group.main, last)) {
+    if (last && belongs(group, last)) {
       for (const span of group.members) last.members.push(span);
       if (weight(group.main) > weight(last.main)) last.main = group.main;
     } else merged.push(group);
@@ -80,6 +92,15 @@ function isBeside(span: Span, main: Span): boolean {
   if (span.isBlock || main.isBlock) return false;
   const isSmaller = Math.min(span.size, main.size) < 0.85 * Math.max(span.size, main.size);
   return height(intersection(span, main)) > (isSmaller ? 0.4 : 0.6) * Math.min(height(span), height(main));
+}
+
+/** Several small lines may stand beside one large one. */
+function isUnder({ main, members }: Group, line: Group): boolean {
+  if (main.size > 0.7 * line.main.size) return false;
+  const bounds = boundsOf(members);
+  return line.members.some(
+    (span) => sharesWidth(span, bounds) && middle(span) < main.top && span.size < 0.7 * line.main.size,
+  );
 }
 
 export function cellsOf(spans: readonly Span[], isBorder?: (span: Span, previous: Span) => boolean): Span[] {
@@ -147,7 +168,7 @@ function joinSpans(spans: readonly [Span, ...Span[]]): Span {
     ...main,
     ...boundsOf(spans),
     isMonospace: spans.every(({ isMonospace }) => isMonospace),
-    text: main.isBlock ? main.text : text.join("").replace(/ +/g, " ").trim(),
+    text: main.isBlock ? main.text : text.join("").replaceAll("~~~~", "").replace(/ +/g, " ").trim(),
   };
 }
 
@@ -188,13 +209,14 @@ export function isWrapped(above: Span, below: Span, room: number): boolean {
   return width(above) + needed * below.size > room;
 }
 
-/** The lines of one cell, in a column of this width. */
+/** The lines of one cell, in a column of about this width: its padding is not known. */
 export function joinWrapped(lines: readonly Span[], room: number): string {
   const parts = lines.map((line, at) => {
     const above = lines[at - 1];
     const isJoined =
       !above ||
-      ((isChineseJoint(above.text, line.text) || /\w-$/.test(above.text)) && isWrapped(above, line, room));
+      ((isChineseJoint(above.text, line.text) || /\w-$/.test(above.text)) &&
+        isWrapped(above, line, 0.95 * room));
     return (isJoined ? "" : " ") + inReadingOrder(line.text);
   });
   return parts.join("");

@@ -2,9 +2,20 @@
 import { struck } from "../notation.js";
 import { CJK, ordinaryIdeographs, spellLigatures, withAccents } from "./characters.js";
 import { decodeGbk, isGbk } from "./gbk.js";
-import { type Box, boundsOf, groupBy, median, middle, runsOf, type Span, turned, width } from "./geometry.js";
+import {
+  type Box,
+  boundsOf,
+  groupBy,
+  isNear,
+  median,
+  middle,
+  runsOf,
+  type Span,
+  turned,
+  width,
+} from "./geometry.js";
 import type { Font, Glyph } from "./glyphs.js";
-import { MIN_CELL_GAP, MIN_NARROW_GAP, spaceBetween } from "./lines.js";
+import { MIN_CELL_GAP, MIN_NARROW_GAP, MIN_PLAIN_GAP, spaceBetween } from "./lines.js";
 import type { Rules } from "./paths.js";
 
 const IS_CJK = new RegExp(`[${CJK}]`, "u");
@@ -67,13 +78,17 @@ function downward(glyph: Glyph): Glyph {
 
 /** @param gbkFonts the document's fonts that are known to hold GBK, to which this adds */
 export function spansOf(glyphs: readonly Glyph[], rules: Rules, gbkFonts: Set<Font>): Span[] {
-  const inked = glyphs.filter(({ text }) => !BLANK.test(text));
+  const inked = withSignsAtAmounts(
+    glyphs.filter(({ text }) => !BLANK.test(text)),
+    rules,
+  );
   const beforeBlank = new Set(glyphs.filter((glyph, at) => endsWord(glyph, glyphs[at + 1])));
   const struckOut = new Set(rules.horizontal.flatMap((rule) => struckBy(rule, inked)));
   // TeX writes no spaces, so there a narrow gap between letters says nothing.
   const mayEndCell = (glyph: Glyph, next: Glyph): boolean =>
     next.left - glyph.right > MIN_NARROW_GAP * glyph.size &&
-    !beforeBlank.has(glyph) &&
+    (!beforeBlank.has(glyph) ||
+      (/[\d)]/.test(glyph.text) && next.left - glyph.right > MIN_PLAIN_GAP * glyph.size)) &&
     (beforeBlank.size > 0 || IS_CJK.test(glyph.text + next.text) || /^\d\d$/.test(glyph.text + next.text));
   const runs = runsOf(
     inked,
@@ -112,6 +127,18 @@ export function spansOf(glyphs: readonly Glyph[], rules: Rules, gbkFonts: Set<Fo
       isMonospace: monospace.has(font),
       text: struckOut.has(first) ? struck(text) : text,
     };
+  });
+}
+
+/** The accounting format puts a currency sign at its cell's left edge, where it seems part of the cell before. */
+function withSignsAtAmounts(glyphs: readonly Glyph[], { vertical }: Rules): Glyph[] {
+  return glyphs.map((sign, at) => {
+    const [before, next] = [glyphs[at - 1], glyphs[at + 1]];
+    if (!next || !/^[$¥￥£€][-(\d]$/.test(sign.text + next.text) || !isAcross(next, sign)) return sign;
+    const isSuffix = before && isAcross(sign, before) && sign.left - before.right < 0.35 * sign.size;
+    if (isSuffix || vertical.some((rule) => isNear(rule, { ...sign, left: sign.right, right: next.left })))
+      return sign;
+    return { ...sign, left: next.left - width(sign), right: next.left };
   });
 }
 
