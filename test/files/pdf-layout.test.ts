@@ -527,6 +527,13 @@ describe("text of several sizes", () => {
     expect(await page(at(50, 102, "INVOICE", 28), details)).toMatch(/^INVOICE\W+Date: 1 Oct\W+Due: 31 Oct$/);
   });
 
+  it("takes neither the labels under a large figure nor the lines beside it for indices", async () => {
+    const under = [at(50, 100, "45", 48), at(61, 122, "志愿者"), at(56, 136, "同比持平")];
+    expect(await page(under)).toBe("45\n志愿者\n同比持平");
+    const beside = [at(50, 112, "01", 24), ...column(86, 100, ["网上报名", "费用五元"])];
+    expect(await page(beside)).toBe("01 网上报名\n费用五元");
+  });
+
   it("gives a drop capital to its word", async () => {
     const text = ["he library is open", "until nine on", "weekdays."];
     expect(await page(at(50, 128, "T", 48), column(80, 100, text))).toBe(`T${lines(text)}`);

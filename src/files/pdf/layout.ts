@@ -11,6 +11,7 @@ import {
   DEFAULT_SIZE,
   height,
   holdsCentreOf,
+  intersection,
   isNear,
   median,
   middle,
@@ -40,7 +41,7 @@ export function layOutPage(
 ): string {
   return layOut(
     withRuledTables(
-      withMarks(withFractions(withoutDropCapitals(spans), rules.horizontal), pictures),
+      withMarks(withFractions(withSmallInitials(spans), rules.horizontal), pictures),
       rules,
       layOut,
     ),
@@ -48,19 +49,22 @@ export function layOutPage(
   );
 }
 
-/** A large first letter that several lines run around belongs to the first of them. */
-function withoutDropCapitals(spans: readonly Span[]): Span[] {
-  return spans.map((capital) => {
-    if (capital.size < 2 * DEFAULT_SIZE || !/^\p{Lu} ?$/u.test(capital.text)) return capital;
+/** A large first letter or number that stands beside several lines belongs to the first of them. */
+function withSmallInitials(spans: readonly Span[]): Span[] {
+  return spans.map((initial) => {
+    if (initial.size < 2 * DEFAULT_SIZE || !/^(?:\p{Lu}|\d\d?\.?) ?$/u.test(initial.text)) return initial;
     const beside = spans.filter(
       (span) =>
-        span.size < capital.size / 2 &&
-        Math.abs(span.left - capital.right) < span.size &&
-        isNear(span, capital, span.size),
+        span.size < 0.6 * initial.size &&
+        span.left > initial.right - span.size &&
+        span.left < initial.right + initial.size &&
+        height(intersection(span, initial)) > 0,
     );
-    const [first] = beside.sort((one, other) => one.top - other.top);
-    if (!first || beside.length < 2 || !/^\p{Ll}/u.test(first.text)) return capital;
-    return { ...first, left: capital.left, right: first.left, text: capital.text };
+    const [first] = beside.sort((one, other) => Math.round(one.top - other.top) || one.left - other.left);
+    if (!first || !beside.some(({ top, left }) => top > middle(first) && left < first.left + 1))
+      return initial;
+    const isInWord = /^\p{Lu}\p{Ll}/u.test(initial.text + first.text);
+    return { ...first, left: initial.left, right: first.left, text: initial.text + (isInWord ? "" : " ") };
   });
 }
 

@@ -84,8 +84,16 @@ function gather(groups: readonly Group[], belongs: (next: Group, group: Group) =
 function isAttached(span: Span, { main, members }: Group): boolean {
   const gap = span.left - boundsOf(members.slice(-3)).right;
   if (span.isBlock || main.isBlock || gap > 0.5 * main.size || gap < -main.size) return false;
-  const isLoose = span.size < 0.85 * main.size || IS_SIGN.test(span.text) || IS_SIGN.test(main.text);
-  return Math.abs(middle(span) - middle(main)) < (isLoose ? 1.5 : 0.3) * main.size;
+  // Smaller text that stands off from its base, or under it, is a caption.
+  const isScript =
+    span.size < 0.85 * main.size &&
+    span.size > 0.45 * main.size &&
+    gap < 0.25 * main.size &&
+    span.left > main.right - 0.3 * main.size;
+  const isLoose = isScript || IS_SIGN.test(span.text) || IS_SIGN.test(main.text);
+  return (
+    Math.abs(middle(span) - middle(main)) < (isLoose ? 1.5 * main.size : 0.3 * Math.min(span.size, main.size))
+  );
 }
 
 function isBeside(span: Span, main: Span): boolean {
@@ -149,13 +157,14 @@ function joinSpans(spans: readonly [Span, ...Span[]]): Span {
   const main = spans.reduce((one, other) => (other.size > one.size ? other : one));
   let base: Span = main;
   const marked = spans.map((span, at) => {
+    const previous = spans[at - 1];
+    const standsOff = previous !== undefined && span.left - previous.right > 0.4 * base.size;
     const rise =
-      span.size > 0.85 * base.size || span.left < base.right - 0.2 * base.size
+      standsOff || span.size > 0.85 * base.size || span.left < base.right - 0.2 * base.size
         ? 0
         : (baseline(span) - baseline(base)) / -base.size;
     const mark = rise > 0.2 ? superscript : rise < -0.07 ? subscript : undefined;
     if (!mark) base = span;
-    const previous = spans[at - 1];
     return { mark, text: (previous ? spaceBetween(previous, span) : "") + span.text };
   });
   const text = runsOf(marked, (one, other) => one.mark === other.mark).map((run) =>
