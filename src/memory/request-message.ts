@@ -1,7 +1,7 @@
 import { element } from "../agent/framing.js";
 import { lines } from "../base/text/markdown.js";
 import { localTime as timeIn } from "../base/time/wall-clock.js";
-import { type Attachment, type AttachmentProblem, withoutPages } from "../files/attachment.js";
+import { type Attachment, type AttachmentProblem, isPage, withoutPages } from "../files/attachment.js";
 import { PICTURE_MARK } from "../files/notation.js";
 import { listPages } from "../files/problem.js";
 import type { Message, UserBlock } from "../models/messages.js";
@@ -23,7 +23,8 @@ interface RenderedRequest {
 
 type ImageFile = Attachment & { kind: "image" };
 /** An attachment after it has been given its room. */
-type Fitted = Attachment | { kind: "refused"; name: string; problem: "no_room"; unreadPages?: undefined };
+type Fitted =
+  Attachment | { kind: "refused"; name: string; problem: "no_room"; unreadPages?: number[] | undefined };
 
 /**
  * A request as the model sees it, in at most about `maxTokens`. The same input always gives the same
@@ -55,7 +56,9 @@ export function renderRequest(
   );
 
   const fitted = withoutPages(files).map((file, index, all): Fitted => {
-    if (file.kind === "refused") return file;
+    // Where pages are shown as images, a scan is left out only for lack of room.
+    if (file.kind === "refused")
+      return file.unreadPages?.length && files.some(isPage) ? { ...file, problem: "no_room" } : file;
     if (file.kind === "image") {
       if (room < IMAGE_TOKENS) return { kind: "refused", name: file.name, problem: "no_room" };
       room -= IMAGE_TOKENS;

@@ -49,7 +49,7 @@ it("names the pages that do not fit, in each of two files with one name", async 
   const bot = await start({ CONTEXT_TOKENS: "8000" });
   const scan = pdfOf([SCAN, SCAN, SCAN]);
   expect(await send(bot, ["a.pdf", scan], ["a.pdf", scan])).toMatch(
-    /^OK\n\n.*could not read them: 3\.\n.*`a.pdf`: it holds no text.*$/,
+    /^OK\n\n.*could not read them: 3\.\n.*`a.pdf`: there was no room.*$/,
   );
   expect(imagesIn(bot.model.last)).toHaveLength(2);
 });
