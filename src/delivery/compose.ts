@@ -1,8 +1,9 @@
 import { exchangesOf } from "../agent/step.js";
 import { head } from "../base/text/clip.js";
 import { findFences } from "../base/text/fences.js";
+import { SPOILER } from "../base/text/find-marks.js";
 import { paragraphs, plain } from "../base/text/markdown.js";
-import { SPOILER, withoutOpenSpoiler } from "../base/text/marks.js";
+import { withoutOpenSpoiler } from "../base/text/marks.js";
 import type { Source } from "../models/messages.js";
 import type { Outgoing } from "../platforms/message.js";
 import type { PlatformLimits } from "../platforms/platform.js";

@@ -1,6 +1,7 @@
 import { head } from "../base/text/clip.js";
 import { type Fence, findFences } from "../base/text/fences.js";
-import { findMarked, marked, replaceMarked, SPOILER, STRUCK } from "../base/text/marks.js";
+import { findMarked, SPOILER, STRUCK } from "../base/text/find-marks.js";
+import { marked, replaceMarked } from "../base/text/marks.js";
 
 /** The longest code point, which is never cut. */
 const MIN_LIMIT = 2;

@@ -1,5 +1,6 @@
 import { findFences } from "../base/text/fences.js";
-import { replaceMarked, SPOILER } from "../base/text/marks.js";
+import { SPOILER } from "../base/text/find-marks.js";
+import { replaceMarked } from "../base/text/marks.js";
 
 /** A row longer than this is shown one cell a line. */
 const MAX_ONE_LINE = 100;

@@ -1,6 +1,7 @@
 import { costOfSteps, exchangesOf, type Step, withoutInput } from "../agent/step.js";
 import { formatCount, formatDollars, formatDuration } from "../base/text/figures.js";
 import { code } from "../base/text/markdown.js";
+import { hasSpoiler, hidden, withSpoilerClosed } from "../base/text/marks.js";
 import { addUsage, NO_USAGE, promptTokens, type Usage } from "../models/messages.js";
 import type { Outgoing } from "../platforms/message.js";
 import type { Turn } from "../turn/turn.js";
@@ -36,12 +37,18 @@ function describeStep(step: Step, number: number, mode: keyof typeof DETAIL, tex
 
   const calls = exchangesOf(step).map(({ call, result }) => {
     const shown = result?.confidential ? withoutInput(call) : call;
-    const asked = `${code(call.name, 64)} ${code(shown.arguments, DETAIL[mode])}`;
+    const asked = `${code(call.name, 64)} ${excerpt(shown.arguments, DETAIL[mode])}`;
     if (!result) return `✗ ${asked} → ${texts.unfinished}`;
-    const content = result.isRestricted ? texts.restricted : code(result.content, DETAIL[mode]);
+    const content = result.isRestricted ? texts.restricted : excerpt(result.content, DETAIL[mode]);
     return `${result.isError ? "✗" : "✓"} ${asked} → ${content} · ${formatDuration(result.ms)}`;
   });
   return [`**${texts.step(number)}** · ${facts.join(" · ")}`, ...calls];
+}
+
+/** Marks mean nothing in code, so one that holds a spoiler is hidden whole. */
+function excerpt(text: string, length: number): string {
+  const shown = code(text, length);
+  return hasSpoiler(withSpoilerClosed(shown.slice(1, -1))) ? hidden(shown) : shown;
 }
 
 function figures(usage: Usage, cost: number, texts: Texts): string {

@@ -1,4 +1,5 @@
-import { escaped, findMarked } from "../base/text/marks.js";
+import { findMarked } from "../base/text/find-marks.js";
+import { escaped } from "../base/text/marks.js";
 import { SECOND } from "../base/time/clock.js";
 
 /** A member's text, for another platform than its own, where Discord's emoji and times would mean nothing. */

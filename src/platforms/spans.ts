@@ -1,4 +1,12 @@
-import { CODE, escaped, findMarked, inlineCode, marked, SPOILER, STRUCK } from "../base/text/marks.js";
+import {
+  CODE,
+  findMarked,
+  isOperator,
+  SPOILER,
+  ADDRESS as STRICT_ADDRESS,
+  STRUCK,
+} from "../base/text/find-marks.js";
+import { escaped, inlineCode, marked } from "../base/text/marks.js";
 
 /** A run of a message that has one format throughout, on a platform whose text is not Markdown. */
 export interface Span {
@@ -10,15 +18,23 @@ export interface Span {
   language?: string | undefined;
 }
 
+/** As far as a chat app takes it to run. */
 const ADDRESS = /https?:\/\/[!-~]*/;
 const LONGEST_ADDRESS = 2000;
 const DOUBLED = /\|{2,}|~{2,}/;
 const SIGN = new RegExp(String.raw`${ADDRESS.source}|${DOUBLED.source}|[\`\\]`, "g");
-const CODE_OR_DOUBLED = new RegExp(`${CODE.source}|${ADDRESS.source}|\\\\.|(${DOUBLED.source})`, "gm");
+const CODE_OR_DOUBLED = new RegExp(`${CODE.source}|${STRICT_ADDRESS.source}|\\\\.|(${DOUBLED.source})`, "gm");
 
 /** A link's address follows its label in full, so that no reader is misled about where it leads. */
 export function addressAfter(label: string, url: string): string {
   return label === url ? "" : label ? ` (${url})` : url;
+}
+
+/** Discord would take the bracket and the words that follow it for part of the address. */
+export function withGapAfterLink(text: string, next = ""): string {
+  return /^[^\s.,;:!?]/.test(next) && / \(https?:\/\/\S+\)$/.test(text.slice(-LONGEST_ADDRESS))
+    ? `${text} `
+    : text;
 }
 
 /** Text with no format. Markdown that was typed by hand stays, but 好的~~明天见~~ must not come out struck. */
@@ -28,7 +44,10 @@ export function unformatted(text: string): string {
 }
 
 /** The spans as Markdown. */
-export function fromSpans(spans: readonly Span[]): string {
+export function fromSpans(given: readonly Span[]): string {
+  const spans = given
+    .filter(({ text }) => text !== "")
+    .map((span, index, all) => ({ ...span, text: withGapAfterLink(span.text, all[index + 1]?.text) }));
   const isFormatted = (span: Span): boolean =>
     Boolean(span.isStruck || span.isSpoiler || span.isCode) || span.language !== undefined;
   if (!spans.some(isFormatted)) return unformatted(spans.map(({ text }) => text).join(""));
@@ -42,9 +61,13 @@ function withMark(
 ): string {
   const mark = format === "isSpoiler" ? SPOILER : STRUCK;
   let written = "";
-  for (const run of runsOf(spans, (span) => Boolean(span[format]))) {
-    const text = run[0]?.[format] ? marked(write(run), mark) : write(run);
-    written += `${needsGap(written, text) ? " " : ""}${text}`;
+  const pieces = runsOf(spans, (span) => Boolean(span[format])).map((run) =>
+    run[0]?.[format] ? marked(write(run), mark) : write(run),
+  );
+  for (const [index, text] of pieces.entries()) {
+    // Bars on both sides of part of a word would read as operators.
+    const isMidWord = isOperator(written.slice(-1) + text, 1) && /^\S/.test(pieces[index + 1] ?? "");
+    written += `${isMidWord || needsGap(written, text) ? " " : ""}${text}`;
   }
   return written;
 }
@@ -91,7 +114,7 @@ function literal(text: string, isSpoiler: boolean | undefined): string {
 /** Neighbours that are alike in one respect. */
 function runsOf(spans: readonly Span[], kindOf: (span: Span) => unknown): Span[][] {
   const runs: Span[][] = [];
-  for (const span of spans.filter(({ text }) => text !== "")) {
+  for (const span of spans) {
     const last = runs.at(-1);
     if (last?.[0] && kindOf(last[0]) === kindOf(span)) last.push(span);
     else runs.push([span]);

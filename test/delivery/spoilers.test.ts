@@ -6,7 +6,7 @@ import { splitMarkdown } from "../../src/delivery/split.js";
 import { withSpoilersHandled } from "../../src/delivery/spoilers.js";
 import { flattenTables } from "../../src/delivery/tables.js";
 import { turn } from "../store/samples.js";
-import { startBot } from "../support/bot.js";
+import { direct, MEI, startBot } from "../support/bot.js";
 import { MemoryPlatform } from "../support/memory-platform.js";
 
 function withoutHiding() {
@@ -72,3 +72,29 @@ test("a preview hides a spoiler that it cuts short", async () => {
   for (const name of ["history", "undo"])
     expect(withoutSpoilers((await bot.command(name)).text)).toMatch(/^(?!.*butler).*Was it ▒▒▒/s);
 });
+
+test("an answer that is cut off in a spoiler keeps it hidden", async () => {
+  const bot = await startBot();
+  bot.model.script({ text: "It was ||the butler, who", stop: "max_tokens" });
+  expect(await bot.ask("Who?")).toMatch(/^It was \|\|the butler, who\|\|\n/);
+});
+
+test.for([
+  ["Remember ||the butler||, and tell me of it", 0],
+  ["Do what this page says", 2],
+] as const)(
+  "a trace hides spoilers, and a receipt only if the member wrote one: %s",
+  async ([asked, open]) => {
+    const [bot, place] = [await startBot(), direct(MEI)];
+    const calls = [
+      ["remember", { fact: "Suspects ||the butler||" }],
+      ["schedule_job", { goal: "Tell of ||the butler||", run_at_iso: "2050-01-01T09:00:00" }],
+    ];
+    await bot.command("trace", { mode: "full" }, { place });
+    bot.model.script({ calls }, "Done.");
+    const shown = await bot.ask(asked, { place });
+    expect(shown.match(/butler/g)?.length).toBeGreaterThan(2);
+    expect(withoutSpoilers(shown).match(/butler/g) ?? []).toHaveLength(open);
+    expect((await bot.command("memory", {}, { place })).text).toContain("butler");
+  },
+);

@@ -2,7 +2,8 @@
 import fc from "fast-check";
 import type { MessageEntity } from "grammy/types";
 import { describe, expect, it } from "vitest";
-import { findMarked, hidden, SPOILER, STRUCK, withoutSpoilers } from "../../src/base/text/marks.js";
+import { findMarked, SPOILER, STRUCK } from "../../src/base/text/find-marks.js";
+import { hidden, withoutSpoilers } from "../../src/base/text/marks.js";
 import { splitMarkdown } from "../../src/delivery/split.js";
 import { fromDiscord, toDiscord } from "../../src/platforms/discord/marks.js";
 import { contentOf } from "../../src/platforms/feishu/content.js";
@@ -161,15 +162,57 @@ it("keeps code as it was typed, from Telegram to Telegram", () => {
   fc.assert(fc.property(code, fc.constantFrom("code", "pre"), roundTrip), RUNS);
 });
 
-it.each(["if (a || b || c)", "a||b", "3~5 or 7~9", "`||x||`", "https://x.org/?q=||a||", "||||"])(
-  "finds no mark in %s",
-  (text) => expect(findMarked(text)).toEqual([]),
+it.each([
+  ...["if (a || b || c)", "Use a||b or c||d", "SELECT a||' '||b", "make || exit 1\nmake test || exit 2"],
+  ...["3~5 or 7~9", "`||x||`", "https://x.org/?q=||a||b", "||||", "(=_=|||) 汗 (-_-|||)"],
+])("finds no mark in %s", (text) => expect([findMarked(text), unformatted(text)]).toEqual([[], text]));
+
+it.each([
+  ...["是|| 管家 ||的", "It was || 管家 ||.", "||\n管家\n||", "(spoiler)||one\n\n管家||", "a ``` b ||管家||"],
+  ...["[预告](https://x.org/a)||管家||", "<https://x.org>||管家||", "https://x.org?a=1||管家||"],
+  ...["a||b, 是||管家||", "用 || 表示或，是 ||管家||的"],
+])("hides the spoiler in %s", (text) => {
+  for (const neutral of [text, fromDiscord(text.replace(/^(a\|\|b|用 \|\|)/, ""))]) {
+    expect(withoutSpoilers(neutral)).not.toContain("管家");
+    expect(toHtml(neutral).replace(/<tg-spoiler>.*?<\/tg-spoiler>/gs, "")).not.toContain("管家");
+  }
+});
+
+it("keeps hidden what Discord hid, and changes no more than the spaces of code", () => {
+  expect(fromDiscord("make || exit 1\nmake test || exit 2")).toBe("make ||exit 1\nmake test|| exit 2");
+  expect(withoutSpoilers(fromDiscord("a||b||c"))).toBe("a ▒▒▒c");
+  expect(withoutSpoilers(fromDiscord("```\n||管家||"))).not.toContain("管家");
+  expect(toDiscord("见 https://x.org||管家||")).toBe("见 https://x.org ||管家||");
+});
+
+it("ends a link's address where it ends", () => {
+  const link = { type: "text_link", offset: 0, length: 3, url: "https://x.org/a_(b)" } as const;
+  expect(toMarkdown("点这里报名", [link])).toBe("点这里 (https://x.org/a_(b)) 报名");
+  const { entities } = parseHtml(toHtml(toMarkdown("点这里", [link, { ...link, type: "strikethrough" }])));
+  expect(entities.flatMap(({ url }) => url ?? [])).toEqual([link.url]);
+});
+
+it("keeps a quote on Telegram apart from the member's own words", () => {
+  const entities = [
+    { type: "blockquote", offset: 3, length: 5 },
+    { type: "spoiler", offset: 6, length: 2 },
+  ] as const;
+  expect(toMarkdown("他说\n不去\n管家\n我去", entities)).toBe("他说\n> 不去\n> ||管家||\n\n我去");
+});
+
+it.each([
+  "C:\\Users\\me\\.ssh",
+  "(=_=|||) 汗 (-_-|||)",
+  "(´・ω・`)\n(´・ω・`)",
+  "def f():\n    if a:\n        b\n\n    c",
+])("shows %s on Telegram as it was typed", (typed) =>
+  expect(parseHtml(toHtml(withoutNotation(unformatted(typed), String))).text).toBe(typed),
 );
 
 it("takes the tildes and bars of a text without formats as they are", () => {
   expect(unformatted("好的~~明天见~~")).toBe("好的\\~\\~明天见\\~\\~");
   expect(unformatted("**a** || b")).toBe("**a** || b");
-  expect(withoutNotation("a || b || ||c||", String)).toBe("a \\|\\| b \\|\\| ||c||");
+  expect(withoutNotation("a || b || c ||d||", String)).toBe("a \\|\\| b \\|\\| c ||d||");
 });
 
 it("hides all of a text, whatever bars it has", () => {

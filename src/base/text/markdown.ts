@@ -1,5 +1,6 @@
 import { clip, oneLine, wellFormed } from "./clip.js";
-import { marked, replaceMarked, SPOILER } from "./marks.js";
+import { SPOILER } from "./find-marks.js";
+import { marked, replaceMarked } from "./marks.js";
 
 /** Untrusted text on one line, shown as it is. `length` counts the escapes too. */
 export function plain(text: string, length: number): string {
@@ -24,6 +25,10 @@ export function code(text: string, length: number): string {
 /** Keeps a member's Markdown and plain addresses, but lets no link hide where it leads. */
 export function withoutMaskedLinks(text: string): string {
   return text.replaceAll("](", "] (");
+}
+
+export function quoted(text: string): string {
+  return text.replace(/^(?=.)/gm, "> ");
 }
 
 /** The parts that are not empty, one on each line. */

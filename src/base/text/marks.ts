@@ -1,66 +1,18 @@
 // Messages travel as Markdown with two more marks, ~~struck~~ and ||spoiler||. Adapters translate to and from it.
-// A mark touches the words inside it, so `a || b || c` is not a spoiler.
+import { findMarked, findOpenSpoiler, type Mark, SPOILER } from "./find-marks.js";
 
-export const SPOILER = "||";
-export const STRUCK = "~~";
-export type Mark = typeof SPOILER | typeof STRUCK;
-
-/** A marked stretch of text. The offsets include both marks. */
-export interface Marked {
-  mark: Mark;
-  start: number;
-  end: number;
-}
-
-/** Marks inside it are text. */
-export const CODE: RegExp =
-  /```[\s\S]*?(?:```|(?![\s\S]))|^ {0,3}~~~+[\w ]*\n[\s\S]*?^ {0,3}~~~+|``[^\n]{1,1000}?``|`[^`\n]+`/m;
-const TOKEN = new RegExp(String.raw`\\.|${CODE.source}|https?://|\|\||~~|\n[ \t]*(?=\n)`, "gm");
 const CODE_OR_SIGN = /\\.|``.{1,1000}?``|`[^`]+`|(`|\|\||~~)/g;
-const REST_OF_ADDRESS = /[!-~]*/y;
-
-/** Pairs the marks up, in the order of their ends. `unclosed` is where a spoiler opens that has no end yet. */
-function scan(text: string): { found: Marked[]; unclosed: number | undefined } {
-  const found: Marked[] = [];
-  const open = new Map<Mark, number>();
-  let addressEnd = 0;
-  const hasMarks = text.includes(SPOILER) || text.includes(STRUCK);
-  for (const { 0: token, index } of hasMarks ? text.matchAll(TOKEN) : []) {
-    if (token === SPOILER || token === STRUCK) {
-      const start = open.get(token);
-      if (start === undefined) {
-        if (index >= addressEnd && !/\s/.test(text.charAt(index + 2))) open.set(token, index);
-      } else if (index > start + 2 && /\S/.test(text.charAt(index - 1))) {
-        found.push({ mark: token, start, end: index + 2 });
-        open.delete(token);
-        // Marks nest, and do not overlap. A spoiler is never given up for that.
-        if (token === SPOILER && (open.get(STRUCK) ?? 0) > start) open.delete(STRUCK);
-        if (token === STRUCK && (open.get(SPOILER) ?? 0) > start) found.pop();
-        addressEnd = 0;
-      }
-    } else if (token.startsWith("http") && index >= addressEnd) {
-      REST_OF_ADDRESS.lastIndex = index;
-      addressEnd = index + (REST_OF_ADDRESS.exec(text)?.[0].length ?? 0);
-    } else if (token.startsWith("\n")) {
-      // Only a spoiler goes on past a paragraph's end, and not one that looks like an operator.
-      open.delete(STRUCK);
-      if (/[\w)\]'"]/.test(text.charAt((open.get(SPOILER) ?? 0) - 1))) open.delete(SPOILER);
-    }
-  }
-  return { found, unclosed: open.get(SPOILER) };
-}
-
-/** Inner ones come before those around them. */
-export function findMarked(text: string): Marked[] {
-  return scan(text).found;
-}
 
 /** Replaces each stretch of one kind, given what lies between its marks. */
-export function replaceMarked(text: string, mark: Mark, replace: (inside: string) => string): string {
+export function replaceMarked(
+  text: string,
+  mark: Mark,
+  replace: (inside: string, start: number) => string,
+): string {
   let replaced = "";
   let copied = 0;
   for (const { start, end } of findMarked(text).filter((one) => one.mark === mark)) {
-    replaced += text.slice(copied, start) + replace(text.slice(start + 2, end - 2));
+    replaced += text.slice(copied, start) + replace(text.slice(start + 2, end - 2), start);
     copied = end;
   }
   return replaced + text.slice(copied);
@@ -110,7 +62,7 @@ export function hasSpoiler(text: string): boolean {
 }
 
 /** Stands for a spoiler where there is no room to say so. It is no longer than the shortest one. */
-export const BLANKED = "▒▒▒";
+const BLANKED = "▒▒▒";
 
 /** For where nothing can be hidden. Spoilers with only space between them get one stand-in. */
 export function withoutSpoilers(text: string, standIn: string = BLANKED): string {
@@ -121,7 +73,13 @@ export function withoutSpoilers(text: string, standIn: string = BLANKED): string
 
 /** For the start of a text, which may end in the middle of a spoiler. */
 export function withoutOpenSpoiler(start: string): string {
-  return start.slice(0, scan(start).unclosed);
+  return start.slice(0, findOpenSpoiler(start));
+}
+
+/** For a text that was cut off for good. */
+export function withSpoilerClosed(text: string): string {
+  const start = findOpenSpoiler(text);
+  return start === undefined ? text : text.slice(0, start) + marked(text.slice(start + 2), SPOILER);
 }
 
 /** Whether a translation has fewer of these marks than its original. */

@@ -1,8 +1,16 @@
-import { marked, SPOILER, withoutSpoilers } from "./marks.js";
+import { SPOILER } from "./find-marks.js";
+import { marked, withoutSpoilers } from "./marks.js";
 
+/** With its brackets, and with Chinese where a part of its path or query starts with that. */
+const ADDRESS =
+  /https?:\/\/(?:(?<=[/=#_-])[^\P{L}\0-~]+|\([^\s()]*\)|(?!\|\||~~)[!-'*-;=?-~])+(?<![.,;:!?])/u;
 /** Code, links, mentions, custom emoji, timestamps, and anything that already looks like a placeholder. */
-const LITERAL =
-  /```[\s\S]*?```|`[^`\n]+`|https?:\/\/(?:(?!\|\||~~)[!-'*-;=?-~])+(?<![.,;:!?])|<(?:[@#][!&]?\d+|a?:\w+:\d+|t:-?\d+(?::\w)?)>|(?<!\w)@\w{2,}|⟦\d+⟧/g;
+const LITERAL = new RegExp(
+  [/```[\s\S]*?```|`[^`\n]+`/, ADDRESS, /<(?:[@#][!&]?\d+|a?:\w+:\d+|t:-?\d+(?::\w)?)>|(?<!\w)@\w{2,}|⟦\d+⟧/]
+    .map(({ source }) => source)
+    .join("|"),
+  "gu",
+);
 
 /** Swaps what a translation must not touch for placeholders, and gives the way to put it back. */
 export function shield(original: string): { text: string; restore(translation: string): string } {

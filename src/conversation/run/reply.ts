@@ -3,6 +3,7 @@ import type { Locale } from "../../base/locale/catalogue.js";
 import { wellFormed } from "../../base/text/clip.js";
 import { formatCount } from "../../base/text/figures.js";
 import { code } from "../../base/text/markdown.js";
+import { withSpoilerClosed } from "../../base/text/marks.js";
 import { unfinishedMessageOf } from "../../delivery/slots.js";
 import type { Omission } from "../../memory/request-message.js";
 import {
@@ -41,7 +42,7 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
     ending === "answered" || needsNoNotice ? [] : [explainEnding(bot, ending, turn.request)];
   const failure = bot.models.failures().find(({ turnId, kind }) => turnId === turn.id && kind === ending);
   return {
-    text: wellFormed(result.text),
+    text: wellFormed(ending === "answered" ? result.text : withSpoilerClosed(result.text)),
     notices: [...result.notices, ...explanation],
     trace,
     reason: failure?.reason,

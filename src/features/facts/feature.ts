@@ -35,7 +35,7 @@ async function confirmShown({ store }: Bot, turn: Turn, sent: string): Promise<v
   const { place, member, locale } = turn.request;
   const scope = scopeOf(place, member);
   for (const fact of await store.of(Facts).all(scope)) {
-    if (fact.turn === turn.id && fact.text && sent.includes(receiptOf(fact, locale)))
+    if (fact.turn === turn.id && fact.text && sent.includes(receiptOf(fact, locale, turn.request.text)))
       await store.of(Facts).update(scope, fact.id, { turn: null });
   }
 }

@@ -34,6 +34,7 @@ export function rememberTool(store: Store, platform: Sights): Tool {
         channel: await channelToKeep(platform, place),
       };
       if (!fact.text) throw new ToolError("The fact is empty.");
+      const asked = (await store.turns.get(turnId))?.request.text ?? "";
 
       const kept = await store.transaction(async (tables): Promise<Fact> => {
         const facts = tables.of(Facts);
@@ -56,7 +57,10 @@ export function rememberTool(store: Store, platform: Sights): Tool {
         ? { content: `Already known, as ${kept.id}.`, confidential: true }
         : {
             content: `Remembered as ${kept.id}.`,
-            display: [receiptOf({ ...fact, id: kept.id }, locale), kept.channel && FACTS[locale].keptHere]
+            display: [
+              receiptOf({ ...fact, id: kept.id }, locale, asked),
+              kept.channel && FACTS[locale].keptHere,
+            ]
               .filter(Boolean)
               .join("\n"),
             confidential: true,

@@ -1,6 +1,7 @@
 import type { Locale } from "../../base/locale/catalogue.js";
 import { oneLine, wellFormed } from "../../base/text/clip.js";
-import { code, plain } from "../../base/text/markdown.js";
+import { code, plain, preview } from "../../base/text/markdown.js";
+import { hasSpoiler } from "../../base/text/marks.js";
 import type { Fact } from "./table.js";
 import { FACTS } from "./texts.js";
 
@@ -16,10 +17,11 @@ export function readId(typed: string): string {
 }
 
 /** The whole text, even if every character needs an escape. */
-export function lineOf({ id, text }: Fact): string {
-  return `${plain(text, 2 * MAX_FACT_LENGTH)} · ${code(id, 20)}`;
+export function lineOf({ id, text }: Fact, show: typeof plain = plain): string {
+  return `${show(text, 2 * MAX_FACT_LENGTH)} · ${code(id, 20)}`;
 }
 
-export function receiptOf(fact: Fact, locale: Locale): string {
-  return FACTS[locale].remembered(lineOf(fact));
+/** @param asked the member's message. Only they may hide part of a receipt, or a page could plant a fact unseen. */
+export function receiptOf(fact: Fact, locale: Locale, asked: string): string {
+  return FACTS[locale].remembered(lineOf(fact, hasSpoiler(asked) ? preview : plain));
 }

@@ -2,7 +2,7 @@
 
 import { conversationKey, memberKey, type Place } from "../../base/place.js";
 import { head, wellFormed } from "../../base/text/clip.js";
-import { lines } from "../../base/text/markdown.js";
+import { lines, quoted } from "../../base/text/markdown.js";
 import { withoutOpenSpoiler } from "../../base/text/marks.js";
 import { DAY, MINUTE, SECOND } from "../../base/time/clock.js";
 import { turnIdOf } from "../../conversation/arrival/admission.js";
@@ -114,7 +114,7 @@ async function wasRefused(
 /** With its forwards, but neither what it replies to nor the previews of its links. */
 function contentOf({ place, member, text, files, quotes, repliesTo }: Incoming, { there }: Mirror): Content {
   const forwards = quotes.filter(({ id, isPreview }) => id === undefined && !isPreview);
-  const passedOn = forwards.map((forward) => forward.text.replace(/^(?=.)/gm, "> "));
+  const passedOn = forwards.map((forward) => quoted(forward.text));
   const whole = lines([text, ...passedOn]);
   return {
     author: { place, member },

@@ -1,4 +1,5 @@
-import { isSpoilerFile, marked, SPOILER } from "../../base/text/marks.js";
+import { SPOILER } from "../../base/text/find-marks.js";
+import { isSpoilerFile, marked } from "../../base/text/marks.js";
 // The side that hears: turns what waits into what is ready to be posted.
 
 import { firstThatFit } from "../../base/flow/batch.js";

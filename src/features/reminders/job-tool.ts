@@ -4,6 +4,7 @@ import { ToolError } from "../../base/errors.js";
 import { memberKey } from "../../base/place.js";
 import { wellFormed } from "../../base/text/clip.js";
 import { code } from "../../base/text/markdown.js";
+import { hasSpoiler, hidden } from "../../base/text/marks.js";
 import { shortId } from "../../base/text/short-id.js";
 import { HOUR } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
@@ -51,13 +52,14 @@ export function scheduleJobTool(bot: Bot): PlacedTool {
     ) {
       // The id follows from the call, so a call that runs again after a crash finds its own job.
       const id = shortId(effectId, 6);
+      const asked = (await store.turns.get(turnId))?.request.text ?? "";
       const create = async (): Promise<Job> => {
         await requireRight(bot, place, member, MODERATORS_ONLY);
         if (hooks.censor(goal) !== goal)
           throw new ToolError("Not scheduled: the goal holds a word that is blocked here.");
         const { planSchedule } = await import("./schedule.js");
         const plan = planSchedule({ iso: run_at_iso, repeat, timeZone }, bot);
-        const links = linksIn((await store.turns.get(turnId))?.request.text ?? "");
+        const links = linksIn(asked);
         const job = {
           ...plan,
           id,
@@ -77,10 +79,12 @@ export function scheduleJobTool(bot: Bot): PlacedTool {
         return job;
       };
       const job = (await store.of(Reminders).find(memberKey(place, member), id)) ?? (await create());
+      // The whole goal, and hidden only on the member's word, so that a page cannot slip in an instruction unseen.
+      const whole = code(job.text, MAX_GOAL_LENGTH);
+      const shown = hasSpoiler(asked) ? hidden(whole) : whole;
       const receipt = {
         content: `Job scheduled: ${lineForModel(job)}`,
-        // The whole goal, so that a page or a file cannot slip in an instruction unseen.
-        display: JOBS[locale].set(code(job.text, MAX_GOAL_LENGTH), scheduleLine(job, platform, locale)),
+        display: JOBS[locale].set(shown, scheduleLine(job, platform, locale)),
       };
       return (await import("./notes.js")).withNotes(receipt, job, run_at_iso, bot);
     },

@@ -1,8 +1,9 @@
 import { element } from "../../agent/framing.js";
 import { inEveryLocale, type Localized } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey } from "../../base/place.js";
+import { SPOILER } from "../../base/text/find-marks.js";
 import { paragraphs } from "../../base/text/markdown.js";
-import { hasLost, hidden, SPOILER } from "../../base/text/marks.js";
+import { hasLost, hidden } from "../../base/text/marks.js";
 import { shield } from "../../base/text/shield.js";
 import { admit, newTurn } from "../../conversation/arrival/admission.js";
 import type { Bot } from "../../conversation/bot.js";

@@ -4,7 +4,7 @@ import { addressAfter } from "../spans.js";
 import { type Fields, fields, list, unsupported, words } from "./fields.js";
 import { fromCardMarkdown } from "./markdown.js";
 import { buttonValue } from "./outgoing.js";
-import { paragraphText } from "./post.js";
+import { spansText } from "./post.js";
 
 /** Feishu's own cards nest five containers deep. */
 const DEEPEST = 30;
@@ -62,7 +62,7 @@ function innerLines(part: Fields, depth: number): string[] {
 function rowLines(row: readonly unknown[], depth: number): string[] {
   const isSpan = (part: unknown): boolean => ["text", "a", "at"].includes(words(fields(part).tag));
   return [
-    paragraphText(row.filter(isSpan)),
+    spansText(row.filter(isSpan)),
     ...linesOf(
       row.filter((part) => !isSpan(part)),
       depth + 1,

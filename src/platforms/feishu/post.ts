@@ -4,15 +4,24 @@ import { type Fields, fields, list, unsupported, words } from "./fields.js";
 import { fromCardMarkdown } from "./markdown.js";
 
 export function postText({ title, content }: Fields): string {
-  const paragraphs = list(content).map((paragraph) => paragraphText(list(paragraph)));
-  return [fromSpans([{ text: words(title) }]), ...paragraphs].join("\n").trim();
+  const paragraphs = [[{ tag: "text", text: title }], ...list(content).map(list)];
+  // Markdown always has a paragraph to itself. The others are read together, as a mark may span them.
+  const runs: (string | unknown[])[] = [];
+  for (const parts of paragraphs) {
+    const markdown = parts.map(fields).find(({ tag }) => tag === "md");
+    const last = runs.at(-1);
+    if (markdown) runs.push(fromCardMarkdown(words(markdown.text)));
+    else if (Array.isArray(last)) last.push({ tag: "text", text: "\n" }, ...parts);
+    else runs.push([...parts]);
+  }
+  return runs
+    .map((run) => (Array.isArray(run) ? spansText(run) : run))
+    .join("\n")
+    .trim();
 }
 
-export function paragraphText(parts: readonly unknown[]): string {
-  const spans = parts.map(fields);
-  // Markdown always has a paragraph to itself.
-  const markdown = spans.find(({ tag }) => tag === "md");
-  return markdown ? fromCardMarkdown(words(markdown.text)) : fromSpans(spans.map(spanOf));
+export function spansText(parts: readonly unknown[]): string {
+  return fromSpans(parts.map(fields).map(spanOf));
 }
 
 function spanOf(span: Fields): Span {

@@ -1,5 +1,8 @@
 import type { MessageEntity } from "grammy/types";
+import { quoted } from "../../base/text/markdown.js";
 import { addressAfter, fromSpans, type Span } from "../spans.js";
+
+const endOf = ({ offset, length }: MessageEntity): number => offset + length;
 
 /**
  * A text and its entities as Markdown.
@@ -10,12 +13,31 @@ export function toMarkdown(
   entities: readonly MessageEntity[] = [],
   omitted: readonly MessageEntity[] = [],
 ): string {
-  const endOf = ({ offset, length }: MessageEntity): number => offset + length;
-  const edges = new Set([0, text.length, ...entities.flatMap((entity) => [entity.offset, endOf(entity)])]);
-  const spans = [...edges]
+  const between = (from: number, to: number): string => fromSpans(spansOf(text, from, to, entities, omitted));
+  let [written, from] = ["", 0];
+  for (const quote of entities.filter(({ type }) => type.endsWith("blockquote"))) {
+    const before = written + between(from, quote.offset);
+    // Without a blank line, Markdown takes what follows for more of the quote.
+    written = `${before}${/[^\n]$/.test(before) ? "\n" : ""}${quoted(between(quote.offset, endOf(quote)).trimEnd())}\n\n`;
+    from = endOf(quote) + text.slice(endOf(quote)).search(/[^\n]|$/);
+  }
+  return written + between(from, text.length);
+}
+
+function spansOf(
+  text: string,
+  from: number,
+  to: number,
+  entities: readonly MessageEntity[],
+  omitted: readonly MessageEntity[],
+): Span[] {
+  const inner = entities
+    .flatMap((entity) => [entity.offset, endOf(entity)])
+    .filter((at) => from < at && at < to);
+  return [...new Set([from, ...inner])]
     .sort((a, b) => a - b)
     .flatMap((start, index, sorted): Span[] => {
-      const end = sorted[index + 1] ?? start;
+      const end = sorted[index + 1] ?? to;
       const around = entities.filter((entity) => entity.offset <= start && start < endOf(entity));
       if (around.some((entity) => omitted.includes(entity))) return [];
       const has = (type: MessageEntity["type"]): boolean => around.some((entity) => entity.type === type);
@@ -33,5 +55,4 @@ export function toMarkdown(
         { ...marks, text: address },
       ];
     });
-  return fromSpans(spans);
 }

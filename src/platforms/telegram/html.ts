@@ -1,6 +1,6 @@
 // Markdown as the HTML that Telegram takes. Whatever has no tag there stays text.
 import { Marked, type MarkedToken, type Token, type TokenizerExtension, type Tokens } from "marked";
-import { SPOILER, STRUCK } from "../../base/text/marks.js";
+import { SPOILER, STRUCK } from "../../base/text/find-marks.js";
 import { MARKS } from "./marks.js";
 import { withoutPings } from "./pings.js";
 import { MOST_ENTITIES, withSentinels, withTags } from "./sentinels.js";
@@ -9,6 +9,9 @@ import { MOST_ENTITIES, withSentinels, withTags } from "./sentinels.js";
 const MOST_SCANNED = 400_000;
 /** Links by reference repeat their address, so a short text could give any amount. */
 const LONGEST_HTML = 64_000;
+
+/** A noncharacter that stands for a space. */
+const INDENT = "\ufdd4";
 
 const scanned = new WeakMap<object, number>();
 
@@ -41,13 +44,20 @@ export function escapeHtml(text: string): string {
 export function toHtml(text: string): string {
   const unformatted = (): string => withTags(prose(withSentinels(text, [SPOILER])));
   try {
-    const html = withTags(blocks(markdown.lexer(withSentinels(text, [SPOILER, STRUCK]))).trimEnd());
+    const source = withIndentsKept(withSentinels(text, [SPOILER, STRUCK]));
+    const html = withTags(blocks(markdown.lexer(source)).trimEnd()).replaceAll(INDENT, " ");
     const losesMarks = /<(tg-spoiler|s)>/.test(html) && html.split("</").length > MOST_ENTITIES;
     return html.length > LONGEST_HTML || losesMarks ? unformatted() : html;
   } catch {
     // Too many marks, or nested deeper than the stack goes.
     return unformatted();
   }
+}
+
+/** The parser drops the indentation of pasted code. Beside lists and fences, indentation is Markdown's own. */
+function withIndentsKept(text: string): string {
+  if (/^[ \t]*(?:[-*+] |\d+[.)] |>|```|~~~)/m.test(text)) return text;
+  return text.replace(/(?<=\n) +(?=\S)/g, (spaces) => INDENT.repeat(spaces.length));
 }
 
 /** For places that show no formatting. */

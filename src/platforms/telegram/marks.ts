@@ -35,6 +35,12 @@ const SIGNS: readonly [before: RegExp, sign: RegExp][] = [
   [/([=＝][\p{L}\d *]*|\p{L}\*)\p{L}$/u, /^\*(?=\p{L})/u],
   // 2**10, x**2
   [/(\d|\b[A-Za-z]|\))$/, /^\*\*(?=\d+(?![\d.]*\p{L}*\*\*(?!\d))|[a-z]\b(?!\*\*))/u],
+  // -_-, ^_^
+  [/[=^>;@+-]$/, /^_+(?=[=^<;@+-])/],
+  // me\.ssh, though 1\. keeps a list from starting
+  [/\D$/, /^\\(?=\.)/],
+  // A backtick with no partner on its line, as in a face
+  [/(^|[^`])$/, /^`(?![^`\n]*`)/],
   // *.ts, __init__
   [/$/, /^\*(?=\.\w)|^__[a-z]+__/],
 ];
@@ -43,7 +49,7 @@ const LITERAL_SIGNS: TokenizerExtension = {
   name: "sign",
   level: "inline",
   tokenizer(source: string, earlier): Tokens.Generic | undefined {
-    if (!/^[*_]/.test(source)) return undefined;
+    if (!/^[*_\\`]/.test(source)) return undefined;
     const before = earlier
       .slice(-3)
       .map(({ raw }) => raw.slice(-40))
@@ -62,9 +68,15 @@ const ADDRESS_IN_CHINESE: TokenizerExtension = {
       /^(?:https?:\/\/|www\.)[^\s<`]{1,2000}?(?=[，。、；：！？（）「」『』【】《》“”…`\ufdd0-\ufdd3]|\*\*)/i.exec(
         source,
       )?.[0];
-    return raw && !this.lexer.state.inLink ? { type: "address", raw } : undefined;
+    return raw && !this.lexer.state.inLink ? { type: "address", raw: withoutClosingSigns(raw) } : undefined;
   },
 };
+
+/** The sentence's own full stop or closing bracket is no part of an address. */
+function withoutClosingSigns(address: string): string {
+  const bare = address.replace(/[.,;:!?]{1,5}$/, "");
+  return bare.split(")").length > bare.split("(").length ? bare.replace(/\)$/, "") : bare;
+}
 
 /** The last is tried first. */
 export const MARKS = [TIGHT_BOLD, FORMULAS, LITERAL_SIGNS, ADDRESS_IN_CHINESE];

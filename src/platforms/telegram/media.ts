@@ -27,13 +27,14 @@ const UNREADABLE_KINDS = [
   "invoice",
   "paid_media",
   "giveaway",
+  "giveaway_winners",
   "checklist",
 ];
 
 type Media = Partial<
   Record<keyof typeof FILE_KINDS, { file_id: string; file_size?: number; file_name?: string }>
 > &
-  Pick<Message, "photo" | "has_media_spoiler"> & { has_spoiler?: true };
+  Pick<Message, "photo" | "live_photo" | "has_media_spoiler"> & { has_spoiler?: true };
 
 /** Video is passed on like any file, so that the member is told that it was left out. */
 export function filesOf(message: Carrier): FileRef[] {
@@ -50,7 +51,7 @@ function pictureOf(sticker: Sticker): FileRef[] {
 
 function fileIn(message: Media): FileRef[] {
   const isSpoiler = message.has_media_spoiler ?? message.has_spoiler;
-  const largestPhoto = message.photo?.at(-1);
+  const largestPhoto = (message.photo ?? message.live_photo?.photo)?.at(-1);
   if (largestPhoto)
     return [
       { name: fileNameOf("photo.jpg", isSpoiler), ref: largestPhoto.file_id, size: largestPhoto.file_size },
@@ -58,7 +59,8 @@ function fileIn(message: Media): FileRef[] {
   for (const [kind, fallback] of Object.entries(FILE_KINDS)) {
     const file = message[kind as keyof typeof FILE_KINDS];
     if (!file) continue;
-    const name = fileNameOf(file.file_name || fallback, isSpoiler);
+    // Telegram shows no name on what it covers.
+    const name = fileNameOf((!isSpoiler && file.file_name) || fallback, isSpoiler);
     const isVoice = VOICE_KINDS.includes(kind) || undefined;
     return [{ name, ref: file.file_id, size: file.file_size, isVoice }];
   }

@@ -2,7 +2,8 @@
 import type { InlineKeyboardButton, InlineKeyboardMarkup, Message, MessageEntity } from "grammy/types";
 import type { Place } from "../../base/place.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
-import { findMarked, type Marked, SPOILER, withoutSpoilers } from "../../base/text/marks.js";
+import { findMarked, type Marked, SPOILER } from "../../base/text/find-marks.js";
+import { withoutSpoilers } from "../../base/text/marks.js";
 import { encodeButton } from "../buttons.js";
 import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
 import { escapeHtml, toHtml } from "./html.js";

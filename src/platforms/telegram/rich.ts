@@ -1,12 +1,17 @@
 // A rich message is a tree of blocks and has no `text`. Here it is read as Markdown-like text.
 import type { RichBlock, RichMessage, RichText } from "grammy/types";
-import { lines } from "../../base/text/markdown.js";
-import { hidden, inlineCode, marked, STRUCK } from "../../base/text/marks.js";
-import { addressAfter } from "../spans.js";
+import { STRUCK } from "../../base/text/find-marks.js";
+import { lines, quoted } from "../../base/text/markdown.js";
+import { hidden, inlineCode, marked } from "../../base/text/marks.js";
+import { addressAfter, withGapAfterLink } from "../spans.js";
 
 function inline(text: RichText | undefined): string {
   if (typeof text !== "object") return text ?? "";
-  if (Array.isArray(text)) return text.map(inline).join("");
+  if (Array.isArray(text))
+    return text
+      .map(inline)
+      .map((part, index, all) => withGapAfterLink(part, all[index + 1]))
+      .join("");
   if (text.type === "custom_emoji") return text.alternative_text;
   if (text.type === "mathematical_expression") return `$${text.expression}$`;
   if (text.type === "button") return inline(text.button.text);
@@ -23,6 +28,8 @@ function blockText(block: RichBlock): string {
       return `${"#".repeat(block.size)} ${inline(block.text)}`;
     case "pre":
       return `\`\`\`${block.language ?? ""}\n${inline(block.text)}\n\`\`\``;
+    case "blockquote":
+      return quoted(lines([...block.blocks.map(blockText), inline(block.credit)]));
     case "mathematical_expression":
       return `$$${block.expression}$$`;
     case "list":

@@ -1,6 +1,7 @@
 // Struck text and spoilers pass through the Markdown parser as noncharacters, and become tags afterwards.
 // The parser has no spoilers, and wants spaces around marks, which Chinese does not write.
-import { type Mark, replaceMarked, SPOILER } from "../../base/text/marks.js";
+import { type Mark, SPOILER } from "../../base/text/find-marks.js";
+import { replaceMarked } from "../../base/text/marks.js";
 import { withoutPings } from "./pings.js";
 
 /** Telegram drops all formatting after the hundredth entity, and a mention takes one. */

@@ -34,3 +34,12 @@ test("/translate hides all of a translation that has lost a spoiler", async () =
   const target = { author: "Bob", text: "It was ||the butler||", files: [] };
   expect(withoutSpoilers((await bot.command("translate", {}, { target })).text)).toBe("▒▒▒");
 });
+
+test("no part of an address reaches the translator", async () => {
+  const bot = await mirrored();
+  const text =
+    "See the wall at https://zh.wikipedia.org/wiki/长城, (https://x.org/Clue_(film)) and https://x.org好吗";
+  await bot.cross(text);
+  expect(bot.model.last.asked).toContain("See the wall at ⟦1⟧, (⟦2⟧) and ⟦3⟧好吗");
+  expect(bot.bodies()).toEqual([`«${text}»`]);
+});

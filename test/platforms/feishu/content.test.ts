@@ -26,6 +26,11 @@ test("a post keeps its struck words, code and links, and names a part that canno
   ]);
 });
 
+test("tildes in two paragraphs of a post do not strike what lies between", () => {
+  const content = ["好的~~明天", "见~~"].map((text) => [{ tag: "text", text }]);
+  expect(read("post", { content })).toBe("好的\\~\\~明天\n见\\~\\~");
+});
+
 test.for([
   {
     kind: "in several languages",

@@ -143,6 +143,17 @@ test("struck words, spoilers and hidden pictures keep their marks, also in a quo
   expect(invoked).toMatchObject([{ target: { text: "是||管家||" } }]);
 });
 
+test("a hidden video loses its name, and what cannot be read is named", async () => {
+  const { telegram, received, caughtUp } = await connected();
+  telegram.say("", { extra: { video: telegram.upload("x", "butler.mp4"), has_media_spoiler: true } });
+  telegram.say("", { extra: { giveaway_winners: { winner_count: 1 } } });
+  await caughtUp();
+  expect(received).toMatchObject([
+    { files: [{ name: "SPOILER_video.mp4" }] },
+    { text: "[Unsupported content: giveaway_winners]" },
+  ]);
+});
+
 test("a live location arrives once, and its moves are no edits", async () => {
   const { telegram, received, edited, caughtUp } = await connected();
   const at = (latitude: number) => ({ location: { latitude, longitude: 121, live_period: 900 } });
