@@ -73,10 +73,11 @@ function cellsOf(line: string, columns: number): string[] {
       .trimEnd()
       .replace(/^\||(?<!\\)\|$/g, "")
       .split(/(?<!\\)\|/);
-  // In |a||b||c| the double bars are empty cells. In a row with spaces, they are a spoiler.
+  // In |a||b||c| the double bars are empty cells. In a row with spaces or too many cells, they are a spoiler.
   const hasSpoilers = /(^|\s)\|\|[^\s|]|\s\|\s/.test(line) || split(line).length > columns;
+  const spaced = line.replace(/(?<!\|)\|\|\|([^|]+)\|\|(?=\|)/g, "| ||$1|| ");
   const row = hasSpoilers
-    ? replaceMarked(line, SPOILER, (inside) => `||${inside}||`.replaceAll("|", "\0"))
+    ? replaceMarked(spaced, SPOILER, (inside) => `||${inside}||`.replaceAll("|", "\0"))
     : line;
   let cells = split(row);
   // Models often leave a bar inside inline code unescaped.

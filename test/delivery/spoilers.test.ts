@@ -59,8 +59,8 @@ test("a long spoiler is hidden in each of its messages", () => {
 });
 
 test("a table's spoilers are not taken for empty cells, nor the other way round", () => {
-  expect(flattenTables("| a | b | c |\n|-|-|-|\n| 1 | ||x|| | 3 |\n|1||3|")).toBe(
-    "- a: **1** · b: ||x|| · c: 3\n- a: **1** · c: 3",
+  expect(flattenTables("| a | b | c |\n|-|-|-|\n| 1 | ||x|| | 3 |\n|1||3|\n|1|||x|||3|")).toBe(
+    "- a: **1** · b: ||x|| · c: 3\n- a: **1** · c: 3\n- a: **1** · b: ||x|| · c: 3",
   );
 });
 
