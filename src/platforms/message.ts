@@ -2,6 +2,7 @@
 
 import type { Locale } from "../base/locale/catalogue.js";
 import type { Member, Origin, Place } from "../base/place.js";
+import { clip, oneLine } from "../base/text/clip.js";
 
 export interface FileRef {
   /** Starts with `SPOILER_` if its sender hid it. */
@@ -106,6 +107,11 @@ export interface Outgoing {
   actsOn?: Place | undefined;
   /** The text is still being written, and an edit will follow. */
   draft?: boolean | undefined;
+}
+
+/** Names a part of a message that cannot be read. */
+export function unsupported(what: string): string {
+  return `[Unsupported content: ${clip(oneLine(what), 40)}]`;
 }
 
 /** Ends a draft, where a platform has no sign of its own for one. */

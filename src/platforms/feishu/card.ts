@@ -1,7 +1,9 @@
 // The words of a card. Feishu keeps adding components, so every part is searched rather than a known few.
+
 import { lines } from "../../base/text/markdown.js";
+import { unsupported } from "../message.js";
 import { addressAfter } from "../spans.js";
-import { type Fields, fields, list, unsupported, words } from "./fields.js";
+import { type Fields, fields, list, words } from "./fields.js";
 import { fromCardMarkdown } from "./markdown.js";
 import { buttonValue } from "./outgoing.js";
 import { spansText } from "./post.js";

@@ -1,10 +1,10 @@
 // What a message holds, as text and files.
 import { parseJson } from "../../base/json.js";
 import { lines } from "../../base/text/markdown.js";
-import type { FileRef } from "../message.js";
+import { type FileRef, unsupported } from "../message.js";
 import { unformatted } from "../spans.js";
 import { cardText } from "./card.js";
-import { type Fields, fields, list, unsupported, words } from "./fields.js";
+import { type Fields, fields, list, words } from "./fields.js";
 import { refTo } from "./files.js";
 import { postText } from "./post.js";
 

@@ -6,7 +6,3 @@ export type Fields = Record<string, unknown>;
 export const fields = (value: unknown): Fields => (isObject(value) ? value : {});
 export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const words = (value: unknown): string => (typeof value === "string" ? value : "");
-
-export function unsupported(what: string): string {
-  return `[Unsupported content: ${what}]`;
-}

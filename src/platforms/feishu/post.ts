@@ -1,6 +1,7 @@
 // A post is rich text: paragraphs of spans.
+import { unsupported } from "../message.js";
 import { addressAfter, fromSpans, type Span } from "../spans.js";
-import { type Fields, fields, list, unsupported, words } from "./fields.js";
+import { type Fields, fields, list, words } from "./fields.js";
 import { fromCardMarkdown } from "./markdown.js";
 
 export function postText({ title, content }: Fields): string {

@@ -2,7 +2,7 @@
 
 import { clip, oneLine } from "../../base/text/clip.js";
 import { lines } from "../../base/text/markdown.js";
-import type { Quote } from "../message.js";
+import { type Quote, unsupported } from "../message.js";
 import { unformatted } from "../spans.js";
 import type { Directory } from "./directory.js";
 import { type Content, type Message, TYPE, type User } from "./events.js";
@@ -14,10 +14,6 @@ const NAME_LENGTH = 40;
 const MENTION = /<@!?([\w-]{1,128})>|<qqbot-at-user id="([\w-]{1,128})" ?\/>/g;
 const FACE = /<faceType=\d+(?:,faceId="[^"<]*")?(?:,ext="([^"<]*)")?>|<emoji:\d+>/g;
 const KNOWN_TYPES: readonly number[] = Object.values(TYPE);
-
-export function unsupported(what: string): string {
-  return `[Unsupported content: ${clip(oneLine(what), NAME_LENGTH)}]`;
-}
 
 /** A face's name comes as JSON in base64. */
 function describeFace(encoded = ""): string {

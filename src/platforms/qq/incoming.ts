@@ -1,7 +1,7 @@
 // QQ's messages, as the bot takes them.
 
-import type { Incoming, Quote } from "../message.js";
-import { ownWordsIn, unsupported, untaggedMentions, type Words, wordsIn } from "./content.js";
+import { type Incoming, type Quote, unsupported } from "../message.js";
+import { ownWordsIn, untaggedMentions, type Words, wordsIn } from "./content.js";
 import type { Directory } from "./directory.js";
 import { type Message, TYPE } from "./events.js";
 import { placeOf } from "./places.js";

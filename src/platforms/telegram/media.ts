@@ -1,7 +1,7 @@
 // What a message carries besides its text.
 import type { ExternalReplyInfo, Message, RichBlock, Sticker } from "grammy/types";
 import { fileNameOf } from "../../base/text/marks.js";
-import type { FileRef } from "../message.js";
+import { type FileRef, unsupported } from "../message.js";
 import { allBlocks } from "./rich.js";
 
 type Carrier = Message | ExternalReplyInfo;
@@ -75,5 +75,5 @@ export function describeOtherContent(message: Carrier): string {
   if (location) return `[Location: ${location.latitude}, ${location.longitude}]`;
   if (poll) return `[Poll: ${poll.question} (${poll.options.map(({ text }) => text).join(" / ")})]`;
   const kind = UNREADABLE_KINDS.find((candidate) => candidate in message);
-  return kind ? `[Unsupported content: ${kind}]` : "";
+  return kind ? unsupported(kind) : "";
 }
