@@ -51,13 +51,14 @@ export async function sendReminder(bot: Bot, reminder: Reminder, occurrence: Occ
   };
 }
 
+/** Never the present occurrence again, even if the clock has been set back since it came. */
 export async function nextRepeat(
   { holidays }: Pick<Bot, "holidays">,
   reminder: Reminder,
   afterMs: number,
 ): Promise<number | undefined> {
   return reminder.repeat
-    ? (await import("./schedule.js")).nextOccurrence(reminder, afterMs, holidays)
+    ? (await import("./schedule.js")).nextOccurrence(reminder, Math.max(afterMs, reminder.dueAt), holidays)
     : undefined;
 }
 

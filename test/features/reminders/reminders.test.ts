@@ -34,6 +34,17 @@ const dueTimes = async (bot: TestBot, member = MEI) =>
   (await bot.store.of(Reminders).pending(`test:${member.id}`)).map(({ dueAt }) => dueAt);
 
 describe("reminders", () => {
+  it("move on to the next day although the clock is set back as one is sent", async () => {
+    const { bot, clock } = await setUp();
+    await set(bot, "2030-03-15T15:00", { repeat: "daily" });
+    bot.platform.beforeWrite = async () => {
+      clock.at = START + 2 * HOUR;
+    };
+    clock.at = START + 3 * HOUR;
+    await expect.poll(() => dueTimes(bot)).toEqual([START + 3 * HOUR + DAY]);
+    expect(fired(bot)).toHaveLength(1);
+  });
+
   it("give a receipt, survive /reset, and arrive once, pinging their owner, with no model call", async () => {
     const { bot, clock } = await setUp();
     expect(await set(bot, "2030-03-15T15:00")).toContain(
