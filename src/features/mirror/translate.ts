@@ -18,6 +18,7 @@ import { estimateTokens } from "../../models/tokens.js";
 import { Interruption } from "../../turn/interruption.js";
 import type { Ending, Request, Result } from "../../turn/turn.js";
 import { mayCross } from "./listen.js";
+import type { MirroredMessage } from "./message.js";
 import { MirroredMessages } from "./messages-table.js";
 import { type Line, promptFor, translationIn } from "./prompt.js";
 import type { Mirror } from "./table.js";
@@ -61,24 +62,29 @@ export const mirrorTurn: Kind = {
     const ids = [...quotes, ...earlier].flatMap(({ id }) => id ?? []);
     const beforeSend = async (): Promise<void> => {
       const stored = await bot.store.of(MirroredMessages).getAll(ids);
-      if (stored.some(({ content }) => !content)) throw new Interruption("outdated");
+      // An edit fills an erased message again, with other words.
+      const isChanged = ({ id, revision }: MirroredMessage): boolean =>
+        earlier.some((line) => line.id === id && line.revision !== revision);
+      if (stored.some((one) => !one.content || isChanged(one))) throw new Interruption("outdated");
     };
     return askOnce({ ...work, channel, beforeSend }, system, text, room);
   },
 };
 
+type EarlierLine = Line & Pick<MirroredMessage, "id" | "revision">;
+
 /** The last messages of both channels, as they were written. */
-async function contextOf(bot: Bot, { here, there }: Mirror): Promise<(Line & { id: string })[]> {
+async function contextOf(bot: Bot, { here, there }: Mirror): Promise<EarlierLine[]> {
   const both = [here, there].map(({ place }) => conversationKey(place));
   const latest = await bot.store
     .of(MirroredMessages)
     .latest(both, bot.now() - CONTEXT.reachMs, CONTEXT.messages);
-  const lines: (Line & { id: string })[] = [];
-  for (const { id, content, destination } of latest.reverse()) {
+  const lines: EarlierLine[] = [];
+  for (const { id, revision, content, destination } of latest.reverse()) {
     if (!content?.author || !content.text) continue;
     if (!(await mayCross(bot, destination, content.author))) continue;
     const prose = shield(bot.hooks.censor(content.text)).text.replace(PLACEHOLDER, "…");
-    lines.push({ id, author: content.author.member.name, text: clip(prose, CONTEXT.characters) });
+    lines.push({ id, revision, author: content.author.member.name, text: clip(prose, CONTEXT.characters) });
   }
   return lines;
 }

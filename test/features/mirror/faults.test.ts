@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
 import { DAY, HOUR } from "../../../src/base/time/clock.js";
 import { MIRROR } from "../../../src/features/mirror/texts.js";
+import { ModelError } from "../../../src/models/model.js";
 import type { Incoming } from "../../../src/platforms/message.js";
 import { DeliveryError } from "../../../src/platforms/platform.js";
 import { BOB, type BotOptions, channel, GENERAL, MANAGER, MEI, restart } from "../../support/bot.js";
@@ -314,4 +315,19 @@ describe.each(["/forget", "deleting the original"])("a copy goes with %s", (how)
     await erase();
     expect(await read()).toContain("There are no such messages");
   });
+});
+
+it("a retried translation does not show forgotten words, although an edit has filled their message again", async () => {
+  const bot = await mirrored();
+  const first = await bot.cross("my secret is this", { member: BOB });
+  const hold = gate();
+  bot.model.script({ error: new ModelError("unavailable"), hold });
+  await bot.chat("and what of it");
+  await soon(() => bot.model.requests).toHaveLength(2);
+  await bot.command("forget", {}, { member: BOB });
+  await bot.host.edited({ ...first, text: "never mind that", editedAt: Date.now() });
+  hold.open();
+  await bot.idle();
+  expect(bot.model.requests.length).toBeGreaterThan(2);
+  expect(bot.model.requests.slice(2).filter(({ asked }) => asked.includes("secret"))).toEqual([]);
 });
