@@ -32,7 +32,9 @@ function partsOf({ journal }: World, question: Message): Message[] {
 
 function mayBeWithdrawn(world: World, question: Message): boolean {
   const { author, channel, at } = question;
-  const isErasedBy = (name: string) => commandsAfter(world, name, at).some((one) => one.channel === channel);
+  // Times are whole milliseconds, so a message in the same one as the command counts as before it.
+  const isErasedBy = (name: string) =>
+    commandsAfter(world, name, Math.floor(at)).some((one) => one.channel === channel);
   const hasDeletedPart = world.journal.deletions.some(
     (deletion) =>
       deletion.channel === channel &&
@@ -98,7 +100,9 @@ function* checkQuestion({ world, tablesWith }: Outcome, question: Message): Gene
     return;
   }
   const parts = partsOf(world, question).map((part) => part.id);
-  const hasNotice = notices.some(({ replyToId = "" }) => parts.includes(replyToId));
+  // A question that joined a long one may be in the part that the answer says it left out.
+  const cuts = journal.posts.filter(({ text }) => text.includes("The message is too long"));
+  const hasNotice = [...notices, ...cuts].some(({ replyToId = "" }) => parts.includes(replyToId));
   if (
     !hasNotice &&
     isOwed(world, question) &&

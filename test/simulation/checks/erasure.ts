@@ -95,7 +95,7 @@ function isShownAgain(world: World, marker: string, { askedAt, cause }: Erasure)
   const posts = journal.postsWith(marker);
   // The bot's own messages stay as they were given, and are not their subject's to erase.
   // So is a copy, for as long as the bot does not know its id.
-  if (posts.some((post) => post.wasReadBack && (!isCopy(post) || post.isUnconfirmed))) return true;
+  if (posts.some((post) => post.wasReadBack && (!isCopy(post) || post.wasReadUnconfirmed))) return true;
   const { message } = journal.sourceOf(marker);
   // A member who replies to a message afterwards shows it to the model again.
   const isLate = ({ takenAt = Infinity }: Version) => takenAt > askedAt;

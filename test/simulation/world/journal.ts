@@ -59,6 +59,8 @@ export interface Post {
   isDraft: boolean;
   /** The bot was not told that it arrived. */
   isUnconfirmed?: boolean;
+  /** The bot read it back before it had been told its id. */
+  wasReadUnconfirmed?: boolean | undefined;
   /** The bot has read it back, as a quote or in the channel's history. */
   wasReadBack?: boolean;
   deletedAt?: number;

@@ -187,6 +187,7 @@ export abstract class Service {
     entry.wasReadBack = true;
     if (!isPost(entry))
       return { ...sent, author: entry.author.name, authorId: entry.author.id, ...contentOf(entry) };
+    entry.wasReadUnconfirmed ||= entry.isUnconfirmed;
     const poster = entry.alias
       ? { author: entry.alias, authorId: "2" }
       : { author: "liaobot", authorId: BOT_ID };
