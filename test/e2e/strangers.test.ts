@@ -15,7 +15,7 @@ const codeOn = (program: Program, platform: string) =>
 test("on Discord, a stranger's server waits across a kill until the application's owner lets it in", async () => {
   const { discord, claude, cwd, start } = await setStage();
   mkdirSync(join(cwd, "knowledge"));
-  writeFileSync(join(cwd, "knowledge", "door.md"), "# Door\n\nThe door code is 4711.\n");
+  writeFileSync(join(cwd, "knowledge", "door.md"), "# Door\n\nThe door code is quince.\n");
   claude.respondWith(
     ({ toolResults }) =>
       toolResults[0]?.content ?? { calls: [{ name: "search_knowledge", input: { query: "door code" } }] },
@@ -54,7 +54,7 @@ test("on Discord, a stranger's server waits across a kill until the application'
         (await discord.answerTo(discord.ask("door code?", { ...there, user: discord.addUser("Friend") })))
           .content,
     )
-    .toContain("4711");
+    .toContain("quince");
   // The operator's own server has an alert too, which may or may not have come yet.
   const alerts = discord.botMessages(inbox).filter(({ interactionId }) => !interactionId);
   expect(alerts.filter(({ content }) => content.includes(guild.id))).toHaveLength(1);
@@ -94,7 +94,7 @@ test("on Discord, nothing of a hidden channel reaches someone who cannot see it"
   claude.respondWith("OK");
   claude.script(() => ({
     calls: [
-      { name: "remember", input: { fact: "The safe opens with 4711" } },
+      { name: "remember", input: { fact: "The safe opens with quince" } },
       { name: "set_reminder", input: { reminder_text: "fire Bob", remind_at_iso: "2050-01-01T09:00" } },
       { name: "set_reminder", input: { reminder_text: "my own note", remind_at_iso: soon() } },
       { name: "schedule_job", input: { goal: "sum up", run_at_iso: soon(), repeat: "daily" } },
@@ -116,11 +116,11 @@ test("on Discord, nothing of a hidden channel reaches someone who cannot see it"
   expect(claude.requests).toHaveLength(2);
 
   await discord.answerTo(discord.ask("what do you know of me?"));
-  expect(claude.requests.at(-1)?.allText).not.toContain("4711");
+  expect(claude.requests.at(-1)?.allText).not.toContain("quince");
   expect((await discord.command("history", {}, { user: helper })).text).toContain("may not read");
   discord.setMember(discord.user, { roles: [staff] });
   await discord.answerTo(discord.ask("and here?", { channel: discord.addThread(hidden) }));
-  expect(claude.requests.at(-1)?.allText).toContain("4711");
+  expect(claude.requests.at(-1)?.allText).toContain("quince");
 });
 
 test("on Telegram, Feishu and QQ, the first group is served, a second waits, and the console's code makes the operator", async () => {

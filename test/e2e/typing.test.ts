@@ -38,16 +38,16 @@ test("the built program takes messages as people send, edit and delete them", as
   const onTelegram = telegram.say("忘了叫你", { chat: telegram.group });
   for (const text of ["@liao_bot 忘了叫你", "@liao_bot 忘了叫你。"]) telegram.editMessage(onTelegram, text);
   await telegram.answerTo(onTelegram);
-  const onDiscord = discord.say("我的密码是 8642");
+  const onDiscord = discord.say("我的密码是 tulip-86");
   for (const end of ["", "。"])
-    discord.editMessage(onDiscord, `${discord.bot.mention} 我的密码是 8642${end}`);
+    discord.editMessage(onDiscord, `${discord.bot.mention} 我的密码是 tulip-86${end}`);
   const answer = await discord.answerTo(onDiscord);
 
   await discord.command("retry");
   await discord.waitFor(() => discord.repliesTo(onDiscord).some((reply) => reply !== answer));
   discord.deleteMessage([discord.say("闲聊", { user: discord.owner }), onDiscord]);
   await discord.answerTo(discord.ask("我的密码是什么？"));
-  expect(asked()).not.toContain("8642");
+  expect(asked()).not.toContain("tulip-86");
   expect(discord.repliesTo(onDiscord)).toHaveLength(2);
   expect(telegram.repliesTo(onTelegram)).toHaveLength(1);
 }, 60_000);
