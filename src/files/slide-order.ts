@@ -1,5 +1,6 @@
 // A slide lists its shapes from back to front, which says little about the order to read them in.
-import { type Box, runsOf } from "./pdf/geometry.js";
+import { runsOf } from "../base/runs.js";
+import type { Box } from "./pdf/geometry.js";
 import { isRow, rowToLine } from "./table.js";
 
 export interface Shape extends Box {

@@ -8,7 +8,7 @@ export type Schema = Record<string, unknown>;
 
 export const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
 const SCHEMA_MAPS = new Set(["properties", "patternProperties"]);
-const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"]);
+export const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"]);
 const SUBSCHEMAS = new Set([
   "items",
   "additionalProperties",

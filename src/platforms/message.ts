@@ -109,6 +109,9 @@ export interface Outgoing {
   draft?: boolean | undefined;
 }
 
+/** Stands for the text of a quote that the platform does not give. */
+export const UNREAD_TEXT = "[This message could not be read]";
+
 /** Names a part of a message that cannot be read. */
 export function unsupported(what: string): string {
   return `[Unsupported content: ${clip(oneLine(what), 40)}]`;

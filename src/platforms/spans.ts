@@ -1,3 +1,4 @@
+import { runsOf } from "../base/runs.js";
 import {
   CODE,
   findMarked,
@@ -61,8 +62,8 @@ function withMark(
 ): string {
   const mark = format === "isSpoiler" ? SPOILER : STRUCK;
   let written = "";
-  const pieces = runsOf(spans, (span) => Boolean(span[format])).map((run) =>
-    run[0]?.[format] ? marked(write(run), mark) : write(run),
+  const pieces = runsOf(spans, (span, previous) => !span[format] === !previous[format]).map((run) =>
+    run[0][format] ? marked(write(run), mark) : write(run),
   );
   for (const [index, text] of pieces.entries()) {
     // Bars on both sides of part of a word would read as operators.
@@ -80,8 +81,9 @@ function needsGap(before: string, after: string): boolean {
 
 function withCode(spans: readonly Span[]): string {
   let written = "";
-  for (const run of runsOf(spans, ({ isCode, language }) => language ?? Boolean(isCode))) {
-    const { isCode, language, isSpoiler } = run[0] ?? {};
+  const kindOf = ({ isCode, language }: Span): string | boolean => language ?? Boolean(isCode);
+  for (const run of runsOf(spans, (span, previous) => kindOf(span) === kindOf(previous))) {
+    const { isCode, language, isSpoiler } = run[0];
     const text = run.map((span) => span.text).join("");
     if (language !== undefined) {
       // No fence that every chat app reads can hold three backticks, so they are parted invisibly.
@@ -109,15 +111,4 @@ function literal(text: string, isSpoiler: boolean | undefined): string {
     ? safe.replace(emphasis, (found, sign?: string) => (sign ? `\\${sign}` : found))
     : safe;
   return whole.replace(/(?=[|~]$)(?<=(?:^|[^\\])(?:\\\\)*).|^[|~]/g, "\\$&");
-}
-
-/** Neighbours that are alike in one respect. */
-function runsOf(spans: readonly Span[], kindOf: (span: Span) => unknown): Span[][] {
-  const runs: Span[][] = [];
-  for (const span of spans) {
-    const last = runs.at(-1);
-    if (last?.[0] && kindOf(last[0]) === kindOf(span)) last.push(span);
-    else runs.push([span]);
-  }
-  return runs;
 }

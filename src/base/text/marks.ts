@@ -1,7 +1,12 @@
 // Messages travel as Markdown with two more marks, ~~struck~~ and ||spoiler||. Adapters translate to and from it.
-import { findMarked, findOpenSpoiler, type Mark, SPOILER } from "./find-marks.js";
+import { findMarked, findOpenSpoiler, type Mark, type Marked, SPOILER } from "./find-marks.js";
 
 const CODE_OR_SIGN = /\\.|``.{1,1000}?``|`[^`]+`|(`|\|\||~~)/g;
+
+/** The stretches of one kind, in order. */
+export function stretchesOf(text: string, mark: Mark): Marked[] {
+  return findMarked(text).filter((one) => one.mark === mark);
+}
 
 /** Replaces each stretch of one kind, given what lies between its marks. */
 export function replaceMarked(
@@ -11,7 +16,7 @@ export function replaceMarked(
 ): string {
   let replaced = "";
   let copied = 0;
-  for (const { start, end } of findMarked(text).filter((one) => one.mark === mark)) {
+  for (const { start, end } of stretchesOf(text, mark)) {
     replaced += text.slice(copied, start) + replace(text.slice(start + 2, end - 2), start);
     copied = end;
   }
@@ -58,7 +63,7 @@ export function inlineCode(code: string): string {
 }
 
 export function hasSpoiler(text: string): boolean {
-  return findMarked(text).some(({ mark }) => mark === SPOILER);
+  return stretchesOf(text, SPOILER).length > 0;
 }
 
 /** Stands for a spoiler where there is no room to say so. It is no longer than the shortest one. */
@@ -84,8 +89,7 @@ export function withSpoilerClosed(text: string): string {
 
 /** Whether a translation has fewer of these marks than its original. */
 export function hasLost(mark: Mark, original: string, translation: string): boolean {
-  const count = (text: string): number => findMarked(text).filter((one) => one.mark === mark).length;
-  return count(translation) < count(original);
+  return stretchesOf(translation, mark).length < stretchesOf(original, mark).length;
 }
 
 /** Discord's way to hide a picture until it is clicked. The name travels with the file, and the model reads it. */

@@ -61,6 +61,6 @@ function formatOf(extension: string, bytes: Buffer): Hints["format"] | "old_form
   if (isWebPage(start)) return "html";
   if (/^\s*(?:<|MIME-Version:|\{\\rtf)/i.test(start)) return "old_format";
   // A real Office file is binary, and is known by its content.
-  if (start === "" || start.includes("\0")) return undefined;
+  if (start.includes("\0")) return undefined;
   return /^\.xls$/i.test(extension) && /[\t,]/.test(start) ? "csv" : "unsupported";
 }

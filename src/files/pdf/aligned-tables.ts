@@ -1,7 +1,8 @@
 // Tables without borders, which only the alignment of their text reveals.
+import { runsOf } from "../../base/runs.js";
 import { rowToLine } from "../table.js";
 import { linesUp } from "./cells.js";
-import { type Box, boundsOf, median, runsOf, type Span, sharesWidth, width } from "./geometry.js";
+import { type Box, boundsOf, median, type Span, sharesWidth, width } from "./geometry.js";
 import { isNumber, isWrapped, joinWrapped, type Line } from "./lines.js";
 
 /** A line's text in each column. */

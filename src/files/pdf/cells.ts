@@ -1,5 +1,6 @@
 // One line alone does not show where its cells are. The lines around it do.
-import { type Box, boundsOf, runsOf, type Span } from "./geometry.js";
+import { runsOf } from "../../base/runs.js";
+import { type Box, boundsOf, type Span } from "./geometry.js";
 import {
   cellsOf,
   changesScript,

@@ -1,5 +1,6 @@
 // Fonts name a glyph after any character that looks like it. These are the ones that a reader would type.
-import { holdsCentreOf, runsOf } from "./geometry.js";
+import { runsOf } from "../../base/runs.js";
+import { holdsCentreOf } from "./geometry.js";
 import type { Glyph } from "./glyphs.js";
 import { normalizeUnicode } from "./library.js";
 

@@ -1,5 +1,6 @@
 // Finds text that is set in columns. Taking a table for columns would part its rows, so in doubt it is a table.
-import { boundsOf, groupBy, height, median, runsOf, type Span, width } from "./geometry.js";
+import { runsOf } from "../../base/runs.js";
+import { boundsOf, groupBy, height, median, type Span, width } from "./geometry.js";
 import { type Line, linesOf, MIN_CELL_GAP, STARTS_WITH_BULLET } from "./lines.js";
 
 /** How many of the commonest left edges are tried as the start of a column. */

@@ -1,4 +1,5 @@
 // Sets spans on lines, and tells a line that wrapped from one that ended.
+import { runsOf } from "../../base/runs.js";
 import { subscript, superscript } from "../notation.js";
 import { CJK, inReadingOrder } from "./characters.js";
 import {
@@ -7,7 +8,6 @@ import {
   height,
   intersection,
   middle,
-  runsOf,
   type Span,
   sharesWidth,
   width,

@@ -1,5 +1,6 @@
 // Sorts what a path draws into rules, which tables are made of, and shapes, which pictures are made of.
-import { type Box, boundsOf, height, type Matrix, pointAt, runsOf, width } from "./geometry.js";
+import { runsOf } from "../../base/runs.js";
+import { type Box, boundsOf, height, type Matrix, pointAt, width } from "./geometry.js";
 
 export interface Shape extends Box {
   /** How many curves and slanted lines it has. None for a box, even one with round corners. */

@@ -1,18 +1,9 @@
 // Tables whose borders are drawn.
+import { runsOf } from "../../base/runs.js";
 import { PICTURE_MARK } from "../notation.js";
 import { repeated, rowToLine } from "../table.js";
 import { hasNumbers, rowsToText, type Slots, slotsOf } from "./aligned-tables.js";
-import {
-  type Box,
-  boundsOf,
-  groupBy,
-  holdsCentreOf,
-  isNear,
-  middle,
-  runsOf,
-  type Span,
-  width,
-} from "./geometry.js";
+import { type Box, boundsOf, groupBy, holdsCentreOf, isNear, middle, type Span, width } from "./geometry.js";
 import { isWrapped, joinWrapped, type Line, linesOf } from "./lines.js";
 import { RULE_REACH, type Rules } from "./paths.js";
 

@@ -1,19 +1,9 @@
 // Joins glyphs into spans: text that is drawn in one go, in one font, with no wide gap.
+import { runsOf } from "../../base/runs.js";
 import { struck } from "../notation.js";
 import { CJK, ordinaryIdeographs, spellLigatures, withAccents } from "./characters.js";
 import { decodeGbk, isGbk } from "./gbk.js";
-import {
-  type Box,
-  boundsOf,
-  groupBy,
-  isNear,
-  median,
-  middle,
-  runsOf,
-  type Span,
-  turned,
-  width,
-} from "./geometry.js";
+import { type Box, boundsOf, groupBy, isNear, median, middle, type Span, turned, width } from "./geometry.js";
 import type { Font, Glyph } from "./glyphs.js";
 import { MIN_CELL_GAP, MIN_NARROW_GAP, MIN_PLAIN_GAP, spaceBetween } from "./lines.js";
 import type { Rules } from "./paths.js";

@@ -4,7 +4,7 @@ import { Throttle } from "../../base/flow/throttle.js";
 import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { HOUR, MINUTE } from "../../base/time/clock.js";
-import type { Quote } from "../message.js";
+import { type Quote, UNREAD_TEXT } from "../message.js";
 import { type Api, type Identity, SCOPES } from "./api.js";
 import { contentOf, replaceMentions } from "./content.js";
 import { is } from "./errors.js";
@@ -17,7 +17,7 @@ const FETCHES_PER_MINUTE = 10;
 const MOST_FORWARDED = 50;
 
 /** The model is told, so that it does not answer as if nothing had been quoted. */
-export const UNREAD: Quote = { author: "?", text: "[This message could not be read]", files: [] };
+export const UNREAD: Quote = { author: "?", text: UNREAD_TEXT, files: [] };
 
 export class Quotes {
   readonly #fetches = new Throttle(FETCHES_PER_MINUTE, MINUTE, Date.now);

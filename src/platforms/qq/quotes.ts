@@ -1,6 +1,6 @@
 // The message that another replies to. QQ often leaves out who wrote it, and sends other things in the same form.
 
-import type { Quote } from "../message.js";
+import { type Quote, UNREAD_TEXT } from "../message.js";
 import { wordsIn } from "./content.js";
 import type { Directory } from "./directory.js";
 import { type Content, type Message, TYPE } from "./events.js";
@@ -60,7 +60,7 @@ export function quoteOf(message: Message, directory: Directory): Quote | undefin
 /** What the model gets of a quote. It is told of one that it does not get, so as not to answer as if there were none. */
 export function shownQuotes(message: Message, quote: Quote | undefined): Quote[] {
   if (quote?.text || quote?.files.length) return [quote];
-  if (quote) return [{ ...quote, text: "[This message could not be read]" }];
+  if (quote) return [{ ...quote, text: UNREAD_TEXT }];
   // Several messages are no quote, so nothing that the member meant is missing.
   if (!hasQuote(message) || message.msg_elements.some(isSeveral)) return [];
   const text = "[Left out, as QQ did not say who wrote it.]";

@@ -2,8 +2,8 @@
 import type { InlineKeyboardButton, InlineKeyboardMarkup, Message, MessageEntity } from "grammy/types";
 import type { Place } from "../../base/place.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
-import { findMarked, type Marked, SPOILER } from "../../base/text/find-marks.js";
-import { withoutSpoilers } from "../../base/text/marks.js";
+import { SPOILER } from "../../base/text/find-marks.js";
+import { stretchesOf, withoutSpoilers } from "../../base/text/marks.js";
 import { encodeButton } from "../buttons.js";
 import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
 import { escapeHtml, toHtml } from "./html.js";
@@ -61,18 +61,14 @@ export function plainBody(post: Post): Body {
   const entities: MessageEntity[] = url ? [{ type: "text_link", offset: 0, length: name.length, url }] : [];
   const text = textOf(post);
   const from = name ? name.length + 1 : 0;
-  for (const { start, end } of spoilersIn(text))
+  for (const { start, end } of stretchesOf(text, SPOILER))
     entities.push({ type: "spoiler", offset: from + start, length: end - start });
   return { ...bodyOf(post, name, withoutPings(text)), entities };
 }
 
 function textOf({ text, file }: Post): string {
   const whole = wellFormed(text.trim() ? text : (file?.name ?? ""));
-  return spoilersIn(whole).length < MOST_ENTITIES ? whole : withoutSpoilers(whole);
-}
-
-function spoilersIn(text: string): Marked[] {
-  return findMarked(text).filter(({ mark }) => mark === SPOILER);
+  return stretchesOf(whole, SPOILER).length < MOST_ENTITIES ? whole : withoutSpoilers(whole);
 }
 
 function mentionOf({ ping }: Post): { name: string; url?: string } {

@@ -1,5 +1,5 @@
 import { isObject } from "../../../base/json.js";
-import { follow, portableSchema, type Schema, TYPES } from "../../../models/schemas.js";
+import { follow, portableSchema, SCHEMA_LISTS, type Schema, TYPES } from "../../../models/schemas.js";
 import { hashedName } from "./names.js";
 import { mcpTexts } from "./setup-texts.js";
 
@@ -10,7 +10,6 @@ const MAX_DEPTH = 32;
 const MAX_LENGTH = 20_000;
 const PROPERTY_NAME = /^[\w.-]{1,64}$/;
 const SCHEMA_MAPS = new Set(["properties", "patternProperties", "$defs"]);
-const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"]);
 const SUBSCHEMAS = new Set(["items", "additionalProperties", "propertyNames", "contains", "not"]);
 
 export interface InputSchema {
