@@ -4,8 +4,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Channel } from "../../test/support/discord/server.js";
-import { pdfOfPages, printed } from "../../test/support/documents.js";
 import type { Reply, RequestView } from "../../test/support/model-server/types.js";
+import { pdfOf, printed } from "../../test/support/pdf.js";
 import { PNG } from "../../test/support/picture.js";
 import { type Chat, startTelegramServer, type TelegramServer } from "../../test/support/telegram/server.js";
 import type { Row } from "../report.js";
@@ -101,11 +101,11 @@ function quickCalls() {
 
 function slowPdfs() {
   const page = times(4000, (n) => printed("word", n % 500, n % 700)).join("");
-  const content = pdfOfPages(times(20, () => page));
+  const content = pdfOf(times(20, () => page));
   const files = times(10, (n) => ({ name: `${n}.pdf`, content }));
   const own = [
     { name: "notes.txt", content: "Buy tea." },
-    { name: "note.pdf", content: pdfOfPages([printed("Buy tea.")]) },
+    { name: "note.pdf", content: pdfOf([printed("Buy tea.")]) },
   ];
   return withDefaults({}, (rig) => {
     respond(rig);

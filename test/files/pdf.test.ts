@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { isGarbledPage } from "../../src/files/garbled.js";
 import { inspectFile } from "../../src/files/inspect.js";
-import { pdfOfPages, printed, SCANNED_PAGE } from "../support/documents.js";
 import { encode } from "../support/encode.js";
+import { pdfOf, printed, SCANNED_PAGE } from "../support/pdf.js";
 
 const NOISE = printed(Buffer.from("e0e1f2e3f4e5e6f7e8f9eaebfced", "hex"));
 
@@ -16,7 +16,7 @@ it.each([
   ],
   ["narrow neighbours as two", printed("al") + printed("l", 59.4) + printed("all", 50, 680), "all\nall"],
 ])("reads %s", async (_name, content, text) => {
-  expect(await inspectFile(pdfOfPages([content]))).toEqual({ kind: "text", text, truncated: false });
+  expect(await inspectFile(pdfOf([content]))).toEqual({ kind: "text", text, truncated: false });
 });
 
 it("puts a form's values beside their labels", async () => {
@@ -30,21 +30,21 @@ it("puts a form's values beside their labels", async () => {
     field(120, 100, "/FT/Tx/T(City)/V(Paris)"),
   ];
   const labels = ["Name", "Size", "Tea", "Milk"].map((label, at) => printed(label, 50, 700 - 50 * at));
-  expect(await inspectFile(pdfOfPages([labels.join("")], fields.join("")))).toMatchObject({
+  expect(await inspectFile(pdfOf([labels.join("")], `/Annots[${fields.join("")}]`))).toMatchObject({
     text: "Name Alice\nSize Large\n[x] Tea\n[ ] Milk\nCity: Paris",
   });
 });
 
 it("names scanned and garbled pages, but not blank ones, and keeps their noise out", async () => {
   const pages = [printed("One"), SCANNED_PAGE, "", NOISE, printed("Five")];
-  expect(await inspectFile(pdfOfPages(pages))).toMatchObject({ text: "One\n\nFive", unreadPages: [2, 4] });
+  expect(await inspectFile(pdfOf(pages))).toMatchObject({ text: "One\n\nFive", unreadPages: [2, 4] });
 });
 
 it.each([
   [SCANNED_PAGE, "no_text"],
   [NOISE, "garbled"],
 ])("refuses a file with no good page (%#)", async (page, problem) => {
-  expect(await inspectFile(pdfOfPages([page]))).toEqual({ kind: "refused", problem, unreadPages: [1] });
+  expect(await inspectFile(pdfOf([page]))).toEqual({ kind: "refused", problem, unreadPages: [1] });
 });
 
 it("tells a font's raw codes from other languages and from ornaments", () => {

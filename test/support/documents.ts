@@ -24,31 +24,6 @@ export function pdf(text: string, { locked = false } = {}): Buffer {
   return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R${lock}>>\n%%EOF\n`);
 }
 
-/** A page for each content stream, with the font /F and the image /I. Annotations go on the first. */
-export function pdfOfPages(contents: string[], annotations = ""): Buffer {
-  const stream = (keys: string, data: string) =>
-    `<<${keys}/Length ${data.length}>>\nstream\n${data}\nendstream`;
-  const objects = [
-    "<</Type/Catalog/Pages 2 0 R>>",
-    `<</Type/Pages/Kids[${contents.map((_, at) => `${5 + 2 * at} 0 R`).join(" ")}]/Count ${contents.length}>>`,
-    "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
-    stream("/Subtype/Image/Width 2/Height 2/ColorSpace/DeviceGray/BitsPerComponent 8", "abcd"),
-    ...contents.flatMap((content, at) => [
-      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents ${6 + 2 * at} 0 R/Annots[${at === 0 ? annotations : ""}]` +
-        "/Resources<</Font<</F 3 0 R>>/XObject<</I 4 0 R>>>>>>",
-      stream("", content),
-    ]),
-  ];
-  const body = objects.map((object, at) => `${at + 1} 0 obj\n${object}\nendobj\n`).join("");
-  return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`, "latin1");
-}
-
-export const SCANNED_PAGE = "q 612 0 0 792 0 0 cm /I Do Q BT /F 8 Tf 50 20 Td (Scanned by phone) Tj ET";
-
-export function printed(text: string | Buffer, x = 50, y = 700): string {
-  return `BT /F 12 Tf ${x} ${y} Td <${Buffer.from(text).toString("hex")}> Tj ET `;
-}
-
 /** An archive of one file. */
 export function zip(name: string, content: string): Buffer {
   return zipOf({ [name]: content });

@@ -13,6 +13,7 @@ const standardFont = (name: string) => `<</Type/Font/Subtype/Type1/BaseFont/${na
 const FONTS = {
   Latin: standardFont("Helvetica"),
   Mono: standardFont("Courier"),
+  Western: standardFont("Helvetica/Encoding/WinAnsiEncoding"),
   Wide: wideFont("Identity-H"),
   Vertical: wideFont("Identity-V"),
 };
@@ -25,14 +26,15 @@ export function pdfOf(pages: (string | string[])[], pageKeys = ""): Buffer {
   ];
   const meanings = `${codes.length} beginbfchar ${codes.map((code) => `<${code}> <${code}>`).join(" ")} endbfchar`;
   const fonts = Object.keys(FONTS).map((name, at) => `/${name} ${5 + at} 0 R`);
+  const firstPage = 5 + fonts.length;
   const objects = [
     "<</Type/Catalog/Pages 2 0 R>>",
-    `<</Type/Pages/Kids[${contents.map((_, at) => `${9 + 2 * at} 0 R`).join(" ")}]/Count ${contents.length}>>`,
+    `<</Type/Pages/Kids[${contents.map((_, at) => `${firstPage + 2 * at} 0 R`).join(" ")}]/Count ${contents.length}>>`,
     stream("", `begincmap 1 begincodespacerange <0000> <ffff> endcodespacerange ${meanings} endcmap`),
     stream("/Subtype/Image/Width 2/Height 2/ColorSpace/DeviceGray/BitsPerComponent 8", "\0\xff\xff\xff"),
     ...Object.values(FONTS),
     ...contents.flatMap((content, at) => [
-      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents ${10 + 2 * at} 0 R${pageKeys}` +
+      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents ${firstPage + 1 + 2 * at} 0 R${pageKeys}` +
         `/Resources<</Font<<${fonts.join("")}>>/XObject<</I 4 0 R>>>>>>`,
       stream("", content),
     ]),
@@ -46,6 +48,11 @@ export function at(x: number, y: number, text: string, size = 10, font?: keyof t
   const isAscii = /^[ -~]*$/.test(text);
   const shown = isAscii ? `(${text.replace(/[()\\]/g, "\\$&")})` : `<${hex(text)}>`;
   return `BT /${font ?? (isAscii ? "Latin" : "Wide")} ${size} Tf ${x} ${800 - y} Td ${shown} Tj ET`;
+}
+
+/** Any bytes in a Western font. Here y is counted from the bottom, as in a form's fields. */
+export function printed(text: string | Buffer, x = 50, y = 700): string {
+  return `BT /Western 12 Tf ${x} ${y} Td <${Buffer.from(text).toString("hex")}> Tj ET `;
 }
 
 /** Lines of text, one below the other. */
@@ -77,3 +84,5 @@ export function picture(x: number, y: number, width: number, height: number): st
 }
 
 export const SCAN = picture(0, 0, 600, 800);
+
+export const SCANNED_PAGE = `${SCAN} ${at(50, 780, "Scanned by phone", 8)}`;

@@ -3,15 +3,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { Indexer } from "../../../src/features/knowledge/indexer.js";
-import { pdfOfPages, printed, SCANNED_PAGE } from "../../support/documents.js";
 import { encode } from "../../support/encode.js";
+import { pdfOf, printed, SCANNED_PAGE } from "../../support/pdf.js";
 
 it("names what it could not read to the operator, also after a restart", async () => {
   const dataDir = realpathSync(mkdtempSync(join(tmpdir(), "liaobot-documents-")));
   onTestFinished(() => rmSync(dataDir, { recursive: true }));
   const folder = join(dataDir, "knowledge");
   mkdirSync(folder);
-  writeFileSync(join(folder, "mixed.pdf"), pdfOfPages([printed("Terms"), SCANNED_PAGE]));
+  writeFileSync(join(folder, "mixed.pdf"), pdfOf([printed("Terms"), SCANNED_PAGE]));
   writeFileSync(join(folder, "noise.txt"), "锟斤拷".repeat(20));
   writeFileSync(join(folder, "word.doc"), '<?xml version="1.0"?><w:wordDocument/>');
   writeFileSync(join(folder, "export.xls"), "<table><tr><td>a<td>b</table>");

@@ -52,8 +52,7 @@ export interface Post {
   key: string;
   replyToId: string | undefined;
   text: string;
-  /** Every text that it has had, with any file's content. */
-  /** `text` ends with the content of the `file`. */
+  /** Every text that it has had, which ends with the content of any `file`. */
   history: { text: string; file?: string | undefined; at: number }[];
   at: number;
   isDraft: boolean;

@@ -1,6 +1,6 @@
+// The methods of the Bot API that the adapter uses, each refusing what Telegram refuses.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-// The methods of the Bot API that the adapter uses, each refusing what Telegram refuses.
 import { parseHtml, pingsIn } from "./entities.js";
 import { type Chat, type Entity, type Key, type Message, mistake, Refusal, type World } from "./world.js";
 
