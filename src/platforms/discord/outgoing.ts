@@ -2,14 +2,16 @@
 import { createHash } from "node:crypto";
 import type { APIActionRowComponent, APIAllowedMentions, APIButtonComponent, RawFile } from "discord.js";
 import { clip, wellFormed } from "../../base/text/clip.js";
+import { withoutSpoilers } from "../../base/text/marks.js";
 import { encodeButton } from "../buttons.js";
 import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
 import { ButtonStyle, ComponentType, MessageFlags } from "./library.js";
 import { toDiscord } from "./marks.js";
 
+const CONTENT_LENGTH = 2000;
 const LONGEST_PING = "<@18446744073709551615> ";
 const TAG_LENGTH = 12;
-export const MESSAGE_LENGTH: number = 2000 - LONGEST_PING.length - DRAFT_MARK.length - TAG_LENGTH;
+export const MESSAGE_LENGTH: number = CONTENT_LENGTH - LONGEST_PING.length - DRAFT_MARK.length - TAG_LENGTH;
 
 const BUTTONS_PER_ROW = 5;
 const LABEL_LENGTH = 80;
@@ -62,10 +64,13 @@ export function toPayload(
   if (file) files.push({ name: file.name, data: file.content, contentType: "text/plain; charset=utf-8" });
   // Headings, quotes, lists and fences only render at the start of a line.
   const gap = /^(#|>|```|[-*] |\d+\. )/.test(text) ? "\n" : " ";
+  const framed = (words: string): string =>
+    `${ping ? `<@${ping.id}>${gap}` : ""}${wellFormed(words)}${draft ? draftMark : ""}`.trim();
+  const content = framed(toDiscord(text));
   return {
     body: {
-      content:
-        `${ping ? `<@${ping.id}>${gap}` : ""}${toDiscord(wellFormed(text))}${draft ? draftMark : ""}`.trim(),
+      // Discord's form of a mark can be longer than the one that was measured, and too long a message is refused whole.
+      content: content.length <= CONTENT_LENGTH ? content : framed(withoutSpoilers(text)),
       allowed_mentions: { parse: [], users: ping ? [ping.id] : [], replied_user: false },
       // Previews would bury an answer, and make Discord fetch any address that a model was talked into writing.
       flags: MessageFlags.SuppressEmbeds,

@@ -154,3 +154,10 @@ test("downloads come only from Discord's own store", async () => {
   await expect(get(fresh)).rejects.toThrow("does not lead");
   expect(elsewhere.requests.filter(({ route }) => route.includes("stolen"))).toEqual([]);
 });
+
+test("a full message arrives although the code in its spoiler would make it too long", async () => {
+  const { discord, platform, place } = await connected();
+  const text = `||\`${"a || ".repeat(60)}b\`|| `.padEnd(platform.limits.messageLength, "字");
+  await platform.send(place, { text }, { key: "a" });
+  expect(discord.botMessages().map(({ content }) => content)).toEqual([text.replace(/^.*\|\|/, "▒▒▒")]);
+});
