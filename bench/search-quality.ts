@@ -9,7 +9,7 @@ import { z } from "zod";
 import { createLogger } from "../src/base/log.js";
 import { openMeaning } from "../src/cli/search-meaning.js";
 import { readSettings } from "../src/cli/settings.js";
-import { openKnowledge } from "../src/features/knowledge/knowledge.js";
+import { openKnowledge } from "../src/knowledge/knowledge.js";
 import type { Ranked } from "../src/search/ranking.js";
 
 const NEVER = new AbortController().signal;

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { createLogger } from "../dist/base/log.js";
-import { openKnowledge } from "../dist/features/knowledge/knowledge.js";
+import { openKnowledge } from "../dist/knowledge/knowledge.js";
 
 const root = process.argv[2];
 const dataDir = join(root, "data");

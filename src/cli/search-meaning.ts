@@ -3,8 +3,8 @@ import { networkOf } from "../base/net/network.js";
 import { Budget } from "../budget/budget.js";
 import { connectEmbedder } from "../budget/embedder.js";
 import type { Config } from "../config/schema.js";
-import type { LiveIndex } from "../features/knowledge/live-index.js";
-import { Meaning } from "../features/knowledge/meaning.js";
+import type { LiveIndex } from "../knowledge/indexing/live-index.js";
+import { Meaning } from "../knowledge/indexing/meaning.js";
 import { openStore } from "../store/open.js";
 
 export interface OpenMeaning {

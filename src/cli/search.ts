@@ -4,10 +4,10 @@ import { createLogger } from "../base/log.js";
 import { printable } from "../base/text/clip.js";
 import { SECOND } from "../base/time/clock.js";
 import type { Config } from "../config/schema.js";
-import { openKnowledge } from "../features/knowledge/knowledge.js";
-import type { KnowledgePlace, LiveIndex } from "../features/knowledge/live-index.js";
-import { translateReason } from "../features/knowledge/reason-texts.js";
-import type { SearchResult } from "../features/knowledge/searcher.js";
+import { translateReason } from "../knowledge/documents/reason-texts.js";
+import type { KnowledgePlace, LiveIndex } from "../knowledge/indexing/live-index.js";
+import type { SearchResult } from "../knowledge/indexing/searcher.js";
+import { openKnowledge } from "../knowledge/knowledge.js";
 import type { OpenMeaning } from "./search-meaning.js";
 import { cliTexts } from "./texts.js";
 

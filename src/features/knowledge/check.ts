@@ -2,12 +2,12 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Finding, messageOf, SetupError } from "../../base/errors.js";
 import { createLogger } from "../../base/log.js";
 import { SECOND } from "../../base/time/clock.js";
+import { translateReason } from "../../knowledge/documents/reason-texts.js";
+import type { KnowledgeStatus } from "../../knowledge/indexing/indexer.js";
+import type { KnowledgePlace, LiveIndex } from "../../knowledge/indexing/live-index.js";
+import { openKnowledge } from "../../knowledge/knowledge.js";
+import { knowledgeTexts } from "../../knowledge/texts.js";
 import { loadVectorLibrary } from "../../search/vectors.js";
-import type { KnowledgeStatus } from "./indexer.js";
-import { openKnowledge } from "./knowledge.js";
-import type { KnowledgePlace, LiveIndex } from "./live-index.js";
-import { translateReason } from "./reason-texts.js";
-import { knowledgeTexts } from "./texts.js";
 
 const PATIENCE_MS = 15 * SECOND;
 const MAX_FILES_NAMED = 20;

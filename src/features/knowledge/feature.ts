@@ -1,7 +1,7 @@
 import type { Finding } from "../../base/errors.js";
 import type { Feature, Parts } from "../../conversation/feature.js";
-import { openKnowledge } from "./knowledge.js";
-import { knowledgeTexts } from "./texts.js";
+import { openKnowledge } from "../../knowledge/knowledge.js";
+import { knowledgeTexts } from "../../knowledge/texts.js";
 import { steadyTool } from "./tool.js";
 
 export const knowledge: Feature = {
@@ -24,7 +24,9 @@ export const knowledge: Feature = {
     if (!index) return undefined;
     // So that the tool describes the folder from the first turn on.
     await index.warmUp;
-    const meaning = embedder && new (await import("./meaning.js")).Meaning(index, embedder, store, log);
+    const meaning =
+      embedder &&
+      new (await import("../../knowledge/indexing/meaning.js")).Meaning(index, embedder, store, log);
     const closing = new AbortController();
     const following = meaning?.follow(closing.signal);
     const tool = steadyTool(index, meaning, now);

@@ -1,10 +1,10 @@
 import { defineTool, type Tool } from "../../agent/tool.js";
 import { type Clock, HOUR } from "../../base/time/clock.js";
 import { payerOfCall } from "../../budget/payer.js";
+import type { LiveIndex } from "../../knowledge/indexing/live-index.js";
+import type { Meaning } from "../../knowledge/indexing/meaning.js";
+import type { Overview } from "../../knowledge/indexing/overview.js";
 import { querySchema, wordingsOf } from "../../search/query.js";
-import type { LiveIndex } from "./live-index.js";
-import type { Meaning } from "./meaning.js";
-import type { Overview } from "./overview.js";
 
 const RESULTS = 5;
 const NOTHING_FOUND = "No passage matches. Try other words, or the other language (Chinese or English).";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { splitIntoPassages } from "../../../src/features/knowledge/passages.js";
+import { splitIntoPassages } from "../../src/knowledge/documents/passages.js";
 
 it("follows headings, but not into code", () => {
   const text = "intro\n# A\n## B\none\n```\n# code\n```\n\nC\n---\ntwo\n#退款\n";

@@ -1,17 +1,17 @@
 import { readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { assert, expect, it, onTestFinished } from "vitest";
-import { createLogger } from "../../../src/base/log.js";
-import { addressInText } from "../../../src/features/knowledge/address.js";
-import { checkKnowledge } from "../../../src/features/knowledge/check.js";
-import { Indexer } from "../../../src/features/knowledge/indexer.js";
-import { openKnowledge } from "../../../src/features/knowledge/knowledge.js";
-import type { KnowledgePlace } from "../../../src/features/knowledge/live-index.js";
-import { searchKnowledgeTool, steadyTool } from "../../../src/features/knowledge/tool.js";
-import { docx } from "../../support/documents.js";
-import { encode } from "../../support/encode.js";
-import { knowledgeFolder } from "../../support/knowledge-folder.js";
-import { toolContext } from "../../support/tool-context.js";
+import { createLogger } from "../../src/base/log.js";
+import { checkKnowledge } from "../../src/features/knowledge/check.js";
+import { searchKnowledgeTool, steadyTool } from "../../src/features/knowledge/tool.js";
+import { addressInText } from "../../src/knowledge/documents/address.js";
+import { Indexer } from "../../src/knowledge/indexing/indexer.js";
+import type { KnowledgePlace } from "../../src/knowledge/indexing/live-index.js";
+import { openKnowledge } from "../../src/knowledge/knowledge.js";
+import { docx } from "../support/documents.js";
+import { encode } from "../support/encode.js";
+import { knowledgeFolder } from "../support/knowledge-folder.js";
+import { toolContext } from "../support/tool-context.js";
 
 async function open({ folder, dataDir }: KnowledgePlace) {
   const knowledge = await openKnowledge({ folder, dataDir, log: createLogger("silent") });

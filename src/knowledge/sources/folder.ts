@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { extname, isAbsolute, join, relative, sep } from "node:path";
-import { MAX_DEPTH, MAX_ENTRIES, REASONS } from "./reason-texts.js";
+import { MAX_DEPTH, MAX_ENTRIES, REASONS } from "../documents/reason-texts.js";
 
 export const MAX_FILE_BYTES: number = 50 * 2 ** 20;
 const READABLE =

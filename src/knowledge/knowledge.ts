@@ -1,8 +1,8 @@
 import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { SetupError } from "../../base/errors.js";
-import type { Logger } from "../../base/log.js";
-import type { KnowledgePlace, LiveIndex } from "./live-index.js";
+import { SetupError } from "../base/errors.js";
+import type { Logger } from "../base/log.js";
+import type { KnowledgePlace, LiveIndex } from "./indexing/live-index.js";
 import { knowledgeTexts } from "./texts.js";
 
 /** Starts indexing in the background and keeps following the folder. Undefined if there is no folder. */
@@ -18,6 +18,6 @@ export async function openKnowledge(
   if (!stats.isDirectory()) {
     throw new SetupError(knowledgeTexts().isAFile(folder));
   }
-  const { LiveIndex } = await import("./live-index.js");
+  const { LiveIndex } = await import("./indexing/live-index.js");
   return new LiveIndex({ folder: await realpath(folder), dataDir: resolve(dataDir) }, log);
 }

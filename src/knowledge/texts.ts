@@ -1,5 +1,5 @@
-import { commandLine } from "../../base/command-line.js";
-import { operatorCatalogue } from "../../base/locale/operator.js";
+import { commandLine } from "../base/command-line.js";
+import { operatorCatalogue } from "../base/locale/operator.js";
 
 export const knowledgeTexts = operatorCatalogue({
   en: {

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { Indexer } from "../../../src/features/knowledge/indexer.js";
-import { encode } from "../../support/encode.js";
-import { pdfOf, printed, SCANNED_PAGE } from "../../support/pdf.js";
+import { Indexer } from "../../src/knowledge/indexing/indexer.js";
+import { encode } from "../support/encode.js";
+import { pdfOf, printed, SCANNED_PAGE } from "../support/pdf.js";
 
 it("names what it could not read to the operator, also after a restart", async () => {
   const dataDir = realpathSync(mkdtempSync(join(tmpdir(), "liaobot-documents-")));

@@ -4,8 +4,8 @@ import { wellFormed } from "../../base/text/clip.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { type ExtractionLimits, extractText, type Hints, isWebPage } from "../../files/extract.js";
 import { listPages, type Reading } from "../../files/problem.js";
+import { MAX_FILE_BYTES, reasonOf, type SkippedFile } from "../sources/folder.js";
 import { addressInHtml, addressInText } from "./address.js";
-import { MAX_FILE_BYTES, reasonOf, type SkippedFile } from "./folder.js";
 import { REASONS } from "./reason-texts.js";
 
 const HTML_HEAD_BYTES = 100_000;

@@ -1,6 +1,6 @@
 import type { LookupAddress } from "node:dns";
 import ipaddr from "ipaddr.js";
-import { ToolError } from "../../base/errors.js";
+import { ToolError } from "../errors.js";
 
 export interface Guard {
   /** LINK_ALLOWED_HOSTS: `host` or `host:port`. */

@@ -1,9 +1,9 @@
 import { closeSync, openSync, realpathSync, rmSync } from "node:fs";
+import { type Document, readDocument, skippedPages } from "../documents/document.js";
+import { splitIntoPassages } from "../documents/passages.js";
+import { type SkippedFile, scanFolder } from "../sources/folder.js";
 import { IndexCache, type Segment } from "./cache.js";
-import { type Document, readDocument, skippedPages } from "./document.js";
-import { type SkippedFile, scanFolder } from "./folder.js";
 import { about, type Overview, overviewOf } from "./overview.js";
-import { splitIntoPassages } from "./passages.js";
 import type { SegmentView } from "./searcher.js";
 import { hashOf, type Part, type Passage, POSTING_BYTES, readPassage } from "./segment.js";
 import { SEGMENT_PASSAGES, SEGMENT_POSTINGS, SegmentWriter } from "./segment-writer.js";

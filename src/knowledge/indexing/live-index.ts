@@ -9,7 +9,7 @@ import { overviewOf } from "./overview.js";
 import { Searcher, type SearchResult } from "./searcher.js";
 
 /** The path leads to the compiled file from both src/ and dist/. */
-const WORKER = new URL("../../../dist/features/knowledge/indexer-worker.js", import.meta.url);
+const WORKER = new URL("../../../dist/knowledge/indexing/indexer-worker.js", import.meta.url);
 /** A small heap is collected often, which keeps the bot's memory low while it indexes. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256 };
 const RESTART_AFTER_MS = 30 * SECOND;

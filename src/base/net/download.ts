@@ -1,9 +1,9 @@
 import type { LookupAddress } from "node:dns";
 import type { LookupFunction } from "node:net";
 import { Agent, type Dispatcher, fetch, type Response } from "undici";
-import { ToolError } from "../../base/errors.js";
-import { abortable } from "../../base/flow/async.js";
-import { readAtMost } from "../../base/net/body.js";
+import { ToolError } from "../errors.js";
+import { abortable } from "../flow/async.js";
+import { readAtMost } from "./body.js";
 import { checkAddress, type Guard } from "./guard.js";
 
 export interface Route extends Guard {
