@@ -1,5 +1,6 @@
 import { Parser } from "htmlparser2";
-import { FRONT_MATTER } from "./passages.js";
+
+export const FRONT_MATTER: RegExp = /^---\n[\w-]+:[\s\S]{0,4000}?\n---\n/;
 
 const MAX_ADDRESS_LENGTH = 500;
 const HEAD_CHARACTERS = 4000;

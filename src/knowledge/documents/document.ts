@@ -1,13 +1,13 @@
-import { readFileSync } from "node:fs";
-import { extname, join } from "node:path";
+import { extname } from "node:path";
 import { wellFormed } from "../../base/text/clip.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { type ExtractionLimits, extractText, type Hints, isWebPage } from "../../files/extract.js";
 import { listPages, type Reading } from "../../files/problem.js";
-import { MAX_FILE_BYTES, reasonOf, type SkippedFile } from "../sources/folder.js";
+import { about } from "../indexing/overview.js";
 import { addressInHtml, addressInText } from "./address.js";
 import { REASONS } from "./reason-texts.js";
 
+export const MAX_FILE_BYTES: number = 50 * 2 ** 20;
 const HTML_HEAD_BYTES = 100_000;
 const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MINUTE };
 
@@ -16,25 +16,54 @@ const TABLE = /^\.(?:csv|tsv)$/i;
 const JSON_FILE = /^\.jsonl?$/i;
 const OFFICE = /^\.(?:docm?|xls[xmb]?|ppt[xm]?)$/i;
 
-export interface Document extends Reading {
-  /** The address that it gives as its own. */
-  link: string | undefined;
+/** A file or a web page, as its source gives it. */
+export interface DocumentFile {
+  /** Within its source, with "/" between names. */
+  path: string;
+  bytes: Buffer;
+  /** What a web server says of it, which counts for more than its name. */
+  contentType?: string;
+  /** Where readers find it, if its source knows. */
+  link?: string;
+  /** Reads another file of the same source by its path. Undefined if there is none, or it may not be shown. */
+  include?(path: string): Promise<Buffer | undefined>;
 }
 
-export async function readDocument(folder: string, file: string): Promise<Document | SkippedFile> {
+/** What a reader sees of a file. It is stored as JSON. */
+export interface Document extends Reading {
+  title?: string;
+  link?: string;
+  /** The notice that the page opens with, which holds for all of it. */
+  warning?: string;
+}
+
+export interface SkippedFile {
+  file: string;
+  reason: string;
+}
+
+/** Never rejects. */
+export async function readDocument(source: DocumentFile): Promise<Document | SkippedFile> {
+  const { path: file, bytes } = source;
   try {
-    const bytes = readFileSync(join(folder, file));
-    const format = formatOf(extname(file), bytes);
+    const isPage = /html/i.test(source.contentType ?? "");
+    const format = isPage ? "html" : formatOf(extname(file), bytes);
     if (format === "old_format" || format === "unsupported") return { file, reason: REASONS[format] };
     const extraction = await extractText(bytes, LIMITS, { format });
     if (extraction.kind === "refused") return { file, reason: REASONS[extraction.problem] };
     if (extraction.truncated) return { file, reason: REASONS.too_large };
     const inHead = format === "html" ? addressInHtml(bytes.toString("utf8", 0, HTML_HEAD_BYTES)) : undefined;
     const text = JSON_FILE.test(extname(file)) ? withoutEscapes(extraction.text) : extraction.text;
-    return { ...extraction, text, link: inHead ?? addressInText(text) };
+    const link = source.link ?? inHead ?? addressInText(text);
+    return { text, unreadPages: extraction.unreadPages, title: about(text).title, link };
   } catch (error) {
     return { file, reason: reasonOf(error) };
   }
+}
+
+export function reasonOf(error: unknown): string {
+  const { code, message } = error as NodeJS.ErrnoException;
+  return code === undefined ? message : `it cannot be opened (${code})`;
 }
 
 /** The pages of an indexed file that are missing from the index. */

@@ -1,6 +1,8 @@
 import { clip, head } from "../../base/text/clip.js";
 import { findFences } from "../../base/text/fences.js";
 import { countHeaderLines, isRow } from "../../files/table.js";
+import { FRONT_MATTER } from "./address.js";
+import type { Document } from "./document.js";
 
 /** About 2,000 letters or 670 Han characters, which say about as much as each other. */
 const MAX_PASSAGE_BYTES = 2000;
@@ -20,8 +22,6 @@ const MIN_ROW_BYTES = 700;
 const MAX_HEADER_CHARACTERS = 1200;
 const MAX_HEADER_LINES = 5;
 
-export const FRONT_MATTER: RegExp = /^---\n[\w-]+:[\s\S]{0,4000}?\n---\n/;
-
 interface Table {
   start: number;
   header: string;
@@ -33,6 +33,19 @@ interface Table {
 interface Heading {
   level: number;
   title: string;
+}
+
+export interface DocumentPassage {
+  /** All that the model reads of it. */
+  text: string;
+  /** The heading that it stands under, unless that is the document's title. */
+  section?: string;
+  /** To its section if possible, or else to its document. */
+  link?: string;
+}
+
+export function* passagesOf({ text, link }: Document): Generator<DocumentPassage> {
+  for (const piece of splitIntoPassages(text)) yield { text: piece, link };
 }
 
 /** Cuts Markdown or plain text at its headings. Each passage starts with the headings it stands under. */

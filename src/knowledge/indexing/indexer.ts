@@ -1,7 +1,8 @@
-import { closeSync, openSync, realpathSync, rmSync } from "node:fs";
-import { type Document, readDocument, skippedPages } from "../documents/document.js";
+import { closeSync, openSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Document, readDocument, type SkippedFile, skippedPages } from "../documents/document.js";
 import { splitIntoPassages } from "../documents/passages.js";
-import { type SkippedFile, scanFolder } from "../sources/folder.js";
+import { scanFolder } from "../sources/folder.js";
 import { IndexCache, type Segment } from "./cache.js";
 import { about, type Overview, overviewOf } from "./overview.js";
 import type { SegmentView } from "./searcher.js";
@@ -83,7 +84,7 @@ export class Indexer {
     const writer = this.#writer;
     for (const file of files) {
       const stamp = stamps.get(file) ?? "";
-      const document = await readDocument(this.folder, file);
+      const document = await readDocument({ path: file, bytes: readFileSync(join(this.folder, file)) });
       if ("text" in document) addFile(writer, file, stamp, document);
       else this.#failures.set(file, { ...document, stamp });
       if (performance.now() > deadline) break;

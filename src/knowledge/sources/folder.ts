@@ -1,8 +1,8 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { extname, isAbsolute, join, relative, sep } from "node:path";
+import { MAX_FILE_BYTES, reasonOf, type SkippedFile } from "../documents/document.js";
 import { MAX_DEPTH, MAX_ENTRIES, REASONS } from "../documents/reason-texts.js";
 
-export const MAX_FILE_BYTES: number = 50 * 2 ** 20;
 const READABLE =
   /^\.(?:md|markdown|mdx|txt|text|rst|adoc|jsonl?|ya?ml|csv|tsv|html?|xhtml|pdf|doc[xm]?|xls[xmb]?|ppt[xm]?|rtf)$/i;
 /** Hidden files, editors' leftovers and the assets of pages, which nobody expects to be searched. */
@@ -11,11 +11,6 @@ const IGNORED =
 /** Programs' settings are no documents, and may hold keys. */
 const SETTINGS =
   /^(?:package|mcp|[jt]sconfig.*|(?:docker-)?compose.*|.*-lock|.*(?:secret|credential).*)\.(?:json|ya?ml)$/i;
-
-export interface SkippedFile {
-  file: string;
-  reason: string;
-}
 
 interface FolderScan {
   /** For each file, a text that changes when the file does. Paths are relative and use "/". */
@@ -76,9 +71,4 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
 
   attempt(".", () => visitFolder("", folder, 0));
   return scan;
-}
-
-export function reasonOf(error: unknown): string {
-  const { code, message } = error as NodeJS.ErrnoException;
-  return code === undefined ? message : `it cannot be opened (${code})`;
 }
