@@ -55,6 +55,13 @@ export function countOrOff(max: number): Field<number> {
   );
 }
 
+/** More than 0, with or without a fraction. "off" reads as Infinity. */
+export const hours: Field<number> = field(
+  () => fieldTexts().hours,
+  (text) =>
+    isOff(text) ? Number.POSITIVE_INFINITY : readNumber(text, Number.MIN_VALUE, Number.MAX_SAFE_INTEGER),
+);
+
 export function readDollars(text: string): number | undefined {
   return isOff(text)
     ? Number.POSITIVE_INFINITY

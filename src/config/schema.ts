@@ -15,6 +15,7 @@ import {
   feishuAppId,
   field,
   hosts,
+  hours,
   integer,
   limit,
   listOf,
@@ -131,6 +132,8 @@ export const configSchema = z.object({
   HOLIDAYS_FILE: text.optional(),
 
   KNOWLEDGE_DIR: text.prefault("./knowledge"),
+  KNOWLEDGE_SYNC_HOURS: hours.prefault("24"),
+  KNOWLEDGE_PACE_MS: countOrOff(60_000).prefault("250"),
   EMBEDDING_MODEL: helperModel("openai/text-embedding-3-small").optional(),
   MCP_CONFIG: text.prefault("./mcp.json"),
   TOOL_MODULES: listOf(
