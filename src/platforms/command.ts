@@ -1,7 +1,7 @@
 // A command as an adapter sees it: what to offer, what was asked, and the reply.
 import type { Locale, Localized } from "../base/locale/catalogue.js";
 import type { Member, Place } from "../base/place.js";
-import type { Outgoing, PlaceNames, Quote } from "./message.js";
+import type { FileRef, Outgoing, PlaceNames, Quote } from "./message.js";
 
 export interface Choice {
   label: string;
@@ -21,18 +21,24 @@ export interface OptionSpec {
   suggests?: boolean;
   /** The value is a member's id: picked from a list, typed, or taken from the message replied to. */
   namesMember?: boolean;
+  /** The value is a role's id, picked from a list where there are roles. The role of everyone has the server's id. */
+  namesRole?: boolean;
+  /** It has no value: the file is in `Invocation.files`. */
+  takesFile?: boolean;
 }
 
 export interface CommandSpec {
   name: string;
   description: Localized;
   typedAs?: ChineseName;
-  /** Every option is a string. */
+  /** Every option is a string, unless it `takesFile`. */
   options: readonly OptionSpec[];
   /** Who sees the reply when the platform must decide before it is ready. */
   usuallyPrivate: boolean;
-  /** Set for a command that acts on a message: its entry in that message's menu. */
+  /** Set for a command that acts on a message: its entry in that message's menu. With options, it can be typed too. */
   messageMenu?: Localized;
+  /** Typed as a reply, it gets that message as its `target`. */
+  readsReply?: boolean;
   /** Running it again under the same id changes nothing, so a platform may repeat it after a crash. */
   repeatable?: boolean;
 }
@@ -55,8 +61,14 @@ export interface Invocation extends TypedCommand {
   may: { manageMessages: boolean; manageServer: boolean };
   locale?: Locale | undefined;
   names?: PlaceNames | undefined;
-  /** The message that a message-menu command acts on. */
+  /** The message that a command with `messageMenu` or `readsReply` acts on. */
   target?: Quote | undefined;
+  /** The message that `target` itself replies to, where the platform tells. */
+  targetRepliesTo?: Quote | undefined;
+  /** For an option that `takesFile`: what came with the command, or else with the message that it replies to. */
+  files?: FileRef[] | undefined;
+  /** The role whose id an option holds, where the platform tells its name. */
+  role?: { id: string; name: string } | undefined;
   /** The member whose id an option holds, where the platform tells their name. */
   named?: Pick<Member, "id" | "name"> | undefined;
   /** Set if the member may not post here, where the platform lets them run commands all the same. */

@@ -61,6 +61,8 @@ export interface Incoming {
   names?: PlaceNames | undefined;
   /** Set on the first message of a forum's post. */
   opensPost?: boolean | undefined;
+  /** The member who opened the thread that it is in, where the platform tells. */
+  threadOwnerId?: string | undefined;
   sentAt: number;
   /** A mention, a reply to the bot, or a direct message. */
   addressed: boolean;
@@ -98,6 +100,8 @@ export interface Outgoing {
   replyTo?: string | undefined;
   /** The one member to notify, mentioned before the text. */
   ping?: Pick<Member, "id" | "name"> | undefined;
+  /** Staff to notify, mentioned before the text: a role, or up to five members. Nothing else can ping a role. */
+  pingStaff?: { role: string } | { members: Pick<Member, "id" | "name">[] } | undefined;
   file?: { name: string; content: string } | undefined;
   /** A member's file to pass on, in place of `file` and with a short text. Only `send` takes it, and not everywhere. */
   attachment?: { name: string; bytes: Buffer } | undefined;

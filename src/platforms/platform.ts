@@ -64,6 +64,10 @@ export interface Platform {
   isMember?(server: string, memberId: string): Promise<boolean | undefined>;
   /** Whether they may manage messages anywhere in this place's server, or the server itself. Rejects if not known. */
   isModerator?(place: Place, memberId: string): Promise<boolean>;
+  /** The people who moderate here, the owner first, without bots or anonymous admins. Rejects if not known. */
+  moderatorsOf?(place: Place): Promise<Pick<Member, "id" | "name">[]>;
+  /** Whether `pingStaff` would notify this role here. Undefined if the role is gone. Rejects if not known. */
+  mayPingRole?(place: Place, roleId: string): Promise<boolean | undefined>;
   /** Whether they may manage a server. Rejects if not known. */
   isManager?(server: string, memberId: string): Promise<boolean>;
   /** The servers that this process is connected to, if the connection lists them. */
@@ -142,7 +146,7 @@ export interface DirectReplies {
 
 export interface SentMessage {
   id: string;
-  /** As it was given to `send`, but trimmed, and after the mention if it had a `ping`. */
+  /** As it was given to `send`, but trimmed, and after the mentions if it had a `ping` or `pingStaff`. */
   text: string;
   /** It was sent through `Aliases`. */
   isAliased: boolean;
@@ -173,6 +177,8 @@ export interface PlatformLimits {
   /** If API calls have a quota: how many messages, commands and presses a member has in a day. */
   memberDailyRequests?: number;
   typingLastsMs?: number;
+  /** Set where a `SendKey` that is repeated after a restart can post a second message. */
+  repeatsSends?: boolean;
   /** Without them, each button is shown as the command to type. */
   buttons?: boolean;
   /** Whether it can hide a spoiler until it is clicked. Otherwise spoilers are left out. */
