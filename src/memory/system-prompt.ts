@@ -32,7 +32,8 @@ export function manualOf(
     const usage = options.map(
       ({ name, choices }) => ` [${name}${choices ? `:${choices.map(({ value }) => value).join("|")}` : ""}]`,
     );
-    const menu = messageMenu ? ` (as a reply, or "${messageMenu.en}" in a message's Apps menu)` : "";
+    const also = options.length > 0 ? "also " : "";
+    const menu = messageMenu ? ` (${also}as a reply, or "${messageMenu.en}" in a message's Apps menu)` : "";
     return `/${name}${usage.join("")}${menu}: ${description.en}`;
   });
   const lacks = limits.spoilers ? "" : ", which cannot show spoilers: write none";
