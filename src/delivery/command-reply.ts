@@ -39,6 +39,7 @@ export async function deliverCommandReply(
   const [only, another] = messages;
   const isBrief = only && !another && reply.private && !replaces && !only.file && !only.buttons?.length;
   if (isBrief && !hasSpoiler(only.text) && source?.toast?.(only.text)) return;
+  if (isBrief && reply.isQuiet && source?.toast) return;
   if (here.server === undefined) return sendAll(task, reply, here);
   const goesDirect = outbox.platform.directReplies ? reply.private : isPersonal;
   // Whoever speaks as a group or a channel has no direct chat.

@@ -52,12 +52,16 @@ export function faultOf(error: unknown): DeliveryFault | undefined {
 
 /** Passes all that a reader sees of a message through `censor`. */
 export function censored(message: Outgoing, censor: OutboxHooks["censor"]): Outgoing {
-  const { text, file, ping, buttons } = message;
+  const { text, file, ping, pingStaff, buttons } = message;
   return {
     ...message,
     text: censor(text),
     ...(file && { file: { ...file, content: censor(file.content) } }),
     ...(ping && { ping: { ...ping, name: censor(ping.name) } }),
+    ...(pingStaff &&
+      "members" in pingStaff && {
+        pingStaff: { members: pingStaff.members.map(({ id, name }) => ({ id, name: censor(name) })) },
+      }),
     ...(buttons && { buttons: buttons.map((button) => ({ ...button, label: censor(button.label) })) }),
   };
 }
@@ -177,7 +181,8 @@ export class Outbox {
       return replacing;
     } catch (error) {
       if (faultOf(error) !== "message_gone") throw error;
-      return this.#send({ ...envelope, key: `${key}:again` });
+      // Staff were pinged by the message that is gone.
+      return this.#send({ ...envelope, key: `${key}:again`, message: { ...message, pingStaff: undefined } });
     }
   }
 

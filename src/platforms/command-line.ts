@@ -1,7 +1,20 @@
-import type { CommandSpec, OptionSpec, TypedCommand } from "./command.js";
+import { type CommandSpec, isMenuOnly, type OptionSpec, type TypedCommand } from "./command.js";
 import type { Button, Quote } from "./message.js";
 
 const LINE = /^[/／](\S+)(.*)$/s;
+/** `[label](address)`, `label (address)`, and an address in angle brackets or backticks. */
+const LINK_FORMS = [
+  /^\[.*\]\((https?:\/\/\S+)\)$/,
+  /^.+ \((https?:\/\/\S+)\)$/,
+  /^[<`](https?:\/\/\S+)[>`]$/,
+];
+
+type NamesOf = (option: OptionSpec) => string[];
+
+interface Given {
+  spec: OptionSpec;
+  typed: string;
+}
 
 /**
  * Reads a typed command, for platforms without forms. Options are written `name:value`, and text before
@@ -28,8 +41,10 @@ export function quoteAfterName(
   author: string,
 ): Quote | undefined {
   const [, word = "", after = ""] = LINE.exec(line.trim()) ?? [];
-  const text = `${readName(word, commands)?.runOn ?? ""}${after}`.trim();
-  return text ? { author, text, files: [] } : undefined;
+  const called = readName(word, commands);
+  const spec = commands.find(({ name }) => name === called?.command);
+  const text = `${called?.runOn ?? ""}${after}`.trim();
+  return text && spec && isMenuOnly(spec) ? { author, text, files: [] } : undefined;
 }
 
 /** What to type in place of pressing a button. */
@@ -44,10 +59,11 @@ function readName(
   // A Chinese keyboard may give full-width letters.
   const narrow = word.normalize("NFKC").toLowerCase();
   if (/^[a-z_]\w*$/.test(narrow)) return { command: narrow, runOn: "" };
-  for (const { name, typedAs, options, messageMenu } of commands) {
+  for (const spec of commands) {
+    const { name, typedAs, options } = spec;
     if (!typedAs) continue;
     // Chinese has no spaces, so a required argument may follow the name directly. Otherwise /重置密码 is not /重置.
-    const needsWords = (options[0]?.required && !options[0].namesMember) || messageMenu !== undefined;
+    const needsWords = (options[0]?.required && !options[0].namesMember) || isMenuOnly(spec);
     const [script, other] = (["zh-CN", "zh-TW"] as const).filter((one) =>
       needsWords ? word.startsWith(typedAs[one]) : word === typedAs[one],
     );
@@ -64,34 +80,74 @@ function readOptions(
   isChinese: boolean,
   repliedTo: string | undefined,
 ): Record<string, string> {
-  const [first] = specs;
+  // Neither a role nor a file can be typed.
+  const first = specs.find((spec) => !spec.namesRole && !spec.takesFile) ?? specs[0];
   if (!first) return {};
   // Options' Chinese names count only after a command's Chinese name.
-  const namesOf = ({ name, typedAs }: OptionSpec): string[] => [
-    name,
-    ...Object.values((isChinese && typedAs) || {}),
-  ];
-  const names = specs.flatMap(namesOf).join("|");
-  // Only the leading name may go without a colon: further on it could be a word of the value.
-  const marked = specs.length > 1 ? rest.replace(new RegExp(`^(${names})(?:\\s+(?![:：=])|$)`), "$1:") : rest;
-  const start = specs.length > 1 ? "(?:^|\\s)" : "^";
-  const [leading = "", ...named] = marked.split(new RegExp(`${start}(${names})\\s*[:：=]`));
-  const given = [first.name, leading, ...named];
+  const namesOf: NamesOf = ({ name, typedAs }) => [name, ...Object.values((isChinese && typedAs) || {})];
+  const given = withTrailingName(splitAtNames(rest, first, specs, namesOf), specs, namesOf);
 
   const options: Record<string, string> = {};
-  for (let index = 0; index < given.length; index += 2) {
-    const spec = specs.find((option) => namesOf(option).includes(given[index] ?? "")) ?? first;
-    const typed = given[index + 1]?.trim() ?? "";
+  for (const [index, { spec, typed }] of given.entries()) {
     const onlyChoice = index > 0 && spec.choices?.length === 1 ? spec.choices[0] : undefined;
     const choice = typed
       ? spec.choices?.find(({ value, label }) => isOneOf(typed, [value, ...Object.values(label)]))
       : onlyChoice;
-    const value = choice?.value ?? typed;
-    if (value) options[spec.name] = value;
+    const value = choice?.value ?? (spec.takesAddress ? bareAddress(typed) : typed);
+    if (value && !spec.takesFile) options[spec.name] = value;
   }
   if (!first.namesMember) return options;
-  const isReply = repliedTo !== undefined && !namesOf(first).some((name) => named.includes(name));
-  return withMemberFirst(options, specs, isReply ? repliedTo : undefined);
+  const isNamed = given.slice(1).some(({ spec }) => spec === first);
+  return withMemberFirst(options, specs, isNamed ? undefined : repliedTo);
+}
+
+/** What stands before any name, and then what follows each name. */
+function splitAtNames(
+  rest: string,
+  first: OptionSpec,
+  specs: readonly OptionSpec[],
+  namesOf: NamesOf,
+): Given[] {
+  const names = specs.flatMap(namesOf).join("|");
+  // Only the leading name may go without a colon: further on it could be a word of the value.
+  const leading = new RegExp(`^(${names})(?:\\s+(?![:：=])|(?=https?://)|$)`);
+  const marked = specs.length > 1 ? rest.replace(leading, "$1:") : rest;
+  const start = specs.length > 1 ? "(?<=^|[\\s。？！，；])" : "^";
+
+  const given: Given[] = [];
+  let [current, from] = [first, 0];
+  for (const found of marked.matchAll(new RegExp(`${start}(${names})\\s*[:：=]`, "gi"))) {
+    const { 0: label, 1: word = "", index } = found;
+    const spec = specs.find((option) => isOneOf(word, namesOf(option)));
+    if (!spec) continue;
+    // A sentence begins with a capital, and in Chinese without a space.
+    const isExact = namesOf(spec).includes(word) && !/\S/.test(marked.charAt(index - 1));
+    const isNew = spec !== current && !given.some((one) => one.spec === spec && one.typed);
+    const endsProse = isNew && (spec.isProse || spec.choices);
+    if (!(isExact || spec.isProse) || (current.isProse && index > 0 && !endsProse)) continue;
+    given.push({ spec: current, typed: marked.slice(from, index).trim() });
+    [current, from] = [spec, index + label.length];
+  }
+  return [...given, { spec: current, typed: marked.slice(from).trim() }];
+}
+
+/** In `/knowledge add https://example.com here`, the last word can be no part of an address or a file. */
+function withTrailingName(given: Given[], specs: readonly OptionSpec[], namesOf: NamesOf): Given[] {
+  const last = given.at(-1);
+  if (!last?.spec.takesAddress && !last?.spec.takesFile) return given;
+  const word = last.typed.split(/\s/).at(-1) ?? "";
+  const spec = specs.find((option) => option.choices?.length === 1 && isOneOf(word, namesOf(option)));
+  if (!spec) return given;
+  return [
+    ...given.slice(0, -1),
+    { ...last, typed: last.typed.slice(0, -word.length).trim() },
+    { spec, typed: "" },
+  ];
+}
+
+/** A chat app may make a link with a label out of a pasted address. */
+function bareAddress(typed: string): string {
+  return LINK_FORMS.map((form) => form.exec(typed)?.[1]).find(Boolean) ?? typed;
 }
 
 /** In `/block 1234 2h`, the first word is the member and the rest is the next option. A reply needs no such word. */

@@ -25,6 +25,10 @@ export interface OptionSpec {
   namesRole?: boolean;
   /** It has no value: the file is in `Invocation.files`. */
   takesFile?: boolean;
+  /** The value is a web address. Typed, it is freed of a link's label, and a one-choice option's bare name may follow. */
+  takesAddress?: boolean;
+  /** The value is sentences. Typed, only the name of another such option or of one with choices ends it. */
+  isProse?: boolean;
 }
 
 export interface CommandSpec {
@@ -37,10 +41,19 @@ export interface CommandSpec {
   usuallyPrivate: boolean;
   /** Set for a command that acts on a message: its entry in that message's menu. With options, it can be typed too. */
   messageMenu?: Localized;
-  /** Typed as a reply, it gets that message as its `target`. */
+  /** Its `target` is the message that it replies to, or that holds its button. The text may be left out. */
   readsReply?: boolean;
   /** Running it again under the same id changes nothing, so a platform may repeat it after a crash. */
   repeatable?: boolean;
+}
+
+/** Such a command acts on a message and takes nothing else. Where there are menus, it cannot be typed. */
+export function isMenuOnly({ messageMenu, options }: CommandSpec): boolean {
+  return messageMenu !== undefined && options.length === 0;
+}
+
+export function takesFile(spec: CommandSpec | undefined): boolean {
+  return spec?.options.some((option) => option.takesFile) ?? false;
 }
 
 export interface TypedCommand {
@@ -84,7 +97,7 @@ export interface CommandReply {
   messages: readonly Outgoing[];
   /** For the invoking member's eyes only. */
   private: boolean;
-  /** Where a private reply goes to the direct chat, the group is not told that it did. */
+  /** Where a private reply goes to the direct chat, the group is not told that it did. After a press it is a toast or nothing. */
   isQuiet?: boolean | undefined;
   /** After a button press, the reply takes the place of the message that held the button. */
   replaces?: boolean | undefined;

@@ -100,7 +100,7 @@ export interface Outgoing {
   replyTo?: string | undefined;
   /** The one member to notify, mentioned before the text. */
   ping?: Pick<Member, "id" | "name"> | undefined;
-  /** Staff to notify, mentioned before the text: a role, or up to five members. Nothing else can ping a role. */
+  /** Staff to notify, mentioned before the text: a role, or up to five members. Nothing else can ping a role, and no edit pings. */
   pingStaff?: { role: string } | { members: Pick<Member, "id" | "name">[] } | undefined;
   file?: { name: string; content: string } | undefined;
   /** A member's file to pass on, in place of `file` and with a short text. Only `send` takes it, and not everywhere. */
@@ -123,6 +123,14 @@ export function unsupported(what: string): string {
 
 /** Ends a draft, where a platform has no sign of its own for one. */
 export const DRAFT_MARK = " ▌";
+
+const MOST_STAFF_PINGED = 5;
+
+/** The members who are mentioned before a message's text. */
+export function pingedBy({ ping, pingStaff }: Outgoing): Pick<Member, "id" | "name">[] {
+  const staff = pingStaff && "members" in pingStaff ? pingStaff.members.slice(0, MOST_STAFF_PINGED) : [];
+  return ping ? [ping, ...staff.filter(({ id }) => id !== ping.id)] : staff;
+}
 
 /** A message's file or attachment, for a platform that uploads both alike. */
 export function uploadOf({ file, attachment }: Outgoing): Outgoing["attachment"] {

@@ -12,7 +12,7 @@ import type { Edited, FileRef, Incoming, Outgoing, Quote } from "./message.js";
 export interface Platform {
   readonly name: string;
   readonly limits: PlatformLimits;
-  /** A command with a `messageMenu` is found there, and cannot be typed. */
+  /** A command with a `messageMenu` is found there. */
   readonly hasMessageMenus?: boolean;
   /** Asks the service which shards exist and returns this process's. Called before each `start`. */
   share(): Promise<Share>;
@@ -62,7 +62,10 @@ export interface Platform {
   rolesOf?(place: Place, member: Member): Promise<Member["roles"] | undefined>;
   /** False if they have left the server or are banned. Undefined if the service will not say. Rejects if it fails. */
   isMember?(server: string, memberId: string): Promise<boolean | undefined>;
-  /** Whether they may manage messages anywhere in this place's server, or the server itself. Rejects if not known. */
+  /**
+   * Whether they may manage messages anywhere in this place's server, or the server itself. It may be asked for
+   * every message, so the answer may be a cached one. Rejects if not known.
+   */
   isModerator?(place: Place, memberId: string): Promise<boolean>;
   /** The people who moderate here, the owner first, without bots or anonymous admins. Rejects if not known. */
   moderatorsOf?(place: Place): Promise<Pick<Member, "id" | "name">[]>;
@@ -89,6 +92,8 @@ export interface Platform {
     isWanted?: (message: Incoming) => Promise<boolean>,
     onIncomplete?: () => void,
   ): Promise<Incoming[]>;
+  /** The threads and forum posts opened since a time, newest first, where `messagesSince` can read them. */
+  threadsSince?(since: number): Place[];
   /**
    * A channel's last messages, oldest first. At most 1,000. Rejects with a ToolError that names the permission
    * if the bot may not read them.

@@ -1,5 +1,11 @@
 import type { Place } from "../../src/base/place.js";
-import type { CommandReply, CommandSpec, Invocation, PressSource } from "../../src/platforms/command.js";
+import type {
+  CommandReply,
+  CommandSpec,
+  Invocation,
+  OptionSpec,
+  PressSource,
+} from "../../src/platforms/command.js";
 import { parseCommandLine } from "../../src/platforms/command-line.js";
 import type { Edited, Incoming } from "../../src/platforms/message.js";
 import type { Host } from "../../src/platforms/platform.js";
@@ -18,6 +24,41 @@ const COMMANDS = [
   command("reset", { usuallyPrivate: false }),
   command("task", { options: [{ name: "goal", description: text("Goal") }], repeatable: true }),
   command("translate", { messageMenu: text("Translate") }),
+];
+
+const option = (name: string, more: Partial<OptionSpec> = {}): OptionSpec => ({
+  name,
+  description: text(name),
+  ...more,
+});
+const chinese = (word: string) => ({ typedAs: { "zh-CN": word, "zh-TW": word } });
+const SWITCH = { choices: [{ value: "on", label: text("On") }] };
+
+/** Commands with every kind of option, and those that act on a message. */
+export const RICH_COMMANDS = [
+  command("knowledge", {
+    ...chinese("知识库"),
+    options: [
+      option("add", { ...chinese("添加"), takesAddress: true }),
+      option("file", { takesFile: true }),
+      option("remove"),
+      option("here", { ...chinese("这里"), ...SWITCH }),
+    ],
+  }),
+  command("helpdesk", {
+    options: [option("staff", { namesRole: true }), option("language"), option("off", SWITCH)],
+  }),
+  command("teach", {
+    ...chinese("教"),
+    messageMenu: text("Teach"),
+    options: [
+      option("question", { ...chinese("问题"), isProse: true }),
+      option("answer", { ...chinese("答案"), isProse: true }),
+      option("remove"),
+      option("page"),
+    ],
+  }),
+  command("feedback", { readsReply: true, options: [option("vote")] }),
 ];
 
 const UNLISTED = command("history", { options: [{ name: "page", description: text("Page") }] });
@@ -57,8 +98,8 @@ export function recordingHost() {
       seen.sources.push(source);
       await host.invoke(invocation);
     },
-    parse: (line, repliedTo) => parseCommandLine(line, [...COMMANDS, UNLISTED], repliedTo),
-    knows: (name) => [...COMMANDS, UNLISTED].some((known) => known.name === name),
+    parse: (line, repliedTo) => parseCommandLine(line, [...host.commands, UNLISTED], repliedTo),
+    knows: (name) => [...host.commands, UNLISTED].some((known) => known.name === name),
     bookmark: {
       read: async () => seen.bookmarks.at(-1),
       write: async (value) => void seen.bookmarks.push(value),

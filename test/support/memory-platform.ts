@@ -119,6 +119,7 @@ export class MemoryPlatform implements Platform {
     await this.beforeWrite(place, message);
   }
 
+  /** As on the real services, an edit pings nobody: `ping` and `pingStaff` stay as they were sent. */
   #replace(posted: Posted, { text, file, buttons, draft }: Outgoing) {
     Object.assign(posted, { text, file, buttons, draft });
     posted.versions.push(text);

@@ -61,7 +61,7 @@ export class CatchUp {
     this.findQuestions([...this.#followed.values()].map(({ place }) => place));
   }
 
-  /** By default, in the channels that have had a turn lately. */
+  /** By default, in the channels that have had a turn lately, and in new threads, which cannot have had one. */
   findQuestions(places?: readonly Place[]): void {
     const { log, stopping } = this.bot;
     this.#findQuestions(places).catch((err: unknown) => {
@@ -150,8 +150,11 @@ export class CatchUp {
     const now = bot.now();
     const active = (): Promise<Place[]> =>
       store.turns.activePlaces(share, now - QUESTIONS.activeWithinMs, QUESTIONS.channels);
-    const all = places ?? (await store.untilStored(active, stopping));
-    const unread = new Set(all.filter(({ channel }) => !this.#searched.has(channel)));
+    const opened = (): Place[] =>
+      platform.threadsSince?.(now - QUESTIONS.reachMs).slice(0, QUESTIONS.channels) ?? [];
+    const all = places ?? [...(await store.untilStored(active, stopping)), ...opened()];
+    const distinct = [...new Map(all.map((place) => [place.channel, place])).values()];
+    const unread = new Set(distinct.filter(({ channel }) => !this.#searched.has(channel)));
     for (const { channel } of unread) this.#searched.add(channel);
 
     const read = async (place: Place): Promise<void> => {

@@ -3,6 +3,7 @@ import { paragraphs } from "../../base/text/markdown.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
 import { idsOf } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
+import { isMenuOnly } from "../../platforms/command.js";
 import { HELP } from "./texts.js";
 
 const helpCommand: Command = {
@@ -15,12 +16,12 @@ const helpCommand: Command = {
   async run(call, { hooks, config, platform }): Promise<Answer> {
     const { place, locale, repliesInChat } = call;
     const others = hooks.commands.filter((command) => command !== helpCommand);
-    const lines = others.map(({ name, typedAs, description, messageMenu }) => {
+    const lines = others.map((command) => {
+      const { name, typedAs, description, messageMenu } = command;
       const typed = [name, ...(repliesInChat && typedAs && locale !== "en" ? [typedAs[locale]] : [])];
-      const entry =
-        messageMenu && platform.hasMessageMenus
-          ? `**${messageMenu[locale]}**`
-          : typed.map((word) => `\`/${word}\``).join(" ");
+      const inMenu = messageMenu && platform.hasMessageMenus ? [`**${messageMenu[locale]}**`] : [];
+      const slashes = inMenu.length > 0 && isMenuOnly(command) ? [] : typed.map((word) => `\`/${word}\``);
+      const entry = [...slashes, ...inMenu].join(" ");
       return `- ${entry} · ${description[locale]}`;
     });
     const texts = HELP[locale];

@@ -1,12 +1,11 @@
 import type {
   APIApplicationCommand,
-  APIApplicationCommandStringOption,
-  APIApplicationCommandUserOption,
+  APIApplicationCommandBasicOption,
   RESTPostAPIApplicationCommandsJSONBody as Registration,
 } from "discord.js";
 import type { Localized } from "../../base/locale/catalogue.js";
 import { clip } from "../../base/text/clip.js";
-import type { CommandSpec, OptionSpec } from "../command.js";
+import { type CommandSpec, isMenuOnly, type OptionSpec } from "../command.js";
 import { codeOf } from "./api.js";
 import {
   ApplicationCommandOptionType,
@@ -40,9 +39,9 @@ function described(text: Localized): { description: string; description_localiza
   };
 }
 
-/** The name under which Discord knows a command. */
-export function registeredName(spec: CommandSpec): string {
-  return spec.messageMenu ? named(spec.messageMenu, MENU_LENGTH).name : spec.name;
+/** The name under which Discord knows a command's entry in a message's menu. */
+export function menuName({ messageMenu }: CommandSpec): string | undefined {
+  return messageMenu && named(messageMenu, MENU_LENGTH).name;
 }
 
 function toOption({
@@ -52,7 +51,9 @@ function toOption({
   choices,
   suggests,
   namesMember,
-}: OptionSpec): APIApplicationCommandStringOption | APIApplicationCommandUserOption {
+  namesRole,
+  takesFile,
+}: OptionSpec): APIApplicationCommandBasicOption {
   const option = {
     type: ApplicationCommandOptionType.String,
     name,
@@ -60,35 +61,39 @@ function toOption({
     ...described(description),
   } as const;
   if (namesMember) return { ...option, type: ApplicationCommandOptionType.User };
+  if (namesRole) return { ...option, type: ApplicationCommandOptionType.Role };
+  if (takesFile) return { ...option, type: ApplicationCommandOptionType.Attachment };
   if (suggests) return { ...option, autocomplete: true };
   // A list that Discord would refuse leaves the option as free text, not the bot without commands.
   if (!choices || choices.length > MOST_CHOICES) return option;
   return { ...option, choices: choices.map(({ value, label }) => ({ value, ...named(label, TEXT_LENGTH) })) };
 }
 
-function toRegistration(spec: CommandSpec): Registration {
+function toRegistrations(spec: CommandSpec): Registration[] {
   const where = {
     contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
     integration_types: [ApplicationIntegrationType.GuildInstall],
   };
-  if (spec.messageMenu) {
-    return { ...where, type: ApplicationCommandType.Message, ...named(spec.messageMenu, MENU_LENGTH) };
-  }
+  const inMenu: Registration[] = spec.messageMenu
+    ? [{ ...where, type: ApplicationCommandType.Message, ...named(spec.messageMenu, MENU_LENGTH) }]
+    : [];
+  if (isMenuOnly(spec)) return inMenu;
   const options = spec.options.map(toOption).sort((a, b) => Number(b.required) - Number(a.required));
-  return {
+  const slash: Registration = {
     ...where,
     type: ApplicationCommandType.ChatInput,
     name: spec.name,
     ...described(spec.description),
     options,
   };
+  return [slash, ...inMenu];
 }
 
 /** Never rejects: without commands the bot still chats. */
 export async function registerCommands(session: Session, specs: readonly CommandSpec[]): Promise<void> {
   const { api, applicationId } = session;
   const route = Routes.applicationCommands(applicationId);
-  const own = specs.map(toRegistration);
+  const own = specs.flatMap(toRegistrations);
   try {
     await api.put(route, { body: own }).catch(async (error: unknown) => {
       if (codeOf(error) !== ENTRY_POINT_REMOVED) throw error;

@@ -65,7 +65,7 @@ export function fullText(contents: readonly Content[]): string {
   return withEmbedded(lines(contents.map(writtenText)), lines(embeds.map(embedText)));
 }
 
-export function attachmentsOf(content: Content): FileRef[] {
+export function attachmentsOf(content: Pick<Content, "attachments" | "flags">): FileRef[] {
   const isVoice = Boolean((content.flags ?? 0) & MessageFlags.IsVoiceMessage) || undefined;
   return content.attachments.map(({ filename, url, size, flags = 0 }) => {
     const name = fileNameOf(filename, Boolean(flags & AttachmentFlags.IsSpoiler));

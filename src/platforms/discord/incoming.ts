@@ -6,7 +6,7 @@ import { lines } from "../../base/text/markdown.js";
 import type { Incoming, Quote } from "../message.js";
 import { attachmentsOf, type Content, embedText, filesOf, fullText, writtenText } from "./content.js";
 import { MessageType } from "./library.js";
-import { forumOf, type Membership, memberOf, nameOf, namesOf } from "./places.js";
+import { type Membership, memberOf, nameOf, namesOf, threadOwnerOf } from "./places.js";
 import type { Session } from "./session.js";
 
 const FORWARDED_AUTHOR = "(forwarded message)";
@@ -153,7 +153,9 @@ export function toIncoming(
     quotes,
     repliesTo: repliedToId === undefined ? undefined : { id: repliedToId, authorId: repliedTo?.author.id },
     names: namesOf(session.client, place),
-    opensPost: message.id === place.channel && forumOf(session.client, place) !== undefined,
+    // Only in a forum does a thread hold the message whose id it has.
+    opensPost: message.id === place.channel,
+    threadOwnerId: message.id === place.channel ? message.author.id : threadOwnerOf(session.client, place),
     sentAt: Date.parse(message.timestamp),
     addressed,
     isAddressedByReply: (addressed && place.server !== undefined && !namesBot) || undefined,

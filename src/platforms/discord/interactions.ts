@@ -2,18 +2,22 @@ import type {
   APIApplicationCommandAutocompleteInteraction,
   APIApplicationCommandInteraction,
   APIInteraction,
+  APIMessage,
   APIMessageComponentInteraction,
 } from "discord.js";
 import { waitAtMost } from "../../base/flow/async.js";
 import { localeFromTag } from "../../base/locale/catalogue.js";
 import { clip } from "../../base/text/clip.js";
 import { decodeButton } from "../buttons.js";
-import type { CommandReply, Invocation } from "../command.js";
-import type { Outgoing } from "../message.js";
+import { type CommandReply, type Invocation, isMenuOnly } from "../command.js";
+import type { Outgoing, Quote } from "../message.js";
 import type { Host } from "../platform.js";
+import { subjectOfPress } from "../subject.js";
 import { codeOf } from "./api.js";
-import { MOST_CHOICES, registeredName, TEXT_LENGTH } from "./commands.js";
-import { rawQuote } from "./incoming.js";
+import { MOST_CHOICES, menuName, TEXT_LENGTH } from "./commands.js";
+import { attachmentsOf } from "./content.js";
+import { fetchReference } from "./inbox.js";
+import { isFromPerson, rawQuote, readableQuote } from "./incoming.js";
 import {
   ApplicationCommandOptionType,
   ApplicationCommandType,
@@ -34,25 +38,56 @@ const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelTyp
 const ALREADY_ACKNOWLEDGED = 40060;
 
 type Invoking = APIApplicationCommandInteraction | APIMessageComponentInteraction;
-type Request = Pick<Invocation, "command" | "options" | "target" | "named" | "pressed">;
+type Request = Pick<Invocation, "command" | "options" | "target" | "named" | "role" | "files" | "pressed">;
 
 function requestOf(event: Invoking, host: Host): Request {
-  if (event.type === InteractionType.MessageComponent)
-    return { ...decodeButton(event.data.custom_id), pressed: true };
+  if (event.type === InteractionType.MessageComponent) {
+    const action = decodeButton(event.data.custom_id);
+    return { ...action, ...subjectOfPress(host.commands, action.command, event.message.id), pressed: true };
+  }
   const { data } = event;
   if (data.type === ApplicationCommandType.Message) {
-    const spec = host.commands.find(
-      (command) => command.messageMenu && registeredName(command) === data.name,
-    );
+    const spec = host.commands.find((command) => menuName(command) === data.name);
     const target = data.resolved.messages[data.target_id];
     return { command: spec?.name ?? data.name, options: {}, target: target && rawQuote(target) };
   }
   const given = data.type === ApplicationCommandType.ChatInput ? (data.options ?? []) : [];
-  const options = given.flatMap((option) => ("value" in option ? [[option.name, String(option.value)]] : []));
+  const options = given.flatMap((option) =>
+    "value" in option && option.type !== ApplicationCommandOptionType.Attachment
+      ? [[option.name, String(option.value)]]
+      : [],
+  );
   const resolved = data.type === ApplicationCommandType.ChatInput ? data.resolved : undefined;
   const [user] = Object.values(resolved?.users ?? {});
-  const named = user && memberOf(user, resolved?.members?.[user.id]);
-  return { command: data.name, options: Object.fromEntries(options), ...(named && { named }) };
+  const [role] = Object.values(resolved?.roles ?? {});
+  const files = attachmentsOf({ attachments: Object.values(resolved?.attachments ?? {}) });
+  return {
+    command: data.name,
+    options: Object.fromEntries(options),
+    ...(user && { named: memberOf(user, resolved?.members?.[user.id]) }),
+    ...(role && { role: { id: role.id, name: role.name } }),
+    ...(files.length > 0 && { files }),
+  };
+}
+
+/** A command with options gets its message as a member reads it, and the message that this replies to. */
+async function withExchange(
+  session: Session,
+  event: Invoking,
+  invocation: Invocation,
+  host: Host,
+): Promise<Invocation> {
+  if (event.type !== InteractionType.ApplicationCommand || event.data.type !== ApplicationCommandType.Message)
+    return invocation;
+  const message = event.data.resolved.messages[event.data.target_id];
+  const spec = host.commands.find(({ name }) => name === invocation.command);
+  if (!message || !spec || isMenuOnly(spec)) return invocation;
+  await fetchReference(session, message);
+  // Under a person's words, an embed is the preview of a link, which they did not write.
+  const quote = (one: APIMessage): Quote =>
+    readableQuote(session, isFromPerson(one) ? { ...one, embeds: [] } : one, invocation.place);
+  const earlier = message.referenced_message;
+  return { ...invocation, target: quote(message), targetRepliesTo: earlier ? quote(earlier) : undefined };
 }
 
 function toInvocation({ client }: Session, event: Invoking, host: Host): Invocation {
@@ -114,7 +149,7 @@ async function answer(session: Session, event: Invoking, host: Host): Promise<vo
   const deferredPrivately =
     host.commands.find(({ name }) => name === invocation.command)?.usuallyPrivate ?? true;
 
-  const work = host.invoke(invocation);
+  const work = withExchange(session, event, invocation, host).then((whole) => host.invoke(whole));
   const quick = await waitAtMost(DEFER_AFTER_MS, work);
   if (!quick && invocation.pressed) {
     await acknowledge(session, event, Callback.DeferredMessageUpdate);

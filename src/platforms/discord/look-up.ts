@@ -1,10 +1,11 @@
 // Facts that the access lists need, and that an event or a stored record may lack.
-import type { APIGuildMember, GuildMember } from "discord.js";
+import type { APIGuildMember, Guild } from "discord.js";
 import type { Place } from "../../base/place.js";
 import { codeOf, isRefusal } from "./api.js";
 import { RESTJSONErrorCodes as Code, Routes } from "./library.js";
 import { cachedChannel } from "./places.js";
 import type { Session } from "./session.js";
+import { permissionsIn, permissionsInServer } from "./sight.js";
 
 const NO_MEMBER: readonly unknown[] = [Code.UnknownMember, Code.UnknownUser];
 /** Any other failure does not show whether the thing exists. */
@@ -36,35 +37,59 @@ export async function isMember({ api }: Session, server: string, id: string): Pr
   }
 }
 
-/** With their roles as they are now. Undefined for someone who is not in the server. */
-async function fetchMember(
-  { client }: Session,
-  server: string,
-  id: string,
-): Promise<GuildMember | undefined> {
+function availableGuild({ client }: Session, server: string): Guild {
   const guild = client.guilds.cache.get(server);
   if (!guild?.available) throw new Error("The server is not available");
-  return guild.members.fetch({ user: id, force: true, cache: false }).catch((error: unknown) => {
+  return guild;
+}
+
+/** As they are now. Undefined for someone who is not in the server. */
+async function fetchRoles(
+  { api, freshRoles }: Session,
+  server: string,
+  id: string,
+): Promise<string[] | undefined> {
+  try {
+    const membership = await api.get<APIGuildMember>(Routes.guildMember(server, id));
+    freshRoles.learn(server, id, membership);
+    return membership.roles;
+  } catch (error) {
     if (!NO_MEMBER.includes(codeOf(error))) throw error;
     return undefined;
-  });
+  }
 }
 
 export async function isManager(session: Session, server: string, id: string): Promise<boolean> {
   if (session.client.guilds.cache.get(server)?.ownerId === id) return true;
-  return (await fetchMember(session, server, id))?.permissions.has("ManageGuild") ?? false;
+  const guild = availableGuild(session, server);
+  const roles = await fetchRoles(session, server, id);
+  return roles !== undefined && permissionsInServer(guild, { id, roles }).has("ManageGuild");
 }
 
 export async function isModerator(session: Session, { server = "" }: Place, id: string): Promise<boolean> {
-  const member = await fetchMember(session, server, id);
-  if (!member) return false;
+  const guild = availableGuild(session, server);
+  const roles = session.freshRoles.of(server, id) ?? (await fetchRoles(session, server, id));
+  if (!roles) return false;
   // A permission in one channel lets a member use moderators' commands, so it also protects them from those.
   return (
-    member.permissions.any(["ManageMessages", "ManageGuild"]) ||
-    member.guild.channels.cache.some(
-      (channel) => channel.permissionsFor(member)?.has("ManageMessages") ?? false,
+    permissionsInServer(guild, { id, roles }).any(["ManageMessages", "ManageGuild"]) ||
+    guild.channels.cache.some(
+      (channel) => !channel.isThread() && permissionsIn(channel, { id, roles }).has("ManageMessages"),
     )
   );
+}
+
+export function mayPingRole(session: Session, place: Place, roleId: string): boolean | undefined {
+  const guild = availableGuild(session, place.server ?? "");
+  const role = guild.roles.cache.get(roleId);
+  if (!role) return undefined;
+  if (role === guild.roles.everyone) return false;
+  if (role.mentionable) return true;
+  // An archived thread is not cached, and has the permissions of its channel.
+  const channel = guild.channels.cache.get(place.channel) ?? guild.channels.cache.get(place.parents[0] ?? "");
+  const held = guild.members.me && channel?.permissionsFor(guild.members.me);
+  if (!held) throw new Error("The bot's permissions in the channel are not known");
+  return held.has("MentionEveryone");
 }
 
 /** The gateway keeps the cache current, so only an archived thread costs a request. */

@@ -4,7 +4,7 @@ import type { APIActionRowComponent, APIAllowedMentions, APIButtonComponent, Raw
 import { clip, wellFormed } from "../../base/text/clip.js";
 import { withoutSpoilers } from "../../base/text/marks.js";
 import { encodeButton } from "../buttons.js";
-import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
+import { type Button, DRAFT_MARK, type Outgoing, pingedBy } from "../message.js";
 import { ButtonStyle, ComponentType, MessageFlags } from "./library.js";
 import { toDiscord } from "./marks.js";
 
@@ -56,22 +56,29 @@ export function draftMarkFor(key: string): string {
   return ` ${String.fromCharCode(...[...digest].map((byte) => 0x200b + (byte % 3)))}${DRAFT_MARK.trim()}`;
 }
 
-export function toPayload(
-  { text, ping, file, attachment, buttons = [], draft }: Outgoing,
-  draftMark: string = DRAFT_MARK,
-): Payload {
+/** The role of everyone has the server's id, and is never pinged. */
+function rolesPingedBy({ pingStaff }: Outgoing, server: string | undefined): string[] {
+  if (server === undefined || !pingStaff || !("role" in pingStaff)) return [];
+  return /^\d+$/.test(pingStaff.role) && pingStaff.role !== server ? [pingStaff.role] : [];
+}
+
+/** @param server without it, no role is mentioned */
+export function toPayload(message: Outgoing, server?: string, draftMark: string = DRAFT_MARK): Payload {
+  const { text, file, attachment, buttons = [], draft } = message;
+  const [users, roles] = [pingedBy(message).map(({ id }) => id), rolesPingedBy(message, server)];
+  const mentions = [...users.map((id) => `<@${id}>`), ...roles.map((id) => `<@&${id}>`)].join(" ");
   const files: RawFile[] = attachment ? [{ name: attachment.name, data: attachment.bytes }] : [];
   if (file) files.push({ name: file.name, data: file.content, contentType: "text/plain; charset=utf-8" });
   // Headings, quotes, lists and fences only render at the start of a line.
   const gap = /^(#|>|```|[-*] |\d+\. )/.test(text) ? "\n" : " ";
   const framed = (words: string): string =>
-    `${ping ? `<@${ping.id}>${gap}` : ""}${wellFormed(words)}${draft ? draftMark : ""}`.trim();
+    `${mentions && mentions + gap}${wellFormed(words)}${draft ? draftMark : ""}`.trim();
   const content = framed(toDiscord(text));
   return {
     body: {
       // Discord's form of a mark can be longer than the one that was measured, and too long a message is refused whole.
       content: content.length <= CONTENT_LENGTH ? content : framed(withoutSpoilers(text)),
-      allowed_mentions: { parse: [], users: ping ? [ping.id] : [], replied_user: false },
+      allowed_mentions: { parse: [], users, roles, replied_user: false },
       // Previews would bury an answer, and make Discord fetch any address that a model was talked into writing.
       flags: MessageFlags.SuppressEmbeds,
       components: rowsOf(buttons),

@@ -28,6 +28,20 @@ export function forumOf(client: Client, { channel, server }: Place): Place | und
   return parent?.isThreadOnly() ? placeOf(client, parent.id, server) : undefined;
 }
 
+/** Each new connection is told of every active thread, so this needs no request. */
+export function threadsSince(client: Client, since: number): Place[] {
+  // A thread that was opened on an old message has that message's id, so only its own time tells.
+  return [...client.channels.cache.values()]
+    .flatMap((channel) => (channel.isThread() && (channel.createdTimestamp ?? 0) >= since ? channel : []))
+    .sort((a, b) => (b.createdTimestamp ?? 0) - (a.createdTimestamp ?? 0))
+    .map(({ id, guildId }) => placeOf(client, id, guildId));
+}
+
+export function threadOwnerOf(client: Client, { channel }: Place): string | undefined {
+  const thread = cachedChannel(client, channel);
+  return (thread?.isThread() && thread.ownerId) || undefined;
+}
+
 /** From the cache, which the gateway keeps current. */
 export function namesOf(
   client: Client,

@@ -16,12 +16,12 @@ import { messagesSince, recentMessages, starterOf } from "./history.js";
 import { listenForMessages } from "./inbox.js";
 import { handleInteraction } from "./interactions.js";
 import { GatewayDispatchEvents, Routes } from "./library.js";
-import { fetchMembership, fetchParents, isManager, isMember, isModerator } from "./look-up.js";
+import { fetchMembership, fetchParents, isManager, isMember, isModerator, mayPingRole } from "./look-up.js";
 import { MESSAGE_LENGTH } from "./outgoing.js";
-import { forumOf, PLATFORM } from "./places.js";
+import { forumOf, PLATFORM, threadsSince } from "./places.js";
 import { edit, openDirectChat, remove, send, tell } from "./sender.js";
 import { listServers, ownersOf, reportServers } from "./servers.js";
-import { Nicknames, type Session } from "./session.js";
+import { FreshRoles, Nicknames, type Session } from "./session.js";
 import { badTokenError, hasMessageContent, inviteUrl, startError } from "./setup.js";
 import { discordTexts } from "./setup-texts.js";
 import { leastSightOf, sightOf } from "./sight.js";
@@ -153,6 +153,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
       botId,
       readsContent,
       nicknames: new Nicknames(),
+      freshRoles: new FreshRoles(),
       now: () => Math.max(Date.now(), (clockOrigin ?? 0) + performance.now()),
     };
     listenForMessages(session, host);
@@ -226,6 +227,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     hearsEverything: (place) => place.server === undefined || readsContent,
     isMember: async (server, id) => isMember(session(), server, id),
     isModerator: async (place, id) => isModerator(session(), place, id),
+    mayPingRole: async (place, role) => mayPingRole(session(), place, role),
     isManager: async (server, id) => isManager(session(), server, id),
     owners: () => ownersOf(options),
     listServers: async () => listServers(session()),
@@ -234,6 +236,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     rolesOf: async ({ server }, { id }) =>
       server === undefined ? [] : (await fetchMembership(session(), server, id))?.roles,
     messagesSince: async (...args) => messagesSince(session(), ...args),
+    threadsSince: (since) => (link ? threadsSince(link.gateway.client, since) : []),
     serviceTime: () => (clockOrigin === undefined ? undefined : clockOrigin + performance.now()),
     recentMessages: async (place, count, span) => recentMessages(session(), place, count, span),
     sightOf: async (place, member, isThere) => sightOf(session(), place, member, isThere),

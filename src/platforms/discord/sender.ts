@@ -87,7 +87,7 @@ async function findEarlier(
   { key, maybeSentSince, otherIds = [] }: SendKey,
 ): Promise<APIMessage | undefined> {
   if (maybeSentSince === undefined || session.now() - maybeSentSince <= NONCE_TRUSTED_MS) return undefined;
-  const payload = toPayload(message);
+  const payload = toPayload(message, place.server);
   const all = (await readSince(session, place, maybeSentSince - CLOCK_SKEW_MS, "first")).filter((sent) =>
     isOwn(session, sent),
   );
@@ -178,7 +178,7 @@ export async function send(
   once: SendKey,
   nonceKey: string = once.key,
 ): Promise<string> {
-  const payload = toPayload(message, draftMarkFor(once.key));
+  const payload = toPayload(message, place.server, draftMarkFor(once.key));
   try {
     const earlier = await findEarlier(session, place, message, once);
     const sent = earlier ?? (await post(session, place, payload, nonceKey, message.replyTo));
@@ -197,10 +197,18 @@ export async function edit(
   place: Place,
   id: string,
   message: Outgoing,
-  payload: Payload = toPayload(message),
+  { body, files }: Payload = toPayload(message, place.server),
 ): Promise<void> {
+  const allowed_mentions = {
+    ...body.allowed_mentions,
+    users: message.ping ? [message.ping.id] : [],
+    roles: [],
+  };
   try {
-    await session.api.patch(Routes.channelMessage(place.channel, id), payload);
+    await session.api.patch(Routes.channelMessage(place.channel, id), {
+      body: { ...body, allowed_mentions },
+      files,
+    });
   } catch (error) {
     // An archived thread refuses edits, but a new message reopens it.
     if (codeOf(error) === Code.InvalidActionOnArchivedThread) throw new DeliveryError("message_gone", error);

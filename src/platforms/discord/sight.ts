@@ -1,5 +1,6 @@
 // Who can see a channel.
 import type {
+  Guild,
   GuildBasedChannel,
   PermissionsBitField as Held,
   NonThreadGuildBasedChannel,
@@ -103,16 +104,21 @@ function permissionSourceOf(channel: GuildBasedChannel | undefined): NonThreadGu
 }
 
 /** discord.js works this out only for members that it caches. The order is Discord's: everyone, roles, member. */
-function permissionsIn(channel: NonThreadGuildBasedChannel, { id, roles }: Viewer): Held {
-  const { guild } = channel;
-  const held = new PermissionsBitField(
-    [guild.id, ...roles].flatMap((role) => guild.roles.cache.get(role)?.permissions ?? []),
-  );
-  if (guild.ownerId === id || held.has("Administrator"))
-    return new PermissionsBitField(PermissionsBitField.All);
-  for (const targets of [[guild.id], roles, [id]]) {
+export function permissionsIn(channel: NonThreadGuildBasedChannel, { id, roles }: Viewer): Held {
+  const held = permissionsInServer(channel.guild, { id, roles });
+  if (held.has("Administrator")) return held;
+  for (const targets of [[channel.guild.id], roles, [id]]) {
     const overwrites = targets.flatMap((target) => channel.permissionOverwrites.cache.get(target) ?? []);
     held.remove(overwrites.map(({ deny }) => deny)).add(overwrites.map(({ allow }) => allow));
   }
   return held;
+}
+
+export function permissionsInServer(guild: Guild, { id, roles }: Viewer): Held {
+  const held = new PermissionsBitField(
+    [guild.id, ...roles].flatMap((role) => guild.roles.cache.get(role)?.permissions ?? []),
+  );
+  return guild.ownerId === id || held.has("Administrator")
+    ? new PermissionsBitField(PermissionsBitField.All)
+    : held;
 }

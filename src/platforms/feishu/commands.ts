@@ -1,9 +1,10 @@
 // Feishu has no slash commands, so they are typed.
 
 import type { Member } from "../../base/place.js";
-import type { Invocation, TypedCommand } from "../command.js";
+import { type CommandSpec, type Invocation, isMenuOnly, type TypedCommand, takesFile } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
 import type { Quote } from "../message.js";
+import { subjectOf } from "../subject.js";
 import { byName, replaceMentions } from "./content.js";
 import type { ParsedMessage } from "./incoming.js";
 import { isPerson } from "./places.js";
@@ -28,21 +29,23 @@ export async function toInvocation(
   parsed: ParsedMessage,
   typed: TypedCommand,
 ): Promise<Invocation> {
-  const { host, me, directory, quotes } = session;
-  const { id, place, authorId, parentId, mentions } = parsed;
+  const { host, me, directory } = session;
+  const { id, place, authorId, parentId, mentions, files } = parsed;
   const spec = host.commands.find(({ name }) => name === typed.command);
 
   const namesMember = spec?.options.some((option) => option.namesMember);
   // Asking for the rights first caches the group, so that its name costs no further call.
-  const [may, names, member, [quote] = []] = await Promise.all([
+  const [may, names, member, quote] = await Promise.all([
     directory.rightsOf(place, authorId),
     directory.namesOf(place),
     directory.member(authorId),
-    parentId && (namesMember || spec?.messageMenu) ? quotes.askedBy(authorId, place, parentId) : undefined,
+    spec && quoteFor(session, parsed, spec),
   ]);
-  const target =
-    quote && quote !== UNREAD ? quote : quoteAfterName(lineOf(session, parsed), host.commands, member.name);
-  const invocation = { id, ...typed, place, member, may, names, target };
+  const words = quoteAfterName(lineOf(session, parsed), host.commands, member.name);
+  const subject = subjectOf(spec, { files, repliedTo: quote, words });
+  const earlier = spec?.messageMenu && !isMenuOnly(spec) && quote?.id && session.quotes.parentOf(quote.id);
+  const targetRepliesTo = earlier ? await fetchQuote(session, parsed, earlier) : undefined;
+  const invocation = { id, ...typed, place, member, may, names, ...subject, targetRepliesTo };
   if (!namesMember) return invocation;
 
   const mentioned = mentions.find((mention) => mention.id !== me.id);
@@ -51,6 +54,31 @@ export async function toInvocation(
   const { options } = host.parse(withIds, repliedTo?.id) ?? typed;
   const named = [mentioned, repliedTo].find((one) => one && Object.values(options).includes(one.id));
   return { ...invocation, options, named: named && { id: named.id, name: named.name } };
+}
+
+async function fetchQuote(
+  { quotes }: Session,
+  { authorId, place }: ParsedMessage,
+  id: string,
+): Promise<Quote | undefined> {
+  const [quote] = await quotes.askedBy(authorId, place, id);
+  return quote === UNREAD ? undefined : quote;
+}
+
+/** The message that a command replies to. It costs a call, so it is fetched only if the command needs it. */
+async function quoteFor(
+  session: Session,
+  parsed: ParsedMessage,
+  spec: CommandSpec,
+): Promise<Quote | undefined> {
+  const { parentId: id, files } = parsed;
+  if (!id) return undefined;
+  const authorId = session.messageIndex.authorOf(id);
+  const needsContent = spec.messageMenu || (takesFile(spec) && files.length === 0);
+  const needsAuthor = spec.options.some((option) => option.namesMember) || (spec.readsReply && !authorId);
+  const fetched = needsContent || needsAuthor ? await fetchQuote(session, parsed, id) : undefined;
+  const isOwn = authorId === undefined ? undefined : authorId === session.me.id;
+  return fetched ?? { id, author: UNREAD.author, isOwn, text: "", files: [] };
 }
 
 /** Where the message cannot be fetched, its author may still be known from when it was sent. */

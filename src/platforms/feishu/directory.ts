@@ -12,7 +12,7 @@ import { CachedCall } from "./cached-call.js";
 import { is, isMissingRoute, isRefusal } from "./errors.js";
 import { fallbackName, isChat, isPerson } from "./places.js";
 
-const KEEP_MS = { name: 7 * DAY, groupName: DAY, rights: MINUTE, presence: 10 * MINUTE };
+const KEEP_MS = { name: 7 * DAY, groupName: DAY, rights: MINUTE, moderators: HOUR, presence: 10 * MINUTE };
 /** The wait for a name is limited, so that the event is still acknowledged in time. */
 const NAME_WAIT_MS = SECOND;
 const BYSTANDERS_PER_HOUR = 30;
@@ -80,13 +80,28 @@ export class Directory {
       ?.names;
   }
 
+  /** Cheap enough to ask for every message. Any command in the group renews what it goes by. Rejects if it is not known. */
+  isModerator(place: Place, id: string): Promise<boolean> {
+    return this.#moderates(place, id, KEEP_MS.moderators);
+  }
+
   /** Rejects if it is not known. */
-  async isModerator({ server }: Place, id: string): Promise<boolean> {
-    return server === undefined || (await this.#groups.get(server, KEEP_MS.rights)).moderators.includes(id);
+  isManager(place: Place, id: string): Promise<boolean> {
+    return this.#moderates(place, id, KEEP_MS.rights);
+  }
+
+  async moderatorsOf({ server }: Place): Promise<Member[]> {
+    if (server === undefined) return [];
+    const { moderators } = await this.#groups.get(server, KEEP_MS.moderators);
+    return Promise.all([...new Set(moderators)].filter(isPerson).map((id) => this.member(id)));
+  }
+
+  async #moderates({ server }: Place, id: string, maxAgeMs: number): Promise<boolean> {
+    return server === undefined || (await this.#groups.get(server, maxAgeMs)).moderators.includes(id);
   }
 
   async rightsOf(place: Place, id: string): Promise<Invocation["may"]> {
-    const may = await this.isModerator(place, id).catch(() => false);
+    const may = await this.isManager(place, id).catch(() => false);
     return { manageMessages: may, manageServer: may };
   }
 

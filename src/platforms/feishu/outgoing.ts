@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Place } from "../../base/place.js";
 import { clip, head, oneLine } from "../../base/text/clip.js";
 import { encodeButton } from "../buttons.js";
-import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
+import { type Button, DRAFT_MARK, type Outgoing, pingedBy } from "../message.js";
 import { toCardMarkdown, toPlainLine, withoutPings } from "./markdown.js";
 import { isPerson } from "./places.js";
 
@@ -26,9 +26,11 @@ export const buttonValue = z.object({
 
 /** The message as a card with Markdown, and then without, for when that is refused. Only those that fit. */
 export function cardsOf(message: Outgoing, place: Place): Body[] {
-  const { text, ping, draft, buttons = [] } = message;
+  const { text, draft, buttons = [] } = message;
   const shown = `${text.trim() ? text : "…"}${draft ? DRAFT_MARK : ""}`;
-  const mention = ping && (isPerson(ping.id) ? `<at id=${ping.id}></at>` : toCardMarkdown(nameOf(ping)));
+  const mention = pingedBy(message)
+    .map((ping) => (isPerson(ping.id) ? `<at id=${ping.id}></at>` : toCardMarkdown(nameOf(ping))))
+    .join(" ");
   const cardWith = (words: object): Body => ({
     msg_type: "interactive",
     content: JSON.stringify({
@@ -55,9 +57,11 @@ export function cardsOf(message: Outgoing, place: Place): Body[] {
 }
 
 /** For when no card is taken. It cannot be edited, and has no buttons. */
-export function textOf({ text, ping }: Outgoing): Body {
-  const mention = ping && (isPerson(ping.id) ? `<at user_id="${ping.id}"></at>` : nameOf(ping));
-  const content = JSON.stringify({ text: `${mention ? `${mention}\n` : ""}${withoutPings(text)}` });
+export function textOf(message: Outgoing): Body {
+  const mention = pingedBy(message)
+    .map((ping) => (isPerson(ping.id) ? `<at user_id="${ping.id}"></at>` : nameOf(ping)))
+    .join(" ");
+  const content = JSON.stringify({ text: `${mention ? `${mention}\n` : ""}${withoutPings(message.text)}` });
   return { msg_type: "text", content };
 }
 

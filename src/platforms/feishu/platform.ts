@@ -39,6 +39,8 @@ const LIMITS: PlatformLimits = {
   liveGapMs: (writes) => Math.min(2 * SECOND * 2 ** writes, 5 * MINUTE),
   buttons: true,
   files: "apart",
+  // Feishu honours a key for an hour.
+  repeatsSends: true,
 };
 
 export function createFeishuPlatform(options: FeishuOptions): Platform {
@@ -113,7 +115,8 @@ export function createFeishuPlatform(options: FeishuOptions): Platform {
     formatTime: spellTime,
     isMember: async (server, id) => connection.session.directory.isMember(server, id),
     isModerator: async (place, id) => connection.session.directory.isModerator(place, id),
-    isManager: async (server, id) => connection.session.directory.isModerator(placeAt(server), id),
+    moderatorsOf: async (place) => connection.session.directory.moderatorsOf(place),
+    isManager: async (server, id) => connection.session.directory.isManager(placeAt(server), id),
     listServers: async () => connection.session.directory.listGroups(),
     howToHear: inEveryLocale(FEISHU, (texts) => texts.howToHear),
     hearsEverything: ({ server }) => server === undefined || (connection.current?.hearsGroups ?? false),

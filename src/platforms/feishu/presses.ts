@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { waitAtMost } from "../../base/flow/async.js";
 import { decodeButton } from "../buttons.js";
+import { subjectOfPress } from "../subject.js";
 import { toPlainLine } from "./markdown.js";
 import { buttonValue } from "./outgoing.js";
 import { placeAt } from "./places.js";
@@ -88,7 +89,8 @@ async function run(
   ]);
   // Otherwise old buttons would go on showing a group's history to someone who has left it.
   if (!isMember) return "notInGroup";
-  const invocation = { id, ...action, place, member, may, pressed: true };
+  const subject = subjectOfPress(host.commands, action.command, context.open_message_id);
+  const invocation = { id, ...action, ...subject, place, member, may, pressed: true };
   await host.respond(invocation, { place: here, messageId: context.open_message_id, toast });
   return undefined;
 }

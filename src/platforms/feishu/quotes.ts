@@ -5,6 +5,7 @@ import type { Logger } from "../../base/log.js";
 import type { Place } from "../../base/place.js";
 import { HOUR, MINUTE } from "../../base/time/clock.js";
 import { type Quote, UNREAD_TEXT } from "../message.js";
+import { remember } from "../remember.js";
 import { type Api, type Identity, SCOPES } from "./api.js";
 import { contentOf, replaceMentions } from "./content.js";
 import { is } from "./errors.js";
@@ -23,6 +24,7 @@ export class Quotes {
   readonly #fetches = new Throttle(FETCHES_PER_MINUTE, MINUTE, Date.now);
   /** For each permission that Feishu has found missing, when to try again. */
   readonly #deniedUntil = new Map<string, number>();
+  readonly #parents = new Map<string, string>();
 
   constructor(
     private readonly api: Api,
@@ -39,6 +41,11 @@ export class Quotes {
       this.log.warn({ err, message: id }, "Could not fetch a quoted message"),
     );
     return quotes ?? [UNREAD];
+  }
+
+  /** The id of the message that a fetched one replies to. */
+  parentOf(id: string): string | undefined {
+    return this.#parents.get(id);
   }
 
   /** The message, or all those that it forwards. None if it is recalled, and undefined for lack of a permission. */
@@ -81,6 +88,7 @@ export class Quotes {
     };
     // A forward is a copy, and Feishu lets no bot fetch the files in it.
     if (item.upper_message_id) return { ...quote, text: quote.text || `[${msg_type}]`, files: [] };
+    if (item.parent_id) remember(this.#parents, message_id, item.parent_id);
     return { ...quote, id: message_id, authorId: isOwn ? this.me.id : sender?.id, isOwn, isByBot };
   }
 }

@@ -4,6 +4,7 @@ import type { Invocation } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
 import type { Incoming, Quote } from "../message.js";
 import type { Host } from "../platform.js";
+import { subjectOf } from "../subject.js";
 import { textOf, untaggedMentions } from "./content.js";
 import type { Directory } from "./directory.js";
 import type { Message } from "./events.js";
@@ -13,7 +14,7 @@ import { quoteOf } from "./quotes.js";
 /** Undefined for ordinary text, which includes a forwarded command and one for another bot. */
 export function toInvocation(
   message: Message,
-  { id, place, member, locale, addressed, isAddressedByReply }: Incoming,
+  { id, place, member, locale, files, addressed, isAddressedByReply }: Incoming,
   host: Host,
   directory: Directory,
 ): Invocation | undefined {
@@ -33,7 +34,7 @@ export function toInvocation(
   if (namesAnotherBot && (!addressed || isAddressedByReply)) return undefined;
 
   const isModerator = place.server === undefined || directory.isModerator(place, member.id) === true;
-  const isReadable = quote?.text || quote?.files.length;
+  const spec = host.commands.find(({ name }) => name === asWritten.command);
   const invocation = {
     ...asWritten,
     id,
@@ -41,9 +42,8 @@ export function toInvocation(
     member,
     locale,
     may: { manageMessages: isModerator, manageServer: isModerator },
-    target: isReadable ? quote : quoteAfterName(line, host.commands, member.name),
+    ...subjectOf(spec, { files, repliedTo: quote, words: quoteAfterName(line, host.commands, member.name) }),
   };
-  const spec = host.commands.find(({ name }) => name === asWritten.command);
   const option = spec?.options.find(({ namesMember }) => namesMember);
   if (!option) return invocation;
 

@@ -10,11 +10,15 @@ interface Indexed {
   authorId?: string;
 }
 
+const MODERATING = ["owner", "admin"];
+
 export class Directory {
   botName = "";
   readonly #botIds = new Map<string, true>();
   readonly #names = new Map<string, string>();
   readonly #roles = new Map<string, string>();
+  /** By group, the role of each person who moderates it. Apart from `#roles`, so that a crowd cannot push them out. */
+  readonly #moderators = new Map<string, Map<string, string>>();
   readonly #openGroups = new Map<string, true>();
   readonly #messages = new Map<string, Indexed>();
   readonly #indexes = new Map<string, string>();
@@ -30,8 +34,7 @@ export class Directory {
       if (user.name) remember(this.#names, user.id, user.name);
     }
     // A quote's author may have had another role then.
-    for (const user of [...mentions, author])
-      if (user.role) remember(this.#roles, `${place.channel} ${user.id}`, user.role);
+    for (const user of [...mentions, author]) if (user.role) this.#noteRole(place, user);
     if (!this.isBot(author)) this.#index(place, message_scene.index, { id, authorId: author.id });
   }
 
@@ -59,7 +62,14 @@ export class Directory {
   /** As of their last message. Undefined if they have not been seen. */
   isModerator(place: Place, memberId: string): boolean | undefined {
     const role = this.#roles.get(`${place.channel} ${memberId}`);
-    return role === undefined ? undefined : role === "owner" || role === "admin";
+    return role === undefined ? undefined : MODERATING.includes(role);
+  }
+
+  /** Only those who have written or been mentioned since the start. */
+  moderatorsOf(place: Place): Member[] {
+    return [...(this.#moderators.get(place.channel) ?? [])]
+      .sort(([, a], [, b]) => MODERATING.indexOf(a) - MODERATING.indexOf(b))
+      .map(([id]) => this.memberOf(id));
   }
 
   messageAt(place: Place, index: string): Indexed | undefined {
@@ -69,6 +79,14 @@ export class Directory {
   /** @param id that of a member's message, or the index that the bot's own go by */
   indexOf(place: Place, id: string): string | undefined {
     return this.messageAt(place, id) ? id : this.#indexes.get(id);
+  }
+
+  #noteRole({ channel }: Place, { id, role, isBot }: User): void {
+    remember(this.#roles, `${channel} ${id}`, role);
+    const moderators = this.#moderators.get(channel) ?? new Map<string, string>();
+    if (MODERATING.includes(role) && !isBot) moderators.set(id, role);
+    else moderators.delete(id);
+    remember(this.#moderators, channel, moderators);
   }
 
   #index(place: Place, index: string | undefined, message: Indexed): void {

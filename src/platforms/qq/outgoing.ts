@@ -2,7 +2,7 @@
 import { languageOf, localeFor } from "../../base/locale/detect.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
 import { paragraphs } from "../../base/text/markdown.js";
-import type { Outgoing } from "../message.js";
+import { type Outgoing, pingedBy } from "../message.js";
 import { isOpenId } from "./places.js";
 import { QQ } from "./texts.js";
 
@@ -29,23 +29,21 @@ const ADDRESS = /https?:\/\/(?:[^\s/@]*@)?([\w.-]+)(?:[!#-&*-;=?-_a-~]|\([\w%-]*
 const MARKUP = /[*_~`[]|^ *[#>|]/m;
 
 /** @param quoted the index of the message that it replies to */
-export function bodyOf(
-  { text, ping }: Outgoing,
-  { isBare, isUnlinked }: Form,
-  quoted: string | undefined,
-): Body {
-  const whole = inProse(wellFormed(text), withPlainTargets);
+export function bodyOf(message: Outgoing, { isBare, isUnlinked }: Form, quoted: string | undefined): Body {
+  const pinged = pingedBy(message);
+  const whole = inProse(wellFormed(message.text), withPlainTargets);
   const words = (isUnlinked ? withoutLinks(whole) : whole).trim() || "…";
   const markdown = withWebLinksOnly(words);
   // Only Markdown can ping, and only plain text can quote: some clients show Markdown with a quote twice.
-  const isBetterPlain = quoted !== undefined && !ping && !MARKUP.test(words);
+  const isBetterPlain = quoted !== undefined && pinged.length === 0 && !MARKUP.test(words);
   if (!isBare && !isBetterPlain && hasSameCode(markdown, words)) {
-    const mention = ping && isOpenId(ping.id) ? `<qqbot-at-user id="${ping.id}" />\n\n` : "";
+    const tags = pinged.filter(({ id }) => isOpenId(id)).map(({ id }) => `<qqbot-at-user id="${id}" />`);
+    const mention = tags.length > 0 ? `${tags.join(" ")}\n\n` : "";
     return { msg_type: 2, markdown: { content: mention + defused(markdown) } };
   }
-  const name = ping ? `＠${clip(oneLine(wellFormed(ping.name)), NAME_LENGTH)}\n` : "";
+  const names = pinged.map(({ name }) => `＠${clip(oneLine(wellFormed(name)), NAME_LENGTH)}`).join(" ");
   const quote = quoted !== undefined && !isBare && { message_reference: { message_id: quoted } };
-  return { msg_type: 0, content: defused(name + inProse(words, unmarked)), ...quote };
+  return { msg_type: 0, content: defused((names && `${names}\n`) + inProse(words, unmarked)), ...quote };
 }
 
 /** Changes all but the code. */

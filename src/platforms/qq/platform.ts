@@ -33,6 +33,8 @@ const LIMITS: PlatformLimits = {
   writeWindows: () => WRITE_WINDOWS,
   drafts: false,
   files: "apart",
+  // Only a reply has a key.
+  repeatsSends: true,
   replies: (place) => (place.server === undefined ? DIRECT_REPLIES : GROUP_REPLIES),
 };
 
@@ -79,6 +81,7 @@ export function createQqPlatform(options: Credentials & AdapterContext): Platfor
     howToHear: inEveryLocale(QQ, (texts) => texts.howToHear),
     // QQ gives a role only with a message, so an operator has to have written there.
     isManager: async (server, id) => directory.isModerator(groupPlace(server), id) ?? false,
+    moderatorsOf: async (place) => directory.moderatorsOf(place),
     async isModerator(place: Place, memberId: string): Promise<boolean> {
       const isModerator = directory.isModerator(place, memberId);
       if (isModerator === undefined) throw new Error("QQ has not told this member's role");

@@ -67,7 +67,8 @@ export class Sender {
     const attachment = uploadOf(message);
     const media = attachment && { file_info: await this.#upload(place, attachment.name, attachment.bytes) };
     // A direct chat has nobody to mention.
-    const shown = place.server === undefined ? { ...message, ping: undefined } : message;
+    const shown =
+      place.server === undefined ? { ...message, ping: undefined, pingStaff: undefined } : message;
     const quoted = place.server && message.replyTo && this.directory.indexOf(place, message.replyTo);
 
     for (let form = earlier ?? { isBare: false, isUnlinked: false }; ; ) {

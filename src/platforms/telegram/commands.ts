@@ -5,13 +5,15 @@ import type { Locale } from "../../base/locale/catalogue.js";
 import type { Member } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
 import { decodeButton } from "../buttons.js";
-import type { Invocation, TypedCommand } from "../command.js";
+import { type Invocation, isMenuOnly, type TypedCommand, takesFile } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
+import { subjectOf, subjectOfPress } from "../subject.js";
 import { toMarkdown } from "./entities.js";
 import { toPlainText } from "./html.js";
 import { localeOf, memberOf, repliedTo, speakerOf, targetOf } from "./incoming.js";
+import { filesOf } from "./media.js";
 import { ORIGIN_MARK, originOf } from "./outgoing.js";
-import { isPerson, messageId, namesOf, placeOf } from "./places.js";
+import { isPerson, messageId, placeOf } from "./places.js";
 import type { Session } from "./session.js";
 import { TELEGRAM } from "./texts.js";
 
@@ -32,10 +34,12 @@ async function publishMenu(
   locale: Locale,
   audience: { language_code?: "zh"; scope?: BotCommandScope },
 ): Promise<void> {
-  const commands = host.commands.map(({ name, description, messageMenu }) => ({
-    command: name,
+  const commands = host.commands.map((spec) => ({
+    command: spec.name,
     description: clip(
-      messageMenu ? TELEGRAM[locale].asReply(messageMenu[locale]) : description[locale],
+      spec.messageMenu && isMenuOnly(spec)
+        ? TELEGRAM[locale].asReply(spec.messageMenu[locale])
+        : spec.description[locale],
       DESCRIPTION_LENGTH,
     ),
   }));
@@ -66,7 +70,30 @@ export function readCommand(
   if (!typed) return undefined;
   if (!addressee && chat.type !== "private" && !host.knows(typed.command)) return "for_another_bot";
   const spec = host.commands.find(({ name }) => name === typed.command);
+  // The bare text has lost the addresses of its links, and the marks of its code.
+  if (spec?.options.some((option) => option.takesAddress || option.isProse))
+    return parse(toMarkdown(message.text ?? "", message.entities)) ?? typed;
   return spec?.options.some((option) => option.namesMember) ? parse(withMentionAsId(message)) : typed;
+}
+
+/**
+ * A caption is a command only if that command takes a file.
+ * @param parts one message, or all those of an album
+ */
+export function readCaption(
+  session: Session,
+  parts: readonly Message[],
+): { typed: TypedCommand; message: Message } | undefined {
+  for (const part of parts.filter(({ caption }) => caption)) {
+    const message = { ...part, text: part.caption, entities: part.caption_entities };
+    const typed = readCommand(session, message);
+    if (
+      typeof typed === "object" &&
+      takesFile(session.host.commands.find(({ name }) => name === typed.command))
+    )
+      return { typed, message };
+  }
+  return undefined;
 }
 
 export async function toInvocation(
@@ -74,7 +101,9 @@ export async function toInvocation(
   typed: TypedCommand,
   message: Message,
   member: Member,
+  album: readonly Message[] = [message],
 ): Promise<Invocation> {
+  const { commands } = session.host;
   const place = placeOf(message);
   const locale = localeOf(message.from);
   const isStart = typed.command === "start";
@@ -98,9 +127,16 @@ export async function toInvocation(
     member,
     locale,
     ...(typed.options.member && { named: memberNamed(message, typed.options.member) }),
-    names: namesOf(message),
+    names: session.topics.describe(message).names,
     may: await session.groups.rightsOf(place, member),
-    target: targetOf(message) ?? quoteAfterName(lineOf(message), session.host.commands, member.name),
+    ...subjectOf(
+      commands.find(({ name }) => name === typed.command),
+      {
+        files: album.flatMap(filesOf),
+        repliedTo: targetOf(message, session.me),
+        words: quoteAfterName(lineOf(message).replace(ADDRESSED, "$1"), commands, member.name),
+      },
+    ),
   };
 }
 
@@ -161,10 +197,13 @@ export async function runPress(
     void acknowledge(text);
     return true;
   };
+  const action = decodeButton(data);
+  const sourceId = messageId(me.id, source.chat.id, source.message_id);
+  const subject = subjectOfPress(host.commands, action.command, sourceId);
   await host
     .respond(
-      { id, ...decodeButton(data), place, member, locale, may, pressed: true },
-      { place: here, messageId: messageId(me.id, source.chat.id, source.message_id), toast },
+      { id, ...action, ...subject, place, member, locale, may, pressed: true },
+      { place: here, messageId: sourceId, toast },
     )
     .finally(() => void acknowledge());
 }

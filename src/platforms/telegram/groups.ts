@@ -2,20 +2,30 @@ import type { ChatMemberAdministrator, ChatMemberOwner, UserFromGetMe } from "gr
 import type { RawApi } from "grammy/web";
 import type { Logger } from "../../base/log.js";
 import type { Member, Place } from "../../base/place.js";
+import { MINUTE } from "../../base/time/clock.js";
 import type { Invocation } from "../command.js";
 import { remember } from "../remember.js";
 import { statusOf } from "./api.js";
+import { memberOf } from "./incoming.js";
 import { isPerson } from "./places.js";
 
 type Administrator = ChatMemberOwner | ChatMemberAdministrator;
 type Right = "can_delete_messages" | "can_change_info";
 
-/** Who is in a group and what they may do there. Asked each time, so that a demotion holds at once. */
+const MODERATING: readonly Right[] = ["can_delete_messages", "can_change_info"];
+const MODERATORS_KEPT_MS = MINUTE;
+
+function hasAny(one: Administrator, rights: readonly Right[]): boolean {
+  return one.status === "creator" || rights.some((right) => one[right]);
+}
+
+/** Who is in a group and what they may do there. A command asks each time, so that a demotion holds at once. */
 export class Groups {
   /** The groups in which the bot was an administrator at their last command. */
   readonly #administered = new Set<string>();
   /** Commands that come together share one request, and so keep their order. */
   readonly #asking = new Map<string, Promise<Administrator[]>>();
+  readonly #lists = new Map<string, { all: Promise<Administrator[]>; at: number }>();
   readonly #titles = new Map<string, string>();
 
   constructor(
@@ -48,7 +58,7 @@ export class Groups {
       member.id === server ? is_anonymous && !user.is_bot : String(user.id) === member.id,
     );
     const have = (right: Right): boolean =>
-      candidates.length > 0 && candidates.every((one) => one.status === "creator" || one[right]);
+      candidates.length > 0 && candidates.every((one) => hasAny(one, [right]));
     return { manageMessages: have("can_delete_messages"), manageServer: have("can_change_info") };
   }
 
@@ -75,22 +85,39 @@ export class Groups {
 
   async isModerator({ server = "" }: Place, id: string): Promise<boolean> {
     // Anonymous administrators speak as the group.
-    return id === server || this.#hasRight(server, id, ["can_delete_messages", "can_change_info"]);
+    return id === server || (await this.#moderators(server)).some(({ user }) => String(user.id) === id);
   }
 
-  isManager(server: string, id: string): Promise<boolean> {
-    return this.#hasRight(server, id, ["can_change_info"]);
+  /** A mention would give an anonymous administrator away. */
+  async moderatorsOf({ server }: Place): Promise<Pick<Member, "id" | "name">[]> {
+    if (server === undefined) return [];
+    return (await this.#moderators(server))
+      .filter(({ user, is_anonymous }) => !user.is_bot && !is_anonymous)
+      .sort((a, b) => Number(b.status === "creator") - Number(a.status === "creator"))
+      .map(({ user }) => memberOf(user));
   }
 
-  async #hasRight(server: string, id: string, anyOf: readonly Right[]): Promise<boolean> {
-    const all = await this.api.getChatAdministrators({ chat_id: Number(server) });
-    const found = all.find(({ user }) => String(user.id) === id);
-    return found !== undefined && (found.status === "creator" || anyOf.some((right) => found[right]));
+  async isManager(server: string, id: string): Promise<boolean> {
+    const all = await this.#list(server);
+    return all.some((one) => String(one.user.id) === id && hasAny(one, ["can_change_info"]));
+  }
+
+  async #moderators(server: string): Promise<Administrator[]> {
+    const known = this.#lists.get(server);
+    const isFresh = known && performance.now() - known.at < MODERATORS_KEPT_MS;
+    return (await (isFresh ? known.all : this.#list(server))).filter((one) => hasAny(one, MODERATING));
+  }
+
+  #list(server: string): Promise<Administrator[]> {
+    const all = this.api.getChatAdministrators({ chat_id: Number(server) });
+    remember(this.#lists, server, { all, at: performance.now() });
+    all.catch(() => this.#lists.delete(server));
+    return all;
   }
 
   async #administrators(server: string): Promise<Administrator[]> {
     try {
-      const all = await this.api.getChatAdministrators({ chat_id: Number(server) });
+      const all = await this.#list(server);
       if (all.some(({ user }) => user.id === this.me.id)) this.#administered.add(server);
       else this.#administered.delete(server);
       return all;

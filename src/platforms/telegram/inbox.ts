@@ -4,7 +4,7 @@ import type { Member, Place } from "../../base/place.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { TypedCommand } from "../command.js";
 import { Albums } from "./albums.js";
-import { readCommand, runPress, toInvocation } from "./commands.js";
+import { readCaption, readCommand, runPress, toInvocation } from "./commands.js";
 import { speakerOf, toIncoming } from "./incoming.js";
 import { addsBot, moveOf, placeOf } from "./places.js";
 import type { Session } from "./session.js";
@@ -28,6 +28,8 @@ export class Inbox {
     isBacklog: boolean,
   ): Promise<void> {
     const session = this.session;
+    const said = message ?? edited;
+    if (said) session.topics.note(said);
     if (press) return this.#waitBriefly(runPress(session, press));
     if (edited) return this.#receiveEdit(edited, isBacklog);
     const move = message && moveOf(message);
@@ -66,9 +68,20 @@ export class Inbox {
     return this.#albums.gather(message, (whole) =>
       // The host keeps the order from here on.
       this.#conversations.begin(placeOf(message).channel, async () => {
-        const incoming = toIncoming(await whole, member, this.session.me);
+        const { host, me, topics } = this.session;
+        const parts = await whole;
+        const command = readCaption(this.session, parts);
+        if (command) {
+          const invocation = toInvocation(this.session, command.typed, command.message, member, parts);
+          return { rest: this.#waitBriefly(invocation.then((ready) => host.respond(ready))) };
+        }
+        const incoming = toIncoming(parts, member, me);
         const isCutOff = !message.forward_origin && message.text?.length === LONGEST_TEXT;
-        return incoming && { rest: this.session.host.receive({ ...incoming, backlog: isBacklog, isCutOff }) };
+        return (
+          incoming && {
+            rest: host.receive({ ...incoming, ...topics.describe(message), backlog: isBacklog, isCutOff }),
+          }
+        );
       }),
     );
   }
@@ -94,13 +107,14 @@ export class Inbox {
   async #receiveEdit(message: Message, backlog: boolean): Promise<void> {
     // A live location is edited each time its sender moves, and has no words that could change.
     if (message.location) return;
-    const { host, me } = this.session;
+    const { host, me, topics } = this.session;
     const member = speakerOf(message);
-    const incoming = member && !readCommand(this.session, message) && toIncoming([message], member, me);
+    const isCommand = readCommand(this.session, message) ?? readCaption(this.session, [message]);
+    const incoming = member && !isCommand && toIncoming([message], member, me);
     if (!incoming) return;
     const editedAt = message.edit_date && message.edit_date * SECOND;
     await this.#conversations.begin(incoming.place.channel, async () => ({
-      rest: host.edited({ ...incoming, backlog, editedAt }),
+      rest: host.edited({ ...incoming, ...topics.describe(message), backlog, editedAt }),
     }));
   }
 }

@@ -7,7 +7,7 @@ import { SECOND } from "../../base/time/clock.js";
 import type { Incoming, Quote } from "../message.js";
 import { toMarkdown } from "./entities.js";
 import { describeOtherContent, filesOf } from "./media.js";
-import { messageId, namesOf, placeOf } from "./places.js";
+import { messageId, placeOf } from "./places.js";
 import { richText } from "./rich.js";
 
 function nameOf(sender: User | Chat): string {
@@ -101,11 +101,11 @@ function identityOf(message: Message, me: User): Pick<Quote, "id" | "authorId" |
 }
 
 /** What a message replies to, or the part of it that the member picked out. */
-export function targetOf(message: Message): Quote | undefined {
+export function targetOf(message: Message, me: User): Quote | undefined {
   const { quote, external_reply: elsewhere } = message;
   const earlier = repliedTo(message);
   const whole = earlier
-    ? quoteOf(earlier)
+    ? { ...quoteOf(earlier), ...identityOf(earlier, me) }
     : elsewhere && {
         author: authorAt(elsewhere.origin),
         text: describeOtherContent(elsewhere),
@@ -132,7 +132,7 @@ export function toIncoming(
   if (!parts.some((part) => textOf(part) || filesOf(part).length > 0)) return undefined;
   const [first] = parts;
   const own = parts.filter((part) => !part.forward_origin);
-  const target = targetOf(first);
+  const target = targetOf(first, me);
   const replied = repliedTo(first);
   const earlier = replied && identityOf(replied, me);
   const isOutright = parts.some((part) => addressesOutright(me, part));
@@ -143,12 +143,8 @@ export function toIncoming(
     member,
     text: lines(own.map((part) => textOf(part, me))),
     files: own.flatMap(filesOf),
-    quotes: [
-      ...(target ? [{ ...target, ...earlier }] : []),
-      ...parts.filter((part) => part.forward_origin).map(quoteOf),
-    ],
+    quotes: [...(target ? [target] : []), ...parts.filter((part) => part.forward_origin).map(quoteOf)],
     repliesTo: earlier?.id === undefined ? undefined : { id: earlier.id, authorId: earlier.authorId },
-    names: namesOf(first),
     sentAt: first.date * SECOND,
     addressed: isOutright || isReplyToBot,
     isAddressedByReply: (isReplyToBot && !isOutright) || undefined,

@@ -5,7 +5,7 @@ import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
 import { SPOILER } from "../../base/text/find-marks.js";
 import { stretchesOf, withoutSpoilers } from "../../base/text/marks.js";
 import { encodeButton } from "../buttons.js";
-import { type Button, DRAFT_MARK, type Outgoing } from "../message.js";
+import { type Button, DRAFT_MARK, type Outgoing, pingedBy } from "../message.js";
 import { escapeHtml, toHtml } from "./html.js";
 import { withoutPings } from "./pings.js";
 import { isPerson, placeAt } from "./places.js";
@@ -50,20 +50,25 @@ export interface Body {
 }
 
 export function htmlBody(post: Post): Body {
-  const { name, url } = mentionOf(post);
-  const mention = url ? `<a href="${url}">${escapeHtml(name)}</a>` : escapeHtml(name);
+  const mention = mentionsOf(post)
+    .map(({ name, url }) => (url ? `<a href="${url}">${escapeHtml(name)}</a>` : escapeHtml(name)))
+    .join(" ");
   return { ...bodyOf(post, mention, toHtml(textOf(post))), parse_mode: "HTML" };
 }
 
 /** The Markdown as it was written, for when Telegram refuses the HTML. */
 export function plainBody(post: Post): Body {
-  const { name, url } = mentionOf(post);
-  const entities: MessageEntity[] = url ? [{ type: "text_link", offset: 0, length: name.length, url }] : [];
+  const mentions = mentionsOf(post);
+  const entities: MessageEntity[] = [];
+  let from = 0;
+  for (const { name, url } of mentions) {
+    if (url) entities.push({ type: "text_link", offset: from, length: name.length, url });
+    from += name.length + 1;
+  }
   const text = textOf(post);
-  const from = name ? name.length + 1 : 0;
   for (const { start, end } of stretchesOf(text, SPOILER))
     entities.push({ type: "spoiler", offset: from + start, length: end - start });
-  return { ...bodyOf(post, name, withoutPings(text)), entities };
+  return { ...bodyOf(post, mentions.map(({ name }) => name).join(" "), withoutPings(text)), entities };
 }
 
 function textOf({ text, file }: Post): string {
@@ -71,10 +76,11 @@ function textOf({ text, file }: Post): string {
   return stretchesOf(whole, SPOILER).length < MOST_ENTITIES ? whole : withoutSpoilers(whole);
 }
 
-function mentionOf({ ping }: Post): { name: string; url?: string } {
-  if (!ping) return { name: "" };
-  const name = withoutPings(clip(oneLine(wellFormed(ping.name)), NAME_LENGTH)) || "👤";
-  return isPerson(ping.id) ? { name, url: `tg://user?id=${ping.id}` } : { name };
+function mentionsOf(post: Post): { name: string; url?: string }[] {
+  return pingedBy(post).map((ping) => {
+    const name = withoutPings(clip(oneLine(wellFormed(ping.name)), NAME_LENGTH)) || "👤";
+    return isPerson(ping.id) ? { name, url: `tg://user?id=${ping.id}` } : { name };
+  });
 }
 
 function bodyOf({ draft, buttons = [], actsOn, groupTitle = "" }: Post, mention: string, text: string): Body {

@@ -1,7 +1,6 @@
 // Telegram's chats, topics and message numbers as our places and ids, and back.
 import type { Message, User } from "grammy/types";
 import type { Place } from "../../base/place.js";
-import type { PlaceNames } from "../message.js";
 import { DeliveryError } from "../platform.js";
 
 export const PLATFORM = "telegram";
@@ -37,12 +36,6 @@ export function moveOf(message: Message): { from: Place; to: Place } | undefined
 /** Telegram's own notice that the bot is now in a group, which comes even in privacy mode. */
 export function addsBot({ new_chat_members = [], group_chat_created }: Message, me: User): boolean {
   return group_chat_created === true || new_chat_members.some(({ id }) => id === me.id);
-}
-
-/** A topic's name comes only with the messages in it that reply to nothing else. */
-export function namesOf({ chat, reply_to_message: earlier }: Message): PlaceNames | undefined {
-  if (chat.type === "private") return undefined;
-  return { server: chat.title, channel: chat.title, thread: earlier?.forum_topic_created?.name };
 }
 
 export function addressOf({ channel }: Place): Address {

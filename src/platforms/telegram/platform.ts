@@ -19,6 +19,7 @@ import type { Session } from "./session.js";
 import { chatUrl, isBadToken, privacyIsOn, startError } from "./setup.js";
 import { telegramTexts } from "./setup-texts.js";
 import { TELEGRAM } from "./texts.js";
+import { Topics } from "./topics.js";
 
 export type TelegramOptions = Credentials & AdapterContext;
 
@@ -38,6 +39,7 @@ const LIMITS: PlatformLimits = {
   spoilers: true,
   files: "attached",
   typingLastsMs: 5 * SECOND,
+  repeatsSends: true,
 };
 
 type Polling = Session & { poller: Poller };
@@ -51,7 +53,16 @@ async function openSession(options: TelegramOptions, host: Host, stopped: AbortS
       : (retryAfterOf(error) ?? backoffMs(failures, MINUTE));
   const me = await retrying(() => api.getMe(), waitMs, stopped);
   const sender = new Sender(api, me.id, stopped, log);
-  const session = { api, me, host, sender, groups: new Groups(api, me, log), stopped, log };
+  const session = {
+    api,
+    me,
+    host,
+    sender,
+    groups: new Groups(api, me, log),
+    topics: new Topics(),
+    stopped,
+    log,
+  };
   const inbox = new Inbox(session);
   return { ...session, poller: new Poller(api, inbox.handle.bind(inbox), stopped, log) };
 }
@@ -107,6 +118,7 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     formatTime: spellTime,
     isMember: async (server, id) => connection.session.groups.isMember(server, id),
     isModerator: async (place, id) => connection.session.groups.isModerator(place, id),
+    moderatorsOf: async (place) => connection.session.groups.moderatorsOf(place),
     isManager: async (server, id) => connection.session.groups.isManager(server, id),
     claimLink: (code) => `${chatUrl(connection.session.me.username)}?start=${CLAIM_PAYLOAD}${code}`,
     howToHear: inEveryLocale(TELEGRAM, (texts) => texts.howToHear),

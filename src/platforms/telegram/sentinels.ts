@@ -4,8 +4,8 @@ import { type Mark, SPOILER } from "../../base/text/find-marks.js";
 import { replaceMarked } from "../../base/text/marks.js";
 import { withoutPings } from "./pings.js";
 
-/** Telegram drops all formatting after the hundredth entity, and a mention takes one. */
-export const MOST_ENTITIES = 99;
+/** Telegram drops all formatting after the hundredth entity, and mentions take up to six. */
+export const MOST_ENTITIES = 94;
 
 const SENTINELS = {
   s: { open: "\ufdd0", close: "\ufdd1" },

@@ -112,9 +112,14 @@ export function createCommunity(world: World, gateway: Gateway) {
     addThread: (parent: Channel = general, fields: Partial<Channel> = {}) =>
       addChannel({ name: "thread", type: "thread", parent, ...fields }),
     /** A new post in a forum. Its first message has the thread's id. */
-    post(forum: Channel, name: string, content: string) {
-      const channel = addChannel({ name, type: "thread", parent: forum });
-      const message = world.newMessage(channel, alice, { id: channel.id, content });
+    post(forum: Channel, name: string, content: string, user = alice) {
+      const channel = addChannel({
+        name,
+        type: "thread",
+        parent: forum,
+        owner: user,
+      });
+      const message = world.newMessage(channel, user, { id: channel.id, content });
       world.store(message);
       gateway.dispatchMessage(message);
       return message;
@@ -128,6 +133,14 @@ export function createCommunity(world: World, gateway: Gateway) {
       gateway.dispatch(guild, "GUILD_ROLE_CREATE", { guild_id: guild.id, role: roleJson(role) });
       return role;
     },
+
+    setMentionable(role: Role, mentionable: boolean, guild: Guild = home) {
+      role.mentionable = mentionable;
+      gateway.dispatch(guild, "GUILD_ROLE_UPDATE", { guild_id: guild.id, role: roleJson(role) });
+    },
+
+    /** A file for a command's option, whose value is the id that this returns. */
+    upload: (name: string, content: string | Uint8Array) => world.addFile(name, content).id,
 
     setMember(user: User, member: { roles?: Role[]; nick?: string; left?: boolean }, guild: Guild = home) {
       guild.members.set(user.id, { roles: [], ...guild.members.get(user.id), ...member });

@@ -6,6 +6,7 @@ import {
   isThread,
   type Message,
   type Role,
+  type StoredFile,
   type User,
   type World,
 } from "./world.js";
@@ -28,6 +29,7 @@ export function roleJson(role: Role) {
     id: role.id,
     name: role.name,
     permissions: String(role.permissions),
+    mentionable: role.mentionable ?? false,
     position: 0,
     color: 0,
     colors: { primary_color: 0, secondary_color: null, tertiary_color: null },
@@ -44,7 +46,8 @@ export function channelJson(channel: Channel) {
   const common = { id, type, name, guild_id: guild?.id, parent_id: channel.parent?.id ?? null };
   if (isThread(channel)) {
     const metadata = { archived, locked, auto_archive_duration: 1440, archive_timestamp: LONG_AGO };
-    return { ...common, thread_metadata: metadata };
+    const create_timestamp = new Date(channel.createdAt).toISOString();
+    return { ...common, owner_id: channel.owner?.id, thread_metadata: { ...metadata, create_timestamp } };
   }
   const overwrites = [...channel.overwrites].map(([target, { type, allow, deny }]) => ({
     id: target,
@@ -88,14 +91,15 @@ export function mentionsIn(content: string) {
   return { users: ids(/<@!?(\d+)>/g), roles: ids(/<@&(\d+)>/g), everyone: /@(everyone|here)/.test(content) };
 }
 
+export function attachmentJson(world: World, channel: Channel, file: StoredFile) {
+  const expiry = Math.floor((Date.now() + world.options.linkLifetimeMs) / 1000).toString(16);
+  const url = `${world.origin}/attachments/${channel.id}/${file.id}/${encodeURIComponent(file.name)}?ex=${expiry}`;
+  return { id: file.id, filename: file.name, size: file.data.length, url, proxy_url: url };
+}
+
 function contentJson(world: World, message: Message, visible: boolean) {
   if (!visible) return { content: "", embeds: [], attachments: [], components: [] };
-  const expiry = Math.floor((Date.now() + world.options.linkLifetimeMs) / 1000).toString(16);
-  const attachments = message.files.map((file) => {
-    const path = `/attachments/${message.channel.id}/${file.id}/${encodeURIComponent(file.name)}`;
-    const url = `${world.origin}${path}?ex=${expiry}`;
-    return { id: file.id, filename: file.name, size: file.data.length, url, proxy_url: url };
-  });
+  const attachments = message.files.map((file) => attachmentJson(world, message.channel, file));
   const buttons = message.buttons.map(({ label, customId }) => ({
     type: 2,
     style: 2,

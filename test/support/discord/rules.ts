@@ -1,6 +1,6 @@
 // What Discord refuses in a message or a command.
 import { mentionsIn } from "./payloads.js";
-import type { Message, StoredFile } from "./world.js";
+import { type Message, may, type StoredFile } from "./world.js";
 
 export const EPHEMERAL = 64;
 
@@ -42,9 +42,18 @@ export interface MessageBody {
 function pingsOf(message: Message, allowed: MessageBody["allowed_mentions"]) {
   const parse = allowed ? (allowed.parse ?? []) : ["users", "roles", "everyone"];
   const { users, roles, everyone } = mentionsIn(message.content);
+  const { author, channel } = message;
+  const notifies = (id: string) =>
+    channel.guild?.roles.find((role) => role.id === id)?.mentionable ||
+    may(author, channel, "MentionEveryone");
+  demand(!(parse.includes("roles") && allowed?.roles?.length), "roles are both parsed and listed");
+  demand(
+    [...(allowed?.users ?? []), ...(allowed?.roles ?? [])].every((id) => /^\d+$/.test(id)),
+    "not a snowflake",
+  );
   return [
     ...users.filter((id) => parse.includes("users") || allowed?.users?.includes(id)),
-    ...roles.filter((id) => parse.includes("roles") || allowed?.roles?.includes(id)),
+    ...roles.filter(notifies).filter((id) => parse.includes("roles") || allowed?.roles?.includes(id)),
     ...(everyone && parse.includes("everyone") ? ["everyone"] : []),
     ...(message.replyTo && (!allowed || allowed.replied_user) ? [message.replyTo.author.id] : []),
   ];
@@ -114,6 +123,7 @@ export function checkCommands(commands: Command[]) {
   demand(commands.length <= 100, "at most 100 commands");
   const keys = commands.map(({ type = 1, name }) => `${type} ${name}`);
   demand(new Set(keys).size === keys.length, "command names repeat");
+  demand(commands.filter(({ type }) => type === 3).length <= 5, "at most 5 message commands");
   for (const command of commands) {
     const { type = 1, name, options = [] } = command;
     if (type === 2 || type === 3) {
@@ -132,6 +142,10 @@ export function checkCommands(commands: Command[]) {
       checkSlashEntry(option);
       demand(!option.required || index === 0 || options[index - 1]?.required, "required options come first");
       demand(choices.length <= (option.autocomplete ? 0 : 25), `choices of "${option.name}"`);
+      demand(
+        ![6, 8, 11].includes(option.type) || !(option.choices || option.autocomplete),
+        "choices of a picker",
+      );
       checkChoices(choices);
     }
   }

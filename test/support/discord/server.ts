@@ -7,7 +7,7 @@ import { createCommunity } from "./community.js";
 import { Gateway } from "./gateway.js";
 import { type Fault, Http } from "./http.js";
 import { Interactions } from "./interactions.js";
-import { messageJson, userJson } from "./payloads.js";
+import { attachmentJson, messageJson, roleJson, userJson } from "./payloads.js";
 import { Routes } from "./routes.js";
 import { namesOf } from "./rules.js";
 import { type Channel, type DiscordOptions, type Message, type User, World } from "./world.js";
@@ -61,14 +61,27 @@ export async function startDiscordServer(options: DiscordOptions = {}) {
       if (key === focused && !option.autocomplete) throw new Error(`/${name} does not complete "${key}"`);
       return { name: key, type: option.type, value, ...(key === focused && { focused: true }) };
     });
-    const picked = given.filter(({ type }) => type === 6).map(({ value }) => world.users.get(value));
-    const users = Object.fromEntries(
-      picked.map((user) => {
-        if (!user) throw new Error(`/${name} needs a user who exists`);
-        return [user.id, userJson(user)];
-      }),
-    );
-    const resolved = picked.length > 0 ? { users } : undefined;
+    const resolve = <T>(type: number, find: (id: string) => T | undefined, json: (found: T) => object) => {
+      const entries = given
+        .filter((option) => option.type === type)
+        .map(({ name: key, value }) => {
+          const found = find(value);
+          if (!found) throw new Error(`/${name} needs a ${key} that exists`);
+          return [value, json(found)];
+        });
+      return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+    };
+    const roles = [...world.guilds.values()].flatMap((guild) => guild.roles);
+    const picked = {
+      users: resolve(6, (id) => world.users.get(id), userJson),
+      roles: resolve(8, (id) => roles.find((role) => role.id === id), roleJson),
+      attachments: resolve(
+        11,
+        (id) => world.files.get(id),
+        (file) => attachmentJson(world, community.channel, file),
+      ),
+    };
+    const resolved = Object.values(picked).some(Boolean) ? picked : undefined;
     return { id: world.nextId(), type: 1, name, options: given.length > 0 ? given : undefined, resolved };
   }
 

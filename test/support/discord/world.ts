@@ -9,6 +9,7 @@ const PERMISSION_BITS = {
   EmbedLinks: 14,
   AttachFiles: 15,
   ReadMessageHistory: 16,
+  MentionEveryone: 17,
   ManageWebhooks: 29,
   ManageThreads: 34,
   SendMessagesInThreads: 38,
@@ -41,6 +42,7 @@ export interface Role {
   mention: string;
   permissions: bigint;
   botId?: string;
+  mentionable?: boolean;
 }
 
 export interface Guild {
@@ -64,6 +66,9 @@ export interface Channel {
   parent?: Channel | undefined;
   recipient?: User;
   topic?: string;
+  /** Who opened a thread. */
+  owner?: User;
+  createdAt: number;
   overwrites: Map<string, { type: number; allow: bigint; deny: bigint }>;
   threadMembers: User[];
   /** Set it on a thread to refuse sends and edits. */
@@ -214,6 +219,7 @@ export class World {
   addChannel(fields: Pick<Channel, "name" | "type"> & Partial<Channel>) {
     const channel: Channel = {
       id: this.nextId(),
+      createdAt: Date.now(),
       overwrites: new Map(),
       threadMembers: [],
       locked: false,

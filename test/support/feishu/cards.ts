@@ -60,7 +60,7 @@ export function show(world: World, type: string, content: string, bodyBytes: num
   if (type === "interactive") return showCard(world, content);
   const { text, file_key, image_key } = JSON.parse(content);
   if (type === "text" && text)
-    return { text: text.replace(/<at [^>]*><\/at>\n/g, ""), pings: pingsIn(text), buttons: [] };
+    return { text: text.replace(/<at [^>]*><\/at>[ \n]/g, ""), pings: pingsIn(text), buttons: [] };
   const file = world.files.get({ file: file_key, image: image_key }[type]);
   if (!file) throw world.violation(230001, `invalid content of a ${type}`);
   return { text: "", pings: [], buttons: [], file };

@@ -78,6 +78,7 @@ function itemOf(world: World, message: Message, query: URLSearchParams) {
     elements: [[{ tag: "text", text: "请升级至最新版本客户端，以查看内容" }]],
   };
   return {
+    parent_id: (message.thread ?? message.parent)?.id,
     message_id: id,
     msg_type: type,
     create_time: String(message.sentAt),

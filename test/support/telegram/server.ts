@@ -95,10 +95,15 @@ export async function startTelegramServer(options: TelegramOptions = {}) {
       const edit_date = Math.floor(Date.now() / 1000);
       if (reachesBot(message)) world.push({ edited_message: { ...world.json(message), edit_date } });
     },
-    addTopic(chat = group, from = owner) {
-      const opening = world.addMessage({ chat, from, extra: { forum_topic_created: { name: "Topic" } } });
+    addTopic(chat = group, from = owner, name = "Topic") {
+      const opening = world.addMessage({ chat, from, extra: { forum_topic_created: { name } } });
       chat.topics.set(opening.id, opening);
       return opening.id;
+    },
+    /** Later messages still come with the name that the topic was opened under. */
+    renameTopic(topic: number, name: string, chat = group) {
+      const notice = world.addMessage({ chat, from: owner, topic, extra: { forum_topic_edited: { name } } });
+      world.push({ message: world.json(notice) });
     },
     upload(content: string | Buffer, file_name?: string) {
       const file_id = `file${world.nextId()}`;
