@@ -54,6 +54,8 @@ export class ToolExecutor {
       borrowed: output.borrowed,
       sources: output.sources,
       confidential: output.confidential,
+      pages: output.pages,
+      cost: output.cost,
       isRestricted,
       isError,
       startedAt,

@@ -18,6 +18,8 @@ const toolResultSchema = z.object({
   borrowed: z.boolean().optional(),
   sources: z.array(originSchema).optional(),
   confidential: z.boolean().optional(),
+  pages: z.array(sourceSchema).optional(),
+  cost: z.number().optional(),
   /** It comes from a tool that not everyone in the chat may use, so the bot itself never posts it. */
   isRestricted: z.boolean().optional(),
   isError: z.boolean(),
@@ -117,6 +119,8 @@ export function withoutInput(call: ToolCall): ToolCall {
   };
 }
 
+/** Of the model calls and of the tools that say what they cost. */
 export function costOfSteps(steps: readonly Step[]): number {
-  return steps.reduce((sum, step) => sum + step.cost, 0);
+  const calls = steps.flatMap((step) => [step, ...step.results]);
+  return calls.reduce((sum, call) => sum + (typeof call === "object" ? (call.cost ?? 0) : 0), 0);
 }

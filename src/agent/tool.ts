@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ToolError } from "../base/errors.js";
 import type { Locale } from "../base/locale/catalogue.js";
 import type { Member, Origin, Place } from "../base/place.js";
+import type { Source } from "../models/messages.js";
 import type { ToolSpec } from "../models/model.js";
 
 /** Who asked, and where. It comes from the turn, so the model cannot choose it. */
@@ -38,6 +39,10 @@ export interface ToolOutput {
   sources?: Origin[];
   /** The call's input and `display` are the member's own. Traces omit them, and they go when the turn ends. */
   confidential?: boolean;
+  /** The web pages that a search has found. Members are shown links to them, and the model may read them. */
+  pages?: Source[];
+  /** In dollars, what the call has paid through the budget. It counts towards the limit of a task. */
+  cost?: number;
 }
 
 /**
