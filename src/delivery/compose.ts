@@ -86,7 +86,13 @@ function footerOf({ steps, request, ending }: Turn, { notices }: Reply): string 
   const results = steps.flatMap(exchangesOf).flatMap(({ result }) => result ?? []);
   const shown = ending === "silent" ? results.filter(({ isCredit }) => !isCredit) : results;
   const receipts = new Set(shown.flatMap(({ display }) => display ?? []));
-  const sources = new Map(steps.flatMap((step) => step.sources).map((source) => [source.url, source]));
+  // Only a few are shown, so every search's best pages come first.
+  const found = results
+    .flatMap(({ pages = [] }) => [...pages.entries()])
+    .sort(([a], [b]) => a - b)
+    .map(([, page]) => page);
+  const cited = steps.flatMap((step) => step.sources);
+  const sources = new Map([...cited, ...found].map((source) => [source.url, source]));
   const links = [...sources.values()].flatMap(linkTo).slice(0, MAX_SOURCES);
   const sourceLine =
     links.length > 0 && ending !== "silent"

@@ -30,7 +30,7 @@ export function traceMessage(turn: Turn, mode: keyof typeof DETAIL, limit: numbe
 }
 
 function describeStep(step: Step, number: number, mode: keyof typeof DETAIL, texts: Texts): string[] {
-  const facts = [formatDuration(step.ms), figures(step.usage, step.cost, texts)];
+  const facts = [formatDuration(step.ms), figures(step.usage, costOfSteps([step]), texts)];
   if (step.insteadOf) facts.push(texts.fallback(code(step.model, 80), code(step.insteadOf, 80)));
   else if (mode === "full") facts.push(code(step.model, 80));
   if (step.usage.searches > 0) facts.push(texts.searches(step.usage.searches));

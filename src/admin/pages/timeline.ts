@@ -74,7 +74,7 @@ function stepDetails(view: View, step: Step, index: number): Html {
     step.insteadOf && texts.insteadOf(step.insteadOf),
     step.guard && view.terms.states[step.guard],
     tokensOf(view, step.usage),
-    dollars(step.cost),
+    dollars(costOfSteps([step])),
   ];
   return html`<details class="step" open>
     <summary><strong>${texts.step(index + 1)}</strong> <span class="muted">${facts.filter(Boolean).join(" · ")}</span></summary>
