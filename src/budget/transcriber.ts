@@ -16,6 +16,7 @@ import {
 } from "../models/transcription.js";
 import type { Bill, Budget } from "./budget.js";
 import type { Payer } from "./payer.js";
+import { isUnbilled } from "./unbilled.js";
 
 const CONCURRENCY = 8;
 const TIMEOUT_MS = 2 * MINUTE;
@@ -28,9 +29,6 @@ const SHORTEST_BILLED_SECONDS = 10;
 const TOKENS_PER_SECOND = { input: 35, output: 20 };
 /** A model that gets stuck in a loop writes up to this many tokens, however short the recording. */
 const RUNAWAY_TOKENS = 2000;
-const NEVER_ARRIVED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
-/** A gateway gave up waiting, and the work behind it went on. */
-const GATEWAY_TIMEOUTS = [504, 524];
 
 export function connectTranscriber(
   id: string,
@@ -98,9 +96,6 @@ export class Transcriber {
   }
 }
 
-/** A refused request is free. One that was interrupted may still have been billed. */
 function isFree(failure: unknown): boolean {
-  if (!(failure instanceof ModelError)) return false;
-  const { status, reason = "" } = failure;
-  return status === undefined ? NEVER_ARRIVED.test(reason) : !GATEWAY_TIMEOUTS.includes(status);
+  return failure instanceof ModelError && isUnbilled(failure.status, failure.reason);
 }
