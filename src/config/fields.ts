@@ -75,7 +75,7 @@ export const port: Field<number | "off"> = field(
   (text) => (isOff(text) ? "off" : readInteger(text, 0, 65_535)),
 );
 
-function readOnOff(text: string): boolean | undefined {
+export function readOnOff(text: string): boolean | undefined {
   if (/^(on|true|yes|1)$/i.test(text)) return true;
   return /^(off|false|no|0)$/i.test(text) ? false : undefined;
 }

@@ -6,6 +6,7 @@ import { type Credentials, resolveProvider } from "./providers.js";
 import { accessWarnings } from "./review-access.js";
 import { credentialFault } from "./review-credentials.js";
 import { defaultModel, missingForModels, modelWarnings, providerIssues } from "./review-models.js";
+import { resolveSearch } from "./review-search.js";
 import {
   type Config,
   CREDENTIALS,
@@ -51,11 +52,13 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
   const settings =
     parsed.data ??
     configSchema.parse({ ...variables, ...Object.fromEntries(wrong.map((name) => [name, undefined])) });
+  const search = resolveSearch(settings.WEB_SEARCH, variables);
   const config = {
     ...settings,
     MODEL: variables.MODEL ?? defaultModel(settings.MODEL_PROVIDER) ?? settings.MODEL,
     TIMEZONE: settings.TIMEZONE ?? hostTimeZone(),
     providers: resolveProviders(settings, variables),
+    webSearch: search.access,
   };
 
   const pairs = needs.includes("platform")
@@ -87,6 +90,12 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
       faults.push(configTexts().fault(name, message));
     }
     missing.push(...missingForModels(config, variables, wrong));
+    for (const { name, message } of search.issues) {
+      // Chat may use the same setting, and have named it already.
+      if ([...faults, ...missing].some((fault) => fault.includes(name))) continue;
+      wrong.push(name);
+      faults.push(message);
+    }
     warnings.push(...modelWarnings(config));
     try {
       config.SYSTEM_PROMPT = readSystemPrompt(settings);

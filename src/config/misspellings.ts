@@ -5,6 +5,7 @@ import { providersInUse } from "./models.js";
 import { providerSettings } from "./providers.js";
 import { SETTING_NAMES, type SettingName, type Settings } from "./schema.js";
 import { configTexts } from "./texts.js";
+import { SEARCH_SERVICES, searchSettings } from "./web-search.js";
 
 /** What other programs call a setting, which is too far from our name to be found by its spelling. */
 const OTHER_NAMES: [RegExp, SettingName][] = [
@@ -18,8 +19,11 @@ const OTHER_NAMES: [RegExp, SettingName][] = [
 
 /** Other names may belong to other programs or to mcp.json, so only near misses are reported. */
 export function misspellings({ variables, inFile }: Environment, settings: Settings): string[] {
-  const inUse = providersInUse(settings).flatMap(providerSettings);
-  const ofPresets = [...PRESETS.keys()].flatMap(providerSettings);
+  const inUse = [
+    ...providersInUse(settings).flatMap(providerSettings),
+    ...searchSettings(settings.WEB_SEARCH),
+  ];
+  const ofPresets = [...PRESETS.keys(), ...SEARCH_SERVICES].flatMap(providerSettings);
   const known = new Set([...SETTING_NAMES, ...inUse, ...ofPresets, "https_proxy", "no_proxy"]);
   // Keys' names are much alike, so a provider's is suggested only where it is wanted.
   const candidates = [...SETTING_NAMES, ...inUse.filter((name) => !variables[name])];

@@ -74,11 +74,13 @@ export function modelPrice(config: Config, id: string): Price | undefined {
   return priceOf(id, own) ?? (access && libraryPrice({ ...model, ...access, mayLackOutput }));
 }
 
-/** The model servers on this machine that would be asked through the proxy. */
+/** The model and search servers on this machine that would be asked through the proxy. */
 export function proxiedLocalServers(config: Config): { provider: string; host: string }[] {
   if (!config.HTTPS_PROXY) return [];
   const isExempt = parseNoProxy(config.NO_PROXY ?? "");
-  return [...config.providers].flatMap(([provider, { baseUrl }]) => {
+  const servers = new Map<string, { baseUrl: string }>(config.providers);
+  if (config.webSearch) servers.set(config.webSearch.service, config.webSearch);
+  return [...servers].flatMap(([provider, { baseUrl }]) => {
     const url = new URL(baseUrl);
     const isLocal = /^(localhost|127(\.\d+){3}|\[::1\]|host\.docker\.internal)$/.test(url.hostname);
     return isLocal && !isExempt(url) ? [{ provider, host: url.host }] : [];

@@ -32,6 +32,7 @@ import {
 } from "./fields.js";
 import { channelIds, dollarsById, ids, memberIds } from "./id-fields.js";
 import type { Credentials } from "./providers.js";
+import { type SearchAccess, searchChoice } from "./web-search.js";
 
 const text = z.string();
 const modelId = (): string => fieldTexts().modelId("anthropic/claude-haiku-5-5", "deepseek/deepseek-flash");
@@ -87,7 +88,7 @@ export const configSchema = z.object({
   MODEL_PRICES: prices.prefault(""),
   MODEL_EFFORT: oneOf(EFFORTS).optional(),
   MODEL_IMAGES: oneOf(["auto", "on", "off"]).prefault("auto"),
-  WEB_SEARCH: onOff.prefault("off"),
+  WEB_SEARCH: searchChoice.prefault("off"),
 
   SYSTEM_PROMPT: text.optional(),
   SYSTEM_PROMPT_FILE: text.optional(),
@@ -177,4 +178,6 @@ export type Config = Settings & {
   TIMEZONE: string;
   /** The providers in use, by name. One that has no address is absent. */
   providers: ReadonlyMap<string, Credentials>;
+  /** The service that WEB_SEARCH names, unless its settings are wrong. */
+  webSearch?: SearchAccess | undefined;
 };

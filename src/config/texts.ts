@@ -62,6 +62,12 @@ export const configTexts = operatorCatalogue({
       `${key} is missing. Create one at https://console.anthropic.com, or set MODEL_PROVIDER to another of ${presets}.`,
     noKey: (key: string, address: string): string =>
       `${key} is missing. Create one in the provider's console, or set ${address} to a server of your own.`,
+    noSearchKey: (key: string, service: string): string =>
+      `${key} is missing, which WEB_SEARCH=${service} needs. Create one in the service's console, or set WEB_SEARCH=off.`,
+    noSearchAddress: (address: string): string =>
+      `${address} is missing. Set it to the address of your SearXNG, such as http://127.0.0.1:8080.`,
+    loginInAddress: (address: string): string =>
+      `${address} holds a user name or a password, which is not supported. Give the address alone.`,
     unknownProvider: (setting: string, provider: string): string =>
       `${setting} names the provider ${provider}, which is not built in. `,
     meantProvider: (name: string): string => `Did you mean ${name}? `,
@@ -130,6 +136,11 @@ export const configTexts = operatorCatalogue({
       `缺少 ${key}。请到 https://console.anthropic.com 创建，或把 MODEL_PROVIDER 改成其他服务商：${presets}。`,
     noKey: (key: string, address: string): string =>
       `缺少 ${key}。请到服务商的控制台创建，或把 ${address} 设为你自己的服务。`,
+    noSearchKey: (key: string, service: string): string =>
+      `缺少 ${key}，WEB_SEARCH=${service} 需要它。请到该服务的控制台创建，或设置 WEB_SEARCH=off。`,
+    noSearchAddress: (address: string): string =>
+      `缺少 ${address}。请填写你的 SearXNG 的地址，例如 http://127.0.0.1:8080。`,
+    loginInAddress: (address: string): string => `${address} 不能包含用户名或密码。请只填写地址。`,
     unknownProvider: (setting: string, provider: string): string =>
       `${setting} 里的 ${provider} 不是内置的服务商。`,
     meantProvider: (name: string): string => `是想写 ${name} 吗？`,
@@ -198,6 +209,11 @@ export const configTexts = operatorCatalogue({
       `缺少 ${key}。請到 https://console.anthropic.com 建立，或把 MODEL_PROVIDER 改成其他供應商：${presets}。`,
     noKey: (key: string, address: string): string =>
       `缺少 ${key}。請到供應商的主控台建立，或把 ${address} 設為你自己的服務。`,
+    noSearchKey: (key: string, service: string): string =>
+      `缺少 ${key}，WEB_SEARCH=${service} 需要它。請到該服務的主控台建立，或設定 WEB_SEARCH=off。`,
+    noSearchAddress: (address: string): string =>
+      `缺少 ${address}。請填寫你的 SearXNG 的網址，例如 http://127.0.0.1:8080。`,
+    loginInAddress: (address: string): string => `${address} 不能包含使用者名稱或密碼。請只填寫網址。`,
     unknownProvider: (setting: string, provider: string): string =>
       `${setting} 裡的 ${provider} 不是內建的供應商。`,
     meantProvider: (name: string): string => `是想寫 ${name} 嗎？`,

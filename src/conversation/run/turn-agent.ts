@@ -45,7 +45,7 @@ export function preambleOf({ bot, kind, channel, journal }: Work): Preamble & { 
     tools: bot.hooks.toolsFor(place, member, kind.isUnattended),
     toolChoice: "auto",
     maxOutputTokens: config.MAX_OUTPUT_TOKENS,
-    maxSearches: config.WEB_SEARCH ? MAX_SEARCHES_PER_CALL : 0,
+    maxSearches: config.WEB_SEARCH === "on" ? MAX_SEARCHES_PER_CALL : 0,
   };
 }
 
