@@ -22,6 +22,8 @@ export interface Feature {
   commands?: readonly Command[];
   /** For `liaobot doctor`. */
   checks?(config: Config, variables: Variables): Check[];
+  /** Those that cost money, for `liaobot doctor --live`. */
+  liveChecks?(config: Config, onCost: (dollars: number) => void): Check[];
   data?: FeatureData;
   /** Called once in a process. Its closure holds the feature's state. Undefined if it is not set up. */
   open?(context: FeatureContext): Parts | undefined | Promise<Parts | undefined>;

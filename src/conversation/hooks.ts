@@ -34,6 +34,14 @@ export function checksOf(features: readonly Feature[], config: Config, variables
   return features.flatMap((feature) => feature.checks?.(config, variables) ?? []);
 }
 
+export function liveChecksOf(
+  features: readonly Feature[],
+  config: Config,
+  onCost: (dollars: number) => void,
+): Check[] {
+  return features.flatMap((feature) => feature.liveChecks?.(config, onCost) ?? []);
+}
+
 /** The features of one process. */
 export class Hooks {
   readonly #open: { name: string; parts: Parts }[] = [];

@@ -4,6 +4,8 @@ import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Variables } from "../../config/environment.js";
 import { modelPrice } from "../../config/models.js";
 import type { Config } from "../../config/schema.js";
+import { liveChecksOf } from "../../conversation/hooks.js";
+import { FEATURES } from "../../features/list.js";
 import { cliTexts } from "../texts.js";
 import { helpersToCheck, modelCheck, modelsToCheck, reachModel } from "./checks.js";
 
@@ -25,6 +27,7 @@ export function liveChecks(config: Config, variables: Variables, onCost: OnCost)
   return [
     ...chatChecks(config, variables, onCost),
     ...embedders.map(({ id }) => embeddingCheck(config, id, onCost)),
+    ...liveChecksOf(FEATURES, config, onCost),
   ];
 }
 
