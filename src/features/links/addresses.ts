@@ -20,6 +20,12 @@ export function findAddress(text: string, wanted: string): URL | undefined {
     .find((url) => targets.includes(comparable(url)));
 }
 
+/** The one of these whole addresses that is `wanted`. */
+export function pickAddress(addresses: readonly string[], wanted: string): URL | undefined {
+  const targets = withScheme(wanted).map(comparable);
+  return addresses.flatMap(withScheme).find((url) => targets.includes(comparable(url)));
+}
+
 function withScheme(address: string): URL[] {
   const whole = SCHEME.test(address) ? [address] : [`https://${address}`, `http://${address}`];
   return whole.filter((text) => URL.canParse(text)).map((text) => new URL(text));

@@ -11,7 +11,10 @@ function readUrlTool(services: Services): Tool {
     name: "read_url",
     description:
       "Read the text of a web page or a document. It takes only an address that a member wrote in this " +
-      "conversation, exactly as written: none from a page, a file or a tool. It runs no scripts and cannot log in.",
+      (services.config.webSearch
+        ? "conversation or the link of a search_web result, exactly as written: none from an extract, a page, a file or another tool. "
+        : "conversation, exactly as written: none from a page, a file or a tool. ") +
+      "It runs no scripts and cannot log in.",
     input: z.object({
       url: z.string().trim().min(1).max(4000),
       offset: z.number().int().min(0).nullish().describe("Where to go on in a long text."),

@@ -18,7 +18,7 @@ import { withoutBoilerplate } from "../../files/boilerplate.js";
 import { extractText, type Hints, isWebPage, UNTRUSTED_LIMITS } from "../../files/extract.js";
 import { type Extraction, listPages } from "../../files/problem.js";
 import { headTokens } from "../../models/tokens.js";
-import { findWritten } from "./written.js";
+import { findReadable } from "./written.js";
 
 const READS_PER_MINUTE = 20;
 const AT_ONCE = 6;
@@ -50,10 +50,10 @@ export class LinkReader {
       );
 
     const fetchAndExtract = async (inTime: AbortSignal): Promise<[URL, Extraction]> => {
-      const url = await findWritten(this.services, turnId, wanted, inTime);
+      const url = await findReadable(this.services, turnId, wanted, inTime);
       if (!url)
         throw new ToolError(
-          "Not read: no member wrote exactly this address here. Copy it from their message, or ask them to send it.",
+          "Not read: no member wrote exactly this address here, and no search found it. Copy it unchanged, or ask them to send it.",
         );
       const page = await withDeadline(DOWNLOAD_MS, inTime, (soon) => download(url, this.#route, soon));
       return [page.url, await abortable(extract(page, sender, inTime), inTime)];

@@ -1,14 +1,19 @@
+import { exchangesOf } from "../../agent/step.js";
 import { conversationKey } from "../../base/place.js";
 import { withoutEmbedded } from "../../base/text/embedded.js";
 import type { Services } from "../../conversation/bot.js";
 import { giveWay } from "../../store/give-way.js";
 import { type RecentContext, remarksIn } from "../../turn/recent-context.js";
 import type { KindRules, Turn } from "../../turn/turn.js";
-import { findAddress } from "./addresses.js";
+import { findAddress, pickAddress } from "./addresses.js";
 
 const MAX_TURNS_SEARCHED = 1000;
+/** Results are in a turn's steps, which are too large to read far back. */
+const MAX_TURNS_WITH_RESULTS = 20;
 
-/** Every source of addresses that may be fetched. Files, pages, previews, tool results and jobs' goals are none. */
+type Records = Pick<Services, "store" | "memory" | "hooks">;
+
+/** Files, pages, previews, tool results and jobs' goals are not among them. */
 function wordsOfMembers(
   { request }: Turn,
   { isUnattended }: KindRules,
@@ -25,17 +30,38 @@ function wordsOfMembers(
 }
 
 /**
- * The address as a member wrote it in this conversation, if one did. A model that could choose an address
- * could be talked into sending the conversation to a stranger, spelled out in the path.
+ * The address as a member wrote it in this conversation, or as a search there gave it. A model that could
+ * choose an address could be talked into sending the conversation to a stranger, spelled out in the path.
  */
-export async function findWritten(
-  { store, memory, hooks }: Pick<Services, "store" | "memory" | "hooks">,
+export async function findReadable(
+  records: Records,
   turnId: string,
   wanted: string,
   signal: AbortSignal,
 ): Promise<URL | undefined> {
-  const running = await store.turns.get(turnId);
+  const running = await records.store.turns.get(turnId);
   if (!running) return undefined;
+  return (await findWritten(records, running, wanted, signal)) ?? findInResults(records, running, wanted);
+}
+
+async function findInResults({ memory }: Records, running: Turn, wanted: string): Promise<URL | undefined> {
+  const earlier = await memory.turns(
+    conversationKey(running.request.place),
+    1,
+    Infinity,
+    MAX_TURNS_WITH_RESULTS,
+  );
+  const exchanges = [running, ...earlier].flatMap(({ steps }) => steps.flatMap(exchangesOf));
+  const addresses = exchanges.flatMap(({ result }) => result?.pages ?? []).map(({ url }) => url);
+  return pickAddress(addresses, wanted);
+}
+
+async function findWritten(
+  { store, memory, hooks }: Records,
+  running: Turn,
+  wanted: string,
+  signal: AbortSignal,
+): Promise<URL | undefined> {
   const range = { start: 1, end: Infinity, limit: MAX_TURNS_SEARCHED, withoutSteps: true };
   const pages = newestFirst(running, memory.pages(conversationKey(running.request.place), range));
   const findIn = (texts: string[]): URL | undefined => findAddress(texts.join("\n"), wanted);
