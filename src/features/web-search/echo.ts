@@ -1,0 +1,31 @@
+import { unescape as percentDecode } from "node:querystring";
+
+/**
+ * Whether a result's address may be the query's own words, handed back by the service. Reading it would let
+ * the model choose an address after all.
+ */
+export function isEcho(address: string, query: string): boolean {
+  const url = new URL(address);
+  const asked = lettersOf(query);
+  // Parsing changes an address, as with a Chinese host name, so the query's are parsed too.
+  const named = query
+    .split(" ")
+    .map((word) => `https://${word.replace(/^\W*(site:)?(https?:\/\/)?/i, "")}`)
+    .filter((word) => URL.canParse(word))
+    .map((word) => placeOf(new URL(word)));
+  return (
+    [asked, ...named].some((text) => text.includes(placeOf(url))) || lettersOf(url.search).includes(asked)
+  );
+}
+
+function placeOf({ hostname, pathname }: URL): string {
+  return lettersOf(hostname.replace(/^www\./, "") + pathname);
+}
+
+/** What stays the same however a service encodes and punctuates a text. */
+function lettersOf(text: string): string {
+  return percentDecode(text)
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+}
