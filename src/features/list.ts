@@ -25,6 +25,7 @@ import { translate } from "./translate/feature.js";
 import { undoing } from "./undo/feature.js";
 import { usage } from "./usage/feature.js";
 import { weather } from "./weather/feature.js";
+import { webSearch } from "./web-search/feature.js";
 import { wordFilter } from "./word-filter/feature.js";
 
 /** Commands are listed in this order. Any line can go, and the rest still works. */
@@ -52,6 +53,7 @@ export const FEATURES: readonly Feature[] = [
   weather,
   recall,
   knowledge,
+  webSearch,
   links,
   extensions,
   wordFilter,
