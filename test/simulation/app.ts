@@ -21,13 +21,21 @@ export interface AppParts {
   settings: Record<string, string>;
   platforms: Platform[];
   model: Model;
+  fetch: typeof fetch;
   stop: AbortSignal;
   /** Gets the bot's log, which is off without it. */
   onLog?: ((line: string) => void) | undefined;
 }
 
 /** Runs the whole bot until `stop` aborts. */
-export function runBot({ settings: variables, platforms, model, stop, onLog }: AppParts): Promise<void> {
+export function runBot({
+  settings: variables,
+  platforms,
+  model,
+  fetch,
+  stop,
+  onLog,
+}: AppParts): Promise<void> {
   const { config } = loadConfig({ variables, inFile: [] }, []);
   const price = { input: TOKEN_PRICE, output: TOKEN_PRICE, cacheRead: TOKEN_PRICE, cacheWrite: TOKEN_PRICE };
   const main = { model, price };
@@ -36,7 +44,7 @@ export function runBot({ settings: variables, platforms, model, stop, onLog }: A
     variables,
     platforms,
     models: { main, fallback: undefined, choices: [main] },
-    network: { fetch: () => Promise.reject(new Error("The simulation has no network.")) },
+    network: { fetch },
     log: createLogger(onLog ? "info" : "silent", { write: (line) => onLog?.(line) }),
     stop,
     announce: () => {},

@@ -1,6 +1,7 @@
 import { alerts } from "../features/alerts/simulation.js";
 import { mirror } from "../features/mirror/simulation.js";
 import { reminders } from "../features/reminders/simulation.js";
+import { webSearch } from "../features/web-search/simulation.js";
 import { answers } from "./checks/answers.js";
 import { caps } from "./checks/caps.js";
 import { erasure } from "./checks/erasure.js";
@@ -22,4 +23,5 @@ export const PARTS: readonly Part[] = [
   alerts,
   mirror,
   reminders,
+  webSearch,
 ];

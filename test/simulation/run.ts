@@ -14,6 +14,8 @@ const SETTINGS = {
   TOTAL_DAILY_USD: "50",
   USER_MESSAGES_PER_MINUTE: "10",
   MODEL_CONCURRENCY: "16",
+  WEB_SEARCH: "tavily",
+  TAVILY_API_KEY: "simulated",
 };
 
 let current: World | undefined;

@@ -3,10 +3,10 @@ import type { Part, Violation } from "../part.js";
 import { DAY, MINUTE, SECOND } from "../world/clock.js";
 import type { World } from "../world/world.js";
 
-/** By the provider's count, and by the host's days. Shares of translations and summaries count only in the total. */
+/** By the providers' count, and by the host's days. Shares of translations and summaries count only in the total. */
 function* checkBudgets({ journal, settings }: World): Generator<Violation> {
   const spent = new Map<string, number>();
-  for (const { wallTime, asked, dollars } of journal.modelCalls) {
+  for (const { wallTime, asked, dollars } of [...journal.modelCalls, ...journal.searches]) {
     const member = asked[0] && journal.sourceOf(asked[0]).message.author.name;
     const budgets = [["TOTAL_DAILY_USD", "everyone"], ...(member ? [["USER_DAILY_USD", member]] : [])];
     for (const [setting = "", payer] of budgets) {

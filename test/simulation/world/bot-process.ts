@@ -1,5 +1,6 @@
 import { runBot } from "../app.js";
 import { connectModel } from "./model.js";
+import { connectSearch } from "./search.js";
 import type { World } from "./world.js";
 
 /** One run of the bot, from its start until it is stopped or killed. */
@@ -27,6 +28,7 @@ export class BotProcess {
       },
       platforms: Object.values(world.services).map((service) => service.connect(this)),
       model: connectModel(world, this),
+      fetch: connectSearch(world, this),
       stop: this.#stop.signal,
       onLog: world.isVerbose
         ? (line) => this.isAlive && world.note(() => `log: ${line.trim()}`, "detail")

@@ -18,6 +18,7 @@ interface Kinds {
   discord: Outage;
   telegram: Outage;
   model: "unavailable" | "rejected" | "breaks off";
+  search: "refuses" | "loses responses";
   clock: "fast" | "slow";
 }
 

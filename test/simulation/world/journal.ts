@@ -113,6 +113,9 @@ export interface ModelCall {
   running: number;
 }
 
+/** A request that has reached the search service. `asked` holds the markers of its query. */
+export type Search = Pick<ModelCall, "at" | "wallTime" | "asked" | "dollars">;
+
 export interface Span {
   from: number;
   until: number;
@@ -130,6 +133,7 @@ export class Journal {
   readonly commands: Command[] = [];
   readonly deletions: Deletion[] = [];
   readonly modelCalls: ModelCall[] = [];
+  readonly searches: Search[] = [];
   readonly alerts: string[] = [];
   readonly refusedWrites: number[] = [];
   /** When each process was killed or stopped. */

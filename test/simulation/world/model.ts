@@ -16,9 +16,9 @@ export const AFTER_THOUGHT = "(after thought)";
 export const SLOWLY = "(slowly)";
 export const AT_LENGTH = "(at length)";
 
-/** In a question, this makes the model call a tool. It passes the question's `arg` marker for `$`. */
-export function toolRequest(name: string, input: object): string {
-  return `!${name} ${JSON.stringify(input)}`;
+/** In a question, this makes the model call a tool, once for each input. It passes the question's `arg` marker for `$`. */
+export function toolRequest(name: string, ...inputs: object[]): string {
+  return `!${name} ${inputs.map((input) => JSON.stringify(input)).join(" & ")}`;
 }
 
 const TOOL_REQUEST = /(?:say|arg)(\d{4}).*?!(\w+) (\{.*\})$/gm;
@@ -60,12 +60,14 @@ function contentFor(request: ModelRequest): Content {
 
   const question = questionIn(request);
   const results = toolResults(request.current);
-  const calls = [...question.matchAll(TOOL_REQUEST)].map(([, number, name = "", input = ""]) => ({
-    type: "tool_call" as const,
-    id: `call_${number}`,
-    name,
-    arguments: input.replace("$", `arg${number}`),
-  }));
+  const calls = [...question.matchAll(TOOL_REQUEST)].flatMap(([, number, name = "", inputs = ""]) =>
+    inputs.split(" & ").map((input, index) => ({
+      type: "tool_call" as const,
+      id: `call_${number}_${index}`,
+      name,
+      arguments: input.replace("$", `arg${number}`),
+    })),
+  );
   if (calls.length > 0 && results.length === 0 && request.toolChoice === "auto") return calls;
 
   const asked = markersIn(question);
