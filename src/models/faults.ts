@@ -1,5 +1,5 @@
 import { isObject } from "../base/json.js";
-import { SECOND } from "../base/time/clock.js";
+import { parseRetryAfter } from "../base/net/retry-after.js";
 import { ModelError, type ModelFault } from "./model.js";
 import { type Confidential, redact } from "./redact.js";
 
@@ -143,10 +143,7 @@ function networkCodeOf(error: unknown): string | undefined {
 
 function retryAfterMs(headers: Headers | undefined): number | undefined {
   const exact = Number(headers?.get("retry-after-ms") || Number.NaN);
-  const header = headers?.get("retry-after") || "none";
-  const waits = [exact, Number(header) * SECOND, Date.parse(header) - Date.now()];
-  const wait = waits.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
+  return Number.isFinite(exact) ? Math.max(0, exact) : parseRetryAfter(headers?.get("retry-after"));
 }
 
 /** A provider's error, in one shape. */
