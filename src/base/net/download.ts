@@ -1,15 +1,9 @@
-import type { LookupAddress } from "node:dns";
-import type { LookupFunction } from "node:net";
-import { Agent, type Dispatcher, fetch, type Response } from "undici";
+import { fetch, type Response } from "undici";
 import { ToolError } from "../errors.js";
 import { abortable } from "../flow/async.js";
 import { readAtMost } from "./body.js";
-import { checkAddress, type Guard } from "./guard.js";
-
-export interface Route extends Guard {
-  /** Undefined for an address that is reached directly. */
-  proxyFor(url: URL): Dispatcher | undefined;
-}
+import { checkAddress } from "./guard.js";
+import { pinnedAgent, type Route } from "./route.js";
 
 export interface Download {
   /** After any redirects. */
@@ -18,10 +12,10 @@ export interface Download {
   bytes: Buffer;
 }
 
-const MAX_REDIRECTS = 5;
 const MAX_MEBIBYTES = 20;
-const REDIRECTS = [301, 302, 303, 307, 308];
-const HEADERS = {
+export const MAX_REDIRECTS = 5;
+export const REDIRECTS: readonly number[] = [301, 302, 303, 307, 308];
+export const HEADERS = {
   "user-agent": "Mozilla/5.0 (compatible; liaobot)",
   accept: "text/html,application/xhtml+xml,*/*;q=0.8",
 };
@@ -32,7 +26,7 @@ export async function download(start: URL, route: Route, signal: AbortSignal): P
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const proxy = route.proxyFor(url);
     const addresses = await abortable(checkAddress(url, route, proxy !== undefined), signal);
-    const dispatcher = proxy ?? new Agent({ connect: { lookup: pinnedTo(addresses) } });
+    const dispatcher = proxy ?? pinnedAgent(addresses);
     const done = new AbortController();
     try {
       const options = { dispatcher, headers: HEADERS, signal: AbortSignal.any([signal, done.signal]) };
@@ -52,11 +46,6 @@ export async function download(start: URL, route: Route, signal: AbortSignal): P
     }
   }
   throw new ToolError(`Not read: the address redirects more than ${MAX_REDIRECTS} times.`);
-}
-
-function pinnedTo(addresses: LookupAddress[]): LookupFunction {
-  return (_host, { all }, answer) =>
-    all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? "", addresses[0]?.family);
 }
 
 /** Counted as it is unpacked, whatever size the site claims. */

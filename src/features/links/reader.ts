@@ -1,17 +1,14 @@
-import { lookup } from "node:dns/promises";
 import type { ToolContext } from "../../agent/tool.js";
 import { ToolError } from "../../base/errors.js";
 import { abortable, withDeadline } from "../../base/flow/async.js";
 import { Limiter } from "../../base/flow/limiter.js";
 import { Throttle } from "../../base/flow/throttle.js";
-import { type Download, download, type Route } from "../../base/net/download.js";
-import { parseNoProxy } from "../../base/net/no-proxy.js";
-import { createProxiedNetwork } from "../../base/net/proxy.js";
+import { type Download, download } from "../../base/net/download.js";
+import { type Route, routeOf } from "../../base/net/route.js";
 import { memberKey } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
 import { lines } from "../../base/text/markdown.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
-import type { Config } from "../../config/schema.js";
 import type { Services } from "../../conversation/bot.js";
 import { OMISSIONS } from "../../conversation/chat/omission-texts.js";
 import { withoutBoilerplate } from "../../files/boilerplate.js";
@@ -70,16 +67,6 @@ export class LinkReader {
     }
     return partOf(found, source, offset, Math.max(maxTokens - NOTES_TOKENS, maxTokens / 2));
   }
-}
-
-function routeOf({ HTTPS_PROXY, NO_PROXY = "", LINK_ALLOWED_HOSTS }: Config): Route {
-  const proxy = HTTPS_PROXY === undefined ? undefined : createProxiedNetwork(HTTPS_PROXY, "").dispatcher;
-  const isDirect = parseNoProxy(NO_PROXY);
-  return {
-    allowedHosts: LINK_ALLOWED_HOSTS,
-    resolve: (host) => lookup(host, { all: true }),
-    proxyFor: (url) => (isDirect(url) ? undefined : proxy),
-  };
 }
 
 /** With the code alone, since a message could name the proxy. */
