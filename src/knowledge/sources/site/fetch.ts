@@ -1,0 +1,21 @@
+import type { FetchJob, Found } from "../fetching.js";
+import { Http } from "../http.js";
+import { Client } from "./client.js";
+import { Crawl } from "./crawl.js";
+import { Ledger } from "./ledger.js";
+import { readLists } from "./lists.js";
+import { openSite } from "./open.js";
+
+export async function* fetchSite(job: FetchJob): AsyncGenerator<Found> {
+  const http = new Http(job);
+  try {
+    const site = await openSite(new Client(http, job.paceMs), job);
+    const ledger = new Ledger(job);
+    const listing = await readLists(site, new Set([...ledger.pages.values()].flatMap(({ lists }) => lists)));
+    yield* new Crawl(site, listing, ledger, job).run();
+    yield* listing.failures;
+    yield { kind: "end", version: ledger.version };
+  } finally {
+    await http.close();
+  }
+}
