@@ -240,6 +240,12 @@ describe("lists", () => {
     },
   );
 
+  it("follows links as well when it cannot tell whether there is a sitemap", async () => {
+    const { site, source } = await start({ ...GUIDE, "/llms.txt": "# A\n- [A](/guide/setup)" });
+    answer(site, { "/sitemap.xml": { status: 503, headers: { "retry-after": "0" } } });
+    expect(await source.sync()).toMatchObject({ read: PATHS, failed: {} });
+  });
+
   it("lets a page go that is no longer listed, but not while its list is out of order", async () => {
     const { site, source } = await start({
       ...GUIDE,

@@ -5,8 +5,8 @@ import { MINUTE } from "../../base/time/clock.js";
 import { type FetchJob, SourceError } from "./fetching.js";
 import { type Http, inMebibytes, MEBIBYTE, type Reply, type Request } from "./http.js";
 
-/** isomorphic-git holds several copies of a pack in memory. */
-const MAX_PACK_BYTES = 150 * MEBIBYTE;
+/** isomorphic-git needs about six times the size of a pack in memory. */
+const MAX_PACK_BYTES = 100 * MEBIBYTE;
 /** A server is silent while it builds a pack. */
 const SILENCE_MS = 2 * MINUTE;
 const REFS = /\/info\/refs\?.*$/;

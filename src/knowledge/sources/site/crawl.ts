@@ -49,7 +49,7 @@ export class Crawl {
     seedFromLists(this.#frontier, site, listing, ledger);
     if (this.#frontier.waiting > this.job.limits.documents + 1)
       throw new SourceError("too_many_documents", String(this.job.limits.documents));
-    this.#frontier.followsLinks = listing.pages.length === 0 || listing.isCut;
+    this.#frontier.followsLinks = listing.pages.length === 0 || listing.isPartial;
     seedFromStore(this.#frontier, site, listing, ledger);
     yield* this.#drain();
 

@@ -11,7 +11,8 @@ export async function* fetchSite(job: FetchJob): AsyncGenerator<Found> {
   try {
     const site = await openSite(new Client(http, job.paceMs), job);
     const ledger = new Ledger(job);
-    const listing = await readLists(site, new Set([...ledger.pages.values()].flatMap(({ lists }) => lists)));
+    const earlier = new Set([...ledger.pages.values()].flatMap(({ lists }) => lists));
+    const listing = await readLists(site, earlier, job.limits.documents);
     yield* new Crawl(site, listing, ledger, job).run();
     yield* listing.failures;
     yield { kind: "end", version: ledger.version };

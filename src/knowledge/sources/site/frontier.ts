@@ -7,7 +7,7 @@ import { isAsset, isFile, isSameSite, resolve, type Scope, stemOf } from "./scop
 /** For one path, among links. Calendars and filters have no end of them. */
 const MAX_QUERIES = 200;
 /** Redirects, dead links and copies are addresses too. */
-const ADDRESSES_PER_DOCUMENT = 4;
+export const ADDRESSES_PER_DOCUMENT = 4;
 const MARKDOWN = /\.mdx?$/i;
 
 export interface Lead {

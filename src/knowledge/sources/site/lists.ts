@@ -1,9 +1,10 @@
-// Finds a site's sitemaps and llms.txt files, and the pages that they list under the base.
+// Finds a site's sitemaps and llms.txt files, and the pages that they list under the base and the patterns choose.
 import { MAX_FILE_BYTES } from "../../documents/document.js";
-import type { Found } from "../fetching.js";
+import { type Found, SourceError } from "../fetching.js";
 import { unpack } from "../http.js";
 import { FETCH_REASONS } from "../reason-texts.js";
 import { type Answer, isFailure, reasonFor } from "./client.js";
+import { ADDRESSES_PER_DOCUMENT } from "./frontier.js";
 import { type Entry, type List, parseLlmsTxt, parseSitemap } from "./list-formats.js";
 import type { Site } from "./open.js";
 import { isAsset, isSameSite, resolve } from "./scope.js";
@@ -17,24 +18,27 @@ export interface Listing {
   pages: (Entry & { list: string })[];
   /** The lists that were read in full and name a page. Only these can say that a page has gone. */
   sound: Set<string>;
-  /** Whether there were too many files to read. */
-  isCut: boolean;
+  /** Whether a list that there may be was left unread, with no report of it. */
+  isPartial: boolean;
   failures: Found[];
 }
 
 /** @param earlier the lists that named a stored page */
-export function readLists(site: Site, earlier: ReadonlySet<string>): Promise<Listing> {
-  return new ListReader(site).read(earlier);
+export function readLists(site: Site, earlier: ReadonlySet<string>, maxDocuments: number): Promise<Listing> {
+  return new ListReader(site, maxDocuments).read(earlier);
 }
 
 class ListReader {
-  readonly #listing: Listing = { pages: [], sound: new Set(), isCut: false, failures: [] };
+  readonly #listing: Listing = { pages: [], sound: new Set(), isPartial: false, failures: [] };
   /** Whether each file was read in full. */
   readonly #files = new Map<string, boolean>();
   /** The hosts under which the site is published, when this one is a preview or a mirror. */
   readonly #aliases = new Set<string>();
 
-  constructor(private readonly site: Site) {}
+  constructor(
+    private readonly site: Site,
+    private readonly maxDocuments: number,
+  ) {}
 
   async read(earlier: ReadonlySet<string>): Promise<Listing> {
     const { scope, robots } = this.site;
@@ -57,8 +61,10 @@ class ListReader {
     const { client, scope } = this.site;
     const seen = this.#files.get(url.href);
     if (seen !== undefined) return seen;
-    this.#listing.isCut ||= this.#files.size >= MAX_LIST_FILES;
-    if (this.#listing.isCut) return false;
+    if (this.#files.size >= MAX_LIST_FILES) {
+      this.#listing.isPartial = true;
+      return false;
+    }
     this.#files.set(url.href, false);
 
     const answer = await client.follow(url, (to) => (isSameSite(to, url) ? scope.local(to) : undefined));
@@ -68,6 +74,7 @@ class ListReader {
       const reason = isDamaged ? FETCH_REASONS.bad_sitemap : reasonFor(answer);
       if (isExpected && (isDamaged || isFailure(answer)))
         this.#listing.failures.push({ kind: "failed", path: url.pathname, reason });
+      this.#listing.isPartial ||= !isExpected && isFailure(answer);
       return false;
     }
     this.#keep(found.pages, list);
@@ -85,8 +92,10 @@ class ListReader {
     if (pages.length > 0 && !pages.some(isOurs)) this.#aliases.add(commonestHost(pages));
     for (const page of pages.filter((one) => /^https?:$/.test(one.url.protocol) && isOurs(one))) {
       const url = scope.local(page.url);
-      if (scope.pathOf(url) !== undefined && !isAsset(url, true))
-        this.#listing.pages.push({ ...page, url, list });
+      const path = scope.pathOf(url);
+      if (path === undefined || !scope.isChosen(path) || isAsset(url, true)) continue;
+      if (this.#listing.pages.push({ ...page, url, list }) > ADDRESSES_PER_DOCUMENT * this.maxDocuments)
+        throw new SourceError("too_many_documents", String(this.maxDocuments));
     }
   }
 }
