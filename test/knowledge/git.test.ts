@@ -23,12 +23,17 @@ async function start(files: Parameters<typeof startGitServer>[0] = FILES, option
 }
 
 it("reads a repository, then nothing, then only what changed", async () => {
-  const { server, source } = await start({ ...FILES, "old.md": "Old." }, { linkBase: "https://a.example/b" });
+  const { server, source } = await start(
+    { ...FILES, "old.md": "Old." },
+    { linkBase: "https://a.example/b/c/blob/main" },
+  );
   expect(await source.sync()).toMatchObject({
     read: ["README.md", "docs/安装 指南.md", "old.md"],
     version: server.git("rev-parse", "HEAD"),
   });
-  expect(source.documents.get("README.md")).toMatchObject({ link: "https://a.example/b/README.md" });
+  expect(source.documents.get("README.md")).toMatchObject({
+    link: "https://a.example/b/c/blob/main/README.md",
+  });
 
   expect((await source.sync()).unchanged).toHaveLength(3);
   expect(server.packs).toBe(1);

@@ -2,7 +2,6 @@
 import fs from "node:fs";
 import git, { type HttpClient } from "isomorphic-git";
 import { MAX_FILE_BYTES } from "../documents/document.js";
-import { linkUnder } from "../documents/link-base.js";
 import { MAX_ENTRIES, REASONS } from "../documents/reason-texts.js";
 import { type FetchJob, type Found, SourceError } from "./fetching.js";
 import { gitClient } from "./git-http.js";
@@ -59,7 +58,8 @@ export function browserAddress(repository: string, ref: string): string | undefi
     ["codeberg.org", ref.startsWith("refs/tags/") ? "src/tag" : "src/branch"],
   ]).get(host);
   const project = `https://${host}${pathname.replace(/\.git$/, "")}`;
-  return view && linkUnder(`${project}/${view}`, ref.replace(/^refs\/\w+\//, ""));
+  const name = ref.replace(/^refs\/\w+\//, "").replace(/[^/]+/g, encodeURIComponent);
+  return view && `${project}/${view}/${name}`;
 }
 
 async function findRef(remote: Remote, branch?: string): Promise<{ ref: string; commit: string }> {
