@@ -1,7 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { Parser } from "htmlparser2";
-
-type Attributes = Record<string, string>;
+import type { Attributes, HtmlElement } from "./html-tree.js";
 
 const CHUNK = 16_384;
 /** This runs in the bot's own process. What comes later in a page stays as it is. */
@@ -12,12 +11,35 @@ const TAGS = /^(?:header|footer|aside|dialog)$/;
 const ROLES = /^(?:navigation|banner|contentinfo|complementary|search|dialog|alertdialog)$/;
 const NAMES =
   /(?:^|\s)(?:(?:site|page|main|top)[-_]?)?(?:nav|navbar|sidebar|footer|breadcrumbs?|cookie[-_](?:banner|notice|consent)|ads?|advertisement)(?:\s|$)/i;
+/** The classes that docs generators give to what they put in and around an article. */
+const FURNITURE = new RegExp(
+  `(?:^|\\s)(?:${[
+    "toc|table-of-contents|on-this-page|theme-doc-toc-\\w+|theme-doc-version-badge|md-sidebar|breadcrumbs?",
+    "prev-next(?:-\\w+)?|pagination(?:-links)?|pager|page-nav|rst-footer-buttons|nav-chapters",
+    "edit-link|page-edit|page-meta|last-updated|md-content__button|md-source-file|md-feedback|md-top",
+    "line-numbers-wrapper|line-numbers-rows|line-number|linenos?|linenodiv|lnt|rouge-gutter",
+    "headerlink|hash-link|viewcode-link|sr-only|visually-hidden|skip-link|VPSkipLink",
+  ].join("|")})(?:\\s|$)`,
+);
+const COPY = /copy|clipboard|复制|複製/i;
 
 /** An article's own header, notes and asides are part of what it says. */
-function isBoilerplate(name: string, attributes: Attributes, isInArticle: boolean): boolean {
+export function isBoilerplate(name: string, attributes: Attributes, isInArticle: boolean): boolean {
   if (name === "html" || name === "body") return false;
   if (ROLES.test(attributes.role ?? "")) return true;
   return !isInArticle && (TAGS.test(name) || NAMES.test(`${attributes.id ?? ""} ${attributes.class ?? ""}`));
+}
+
+/** Tables of contents, links to the next page, line numbers, copy buttons and the like. */
+export function isDocsFurniture({ tagName, parentNode }: HtmlElement, attributes: Attributes): boolean {
+  const { class: names = "", title, "aria-label": label } = attributes;
+  if (tagName === "html" || tagName === "body") return false;
+  // A quotation's footer names its author.
+  if (tagName === "footer") return !/^(?:blockquote|figure)$/.test(parentNode?.nodeName ?? "");
+  if (tagName === "button" && COPY.test(`${names} ${title} ${label}`)) return true;
+  // VitePress's label of a code block's language, mdBook's hidden lines, and Hugo's line numbers.
+  if (tagName === "span" && /^(?:lang|boring|ln)$/.test(names)) return true;
+  return FURNITURE.test(names);
 }
 
 /**

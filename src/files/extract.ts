@@ -16,7 +16,8 @@ export const UNTRUSTED_LIMITS: ExtractionLimits = { characters: 400_000, timeout
 
 /** What a name or a web server says of a file. It counts only if the content turns out to be text. */
 export interface Hints {
-  format?: "html" | "csv";
+  /** An article is a web page without the site around it. */
+  format?: "html" | "article" | "csv";
   encoding?: string;
 }
 
@@ -34,6 +35,8 @@ export async function extractText(
   const found = await findText(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), limits, hints);
   if (found.kind === "refused") return found;
   const text = wellFormed(head(found.text, limits.characters));
+  // A page that only redirects may well be empty.
+  if (found.head?.isRedirect) return found;
   // The bars are those of a table that holds only pictures.
   if (!/[^\s|]/.test(text.replaceAll(PICTURE_MARK, ""))) return refused("no_text");
   if (isGarbled(text)) return refused("garbled");

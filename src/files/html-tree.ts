@@ -2,6 +2,7 @@ import { type DefaultTreeAdapterTypes, defaultTreeAdapter, parse } from "parse5"
 import { Refusal } from "./problem.js";
 
 export type HtmlElement = DefaultTreeAdapterTypes.Element;
+export type HtmlPage = DefaultTreeAdapterTypes.Document;
 export type Attributes = Partial<Record<string, string>>;
 
 interface Visitor {
@@ -13,10 +14,10 @@ interface Visitor {
 /** The parser slows with the square of the depth. */
 const MAX_DEPTH = 5000;
 
-/** Visits a page's elements and text in order, as a browser has them once it has mended the markup. */
-export function walkHtml(html: string, visitor: Visitor): void {
+/** Visits a page's elements and text in order. */
+export function walkHtml(page: HtmlPage, visitor: Visitor): void {
   // Without recursion, which would overflow the stack at the greatest depth.
-  const open = [parseHtml(html).childNodes.values()];
+  const open = [page.childNodes.values()];
   for (let children = open[0]; children !== undefined; children = open.at(-1)) {
     const node = children.next().value;
     if (node === undefined) {
@@ -24,13 +25,37 @@ export function walkHtml(html: string, visitor: Visitor): void {
       visitor.close();
     } else if (defaultTreeAdapter.isTextNode(node)) visitor.add(node.value);
     else if (defaultTreeAdapter.isElementNode(node)) {
-      visitor.open(node, Object.fromEntries(node.attrs.map(({ name, value }) => [name, value])));
+      visitor.open(node, attributesOf(node));
       open.push(node.childNodes.values());
     }
   }
 }
 
-function parseHtml(html: string): DefaultTreeAdapterTypes.Document {
+export function attributesOf({ attrs }: HtmlElement): Attributes {
+  const attributes: Attributes = {};
+  for (const { name, value } of attrs) attributes[name] = value;
+  return attributes;
+}
+
+/** In order, without what is inside the elements that `closed` names. */
+export function* descendantsOf(
+  root: DefaultTreeAdapterTypes.ParentNode,
+  closed?: RegExp,
+): Generator<DefaultTreeAdapterTypes.ChildNode> {
+  const left = root.childNodes.toReversed();
+  for (let node = left.pop(); node !== undefined; node = left.pop()) {
+    yield node;
+    if (!defaultTreeAdapter.isElementNode(node) || closed?.test(node.tagName)) continue;
+    for (const child of node.childNodes.toReversed()) left.push(child);
+  }
+}
+
+export function textOf(element: HtmlElement): string {
+  return [...descendantsOf(element)].map((node) => ("value" in node ? node.value : "")).join("");
+}
+
+/** The page as a browser has it, once it has mended the markup. */
+export function parseHtml(html: string): HtmlPage {
   let depth = 0;
   const treeAdapter: typeof defaultTreeAdapter = {
     ...defaultTreeAdapter,

@@ -1,7 +1,7 @@
 import { mathMlToText } from "./equations.js";
 import { HtmlList } from "./html-lists.js";
 import { pictureToText } from "./html-pictures.js";
-import { type Attributes, type HtmlElement, walkHtml } from "./html-tree.js";
+import { type Attributes, type HtmlElement, type HtmlPage, parseHtml, walkHtml } from "./html-tree.js";
 import { itemMarker, SCRIPTS_MARK, struck, subscript, superscript, tick, withoutMarks } from "./notation.js";
 import { Refusal } from "./problem.js";
 import { fromSymbolFont, SYMBOL_FONTS } from "./symbols.js";
@@ -25,13 +25,25 @@ const BLOCKS =
 /** What a reader would see, with headings, lists and code marked as in Markdown, and a table's row on a line. */
 export function htmlToText(html: string): string {
   const page = new Page();
-  walkHtml(html, page);
+  walkHtml(parseHtml(html), page);
   const text = page.text();
   const body = text.replace(page.title, "");
   if (!isShort(body)) return text;
-  if (page.scripts.length > 0 && WAITING.test(body)) throw new Refusal("needs_scripts");
+  if (page.scripts.length > 0 && isWaiting(body)) throw new Refusal("needs_scripts");
   // What it does say may be all there is, so it is kept.
   return page.scripts.some(({ src }) => src) ? `${text}\n\n${SCRIPTS_MARK}` : text;
+}
+
+/** Like `htmlToText`, with no judgement of whether the page needs scripts. */
+export function treeToText(tree: HtmlPage): string {
+  const page = new Page();
+  walkHtml(tree, page);
+  return page.text();
+}
+
+/** Whether a text says nothing, or only that the page is loading. */
+export function isWaiting(text: string): boolean {
+  return WAITING.test(text);
 }
 
 function isShort(text: string): boolean {
@@ -174,7 +186,7 @@ class Page {
     this.#rewrite((html) => {
       this.#isPreformatted = wasPreformatted;
       const page = new Page();
-      walkHtml(html.replace(/<noscript/gi, "<div"), page);
+      walkHtml(parseHtml(html.replace(/<noscript/gi, "<div")), page);
       return isShort(page.text()) ? "" : page.text();
     });
   }

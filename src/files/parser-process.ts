@@ -7,6 +7,7 @@ import type { PagesRequest } from "./pages.js";
 import {
   type ImageType,
   type Inspection,
+  type PageHead,
   type PageImage,
   type Reading,
   type Recording,
@@ -15,7 +16,7 @@ import {
 } from "./problem.js";
 
 export interface DocumentRequest {
-  format: "pdf" | "office" | "xls" | "html" | "csv";
+  format: "pdf" | "office" | "xls" | "html" | "article" | "csv";
   bytes: Uint8Array;
   /** Reading may stop once it has more than this. */
   characters: number;
@@ -46,9 +47,9 @@ async function parse(request: ParseRequest): Promise<Parsed> {
       return await (await import("./image.js")).shrinkImage(request.bytes, request.type);
     if (request.format === "pages")
       return { kind: "pages", images: await (await import("./pages.js")).drawPages(request) };
-    const { text, unreadPages = [] } = await read(request);
+    const { text, unreadPages = [], head } = await read(request);
     const kept = { text: text.slice(0, request.characters + 1), truncated: text.length > request.characters };
-    return { kind: "text", ...kept, ...(unreadPages.length > 0 && { unreadPages }) };
+    return { kind: "text", ...kept, ...(unreadPages.length > 0 && { unreadPages }), ...(head && { head }) };
   } catch (error) {
     if (error instanceof Refusal) return refused(error.problem, error.unreadPages);
     return refused(/^PasswordException|password-protected/.test(String(error)) ? "encrypted" : "unreadable");
@@ -56,7 +57,12 @@ async function parse(request: ParseRequest): Promise<Parsed> {
 }
 
 /** Each reader is loaded when a file first needs it. */
-async function read({ format, bytes, characters, encoding }: DocumentRequest): Promise<Reading> {
+async function read({
+  format,
+  bytes,
+  characters,
+  encoding,
+}: DocumentRequest): Promise<Reading & { head?: PageHead }> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   switch (format) {
     case "pdf":
@@ -69,6 +75,10 @@ async function read({ format, bytes, characters, encoding }: DocumentRequest): P
       return {
         text: (await import("./html.js")).htmlToText(decode(buffer, encoding ?? charsetOfPage(buffer))),
       };
+    case "article":
+      return (await import("./html-article.js")).htmlToArticle(
+        decode(buffer, encoding ?? charsetOfPage(buffer)),
+      );
     case "csv":
       return { text: (await import("./csv.js")).csvToText(decode(buffer, encoding)) };
   }

@@ -22,8 +22,18 @@ export interface Reading {
   unreadPages?: number[];
 }
 
+/** What a web page says of itself. */
+export interface PageHead {
+  title?: string;
+  siteName?: string;
+  /** The likeliest first. */
+  addresses: string[];
+  isNoindex?: boolean;
+  isRedirect?: boolean;
+}
+
 export type Refused = { kind: "refused"; problem: FileProblem } & Pick<Reading, "unreadPages">;
-export type Extraction = ({ kind: "text"; truncated: boolean } & Reading) | Refused;
+export type Extraction = ({ kind: "text"; truncated: boolean; head?: PageHead } & Reading) | Refused;
 
 export type ImageType = "png" | "jpeg" | "gif" | "webp" | "avif" | "heic" | "bmp" | "tiff";
 

@@ -1,6 +1,4 @@
-import { Parser } from "htmlparser2";
-
-export const FRONT_MATTER: RegExp = /^---\n[\w-]+:[\s\S]{0,4000}?\n---\n/;
+import { frontMatterOf } from "./front-matter.js";
 
 const MAX_ADDRESS_LENGTH = 500;
 const HEAD_CHARACTERS = 4000;
@@ -12,7 +10,7 @@ const LABELLED =
 
 /** The address that a text gives as its own, in its front matter or its first lines. */
 export function addressInText(text: string): string | undefined {
-  const frontMatter = FRONT_MATTER.exec(text)?.[0] ?? "";
+  const frontMatter = frontMatterOf(text);
   const body = text.slice(frontMatter.length, frontMatter.length + HEAD_CHARACTERS);
   const firstLines = body
     .split("\n")
@@ -31,22 +29,7 @@ export function addressInText(text: string): string | undefined {
   );
 }
 
-/** The page's canonical address, or the one that a browser noted on saving it. */
-export function addressInHtml(html: string): string | undefined {
-  const found: Partial<Record<"canonical" | "shared" | "saved", string>> = {};
-  new Parser({
-    onopentag(name, { rel, href, property, content }): void {
-      if (name === "link" && rel?.toLowerCase() === "canonical") found.canonical ??= webAddress(href);
-      if (name === "meta" && property === "og:url") found.shared ??= webAddress(content);
-    },
-    oncomment(comment): void {
-      found.saved ??= webAddress(/^ saved from url=\(\d+\)(\S+)/.exec(comment)?.[1]);
-    },
-  }).end(html);
-  return found.canonical ?? found.shared ?? found.saved;
-}
-
-function webAddress(text: string | undefined): string | undefined {
+export function webAddress(text: string | undefined): string | undefined {
   if (!text || text.length > MAX_ADDRESS_LENGTH || !/^https?:\/\/\S+$/i.test(text) || !URL.canParse(text))
     return undefined;
   return text;

@@ -1,20 +1,30 @@
 import { extname } from "node:path";
 import { wellFormed } from "../../base/text/clip.js";
 import { MINUTE } from "../../base/time/clock.js";
-import { type ExtractionLimits, extractText, type Hints, isWebPage } from "../../files/extract.js";
-import { listPages, type Reading } from "../../files/problem.js";
-import { about } from "../indexing/overview.js";
-import { addressInHtml, addressInText } from "./address.js";
+import { type ExtractionLimits, extractText, type Hints, isPdf, isWebPage } from "../../files/extract.js";
+import { listPages, type PageHead, type Reading } from "../../files/problem.js";
+import { addressInText, webAddress } from "./address.js";
+import { fieldOf, frontMatterOf, homePageOf } from "./front-matter.js";
+import { titleOf } from "./headings.js";
+import { withIncludes } from "./includes.js";
+import { linkUnder } from "./link-base.js";
+import { withoutMarkup } from "./markdown/markup.js";
+import { outlineOf } from "./outline.js";
 import { REASONS } from "./reason-texts.js";
+import { firstHeadingOf, titleOfPage } from "./titles.js";
 
 export const MAX_FILE_BYTES: number = 50 * 2 ** 20;
-const HTML_HEAD_BYTES = 100_000;
 const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MINUTE };
 
 const HTML = /^\.(?:html?|xhtml)$/i;
+const MARKDOWN = /^\.(?:md|markdown|mdx)$/i;
 const TABLE = /^\.(?:csv|tsv)$/i;
 const JSON_FILE = /^\.jsonl?$/i;
 const OFFICE = /^\.(?:docm?|xls[xmb]?|ppt[xm]?)$/i;
+/** What looks like a heading in these is a comment, a cell, a sheet's name or a slide's number. */
+const UNTITLED = /^\.(?:ya?ml|[ct]sv|xls[xmb]?|ppt[xm]?)$/i;
+
+type Format = Hints["format"] | "markdown" | "old_format" | "unsupported";
 
 /** A file or a web page, as its source gives it. */
 export interface DocumentFile {
@@ -23,8 +33,10 @@ export interface DocumentFile {
   bytes: Buffer;
   /** What a web server says of it, which counts for more than its name. */
   contentType?: string;
-  /** Where readers find it, if its source knows. */
+  /** The address that it was fetched from, which counts for more than one that it declares. */
   link?: string;
+  /** The source's `--link-base`, which counts for less. */
+  linkBase?: string;
   /** Reads another file of the same source by its path. Undefined if there is none, or it may not be shown. */
   include?(path: string): Promise<Buffer | undefined>;
 }
@@ -35,6 +47,8 @@ export interface Document extends Reading {
   link?: string;
   /** The notice that the page opens with, which holds for all of it. */
   warning?: string;
+  /** The ids of its sections, by the offset of their heading in `text`. */
+  anchors?: Record<number, string>;
 }
 
 export interface SkippedFile {
@@ -44,21 +58,55 @@ export interface SkippedFile {
 
 /** Never rejects. */
 export async function readDocument(source: DocumentFile): Promise<Document | SkippedFile> {
-  const { path: file, bytes } = source;
+  const { path: file, bytes, contentType = "" } = source;
+  const skipped = (reason: keyof typeof REASONS): SkippedFile => ({ file, reason: REASONS[reason] });
   try {
-    const isPage = /html/i.test(source.contentType ?? "");
-    const format = isPage ? "html" : formatOf(extname(file), bytes);
-    if (format === "old_format" || format === "unsupported") return { file, reason: REASONS[format] };
-    const extraction = await extractText(bytes, LIMITS, { format });
-    if (extraction.kind === "refused") return { file, reason: REASONS[extraction.problem] };
-    if (extraction.truncated) return { file, reason: REASONS.too_large };
-    const inHead = format === "html" ? addressInHtml(bytes.toString("utf8", 0, HTML_HEAD_BYTES)) : undefined;
-    const text = JSON_FILE.test(extname(file)) ? withoutEscapes(extraction.text) : extraction.text;
-    const link = source.link ?? inHead ?? addressInText(text);
-    return { text, unreadPages: extraction.unreadPages, title: about(text).title, link };
+    const format = formatOf(source);
+    if (format === "old_format" || format === "unsupported") return skipped(format);
+    const encoding = /charset\s*=\s*["']?([\w-]+)/i.exec(contentType)?.[1];
+    const hints = { format: format === "markdown" ? undefined : format, encoding };
+    const extraction = await extractText(bytes, LIMITS, hints);
+    if (extraction.kind === "refused") return skipped(extraction.problem);
+    if (extraction.truncated) return skipped("too_large");
+    const { text, head, unreadPages } = extraction;
+    if (head?.isRedirect) return skipped("redirect");
+    // It is addressed to crawlers. Whoever saves such a page into a folder wants it found.
+    if (head?.isNoindex && (source.link || contentType)) return skipped("noindex");
+
+    let content: Document;
+    if (head) content = fromPage(text, head);
+    else content = format === "markdown" ? await fromMarkdown(text, source) : fromPlainText(text, file);
+    if (content.text === "") return skipped("no_text");
+    return { ...content, unreadPages, link: linkOf(source, head ? content.text : text, head) };
   } catch (error) {
     return { file, reason: reasonOf(error) };
   }
+}
+
+function fromPage(marked: string, head: PageHead): Document {
+  const outline = outlineOf(marked, false);
+  return { ...outline, title: titleOfPage(outline.text, head) };
+}
+
+async function fromMarkdown(markdown: string, source: DocumentFile): Promise<Document> {
+  const frontMatter = frontMatterOf(markdown);
+  const declared = titleOf(fieldOf(frontMatter, "title") ?? "");
+  const body = await withIncludes(homePageOf(frontMatter) + markdown.slice(frontMatter.length), source);
+  // A site's Markdown twin of a page is served as .md, whatever it was written in.
+  const isMdx = /\.mdx$/i.test(source.path) || source.contentType !== undefined;
+  const outline = outlineOf(withoutMarkup(body, isMdx), declared !== undefined);
+  const text = outline.text || (declared ? `# ${declared}` : "");
+  return { ...outline, text, title: declared ?? firstHeadingOf(text) };
+}
+
+function fromPlainText(text: string, path: string): Document {
+  if (JSON_FILE.test(extname(path))) return { text: withoutEscapes(text) };
+  return { text, title: UNTITLED.test(extname(path)) ? undefined : firstHeadingOf(text) };
+}
+
+function linkOf({ link, linkBase, path }: DocumentFile, text: string, head?: PageHead): string | undefined {
+  const declared = head?.addresses.find(webAddress) ?? addressInText(text);
+  return link ?? declared ?? (linkBase && linkUnder(linkBase, path, frontMatterOf(text)));
 }
 
 export function reasonOf(error: unknown): string {
@@ -81,11 +129,20 @@ function withoutEscapes(json: string): string {
   );
 }
 
+function formatOf({ path, bytes, contentType = "" }: DocumentFile): Format {
+  const extension = extname(path);
+  if (/html/i.test(contentType)) return "article";
+  if (isPdf(bytes)) return undefined;
+  if (/markdown|mdx/i.test(contentType) || MARKDOWN.test(extension)) return "markdown";
+  // Many servers call a page's Markdown twin plain text.
+  if (/^text\/plain/i.test(contentType) && (extension === "" || HTML.test(extension))) return "markdown";
+  if (HTML.test(extension)) return "article";
+  if (TABLE.test(extension) || /csv/i.test(contentType)) return "csv";
+  return OFFICE.test(extension) && bytes.length > 0 ? officeFormatOf(extension, bytes) : undefined;
+}
+
 /** Web sites export HTML, XML or tab-separated text under the names of Office files. */
-function formatOf(extension: string, bytes: Buffer): Hints["format"] | "old_format" | "unsupported" {
-  if (HTML.test(extension)) return "html";
-  if (TABLE.test(extension)) return "csv";
-  if (!OFFICE.test(extension) || bytes.length === 0) return undefined;
+function officeFormatOf(extension: string, bytes: Buffer): Format {
   const start = bytes.toString("utf8", 0, 2000);
   if (isWebPage(start)) return "html";
   if (/^\s*(?:<|MIME-Version:|\{\\rtf)/i.test(start)) return "old_format";

@@ -1,12 +1,18 @@
 import { clip, head } from "../../base/text/clip.js";
-import { findFences } from "../../base/text/fences.js";
 import { countHeaderLines, isRow } from "../../files/table.js";
-import { FRONT_MATTER } from "./address.js";
 import type { Document } from "./document.js";
+import {
+  codeFinder,
+  findHeadings,
+  type Heading,
+  labelOf,
+  MAX_HEADING_CHARACTERS,
+  titleOf,
+} from "./headings.js";
 
 /** About 2,000 letters or 670 Han characters, which say about as much as each other. */
 const MAX_PASSAGE_BYTES = 2000;
-const MAX_HEADING_CHARACTERS = 120;
+const WARNING_SAMPLE_LETTERS = 80;
 /** Where to cut a long section, best first: paragraphs, the items of a list, sentences, lines, clauses, words. */
 const BREAKS = [
   /\n[ \t]*\n/g,
@@ -30,11 +36,6 @@ interface Table {
   end: number;
 }
 
-interface Heading {
-  level: number;
-  title: string;
-}
-
 export interface DocumentPassage {
   /** All that the model reads of it. */
   text: string;
@@ -44,68 +45,60 @@ export interface DocumentPassage {
   link?: string;
 }
 
-export function* passagesOf({ text, link }: Document): Generator<DocumentPassage> {
-  for (const piece of splitIntoPassages(text)) yield { text: piece, link };
+export function* passagesOf({ text, title, link, warning, anchors }: Document): Generator<DocumentPassage> {
+  const first = findHeadings(text).next().value;
+  const opensWithTitle = first !== undefined && titleOf(first.title) === title;
+  // A title from front matter or a page's head stands above all headings.
+  const top = title === undefined || opensWithTitle ? [] : [title];
+  const pageHeading = first?.level === 1 || top.length === 0 ? first?.start : undefined;
+  for (const { trail, body } of sectionsOf(text)) {
+    const label = [...new Set([...top, ...trail.map(labelOf)])].join(" > ");
+    const own = trail.at(-1);
+    const heading = own?.start === pageHeading ? undefined : own;
+    const section = own && titleOf(own.title);
+    const place = {
+      section: section === title ? undefined : section,
+      link: linkTo(link, heading && anchors?.[heading.start]),
+    };
+    for (const piece of body === "" ? [""] : cutToSize(body)) {
+      const notice = warning === undefined || holds(label + piece, warning) ? "" : `> ${warning}\n`;
+      yield { text: [label, notice, piece].filter(Boolean).join("\n"), ...place };
+    }
+  }
 }
 
 /** Cuts Markdown or plain text at its headings. Each passage starts with the headings it stands under. */
 export function* splitIntoPassages(text: string): Generator<string> {
+  for (const passage of passagesOf({ text })) yield passage.text;
+}
+
+function* sectionsOf(text: string): Generator<{ trail: Heading[]; body: string }> {
+  const headings = findHeadings(text);
   let trail: Heading[] = [];
   let bodyStart = 0;
-  for (const { start, end, heading } of findHeadings(text)) {
-    const body = text.slice(bodyStart, start).trim();
-    const hasSubsection = heading !== undefined && heading.level > (trail.at(-1)?.level ?? 0);
-    const label = [...new Set(trail.map(({ title }) => title))].join(" > ");
-    for (const piece of cutToSize(body)) yield label === "" ? piece : `${label}\n${piece}`;
+  while (true) {
+    const next = headings.next().value;
+    const body = text.slice(bodyStart, next?.start).trim();
+    const hasSubsection = next !== undefined && next.level > (trail.at(-1)?.level ?? 0);
+    const isRepeated = next !== undefined && trail.every((heading) => labelOf(heading) === labelOf(next));
     // A heading with nothing under it may be the whole message.
-    if (body === "" && label !== "" && !hasSubsection && heading?.title !== label) yield label;
-    if (heading !== undefined) trail = [...trail.filter(({ level }) => level < heading.level), heading];
-    bodyStart = end;
+    if (body !== "" || (trail.length > 0 && !hasSubsection && !isRepeated)) yield { trail, body };
+    if (next === undefined) return;
+    trail = [...trail.filter(({ level }) => level < next.level), next];
+    // An overlong heading stays in the body too, or its end could not be found.
+    bodyStart = next.end - next.start > MAX_HEADING_CHARACTERS ? next.start : next.end;
   }
 }
 
-/** Each heading outside code and front matter with the span of its lines, and then the end of the text. */
-function* findHeadings(text: string): Generator<{ start: number; end: number; heading?: Heading }> {
-  const frontMatterEnd = FRONT_MATTER.exec(text)?.[0].length ?? 0;
-  const isCode = codeFinder(text, frontMatterEnd);
-  let loneLine: { start: number; text: string } | undefined;
-  let isAfterBreak = true;
-  for (const { 0: line, index: start } of text.matchAll(/^.*$/gm)) {
-    if (start < frontMatterEnd) continue;
-    const end = start + line.length;
-    if (isCode(start)) {
-      [loneLine, isAfterBreak] = [undefined, false];
-      continue;
-    }
-    let found: { start: number; heading: Heading } | undefined;
-    if (loneLine !== undefined && /^(?:={3,}|-{3,})\s*$/.test(line)) {
-      found = { start: loneLine.start, heading: headingOf(line.startsWith("=") ? 1 : 2, loneLine.text) };
-    } else {
-      const [, hashes, title] = /^ {0,3}(#{1,6})(?:\s+|(?=\p{sc=Han}))(\S.*)/u.exec(line) ?? [];
-      if (hashes && title) found = { start, heading: headingOf(hashes.length, title) };
-    }
-    if (found !== undefined) {
-      // An overlong heading stays in the body too, or its end could not be found.
-      yield { ...found, end: end - found.start > MAX_HEADING_CHARACTERS ? found.start : end };
-    }
-    const isBreak: boolean = found !== undefined || line.trim() === "";
-    loneLine = isAfterBreak && !isBreak ? { start, text: line } : undefined;
-    isAfterBreak = isBreak;
-  }
-  yield { start: text.length, end: text.length };
+function linkTo(page: string | undefined, anchor: string | undefined): string | undefined {
+  // Docsify keeps the page's own path after the "#".
+  return page && anchor && !page.includes("#") ? `${page}#${encodeURIComponent(anchor)}` : page;
 }
 
-/** Returns a test of whether an offset is in a code block. Ask it in ascending order. */
-function codeFinder(text: string, from: number): (offset: number) => boolean {
-  const fences = findFences(text.slice(from)).reverse();
-  return (offset) => {
-    while ((fences.at(-1)?.end ?? Infinity) <= offset - from) fences.pop();
-    return (fences.at(-1)?.start ?? Infinity) <= offset - from;
-  };
-}
-
-function headingOf(level: number, title: string): Heading {
-  return { level, title: clip(title.trim(), MAX_HEADING_CHARACTERS).replace(/\s+#+$/, "") };
+/** By its first letters, as a warning has lost its line breaks and may be cut short. */
+function holds(passage: string, warning: string): boolean {
+  const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "");
+  return letters(passage).includes(letters(warning).slice(0, WARNING_SAMPLE_LETTERS));
 }
 
 /** A table is cut between rows, and each later piece of it starts with its header again. */
