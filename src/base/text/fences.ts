@@ -35,3 +35,10 @@ export function findFences(text: string): Fence[] {
   }
   return fences;
 }
+
+/** As a code block, whose fence is longer than any in the code. */
+export function fenced(code: string, language = ""): string {
+  const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${code}\n${fence}`;
+}
