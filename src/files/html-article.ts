@@ -21,6 +21,7 @@ type Parent = DefaultTreeAdapterTypes.ParentNode;
 
 const HEADING = /^h[1-6]$/;
 const BOXES = /^(?:div|aside|section|blockquote|details)$/;
+const QUOTE_SAMPLE_CHARACTERS = 300;
 const MAX_SHELL_BYTES = 600;
 const MAX_NOTICE_BYTES = 100;
 const MOUNT_POINT =
@@ -125,9 +126,12 @@ function isWarning(element: HtmlElement): boolean {
   const attributes = attributesOf(element);
   if (isWarningKind(`${attributes.class} ${attributes["data-callout-type"]}`)) return true;
   if (element.tagName !== "blockquote") return false;
-  const first = element.childNodes.find((node) => !tree.isTextNode(node) || node.value.trim() !== "");
-  if (first?.nodeName === "blockquote") return false;
-  return startsAsWarning(oneLine(head(textOf(element), 1000)));
+  let opening = "";
+  for (const node of descendantsOf(element, /^blockquote$/)) {
+    if (tree.isTextNode(node)) opening += head(node.value, QUOTE_SAMPLE_CHARACTERS);
+    if (opening.length >= QUOTE_SAMPLE_CHARACTERS) break;
+  }
+  return startsAsWarning(oneLine(opening));
 }
 
 /** Writes into the first and the last of an element's words, so that the marks add no lines. */

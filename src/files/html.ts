@@ -1,3 +1,4 @@
+import { fenced } from "../base/text/fences.js";
 import { mathMlToText } from "./equations.js";
 import { HtmlList } from "./html-lists.js";
 import { pictureToText } from "./html-pictures.js";
@@ -172,7 +173,7 @@ class Page {
       this.#isPreformatted = true;
       this.#rewrite((text) => {
         this.#isPreformatted = false;
-        return `\`\`\`\n${text}\n\`\`\``;
+        return fenced(text);
       });
     } else if (name === "table") this.#openTable();
     else if (name === "tr") this.#rows?.push([]);

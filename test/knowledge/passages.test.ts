@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { splitIntoPassages } from "../../src/knowledge/documents/passages.js";
+import { read } from "../support/read-document.js";
 
 it("follows headings, but not into code", () => {
   const text = "intro\n# A\n## B\none\n```\n# code\n```\n\nC\n---\ntwo\n#退款\n";
@@ -75,4 +76,55 @@ it("loses nothing of tables of any shape", () => {
     }),
     { seed: 1 },
   );
+});
+
+it.each([
+  ":::danger Removed\nUse B.\n:::",
+  ":::warning[Removed]\n\n::: tip\nOnce\n:::\n\nUse B.\n\n:::",
+  "> [!WARNING]\n> Use B.",
+  '!!! warning "Removed"\n\n    Use B.',
+  "<Warning>\n  Use B.\n</Warning>",
+  '<Callout type="warning">Use B.</Callout>',
+  '{% hint style="danger" %}\nUse B.\n{% endhint %}',
+  "{{< hint warning >}}Use B.{{< /hint >}}",
+  "> **Deprecated**: Use B.",
+  "> 本页已废弃。Use B.",
+  ":::tip\nHello\n:::\n\n:::caution\nUse B.\n:::",
+])("gives each passage the opening warning %j once", async (box) => {
+  const { passages, warning } = await read(
+    "a.md",
+    `# A\n\n${box}\n\nIntro\n\n## C\n\n${"Text. ".repeat(500)}`,
+  );
+  expect(passages.map(({ text }) => text.split("Use B.").length - 1)).toEqual([1, 1, 1]);
+  expect(warning).toMatch(/Use B\.$/);
+});
+
+it.each([
+  "# A\n:::tip Warning signs\nB\n:::",
+  "# A\n> [!NOTE]\n> Deprecated",
+  "# A\n> Wise words",
+  "# A\n## B\n:::danger\nC\n:::",
+  "## A\n:::danger\nC\n:::\n## B",
+  "# A\n```\n:::danger\nC\n:::\n```",
+  `# A\n${"Text. ".repeat(100)}\n\n:::danger\nC\n:::`,
+])("takes nothing in %j for the page's warning", async (markdown) => {
+  expect((await read("a.md", markdown)).warning).toBeUndefined();
+});
+
+it("cuts a long warning short", async () => {
+  const { passages } = await read("a.md", `# A\n:::danger\n${"很危险。".repeat(100)}\n:::\n## B\nC`);
+  expect(passages[1]?.text).toMatch(/^A > B\n> Danger: .{291}…\n\nC$/);
+});
+
+it.each([
+  ['---\ndescription: x\ntitle: "Tea: \\"A\\""\n---\n## B\nC', 'Tea: "A"', 'Tea: "A" > B\nC'],
+  ["---\ntitle: >-\n  Green\n  tea\n---\n# B\nC", "Green tea", "Green tea > B\nC"],
+  ["---\ntitle: Tea\n---\n# Tea\nC", "Tea", "Tea\nC"],
+  ["---\ntitle: Tea\n---\n", "Tea", "Tea"],
+  ["---\nseo:\n  title: x\n---\n<!--\n# y\n-->\n### `Tea` {#t}\nC", "Tea", "`Tea`\nC"],
+  ['<h1 align="center">\n<b>Tea</b>\n</h1>\nC', "Tea", "Tea\nC"],
+  ["```\n# code\n```", undefined, "```\n# code\n```"],
+])("finds the title of %j", async (markdown, title, text) => {
+  const document = await read("a.md", markdown);
+  expect([document.title, document.passages.map((passage) => passage.text)]).toEqual([title, [text]]);
 });

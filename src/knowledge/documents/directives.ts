@@ -22,7 +22,8 @@ type Target = Omit<Directive, "start" | "end" | "indent">;
 
 const DIRECTIVE = new RegExp(
   [
-    /`[^`\n]{1,500}`|\\\{\{#/,
+    // Inline code and escapes are passed over.
+    /(?<!`)(?<ticks>`{1,3})(?!`).{1,500}?(?<!`)\k<ticks>(?!`)|\\\{\{#/,
     /\{\{ ?#(?<command>include|rustdoc_include|playground) (?<mdBook>[^{}\n]{1,500})\}\}/,
     /<!-- ?@include:(?<vitePress>[^<>\n]{1,500})-->/,
     /^(?<lead>[ \t]{0,40})(?:<<< ?(?<snippet>[@./\w][^\n]{0,500})$|-+8<-+ +["'](?<mkDocs>[^"'\n]{1,500})["'])/,

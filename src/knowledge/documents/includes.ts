@@ -1,6 +1,7 @@
 // Puts the files that a Markdown page includes in their places.
 import { posix } from "node:path";
 import { decodeText } from "../../base/text/decode.js";
+import { fenced } from "../../base/text/fences.js";
 import { type Directive, findDirectives } from "./directives.js";
 import { frontMatterOf } from "./front-matter.js";
 import { missingMark } from "./missing.js";
@@ -46,9 +47,13 @@ export function withIncludes(markdown: string, source: Source): Promise<string> 
       const isProse = MARKDOWN.test(path) && !directive.isCode;
       const shown = isProse ? await expand(part.slice(frontMatterOf(part).length), [...chain, path]) : part;
       // Indenting and repeated ranges make a text longer than its file.
-      left.bytes -= Math.max(0, part.length - bytes.length) + shown.split("\n").length * directive.indent.length;
+      left.bytes -=
+        Math.max(0, part.length - bytes.length) + shown.split("\n").length * directive.indent.length;
       if (left.bytes < 0) return undefined;
-      return (directive.isCode ? fenced(shown, path) : shown).replaceAll("\n", `\n${directive.indent}`);
+      return (directive.isCode ? fenced(shown, posix.extname(path).slice(1)) : shown).replaceAll(
+        "\n",
+        `\n${directive.indent}`,
+      );
     }
     return undefined;
   }
@@ -65,10 +70,4 @@ function placesOf({ file, isFromRoot }: Directive, page: string): string[] {
     .slice(0, isFromRoot ? MAX_ROOTS : 1)
     .map((folder) => posix.join(".", ...folder, file))
     .filter((path) => !/^\.\.(?:\/|$)/.test(path));
-}
-
-function fenced(code: string, path: string): string {
-  const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${posix.extname(path).slice(1)}\n${code}\n${fence}`;
 }

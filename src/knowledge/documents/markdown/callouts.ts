@@ -2,7 +2,7 @@
 import { isWarningKind, startsAsWarning, WARNING_END, WARNING_START } from "../../../files/landmarks.js";
 
 const KINDS =
-  /^(?:note|tip|hint|info|important|warn(?:ing)?|caution|danger|error|deprecated|example|success)$/i;
+  /^(?:note|tip|info|important|warn(?:ing)?|caution|danger|error|deprecated|example|success)$/i;
 /** `:::tip Title`, `:::tip[Title]` and `:::tip{title="Title"}`, or the `:::` that ends them. */
 const CONTAINER = /^[ \t>]*:{3,} *(?:\{?([\w-]+)\}?(.*))?$/;
 /** MkDocs's `!!! tip "Title"`, `??? tip` and `=== "Tab"`, whose content is indented. */

@@ -1,7 +1,7 @@
 // Sets code aside, so that nothing later takes it for markup, and drops what is never shown.
 // A Markdown lexer does not serve here: it takes MDX's and MkDocs's indented prose for code, and
 // a code block that follows a tag for HTML.
-import { FENCE } from "../../../base/text/fences.js";
+import { FENCE, fenced } from "../../../base/text/fences.js";
 import { decodeEntities } from "./entities.js";
 
 const PLACEHOLDER = /\uFDD4(\d+)\uFDD5/g;
@@ -99,7 +99,7 @@ class Scanner {
   }
 
   #block(code: string): string {
-    return `\n${this.#shelve(`\`\`\`\n${code.replace(/^\n/, "").trimEnd()}\n\`\`\``)}\n`;
+    return `\n${this.#shelve(fenced(code.replace(/^\n/, "").trimEnd()))}\n`;
   }
 
   #until(ending: RegExp, from: number, show = (_inside: string): string => ""): Step | undefined {
