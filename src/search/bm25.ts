@@ -20,7 +20,9 @@ interface Quota {
 export class Bm25 {
   readonly #damping: Float32Array;
   readonly #scores: Float64Array;
-  readonly #passageCount: number;
+  /** 1 for a passage that may be a result. */
+  readonly #isMatch: Uint8Array;
+  #passageCount: number;
 
   constructor(lengths: Uint32Array) {
     let total = 0;
@@ -31,10 +33,12 @@ export class Bm25 {
     }
     this.#damping = new Float32Array(lengths).map((length) => K1 * (1 - B + (B * length * count) / total));
     this.#scores = new Float64Array(lengths.length);
+    this.#isMatch = new Uint8Array(lengths.length);
     this.#passageCount = count;
   }
 
-  addTerm(weight: number, { passages, counts }: Postings): void {
+  /** @param makesMatch false for a term that only adds to the score of a passage that has another */
+  addTerm(weight: number, { passages, counts }: Postings, makesMatch = true): void {
     const rarity = Math.log(1 + (this.#passageCount - passages.length + 0.5) / (passages.length + 0.5));
     const most = weight * rarity * (K1 + 1);
     const scores = this.#scores;
@@ -43,11 +47,14 @@ export class Bm25 {
       const passage = passages[at] ?? 0;
       const count = counts[at] ?? 0;
       scores[passage] = (scores[passage] ?? 0) + (most * count) / (count + (damping[passage] ?? 0));
+      if (makesMatch) this.#isMatch[passage] = 1;
     }
   }
 
-  /** Makes ready for another query. */
-  clear(): void {
+  /** Makes ready for another query, which may be over only so many of the passages. */
+  clear(passageCount: number = this.#passageCount): void {
+    this.#passageCount = passageCount;
+    this.#isMatch.fill(0);
     this.#scores.fill(0);
   }
 
@@ -57,7 +64,7 @@ export class Bm25 {
     let toBeat = 0;
     for (let index = 0; index < this.#scores.length; index++) {
       const score = this.#scores[index] ?? 0;
-      if (score <= toBeat) continue;
+      if (score <= toBeat || !this.#isMatch[index]) continue;
       best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { index, score });
       const peers = quota ? best.filter((other) => quota.groups[other.index] === quota.groups[index]) : [];
       const surplus = quota && peers[quota.perGroup];

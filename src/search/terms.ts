@@ -27,6 +27,18 @@ const SYNONYM_WEIGHT = 0.5;
 const QUESTION_WORDS =
   /请问|为什么|为何|什么时候|什么|怎么样|怎么|怎样|如何|多少|哪里|哪儿|哪些|哪个|哪一|[哪谁吗呢啥]|\b(?:what|which|who|whom|whose|when|where|why|how(?: many| much)?|do|does|did)\b/g;
 
+/** Words that any text has, whatever it is about. */
+const EMPTY_CHARACTERS =
+  /[的地得了着过是在有和与或及就都也还又把被给对从到向于为我你他她它们这那个些不没很吧啊呀嘛请要会能]/;
+const EMPTY_WORDS = new Set(
+  `a about am an and any are as at be been but by can could for from get had has have hello hi i if in into is it its
+  me my no not of on or our please s should so t than thanks that the their them then there these they this those to
+  us was we were will with would you your 可以 一个 一下 我们 你们 他们 这个 那个 这样 没有 是否 是不是 有没有 能不能 如果 因为 所以 但是
+  还是 或者 以及 应该 需要 知道 你好 谢谢 大家`
+    .split(/\s+/)
+    .flatMap((word) => [STEM + stemmer(word), WORD + word, PAIR + word]),
+);
+
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
 function normalize(text: string): string {
@@ -118,6 +130,26 @@ export function queryTerms(query: string): Terms {
     if (!weights.has(term) && !term.startsWith(CHARACTER)) weights.set(term, SYNONYM_WEIGHT);
   }
   return new Map([...weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_QUERY_TERMS));
+}
+
+/**
+ * Those of a query's terms of which a passage needs one, to match at all. Fragments, lone characters and
+ * empty words are found in any text, so they only help to rank, unless the query has nothing better.
+ */
+export function requiredTerms(terms: Terms): Set<string> {
+  const ofKind = (...kinds: string[]): string[] =>
+    [...terms.keys()].filter((term) => kinds.includes(term.charAt(0)));
+  const isLone = (term: string): boolean => term.startsWith(WORD) && [...term].length === 2;
+  const saysSomething = (term: string): boolean =>
+    !EMPTY_WORDS.has(term) && !((isLone(term) || term.startsWith(PAIR)) && EMPTY_CHARACTERS.test(term));
+  const telling = ofKind(STEM, WORD, PAIR).filter(saysSomething);
+  const hasLongerWord = telling.some((term) => !isLone(term) && !term.startsWith(PAIR));
+  const lone = telling.filter(isLone);
+  // As in 猫是什么. A run of characters that make no word is something else.
+  if (!hasLongerWord && lone.length === 1) return new Set([...telling, `${CHARACTER}${lone[0]?.slice(1)}`]);
+  const longer = telling.filter((term) => !isLone(term));
+  if (longer.length > 0) return new Set(longer);
+  return new Set(telling.length > 0 ? telling : ofKind(STEM, WORD));
 }
 
 /** A passage's length, as BM25 counts it. */
