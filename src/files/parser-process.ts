@@ -1,6 +1,5 @@
-// The program that parser-pool.ts starts. Its main thread parses; a second thread kills the process
-// if it uses too much memory or the bot is gone.
-import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
+// The program that parser-pool.ts starts.
+import { startWatchdog } from "../base/flow/watchdog.js";
 import { decodeText } from "../base/text/decode.js";
 import type { Parts } from "./archive.js";
 import type { PagesRequest } from "./pages.js";
@@ -37,7 +36,6 @@ export interface ParseReply {
 const MAX_MEMORY_BYTES = 512 * 2 ** 20;
 /** The decoder holds a photo several times over: about 700 MiB for 48 megapixels. */
 const MAX_HEIC_MEMORY_BYTES = 2 ** 30;
-const WATCH_EVERY_MS = 20;
 
 async function parse(request: ParseRequest): Promise<Parsed> {
   try {
@@ -107,31 +105,13 @@ function decode(bytes: Buffer, encoding: string | undefined): string {
   return text;
 }
 
-function serve(): void {
-  // The bot passes its own id, since it may have died before this process could ask for its parent.
-  const watcher = new Worker(new URL(import.meta.url), { workerData: Number(process.argv[2]) });
-  watcher.unref();
-  // PDF.js leaves promises rejected behind a damaged page, and still reads the others.
-  process.on("unhandledRejection", () => undefined);
-  process.on("message", async (request: ParseRequest) => {
-    const isHeic = request.format === "image" && request.type === "heic";
-    watcher.postMessage(isHeic ? MAX_HEIC_MEMORY_BYTES : MAX_MEMORY_BYTES);
-    const extraction = await parse(request);
-    const reply: ParseReply = { extraction, isReusable: process.memoryUsage.rss() < MAX_MEMORY_BYTES / 3 };
-    process.send?.(reply);
-  });
-}
-
-function watch(botPid: number): void {
-  let limit = MAX_MEMORY_BYTES;
-  parentPort?.on("message", (bytes: number) => {
-    limit = bytes;
-  });
-  setInterval(() => {
-    const isOrphan = process.ppid !== botPid;
-    if (isOrphan || process.memoryUsage.rss() > limit) process.kill(process.pid, "SIGKILL");
-  }, WATCH_EVERY_MS);
-}
-
-if (isMainThread) serve();
-else watch(workerData);
+const limitMemory = startWatchdog(MAX_MEMORY_BYTES);
+// PDF.js leaves promises rejected behind a damaged page, and still reads the others.
+process.on("unhandledRejection", () => undefined);
+process.on("message", async (request: ParseRequest) => {
+  const isHeic = request.format === "image" && request.type === "heic";
+  limitMemory(isHeic ? MAX_HEIC_MEMORY_BYTES : MAX_MEMORY_BYTES);
+  const extraction = await parse(request);
+  const reply: ParseReply = { extraction, isReusable: process.memoryUsage.rss() < MAX_MEMORY_BYTES / 3 };
+  process.send?.(reply);
+});
