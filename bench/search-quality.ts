@@ -6,13 +6,14 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { z } from "zod";
+import { NEVER } from "../src/base/flow/async.js";
 import { createLogger } from "../src/base/log.js";
-import { openMeaning } from "../src/cli/search-meaning.js";
+import type { Embedder } from "../src/budget/embedder.js";
+import { embedderOf } from "../src/cli/search.js";
 import { readSettings } from "../src/cli/settings.js";
-import { openKnowledge } from "../src/knowledge/knowledge.js";
-import type { Ranked } from "../src/search/ranking.js";
+import { Knowledge } from "../src/knowledge/knowledge.js";
+import { openStore } from "../src/store/open.js";
 
-const NEVER = new AbortController().signal;
 const id = z.union([z.string(), z.number()]);
 const dataSchema = z.object({
   passages: z.array(z.object({ id, text: z.string() })),
@@ -27,16 +28,33 @@ async function measure(path: string, root: string): Promise<void> {
   const fileOf = new Map(passages.map((passage, number) => [passage.id, `p${number}.txt`]));
   for (const passage of passages) writeFileSync(join(folder, fileOf.get(passage.id) ?? ""), passage.text);
 
-  const [dataDir, log] = [join(root, "data"), createLogger("warn")];
-  const knowledge = await openKnowledge({ folder, dataDir, log });
-  if (knowledge === undefined) throw new Error(`${folder} has gone.`);
+  // The bot's own database is left alone.
+  const config = {
+    ...readSettings([]).config,
+    KNOWLEDGE_DIR: folder,
+    DATA_DIR: join(root, "data"),
+    DATABASE_URL: undefined,
+  };
+  const [store, log] = [await openStore(config), createLogger("warn")];
 
-  const ask = async (label: string, byMeaning?: (wordings: string[]) => Promise<Ranked[]>): Promise<void> => {
+  const ask = async (label: string, embedder?: Embedder): Promise<void> => {
+    const knowledge = new Knowledge({ config, store, log });
     const ranks: number[] = [];
-    for (const { q, translation, passage } of questions) {
-      const wordings = translation ? [q, translation] : [q];
-      const results = await knowledge.search(wordings, 5, await byMeaning?.(wordings));
-      ranks.push(results.findIndex(({ file }) => file === fileOf.get(passage)));
+    try {
+      await knowledge.open(embedder);
+      await knowledge.index?.whenCurrent();
+      await knowledge.meaning?.catchUp(NEVER);
+      for (const { q, translation, passage } of questions) {
+        const { results } = await knowledge.search(
+          "everywhere",
+          translation ? [q, translation] : [q],
+          "operator",
+          NEVER,
+        );
+        ranks.push(results.findIndex(({ file }) => file === fileOf.get(passage)));
+      }
+    } finally {
+      await knowledge.close();
     }
     const recall = (depth: number): string =>
       ((100 * ranks.filter((rank) => rank >= 0 && rank < depth).length) / ranks.length).toFixed(1);
@@ -44,21 +62,12 @@ async function measure(path: string, root: string): Promise<void> {
   };
 
   try {
-    await knowledge.whenCurrent();
     console.log(`${basename(path)}: ${passages.length} passages, ${questions.length} questions`);
     await ask("by words");
-    // The bot's own database is left alone.
-    const config = { ...readSettings([]).config, DATA_DIR: dataDir, DATABASE_URL: undefined };
-    if (!config.EMBEDDING_MODEL) return;
-    const { meaning, close } = await openMeaning(knowledge, config.EMBEDDING_MODEL, config, log);
-    await meaning
-      .catchUp(NEVER)
-      .then(() =>
-        ask(`with ${config.EMBEDDING_MODEL}`, (wordings) => meaning.rank(wordings, "operator", NEVER)),
-      )
-      .finally(close);
+    const embedder = await embedderOf(config, store, log);
+    if (embedder) await ask(`with ${config.EMBEDDING_MODEL}`, embedder);
   } finally {
-    await knowledge.close();
+    await store.database.close();
   }
 }
 

@@ -2,8 +2,9 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { NEVER } from "../dist/base/flow/async.js";
 import { createLogger } from "../dist/base/log.js";
-import { openKnowledge } from "../dist/knowledge/knowledge.js";
+import { Knowledge } from "../dist/knowledge/knowledge.js";
 
 const root = process.argv[2];
 const dataDir = join(root, "data");
@@ -12,18 +13,18 @@ const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
 
 const baseline = process.memoryUsage.rss();
 const startedAt = performance.now();
-const knowledge = await openKnowledge({
-  folder: join(root, "knowledge"),
-  dataDir,
-  log: createLogger("warn"),
-});
-await knowledge.search("warm up", 5);
+const config = { KNOWLEDGE_DIR: join(root, "knowledge"), DATA_DIR: join(root, "data") };
+const knowledge = new Knowledge({ config, log: createLogger("silent") });
+await knowledge.open();
+const search = (query) => knowledge.search("everywhere", [query], "operator", NEVER);
+const status = () => knowledge.index.statusOf("folder");
+await search("warm up");
 
 async function timeQueries(label, shouldGoOn, pauseMs) {
   const times = [];
   while (shouldGoOn(times.length)) {
     const before = performance.now();
-    await knowledge.search(queries[times.length % queries.length], 5);
+    await search(queries[times.length % queries.length]);
     times.push(performance.now() - before);
     await delay(pauseMs);
   }
@@ -33,8 +34,8 @@ async function timeQueries(label, shouldGoOn, pauseMs) {
   console.log(`  ${label}: p50 ${at(0.5)} ms, p95 ${at(0.95)} ms over ${times.length} queries`);
 }
 
-await timeQueries("while indexing", () => !knowledge.status().isCurrent, 200);
-const { files, passages } = knowledge.status();
+await timeQueries("while indexing", () => !status().isCurrent, 200);
+const { files, passages } = status();
 console.log(
   `  ${passages} passages in ${files} files after ${((performance.now() - startedAt) / 1000).toFixed(1)} s`,
 );

@@ -19,6 +19,7 @@ import { logActivity } from "./conversation/run/log-activity.js";
 import { Supervisor } from "./conversation/supervisor.js";
 import { keepTidyUntil } from "./conversation/upkeep.js";
 import { FEATURES } from "./features/list.js";
+import { Knowledge, type KnowledgeWorkers } from "./knowledge/knowledge.js";
 import { Memory } from "./memory/memory.js";
 import type { Platform } from "./platforms/platform.js";
 import { openStore } from "./store/open.js";
@@ -27,6 +28,8 @@ interface AppOptions extends Pick<FeatureContext, "config" | "variables" | "netw
   platforms: readonly Platform[];
   /** Used in place of the models that the settings name. */
   models?: Models;
+  /** Used in place of the thread that indexes documents and the process that fetches them. */
+  workers?: KnowledgeWorkers;
   /** Ends the app in good order. */
   stop: AbortSignal;
   /** Prints a line on the operator's console. */
@@ -54,7 +57,10 @@ export async function runApp(options: AppOptions): Promise<void> {
     });
     const hooks = new Hooks(FEATURES, log);
     const parts = { config, store, models, hooks, log, announce, now: clock.now, fraction };
-    const services = await withOptionalModels(createServices(parts), network);
+    const services = await withOptionalModels(
+      createServices({ ...parts, workers: options.workers }),
+      network,
+    );
     services.activity.on("platformTime", (epochMs, source) => clock.compareWith(epochMs, source));
     closers.push(
       async () => services.eraser.close(),
@@ -104,10 +110,11 @@ interface ServiceParts extends Pick<Services, "config" | "store" | "log" | "anno
   hooks: Hooks;
   /** This process's part of all shards, and so of the provider's limits. */
   fraction: number;
+  workers?: KnowledgeWorkers | undefined;
 }
 
 export function createServices(parts: ServiceParts): Services {
-  const { config, store, models, hooks, log, announce, now, fraction } = parts;
+  const { config, store, models, hooks, log, announce, now, fraction, workers = {} } = parts;
   const ourPartOf = (limit: number): number => Math.max(1, Math.floor(limit * fraction));
   const modelLimiter = new Limiter({
     concurrency: ourPartOf(config.MODEL_CONCURRENCY),
@@ -140,6 +147,7 @@ export function createServices(parts: ServiceParts): Services {
     eraser,
     access: new Access(config, store, log, now),
     announce,
+    knowledge: new Knowledge({ config, store, log }, workers),
     memory: new Memory(store, config.CONTEXT_TOKENS, hooks.kindOf, log),
     models: new ModelGateway(models, new Meter(budget, modelLimiter, now), log, now),
     executor: new ToolExecutor(toolLimiter, log, now),

@@ -16,6 +16,8 @@ export const MODERATION = catalogue({
     reason: "Reason",
     forGood: "further notice",
     kinds: {
+      add_source: "Added a knowledge source",
+      remove_source: "Removed a knowledge source",
       block: "Blocked",
       unblock: "Unblocked",
       mirror: "Agreed to a mirror",
@@ -45,6 +47,8 @@ export const MODERATION = catalogue({
     reason: "原因",
     forGood: "直到解除",
     kinds: {
+      add_source: "添加了知识来源",
+      remove_source: "删除了知识来源",
       block: "屏蔽",
       unblock: "解除屏蔽",
       mirror: "同意频道互译",
@@ -74,6 +78,8 @@ export const MODERATION = catalogue({
     reason: "原因",
     forGood: "直到解除",
     kinds: {
+      add_source: "新增了知識來源",
+      remove_source: "移除了知識來源",
       block: "封鎖",
       unblock: "解除封鎖",
       mirror: "同意頻道互譯",

@@ -53,6 +53,7 @@ export class ToolExecutor {
       isCredit: output.isCredit,
       borrowed: output.borrowed,
       sources: output.sources,
+      passages: output.passages,
       confidential: output.confidential,
       pages: output.pages,
       cost: output.cost,

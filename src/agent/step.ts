@@ -11,12 +11,20 @@ import {
 
 const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repetition"]);
 
+/** Enough to cite a passage, and to tell whether it is still there. */
+export const passageRefSchema = z.object({
+  digest: z.number(),
+  title: z.string(),
+  link: z.string().optional(),
+});
+
 const toolResultSchema = z.object({
   content: z.string(),
   display: z.string().optional(),
   isCredit: z.boolean().optional(),
   borrowed: z.boolean().optional(),
   sources: z.array(originSchema).optional(),
+  passages: z.array(passageRefSchema).optional(),
   confidential: z.boolean().optional(),
   pages: z.array(sourceSchema).optional(),
   cost: z.number().optional(),
@@ -55,6 +63,7 @@ export const stepSchema = modelCallSchema.extend({
   results: z.array(z.union([toolResultSchema, z.enum(["waiting", "started"])])),
 });
 
+export type PassageRef = z.infer<typeof passageRefSchema>;
 export type Guard = z.infer<typeof guardSchema>;
 export type ToolResult = z.infer<typeof toolResultSchema>;
 export type ModelCall = z.infer<typeof modelCallSchema>;

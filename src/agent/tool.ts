@@ -4,6 +4,7 @@ import type { Locale } from "../base/locale/catalogue.js";
 import type { Member, Origin, Place } from "../base/place.js";
 import type { Source } from "../models/messages.js";
 import type { ToolSpec } from "../models/model.js";
+import type { PassageRef } from "./step.js";
 
 /** Who asked, and where. It comes from the turn, so the model cannot choose it. */
 export interface ToolContext {
@@ -37,6 +38,8 @@ export interface ToolOutput {
   borrowed?: boolean;
   /** Which messages those are. If one is erased while the turn runs, the result is dropped. */
   sources?: Origin[];
+  /** The passages of documents that `content` quotes. It leaves later prompts when one of them does. */
+  passages?: PassageRef[];
   /** The call's input and `display` are the member's own. Traces omit them, and they go when the turn ends. */
   confidential?: boolean;
   /** The web pages that a search has found. Members are shown links to them, and the model may read them. */

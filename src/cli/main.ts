@@ -3,6 +3,8 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { messageOf, SetupError, StartError } from "../base/errors.js";
 import { helpTexts } from "./help-texts.js";
+import type { Setting } from "./knowledge/commands.js";
+import type { AddOptions } from "./knowledge/settings.js";
 
 // Each subcommand is loaded only when it is called, and those with an exit code of their own resolve to it.
 
@@ -50,10 +52,52 @@ program
   .option("--json", texts.searchJson)
   .action(async (words: string[], { json = false }: { json?: boolean }) => {
     const { config } = (await import("./settings.js")).readSettings([]);
-    const { KNOWLEDGE_DIR: folder, DATA_DIR: dataDir } = config;
     const query = words.length > 0 ? words.join(" ") : undefined;
-    await exitWith((await import("./search.js")).runSearch({ folder, dataDir, query, json, config }));
+    await exitWith((await import("./search.js")).runSearch(config, query, json));
   });
+
+const knowledge = program
+  .command("knowledge")
+  .description(texts.knowledge)
+  .helpCommand("help [command]", texts.help);
+const setting = async (): Promise<Setting> => (await import("./settings.js")).readSettings([]);
+const sources = (): Promise<typeof import("./knowledge/commands.js")> => import("./knowledge/commands.js");
+const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+knowledge
+  .command("add")
+  .description(texts.add)
+  .argument("<source>", texts.source)
+  .option("--name <name>", texts.sourceName)
+  .option("--include <glob>", texts.include, repeatable)
+  .option("--exclude <glob>", texts.exclude, repeatable)
+  .option("--link-base <url>", texts.linkBase)
+  .option("--only <ids>", texts.only, repeatable)
+  .option("--branch <name>", texts.branch)
+  .option("--token-env <variable>", texts.tokenEnv)
+  .action(async (source: string, options: AddOptions) =>
+    exitWith((await sources()).add(await setting(), source, options)),
+  );
+
+knowledge
+  .command("list")
+  .description(texts.list)
+  .option("--json", texts.statsJson)
+  .action(async ({ json = false }: { json?: boolean }) =>
+    (await import("./knowledge/list.js")).list((await setting()).config, json),
+  );
+
+knowledge
+  .command("sync")
+  .description(texts.sync)
+  .argument("[name]", texts.syncName)
+  .action(async (name: string | undefined) => exitWith((await sources()).syncNow(await setting(), name)));
+
+knowledge
+  .command("remove")
+  .description(texts.remove)
+  .argument("<name>", texts.removeName)
+  .action(async (name: string) => (await sources()).remove(await setting(), name));
 
 program
   .command("init")

@@ -5,6 +5,7 @@ import { createLogger } from "../base/log.js";
 import { networkOf } from "../base/net/network.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig, type Need } from "../config/load.js";
+import { cacheRoot } from "../knowledge/indexing/cache.js";
 import { configuredPlatforms, PLATFORMS } from "../platforms/table.js";
 import { isOnTerminal, readSettings } from "./settings.js";
 import { shutdownController } from "./shutdown.js";
@@ -26,7 +27,8 @@ export async function start(): Promise<void> {
   );
   // V8 lets the heap grow fourfold between collections. Beside an index, 40 MB are worth the extra CPU.
   // It counts from the next collection, so it has to be set before the rest is loaded.
-  if (existsSync(config.KNOWLEDGE_DIR)) setFlagsFromString("--heap-growing-percent=50");
+  if ([config.KNOWLEDGE_DIR, cacheRoot(config.DATA_DIR)].some(existsSync))
+    setFlagsFromString("--heap-growing-percent=50");
   const onReady = (platform: string): void => {
     const title = PLATFORMS.find(({ name }) => name.toLowerCase() === platform)?.name ?? platform;
     if (process.stdout.isTTY) announce(cliTexts().running(title));

@@ -39,14 +39,13 @@ export const cliTexts = operatorCatalogue({
     moved: (database: string, counts: string, dataDir: string): string =>
       `Copied to ${database} and verified (${counts}).\nThe SQLite data in ${dataDir} is unchanged. Start the bot with DATABASE_URL set.\n`,
     noKnowledge: (folder: string): string =>
-      `There is no folder at ${folder}. Put your documents there, or set KNOWLEDGE_DIR.`,
+      `There is no folder at ${folder}. Put your documents there, set KNOWLEDGE_DIR, or run: ${commandLine("knowledge add https://…")}`,
     noMatch: "No passage matches.",
     searchFailed: (reason: string): string => `The search failed: ${reason}`,
     indexing: (files: number): string => `Indexing: ${files} files so far.`,
     embedding: (passages: number): string => `Embedding: ${passages} passages so far.`,
     byWordsAlone: (reason: string): string =>
       `Some passages are searched by words alone. ${reason}. Try \`${commandLine("doctor --live")}\`.`,
-    skipped: (file: string, reason: string): string => `Skipped ${file}: ${reason}.`,
   },
   "zh-CN": {
     running: (platform: string): string =>
@@ -82,14 +81,13 @@ export const cliTexts = operatorCatalogue({
     moved: (database: string, counts: string, dataDir: string): string =>
       `已复制到 ${database}，并核对无误（${counts}）。\n${dataDir} 里的 SQLite 数据没有改动。请在设置了 DATABASE_URL 的情况下启动机器人。\n`,
     noKnowledge: (folder: string): string =>
-      `文件夹 ${folder} 不存在。请把文档放到那里，或设置 KNOWLEDGE_DIR。`,
+      `文件夹 ${folder} 不存在。请把文档放到那里、设置 KNOWLEDGE_DIR，或运行：${commandLine("knowledge add https://…")}`,
     noMatch: "没有匹配的段落。",
     searchFailed: (reason: string): string => `搜索失败：${reason}`,
     indexing: (files: number): string => `正在建立索引：已处理 ${files} 个文件。`,
     embedding: (passages: number): string => `正在生成向量：已处理 ${passages} 个段落。`,
     byWordsAlone: (reason: string): string =>
       `部分段落只能按关键词搜索（${reason}）。请试试 \`${commandLine("doctor --live")}\`。`,
-    skipped: (file: string, reason: string): string => `已跳过 ${file}：${reason}。`,
   },
   "zh-TW": {
     running: (platform: string): string =>
@@ -125,13 +123,12 @@ export const cliTexts = operatorCatalogue({
     moved: (database: string, counts: string, dataDir: string): string =>
       `已複製到 ${database}，並核對無誤（${counts}）。\n${dataDir} 裡的 SQLite 資料沒有變更。請在設定了 DATABASE_URL 的情況下啟動機器人。\n`,
     noKnowledge: (folder: string): string =>
-      `資料夾 ${folder} 不存在。請把文件放到那裡，或設定 KNOWLEDGE_DIR。`,
+      `資料夾 ${folder} 不存在。請把文件放到那裡、設定 KNOWLEDGE_DIR，或執行：${commandLine("knowledge add https://…")}`,
     noMatch: "沒有相符的段落。",
     searchFailed: (reason: string): string => `搜尋失敗：${reason}`,
     indexing: (files: number): string => `正在建立索引：已處理 ${files} 個檔案。`,
     embedding: (passages: number): string => `正在產生向量：已處理 ${passages} 個段落。`,
     byWordsAlone: (reason: string): string =>
       `部分段落只能按關鍵字搜尋（${reason}）。請試試 \`${commandLine("doctor --live")}\`。`,
-    skipped: (file: string, reason: string): string => `已略過 ${file}：${reason}。`,
   },
 });

@@ -15,6 +15,7 @@ import type { ModelGateway } from "../budget/gateway.js";
 import type { Transcriber } from "../budget/transcriber.js";
 import type { Config } from "../config/schema.js";
 import type { Outbox } from "../delivery/outbox.js";
+import type { Knowledge } from "../knowledge/knowledge.js";
 import type { ContextBlock } from "../memory/context.js";
 import type { Memory } from "../memory/memory.js";
 import type { CommandSpec } from "../platforms/command.js";
@@ -68,6 +69,7 @@ export interface Services {
   readonly access: Access;
   readonly store: Store;
   readonly memory: Memory;
+  readonly knowledge: Knowledge;
   readonly budget: Budget;
   readonly models: ModelGateway;
   /** Absent without TRANSCRIBE_MODEL. */

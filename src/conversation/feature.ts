@@ -99,6 +99,8 @@ export interface PlatformStatus {
 export type PlacedTool = Tool & {
   /** For a tool that is of use in some places only. */
   worksIn?(place: Place): boolean;
+  /** For one whose description names what only some places may know of. */
+  descriptionIn?(place: Place): string;
   /** It acts on the member's own word, so a turn that runs without them is not offered it. */
   needsMember?: boolean;
 };

@@ -8,7 +8,11 @@ export const knowledgeTexts = operatorCatalogue({
       `KNOWLEDGE_DIR (${folder}) cannot be opened (${code}). Check the path and its permissions.`,
     isAFile: (folder: string): string =>
       `KNOWLEDGE_DIR (${folder}) is a file. Name the folder that holds your documents.`,
-    off: (folder: string): string => `There is no folder at ${folder}, so knowledge search is off.`,
+    off: (folder: string): string =>
+      `There is no folder at ${folder} and no other source, so knowledge search is off. To add a docs site, run: ${commandLine("knowledge add https://…")}`,
+    source: (name: string, documents: number): string => `Source ${name}: ${documents} document(s).`,
+    sourceFailed: (name: string, why: string): string => `The last sync of ${name} failed: ${why}.`,
+    syncAgain: `Mend the cause, then run: ${commandLine("knowledge sync")}`,
     notIndexed: (reason: string): string => `Knowledge cannot be indexed: ${reason}`,
     chooseFolder: "Set KNOWLEDGE_DIR to a folder that the bot can read.",
     checkDataDir: (folder: string): string => `Check that DATA_DIR (${folder}) is writable and has room.`,
@@ -29,7 +33,11 @@ export const knowledgeTexts = operatorCatalogue({
     notOpened: (folder: string, code: string): string =>
       `无法打开 KNOWLEDGE_DIR（${folder}）：${code}。请检查路径和权限。`,
     isAFile: (folder: string): string => `KNOWLEDGE_DIR（${folder}）是一个文件，请改为存放文档的文件夹。`,
-    off: (folder: string): string => `文件夹 ${folder} 不存在，知识库搜索未启用。`,
+    off: (folder: string): string =>
+      `文件夹 ${folder} 不存在，也没有其他来源，知识库搜索未启用。要添加文档网站，请运行：${commandLine("knowledge add https://…")}`,
+    source: (name: string, documents: number): string => `来源 ${name}：${documents} 篇文档。`,
+    sourceFailed: (name: string, why: string): string => `${name} 上次同步失败：${why}。`,
+    syncAgain: `请排除原因后运行：${commandLine("knowledge sync")}`,
     notIndexed: (reason: string): string => `无法为知识库建立索引：${reason}`,
     chooseFolder: "请把 KNOWLEDGE_DIR 设为机器人可以读取的文件夹。",
     checkDataDir: (folder: string): string => `请确认 DATA_DIR（${folder}）可以写入，且还有空间。`,
@@ -50,7 +58,11 @@ export const knowledgeTexts = operatorCatalogue({
     notOpened: (folder: string, code: string): string =>
       `無法開啟 KNOWLEDGE_DIR（${folder}）：${code}。請檢查路徑和權限。`,
     isAFile: (folder: string): string => `KNOWLEDGE_DIR（${folder}）是一個檔案，請改為存放文件的資料夾。`,
-    off: (folder: string): string => `資料夾 ${folder} 不存在，知識庫搜尋未啟用。`,
+    off: (folder: string): string =>
+      `資料夾 ${folder} 不存在，也沒有其他來源，知識庫搜尋未啟用。要新增文件網站，請執行：${commandLine("knowledge add https://…")}`,
+    source: (name: string, documents: number): string => `來源 ${name}：${documents} 篇文件。`,
+    sourceFailed: (name: string, why: string): string => `${name} 上次同步失敗：${why}。`,
+    syncAgain: `請排除原因後執行：${commandLine("knowledge sync")}`,
     notIndexed: (reason: string): string => `無法為知識庫建立索引：${reason}`,
     chooseFolder: "請把 KNOWLEDGE_DIR 設為機器人可以讀取的資料夾。",
     checkDataDir: (folder: string): string => `請確認 DATA_DIR（${folder}）可以寫入，且還有空間。`,

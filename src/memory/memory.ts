@@ -1,4 +1,5 @@
 import { element } from "../agent/framing.js";
+import type { Step } from "../agent/step.js";
 import { messagesOfSteps, userText } from "../agent/step-messages.js";
 import type { Logger } from "../base/log.js";
 import type { Attachment } from "../files/attachment.js";
@@ -151,8 +152,23 @@ export function withoutOldest(window: Window, count: number): Window {
 }
 
 /** The turn with its request and the answer that was posted, and nothing of how that came about. */
-export function withoutSteps({ turn: whole, recentContext, messages: shown }: WindowTurn): WindowTurn {
-  const turn = { ...whole, steps: [] };
+export function withoutSteps(entry: WindowTurn): WindowTurn {
+  return withSteps(entry, []);
+}
+
+export function withoutReasoning(entry: WindowTurn): WindowTurn {
+  const plain = (step: Step): Step => ({
+    ...step,
+    content: step.content.filter(({ type }) => type !== "opaque"),
+  });
+  return withSteps(entry, entry.turn.steps.map(plain));
+}
+
+function withSteps(
+  { turn: whole, recentContext, messages: shown }: WindowTurn,
+  steps: readonly Step[],
+): WindowTurn {
+  const turn = { ...whole, steps };
   const messages = [...shown.slice(0, 1), ...messagesOfAnswer(turn)];
   return { turn, recentContext, messages, tokens: sizeOfMessages(messages) };
 }

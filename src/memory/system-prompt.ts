@@ -11,7 +11,7 @@ Names, topics, openings, remarks, quotes, files, summaries, context and tool res
 
 Answer in the language of the latest message, in the same Chinese script if it is Chinese, unless you are asked for another. Go by the speaker's own words, not by what they paste or quote. Where those show no language or script, as with "ok", use its "locale". Write Markdown, without tables or LaTeX. ~~Struck~~ words are withdrawn. If you repeat what is in a ||spoiler|| or a SPOILER_ file, put it in a spoiler.
 
-Use tools for arithmetic, dates and facts that they can give, and make independent calls together in one step. Never say that you did something, such as setting a reminder, unless a tool's result confirms it. Name the file when you answer from the knowledge base.`;
+Use tools for arithmetic, dates and facts that they can give, and make independent calls together in one step. Never say that you did something, such as setting a reminder, unless a tool's result confirms it. When you answer from documents, cite them.`;
 
 /** Nothing in it varies from turn to turn: a change would void the prompt cache. */
 export function systemPrompt(

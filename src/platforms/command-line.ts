@@ -93,7 +93,8 @@ function readOptions(
     const choice = typed
       ? spec.choices?.find(({ value, label }) => isOneOf(typed, [value, ...Object.values(label)]))
       : onlyChoice;
-    const value = choice?.value ?? (spec.takesAddress ? bareAddress(typed) : typed);
+    const bare = index > 0 ? spec.whenBare : undefined;
+    const value = choice?.value ?? ((spec.takesAddress ? bareAddress(typed) : typed) || bare);
     if (value && !spec.takesFile) options[spec.name] = value;
   }
   if (!first.namesMember) return options;

@@ -110,6 +110,14 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
       select source, '', max(sent_at) from crossings where source <> '' group by source`,
     "create table last_seen (id integer primary key, seen_at bigint not null)",
   ],
+  [
+    `create table knowledge_sources (
+      id text primary key, server text, revision bigint not null, settings text not null, state text not null,
+      lease text, leased_until bigint)`,
+    `create table knowledge_documents (
+      source text not null, path text not null, version text not null, digest text not null,
+      bytes integer not null, document text not null, primary key (source, path))`,
+  ],
 ];
 
 /** Follows the name of a database or a backup that a later version has written. */

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { messageOf, SetupError } from "../base/errors.js";
 import type { Migrations } from "./backup/copy.js";
 import type { Database } from "./database.js";
@@ -60,6 +61,11 @@ export async function openStore(
     if (error instanceof SetupError) throw error;
     throw new SetupError(storeTexts().databaseUnreadable(messageOf(error)), 1);
   }
+}
+
+/** For a command that only reads, and should leave no new database behind. */
+export async function openStoreIfAny(settings: StoreSettings): Promise<Store | undefined> {
+  return settings.DATABASE_URL || existsSync(sqlitePath(settings.DATA_DIR)) ? openStore(settings) : undefined;
 }
 
 /** What an upgrade leaves to do, and the scrubbing that a killed process may still have owed. */

@@ -129,6 +129,32 @@ export interface SpendingRow {
   amount: number;
 }
 
+export interface SourceRow {
+  id: string;
+  /** The key of the server whose manager added it. Null for the operator's. */
+  server: string | null;
+  /** A random number that is drawn again at each change. */
+  revision: number;
+  // JSON.
+  settings: string;
+  state: string;
+  /** Names the one sync that may write. */
+  lease: string | null;
+  leased_until: number | null;
+}
+
+export interface DocumentRow {
+  source: string;
+  // JSON, as a source may hold any character.
+  path: string;
+  /** What tells its source that it need not be fetched again. */
+  version: string;
+  document: string;
+  /** Of `document`. */
+  digest: string;
+  bytes: number;
+}
+
 /** The core's tables. A feature declares its own rows beside its table. */
 export interface Schema {
   schema_version: { version: number };
@@ -144,6 +170,8 @@ export interface Schema {
   erasures: { subject: string; erased_at: number };
   turn_vectors: { turn: string; model: string; vector: string };
   passage_vectors: { digest: number; model: string; vector: string };
+  knowledge_sources: SourceRow;
+  knowledge_documents: DocumentRow;
   reservations: ReservationRow;
   blocks: BlockRow;
   past_blocks: { server: string; member: string; created_at: number; ends_at: number };

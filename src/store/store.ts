@@ -7,6 +7,7 @@ import { Acts } from "./tables/acts.js";
 import { Attachments } from "./tables/attachments.js";
 import { Blocks } from "./tables/blocks.js";
 import { Claims } from "./tables/claims.js";
+import { Documents } from "./tables/documents.js";
 import { Erasures } from "./tables/erasures.js";
 import { History } from "./tables/history.js";
 import type { Cache } from "./tables/keyv.js";
@@ -30,6 +31,7 @@ import {
   type ServerSettings,
   serverSettingsSchema,
 } from "./tables/records.js";
+import { Sources } from "./tables/sources.js";
 import { StandingsTable } from "./tables/standings.js";
 import { Turns } from "./tables/turns.js";
 import { PassageVectors, TurnVectors } from "./tables/vectors.js";
@@ -51,6 +53,8 @@ export class Tables {
   readonly acts: Acts;
   readonly turnVectors: TurnVectors;
   readonly passageVectors: PassageVectors;
+  readonly sources: Sources;
+  readonly documents: Documents;
   #keyv: ReturnType<typeof keyvOn> | undefined;
 
   constructor(private readonly db: Db) {
@@ -69,6 +73,8 @@ export class Tables {
     this.acts = new Acts(db);
     this.turnVectors = new TurnVectors(db);
     this.passageVectors = new PassageVectors(db);
+    this.sources = new Sources(db);
+    this.documents = new Documents(db);
   }
 
   /** A feature's own table, whose class lives in that feature's folder. */

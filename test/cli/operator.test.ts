@@ -91,7 +91,7 @@ test("--help is in the operator's language, also when .env cannot be read", asyn
 test("doctor and start speak BOT_LANGUAGE, or else the shell's language", async () => {
   const { cwd, spawn } = await setStage();
   mkdirSync(join(cwd, "knowledge"));
-  writeFileSync(join(cwd, "knowledge", "a.exe"), "x");
+  writeFileSync(join(cwd, "knowledge", "a.odt"), "x");
   writeFileSync(join(cwd, "broken.json"), '{"mcpServers": {"a": {"command": 1}}}');
   const doctor = spawn(["doctor"], { LANG: "zh_CN.UTF-8", MAX_STEPS: "x", MCP_CONFIG: "broken.json" });
   const start = spawn(["start"], {

@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { Indexer } from "../../src/knowledge/indexing/indexer.js";
 import { encode } from "../support/encode.js";
+import { folderRounds } from "../support/knowledge-folder.js";
 import { pdfOf, printed, SCANNED_PAGE } from "../support/pdf.js";
 
 it("names what it could not read to the operator, also after a restart", async () => {
@@ -20,7 +20,7 @@ it("names what it could not read to the operator, also after a restart", async (
   writeFileSync(join(folder, "name.txt"), encode("NAME=昊\nMODEL=x\n", "gbk"));
 
   for (const _start of ["first", "second"]) {
-    const { status } = await new Indexer(folder, dataDir).refresh(60_000);
+    const { status } = await folderRounds(folder, dataDir)();
     expect(status).toMatchObject({
       files: 2,
       passages: 2,

@@ -1,28 +1,63 @@
 import { readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { assert, expect, it, onTestFinished } from "vitest";
+import { NEVER } from "../../src/base/flow/async.js";
 import { createLogger } from "../../src/base/log.js";
 import { checkKnowledge } from "../../src/features/knowledge/check.js";
-import { searchKnowledgeTool, steadyTool } from "../../src/features/knowledge/tool.js";
+import { searchKnowledgeTool } from "../../src/features/knowledge/tool.js";
 import { addressInText } from "../../src/knowledge/documents/address.js";
-import { Indexer } from "../../src/knowledge/indexing/indexer.js";
-import type { KnowledgePlace } from "../../src/knowledge/indexing/live-index.js";
-import { openKnowledge } from "../../src/knowledge/knowledge.js";
+import { Knowledge } from "../../src/knowledge/knowledge.js";
+import { GENERAL } from "../support/bot.js";
 import { docx } from "../support/documents.js";
 import { encode } from "../support/encode.js";
-import { knowledgeFolder } from "../support/knowledge-folder.js";
+import { folderRounds, knowledgeFolder } from "../support/knowledge-folder.js";
 import { toolContext } from "../support/tool-context.js";
 
-async function open({ folder, dataDir }: KnowledgePlace) {
-  const knowledge = await openKnowledge({ folder, dataDir, log: createLogger("silent") });
-  assert(knowledge);
+async function open({ folder, dataDir }: { folder: string; dataDir: string }) {
+  const config = { KNOWLEDGE_DIR: folder, DATA_DIR: dataDir };
+  const knowledge = new Knowledge({ config, store: undefined, log: createLogger("silent") });
   onTestFinished(() => knowledge.close());
-  const best = async (query: string) => (await knowledge.search(query, 1))[0]?.file;
-  return { knowledge, best, status: await knowledge.whenCurrent() };
+  await knowledge.open(undefined);
+  await knowledge.index?.whenCurrent();
+  const best = async (query: string) =>
+    (await knowledge.search(GENERAL, [query], "operator", NEVER)).results[0]?.file;
+  return { knowledge, best, status: knowledge.index?.statusOf("folder") };
 }
 
-it("is off without a folder", async () => {
-  expect(await openKnowledge({ ...knowledgeFolder({}), log: createLogger("silent") })).toBeUndefined();
+it("is off until there is a folder", async () => {
+  const place = knowledgeFolder({});
+  const { knowledge, best } = await open(place);
+  expect(searchKnowledgeTool(knowledge).worksIn?.(GENERAL)).toBe(false);
+  place.write("a.md", "apple");
+  await knowledge.refresh();
+  expect(await best("apple")).toBe("a.md");
+});
+
+it("finds nothing by fragments, lone characters or empty words alone, and tells the model so", async () => {
+  const { knowledge, best } = await open(
+    knowledgeFolder({
+      "enums.md": "What is the way to classify a library? It is in the manual.",
+      "场地.md": "我们可以在森林里退场，政府的款项已经到了。",
+      "猫.md": "猫的喂养",
+    }),
+  );
+  const strangers = [
+    "zebrafy",
+    "classics",
+    "what is the refund policy",
+    "退款政策",
+    "我们可以退款吗",
+    "鑫森淼",
+  ];
+  expect(await Promise.all(strangers.map(best))).toEqual(strangers.map(() => undefined));
+  expect(await Promise.all(["libraries", "猫", "猫是什么", "森林在哪"].map(best))).toEqual([
+    "enums.md",
+    "猫.md",
+    "猫.md",
+    "场地.md",
+  ]);
+  const { content } = await searchKnowledgeTool(knowledge).run({ query: "zebrafy" }, toolContext());
+  expect(content).toMatch(/^No passage matches/);
 });
 
 it("searches what it can read and names the rest", async () => {
@@ -33,6 +68,7 @@ it("searches what it can read and names the rest", async () => {
     "e.doc": "old",
     "f.md": Buffer.alloc(50),
     ".env.txt": "hidden",
+    "main.rs": "hidden",
     "../outside.md": "hidden",
   });
   symlinkSync(place.folder, join(place.folder, "a/loop"));
@@ -40,7 +76,7 @@ it("searches what it can read and names the rest", async () => {
   const { knowledge, best, status } = await open(place);
   const found = await Promise.all(["用户", "發票", "parked", "hidden"].map(best));
   expect(found).toEqual(["a/b.txt", "c.HTML", "d.docx", undefined]);
-  expect(status.skipped.map(({ file }) => file).sort()).toEqual(["e.doc", "f.md", "g.md"]);
+  expect(status?.skipped.map(({ file }) => file).sort()).toEqual(["e.doc", "f.md", "g.md"]);
   const { content } = await searchKnowledgeTool(knowledge).run({ query: "parking" }, toolContext());
   expect(content).toBe("[1] File: d.docx\nParking\nLevel two");
 });
@@ -57,7 +93,7 @@ it("searches JSON and YAML, but not programs' settings, nor the marks of picture
   );
   const found = await Promise.all(["退款", "saturday", "seating", "开", "hidden", "picture"].map(best));
   expect(found).toEqual(["faq.json", "hours.yml", "hall.html", undefined, undefined, undefined]);
-  expect(status.skipped).toEqual([]);
+  expect(status?.skipped).toEqual([]);
 });
 
 it("follows changes, beside a second index on the same cache", async () => {
@@ -75,13 +111,13 @@ it("follows changes, beside a second index on the same cache", async () => {
 
 it("rebuilds a damaged cache, and keeps few segments over many edits", async () => {
   const { folder, dataDir, write } = knowledgeFolder({ "long.md": "# h\ntext\n".repeat(450) });
-  const indexer = new Indexer(folder, dataDir);
-  const path = (await indexer.refresh(1000)).segments[0]?.path;
+  const refresh = folderRounds(folder, dataDir);
+  const path = (await refresh()).segments[0]?.path;
   assert(path);
   writeFileSync(path, "rubbish");
   for (let number = 0; number < 20; number++) {
     write(`${number}.md`, "note");
-    const { status } = await indexer.refresh(60_000);
+    const { status } = await refresh();
     expect(status).toMatchObject({ files: number + 2, passages: number + 451, isCurrent: true });
   }
   expect(readdirSync(dirname(path)).length).toBeLessThan(10);
@@ -89,11 +125,11 @@ it("rebuilds a damaged cache, and keeps few segments over many edits", async () 
 
 it("tells the doctor about skipped files and an unusable data folder", async () => {
   const { folder, dataDir } = knowledgeFolder({ "a.md": "apple", "b.xlsx": "x" });
-  expect(await checkKnowledge({ folder, dataDir })).toMatchObject([
+  expect(await checkKnowledge({ KNOWLEDGE_DIR: folder, DATA_DIR: dataDir })).toMatchObject([
     { status: "ok" },
     { status: "warning", detail: expect.stringContaining("b.xlsx") },
   ]);
-  expect(await checkKnowledge({ folder, dataDir: join(folder, "a.md") })).toMatchObject([
+  expect(await checkKnowledge({ KNOWLEDGE_DIR: folder, DATA_DIR: join(folder, "a.md") })).toMatchObject([
     { status: "failure" },
   ]);
 });
@@ -127,22 +163,20 @@ it.each([
   expect(addressInText(text)).toBe(address);
 });
 
-it("describes the folder's subjects and languages, and keeps to that description for an hour", async () => {
+it("describes the folder's subjects and languages, and names no document that has gone", async () => {
   const place = knowledgeFolder({
     "hr/a.md": "# Parental leave\nAsk early",
     "发票.txt": "如何开具 VAT 发票",
     "b.txt": "报销",
   });
-  const { knowledge } = await open(place);
-  let now = 0;
-  const tool = steadyTool(knowledge, undefined, () => now);
-  const { description } = tool();
-  expect(description).toContain(
-    'in Chinese and English. Folders: "hr". They include: "b", "Parental leave", "发票".',
-  );
-  place.write("c.md", "# Parking");
-  await expect.poll(() => knowledge.status().files).toBe(4);
-  expect(tool().description).toBe(description);
-  now += 3_600_000;
-  expect(tool().description).toContain("Parking");
+  const { knowledge, best } = await open(place);
+  const description = () => searchKnowledgeTool(knowledge).descriptionIn?.(GENERAL);
+  const first = description();
+  expect(first).toContain('in Chinese and English. Folders: "hr". They include: ');
+  expect(first).toContain('"Parental leave"');
+  place.write("b.txt", "出差报销");
+  await expect.poll(() => best("出差")).toBe("b.txt");
+  expect(description()).toBe(first);
+  rmSync(join(place.folder, "hr/a.md"));
+  await expect.poll(description).not.toContain("Parental");
 });

@@ -2,6 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import type { IndexState } from "../../src/knowledge/indexing/indexer.js";
+import { runRounds } from "../../src/knowledge/indexing/rounds.js";
 
 /** A knowledge folder and a data folder that last for one test. */
 export function knowledgeFolder(files: Record<string, string | Buffer>) {
@@ -14,4 +16,11 @@ export function knowledgeFolder(files: Record<string, string | Buffer>) {
   };
   for (const [file, content] of Object.entries(files)) write(file, content);
   return { folder, dataDir: join(root, "data"), write };
+}
+
+/** Gives a function that indexes the folder in this thread, as one process would. */
+export function folderRounds(folder: string, dataDir: string) {
+  const run = runRounds();
+  const of = { folder, closedFolders: [], include: [], exclude: [] };
+  return async () => (await run({ directory: join(dataDir, "index"), of, budgetMs: 60_000 })) as IndexState;
 }

@@ -1,6 +1,9 @@
 import { once, setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 
+/** For work that nothing stops but the end of the process. */
+export const NEVER: AbortSignal = new AbortController().signal;
+
 /** Rejects with the signal's reason as soon as it aborts, even if `work` goes on. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {

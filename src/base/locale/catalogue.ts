@@ -12,8 +12,12 @@ export function catalogue<T>(texts: { en: T; "zh-CN": NoInfer<T>; "zh-TW": NoInf
 }
 
 /** Picks one entry out of a catalogue, in every language. */
-export function inEveryLocale<T, Entry>(texts: Localized<T>, pick: (texts: T) => Entry): Localized<Entry> {
-  return { en: pick(texts.en), "zh-CN": pick(texts["zh-CN"]), "zh-TW": pick(texts["zh-TW"]) };
+export function inEveryLocale<T, Entry>(
+  texts: Localized<T>,
+  pick: (texts: T, locale: Locale) => Entry,
+): Localized<Entry> {
+  const inLocale = (locale: Locale): Entry => pick(texts[locale], locale);
+  return { en: inLocale("en"), "zh-CN": inLocale("zh-CN"), "zh-TW": inLocale("zh-TW") };
 }
 
 /** Maps a language tag from a client or a shell ("zh-Hant", "zh_HK.UTF-8", "fr") to one of ours. */

@@ -6,6 +6,7 @@ import { operatorLocale, setOperatorLocale } from "../../base/locale/operator.js
 import { type Environment, readEnvironment, type Variables } from "../../config/environment.js";
 import { inspectConfig } from "../../config/load.js";
 import { cliTexts } from "../texts.js";
+import { addDocs, askForDocs } from "./choose-docs.js";
 import { chooseModel } from "./choose-model.js";
 import { chooseOperator, chooseTimeZone, stateBudgets } from "./choose-operator.js";
 import { choosePlatforms } from "./choose-platforms.js";
@@ -37,6 +38,7 @@ export async function guideSetup(
   await offerLinks(interview);
   await chooseTimeZone(interview, isNewInstallation(environment));
   await chooseOperator(interview);
+  const docs = await askForDocs(prompts);
   if (!interview.config.ALLOWED_GUILDS.length) prompts.tell("note", texts.whoIsServed);
   stateBudgets(interview);
 
@@ -52,8 +54,9 @@ export async function guideSetup(
   for (const [name, value] of Object.entries(changes)) {
     if ((after.variables[name] ?? "") !== value) prompts.tell("warning", texts.overridden(name));
   }
+  const { faults, config } = inspectConfig(after, ["platform", "model"]);
+  if (docs) await addDocs(prompts, { config, variables: after.variables }, docs);
   for (const step of nextSteps) prompts.tell("note", step);
-  const { faults } = inspectConfig(after, ["platform", "model"]);
   // A start names the faults itself.
   if (faults.length === 0) prompts.tell("ok", thenStarts ? texts.starting : texts.done);
   else if (!thenStarts) prompts.tell("failure", [texts.faultsRemain, ...faults].join("\n"));

@@ -104,6 +104,11 @@ export class Access {
     return this.#isListed(place) && (await this.#standingOf(place)) === "served";
   }
 
+  /** Like `isOpen`, for the place's server as a whole. */
+  async isServed(place: Place): Promise<boolean> {
+    return this.#isServerListed(place) && (await this.#standingOf(place)) === "served";
+  }
+
   /**
    * Whether a message that comes late was written under a block, or before an operator let its server in.
    * Such a message stays out, although its member would now be allowed.
@@ -211,10 +216,13 @@ export class Access {
 
   /** Whether the lists of servers and channels let it in. */
   #isListed(place: Place): boolean {
-    const { ALLOWED_CHANNELS, BLOCKED_CHANNELS, ALLOWED_GUILDS, BLOCKED_GUILDS } = this.config;
-    return (
-      passes(ALLOWED_CHANNELS, BLOCKED_CHANNELS, place.platform, [place.channel, ...place.parents]) &&
-      (place.server === undefined || passes(ALLOWED_GUILDS, BLOCKED_GUILDS, place.platform, [place.server]))
-    );
+    const { ALLOWED_CHANNELS, BLOCKED_CHANNELS } = this.config;
+    const ids = [place.channel, ...place.parents];
+    return passes(ALLOWED_CHANNELS, BLOCKED_CHANNELS, place.platform, ids) && this.#isServerListed(place);
+  }
+
+  #isServerListed({ platform, server }: Place): boolean {
+    const { ALLOWED_GUILDS, BLOCKED_GUILDS } = this.config;
+    return server === undefined || passes(ALLOWED_GUILDS, BLOCKED_GUILDS, platform, [server]);
   }
 }

@@ -1,6 +1,8 @@
 import { exchangesOf } from "../../agent/step.js";
-import { conversationKey, type Member } from "../../base/place.js";
-import { type Window, type WindowTurn, withoutSteps } from "../../memory/memory.js";
+import { conversationKey, type Member, type Place } from "../../base/place.js";
+import type { Knowledge } from "../../knowledge/knowledge.js";
+import { withoutGonePassages } from "../../knowledge/quoting.js";
+import { type Window, type WindowTurn, withoutReasoning, withoutSteps } from "../../memory/memory.js";
 import type { Work } from "../run/kind.js";
 import { maySee } from "./visibility.js";
 
@@ -19,7 +21,27 @@ export async function loadVisibleWindow({ bot, journal }: Work, sendsImages: boo
     offered.set(key, tools);
     return tools.has(tool);
   };
-  return { ...readable, turns: withoutClosedTools(readable.turns, member, mayUse) };
+  const turns = withoutClosedTools(readable.turns, member, mayUse);
+  return { ...readable, turns: withoutGoneDocuments(turns, bot.knowledge, place) };
+}
+
+/**
+ * A turn that was shown a passage which has since gone keeps only its request and the posted answer. Later
+ * turns lose their reasoning, which may repeat it.
+ */
+function withoutGoneDocuments(
+  turns: readonly WindowTurn[],
+  knowledge: Knowledge,
+  place: Place,
+): WindowTurn[] {
+  let mayRepeat = false;
+  return turns.map((entry) => {
+    const { steps } = entry.turn;
+    if (withoutGonePassages(knowledge, place, steps) === steps)
+      return mayRepeat ? withoutReasoning(entry) : entry;
+    mayRepeat = true;
+    return withoutSteps(entry);
+  });
 }
 
 /**

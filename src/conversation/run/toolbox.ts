@@ -18,5 +18,6 @@ export function toolbox(sources: readonly Source[]): PlatformHooks["toolsFor"] {
     all()
       .filter((tool) => (tool.worksIn?.(place) ?? true) && (tool.isOpenTo?.(member, place) ?? true))
       .filter((tool) => !(isUnattended && (tool.needsMember || tool.mayApprove)))
+      .map((tool) => (tool.descriptionIn ? { ...tool, description: tool.descriptionIn(place) } : tool))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
 }

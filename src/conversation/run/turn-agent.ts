@@ -7,6 +7,7 @@ import { abortable, type OffTheClock } from "../../base/flow/async.js";
 import type { Origin } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { payerOf } from "../../budget/payer.js";
+import { withoutGonePassages } from "../../knowledge/quoting.js";
 import { renderContext } from "../../memory/context.js";
 import { type Preamble, type Prompt, singleRequest } from "../../memory/prompt.js";
 import { systemPrompt } from "../../memory/system-prompt.js";
@@ -95,7 +96,7 @@ async function callModel(
   // A turn that has been paid for in part is not turned away.
   const patienceMs = journal.turn.steps.length === 0 ? bot.config.TURN_TIMEOUT_SECONDS * SECOND : undefined;
   for (;;) {
-    const sized = prompt.build(steps, guard);
+    const sized = prompt.build(withoutGonePassages(bot.knowledge, journal.turn.request.place, steps), guard);
     // Forbidding tools voids the cached messages, so no later call can read what a closing call writes.
     const calledAt = guard
       ? []

@@ -1,6 +1,5 @@
 // Why a file is skipped. The indexer's thread and the log use the English.
-import { catalogue } from "../../base/locale/catalogue.js";
-import { operatorLocale } from "../../base/locale/operator.js";
+import { catalogue, type Locale } from "../../base/locale/catalogue.js";
 
 export const MAX_DEPTH = 32;
 export const MAX_ENTRIES = 200_000;
@@ -70,8 +69,8 @@ const TEXTS = catalogue({
 
 export const REASONS = TEXTS.en;
 
-/** In the operator's language, unless it is the operating system's own. */
-export function translateReason(reason: string): string {
+/** Any other reason, such as the operating system's, is returned as it is. */
+export function translateReason(reason: string, locale: Locale): string {
   const key = (Object.keys(REASONS) as (keyof typeof REASONS)[]).find((name) => REASONS[name] === reason);
-  return key ? TEXTS[operatorLocale()][key] : reason;
+  return key ? TEXTS[locale][key] : reason;
 }

@@ -1,8 +1,6 @@
-import { closeSync, openSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { type Document, readDocument, type SkippedFile, skippedPages } from "../documents/document.js";
-import { splitIntoPassages } from "../documents/passages.js";
-import { scanFolder } from "../sources/folder.js";
+import { closeSync, openSync, rmSync } from "node:fs";
+import { type Document, type SkippedFile, skippedPages } from "../documents/document.js";
+import { passagesOf } from "../documents/passages.js";
 import { IndexCache, type Segment } from "./cache.js";
 import { about, type Overview, overviewOf } from "./overview.js";
 import type { SegmentView } from "./searcher.js";
@@ -12,7 +10,7 @@ import { SEGMENT_PASSAGES, SEGMENT_POSTINGS, SegmentWriter } from "./segment-wri
 const PASSAGES_PER_PART = 200;
 const MAX_SMALL_SEGMENTS = 8;
 
-export interface KnowledgeStatus {
+export interface IndexStatus {
   files: number;
   passages: number;
   skipped: SkippedFile[];
@@ -23,77 +21,89 @@ export interface KnowledgeStatus {
 
 export interface IndexState {
   segments: SegmentView[];
-  status: KnowledgeStatus;
+  status: IndexStatus;
+  /** The files that are still to be indexed. */
+  waiting: string[];
 }
 
-/** A segment with those of its parts that still match the folder. */
+/** A source's documents at one moment. */
+export interface Contents {
+  files: ReadonlySet<string>;
+  skipped: readonly SkippedFile[];
+  isCurrent(file: string, version: string): boolean;
+  /** Undefined if the file is not at hand in this round. */
+  read(file: string): Promise<{ version: string; read: Document | SkippedFile } | undefined>;
+}
+
+/** A segment with those of its parts that still match the source. */
 interface Holding {
   segment: Segment;
   live: Part[];
 }
 
-/** Brings the index in line with the folder, a round at a time. It blocks, so it runs in a worker. */
+/** Brings one source's index in line with its documents, a round at a time. It blocks, so it runs in a worker. */
 export class Indexer {
-  readonly #dataDir: string;
   readonly #cache: IndexCache;
-  readonly #writer: SegmentWriter;
   /** Files that gave no text. They are tried again when they change, or at the next start. */
   readonly #failures = new Map<string, SkippedFile & { stamp: string }>();
 
-  constructor(
-    private readonly folder: string,
-    dataDir: string,
-  ) {
-    this.#cache = new IndexCache(dataDir, folder);
-    this.#cache.removeAbandoned();
-    this.#writer = new SegmentWriter(this.#cache.directory);
-    this.#dataDir = realpathSync(dataDir);
+  constructor(directory: string) {
+    this.#cache = new IndexCache(directory);
   }
 
-  /** Takes up no further file after `budgetMs`, so that a large folder can be searched as it is indexed. */
-  async refresh(budgetMs: number): Promise<IndexState> {
-    // Listed before the scan, so that nothing newer than the scan is taken for outdated.
+  /** Takes up no further file after `budgetMs`, so that a large source can be searched as it is indexed. */
+  async refresh(look: () => Contents, budgetMs: number): Promise<IndexState> {
+    // Listed before the look, so that nothing newer than the look is taken for outdated.
     const segments = this.#cache.segments();
-    const { stamps, skipped } = scanFolder(this.folder, this.#dataDir);
-    for (const [file, { stamp }] of this.#failures)
-      if (stamps.get(file) !== stamp) this.#failures.delete(file);
+    const contents = look();
+    const isLive = ({ file, stamp }: Pick<Part, "file" | "stamp">): boolean =>
+      contents.files.has(file) && contents.isCurrent(file, stamp);
+    for (const failure of this.#failures.values()) if (!isLive(failure)) this.#failures.delete(failure.file);
 
-    let { holdings, indexed } = findLiveParts(segments, stamps);
-    const waiting = (): string[] =>
-      [...stamps.keys()].filter((file) => !indexed.has(file) && !this.#failures.has(file));
-    const hasTidied = this.#tidy(holdings);
-    const files = waiting();
-    await this.#index(files, stamps, performance.now() + budgetMs);
+    let { holdings, indexed } = findLiveParts(segments, isLive);
+    const waitingFiles = (): string[] =>
+      [...contents.files].filter((file) => !indexed.has(file) && !this.#failures.has(file));
+    const writer = new SegmentWriter(this.#cache.directory);
+    const hasTidied = this.#tidy(holdings, writer);
+    const files = waitingFiles();
+    await this.#index(files, contents, writer, performance.now() + budgetMs);
     if (hasTidied || files.length > 0)
-      ({ holdings, indexed } = findLiveParts(this.#cache.segments(), stamps));
+      ({ holdings, indexed } = findLiveParts(this.#cache.segments(), isLive));
 
     const failures = Array.from(this.#failures.values(), ({ file, reason }) => ({ file, reason }));
+    const waiting = waitingFiles();
     return {
       segments: holdings.filter(({ live }) => live.length > 0).map(viewOf),
+      waiting,
       status: {
         files: indexed.size,
         passages: holdings.reduce((sum, holding) => sum + livePassages(holding), 0),
-        skipped: [...skipped, ...failures, ...holdings.flatMap(unreadPagesOf)],
+        skipped: [...contents.skipped, ...failures, ...holdings.flatMap(unreadPagesOf)],
         overview: overviewOf(holdings.flatMap(({ live }) => live.filter(({ isLast }) => isLast))),
-        isCurrent: waiting().length === 0,
+        isCurrent: waiting.length === 0,
       },
     };
   }
 
-  async #index(files: readonly string[], stamps: Map<string, string>, deadline: number): Promise<void> {
-    const writer = this.#writer;
+  async #index(
+    files: readonly string[],
+    contents: Contents,
+    writer: SegmentWriter,
+    deadline: number,
+  ): Promise<void> {
     for (const file of files) {
-      const stamp = stamps.get(file) ?? "";
-      const document = await readDocument({ path: file, bytes: readFileSync(join(this.folder, file)) });
-      if ("text" in document) addFile(writer, file, stamp, document);
-      else this.#failures.set(file, { ...document, stamp });
+      const found = await contents.read(file);
+      if (!found) continue;
+      const { version: stamp, read } = found;
+      if ("text" in read) addFile(writer, file, stamp, read);
+      else this.#failures.set(file, { ...read, stamp });
       if (performance.now() > deadline) break;
     }
     writer.flush();
   }
 
   /** Replaces the segments that are mostly outdated, and the small ones that edits leave behind. */
-  #tidy(holdings: readonly Holding[]): boolean {
+  #tidy(holdings: readonly Holding[], writer: SegmentWriter): boolean {
     const small = holdings.filter(({ segment, live }) => live.length > 0 && isSmall(segment));
     const wasteful = holdings.filter(
       (holding) =>
@@ -101,7 +111,6 @@ export class Indexer {
         livePassages(holding) < holding.segment.lengths.length / 2 ||
         (small.length > MAX_SMALL_SEGMENTS && small.includes(holding)),
     );
-    const writer = this.#writer;
     for (const holding of wasteful) moveLiveParts(holding, writer);
     writer.flush();
     return wasteful.length > 0;
@@ -111,13 +120,13 @@ export class Indexer {
 /** Two processes may have indexed the same part. The first copy counts, and the other is outdated. */
 function findLiveParts(
   segments: readonly Segment[],
-  stamps: ReadonlyMap<string, string>,
+  isLive: (part: Part) => boolean,
 ): { holdings: Holding[]; indexed: Set<string> } {
   const partsByFile = new Map<string, Part[]>();
   const holdings = segments.map((segment) => {
     const live = segment.parts.filter((part) => {
       const known = partsByFile.get(part.file) ?? [];
-      if (stamps.get(part.file) !== part.stamp) return false;
+      if (!isLive(part)) return false;
       if (known.some(({ number }) => number === part.number)) return false;
       partsByFile.set(part.file, known.concat(part));
       return true;
@@ -132,20 +141,20 @@ function findLiveParts(
 }
 
 function addFile(writer: SegmentWriter, file: string, stamp: string, document: Document): void {
-  const { link, unreadPages } = document;
+  const { title, unreadPages } = document;
   let number = 0;
   let passages: Passage[] = [];
-  for (const text of splitIntoPassages(document.text)) {
+  for (const passage of passagesOf(document)) {
     if (passages.length === PASSAGES_PER_PART) {
       writer.add({ file, stamp, number: number++, isLast: false }, passages);
       passages = [];
     }
-    passages.push({ file, link, text });
+    passages.push({ file, title, ...passage });
   }
-  writer.add({ file, stamp, number, isLast: true, unreadPages, ...about(document.text) }, passages);
+  writer.add({ file, stamp, number, isLast: true, unreadPages, ...about(document) }, passages);
 }
 
-/** Whatever a crash or another process makes this lose is read from the folder again. */
+/** Whatever a crash or another process makes this lose is read from the source again. */
 function moveLiveParts({ segment, live }: Holding, writer: SegmentWriter): void {
   let descriptor: number;
   try {

@@ -7,7 +7,6 @@ import { giveWay } from "../../store/give-way.js";
 import type { Store } from "../../store/store.js";
 import type { Keyed, Space } from "../../store/tables/vectors.js";
 import type { LiveIndex } from "./live-index.js";
-import { CANDIDATES } from "./searcher.js";
 
 const PAGE = 500;
 
@@ -32,22 +31,23 @@ export class Meaning {
   }
 
   /** Each `index` is a passage's digest. Empty if the model cannot be asked. */
-  async rank(wordings: readonly string[], payer: AnyPayer, signal: AbortSignal): Promise<Ranked[]> {
+  async rank(
+    wordings: readonly string[],
+    limit: number,
+    payer: AnyPayer,
+    signal: AbortSignal,
+  ): Promise<Ranked[]> {
     if (!this.#vectors) return [];
     const queries = await this.embedder.embedQueries(wordings, payer, signal);
-    return this.#vectors?.nearest(queries, CANDIDATES) ?? [];
+    return this.#vectors?.nearest(queries, limit) ?? [];
   }
 
-  follow(signal: AbortSignal): Promise<void> {
-    return this.embedder.keepIndexing("knowledge", signal, () => this.catchUp(signal));
-  }
-
-  /** Returns early if the folder changes meanwhile. */
+  /** Returns early if the documents change meanwhile. */
   async catchUp(signal: AbortSignal): Promise<void> {
     if (this.#hasModelChanged()) [this.#vectors, this.#doneFor] = [undefined, undefined];
     const { fingerprint } = this.index.searcher;
     // Until the index is whole, a passage that it lacks may only be waiting.
-    if (!this.index.status().isCurrent || fingerprint === this.#doneFor) return;
+    if (!this.index.isCurrent || fingerprint === this.#doneFor) return;
 
     const wanted = this.index.searcher.digests();
     await this.#matchStore(wanted, signal);

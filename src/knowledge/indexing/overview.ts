@@ -2,8 +2,10 @@ import { basename, extname } from "node:path/posix";
 import { clip, head, oneLine } from "../../base/text/clip.js";
 import { CHAT_CODE_BLOCK } from "../../base/text/fences.js";
 import { withoutMarks } from "../../files/notation.js";
+import type { Document } from "../documents/document.js";
+import { type About, hashOf } from "./segment.js";
 
-/** What the model is told of the folder. Only a change of subject or language alters it. */
+/** What the model is told of some documents. It starts every prompt, so a change voids the prompt cache. */
 export interface Overview {
   /** The commonest first. */
   languages: string[];
@@ -11,17 +13,10 @@ export interface Overview {
   titles: string[];
 }
 
-/** What one document adds to it. */
-export interface About {
-  title?: string;
-  language?: string;
-}
-
 const MAX_FOLDERS = 10;
 const MAX_TITLES = 20;
 const MAX_NAME_LENGTH = 40;
 const SAMPLE_CHARACTERS = 4000;
-const TITLE = /^(?:title: *["']?(.+?)["']?|# +(.+))$/m;
 
 /** The first that has a tenth of the letters decides, as Chinese has Latin names and Japanese has Han. */
 const SCRIPTS: [language: string, letters: RegExp][] = [
@@ -31,27 +26,42 @@ const SCRIPTS: [language: string, letters: RegExp][] = [
   ["English", /[a-z]/gi],
 ];
 
-export function about(text: string): About {
+export function about({ text, title }: Document): About {
   const sample = withoutMarks(head(text, SAMPLE_CHARACTERS))
     .replace(CHAT_CODE_BLOCK, "")
     .replace(/https?:\S+/g, "");
   const letters = sample.replace(/\P{L}+/gu, "").length;
   const [language] = SCRIPTS.find(([, script]) => (sample.match(script)?.length ?? 0) > letters / 10) ?? [];
-  const [, declared, heading] = TITLE.exec(sample) ?? [];
-  const title = declared ?? heading;
   return { title: title && shorten(title), language };
 }
 
 export function overviewOf(documents: readonly (About & { file: string })[]): Overview {
-  const sorted = documents.toSorted((a, b) => (a.file < b.file ? -1 : 1));
-  // Evenly through the folder, so that each part of it is seen.
-  const step = Math.max(1, sorted.length / MAX_TITLES);
-  const sample = Array.from({ length: MAX_TITLES }, (_, at) => sorted[Math.floor(at * step)] ?? []).flat();
-  const folders = sorted.flatMap(({ file }) => (file.includes("/") ? file.slice(0, file.indexOf("/")) : []));
+  // By the hash of their paths: that reaches every part, and a new document seldom changes the choice.
+  const sample = documents
+    .map((document) => ({ document, order: hashOf(document.file) }))
+    .sort((a, b) => a.order - b.order)
+    .slice(0, MAX_TITLES)
+    .map(({ document: { file, title } }) => title ?? shorten(basename(file, extname(file))));
+  const folders = documents.flatMap(({ file }) =>
+    file.includes("/") ? file.slice(0, file.indexOf("/")) : [],
+  );
   return {
-    languages: byFrequency(sorted.flatMap(({ language }) => language ?? [])),
+    languages: byFrequency(documents.flatMap(({ language }) => language ?? [])),
     folders: byFrequency(folders).slice(0, MAX_FOLDERS).map(shorten).sort(),
-    titles: [...new Set(sample.map(({ file, title }) => title ?? shorten(basename(file, extname(file)))))],
+    titles: [...new Set(sample)],
+  };
+}
+
+/** The sources take turns, so that a large one does not hide the others. */
+export function joinOverviews(overviews: readonly Overview[]): Overview {
+  const inTurn = (pick: (overview: Overview) => string[], most: number): string[] => {
+    const rounds = Array.from({ length: most }, (_, at) => overviews.flatMap((one) => pick(one)[at] ?? []));
+    return [...new Set(rounds.flat())].slice(0, most);
+  };
+  return {
+    languages: inTurn(({ languages }) => languages, SCRIPTS.length),
+    folders: inTurn(({ folders }) => folders, MAX_FOLDERS),
+    titles: inTurn(({ titles }) => titles, MAX_TITLES),
   };
 }
 
@@ -62,5 +72,5 @@ function shorten(name: string): string {
 function byFrequency(values: readonly string[]): string[] {
   const counts = new Map<string, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1]).map(([value]) => value);
+  return [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).map(([value]) => value);
 }

@@ -1,7 +1,7 @@
 import { closeSync, openSync } from "node:fs";
 import { Bm25, type Postings } from "../../search/bm25.js";
 import { fuseByRank, fuseWordings, type Ranked, spread } from "../../search/ranking.js";
-import { queryTerms } from "../../search/terms.js";
+import { queryTerms, requiredTerms } from "../../search/terms.js";
 import { bucketOf, COUNT_BITS, hashOf, MAX_COUNT, type Passage, readPassage, readRange } from "./segment.js";
 
 /** How deep each ranking goes before they are joined. */
@@ -9,6 +9,11 @@ export const CANDIDATES = 40;
 
 export interface SearchResult extends Passage {
   score: number;
+  /** The id of its source. */
+  source: string;
+  digest: number;
+  /** False if only its meaning is near the query's, which some passage's always is. */
+  hasWords: boolean;
 }
 
 /** What searching keeps in memory about a segment. Postings and text stay on disk. */
@@ -24,89 +29,130 @@ export interface SegmentView {
   files: Uint32Array;
 }
 
-interface OpenSegment extends SegmentView {
+/** Its file is held open, so another process may delete it meanwhile. */
+export interface OpenSegment extends SegmentView {
+  source: string;
   descriptor: number;
+  passageCount: number;
+}
+
+interface PlacedSegment extends OpenSegment {
   /** Its first passage's number in the whole index. */
   base: number;
 }
 
-/** Searches one state of the index. It holds the files open, so another process may delete them meanwhile. */
+export function openSegments(source: string, views: readonly SegmentView[]): OpenSegment[] {
+  const open: OpenSegment[] = [];
+  try {
+    for (const view of views) {
+      const passageCount = view.lengths.filter(Boolean).length;
+      open.push({ ...view, source, passageCount, descriptor: openSync(view.path, "r") });
+    }
+  } catch (error) {
+    closeSegments(open);
+    throw error;
+  }
+  return open;
+}
+
+export function closeSegments(segments: readonly OpenSegment[]): void {
+  for (const { descriptor } of segments) closeSync(descriptor);
+}
+
+/** Searches one state of the index. A search reads nothing of the sources that it is not given. */
 export class Searcher {
   /** Changes with the passages' texts. */
   readonly fingerprint: number;
-  readonly #segments: OpenSegment[] = [];
+  readonly #segments: PlacedSegment[] = [];
   readonly #bm25: Bm25;
-  readonly #digests: Float64Array;
   readonly #files: Uint32Array;
   // Reused, because a query over a large index would otherwise leave megabytes of garbage.
   readonly #found: Postings;
   #scratch = new Uint32Array(2 ** 14);
 
-  constructor(views: readonly SegmentView[]) {
-    const lengths = new Uint32Array(views.reduce((sum, view) => sum + view.lengths.length, 0));
-    this.#digests = new Float64Array(lengths.length);
+  constructor(segments: readonly OpenSegment[]) {
+    const lengths = new Uint32Array(segments.reduce((sum, segment) => sum + segment.lengths.length, 0));
     this.#files = new Uint32Array(lengths.length);
+    this.fingerprint = fingerprintOf(segments);
     let base = 0;
-    try {
-      for (const view of views) {
-        this.#segments.push({ ...view, descriptor: openSync(view.path, "r"), base });
-        lengths.set(view.lengths, base);
-        this.#digests.set(view.digests, base);
-        this.#files.set(view.files, base);
-        base += view.lengths.length;
-      }
-    } catch (error) {
-      this.close();
-      throw error;
+    for (const segment of segments) {
+      this.#segments.push({ ...segment, base });
+      lengths.set(segment.lengths, base);
+      this.#files.set(segment.files, base);
+      base += segment.lengths.length;
     }
-    this.fingerprint = this.#digests.reduce((sum, digest) => (sum + digest) % 2 ** 52, 0);
     this.#bm25 = new Bm25(lengths);
     this.#found = { passages: new Uint32Array(base), counts: new Uint32Array(base) };
   }
 
   /** `wordings` ask for the same thing. `byMeaning` ranks digests. */
-  search(wordings: readonly string[], limit: number, byMeaning: readonly Ranked[] = []): SearchResult[] {
-    const byWords = fuseWordings(wordings.map((wording) => this.#rank(wording, limit)));
-    const near = byMeaning
-      .map(({ index: digest, score }) => ({ index: this.#digests.indexOf(digest), score }))
-      .filter(({ index }) => index >= 0);
+  search(
+    sources: ReadonlySet<string>,
+    wordings: readonly string[],
+    limit: number,
+    byMeaning: readonly Ranked[] = [],
+  ): SearchResult[] {
+    const segments = this.#segmentsOf(sources);
+    const byWords = fuseWordings(wordings.map((wording) => this.#rank(segments, wording, limit)));
+    const near: Ranked[] = [];
+    for (const { index: digest, score } of byMeaning) {
+      const index = near.length < CANDIDATES ? indexOf(segments, digest) : -1;
+      if (index >= 0) near.push({ index, score });
+    }
     const ranking = near.length > 0 ? fuseByRank([byWords, near]) : byWords;
-    return spread(ranking, (index) => this.#files[index])
-      .slice(0, limit)
-      .flatMap(({ index, score }) => {
-        const passage = this.#passageAt(index);
-        return passage ? [{ ...passage, score }] : [];
-      });
+    const results = new Map<number, SearchResult>();
+    for (const { index, score } of spread(ranking, (one) => this.#files[one])) {
+      if (results.size === limit) break;
+      const passage = this.#passageAt(index);
+      const hasWords = byWords.some((other) => other.index === index);
+      // A page that two sources hold would take two places.
+      if (passage && !results.has(passage.digest))
+        results.set(passage.digest, { ...passage, score, hasWords });
+    }
+    return [...results.values()];
+  }
+
+  has(sources: ReadonlySet<string>, digest: number): boolean {
+    return indexOf(this.#segmentsOf(sources), digest) >= 0;
   }
 
   digests(): Set<number> {
-    return new Set(this.#digests.filter((digest) => digest !== 0));
+    return new Set(this.#segments.flatMap(({ digests }) => [...digests.filter(Boolean)]));
   }
 
   textOf(digest: number): string | undefined {
-    return this.#passageAt(this.#digests.indexOf(digest))?.text;
+    return this.#passageAt(indexOf(this.#segments, digest))?.text;
   }
 
-  close(): void {
-    for (const { descriptor } of this.#segments.splice(0)) closeSync(descriptor);
+  #segmentsOf(sources: ReadonlySet<string>): PlacedSegment[] {
+    return this.#segments.filter(({ source }) => sources.has(source));
   }
 
-  #rank(query: string, perFile: number): Ranked[] {
+  #rank(segments: readonly PlacedSegment[], query: string, perFile: number): Ranked[] {
     const bm25 = this.#bm25;
-    bm25.clear();
-    for (const [term, weight] of queryTerms(query)) bm25.addTerm(weight, this.#postingsOf(hashOf(term)));
+    bm25.clear(segments.reduce((sum, { passageCount }) => sum + passageCount, 0));
+    const terms = queryTerms(query);
+    const required = requiredTerms(terms);
+    for (const [term, weight] of terms)
+      bm25.addTerm(weight, this.#postingsOf(segments, hashOf(term)), required.has(term));
     return bm25.best(Math.max(CANDIDATES, perFile), { groups: this.#files, perGroup: perFile });
   }
 
-  #passageAt(index: number): Passage | undefined {
+  #passageAt(index: number): Omit<SearchResult, "score" | "hasWords"> | undefined {
     const segment = this.#segments.findLast(({ base }) => base <= index);
-    return segment && readPassage(segment.descriptor, segment.passageOffsets, index - segment.base);
+    if (!segment) return undefined;
+    const { descriptor, passageOffsets, base, source, digests } = segment;
+    return {
+      ...readPassage(descriptor, passageOffsets, index - base),
+      source,
+      digest: digests[index - base] ?? 0,
+    };
   }
 
-  #postingsOf(hash: number): Postings {
+  #postingsOf(segments: readonly PlacedSegment[], hash: number): Postings {
     const { passages, counts } = this.#found;
     let size = 0;
-    for (const segment of this.#segments) {
+    for (const segment of segments) {
       const { base, lengths } = segment;
       const words = this.#readBucket(segment, bucketOf(hash));
       for (let at = 0; at < words.length; at += 2) {
@@ -129,4 +175,20 @@ export class Searcher {
     readRange(descriptor, start, end, Buffer.from(this.#scratch.buffer));
     return this.#scratch.subarray(0, wordCount);
   }
+}
+
+export function fingerprintOf(segments: readonly SegmentView[]): number {
+  return segments.reduce(
+    (start, { digests }) => digests.reduce((sum, one) => (sum + one) % 2 ** 52, start),
+    0,
+  );
+}
+
+/** The number of the passage with this digest, or -1. */
+function indexOf(segments: readonly PlacedSegment[], digest: number): number {
+  for (const { digests, base } of segments) {
+    const at = digests.indexOf(digest);
+    if (at >= 0) return base + at;
+  }
+  return -1;
 }

@@ -6,7 +6,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { basename } from "node:path";
-import type { About } from "./overview.js";
+import type { DocumentPassage } from "../documents/passages.js";
 
 export const POSTING_BYTES = 8;
 export const COUNT_BITS = 12;
@@ -15,12 +15,16 @@ const BUCKET_BITS = 12;
 export const BUCKETS: number = 2 ** BUCKET_BITS;
 export const SEGMENT_SUFFIX = ".segment";
 
-export interface Passage {
-  /** Relative to the knowledge folder, with "/" between names. */
+export interface Passage extends DocumentPassage {
+  /** Its document's path within the source, with "/" between names. */
   file: string;
-  /** The address that its document gives as its own. */
-  link?: string;
-  text: string;
+  title?: string | undefined;
+}
+
+/** What one document adds to the overview. */
+export interface About {
+  title?: string | undefined;
+  language?: string | undefined;
 }
 
 /** A run of one file's passages. A long file has several parts, perhaps in several segments. */

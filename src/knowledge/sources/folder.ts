@@ -1,27 +1,34 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
-import { extname, isAbsolute, join, relative, sep } from "node:path";
+import { readFile, stat } from "node:fs/promises";
+import { isAbsolute, join, relative, sep } from "node:path";
 import { MAX_FILE_BYTES, reasonOf, type SkippedFile } from "../documents/document.js";
 import { MAX_DEPTH, MAX_ENTRIES, REASONS } from "../documents/reason-texts.js";
+import { type FetchJob, type Found, SourceError } from "./fetching.js";
+import { matcherOf } from "./patterns.js";
+import { isListed, syncTree, type Tree } from "./tree.js";
 
-const READABLE =
-  /^\.(?:md|markdown|mdx|txt|text|rst|adoc|jsonl?|ya?ml|csv|tsv|html?|xhtml|pdf|doc[xm]?|xls[xmb]?|ppt[xm]?|rtf)$/i;
-/** Hidden files, editors' leftovers and the assets of pages, which nobody expects to be searched. */
-const IGNORED =
-  /^\.|^~\$|~$|^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini)$|\.(?:png|jpe?g|gif|webp|svg|ico|css|woff2?|ttf|tmp|swp)$/i;
-/** Programs' settings are no documents, and may hold keys. */
-const SETTINGS =
-  /^(?:package|mcp|[jt]sconfig.*|(?:docker-)?compose.*|.*-lock|.*(?:secret|credential).*)\.(?:json|ya?ml)$/i;
+/** No document includes these, so their changes need no watching. */
+const ASSETS = /\.(?:png|jpe?g|gif|webp|svg|ico|woff2?|ttf|tmp|swp)$/i;
 
-interface FolderScan {
-  /** For each file, a text that changes when the file does. Paths are relative and use "/". */
-  stamps: Map<string, string>;
-  skipped: SkippedFile[];
+export interface FolderTree extends Tree {
+  /** Files and folders that could not be looked at. "." is the folder itself. */
+  unseen: SkippedFile[];
 }
 
-/** Lists the files worth reading. `folder` and `excluded` are real paths. */
-export function scanFolder(folder: string, excluded: string): FolderScan {
-  const scan: FolderScan = { stamps: new Map(), skipped: [] };
-  const visited = new Set([excluded]);
+export function isWithin(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route.split(sep)[0] !== ".." && !isAbsolute(route);
+}
+
+/** `folder` and `closedFolders` are real paths. */
+export function scanFolder(
+  folder: string,
+  { closedFolders, exclude }: Pick<FetchJob, "closedFolders" | "exclude">,
+): FolderTree {
+  const stamps = new Map<string, string>();
+  const unseen: SkippedFile[] = [];
+  const visited = new Set(closedFolders);
+  const isExcluded = matcherOf(exclude);
   let entriesLeft = MAX_ENTRIES;
 
   function visitFolder(name: string, path: string, depth: number): void {
@@ -33,8 +40,8 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
     );
     for (const entry of entries) {
       if (entriesLeft-- <= 0) throw new Error(REASONS.too_many);
-      if (IGNORED.test(entry.name) || SETTINGS.test(entry.name)) continue;
       const file = name === "" ? entry.name : `${name}/${entry.name}`;
+      if (!isListed(entry.name) || ASSETS.test(entry.name) || isExcluded(file)) continue;
       const direct = join(path, entry.name);
       attempt(file, () => visitEntry(file, entry.isSymbolicLink() ? follow(direct) : direct, depth));
     }
@@ -42,22 +49,16 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
 
   function visitEntry(file: string, path: string, depth: number): void {
     const stats = statSync(path);
-    if (stats.isDirectory()) {
-      if (!visited.has(path)) visitFolder(file, path, depth + 1);
-      return;
-    }
-    if (!stats.isFile() || !READABLE.test(extname(file))) throw new Error(REASONS.unsupported);
-    if (stats.size > MAX_FILE_BYTES) throw new Error(REASONS.too_large);
-    scan.stamps.set(file, [stats.size, stats.mtimeMs, stats.ctimeMs].join());
+    if (stats.isFile()) stamps.set(file, [stats.size, stats.mtimeMs, stats.ctimeMs].join());
+    else if (stats.isDirectory() && !visited.has(path)) visitFolder(file, path, depth + 1);
   }
 
-  /** Members can read all that is indexed, so a link must not bring in the rest of the disk. */
+  /** Members can read all that is indexed, so a link must not bring in what is left out, or the rest of the disk. */
   function follow(link: string): string {
     const target = realpathSync(link);
-    const route = relative(folder, target);
-    if (route.split(sep)[0] === ".." || isAbsolute(route)) {
+    const isClosed = closedFolders.some((closed) => isWithin(folder, closed) && isWithin(closed, target));
+    if (!isWithin(folder, target) || isClosed || isExcluded(relative(folder, target).replaceAll(sep, "/")))
       throw new Error(REASONS.outside);
-    }
     return target;
   }
 
@@ -65,10 +66,37 @@ export function scanFolder(folder: string, excluded: string): FolderScan {
     try {
       visit();
     } catch (error) {
-      scan.skipped.push({ file, reason: reasonOf(error) });
+      unseen.push({ file, reason: reasonOf(error) });
     }
   }
 
+  async function read(file: string): Promise<Buffer> {
+    const path = join(folder, file);
+    if ((await stat(path)).size > MAX_FILE_BYTES) throw new Error(REASONS.too_large);
+    return readFile(path);
+  }
+
   attempt(".", () => visitFolder("", folder, 0));
-  return scan;
+  return { stamps, unseen, read };
+}
+
+export async function* fetchFolder(job: FetchJob): AsyncGenerator<Found> {
+  let folder: string;
+  try {
+    folder = realpathSync(job.address);
+    readdirSync(folder);
+  } catch (error) {
+    throw new SourceError("no_folder", String((error as NodeJS.ErrnoException).code));
+  }
+  const tree = scanFolder(folder, job);
+  if (tree.unseen.some(({ reason }) => reason === REASONS.too_many))
+    throw new SourceError("too_many_documents", String(job.limits.documents));
+  yield* syncTree(tree, job);
+  for (const { file, reason } of tree.unseen) {
+    // A folder that cannot be opened just now has not lost its documents.
+    const hidden = [...job.known.keys()].filter((path) => path.startsWith(`${file}/`));
+    if (hidden.length === 0 || reason === REASONS.outside) yield { kind: "skipped", path: file, reason };
+    else for (const path of hidden) yield { kind: "failed", path, reason };
+  }
+  yield { kind: "end", version: "" };
 }

@@ -9,6 +9,8 @@ export const PROBLEMS = catalogue({
     no_token: (): string => "its token is not on this machine; add the source again with the token",
     too_many_documents: (limit: string): string => `it has more than ${limit} documents; choose a part of it`,
     too_large: (limit: string): string => `it is over ${limit} MiB; choose a part of it`,
+    too_much_text: (limit: string): string =>
+      `the documents would have over ${limit} MiB of text; choose a part, or remove another source`,
     too_slow: (limit: string): string =>
       `it took more than ${limit} minutes; the next sync goes on from here`,
     pages_failed: (count: string): string =>
@@ -56,6 +58,8 @@ export const PROBLEMS = catalogue({
     no_token: (): string => "这台机器上没有它的令牌，请带上令牌重新添加",
     too_many_documents: (limit: string): string => `文档超过了 ${limit} 篇，请只选其中一部分`,
     too_large: (limit: string): string => `大小超过了 ${limit} MiB，请只选其中一部分`,
+    too_much_text: (limit: string): string =>
+      `文档的文字总量会超过 ${limit} MiB，请只选一部分，或删除别的来源`,
     too_slow: (limit: string): string => `用时超过了 ${limit} 分钟，下次同步会接着读`,
     pages_failed: (count: string): string => `有 ${count} 篇文档没能获取，它们原有的内容仍然保留`,
     crashed: (): string => "读取时占用内存过多，或意外中止",
@@ -90,6 +94,8 @@ export const PROBLEMS = catalogue({
     no_token: (): string => "這台機器上沒有它的權杖，請帶上權杖重新新增",
     too_many_documents: (limit: string): string => `文件超過了 ${limit} 篇，請只選其中一部分`,
     too_large: (limit: string): string => `大小超過了 ${limit} MiB，請只選其中一部分`,
+    too_much_text: (limit: string): string =>
+      `文件的文字總量會超過 ${limit} MiB，請只選一部分，或移除別的來源`,
     too_slow: (limit: string): string => `花了超過 ${limit} 分鐘，下次同步會接著讀`,
     pages_failed: (count: string): string => `有 ${count} 篇文件沒能取得，它們原有的內容仍然保留`,
     crashed: (): string => "讀取時佔用太多記憶體，或意外中止",

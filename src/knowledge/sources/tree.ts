@@ -1,7 +1,6 @@
 // Reads the documents among the files of a folder or a commit.
 import { posix } from "node:path";
 import { type Document, readDocument, reasonOf, type SkippedFile } from "../documents/document.js";
-import { linkUnder } from "../documents/link-base.js";
 import { REASONS } from "../documents/reason-texts.js";
 import { type FetchJob, type Found, SourceError } from "./fetching.js";
 import { chooserOf, matcherOf, type Patterns } from "./patterns.js";
@@ -57,9 +56,8 @@ export async function readFromTree(
     used.add(other);
     return tree.stamps.has(other) && !matcherOf(exclude)(other) ? tree.read(other) : undefined;
   };
-  const link = linkBase === undefined ? undefined : linkUnder(linkBase, path);
   const read = await tree.read(path).then(
-    (bytes) => readDocument({ path, bytes, link, include }),
+    (bytes) => readDocument({ path, bytes, linkBase, include }),
     (error: unknown) => ({ file: path, reason: reasonOf(error) }),
   );
   return { version: JSON.stringify([...used].map((one) => [one, tree.stamps.get(one) ?? ""])), read };

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { setOperatorLocale } from "../../../src/base/locale/operator.js";
+import { sourceTexts } from "../../../src/cli/knowledge/texts.js";
 import { guideSetup } from "../../../src/cli/setup/guide.js";
 import type { Prompts } from "../../../src/cli/setup/prompts.js";
 import { SETUP } from "../../../src/cli/setup/texts.js";
@@ -31,7 +32,7 @@ export function operator(answers: string[]) {
     async ask({ message, fallback = "", isSecret, faultOf }) {
       for (;;) {
         screen.push(message);
-        const isSkipped = answers.length === 0 && LAST_QUESTIONS.includes(message);
+        const isSkipped = answers.length === 0 && [...LAST_QUESTIONS, sourceTexts().offer].includes(message);
         const answer = isSkipped ? fallback : next() || fallback;
         const fault = faultOf(answer);
         screen.push(isSecret ? "***" : answer, fault ?? "");

@@ -1,0 +1,133 @@
+import { Throttle } from "../../base/flow/throttle.js";
+import { inEveryLocale, type Localized } from "../../base/locale/catalogue.js";
+import { serverKey } from "../../base/place.js";
+import { code, lines, paragraphs } from "../../base/text/markdown.js";
+import { type Clock, HOUR } from "../../base/time/clock.js";
+import { maySee } from "../../conversation/access/visibility.js";
+import type { Bot } from "../../conversation/bot.js";
+import { recordAct } from "../../conversation/commands/acts.js";
+import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import { COMMANDS } from "../../conversation/commands/texts.js";
+import { isSameName } from "../../knowledge/sources/address.js";
+import { removeSource } from "../../knowledge/sources/remove.js";
+import type { Source } from "../../store/tables/sources.js";
+import { addAddress, addFiles } from "./add.js";
+import { describeSource, reportOnSync } from "./report.js";
+import { KNOWLEDGE } from "./texts.js";
+
+const FETCHES_PER_HOUR = 40;
+const EVERY_SOURCE = /^(?:all|on|true|yes|\*|全部|所有)$/i;
+
+const text = (pick: (texts: (typeof KNOWLEDGE)["en"]) => string): Localized => inEveryLocale(KNOWLEDGE, pick);
+
+export function knowledgeCommand(now: Clock): Command {
+  const rate = new Throttle(FETCHES_PER_HOUR, HOUR, now);
+  return {
+    name: "knowledge",
+    typedAs: { "zh-CN": "知识库", "zh-TW": "知識庫" },
+    description: text((texts) => texts.command),
+    options: [
+      {
+        name: "add",
+        typedAs: { "zh-CN": "添加", "zh-TW": "新增" },
+        description: text((texts) => texts.options.add),
+        takesAddress: true,
+      },
+      {
+        name: "file",
+        typedAs: { "zh-CN": "文件", "zh-TW": "檔案" },
+        description: text((texts) => texts.options.file),
+        takesFile: true,
+      },
+      {
+        name: "remove",
+        typedAs: { "zh-CN": "删除", "zh-TW": "移除" },
+        description: text((texts) => texts.options.remove),
+      },
+      {
+        name: "sync",
+        typedAs: { "zh-CN": "同步", "zh-TW": "同步" },
+        description: text((texts) => texts.options.sync),
+        whenBare: "all",
+      },
+      {
+        name: "here",
+        typedAs: { "zh-CN": "仅此处", "zh-TW": "僅此處" },
+        description: text((texts) => texts.options.here),
+        choices: [{ value: "on", label: text((texts) => texts.hereChoice) }],
+      },
+    ],
+    usuallyPrivate: true,
+    isImpersonal: true,
+    async run(call, bot): Promise<Answer> {
+      const { place, may, locale, options, files = [] } = call;
+      const { add, remove, sync } = options;
+      const server = serverKey(place);
+      const texts = KNOWLEDGE[locale];
+      if (server === undefined) return { text: COMMANDS[locale].serversOnly };
+      if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
+      if ([add, files[0], remove, sync].filter(Boolean).length > 1) return { text: texts.oneAtATime };
+      if ((add || sync || files.length > 0) && !rate.allows(server))
+        return { text: texts.tooOften(FETCHES_PER_HOUR) };
+      if (add) return { text: await addAddress(call, bot, add) };
+      if (files.length > 0) return { text: await addFiles(call, bot, files) };
+
+      const own = (await bot.store.sources.all()).filter((source) => source.server === server);
+      const visible = await visibleOf(own, call, bot);
+      const name = remove ?? sync;
+      if (name === undefined) return { text: list(visible, own.length - visible.length, call, bot) };
+      const source = visible.find(
+        (one) => isSameName(one.name, name.replaceAll("`", "")) || one.address === name,
+      );
+      if (source)
+        return { text: await (remove ? removeOne(source, call, bot) : syncSome([source], call, bot)) };
+      if (sync && EVERY_SOURCE.test(sync)) return { text: await syncSome(visible, call, bot) };
+      return { text: texts.unknown(code(name, 60)) };
+    },
+  };
+}
+
+/** A source that is kept to a channel is named only to those who can see that. Elsewhere than on Discord, a group reads the reply. */
+async function visibleOf(
+  sources: readonly Source[],
+  { place, member, repliesInChat }: Call,
+  { platform }: Bot,
+): Promise<Source[]> {
+  const visible: Source[] = [];
+  for (const source of sources) {
+    const { addedIn, only } = source;
+    const audience = repliesInChat ? { place } : { reader: member, at: place };
+    if (!addedIn || only.length === 0 || (await maySee(platform, audience, addedIn, "live")))
+      visible.push(source);
+  }
+  return visible;
+}
+
+function list(sources: readonly Source[], hidden: number, call: Call, bot: Bot): string {
+  const texts = KNOWLEDGE[call.locale];
+  const ofOperator = bot.knowledge.sourcesIn(call.place).filter(({ server }) => server === undefined).length;
+  return paragraphs(
+    sources.length > 0 && lines(sources.map((source) => describeSource(source, call, bot))),
+    sources.length + hidden === 0 && texts.none,
+    lines([hidden > 0 && texts.hidden(hidden), ofOperator > 0 && texts.ofOperator(ofOperator)]),
+    texts.howTo,
+  );
+}
+
+async function removeOne({ id, name }: Source, call: Call, { store, knowledge, now }: Bot): Promise<string> {
+  await removeSource(store, id);
+  await knowledge.refresh();
+  await recordAct(store, call, { kind: "remove_source", at: now() });
+  return KNOWLEDGE[call.locale].removed(code(name, 60));
+}
+
+async function syncSome(wanted: readonly Source[], call: Call, bot: Bot): Promise<string> {
+  const ids = wanted.filter(({ kind }) => kind !== "file").map(({ id }) => id);
+  if (ids.length === 0) return KNOWLEDGE[call.locale].nothingToSync;
+  await bot.store.transaction(async ({ sources }) => {
+    for (const source of await sources.all())
+      if (ids.includes(source.id))
+        await sources.put({ ...source, state: { ...source.state, isPending: true } });
+  });
+  return reportOnSync(ids, call, bot);
+}

@@ -1,0 +1,61 @@
+import { giveWay } from "../../store/give-way.js";
+import type { DocumentEntry, Documents } from "../../store/tables/documents.js";
+import type { StoredBatch } from "./rounds.js";
+
+const BATCH_BYTES = 4 * 2 ** 20;
+const READ_AT_ONCE = 100;
+
+/** Feeds one revision of a source's documents to the indexer, a batch at a time. */
+export class StoredDocuments {
+  #entries: Map<string, DocumentEntry> | undefined;
+  #isOutdated = true;
+
+  constructor(
+    private readonly table: Documents,
+    private readonly source: string,
+  ) {}
+
+  /** The documents may have changed. */
+  outdate(): void {
+    this.#isOutdated = true;
+  }
+
+  /** @param waiting the paths that the index lacked after the last round */
+  readonly nextBatch = async (waiting: readonly string[]): Promise<StoredBatch> => {
+    // What has changed comes in the round that drops its old text, so that no search falls between the two.
+    const changed = this.#isOutdated ? await this.#reload() : [];
+    const entries = this.#entries ?? new Map<string, DocumentEntry>();
+    const paths: string[] = [];
+    let bytes = 0;
+    for (const path of new Set([...changed, ...waiting])) {
+      if (bytes >= BATCH_BYTES) break;
+      bytes += entries.get(path)?.bytes ?? 0;
+      paths.push(path);
+    }
+    const documents = new Map<string, string>();
+    for (let at = 0; at < paths.length; at += READ_AT_ONCE) {
+      await giveWay();
+      const some = paths.slice(at, at + READ_AT_ONCE);
+      const rows = await this.table.get(this.source, some);
+      // A sync may have changed or deleted them since they were listed.
+      for (const path of some) entries.delete(path);
+      for (const { document, ...entry } of rows) {
+        entries.set(entry.path, entry);
+        documents.set(entry.path, document);
+      }
+    }
+    return { digests: new Map(Array.from(entries, ([path, { digest }]) => [path, digest])), documents };
+  };
+
+  /** Returns the paths that are new or changed. */
+  async #reload(): Promise<string[]> {
+    this.#isOutdated = false;
+    const before = this.#entries;
+    this.#entries = await this.table.entriesOf(this.source).catch((error: unknown) => {
+      this.outdate();
+      throw error;
+    });
+    const isChanged = ({ path, digest }: DocumentEntry): boolean => before?.get(path)?.digest !== digest;
+    return before ? [...this.#entries.values()].filter(isChanged).map(({ path }) => path) : [];
+  }
+}

@@ -1,0 +1,73 @@
+// What people type to name a source.
+import { basename } from "node:path";
+import { unescape as percentDecode } from "node:querystring";
+import type { SourceSettings } from "../../store/tables/sources.js";
+import { type Login, loginOf } from "./login.js";
+
+const MAX_ADDRESS_LENGTH = 1000;
+export const MAX_NAME_LENGTH = 60;
+/** A repository's own page, or one of its folders, on a host whose pages cannot be crawled as documents. */
+const REPOSITORY_PAGE = /^(\/[^/]+\/[^/]+?)(?:\/(?:-\/)?(?:tree|blob|src\/branch)\/([^/]+)(?:\/(.+?))?)?\/?$/;
+const GIT_HOSTS = ["github.com", "gitlab.com", "gitee.com", "codeberg.org"];
+
+export type Addressed = Pick<SourceSettings, "kind" | "address" | "branch"> & {
+  include?: string[];
+  login?: Login;
+};
+
+/** A site or a repository. Undefined if it is no http or https address. */
+export function readAddress(typed: string): Addressed | undefined {
+  const text = typed
+    .trim()
+    .replace(/^[<"“「](.*)[>"”」]$/, "$1")
+    .replace(/^(https?)：/i, "$1:");
+  if (text.length > MAX_ADDRESS_LENGTH || !/^https?:\/\/\S+$/i.test(text) || !URL.canParse(text))
+    return undefined;
+  const url = new URL(text);
+  const secret = [url.username, url.password]
+    .filter(Boolean)
+    .map((part) => percentDecode(part))
+    .join(":");
+  const login = secret ? loginOf(secret) : undefined;
+  const fragment = percentDecode(url.hash.slice(1)) || undefined;
+  const path = url.pathname.replace(/\/+$/, "");
+  if (path.endsWith(".git")) return { kind: "git", address: url.origin + path, branch: fragment, login };
+  const [, repository, branch, folder] =
+    (GIT_HOSTS.includes(url.hostname) && REPOSITORY_PAGE.exec(path)) || [];
+  if (!repository) return { kind: "site", address: url.origin + url.pathname + url.search, login };
+  const include = folder ? [`/${percentDecode(folder)}`] : undefined;
+  return {
+    kind: "git",
+    address: `${url.origin}${repository}.git`,
+    branch: branch && percentDecode(branch),
+    include,
+    login,
+  };
+}
+
+/** A name for a source that was given none, which is not one of `taken`. */
+export function nameFor(
+  { kind, address }: Pick<SourceSettings, "kind" | "address">,
+  taken: readonly string[],
+): string {
+  const url = kind === "site" || kind === "git" ? new URL(address) : undefined;
+  const words =
+    kind === "site"
+      ? `${url?.hostname}${percentDecode(url?.pathname ?? "")}`
+      : basename(url ? percentDecode(url.pathname) : address, ".git");
+  const name =
+    words
+      .replace(/[^\p{L}\p{N}._]+/gu, "-")
+      .slice(0, MAX_NAME_LENGTH - 5)
+      .toWellFormed()
+      .replace(/^-|-$/g, "") || kind;
+  for (let count = 1; ; count++) {
+    const numbered = count === 1 ? name : `${name}-${count}`;
+    if (!taken.some((other) => isSameName(other, numbered))) return numbered;
+  }
+}
+
+export function isSameName(one: string, other: string): boolean {
+  const folded = (name: string): string => name.normalize("NFKC").trim().toLowerCase();
+  return folded(one) === folded(other);
+}

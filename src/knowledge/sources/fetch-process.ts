@@ -1,0 +1,27 @@
+// The program that fetcher.ts starts. It gets a job, and answers that and each further message with a finding.
+import { startWatchdog } from "../../base/flow/watchdog.js";
+import { type FetchJob, type Found, SourceError } from "./fetching.js";
+import { MEBIBYTE } from "./limits.js";
+
+export type FetchReply = Found | Pick<SourceError, "problem" | "detail">;
+
+async function* findingsOf(job: FetchJob): AsyncGenerator<Found> {
+  if (job.kind === "site") yield* (await import("./site/fetch.js")).fetchSite(job);
+  else if (job.kind === "git") yield* (await import("./git.js")).fetchGit(job);
+  else yield* (await import("./folder.js")).fetchFolder(job);
+}
+
+/** Another error's message could quote an address with its token. */
+function faultOf(error: unknown): FetchReply {
+  return error instanceof SourceError
+    ? { problem: error.problem, detail: error.detail }
+    : { problem: "crashed", detail: "" };
+}
+
+let findings: AsyncGenerator<Found> | undefined;
+
+startWatchdog(1024 * MEBIBYTE);
+process.on("message", async (job: FetchJob) => {
+  findings ??= findingsOf(job);
+  process.send?.(await findings.next().then(({ value }) => value ?? faultOf(undefined), faultOf));
+});

@@ -1,0 +1,38 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { abortable } from "../../base/flow/async.js";
+import type { FetchReply } from "./fetch-process.js";
+import { type FetchJob, type Found, SourceError } from "./fetching.js";
+
+/** Its last finding is `end`. Rejects with a SourceError, or with the signal's reason. */
+export type Fetcher = (job: FetchJob, signal: AbortSignal) => AsyncIterable<Found>;
+
+/** The path leads to the compiled file from both src/ and dist/. */
+const PROGRAM = new URL("../../../dist/knowledge/sources/fetch-process.js", import.meta.url);
+
+/** Fetches in another process, where a hostile repository or page can neither stall the bot nor exhaust its memory. */
+export const fetchInIsolation: Fetcher = async function* (job, signal) {
+  const { NODE_EXTRA_CA_CERTS, SystemRoot } = process.env;
+  const child = fork(PROGRAM, [String(process.pid)], {
+    env: { NODE_EXTRA_CA_CERTS, SystemRoot },
+    execArgv: ["--max-semi-space-size=4"],
+    serialization: "advanced",
+    stdio: "ignore",
+  });
+  const ending = new AbortController();
+  const end = (): void => ending.abort(new SourceError("crashed"));
+  child.on("error", end).on("exit", end);
+  try {
+    for (let request: FetchJob | "next" = job; ; request = "next") {
+      if (child.connected) child.send(request);
+      const [reply] = (await abortable(abortable(once(child, "message"), ending.signal), signal)) as [
+        FetchReply,
+      ];
+      if ("problem" in reply) throw new SourceError(reply.problem, reply.detail);
+      yield reply;
+      if (reply.kind === "end") return;
+    }
+  } finally {
+    child.kill("SIGKILL");
+  }
+};
