@@ -59,7 +59,7 @@ it("reads MDX", async () => {
   const mdx = [
     "import {\n  Tabs,\n} from '@theme/Tabs';\nimport Part from './_part.mdx';",
     "export const A = () => {\n  const b = `c`;\n\n  return <p>{b}</p>;\n};",
-    '```mdx-code-block\n<Tabs values={[{ label: "a > b", icon: <Pot /> }]}>\n```',
+    '```mdx-code-block\n<Tabs values={[{ label: "a > {", icon: <Pot /> }]}>\n```',
     '  <TabItem value="npm">\n\n    ## Steep\n\n    Two <b>minutes</b>.\n\n  </TabItem>\n</Tabs>\n<Part />',
   ].join("\n\n");
   expect(await textOf(mdx, { "_part.mdx": "Pour." }, "a.mdx")).toBe(
@@ -73,6 +73,7 @@ it.each([
   "````md\n```\n:::danger\n# A {#a}\n<script>x</script>\n\n\n\n&lt; \n```\n````",
   "> ```html\n> <div>a</div>\n>\n> ```",
   "Code:\n\n    <div>\n\n    ## a {#b}\n    </div>",
+  "```js\nimport A from './a.mdx'\n```\n\n> ```\n> <A />\n> ```",
   "- Item\n\n      <b>code</b>",
   "import duties are due\n\nexport const x in your file",
   "A <script> tag, and a <!-- that stays open",

@@ -41,7 +41,7 @@ const PART_MARK =
 
 export function* findDirectives(text: string): Generator<Directive> {
   const isInCode = codeFinder(text, 0);
-  const partials = new Map([...text.matchAll(MDX_IMPORT)].map(([, name, file]) => [name, file]));
+  const partials = partialsIn(text);
   for (const { 0: written, index, groups = {} } of text.matchAll(DIRECTIVE)) {
     const { command, mdBook, vitePress, snippet, mkDocs, list, component } = groups;
     const indent = groups.lead ?? groups.listLead ?? "";
@@ -54,6 +54,13 @@ export function* findDirectives(text: string): Generator<Directive> {
     else if (partial && !isInCode(index)) yield { ...span, ...fromVitePress(partial.replace(/^@site/, "@")) };
     else if (list) yield* fromList(list, span);
   }
+}
+
+/** The Markdown files that MDX imports, by the names of their components. */
+function partialsIn(text: string): Map<string | undefined, string | undefined> {
+  const isInCode = codeFinder(text, 0);
+  const imports = [...text.matchAll(MDX_IMPORT)].filter(({ index }) => !isInCode(index));
+  return new Map(imports.map(([, name, file]) => [name, file]));
 }
 
 /** `file.rs`, `file.rs:2`, `file.rs:2:10`, `file.rs::10` or `file.rs:name`. */

@@ -1,8 +1,7 @@
 // The boxes that are written with marks at the start of lines. Each keeps its title, and a warning is marked.
 import { isWarningKind, startsAsWarning, WARNING_END, WARNING_START } from "../../../files/landmarks.js";
 
-const KINDS =
-  /^(?:note|tip|info|important|warn(?:ing)?|caution|danger|error|deprecated|example|success)$/i;
+const KINDS = /^(?:note|tip|info|important|warn(?:ing)?|caution|danger|error|deprecated|example|success)$/i;
 /** `:::tip Title`, `:::tip[Title]` and `:::tip{title="Title"}`, or the `:::` that ends them. */
 const CONTAINER = /^[ \t>]*:{3,} *(?:\{?([\w-]+)\}?(.*))?$/;
 /** MkDocs's `!!! tip "Title"`, `??? tip` and `=== "Tab"`, whose content is indented. */

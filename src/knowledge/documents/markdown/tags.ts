@@ -4,10 +4,12 @@ import { isWarningKind, WARNING_END, WARNING_START } from "../../../files/landma
 import { missingMark } from "../missing.js";
 import { labelOf } from "./callouts.js";
 
+/** Without braces, unless they are in a string. A quotation mark with no partner on its line is an apostrophe. */
+const SCRIPT = String.raw`[^{}'"]+(?![^{}'"])|'[^'\n]*'|"[^"\n]*"|'(?![^'\n]*')|"(?![^"\n]*")`;
 /** A JSX expression, to four levels. */
 const BRACES = [1, 2, 3].reduce(
-  (inner) => String.raw`\{[^{}]*(?:${inner}[^{}]*){0,100}\}`,
-  String.raw`\{[^{}]*\}`,
+  (inner) => String.raw`\{(?:${SCRIPT}|${inner}){0,500}\}`,
+  String.raw`\{(?:${SCRIPT}){0,500}\}`,
 );
 const ATTRIBUTE = String.raw`\s+(?:([\w:@#.-]+)(?: ?= ?("[^"]*"|'[^']*'|${BRACES}|[^\s"'<>{}=]+))?|${BRACES})`;
 const ELEMENT = String.raw`<(?<closes>/?)(?<name>[A-Za-z][\w.-]*)(?<attributes>(?:${ATTRIBUTE}){0,40})\s*(?<empty>/?)>`;
