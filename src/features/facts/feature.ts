@@ -2,12 +2,12 @@ import { exchangesOf } from "../../agent/step.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { code, paragraphs } from "../../base/text/markdown.js";
 import { localDay } from "../../base/time/wall-clock.js";
+import { withinReach } from "../../conversation/access/reach.js";
 import type { Bot } from "../../conversation/bot.js";
 import { type Answer, type Command, PAGE_OPTION, paginate } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
 import type { ContextBlock } from "../../memory/context.js";
 import type { Turn } from "../../turn/turn.js";
-import { factsFor } from "./reach.js";
 import { Facts, scopeOf } from "./table.js";
 import { FACTS } from "./texts.js";
 import { forgetFactTool, REMEMBER, rememberTool } from "./tools.js";
@@ -19,7 +19,7 @@ const PER_PAGE = 5;
 
 async function factsOfSpeaker({ store, platform }: Bot, { request }: Turn): Promise<ContextBlock[]> {
   const { place, member, timeZone } = request;
-  const known = await factsFor(platform, place, await store.of(Facts).known(scopeOf(place, member)));
+  const known = await withinReach(platform, place, await store.of(Facts).known(scopeOf(place, member)));
   const about =
     "what this speaker had you remember, newest first, by id and the day they said it; mention only what is relevant";
   const lines = known.map(({ id, text, created_at }) => `${id} (${localDay(created_at, timeZone)}): ${text}`);

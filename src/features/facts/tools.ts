@@ -3,9 +3,9 @@ import { defineTool, type Tool } from "../../agent/tool.js";
 import { ToolError } from "../../base/errors.js";
 import { code } from "../../base/text/markdown.js";
 import { shortId } from "../../base/text/short-id.js";
+import { reachOf } from "../../conversation/access/reach.js";
 import type { Sights } from "../../conversation/access/visibility.js";
 import type { Store } from "../../store/store.js";
-import { channelToKeep } from "./reach.js";
 import { type Fact, Facts, scopeOf } from "./table.js";
 import { FACTS } from "./texts.js";
 import { MAX_FACT_LENGTH, readId, receiptOf, visible } from "./wording.js";
@@ -31,7 +31,7 @@ export function rememberTool(store: Store, platform: Sights): Tool {
         id,
         text: visible(input.fact),
         turn: turnId,
-        channel: await channelToKeep(platform, place),
+        channel: await reachOf(platform, place),
       };
       if (!fact.text) throw new ToolError("The fact is empty.");
       const asked = (await store.turns.get(turnId))?.request.text ?? "";
