@@ -13,7 +13,10 @@ const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repetition"]
 
 /** Enough to cite a passage, and to tell whether it is still there. */
 export const passageRefSchema = z.object({
-  digest: z.number(),
+  /** Absent for what is in no document. */
+  digest: z.number().optional(),
+  /** What the model cites it by. */
+  number: z.number().optional(),
   title: z.string(),
   link: z.string().optional(),
 });

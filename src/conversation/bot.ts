@@ -94,6 +94,16 @@ export interface ProcessHooks {
   censor(text: string): string;
 }
 
+/** A feature's claim on a place. It is also given the messages that were missed there. */
+export interface Attention {
+  /** Takes the place of an ordinary chat turn. */
+  kind: KindRules;
+  /** Undefined leaves it to the usual rules. */
+  isForBot?: boolean | undefined;
+  /** Nobody asked the bot, so it posts an answer or nothing. */
+  isOverheard?: boolean | undefined;
+}
+
 /** The same on one platform. `Events` in `feature.ts` says what each event is. */
 export interface PlatformHooks extends ProcessHooks {
   readonly commands: readonly CommandSpec[];
@@ -103,6 +113,7 @@ export interface PlatformHooks extends ProcessHooks {
   toolsFor(place: Place, member: Member, isUnattended?: boolean): Tool[];
   ready(): Promise<unknown>;
   message(message: Incoming): Promise<unknown>;
+  attention(message: Incoming): Promise<Attention | undefined>;
   edit(message: Edited): Promise<unknown>;
   sent(turn: Turn, text: string): Promise<unknown>;
   erased(erasure: Erasure): Promise<unknown>;

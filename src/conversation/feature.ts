@@ -11,7 +11,7 @@ import type { Platform } from "../platforms/platform.js";
 import type { Tables } from "../store/store.js";
 import type { Erasure } from "../turn/erasure.js";
 import type { Turn } from "../turn/turn.js";
-import type { Asker, Bot, Offer, Services } from "./bot.js";
+import type { Asker, Attention, Bot, Offer, Services } from "./bot.js";
 import type { Command } from "./commands/command.js";
 import type { Kind } from "./run/kind.js";
 
@@ -72,6 +72,8 @@ export interface Events {
    * resolves, so it may come twice. The channel's next message waits.
    */
   message(message: Incoming): Promise<void>;
+  /** Whether the feature answers in this message's place, and whether it answers this. Asked after `message`. */
+  attention(message: Incoming): Promise<Attention | undefined>;
   /** A person's message has changed, whether or not they have access. Offered like a message. */
   edit(message: Edited): Promise<void>;
   /** A part of a turn's reply is in the chat. After a crash, a part may come twice. */

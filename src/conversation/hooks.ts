@@ -1,7 +1,7 @@
 // The one file that calls features, with one rule for a hook that fails.
 //
-// A hook that keeps a promise fails its caller, which tries again: `message`, `edit`, `sent`, `origins`,
-// `moved`, `erase` and `move`. Any other only adds something, so its failure is logged and the bot goes on.
+// A hook that keeps a promise fails its caller, which tries again: `message`, `attention`, `edit`, `sent`,
+// `origins`, `moved`, `erase` and `move`. Any other only adds something, so its failure is logged and the bot goes on.
 
 import type { Check } from "../base/errors.js";
 import type { Logger } from "../base/log.js";
@@ -156,6 +156,7 @@ export class Hooks {
       toolsFor: (...args) => toolsFor(...args),
       ready: () => optional("ready"),
       message: (message) => required("message", message),
+      attention: async (message) => (await required("attention", message)).find(Boolean),
       edit: (message) => required("edit", message),
       sent: (turn, text) => required("sent", turn, text),
       erased: (erasure) => optional("erased", erasure),

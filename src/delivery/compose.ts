@@ -40,6 +40,7 @@ export function compose(turn: Turn, reply: Reply, limits: PlatformLimits): Outgo
   const { messageId, member } = turn.request;
   // Without a message to reply to, only a ping tells the member.
   if (first) Object.assign(first, messageId === undefined ? { ping: member } : { replyTo: messageId });
+  Object.assign(messages.at(-1) ?? {}, reply.buttons && { buttons: reply.buttons });
   return messages;
 }
 
@@ -101,7 +102,7 @@ function footerOf({ steps, request, ending }: Turn, { notices }: Reply): string 
   return [...receipts, ...sourceLine, ...notices].join("\n");
 }
 
-function linkTo({ title, url }: Source): string[] {
+export function linkTo({ title, url }: Source): string[] {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url) || url.length > 500) return [];
   const { href, hostname } = new URL(url);
   return [`[${plain(title, 60) || hostname}](<${href}>)`];

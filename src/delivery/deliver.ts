@@ -69,7 +69,12 @@ function partsOf(
   const answer = isMoved
     ? [
         { text: DELIVERY[turn.request.locale].channelClosed },
-        ...composed.map((message) => ({ ...message, replyTo: undefined, ping: undefined })),
+        ...composed.map((message) => ({
+          ...message,
+          replyTo: undefined,
+          ping: undefined,
+          buttons: undefined,
+        })),
       ]
     : composed;
   const afterwords = [

@@ -40,6 +40,8 @@ export interface Platform {
   readonly aliases?: Aliases;
   /** A temporary public URL for a file. Absent if the URL would contain a secret. */
   linkTo?(file: FileRef): string;
+  /** An address that opens a message for those who can see it, where there is one. */
+  linkToMessage?(place: Place, messageId: string): string | undefined;
   showTyping?(place: Place): Promise<void>;
   /** The direct chat with a member. Rejects with a DeliveryError. */
   directPlace?(memberId: string): Promise<Place>;

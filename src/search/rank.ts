@@ -1,6 +1,6 @@
 import { Bm25, type Postings } from "./bm25.js";
 import { fuseWordings, type Ranked } from "./ranking.js";
-import { queryTerms, type Terms, termFinder } from "./terms.js";
+import { queryTerms, requiredTerms, type Terms, termFinder } from "./terms.js";
 
 /** Ranks texts that have no index. It takes them one at a time, and keeps only the queries' terms of each. */
 export class Ranker {
@@ -28,14 +28,21 @@ export class Ranker {
   /**
    * `wordings` ask for the same thing, as a query and its translation do. Texts are numbered in the order of
    * adding, and those that match nothing are left out.
+   * @param isStrict leaves out a text that has none of a wording's `requiredTerms`
    */
-  best(wordings: readonly string[], limit: number): Ranked[] {
+  best(wordings: readonly string[], limit: number, isStrict = false): Ranked[] {
     const bm25 = new Bm25(Uint32Array.from(this.#lengths));
     const rankings = wordings.map((wording) => {
       bm25.clear();
-      for (const [term, weight] of queryTerms(wording)) {
+      const terms = queryTerms(wording);
+      const required = isStrict ? requiredTerms(terms) : terms;
+      for (const [term, weight] of terms) {
         const { passages = [], counts = [] } = this.#postings.get(term) ?? {};
-        bm25.addTerm(weight, { passages: Uint32Array.from(passages), counts: Uint32Array.from(counts) });
+        bm25.addTerm(
+          weight,
+          { passages: Uint32Array.from(passages), counts: Uint32Array.from(counts) },
+          required.has(term),
+        );
       }
       return bm25.best(limit);
     });

@@ -147,7 +147,11 @@ export function requiredTerms(terms: Terms): Set<string> {
   const lone = telling.filter(isLone);
   // As in 猫是什么. A run of characters that make no word is something else.
   if (!hasLongerWord && lone.length === 1) return new Set([...telling, `${CHARACTER}${lone[0]?.slice(1)}`]);
-  const longer = telling.filter((term) => !isLone(term));
+  // Another text may be cut into other words, but it has the same pairs.
+  const pairs = telling.flatMap((term) =>
+    term.startsWith(WORD) && term.length === 3 ? PAIR + term.slice(1) : [],
+  );
+  const longer = [...telling, ...pairs].filter((term) => !isLone(term));
   if (longer.length > 0) return new Set(longer);
   return new Set(telling.length > 0 ? telling : ofKind(STEM, WORD));
 }

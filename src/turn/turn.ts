@@ -37,6 +37,8 @@ export const requestSchema = z.object({
   /** The message to reply to. A command has none. */
   messageId: z.string().optional(),
   text: z.string(),
+  /** The title of the thread that it was asked in. */
+  title: z.string().optional(),
   quotes: z.array(quoteSchema),
   /** The message's own files, then those of its quotes. */
   files: z.array(fileSchema),
@@ -51,6 +53,8 @@ export const requestSchema = z.object({
   isCutOff: z.boolean().optional(),
   /** Nobody asked the bot outright, so it need not answer. */
   mayBeSilent: z.boolean().optional(),
+  /** Nor may it post a notice: only an answer. */
+  isOverheard: z.boolean().optional(),
   /** The remembered turn that this one asks again. It is erased once this one is remembered. */
   replaces: z.string().optional(),
   /** The entry of a schedule that asks. The member is not there, and the text is a model's wording, not theirs. */
@@ -65,6 +69,10 @@ export const replySchema = z.object({
   text: z.string(),
   /** The bot's own remarks, in the member's language. */
   notices: z.array(z.string()),
+  /** Under the answer's last part. */
+  buttons: z
+    .array(z.object({ label: z.string(), command: z.string(), options: z.record(z.string(), z.string()) }))
+    .optional(),
   trace: traceModeSchema,
   /** What the provider said, if its refusal ended the turn. For the operator alone. */
   reason: z.string().optional(),
@@ -167,6 +175,9 @@ export interface Result {
   ending: Ending;
   text: string;
   notices: string[];
+  /** What stands last, after the reason for the ending too. */
+  footnotes?: string[];
+  buttons?: Reply["buttons"];
   /** The member has been told of such an ending already, so nothing is sent. */
   needsNoNotice?: boolean;
   /** Upkeep that runs once the answer is out, beside the conversation's next turn. */

@@ -1,7 +1,7 @@
 import { pause, waitAtMost } from "../../base/flow/async.js";
 import { languageOf, localeFor } from "../../base/locale/detect.js";
 import { memberKey, messageKey } from "../../base/place.js";
-import { head, wellFormed } from "../../base/text/clip.js";
+import { clip, head, wellFormed } from "../../base/text/clip.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../base/time/clock.js";
 import { localTime } from "../../base/time/wall-clock.js";
 import type { Edited, FileRef, Incoming } from "../../platforms/message.js";
@@ -11,19 +11,21 @@ import { secondTurnIdOf } from "../../turn/turn.js";
 import { tellOverQuota } from "../access/over-quota.js";
 import { explainRefusal, tellWaiting } from "../access/refusals.js";
 import type { Bot } from "../bot.js";
-import { chat } from "../chat/answer.js";
 import { defaultPreferences, type Preferences, preferencesFor } from "../preferences.js";
 import { CHAT } from "../texts.js";
-import { isCalledByName, isForBot } from "./attention.js";
+import { attentionTo, isCalledByName } from "./attention.js";
 import { join, turnContinuedBy } from "./joining.js";
 import { type Admission, type Arrival, record } from "./record.js";
 
 /** Far above what any platform lets a member type. The window cuts sooner, and says so. */
 const MAX_TEXT_LENGTH = 1_000_000;
+const MAX_TITLE_LENGTH = 200;
 
 /** Decides whether a message is for the bot and, if so, stores it as a turn. Rejects if it cannot. */
 export async function receive(bot: Bot, message: Incoming, id: string = turnIdOf(message)): Promise<void> {
-  if (!(await isForBot(bot, message))) return;
+  const attention = await attentionTo(bot, message);
+  if (!attention) return;
+  const { kind, isOverheard } = attention;
   const { place, member } = message;
   const language = languageOf(message.text);
   const access = await bot.access.of(place, member);
@@ -35,17 +37,20 @@ export async function receive(bot: Bot, message: Incoming, id: string = turnIdOf
   const speaker = await preferencesFor(bot, message, language);
   const { preferences } = speaker;
   const { locale } = preferences;
+  if (access !== "allowed" && isOverheard) return;
   if (access === "waiting") return void tellWaiting(bot, message, locale);
   if (access !== "allowed") return tellOnce(bot, message, access, explainRefusal(bot, access, place, locale));
   const open = turnContinuedBy(bot, message);
   const isAskedOutright = message.addressed || message.opensPost || (open && !open.turn.request.mayBeSilent);
-  const turn = { ...newTurn(chat, message, preferences, bot.now()), id };
+  const turn = { ...newTurn(kind, message, preferences, bot.now()), id };
   turn.request = {
     ...turn.request,
     messageId: message.id,
     sentAt: message.sentAt,
+    title: message.names?.thread && wellFormed(clip(message.names.thread, MAX_TITLE_LENGTH)),
     isCutOff: message.isCutOff || undefined,
     mayBeSilent: !isAskedOutright || undefined,
+    isOverheard: isOverheard || undefined,
   };
   const arrival: Arrival = {
     refusal: message.withheld ? "withheld" : undefined,
@@ -55,10 +60,11 @@ export async function receive(bot: Bot, message: Incoming, id: string = turnIdOf
   const joined = open && (await join(bot, open, turn, arrival));
   // The adapter has counted what it knew to be for the bot. This adds calls by name and the like.
   if (!joined && !(await bot.quota.take(message, message.id)))
-    return void tellOverQuota(bot, { ...message, memberId: member.id });
+    return isOverheard ? undefined : void tellOverQuota(bot, { ...message, memberId: member.id });
   const verdict = joined ?? (await admit(bot, turn, arrival));
   if (verdict === "accepted") await speaker.remember();
-  else if (verdict !== "duplicate") tellOnce(bot, message, verdict, CHAT[locale].refused[verdict]);
+  else if (verdict !== "duplicate" && !isOverheard)
+    tellOnce(bot, message, verdict, CHAT[locale].refused[verdict]);
   if (verdict !== "duplicate" && message.names) {
     await bot.store.placeNames
       .keep(place, message.names)
@@ -99,7 +105,8 @@ export async function tellNotStored(
     () => true,
   );
   if (!isAllowed) return;
-  if (!message.addressed && !(await isForBot(bot, message).catch(() => false))) return;
+  const attention = message.addressed ? undefined : await attentionTo(bot, message).catch(() => undefined);
+  if (!message.addressed && (!attention || attention.isOverheard)) return;
   // It may be only a feature that could not store it.
   if (await waitAtMost(SECOND, bot.store.turns.has(turnIdOf(message)))) return;
   const language = languageOf(message.text);

@@ -9,7 +9,7 @@ import { sourceOf } from "../../turn/quotes.js";
 import type { Bot, FollowedChannel } from "../bot.js";
 import { turnIdOf } from "./admission.js";
 import type { Arrivals } from "./arrivals.js";
-import { isForBot } from "./attention.js";
+import { attentionTo } from "./attention.js";
 import { takeMessage, takeMissedMessage } from "./messages.js";
 
 const QUESTIONS = { reachMs: 15 * MINUTE, activeWithinMs: DAY, channels: 200 };
@@ -162,7 +162,10 @@ export class CatchUp {
       const askers = new Set<string>();
       // Asking first costs no write, and so cannot fail for a message that was answered long ago.
       const isMissed = async (message: Incoming): Promise<boolean> => {
-        const mayBeForBot = askers.has(message.member.id) || (await isForBot(bot, message));
+        const mayBeForBot =
+          askers.has(message.member.id) ||
+          (await bot.hooks.attention(message)) ||
+          (await attentionTo(bot, message));
         if (!mayBeForBot || (await store.turns.has(turnIdOf(message)))) return false;
         askers.add(message.member.id);
         return true;

@@ -8,8 +8,9 @@ import { payerOf } from "../../budget/payer.js";
 import { composeDraft } from "../../delivery/compose.js";
 import { keepTyping } from "../../delivery/typing.js";
 import { type Attachment, isPage, withoutPages } from "../../files/attachment.js";
+import type { ContextBlock } from "../../memory/context.js";
 import { type Window, withoutOldest } from "../../memory/memory.js";
-import { Prompt } from "../../memory/prompt.js";
+import { type Preamble, Prompt } from "../../memory/prompt.js";
 import { type Omission, renderRequest } from "../../memory/request-message.js";
 import { summarize } from "../../memory/summarize.js";
 import { sizeOfMessages, sizeOfPreamble } from "../../models/tokens.js";
@@ -29,19 +30,31 @@ import { listen, transcriptNotices } from "./speech.js";
 const HEADROOM = 0.1;
 const MAX_FINDINGS = 8;
 
+/** What sets one way of answering a message apart from another. */
+export interface Manner {
+  preamble: Preamble & { tools: readonly Tool[] };
+  /** Follows the request, for this turn only. Called once the request's recordings are transcribed. */
+  prefetch?(): Promise<ContextBlock[]>;
+  /** What a draft shows of the text so far. Undefined for none. */
+  draftOf?(text: string): string | undefined;
+}
+
 /** The ordinary kind of turn: a message and its answer. */
 export const chat: Kind = {
   name: "chat",
   keeps: "steps",
-  run(work: Work): Promise<Result> {
-    const { place, mayBeSilent = false } = work.journal.turn.request;
-    // Typing would promise an answer.
-    const stopTyping = keepTyping(work.bot.outbox, place, () => !work.draft.attempted && !mayBeSilent);
-    return answer(work)
-      .then((result) => heedingSilence(result, mayBeSilent))
-      .finally(stopTyping);
-  },
+  run: (work) => converse(work, { preamble: preambleOf(work) }),
 };
+
+/** Answers the turn's message, with its files and the conversation's window. */
+export function converse(work: Work, manner: Manner): Promise<Result> {
+  const { place, mayBeSilent = false } = work.journal.turn.request;
+  // Typing would promise an answer.
+  const stopTyping = keepTyping(work.bot.outbox, place, () => !work.draft.attempted && !mayBeSilent);
+  return answer(work, manner)
+    .then((result) => heedingSilence(result, mayBeSilent))
+    .finally(stopTyping);
+}
 
 /** A prompt, and what it began with: it may give up some of that on the way. */
 interface Prepared {
@@ -54,15 +67,15 @@ interface Prepared {
 }
 
 /** One round of the loop over the conversation's window. */
-async function answer(work: Work): Promise<Result> {
+async function answer(work: Work, manner: Manner): Promise<Result> {
   const { bot, journal } = work;
   const startedAt = performance.now();
   const ownFiles = await readFiles(work);
   if ("ending" in ownFiles) return ownFiles;
 
-  const prepared = await prepare(work, await forModel(work, ownFiles));
+  const prepared = await prepare(work, manner, await forModel(work, ownFiles));
   const spentMs = Math.min(performance.now() - startedAt, bot.attachmentReader.limitMs);
-  const outcome = await runRound(work, roundOf(work, prepared, spentMs));
+  const outcome = await runRound(work, roundOf(work, manner, prepared, spentMs));
 
   const { request } = journal.turn;
   const omissions = omissionsOf(work, prepared.prompt);
@@ -106,12 +119,15 @@ async function forModel({ bot, journal, channel }: Work, files: Attachment[]): P
 }
 
 /** Loads the window, makes room in it for the request, and builds the prompt. */
-async function prepare(work: Work, ownFiles: Attachment[]): Promise<Prepared> {
+async function prepare(
+  work: Work,
+  { preamble, prefetch }: Manner,
+  ownFiles: Attachment[],
+): Promise<Prepared> {
   const { bot, journal, channel } = work;
   const { memory } = bot;
   const { request } = journal.turn;
-  const { messages: context, isWhole: hasAllContext } = await contextOf(work);
-  const preamble = preambleOf(work);
+  const { messages: context, isWhole: hasAllContext } = await contextOf(work, await prefetch?.());
   const preambleTokens = sizeOfPreamble(preamble.system, preamble.tools);
   const { requestTokens } = memory;
   const sizeWith = (files: readonly Attachment[], recentContext?: RecentContext): number =>
@@ -143,6 +159,7 @@ async function prepare(work: Work, ownFiles: Attachment[]): Promise<Prepared> {
 
 function roundOf(
   { bot: { config, platform }, kind, journal, draft }: Work,
+  { draftOf = (text): string => text }: Manner,
   { prompt, tools, window }: Prepared,
   spentMs: number,
 ): Round {
@@ -160,8 +177,11 @@ function roundOf(
     onDraft(text): void {
       const { limits } = platform;
       // Nobody waits for a scheduled answer, and only a new message can ping its member.
-      if (limits.drafts && !kind.isUnattended)
-        draft.update(() => (mayBecomeSilence(text) ? undefined : composeDraft(journal.turn, text, limits)));
+      if (!limits.drafts || kind.isUnattended) return;
+      draft.update(() => {
+        const shown = mayBecomeSilence(text) ? undefined : draftOf(text);
+        return shown === undefined ? undefined : composeDraft(journal.turn, shown, limits);
+      });
     },
     // A draft that is still waiting would only cost a request.
     onAnswered: () => draft.update(() => undefined),

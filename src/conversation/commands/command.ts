@@ -4,6 +4,7 @@ import { code } from "../../base/text/markdown.js";
 import type { Choice, CommandSpec, Invocation, OptionSpec } from "../../platforms/command.js";
 import type { Button } from "../../platforms/message.js";
 import type { Platform } from "../../platforms/platform.js";
+import type { Audience } from "../access/visibility.js";
 import type { Bot } from "../bot.js";
 import type { Preferences } from "../preferences.js";
 import { COMMANDS } from "./texts.js";
@@ -75,6 +76,11 @@ export function paginate<Item>(
     footer: pages > 1 ? COMMANDS[locale].page(page, pages) : undefined,
     buttons: [...to("◀", page - 1), ...to("▶", page + 1)],
   };
+}
+
+/** Who will read a reply: the member alone, or the whole chat where no reply can be hidden. */
+export function audienceOf({ place, member, repliesInChat }: Call): Audience {
+  return repliesInChat ? { place } : { reader: member, at: place };
 }
 
 /** The ids that the operator's lists take, where the platform shows them nowhere else. */

@@ -36,14 +36,17 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
   // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
   const needsNoNotice = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
   // A draft that is out has to become something.
-  const isSilent = (ending === "silent" || result.needsNoNotice) && !hasDraft && !unfinishedMessageOf(turn);
+  const hasNothingToSay =
+    ending === "silent" || result.needsNoNotice || (turn.request.isOverheard && !result.text);
+  const isSilent = hasNothingToSay && !hasDraft && !unfinishedMessageOf(turn);
   if (isSilent) return { text: "", notices: [], trace: "off" };
   const explanation =
     ending === "answered" || needsNoNotice ? [] : [explainEnding(bot, ending, turn.request)];
   const failure = bot.models.failures().find(({ turnId, kind }) => turnId === turn.id && kind === ending);
   return {
     text: wellFormed(ending === "answered" ? result.text : withSpoilerClosed(result.text)),
-    notices: [...result.notices, ...explanation],
+    notices: [...result.notices, ...explanation, ...(result.footnotes ?? [])],
+    buttons: result.buttons,
     trace,
     reason: failure?.reason,
   };

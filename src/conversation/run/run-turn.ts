@@ -194,8 +194,8 @@ async function handleFailure(bot: Bot, kind: Kind, turn: Turn, error: unknown): 
     return;
   }
   bot.log.error({ turn: turn.id, err: error }, "the turn failed, and will be tried again");
-  if (kind.keeps === "nothing" || turn.recoveries > 0 || !bot.refusals.hourly.allows(`delayed:${turn.id}`))
-    return;
+  if (kind.keeps === "nothing" || turn.recoveries > 0 || turn.request.isOverheard) return;
+  if (!bot.refusals.hourly.allows(`delayed:${turn.id}`)) return;
   await bot.outbox.tryPut({
     place: turn.request.place,
     key: `${turn.id}:delayed`,

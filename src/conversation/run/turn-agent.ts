@@ -8,9 +8,9 @@ import type { Origin } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { payerOf } from "../../budget/payer.js";
 import { withoutGonePassages } from "../../knowledge/quoting.js";
-import { renderContext } from "../../memory/context.js";
+import { type ContextBlock, renderContext } from "../../memory/context.js";
 import { type Preamble, type Prompt, singleRequest } from "../../memory/prompt.js";
-import { systemPrompt } from "../../memory/system-prompt.js";
+import { ON_TOOLS, systemPrompt } from "../../memory/system-prompt.js";
 import type { Message } from "../../models/messages.js";
 import { Interruption } from "../../turn/interruption.js";
 import { endingOf, type Result, type Turn } from "../../turn/turn.js";
@@ -42,7 +42,7 @@ export function preambleOf({ bot, kind, channel, journal }: Work): Preamble & { 
   const { place, member } = journal.turn.request;
   const { config } = bot;
   return {
-    system: systemPrompt(config.SYSTEM_PROMPT, channel.persona, bot.hooks.manual),
+    system: systemPrompt(config.SYSTEM_PROMPT, channel.persona, ON_TOOLS, bot.hooks.manual),
     tools: bot.hooks.toolsFor(place, member, kind.isUnattended),
     toolChoice: "auto",
     maxOutputTokens: config.MAX_OUTPUT_TOKENS,
@@ -51,13 +51,12 @@ export function preambleOf({ bot, kind, channel, journal }: Work): Preamble & { 
 }
 
 /** Gathered once for all steps: a change between two of them would void the cache and the model's reasoning. */
-export async function contextOf({
-  bot,
-  journal,
-  signal,
-}: Work): Promise<{ messages: Message[]; isWhole: boolean }> {
+export async function contextOf(
+  { bot, journal, signal }: Work,
+  own: readonly ContextBlock[] = [],
+): Promise<{ messages: Message[]; isWhole: boolean }> {
   const { blocks, isWhole } = await abortable(bot.hooks.context(journal.turn), signal);
-  return { messages: renderContext(blocks, bot.memory.capacity * CONTEXT_SHARE), isWhole };
+  return { messages: renderContext([...blocks, ...own], bot.memory.capacity * CONTEXT_SHARE), isWhole };
 }
 
 /** Connects the loop to the model, the tools and the journal, and runs it. */

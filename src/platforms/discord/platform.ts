@@ -242,6 +242,8 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     sightOf: async (place, member, isThere) => sightOf(session(), place, member, isThere),
     leastSightOf: (place, from) => (link ? leastSightOf(link.gateway.client, place, from) : "none"),
     starterOf: async (place) => starterOf(session(), place),
+    linkToMessage: ({ server = "@me", channel }, id) =>
+      `https://discord.com/channels/${server}/${channel}/${id}`,
     forumOf: (place) => link && forumOf(link.gateway.client, place),
   };
 }

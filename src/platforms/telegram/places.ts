@@ -57,3 +57,8 @@ export function directChatWith(memberId: string): Place {
   if (!isPerson(memberId)) throw new DeliveryError("unreachable");
   return placeAt(memberId);
 }
+
+/** Only a supergroup's messages have links. Its id is -100 and then the number that they use. */
+export function linkToMessage({ server = "" }: Place, id: string): string | undefined {
+  return /^-100\d{10,}$/.test(server) ? `https://t.me/c/${server.slice(4)}/${id.split(":")[2]}` : undefined;
+}

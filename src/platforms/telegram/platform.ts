@@ -12,7 +12,7 @@ import { download } from "./files.js";
 import { Groups } from "./groups.js";
 import { Inbox } from "./inbox.js";
 import { MESSAGE_LENGTH, type Post } from "./outgoing.js";
-import { directChatWith, PLATFORM } from "./places.js";
+import { directChatWith, linkToMessage, PLATFORM } from "./places.js";
 import { Poller } from "./poller.js";
 import { Sender } from "./sender.js";
 import type { Session } from "./session.js";
@@ -121,6 +121,7 @@ export function createTelegramPlatform(options: TelegramOptions): Platform {
     moderatorsOf: async (place) => connection.session.groups.moderatorsOf(place),
     isManager: async (server, id) => connection.session.groups.isManager(server, id),
     claimLink: (code) => `${chatUrl(connection.session.me.username)}?start=${CLAIM_PAYLOAD}${code}`,
+    linkToMessage,
     howToHear: inEveryLocale(TELEGRAM, (texts) => texts.howToHear),
     hearsEverything: (place) => connection.current?.groups.hearsEverything(place) ?? false,
   };
