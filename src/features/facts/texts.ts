@@ -4,6 +4,8 @@ export const FACTS = catalogue({
   en: {
     remembered: (line: string): string => `📌 Remembered: ${line}`,
     keptHere: "🔒 Not everyone can see this channel, so I will use it only in front of those who can.",
+    useTeach:
+      "📌 I did not keep that. To give everyone an answer, staff can use `/teach question:… answer:…`.",
     forgotten: (id: string): string => `🗑️ Forgotten: ${id}`,
     command: "List or remove the facts that I remember about you",
     forgetOption: "The id of a fact to remove",
@@ -19,6 +21,7 @@ export const FACTS = catalogue({
   "zh-CN": {
     remembered: (line: string): string => `📌 已记住：${line}`,
     keptHere: "🔒 这个频道不是所有人都能看到，所以这条记忆不会在更公开的频道里使用。",
+    useTeach: "📌 这条我没有记下。要让所有人都得到这个答案，工作人员可以用 `/teach question:… answer:…`。",
     forgotten: (id: string): string => `🗑️ 已忘掉：${id}`,
     command: "查看或删除我记住的关于你的事",
     forgetOption: "要删除的那一条的编号",
@@ -31,6 +34,7 @@ export const FACTS = catalogue({
   "zh-TW": {
     remembered: (line: string): string => `📌 已記住：${line}`,
     keptHere: "🔒 這個頻道不是所有人都看得到，所以這則記憶不會在更公開的頻道裡使用。",
+    useTeach: "📌 這則我沒有記下。要讓所有人都得到這個答案，工作人員可以用 `/teach question:… answer:…`。",
     forgotten: (id: string): string => `🗑️ 已忘掉：${id}`,
     command: "查看或刪除我記住的關於你的事",
     forgetOption: "要刪除的那一則的編號",

@@ -13,14 +13,23 @@ import { MAX_FACT_LENGTH, readId, receiptOf, visible } from "./wording.js";
 export const MAX_FACTS = 30;
 export const REMEMBER = "remember";
 
+/** Decides only where the model has not said whom a fact is for. */
+const FOR_EVERYONE =
+  /\b(?:remember|keep|save|note)(?: \w+){0,2} for (?:every(?:one|body)|all\b|the (?:whole |entire )?(?:server|group|community))|\b(?:if|when(?:ever)?) (?:any|some)(?:one|body)(?: else)? asks|[给給帮幫替为為](?:大家|所有人|全[体體])[记記]|[记記]住.{0,4}(?:大家|所有人)|有人[问問]/i;
+const NOT_PERSONAL =
+  "Not kept: it is meant for everyone, and this tool keeps personal facts only. The member is shown that staff " +
+  "can use /teach. If it is about the speaker alone, call again with for_everyone false.";
+
 export function rememberTool(store: Store, platform: Sights): Tool {
   return defineTool({
     name: REMEMBER,
     description:
       "Keep a lasting fact about the member who is speaking, when they themselves ask you to remember it. " +
-      "You are given it on their later turns in this server or direct chat. Never keep passwords or keys.",
+      "You are given it on their later turns in this server or direct chat. Never keep passwords or keys. " +
+      "It cannot keep anything for other members: staff do that with /teach.",
     input: z.object({
       fact: z.string().max(MAX_FACT_LENGTH).describe("One fact that makes sense alone, in their language."),
+      for_everyone: z.boolean().nullish().describe("Whether they want other members to be told this too."),
     }),
     recovery: "keyed",
     async run(input, { place, member, locale, turnId = "", effectId, now, signal }) {
@@ -35,6 +44,8 @@ export function rememberTool(store: Store, platform: Sights): Tool {
       };
       if (!fact.text) throw new ToolError("The fact is empty.");
       const asked = (await store.turns.get(turnId))?.request.text ?? "";
+      if (place.server !== undefined && (input.for_everyone ?? FOR_EVERYONE.test(asked)))
+        return { content: NOT_PERSONAL, display: FACTS[locale].useTeach, confidential: true };
 
       const kept = await store.transaction(async (tables): Promise<Fact> => {
         const facts = tables.of(Facts);
