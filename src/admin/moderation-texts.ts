@@ -16,6 +16,10 @@ export const MODERATION = catalogue({
     reason: "Reason",
     forGood: "further notice",
     kinds: {
+      open_desk: "Set up a help desk",
+      close_desk: "Ended a help desk",
+      teach: "Taught an answer",
+      unteach: "Removed a taught answer",
       add_source: "Added a knowledge source",
       remove_source: "Removed a knowledge source",
       block: "Blocked",
@@ -47,6 +51,10 @@ export const MODERATION = catalogue({
     reason: "原因",
     forGood: "直到解除",
     kinds: {
+      open_desk: "设置了答疑台",
+      close_desk: "关闭了答疑台",
+      teach: "教了一条答案",
+      unteach: "删除了一条已教的答案",
       add_source: "添加了知识来源",
       remove_source: "删除了知识来源",
       block: "屏蔽",
@@ -78,6 +86,10 @@ export const MODERATION = catalogue({
     reason: "原因",
     forGood: "直到解除",
     kinds: {
+      open_desk: "設定了答疑台",
+      close_desk: "關閉了答疑台",
+      teach: "教了一則答案",
+      unteach: "移除了一則已教的答案",
       add_source: "新增了知識來源",
       remove_source: "移除了知識來源",
       block: "封鎖",

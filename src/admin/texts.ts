@@ -22,6 +22,9 @@ export const DASHBOARD = catalogue({
       task: "Task",
       translation: "Translation",
       job: "Scheduled job",
+      help: "Help desk",
+      help_translation: "Help desk translation",
+      teaching: "Teaching",
       mirror: "Mirror",
     },
     login: {
@@ -87,6 +90,9 @@ export const DASHBOARD = catalogue({
       task: "任务",
       translation: "翻译",
       job: "定时任务",
+      help: "答疑",
+      help_translation: "答疑翻译",
+      teaching: "教学",
       mirror: "频道互译",
     },
     login: {
@@ -152,6 +158,9 @@ export const DASHBOARD = catalogue({
       task: "任務",
       translation: "翻譯",
       job: "排程任務",
+      help: "答疑",
+      help_translation: "答疑翻譯",
+      teaching: "教學",
       mirror: "頻道互譯",
     },
     login: {

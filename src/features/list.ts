@@ -8,6 +8,7 @@ import { extensions } from "./extensions/feature.js";
 import { facts } from "./facts/feature.js";
 import { forget } from "./forget/feature.js";
 import { help } from "./help/feature.js";
+import { helpDesk } from "./helpdesk/feature.js";
 import { history } from "./history/feature.js";
 import { knowledge } from "./knowledge/feature.js";
 import { links } from "./links/feature.js";
@@ -46,6 +47,7 @@ export const FEATURES: readonly Feature[] = [
   tasks,
   translate,
   mirror,
+  helpDesk,
   access,
   calculator,
   dates,

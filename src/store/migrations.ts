@@ -117,6 +117,33 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     `create table knowledge_documents (
       source text not null, path text not null, version text not null, digest text not null,
       bytes integer not null, document text not null, primary key (source, path))`,
+    "create table help_desks (conversation text primary key, server text not null, details text not null)",
+    `create table help_askers (
+      conversation text not null, member text not null, owns_post integer not null,
+      addressed_at bigint not null, quiet_at bigint not null, primary key (conversation, member))`,
+    "create index help_askers_by_member on help_askers (member)",
+    `create table help_questions (
+      id text primary key, turn text not null, topic text not null, server text not null, desk text not null,
+      conversation text not null, channel text, member text not null, created_at bigint not null,
+      outcome text, status text, called_at bigint, pinged integer not null, details text)`,
+    "create index help_questions_by_server on help_questions (server, created_at)",
+    "create index help_questions_by_conversation on help_questions (conversation, created_at)",
+    "create index help_questions_by_member on help_questions (member, created_at)",
+    `create table help_votes (
+      question text not null, member text not null, vote integer not null, primary key (question, member))`,
+    "create index help_votes_by_member on help_votes (member)",
+    `create table help_posts (
+      message text not null, kind text not null, question text not null, platform text not null,
+      route bigint not null, server text not null, conversation text not null, member text not null,
+      created_at bigint not null, state text not null, tried_at bigint, place text not null, content text,
+      copies text not null, primary key (message, kind))`,
+    "create index help_posts_open on help_posts (platform) where state <> 'done'",
+    "create index help_posts_by_conversation on help_posts (conversation)",
+    "create index help_posts_by_member on help_posts (member)",
+    `create table taught_answers (
+      server text not null, id text not null, channel text, updated_at bigint not null, details text not null,
+      platform text not null, route bigint not null, teacher text, retry text, primary key (server, id))`,
+    "create index taught_answers_to_reword on taught_answers (platform) where teacher is not null",
   ],
 ];
 

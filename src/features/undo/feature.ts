@@ -78,7 +78,7 @@ function lastTurnOf({ place, member }: Call, { store }: Bot): Promise<Turn | und
 
 /** The same request, asked outright and now, by the member as they now are. Nothing joins it. */
 function secondTryOf(last: Turn, { id, place, member, timeZone }: Call, bot: Bot): Turn {
-  const { sentAt: _sentAt, mayBeSilent: _mayBeSilent, ...asked } = last.request;
+  const { sentAt: _sentAt, mayBeSilent: _mayBeSilent, isOverheard: _isOverheard, ...asked } = last.request;
   const preferences = { locale: asked.locale, timeZone };
   const kind = bot.hooks.kindOf(last);
   const turn = newTurn(kind, { id, place, member, text: asked.text }, preferences, bot.now());

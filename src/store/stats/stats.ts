@@ -52,7 +52,7 @@ export class Stats {
           sql<number>`sum(cache_read_tokens)`.as("cacheRead"),
           sql<number>`sum(cache_write_tokens)`.as("cacheWrite"),
           sql<number>`sum(output_tokens)`.as("output"),
-          sql<string | null>`string_agg(case when kind = 'chat' and status = 'delivered'
+          sql<string | null>`string_agg(case when kind in ('chat', 'help') and status = 'delivered'
             then cast(finished_at - created_at as text) end, ',')`.as("latencies"),
           sql<string | null>`string_agg(substr(tool_calls, 2, length(tool_calls) - 2), ',')`.as("toolCalls"),
         ])

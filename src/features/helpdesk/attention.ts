@@ -1,0 +1,53 @@
+// When a help desk speaks without being addressed, and when it keeps out of the way.
+import { conversationKey, memberKey } from "../../base/place.js";
+import { DAY } from "../../base/time/clock.js";
+import { isCalledByName, isToAnotherMember, saysNothing } from "../../conversation/arrival/attention.js";
+import { turnContinuedBy } from "../../conversation/arrival/joining.js";
+import type { Attention, Bot } from "../../conversation/bot.js";
+import type { Incoming } from "../../platforms/message.js";
+import { type AskerRow, type Desk, DesksTable } from "./desks-table.js";
+import { questionAnsweredBy } from "./question.js";
+import { isStaff } from "./staff.js";
+
+/** In a channel, a member's next question may be about something else. A post stays the staff's. */
+const QUIET_IN_CHANNEL_MS = DAY;
+
+/** Whether staff have been called or have joined in, and the bot has not been addressed since. */
+export function isQuiet(asker: AskerRow | undefined, at: number): boolean {
+  if (!asker || asker.quiet_at <= asker.addressed_at) return false;
+  return asker.owns_post === 1 || at < asker.quiet_at + QUIET_IN_CHANNEL_MS;
+}
+
+type Verdict = Omit<Attention, "kind">;
+
+const ASKED: Verdict = { isForBot: true };
+const IGNORED: Verdict = { isForBot: false };
+/** Only `answer_all` makes it the bot's. */
+const OVERHEARD: Verdict = { isOverheard: true };
+
+export async function attentionIn(bot: Bot, desk: Desk, message: Incoming): Promise<Verdict> {
+  const { place, member, sentAt, backlog, opensPost } = message;
+  if (await isAddressedToBot(bot, desk, message)) return ASKED;
+  if (message.addressed) return IGNORED;
+  if (backlog && sentAt < desk.since) return OVERHEARD;
+  if (opensPost) return ASKED;
+  const open = isToAnotherMember(message) ? undefined : turnContinuedBy(bot, message);
+  if (open) return { isForBot: true, isOverheard: open.turn.request.isOverheard };
+
+  const key = memberKey(place, member);
+  const asker = await bot.store.of(DesksTable).askerIn(conversationKey(place), key);
+  // A missed message from before the last address was passed over at the time.
+  if (isQuiet(asker, sentAt) || (asker?.quiet_at && sentAt < asker.addressed_at)) return IGNORED;
+  if (asker?.owns_post && asker.member === key)
+    return isToAnotherMember(message) || saysNothing(message) ? IGNORED : ASKED;
+  return (await isStaff(bot, [desk], place, member)) ? IGNORED : OVERHEARD;
+}
+
+/** Staff who reply to the answer to someone else's question are speaking to that member. */
+export async function isAddressedToBot(bot: Bot, desk: Desk, message: Incoming): Promise<boolean> {
+  const { place, member, addressed, isAddressedByReply, repliesTo } = message;
+  if (!addressed) return isCalledByName(bot, message);
+  if (!isAddressedByReply || !repliesTo || !(await isStaff(bot, [desk], place, member))) return true;
+  const question = await questionAnsweredBy(bot, place, repliesTo.id);
+  return !question || question.asker.id === member.id;
+}

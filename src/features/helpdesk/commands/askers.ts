@@ -1,0 +1,96 @@
+// The commands behind the buttons under an answer.
+import { inEveryLocale } from "../../../base/locale/catalogue.js";
+import { conversationKey, memberKey } from "../../../base/place.js";
+import { paragraphs } from "../../../base/text/markdown.js";
+import type { Bot } from "../../../conversation/bot.js";
+import type { Answer, Call, Command } from "../../../conversation/commands/command.js";
+import { HELP_KIND } from "../answer.js";
+import { callStaff } from "../call.js";
+import { newQuestion, questionAround } from "../question.js";
+import { type Question, Questions } from "../questions-table.js";
+import type { HelpDesks } from "../state.js";
+import { DESK } from "../texts.js";
+
+/** The question that a button names or a typed command replies to. Null if it does neither. */
+async function namedQuestion(
+  { place, options, target }: Call,
+  bot: Bot,
+): Promise<Question | undefined | null> {
+  if (options.id === undefined) return (target?.id && (await questionAround(bot, place, target.id))) || null;
+  const question = /^\w+$/.test(options.id) ? await bot.store.of(Questions).get(options.id) : undefined;
+  return question?.conversation === conversationKey(place) ? question : undefined;
+}
+
+export const feedbackCommand: Command = {
+  name: "feedback",
+  typedAs: { "zh-CN": "反馈", "zh-TW": "回饋" },
+  description: inEveryLocale(DESK, (texts) => texts.feedback.command),
+  options: [
+    {
+      name: "vote",
+      typedAs: { "zh-CN": "评价", "zh-TW": "評價" },
+      description: inEveryLocale(DESK, (texts) => texts.feedback.option),
+      required: true,
+      choices: (["up", "down"] as const).map((value) => ({
+        value,
+        label: inEveryLocale(DESK, (texts) => texts.feedback[value]),
+      })),
+    },
+  ],
+  usuallyPrivate: true,
+  isImpersonal: true,
+  readsReply: true,
+  repeatable: true,
+  async run(call, bot): Promise<Answer> {
+    const { place, member, options, locale } = call;
+    const texts = DESK[locale].feedback;
+    if (options.vote === undefined) return { text: texts.needsVote };
+    const [table, key] = [bot.store.of(Questions), memberKey(place, member)];
+    const conversation = conversationKey(place);
+    const latest = async (): Promise<Question | undefined> =>
+      (await table.latest({ conversation, member: key }, 1))[0] ??
+      (await table.latest({ conversation }, 1))[0];
+    const named = await namedQuestion(call, bot);
+    const question = named === null ? await latest() : named;
+    if (!question) return { text: texts.noAnswer, isQuiet: true };
+    await table.vote(question.id, key, options.vote === "up" ? 1 : -1);
+    const mayCall = options.vote === "down" && question.member === key && question.status !== "open";
+    return {
+      text: options.vote === "up" ? texts.thanks : paragraphs(texts.sorry, mayCall && DESK[locale].callHint),
+      isQuiet: true,
+    };
+  },
+};
+
+export function staffCommand(state: HelpDesks): Command {
+  return {
+    name: "staff",
+    typedAs: { "zh-CN": "找人工", "zh-TW": "找真人" },
+    description: inEveryLocale(DESK, (texts) => texts.staff.command),
+    options: [],
+    usuallyPrivate: true,
+    isImpersonal: true,
+    readsReply: true,
+    repeatable: true,
+    spareRequests: 2,
+    async run(call, bot): Promise<Answer> {
+      const { place, member, locale, isMuted } = call;
+      const texts = DESK[locale];
+      const refuse = (text: string): Answer => ({ text, isQuiet: true });
+      const desk = await state.at(place);
+      if (!desk) return refuse(texts.staff.noDesk);
+      if (isMuted) return refuse(texts.staff.muted);
+      const key = memberKey(place, member);
+      // From the turn, which may still be running, or have ended in a crash.
+      const latest = async (): Promise<Question | undefined> => {
+        const turn = await bot.store.history.lastOf(conversationKey(place), key);
+        return turn?.kind === HELP_KIND ? newQuestion(bot, desk, turn) : undefined;
+      };
+      const named = await namedQuestion(call, bot);
+      const question = named === null ? await latest() : named;
+      if (question && question.member !== key) return refuse(texts.staff.notYours);
+      const outcome = question && (await callStaff(bot, state, desk, question));
+      return outcome ? { text: texts.calls[outcome] } : refuse(texts.staff.askFirst);
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// From a help desk's turn to its question, and back.
+import { languageOf, localeFor } from "../../base/locale/detect.js";
+import { conversationKey, memberKey, messageKey, type Place, serverKey } from "../../base/place.js";
+import { clip } from "../../base/text/clip.js";
+import { lines } from "../../base/text/markdown.js";
+import { withSpoilerClosed } from "../../base/text/marks.js";
+import { shortId } from "../../base/text/short-id.js";
+import { reachOf } from "../../conversation/access/reach.js";
+import type { Bot } from "../../conversation/bot.js";
+import type { Tables } from "../../store/store.js";
+import { type Request, type Turn, wordsOfRequest } from "../../turn/turn.js";
+import { type Desk, DesksTable } from "./desks-table.js";
+import { Posts } from "./posts-table.js";
+import { type Question, Questions } from "./questions-table.js";
+
+export const MAX_QUESTION_LENGTH = 1000;
+
+export function questionIdOf(turnId: string): string {
+  return shortId(turnId, 10);
+}
+
+/** A post's title is often the whole question, or what its first words take for granted. */
+export function wordsOfQuestion(request: Request): string {
+  const text = wordsOfRequest(request);
+  return lines([request.title && !text.includes(request.title) && request.title, text]);
+}
+
+export async function newQuestion(
+  { platform, store }: Bot,
+  desk: Desk,
+  { id: turn, request, createdAt }: Turn,
+): Promise<Question> {
+  const { place, member: asker, messageId, sentAt = createdAt, locale } = request;
+  const [conversation, member] = [conversationKey(place), memberKey(place, asker)];
+  const owner = await store.of(DesksTable).askerIn(conversation, member);
+  const isOwnPost = owner?.owns_post === 1 && owner.member === member;
+  const text = withSpoilerClosed(
+    clip(wordsOfQuestion(request) || request.files.map(({ name }) => name).join(", "), MAX_QUESTION_LENGTH),
+  );
+  const written = languageOf(request.text) ?? languageOf(text);
+  return {
+    id: questionIdOf(turn),
+    turn,
+    topic: isOwnPost ? conversation : turn,
+    server: serverKey(place) ?? "",
+    desk: conversationKey(desk.place),
+    conversation,
+    channel: await reachOf(platform, place),
+    member,
+    created_at: createdAt,
+    outcome: null,
+    status: null,
+    called_at: null,
+    pinged: 0,
+    place,
+    asker,
+    language: written ? localeFor(written, locale) : locale,
+    messageId,
+    sentAt,
+    text,
+  };
+}
+
+/** Stores it unless it is there, in the caller's transaction. Undefined if its turn has been erased. */
+export async function keepQuestion(tables: Tables, question: Question): Promise<Question | undefined> {
+  if ((await tables.history.countWithText([question.turn])) === 0) return undefined;
+  await tables.of(Questions).insert(question);
+  return tables.of(Questions).get(question.id);
+}
+
+/** The question that one of the bot's messages answers. */
+export async function questionAnsweredBy(
+  { store }: Bot,
+  place: Place,
+  messageId: string,
+): Promise<Question | undefined> {
+  const [turn] = await store.history.sendersOf(conversationKey(place), [messageId]);
+  return turn === undefined ? undefined : store.of(Questions).get(questionIdOf(turn));
+}
+
+/** The question that a message asks or answers, or that it calls staff for or translates a reply to. */
+export async function questionAround(
+  bot: Bot,
+  place: Place,
+  messageId: string,
+): Promise<Question | undefined> {
+  const { store } = bot;
+  const [asking] = await store.history.holding([messageKey(place, messageId)]);
+  const id =
+    asking === undefined
+      ? (await store.of(Posts).withCopy(conversationKey(place), messageId))?.question
+      : questionIdOf(asking);
+  return id === undefined ? questionAnsweredBy(bot, place, messageId) : store.of(Questions).get(id);
+}

@@ -1,0 +1,121 @@
+import { exchangesOf, type PassageRef } from "../../agent/step.js";
+import { defineTool, type Tool, type ToolOutput } from "../../agent/tool.js";
+import { conversationKey } from "../../base/place.js";
+import { head } from "../../base/text/clip.js";
+import { lines, paragraphs } from "../../base/text/markdown.js";
+import { HOUR } from "../../base/time/clock.js";
+import { payerOf } from "../../budget/payer.js";
+import type { Work } from "../../conversation/run/kind.js";
+import type { Search } from "../../knowledge/knowledge.js";
+import { describeSearch, refOf, SEARCH_TOOL } from "../../knowledge/quoting.js";
+import type { ContextBlock } from "../../memory/context.js";
+import { querySchema, wordingsOf } from "../../search/query.js";
+import { Interruption } from "../../turn/interruption.js";
+import { wordsOfQuestion } from "./question.js";
+import type { HelpDesks } from "./state.js";
+import { describeTaught, findTaught } from "./taught.js";
+
+/** The first search's passages take numbers up to this. After a crash it is made again, and may find others. */
+const FIRST_SEARCH_NUMBERS = 10;
+const MAX_TOKENS = 12_000;
+/** So short a message leans on what came before it. */
+const SHORT_BYTES = 80;
+const BORROWED_CHARACTERS = 300;
+
+/** What one turn has retrieved. Each passage has a number by which the model cites it. */
+export class Retrieval {
+  /** The text of all that the model was shown. */
+  shown = "";
+  #first: PassageRef[] = [];
+  #lastNumber: number;
+
+  constructor(
+    private readonly work: Work,
+    private readonly state: HelpDesks,
+  ) {
+    this.#lastNumber = Math.max(FIRST_SEARCH_NUMBERS, ...this.passages.map(({ number = 0 }) => number));
+  }
+
+  get passages(): PassageRef[] {
+    const results = this.work.journal.turn.steps
+      .flatMap(exchangesOf)
+      .flatMap(({ result }) => result?.passages ?? []);
+    return [...this.#first, ...results];
+  }
+
+  /** Searches before the model is called, which saves the call in which it would ask for that. */
+  readonly prefetch = async (): Promise<ContextBlock[]> => {
+    let count = 0;
+    const { content, passages = [] } = await this.#search(
+      await this.#wordings(),
+      this.work.signal,
+      () => ++count,
+    );
+    this.#first = passages;
+    return [{ about: "passages found for this message", text: content, maxTokens: MAX_TOKENS }];
+  };
+
+  /** Starts the turn over if a passage of the first search has gone, as those are in no step. */
+  readonly checkFirst = (): void => {
+    const { bot, journal } = this.work;
+    const isGone = ({ digest }: PassageRef): boolean =>
+      digest !== undefined && !bot.knowledge.holds(journal.turn.request.place, digest);
+    if (this.#first.some(isGone)) throw new Interruption("outdated");
+  };
+
+  tool(): Tool {
+    const { bot, journal } = this.work;
+    const { languages } = bot.knowledge.overviewIn(journal.turn.request.place);
+    return defineTool({
+      name: SEARCH_TOOL,
+      description: `Searches the documents and staff answers by their words.${languages.length > 0 ? ` The documents are in ${languages.join(" and ")}.` : ""}`,
+      input: querySchema,
+      recovery: "safe",
+      run: (input, { signal }) => this.#search(wordingsOf(input), signal, () => ++this.#lastNumber),
+    });
+  }
+
+  async #wordings(): Promise<string[]> {
+    const { bot, journal } = this.work;
+    const { request, createdAt } = journal.turn;
+    const asked = wordsOfQuestion(request);
+    const wordings = new Set([asked, request.text]);
+    if (Buffer.byteLength(request.text) < SHORT_BYTES) {
+      const [last] = await bot.memory.turns(conversationKey(request.place), 1, Infinity, 1);
+      const isOwn = last?.request.member.id === request.member.id && createdAt - last.createdAt < HOUR;
+      const before =
+        request.quotes.find(({ isByNoMember }) => !isByNoMember)?.text ??
+        (isOwn ? last.request.text : undefined);
+      if (before) wordings.add(lines([request.text, head(before, BORROWED_CHARACTERS)]));
+    }
+    return [...wordings].filter((wording) => wording.trim() !== "");
+  }
+
+  async #search(
+    wordings: readonly string[],
+    signal: AbortSignal,
+    nextNumber: () => number,
+  ): Promise<ToolOutput> {
+    const { bot, kind, journal } = this.work;
+    const { place } = journal.turn.request;
+    const [taught, search] = await Promise.all([
+      findTaught(this.state, bot.platform, place, wordings),
+      bot.knowledge
+        .search(place, wordings, payerOf(journal.turn, kind), signal)
+        .catch((err: unknown): Search => {
+          signal.throwIfAborted();
+          bot.log.error({ err }, "the documents could not be searched");
+          return { results: [], isWhole: false };
+        }),
+    ]);
+    const ofStaff = taught.map(({ question }) => ({ number: nextNumber(), title: question }));
+    const ofDocuments = search.results.map((result) => ({ ...refOf(result), number: nextNumber() }));
+    const content = paragraphs(
+      ...taught.map((one, at) => `[${ofStaff[at]?.number}] ${describeTaught(one)}`),
+      (taught.length === 0 || search.results.length > 0) &&
+        describeSearch(search, ({ link, file }, at) => `[${ofDocuments[at]?.number}] ${link ?? file}`),
+    );
+    this.shown += content;
+    return { content, passages: [...ofStaff, ...ofDocuments] };
+  }
+}

@@ -1,0 +1,59 @@
+// Finding what staff have taught.
+import { type Place, serverKey } from "../../base/place.js";
+import { head } from "../../base/text/clip.js";
+import { lines, paragraphs } from "../../base/text/markdown.js";
+import { withinReach } from "../../conversation/access/reach.js";
+import type { Sights } from "../../conversation/access/visibility.js";
+import type { Bot } from "../../conversation/bot.js";
+import type { ContextBlock } from "../../memory/context.js";
+import type { Turn } from "../../turn/turn.js";
+import { wordsOfQuestion } from "./question.js";
+import type { HelpDesks } from "./state.js";
+import type { Taught } from "./taught-table.js";
+
+const MOST_FOUND = 3;
+/** One that scores under this share of the best is about something else. */
+const NEAR_BEST = 0.5;
+const ANSWER_SEARCHED = 300;
+const CHAT_TOKENS = 4000;
+
+/** Those that may be used in a place and fit one of these wordings, the best first. */
+export async function findTaught(
+  state: HelpDesks,
+  platform: Sights,
+  place: Place,
+  wordings: readonly string[],
+): Promise<Taught[]> {
+  const server = serverKey(place);
+  const stored = server === undefined ? [] : await state.taughtIn(server);
+  if (stored.length === 0) return [];
+  const usable = await withinReach(platform, place, stored);
+  const { Ranker } = await import("../../search/rank.js");
+  const ranker = new Ranker(wordings);
+  for (const taught of usable)
+    ranker.add(lines([taught.question, ...taught.wordings, head(taught.answer, ANSWER_SEARCHED)]));
+  const ranked = ranker.best(wordings, MOST_FOUND, true);
+  return ranked.flatMap(
+    ({ index, score }) => (score >= NEAR_BEST * (ranked[0]?.score ?? 0) && usable[index]) || [],
+  );
+}
+
+/** As the model reads it. */
+export function describeTaught({ question, answer, updated_at }: Taught): string {
+  return lines([
+    `Staff answer, of ${new Date(updated_at).toISOString().slice(0, 10)}`,
+    question && `Q: ${question}`,
+    `A: ${answer}`,
+  ]);
+}
+
+/** For an ordinary turn, since a taught answer holds in the whole server. */
+export async function taughtContext(
+  state: HelpDesks,
+  { platform }: Bot,
+  { request }: Turn,
+): Promise<ContextBlock[]> {
+  const found = await findTaught(state, platform, request.place, [wordsOfQuestion(request)]);
+  const about = "staff's answers; one that fits outranks documents, and you say that it is the staff's";
+  return [{ about, text: paragraphs(...found.map(describeTaught)), maxTokens: CHAT_TOKENS }];
+}
