@@ -220,7 +220,8 @@ class Page {
     this.#atClose(() => this.#flow.writeNumber());
   }
 
-  #openMarks(name: string, { style = "", type = "", face, checked, value = "" }: Attributes): void {
+  #openMarks(name: string, attributes: Attributes): void {
+    const { style = "", type = "", id = "", face, checked, value = "" } = attributes;
     if (/^(?:s|del|strike)$/.test(name) || /text-decoration[^;]*line-through/i.test(style))
       this.#rewrite(struck);
     if (name === "sup" || /vertical-align:\s*super/i.test(style)) this.#rewrite(superscript);
@@ -230,7 +231,9 @@ class Page {
     if (SYMBOL_FONTS.test(font))
       this.#rewrite((text) => (text.length === 1 ? fromSymbolFont(text, font) : text));
     if (name !== "input") return;
-    if (/^(?:checkbox|radio)$/i.test(type)) this.add(` ${tick(checked !== undefined)} `);
+    // VitePress, MkDocs and Sphinx switch tabs with radio buttons, which are nobody's answer.
+    if (type === "radio" && /^(?:tab-|__tabbed_|sd-tab-item-)/.test(id)) this.add(" ");
+    else if (/^(?:checkbox|radio)$/i.test(type)) this.add(` ${tick(checked !== undefined)} `);
     else if (/^(?:|text|number|date|time|email|tel|url)$/i.test(type)) this.add(` ${value} `);
   }
 

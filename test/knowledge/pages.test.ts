@@ -89,6 +89,13 @@ it.each([
   expect(skipped).toEqual({ file: "a", reason: REASONS[reason] });
 });
 
+it("reads the names of tabs without ticking one", async () => {
+  const tab = (name: string, more = "") =>
+    `<input type="radio" id="tab-${name}" ${more}><label>${name}</label>`;
+  const bytes = Buffer.from(`<main><div class="tabs">${tab("npm", "checked")}${tab("pnpm")}</div></main>`);
+  expect(await readDocument({ path: "a.html", bytes })).toMatchObject({ text: "npm pnpm" });
+});
+
 it("reads a saved page in spite of noindex", async () => {
   expect((await read("a.html", '<meta name="robots" content="noindex"><p>Rota')).text).toBe("Rota");
 });
