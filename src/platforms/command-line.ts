@@ -136,7 +136,7 @@ function splitAtNames(
 function withTrailingName(given: Given[], specs: readonly OptionSpec[], namesOf: NamesOf): Given[] {
   const last = given.at(-1);
   if (!last?.spec.takesAddress && !last?.spec.takesFile) return given;
-  const word = last.typed.split(/\s/).at(-1) ?? "";
+  const word = last.typed.split(/[\s，]/).at(-1) ?? "";
   const spec = specs.find((option) => option.choices?.length === 1 && isOneOf(word, namesOf(option)));
   if (!spec) return given;
   return [

@@ -40,6 +40,7 @@ test.each([
   ["/knowledge file", {}],
   ["/knowledge file here", { here: "on" }],
   ["/knowledge remove start here", { remove: "start here" }],
+  ["/知识库 添加 https://x.io/a，这里", { add: "https://x.io/a，", here: "on" }],
   ["/知识库 添加 https://x.io/指南 这里", { add: "https://x.io/指南", here: "on" }],
   ["/知识库 添加https://x.io/", { add: "https://x.io/" }],
   ["/reminders cancel a1 reason: thanks all", { cancel: "a1", reason: "thanks all" }],
