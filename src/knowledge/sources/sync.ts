@@ -176,7 +176,7 @@ function jobOf(
   };
 }
 
-function chooserFor(source: Source): (path: string) => boolean {
+export function chooserFor(source: Source): (path: string) => boolean {
   if (source.kind !== "site") return chooserOf(source);
   const scope = new Scope(new URL(source.address), source);
   return (path) => scope.isChosen(path);
