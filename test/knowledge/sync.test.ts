@@ -151,6 +151,8 @@ it.each([
     "docs.example.com-指南",
   ],
   ["<https：//a.cn/x.git/#dev>", { kind: "git", address: "https://a.cn/x.git", branch: "dev" }, "x-2"],
+  ["ｈｔｔｐｓ：／／ａ．ｃｎ／ｂ。", { address: "https://a.cn/b" }, "a.cn-b"],
+  ["https：//a。cn/（b），", { address: "https://a.cn/%EF%BC%88b%EF%BC%89" }, "a.cn-b"],
   ["https://t%40k@a.cn/y.git", { address: "https://a.cn/y.git", login: { password: "t@k" } }, "y"],
   [
     "https://github.com/o/r/tree/v2/docs",

@@ -7,7 +7,7 @@ import { printable } from "../../base/text/clip.js";
 import type { Variables } from "../../config/environment.js";
 import type { Config } from "../../config/schema.js";
 import { liveSource } from "../../knowledge/live-folder.js";
-import { isSameName } from "../../knowledge/sources/address.js";
+import { sourcesCalled } from "../../knowledge/sources/address.js";
 import { describeFault, describeReason } from "../../knowledge/sources/describe.js";
 import { Lease, LeaseLost } from "../../knowledge/sources/lease.js";
 import { removeSource } from "../../knowledge/sources/remove.js";
@@ -16,9 +16,10 @@ import { openStore } from "../../store/open.js";
 import type { Store } from "../../store/store.js";
 import type { Source } from "../../store/tables/sources.js";
 import { print, warn } from "../output.js";
+import { idleExcludes, overlapsOf } from "./exposure.js";
 import { describeScope } from "./list.js";
 import { showProgress } from "./progress.js";
-import { type AddOptions, sourceToAdd } from "./settings.js";
+import { type AddOptions, folderAt, sourceToAdd } from "./settings.js";
 import { sourceTexts } from "./texts.js";
 
 export interface Setting {
@@ -32,34 +33,58 @@ const SKIPPED_SHOWN = 10;
 export function add(setting: Setting, typed: string, options: AddOptions): Promise<number> {
   return withStore(setting, async (store) => {
     const texts = sourceTexts();
-    const { source, lease, isNew } = await store.transaction(async (tables) => {
+    const { source, lease, earlier } = await store.transaction(async (tables) => {
       const stored = await tables.sources.all();
       const source = sourceToAdd(typed, options, stored, setting);
       const earlier = stored.find(({ id }) => id === source.id);
+      const undone = (await overlapsOf(source, tables)).find(({ isWhole }) => isWhole);
+      if (undone && source.only.length === 0)
+        throw new SetupError(texts.undoesScope(undone.scoped, undone.paths[0] ?? ""));
       const lease = new Lease(store, source.id, Date.now);
       if (source.kind === "live") await tables.sources.put(source);
       else await lease.take(tables, source);
-      return { source, lease, isNew: !earlier };
+      return { source, lease, earlier };
     });
     const scope = describeScope(source);
+    for (const pattern of idleExcludes(source)) warn(texts.idleExclude(pattern));
     if (source.kind === "live") {
       print(texts.followed(source.name, scope));
       return 0;
     }
 
     const synced = await syncAndReport(setting, store, source, lease);
-    if (synced?.state.fault && isNew && synced.state.documents === 0) {
+    if (synced?.state.fault && !earlier && synced.state.documents === 0) {
       await removeSource(store, source.id);
       warn(texts.notAdded);
-    } else if (synced) print(texts.usedIn(scope));
+    } else if (synced) {
+      if (earlier) await undoRefusedChange(store, synced, earlier);
+      print(texts.usedIn(scope));
+      for (const { open, scoped, paths } of await overlapsOf(synced, store))
+        warn(texts.alsoOpen(scoped, open, paths.length, paths[0] ?? ""));
+    }
     return synced && !synced.state.fault ? 0 : 1;
   });
+}
+
+/** A mistyped token or branch must not take the place of one that works. A new scope and new patterns stay. */
+async function undoRefusedChange(store: Store, { id, state }: Source, earlier: Source): Promise<void> {
+  const { address, login, branch } = earlier;
+  const isRefused = state.fault?.problem === "login_refused" || state.fault?.problem === "no_branch";
+  if (!isRefused || earlier.state.fault) return;
+  await store.transaction(async ({ sources }) => {
+    const current = await sources.get(id);
+    // It stays pending, so that the bot reads it with the other changes.
+    if (current)
+      await sources.put({ ...current, address, login, branch, state: { ...current.state, isPending: true } });
+  });
+  warn(sourceTexts().keptAsBefore);
 }
 
 export function syncNow(setting: Setting, name: string | undefined): Promise<number> {
   return withStore(setting, async (store) => {
     const stored = await store.sources.all();
-    const wanted = name === undefined ? stored : [named(name, stored, setting)];
+    const isAll = name === undefined || (name === "all" && sourcesCalled(name, stored).length === 0);
+    const wanted = isAll ? stored : [named(name, stored, setting)];
     const fetched = wanted.filter(({ kind }) => kind !== "live" && kind !== "file");
     if (fetched.length === 0) print(sourceTexts().nothingToSync);
     let exitCode = 0;
@@ -87,14 +112,14 @@ export function remove(setting: Setting, name: string): Promise<void> {
   });
 }
 
-/** The operator's own by name, or anyone's by id. */
+/** The operator's own by name or address, or anyone's by id. */
 function named(name: string, stored: readonly Source[], { config }: Setting): Source {
-  const all = [liveSource(stored, config), ...stored];
-  const alike = all.filter((source) => isSameName(source.name, name) || source.address === name);
-  const source =
-    all.find(({ id, kind }) => id === name && kind !== "live") ??
-    alike.find(({ server }) => server === undefined) ??
-    (alike.length === 1 ? alike[0] : undefined);
+  const synced = stored.filter(({ kind }) => kind !== "live");
+  const own = [liveSource(stored, config), ...synced.filter(({ server }) => server === undefined)];
+  const alike = [name, folderAt(name)]
+    .map((typed) => sourcesCalled(typed, own))
+    .find(({ length }) => length === 1);
+  const source = synced.find(({ id }) => id === name) ?? (name.trim() ? alike?.[0] : undefined);
   if (!source) throw new SetupError(sourceTexts().unknown, 1);
   return source;
 }

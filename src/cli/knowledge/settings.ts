@@ -1,7 +1,8 @@
 // Turns what the operator typed into a source.
 import { randomUUID } from "node:crypto";
-import { statSync } from "node:fs";
-import { relative, sep } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, relative, sep } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import { platformOf } from "../../base/id-list.js";
 import { oneLine } from "../../base/text/clip.js";
@@ -9,13 +10,17 @@ import { shortId } from "../../base/text/short-id.js";
 import type { Variables } from "../../config/environment.js";
 import { channelIds } from "../../config/id-fields.js";
 import { platformNamed } from "../../config/platform-names.js";
+import { PLACEHOLDER } from "../../knowledge/documents/link-base.js";
 import { type Folders, liveSource, realFolder } from "../../knowledge/live-folder.js";
 import {
   type Addressed,
+  hasTokenInQuery,
+  isSameAddress,
   isSameName,
   MAX_NAME_LENGTH,
   nameFor,
   readAddress,
+  rootOf,
 } from "../../knowledge/sources/address.js";
 import { isWithin } from "../../knowledge/sources/folder.js";
 import { MAX_SOURCES } from "../../knowledge/sources/limits.js";
@@ -50,20 +55,22 @@ export function sourceToAdd(
   const texts = sourceTexts();
   const live = liveSource(stored, config);
   const found = readAddress(typed) ?? readFolder(typed, live);
-  const { kind, address } = found;
+  const { kind } = found;
+  if (hasTokenInQuery(found)) throw new SetupError(texts.tokenInQuery);
   const own = stored.filter(({ server }) => server === undefined);
   const name = options.name === undefined ? undefined : oneLine(options.name);
   if (name !== undefined && (name === "" || name.length > MAX_NAME_LENGTH))
     throw new SetupError(texts.badName(MAX_NAME_LENGTH));
-  const alike = own.filter((source) => source.kind === kind && source.address === address);
+  const alike = own.filter((source) => isSameAddress(source, found));
   const named = [live, ...own].find((source) => name !== undefined && isSameName(source.name, name));
-  if (named && named.address !== address) throw new SetupError(texts.nameTaken(named.name));
+  if (named && !isSameAddress(named, found)) throw new SetupError(texts.nameTaken(named.name));
   if (name === undefined && alike.length > 1)
     throw new SetupError(texts.whichOne(alike.map((one) => one.name).join(", ")));
   const earlier = kind === "live" ? live : name === undefined ? alike[0] : named;
   if (!earlier && own.length >= MAX_SOURCES.operator)
     throw new SetupError(texts.tooMany(MAX_SOURCES.operator));
   if (options.branch !== undefined && kind !== "git") throw new SetupError(texts.notGit);
+  const login = readLogin(found, options.tokenEnv, config.DATA_DIR, variables);
 
   return {
     id: earlier?.id ?? shortId(randomUUID(), 12),
@@ -76,26 +83,30 @@ export function sourceToAdd(
         [live, ...own].map((source) => source.name),
       ),
     kind,
-    address,
+    // A token stays with the scheme and host that it was given for.
+    address: earlier?.login && !login ? earlier.address : found.address,
     branch: options.branch ?? found.branch ?? earlier?.branch,
-    include: readPatterns(options.include ?? found.include ?? earlier?.include),
-    exclude: readPatterns(options.exclude ?? earlier?.exclude),
+    include: readPatterns(options.include, found) ?? found.include ?? earlier?.include ?? [],
+    exclude: readPatterns(options.exclude, found) ?? earlier?.exclude ?? [],
     linkBase: options.linkBase === undefined ? earlier?.linkBase : readLinkBase(options.linkBase),
     only: options.only ? readScope(options.only.join(",")) : (earlier?.only ?? []),
-    login: readLogin(found, options.tokenEnv, config.DATA_DIR, variables) ?? earlier?.login,
+    login: login ?? earlier?.login,
     state: earlier?.state ?? newState(),
   };
+}
+
+/** A shell leaves `~` as it is inside quotes. */
+export function folderAt(typed: string): string {
+  return realFolder(typed.replace(/^~(?=$|[/\\])/, homedir));
 }
 
 /** No error here quotes what was typed as an address, since it may hold a token. */
 function readFolder(typed: string, live: Source): Addressed {
   const texts = sourceTexts();
-  const stats =
-    typed.trim() && !typed.includes("://") ? statSync(typed, { throwIfNoEntry: false }) : undefined;
-  if (!stats)
-    throw new SetupError(/@|^[a-z][a-z+]+:/i.test(typed) ? texts.badAddress : texts.noFolder(typed));
-  if (!stats.isDirectory()) throw new SetupError(texts.isAFile(typed));
-  const address = realFolder(typed);
+  const address = folderAt(typed);
+  if (!typed.trim() || !existsSync(address))
+    throw new SetupError(/[@?]|^[a-z][a-z+]+:/i.test(typed) ? texts.badAddress : texts.noFolder(typed));
+  if (!statSync(address).isDirectory()) throw new SetupError(texts.isAFile(typed));
   if (address === live.address) return { kind: "live", address };
   // A scope on a part of KNOWLEDGE_DIR would hide nothing.
   const part = relative(live.address, address).replaceAll(sep, "/");
@@ -104,18 +115,45 @@ function readFolder(typed: string, live: Source): Addressed {
   return { kind: "folder", address };
 }
 
-function readPatterns(typed: readonly string[] = []): string[] {
+function readPatterns(typed: readonly string[] | undefined, source: Addressed): string[] | undefined {
+  if (!typed) return undefined;
   if (typed.length > MAX_PATTERNS || typed.some(({ length }) => length > MAX_PATTERN_LENGTH))
     throw new SetupError(sourceTexts().badPatterns(MAX_PATTERNS, MAX_PATTERN_LENGTH));
   // A comma inside braces is part of its pattern.
-  const patterns = typed.flatMap((list) => list.split(/[,，](?![^{]*\})/)).map((pattern) => pattern.trim());
+  const patterns = typed
+    .flatMap((list) => list.split(/[,，、;；](?![^{]*\})/))
+    .map((pattern) => pattern.trim());
   if (patterns.some((pattern) => pattern.startsWith("!"))) throw new SetupError(sourceTexts().negated);
+  for (const pattern of patterns) {
+    const rest = afterOwnPath(pattern.replaceAll("\\", "/"), source);
+    if (rest) throw new SetupError(sourceTexts().repeatsPath(`/${rest}`));
+  }
   return patterns.filter(Boolean);
+}
+
+/** What a pattern has after the source's own path. One that repeats that path would match nothing. */
+function afterOwnPath(pattern: string, source: Addressed): string | undefined {
+  const { kind, address } = source;
+  if (kind === "git") return undefined;
+  if (kind === "site") {
+    const root = `${rootOf(source)}/`;
+    const page = readAddress(pattern) ?? readAddress(`${new URL(address).origin}/${pattern}`);
+    const path = page ? rootOf(page) : "";
+    const isFromRoot = root.indexOf("/") === root.length - 1 && !readAddress(pattern);
+    return path.startsWith(root) && !isFromRoot ? path.slice(root.length) : undefined;
+  }
+  const path = folderAt(pattern);
+  const isFromInside = !isAbsolute(pattern) && isWithin(address, process.cwd());
+  return isWithin(address, path) && !isFromInside ? relative(address, path).replaceAll(sep, "/") : undefined;
 }
 
 function readLinkBase(typed: string): string | undefined {
   if (typed === "") return undefined;
-  if (!/^https?:\/\/[^\s@/]+(?:\/\S*)?$/i.test(typed) || !URL.canParse(typed))
+  if (
+    !/^https?:\/\/[^\s@/]+(?:\/\S*)?$/i.test(typed) ||
+    !URL.canParse(typed) ||
+    /[{}]/.test(typed.replace(PLACEHOLDER, ""))
+  )
     throw new SetupError(sourceTexts().badLinkBase);
   return typed;
 }

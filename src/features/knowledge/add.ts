@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { conversationKey, memberKey, serverKey } from "../../base/place.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
-import { code, lines } from "../../base/text/markdown.js";
+import { code, lines, paragraphs } from "../../base/text/markdown.js";
 import { shortId } from "../../base/text/short-id.js";
 import type { Bot } from "../../conversation/bot.js";
 import { FILE_LIMITS } from "../../conversation/chat/attachments.js";
@@ -10,7 +10,14 @@ import { OMISSIONS } from "../../conversation/chat/omission-texts.js";
 import { recordAct } from "../../conversation/commands/acts.js";
 import type { Call } from "../../conversation/commands/command.js";
 import { listPages } from "../../files/problem.js";
-import { MAX_NAME_LENGTH, nameFor, readAddress } from "../../knowledge/sources/address.js";
+import { reaches } from "../../knowledge/scope.js";
+import {
+  hasTokenInQuery,
+  isSameAddress,
+  MAX_NAME_LENGTH,
+  nameFor,
+  readAddress,
+} from "../../knowledge/sources/address.js";
 import { describeReason } from "../../knowledge/sources/describe.js";
 import { MAX_DOCUMENT_BYTES, MAX_SOURCES, MEBIBYTE, SERVER_LIMITS } from "../../knowledge/sources/limits.js";
 import { PROBLEMS } from "../../knowledge/sources/problem-texts.js";
@@ -24,31 +31,41 @@ import { KNOWLEDGE } from "./texts.js";
 
 type Draft = Pick<SourceSettings, "kind" | "address" | "branch"> & { include?: string[] | undefined };
 
-export async function addAddress(call: Call, bot: Bot, typed: string): Promise<string> {
+export async function addAddress(
+  call: Call,
+  bot: Bot,
+  typed: string,
+  visible: readonly Source[],
+): Promise<string> {
   const texts = KNOWLEDGE[call.locale];
   const draft = readAddress(typed);
-  if (!draft) return texts.badAddress;
-  if (draft.login) return texts.noLogin;
+  if (!draft) return paragraphs(texts.badAddress, texts.howTo);
+  if (draft.login || hasTokenInQuery(draft)) return texts.noLogin;
   const source = await bot.store.transaction(async (tables) => {
-    const placed = await sourceFor(tables, call, bot, draft);
-    if (placed) await tables.sources.put({ ...placed, state: { ...placed.state, isPending: true } });
+    const placed = await sourceFor(tables, call, bot, draft, visible);
+    if (typeof placed !== "string")
+      await tables.sources.put({ ...placed, state: { ...placed.state, isPending: true } });
     return placed;
   });
-  if (!source) return texts.tooMany(MAX_SOURCES.server);
-  return reportOnSync([source.id], call, bot);
+  return typeof source === "string" ? source : reportOnSync([source.id], call, bot);
 }
 
-export async function addFiles(call: Call, bot: Bot, files: readonly FileRef[]): Promise<string> {
+export async function addFiles(
+  call: Call,
+  bot: Bot,
+  files: readonly FileRef[],
+  visible: readonly Source[],
+): Promise<string> {
   const texts = KNOWLEDGE[call.locale];
   if (files.length > FILE_LIMITS.count) return texts.tooManyFiles(FILE_LIMITS.count);
   const reports: string[] = [];
-  for (const file of files) reports.push(await addFile(call, bot, file));
+  for (const file of files) reports.push(await addFile(call, bot, file, visible));
   await bot.knowledge.refresh();
   await bot.knowledge.warmUp(call.place);
   return lines(reports);
 }
 
-async function addFile(call: Call, bot: Bot, file: FileRef): Promise<string> {
+async function addFile(call: Call, bot: Bot, file: FileRef, visible: readonly Source[]): Promise<string> {
   const { locale, place, member } = call;
   const texts = KNOWLEDGE[locale];
   const path = clip(oneLine(wellFormed(file.name)).replaceAll("/", "_"), 200);
@@ -68,8 +85,8 @@ async function addFile(call: Call, bot: Bot, file: FileRef): Promise<string> {
     return texts.notAdded(shown, describeReason(FETCH_REASONS.too_long, locale));
 
   return bot.store.transaction(async (tables) => {
-    const source = await sourceFor(tables, call, bot, { kind: "file", address: path });
-    if (!source) return texts.tooMany(MAX_SOURCES.server);
+    const source = await sourceFor(tables, call, bot, { kind: "file", address: path }, visible);
+    if (typeof source === "string") return source;
     const taken = await tables.documents.bytesOfServer(source.server ?? "", source.id);
     if (taken + document.bytes > SERVER_LIMITS.textBytes)
       return texts.notAdded(
@@ -87,13 +104,18 @@ async function addFile(call: Call, bot: Bot, file: FileRef): Promise<string> {
   });
 }
 
-/** The source that a draft is or becomes. Undefined if there is no room for it. */
+/**
+ * The source that a draft is or becomes, or why there is none.
+ * @param visible the sources that may be named in the reply
+ */
 async function sourceFor(
   tables: Tables,
   call: Call,
   { platform, now }: Bot,
   draft: Draft,
-): Promise<Source | undefined> {
+  visible: readonly Source[],
+): Promise<Source | string> {
+  const texts = KNOWLEDGE[call.locale];
   const { kind, address, branch, include = [] } = draft;
   const server = serverKey(call.place);
   // A forum takes no commands, so it is named from one of its posts.
@@ -102,16 +124,18 @@ async function sourceFor(
   const all = await tables.sources.all();
   const own = all.filter((source) => source.server === server);
   const alike = own.filter(
-    (one) =>
-      one.kind === kind &&
-      one.address === address &&
-      `${one.branch} ${one.include}` === `${branch} ${include}`,
+    (one) => isSameAddress(one, draft) && `${one.branch} ${one.include}` === `${branch} ${include}`,
   );
   // Adding it again can keep it to this channel, but never opens it to the server.
-  const keptHere = alike.find((source) => source.only.includes(conversationKey(addedIn)));
+  const keptHere =
+    alike.find((source) => source.only.includes(conversationKey(addedIn))) ??
+    alike.find((source) => only.length === 0 && source.only.length > 0 && reaches(source, call.place));
   const open = alike.find((source) => source.only.length === 0);
+  const elsewhere = alike.find(({ id }) => visible.some((one) => one.id === id));
+  if (!keptHere && !open && elsewhere && only.length === 0)
+    return texts.keptElsewhere(code(elsewhere.name, MAX_NAME_LENGTH));
   if (!keptHere && !open && (own.length >= MAX_SOURCES.server || all.length >= MAX_SOURCES.inAll))
-    return undefined;
+    return texts.tooMany(MAX_SOURCES.server);
   await recordAct(tables, call, { kind: "add_source", at: now() });
   if (keptHere) return keptHere;
   if (open) return { ...open, only, addedIn };

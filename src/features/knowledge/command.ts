@@ -1,6 +1,6 @@
 import { Throttle } from "../../base/flow/throttle.js";
 import { inEveryLocale, type Localized } from "../../base/locale/catalogue.js";
-import { serverKey } from "../../base/place.js";
+import { memberKey, serverKey } from "../../base/place.js";
 import { code, lines, paragraphs } from "../../base/text/markdown.js";
 import { type Clock, HOUR } from "../../base/time/clock.js";
 import { maySee } from "../../conversation/access/visibility.js";
@@ -8,20 +8,22 @@ import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Call, Command } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
-import { isSameName } from "../../knowledge/sources/address.js";
+import { sourcesCalled } from "../../knowledge/sources/address.js";
 import { removeSource } from "../../knowledge/sources/remove.js";
 import type { Source } from "../../store/tables/sources.js";
 import { addAddress, addFiles } from "./add.js";
 import { describeSource, reportOnSync } from "./report.js";
 import { KNOWLEDGE } from "./texts.js";
 
-const FETCHES_PER_HOUR = 40;
+const FETCHES_PER_HOUR = { manager: 40, server: 80 };
+const LIST = /^(?:list|ls|help|列表|清单|清單|查看|帮助|說明)$/i;
 const EVERY_SOURCE = /^(?:all|on|true|yes|\*|全部|所有)$/i;
 
 const text = (pick: (texts: (typeof KNOWLEDGE)["en"]) => string): Localized => inEveryLocale(KNOWLEDGE, pick);
 
 export function knowledgeCommand(now: Clock): Command {
-  const rate = new Throttle(FETCHES_PER_HOUR, HOUR, now);
+  const managerRate = new Throttle(FETCHES_PER_HOUR.manager, HOUR, now);
+  const serverRate = new Throttle(FETCHES_PER_HOUR.server, HOUR, now);
   return {
     name: "knowledge",
     typedAs: { "zh-CN": "知识库", "zh-TW": "知識庫" },
@@ -60,26 +62,28 @@ export function knowledgeCommand(now: Clock): Command {
     usuallyPrivate: true,
     isImpersonal: true,
     async run(call, bot): Promise<Answer> {
-      const { place, may, locale, options, files = [] } = call;
-      const { add, remove, sync } = options;
+      const { place, member, may, locale, options } = call;
+      const { remove, sync } = options;
+      // A typed word without an option's name arrives as `add`.
+      const isListing = LIST.test(options.add ?? "");
+      const [add, files = []] = isListing ? [] : [options.add, call.files];
       const server = serverKey(place);
       const texts = KNOWLEDGE[locale];
       if (server === undefined) return { text: COMMANDS[locale].serversOnly };
       if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
       if ([add, files[0], remove, sync].filter(Boolean).length > 1) return { text: texts.oneAtATime };
-      if ((add || sync || files.length > 0) && !rate.allows(server))
-        return { text: texts.tooOften(FETCHES_PER_HOUR) };
-      if (add) return { text: await addAddress(call, bot, add) };
-      if (files.length > 0) return { text: await addFiles(call, bot, files) };
+      const fetches = add || sync || files.length > 0;
+      if (fetches && !(managerRate.allows(memberKey(place, member)) && serverRate.allows(server)))
+        return { text: texts.tooOften(FETCHES_PER_HOUR.manager, FETCHES_PER_HOUR.server) };
 
       const own = (await bot.store.sources.all()).filter((source) => source.server === server);
       const visible = await visibleOf(own, call, bot);
+      if (add) return { text: await addAddress(call, bot, add, visible) };
+      if (files.length > 0) return { text: await addFiles(call, bot, files, visible) };
       const name = remove ?? sync;
       if (name === undefined) return { text: list(visible, own.length - visible.length, call, bot) };
-      const source = visible.find(
-        (one) => isSameName(one.name, name.replaceAll("`", "")) || one.address === name,
-      );
-      if (source)
+      const [source, another] = sourcesCalled(name.replaceAll("`", ""), visible);
+      if (source && !another)
         return { text: await (remove ? removeOne(source, call, bot) : syncSome([source], call, bot)) };
       if (sync && EVERY_SOURCE.test(sync)) return { text: await syncSome(visible, call, bot) };
       return { text: texts.unknown(code(name, 60)) };

@@ -14,7 +14,7 @@ export const KNOWLEDGE = catalogue({
     hereChoice: "Only here",
     none: "This server has no sources of its own yet.",
     howTo:
-      "Add a site with `/knowledge add:https://…`, or attach a file. With `here`, only this channel can use it.",
+      "Add a site with `/knowledge add:https://…`, or attach a file. With `here`, only this channel can use it. `/knowledge sync:NAME` reads a source again, and `/knowledge remove:NAME` removes it.",
     hidden: (count: number): string => `Kept to other channels, and listed there: ${count}.`,
     ofOperator: (count: number): string => `Sources here from the bot's operator: ${count}.`,
     documents: (count: number): string => `${count} ${count === 1 ? "document" : "documents"}`,
@@ -36,15 +36,17 @@ export const KNOWLEDGE = catalogue({
     removedMeanwhile: "That source has just been removed.",
     unknown: (name: string): string => `There is no source named ${name} here. \`/knowledge\` lists them.`,
     nothingToSync: "There is no site or repository to read again. To update a file, attach it again.",
-    badAddress: "That is not a web address. Give one that starts with `https://`, or attach a file.",
+    badAddress: "That is not a web address, which starts with `https://` and has no spaces.",
     noLogin:
       "I take no password or token in chat. Revoke this one if others could see it, and ask the bot's operator to add the source.",
     oneAtATime: "Please add, remove or sync one thing at a time.",
     tooMany: (most: number): string =>
       `⚠️ There is no room for another source; a server can have ${most}. Remove one first.`,
     tooManyFiles: (most: number): string => `Please attach at most ${most} files at a time.`,
-    tooOften: (most: number): string =>
-      `⏳ A server can add or sync ${most} times an hour. Please try again later.`,
+    keptElsewhere: (name: string): string =>
+      `⚠️ ${name} is kept to another channel, so I did not add it for the whole server. Update it there, add it with \`here\`, or remove it first.`,
+    tooOften: (own: number, all: number): string =>
+      `⏳ A manager can add or sync ${own} times an hour, and a server ${all} times. Please try again later.`,
     alert: (name: string, why: string): string =>
       `The knowledge source ${name} keeps failing to sync: ${why}. Answers use what was read before. See \`${commandLine("knowledge list")}\`.`,
     alertIsOver: (name: string): string => `The knowledge source ${name} no longer fails.`,
@@ -60,7 +62,8 @@ export const KNOWLEDGE = catalogue({
     },
     hereChoice: "仅此处",
     none: "本服务器还没有添加自己的来源。",
-    howTo: "用 `/knowledge add:https://…` 添加网站，或附上一个文件。加上 `here` 则只在本频道使用。",
+    howTo:
+      "用 `/knowledge add:https://…` 添加网站，或附上一个文件。加上 `here` 则只在本频道使用。`/knowledge sync:名称` 重新读取，`/knowledge remove:名称` 删除。",
     hidden: (count: number): string => `另有 ${count} 个来源仅限其他频道使用，可在对应频道查看。`,
     ofOperator: (count: number): string => `这里还可以使用机器人维护者提供的 ${count} 个来源。`,
     documents: (count: number): string => `${count} 篇文档`,
@@ -80,12 +83,15 @@ export const KNOWLEDGE = catalogue({
     removedMeanwhile: "这个来源刚刚被删除了。",
     unknown: (name: string): string => `这里没有名为 ${name} 的来源，可以用 \`/knowledge\` 查看列表。`,
     nothingToSync: "没有可以重新读取的网站或仓库。要更新文件，请重新上传。",
-    badAddress: "这不是网址。请提供以 `https://` 开头的地址，或附上一个文件。",
+    badAddress: "这不是网址。网址要以 `https://` 开头，中间不能有空格。",
     noLogin: "我不在聊天里接收密码或令牌。如果别人可能已经看到，请先作废它，再请机器人维护者添加这个来源。",
     oneAtATime: "添加、删除和同步，请一次只做一项。",
     tooMany: (most: number): string => `⚠️ 无法再添加来源，每个服务器最多 ${most} 个。请先删除一个。`,
     tooManyFiles: (most: number): string => `一次最多附上 ${most} 个文件。`,
-    tooOften: (most: number): string => `⏳ 每个服务器每小时最多添加或同步 ${most} 次，请稍后再试。`,
+    keptElsewhere: (name: string): string =>
+      `⚠️ ${name} 仅限另一个频道使用，所以没有对全服务器添加。请到那个频道更新、加上 \`here\`，或先删除它。`,
+    tooOften: (own: number, all: number): string =>
+      `⏳ 每位管理者每小时最多添加或同步 ${own} 次，每个服务器最多 ${all} 次，请稍后再试。`,
     alert: (name: string, why: string): string =>
       `知识来源 ${name} 连续同步失败：${why}。回答仍会参考之前读到的内容。详情请运行 \`${commandLine("knowledge list")}\`。`,
     alertIsOver: (name: string): string => `知识来源 ${name} 不再报错了。`,
@@ -101,7 +107,8 @@ export const KNOWLEDGE = catalogue({
     },
     hereChoice: "僅此處",
     none: "本伺服器還沒有新增自己的來源。",
-    howTo: "用 `/knowledge add:https://…` 新增網站，或附上一個檔案。加上 `here` 則只在本頻道使用。",
+    howTo:
+      "用 `/knowledge add:https://…` 新增網站，或附上一個檔案。加上 `here` 則只在本頻道使用。`/knowledge sync:名稱` 重新讀取，`/knowledge remove:名稱` 移除。",
     hidden: (count: number): string => `另有 ${count} 個來源僅限其他頻道使用，可到該頻道查看。`,
     ofOperator: (count: number): string => `這裡還可以使用機器人維護者提供的 ${count} 個來源。`,
     documents: (count: number): string => `${count} 篇文件`,
@@ -121,12 +128,15 @@ export const KNOWLEDGE = catalogue({
     removedMeanwhile: "這個來源剛剛被移除了。",
     unknown: (name: string): string => `這裡沒有名為 ${name} 的來源，可以用 \`/knowledge\` 查看清單。`,
     nothingToSync: "沒有可以重新讀取的網站或儲存庫。要更新檔案，請重新上傳。",
-    badAddress: "這不是網址。請提供以 `https://` 開頭的網址，或附上一個檔案。",
+    badAddress: "這不是網址。網址要以 `https://` 開頭，中間不能有空格。",
     noLogin: "我不在聊天裡接收密碼或權杖。如果別人可能已經看到，請先撤銷它，再請機器人維護者新增這個來源。",
     oneAtATime: "新增、移除和同步，請一次只做一項。",
     tooMany: (most: number): string => `⚠️ 無法再新增來源，每個伺服器最多 ${most} 個。請先移除一個。`,
     tooManyFiles: (most: number): string => `一次最多附上 ${most} 個檔案。`,
-    tooOften: (most: number): string => `⏳ 每個伺服器每小時最多新增或同步 ${most} 次，請稍後再試。`,
+    keptElsewhere: (name: string): string =>
+      `⚠️ ${name} 僅限另一個頻道使用，所以沒有對全伺服器新增。請到那個頻道更新、加上 \`here\`，或先移除它。`,
+    tooOften: (own: number, all: number): string =>
+      `⏳ 每位管理者每小時最多新增或同步 ${own} 次，每個伺服器最多 ${all} 次，請稍後再試。`,
     alert: (name: string, why: string): string =>
       `知識來源 ${name} 連續同步失敗：${why}。回答仍會參考之前讀到的內容。詳情請執行 \`${commandLine("knowledge list")}\`。`,
     alertIsOver: (name: string): string => `知識來源 ${name} 不再出錯了。`,

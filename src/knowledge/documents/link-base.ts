@@ -3,7 +3,7 @@ import { fieldOf } from "./front-matter.js";
 /** GitHub, GitLab, Gitee, Gitea, Bitbucket, SourceHut and their raw files. */
 const REPOSITORY =
   /\/\/[^/]+\/[^/]+\/.+\/(?:blob|tree|raw|src\/(?:branch|tag|commit))\/[^/]|\/\/bitbucket\.org\/.+\/src\/|\/\/raw\.githubusercontent\./;
-const PLACEHOLDER = /(?:\{|%7B)(path|slug)(?::([^{}%]+))?(?:\}|%7D)/i;
+export const PLACEHOLDER = /(?:\{|%7B)(path|slug)(?::([^{}%]+))?(?:\}|%7D)/i;
 const PAGE_SOURCE = /\.(?:md|markdown|mdx|rst|adoc)$/i;
 const INDEX = /(?<=^|\/)(?:_?index|readme)$/i;
 /** Docusaurus drops the "01-" of "01-intro", but leaves dates and versions. */

@@ -3,12 +3,16 @@ import { basename } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
 import type { SourceSettings } from "../../store/tables/sources.js";
 import { type Login, loginOf } from "./login.js";
+import { normalPath } from "./site/scope.js";
 
 const MAX_ADDRESS_LENGTH = 1000;
 export const MAX_NAME_LENGTH = 60;
 /** A repository's own page, or one of its folders, on a host whose pages cannot be crawled as documents. */
 const REPOSITORY_PAGE = /^(\/[^/]+\/[^/]+?)(?:\/(?:-\/)?(?:tree|blob|src\/branch)\/([^/]+)(?:\/(.+?))?)?\/?$/;
 const GIT_HOSTS = ["github.com", "gitlab.com", "gitee.com", "codeberg.org"];
+const TOKEN_IN_QUERY = /[?&](?:(?:(?:access|private|auth|api)[-_]?)?token|api[-_]?key|password|secret)=/i;
+
+type Located = Pick<SourceSettings, "kind" | "address">;
 
 export type Addressed = Pick<SourceSettings, "kind" | "address" | "branch"> & {
   include?: string[];
@@ -17,10 +21,12 @@ export type Addressed = Pick<SourceSettings, "kind" | "address" | "branch"> & {
 
 /** A site or a repository. Undefined if it is no http or https address. */
 export function readAddress(typed: string): Addressed | undefined {
-  const text = typed
+  const bare = typed
     .trim()
-    .replace(/^[<"“「](.*)[>"”」]$/, "$1")
-    .replace(/^(https?)：/i, "$1:");
+    .replace(/[。，；！]+$/, "")
+    .replace(/^[<"“「](.*)[>"”」]$/, "$1");
+  // A path may really hold full-width characters, unless all of the address was typed that way.
+  const text = /^https?[:：]\/\//i.test(bare) ? bare.replace(/[:：]/, ":") : bare.normalize("NFKC");
   if (text.length > MAX_ADDRESS_LENGTH || !/^https?:\/\/\S+$/i.test(text) || !URL.canParse(text))
     return undefined;
   const url = new URL(text);
@@ -45,11 +51,37 @@ export function readAddress(typed: string): Addressed | undefined {
   };
 }
 
+/** A query is stored in the clear, and cited to members in every link. */
+export function hasTokenInQuery({ kind, address }: Located): boolean {
+  return kind === "site" && TOKEN_IN_QUERY.test(address);
+}
+
+/** What all the spellings of an address have in common. Its documents' paths follow it after a slash. */
+export function rootOf({ kind, address }: Located): string {
+  if (kind !== "site" && kind !== "git") return address;
+  const { host, hostname, pathname, search } = new URL(address);
+  const path = normalPath(pathname).replace(/\.html?$/i, "");
+  return host.replace(/^www\./, "") + (GIT_HOSTS.includes(hostname) ? path.toLowerCase() : path) + search;
+}
+
+export function isSameAddress(one: Located, other: Located): boolean {
+  return one.kind === other.kind && rootOf(one) === rootOf(other);
+}
+
+/** The source of this name, or else all that have this address. */
+export function sourcesCalled<T extends Located & { name: string }>(
+  typed: string,
+  sources: readonly T[],
+): T[] {
+  const named = sources.find(({ name }) => isSameName(name, typed));
+  const found = readAddress(typed);
+  return named
+    ? [named]
+    : sources.filter((one) => (found ? isSameAddress(one, found) : one.address === typed));
+}
+
 /** A name for a source that was given none, which is not one of `taken`. */
-export function nameFor(
-  { kind, address }: Pick<SourceSettings, "kind" | "address">,
-  taken: readonly string[],
-): string {
+export function nameFor({ kind, address }: Located, taken: readonly string[]): string {
   const url = kind === "site" || kind === "git" ? new URL(address) : undefined;
   const words =
     kind === "site"

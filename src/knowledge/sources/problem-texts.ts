@@ -25,7 +25,8 @@ export const PROBLEMS = catalogue({
     status: (status: string): string =>
       `its server answered with status ${status}; check the address, or try again later`,
     busy: (): string => "its server asks for a long pause between requests; try again later",
-    needs_login: (): string => "it is not open to the public; add it with a token, or check the address",
+    needs_login: (): string =>
+      "it is not open to the public; check the address, or add it with a token, which only the operator can",
     login_refused: (): string =>
       "its server refused the token; add the source again with one that may read it",
     redirected: (address: string): string =>
@@ -68,7 +69,7 @@ export const PROBLEMS = catalogue({
     bad_address: (): string => "它或它跳转到的地址不是普通的 http 或 https 地址，请检查地址",
     status: (status: string): string => `服务器返回了状态码 ${status}，请检查地址或稍后再试`,
     busy: (): string => "服务器要求等待很久才能再次请求，请稍后再试",
-    needs_login: (): string => "它没有公开，请带上令牌添加，或检查地址",
+    needs_login: (): string => "它没有公开，请检查地址，或由维护者带上令牌添加",
     login_refused: (): string => "服务器拒绝了令牌，请换一个有读取权限的令牌重新添加",
     redirected: (address: string): string =>
       `它跳转到了 ${address}，如果那才是要读的位置，请改为添加那个地址`,
@@ -104,7 +105,7 @@ export const PROBLEMS = catalogue({
     bad_address: (): string => "它或它轉向的網址不是一般的 http 或 https 網址，請檢查網址",
     status: (status: string): string => `伺服器回傳了狀態碼 ${status}，請檢查網址或稍後再試`,
     busy: (): string => "伺服器要求等待很久才能再次請求，請稍後再試",
-    needs_login: (): string => "它沒有公開，請帶上權杖新增，或檢查網址",
+    needs_login: (): string => "它沒有公開，請檢查網址，或由維護者帶上權杖新增",
     login_refused: (): string => "伺服器拒絕了權杖，請換一個有讀取權限的權杖重新新增",
     redirected: (address: string): string =>
       `它轉向到了 ${address}，如果那才是要讀的位置，請改為新增那個網址`,

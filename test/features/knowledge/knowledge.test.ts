@@ -165,6 +165,7 @@ it("keeps a manager from private addresses, folders and tokens", async () => {
   expect(await add(site.url)).toMatch(/did not add.*not a public one/);
   expect(await add("./docs")).toContain("not a web address");
   expect(await add(`${site.url.replace("//", "//me:hunter2@")}/x.git`)).toContain("no password");
+  expect(await add(`${site.url}/a.md?token=hunter2`)).toContain("no password");
   expect([site.requests, await bot.store.sources.all()]).toEqual([[], []]);
 });
 
@@ -210,6 +211,36 @@ it("says why a file is not added, in the manager's language, and limits a server
   for (let count = 0; count < 30; count++) await attach(bot, `${count}.md`, "note");
   expect((await attach(bot, "more.md", "note")).text).toContain("no room");
   expect((await attach(bot, "more.md", "note", {}, ELSEWHERE)).text).toContain("Added");
+});
+
+it("does not open a channel's file to the server when it is attached elsewhere", async () => {
+  const bot = await startBot();
+  await attach(bot, "pay.md", "Pay is ten.", { here: "on" }, STAFF);
+  expect((await attach(bot, "pay.md", "Pay is twelve.")).text).toContain("kept to another channel");
+  expect((await attach(bot, "pay.md", "Pay is twelve.", {}, STAFF_THREAD)).text).toContain("Replaced");
+  expect(bot.knowledge.sourcesIn(GENERAL)).toEqual([]);
+  expect((await bot.command("knowledge", { add: "列表" }, { may: MANAGER })).text).toContain("pay.md");
+});
+
+it("takes another spelling of an address for the same source", async () => {
+  const { site, bot } = await siteAndBot();
+  await bot.command("knowledge", { add: `${site.url}/guide/` }, { may: MANAGER });
+  await bot.command("knowledge", { add: `${site.url}/guide`, here: "on" }, { may: MANAGER, place: STAFF });
+  expect(await bot.store.sources.all()).toMatchObject([{ only: ["test:20"] }]);
+  await bot.command("knowledge", { remove: `${site.url}/guide/index.html` }, { may: MANAGER });
+  expect(await bot.store.sources.all()).toEqual([]);
+});
+
+it("leaves the other managers their share when one overuses it", async () => {
+  let time = Date.now();
+  const bot = await startBot({ now: () => time });
+  const sync = async (member = MEI) =>
+    (await bot.command("knowledge", { sync: "all" }, { may: MANAGER, member })).text;
+  for (let count = 0; count < 90; count++, time += 10_000) await sync();
+  expect([await sync(), await sync(BOB)]).toEqual([
+    expect.stringContaining("40 times an hour"),
+    expect.stringContaining("no site"),
+  ]);
 });
 
 it("follows a group to its new id", async () => {

@@ -42,7 +42,7 @@ export function resolve(href: string, base: URL): URL | undefined {
   }
 }
 
-function normalPath(pathname: string): string {
+export function normalPath(pathname: string): string {
   return decoded(pathname).replace(/\/+/g, "/").replace(INDEX, "").replace(/\/$/, "");
 }
 
