@@ -31,6 +31,8 @@ const program = new Command("liaobot")
   .helpOption("-h, --help", texts.help)
   .helpCommand("help [command]", texts.help)
   .configureHelp({ styleTitle: (title) => headings[title] ?? title })
+  // The value of a mistyped option may be a token.
+  .configureOutput({ outputError: (text, write) => write(text.replace(/('--[\w-]+)=.*'/, "$1'")) })
   .showHelpAfterError("Run it with --help to see how it is called.")
   .hook("preAction", async () => (await import("./settings.js")).adoptOperatorLocale())
   .exitOverride();

@@ -25,3 +25,8 @@ it("exits with 2 when there is no source", async () => {
   const outcome = await run(["search", "a"], { cwd: scratchFolder() });
   expect(outcome).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("KNOWLEDGE_DIR") });
 });
+
+it("does not repeat the value of an unknown option", async () => {
+  const { stderr } = await run(["knowledge", "add", "x", "--token=hunter2"], { cwd: scratchFolder() });
+  expect(stderr).toContain("unknown option '--token'");
+});

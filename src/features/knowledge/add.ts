@@ -70,6 +70,8 @@ async function addFile(call: Call, bot: Bot, file: FileRef, visible: readonly So
   const texts = KNOWLEDGE[locale];
   const path = clip(oneLine(wellFormed(file.name)).replaceAll("/", "_"), 200);
   const shown = code(path, MAX_NAME_LENGTH);
+  const { isListed } = await import("../../knowledge/sources/tree.js");
+  if (!isListed(path)) return texts.notAdded(shown, texts.mayHoldKeys);
   const { readDocument } = await import("../../knowledge/documents/document.js");
   const read = await bot.attachmentReader.withBytes(
     file,

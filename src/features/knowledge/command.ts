@@ -6,7 +6,7 @@ import { type Clock, HOUR } from "../../base/time/clock.js";
 import { maySee } from "../../conversation/access/visibility.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
-import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import { type Answer, audienceOf, type Call, type Command } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import { sourcesCalled } from "../../knowledge/sources/address.js";
 import { removeSource } from "../../knowledge/sources/remove.js";
@@ -92,16 +92,11 @@ export function knowledgeCommand(now: Clock): Command {
 }
 
 /** A source that is kept to a channel is named only to those who can see that. Elsewhere than on Discord, a group reads the reply. */
-async function visibleOf(
-  sources: readonly Source[],
-  { place, member, repliesInChat }: Call,
-  { platform }: Bot,
-): Promise<Source[]> {
+async function visibleOf(sources: readonly Source[], call: Call, { platform }: Bot): Promise<Source[]> {
   const visible: Source[] = [];
   for (const source of sources) {
     const { addedIn, only } = source;
-    const audience = repliesInChat ? { place } : { reader: member, at: place };
-    if (!addedIn || only.length === 0 || (await maySee(platform, audience, addedIn, "live")))
+    if (!addedIn || only.length === 0 || (await maySee(platform, audienceOf(call), addedIn, "live")))
       visible.push(source);
   }
   return visible;

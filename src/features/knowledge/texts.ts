@@ -31,6 +31,7 @@ export const KNOWLEDGE = catalogue({
     replacedFile: (name: string, scope: string): string => `Replaced ${name}. It is ${scope}.`,
     unreadPages: (pages: string): string =>
       `⚠️ These pages are pictures or garbled, and are left out: ${pages}.`,
+    mayHoldKeys: "a file of that name often holds keys; rename it if it is meant for everyone",
     notAdded: (name: string, why: string): string => `⚠️ I did not add ${name}: ${why}.`,
     removed: (name: string): string => `Removed ${name}. I no longer answer from it.`,
     removedMeanwhile: "That source has just been removed.",
@@ -78,6 +79,7 @@ export const KNOWLEDGE = catalogue({
     addedFile: (name: string, scope: string): string => `已添加 ${name}，${scope}。`,
     replacedFile: (name: string, scope: string): string => `已替换 ${name}，${scope}。`,
     unreadPages: (pages: string): string => `⚠️ 以下页面是图片或乱码，没有收录：${pages}。`,
+    mayHoldKeys: "这类名称的文件里常有密钥，如果确实要公开，请先改名",
     notAdded: (name: string, why: string): string => `⚠️ 没有添加 ${name}：${why}。`,
     removed: (name: string): string => `已删除 ${name}，回答时不会再参考它。`,
     removedMeanwhile: "这个来源刚刚被删除了。",
@@ -123,6 +125,7 @@ export const KNOWLEDGE = catalogue({
     addedFile: (name: string, scope: string): string => `已新增 ${name}，${scope}。`,
     replacedFile: (name: string, scope: string): string => `已取代 ${name}，${scope}。`,
     unreadPages: (pages: string): string => `⚠️ 以下頁面是圖片或亂碼，沒有收錄：${pages}。`,
+    mayHoldKeys: "這類名稱的檔案裡常有金鑰，如果確實要公開，請先改名",
     notAdded: (name: string, why: string): string => `⚠️ 沒有新增 ${name}：${why}。`,
     removed: (name: string): string => `已移除 ${name}，回答時不會再參考它。`,
     removedMeanwhile: "這個來源剛剛被移除了。",

@@ -1,8 +1,8 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import type { Services } from "../../conversation/bot.js";
 import type { SearchError } from "./client.js";
-import type { Fault } from "./services.js";
-import { type Names, SEARCH_FAULTS } from "./texts.js";
+import type { Fault, Names } from "./services.js";
+import { SEARCH_FAULTS } from "./texts.js";
 
 /** How many searches in a row must fail before a fault is told. One that may pass by itself waits. */
 const PATIENCE: Record<Exclude<Fault, "rejected">, number> = {

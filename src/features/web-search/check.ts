@@ -5,7 +5,8 @@ import { formatDollars } from "../../base/text/figures.js";
 import type { Config } from "../../config/schema.js";
 import type { SearchAccess } from "../../config/web-search.js";
 import { SearchClient, SearchError } from "./client.js";
-import { checkTexts, namesOf, SEARCH_FAULTS } from "./texts.js";
+import { namesOf } from "./services.js";
+import { checkTexts, SEARCH_FAULTS } from "./texts.js";
 
 const QUERY = "Wikipedia";
 

@@ -1,6 +1,7 @@
 // What differs between the search services.
 import type { Locale } from "../../base/locale/catalogue.js";
-import type { SearchAccess, SearchService } from "../../config/web-search.js";
+import { type SearchAccess, type SearchService, searchSettings } from "../../config/web-search.js";
+import { settingName } from "../../models/settings.js";
 
 export const RESULTS = 5;
 
@@ -135,4 +136,21 @@ const ZAI: Service = {
 
 export function serviceOf({ service, baseUrl }: SearchAccess): Service {
   return service === "zhipu" && new URL(baseUrl).hostname === "api.z.ai" ? ZAI : SERVICES[service];
+}
+
+/** The service, and its two settings. */
+export interface Names {
+  title: string;
+  key: string;
+  address: string;
+}
+
+export function namesOf({ service: provider }: SearchAccess, { title }: Service): Names {
+  return {
+    title,
+    key: searchSettings(provider)
+      .filter((name) => name.endsWith("_KEY"))
+      .join(" / "),
+    address: settingName({ provider }, "BASE_URL"),
+  };
 }

@@ -1,26 +1,7 @@
 import { commandLine } from "../../base/command-line.js";
 import { catalogue } from "../../base/locale/catalogue.js";
 import { operatorCatalogue } from "../../base/locale/operator.js";
-import { type SearchAccess, searchSettings } from "../../config/web-search.js";
-import { settingName } from "../../models/settings.js";
-import type { Fault, Service } from "./services.js";
-
-/** The service, and its two settings. */
-export interface Names {
-  title: string;
-  key: string;
-  address: string;
-}
-
-export function namesOf({ service: provider }: SearchAccess, { title }: Service): Names {
-  return {
-    title,
-    key: searchSettings(provider)
-      .filter((name) => name.endsWith("_KEY"))
-      .join(" / "),
-    address: settingName({ provider }, "BASE_URL"),
-  };
-}
+import type { Fault, Names } from "./services.js";
 
 interface FaultTexts {
   failed(names: Names, detail: string): string;

@@ -15,8 +15,7 @@ import { estimateTokens, headTokens } from "../../models/tokens.js";
 import { SearchAlerts } from "./alerts.js";
 import { type Answer, type Result, SearchClient, SearchError } from "./client.js";
 import { isEcho } from "./echo.js";
-import type { Service } from "./services.js";
-import { namesOf } from "./texts.js";
+import { namesOf, type Service } from "./services.js";
 
 const SEARCHES_PER_MINUTE = 20;
 const AT_ONCE = 4;

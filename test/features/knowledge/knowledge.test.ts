@@ -252,3 +252,9 @@ it("follows a group to its new id", async () => {
   await bot.knowledge.refresh();
   expect([from, to].map((place) => bot.knowledge.sourcesIn(place).length)).toEqual([0, 2]);
 });
+
+it("takes no attached file that is named like a program's settings", async () => {
+  const bot = await startBot();
+  expect((await attach(bot, ".env", "KEY=1")).text).toContain("often holds keys");
+  expect(await bot.store.sources.all()).toEqual([]);
+});
