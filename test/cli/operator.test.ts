@@ -56,7 +56,7 @@ test("every translation names the settings and the values that its English names
     .filter((file) => file.endsWith("texts.ts") && readFileSync(file, "utf8").includes("operatorCatalogue("));
   expect(files.length).toBeGreaterThan(10);
   for (const file of files) {
-    const [texts] = Object.values<() => object>(await import(file));
+    const texts = Object.values<() => object>(await import(file)).find((one) => typeof one === "function");
     const namesIn = (locale: Locale) => {
       setOperatorLocale(locale);
       return Object.entries(texts?.() ?? {}).map(([key, entry]) => {
