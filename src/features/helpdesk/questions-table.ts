@@ -133,6 +133,17 @@ export class Questions {
       .execute();
   }
 
+  /** Those in which anything has been asked. */
+  async servers(): Promise<string[]> {
+    const rows = await this.db
+      .selectFrom("help_questions")
+      .select("server")
+      .distinct()
+      .orderBy("server")
+      .execute();
+    return rows.map(({ server }) => server);
+  }
+
   /** A second vote replaces the first. */
   async vote(question: string, member: string, vote: 1 | -1): Promise<void> {
     await this.db
