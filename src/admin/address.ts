@@ -13,11 +13,22 @@ const text = z
 
 const pageNumber = z.coerce.number().int().min(1).max(1_000_000).default(1);
 
+/** Why a help desk's question is listed. */
+export const QUESTION_STATES = ["open", "unanswered", "badlyRated"] as const;
+
 /** Each page's parameters, by its relative address. No other is ever written into a link. */
 export const PAGES = {
   "./": z.object({ days: text.default("7") }),
   turn: z.object({ id: text }),
   moderation: z.object({ blocks: pageNumber, acts: pageNumber }),
+  questions: z.object({
+    days: text.default("30"),
+    server: text.optional(),
+    state: z.enum(QUESTION_STATES).optional(),
+    // Any question of the group that is shown in full.
+    group: text.optional(),
+    page: pageNumber,
+  }),
   turns: z
     .object({
       text,

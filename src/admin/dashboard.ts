@@ -8,13 +8,15 @@ import { Directory, SUBJECTS, type Subject } from "../store/stats/names.js";
 import { TurnViews } from "../store/stats/turns.js";
 import { PAGES, turnsLink } from "./address.js";
 import { problemPage } from "./pages/layout.js";
-import { type ListPage, moderationPage } from "./pages/moderation.js";
+import { moderationPage } from "./pages/moderation.js";
 import { nowPanel } from "./pages/now.js";
 import { overviewPage } from "./pages/overview.js";
-import type { Html, NameOf } from "./pages/parts.js";
+import type { Html, ListPage, NameOf } from "./pages/parts.js";
+import { questionsPage } from "./pages/questions.js";
 import { turnPage } from "./pages/turn.js";
 import { turnListPage } from "./pages/turn-list.js";
 import { dayOf, readDays } from "./period.js";
+import { listQuestions, questionsIn } from "./questions.js";
 import { buildReport, type Report } from "./report.js";
 import type { AdminEnv, View } from "./view.js";
 
@@ -52,9 +54,7 @@ export function dashboard(
   return new Hono<AdminEnv>()
     .get("/", async (c) => {
       const { view } = c.var;
-      const days = readDays(readQuery(c, PAGES["./"]).days);
-      if (days === undefined) throw new HTTPException(400);
-      const report = await reportOn(days);
+      const report = await reportOn(daysIn(readQuery(c, PAGES["./"])));
       const nameOf = await lookUp(directory, (subject) => report.cost[`${subject}s`].top.map(({ id }) => id));
       return c.html(overviewPage(view, report, nameOf, await renderNow(view)));
     })
@@ -81,6 +81,15 @@ export function dashboard(
       const nameOf = await lookUp(directory, (subject) => (filter[subject] ? [filter[subject]] : []));
       return c.html(turnListPage(view, list, nameOf));
     })
+    .get("/questions", async (c) => {
+      const { view } = c.var;
+      const query = readQuery(c, PAGES.questions);
+      const listing = await listQuestions(store, { ...query, days: daysIn(query) }, view);
+      const conversation = questionsIn(listing).map((question) => question.conversation);
+      const ids = { member: [], server: listing.servers, conversation };
+      const nameOf = await lookUp(directory, (subject) => ids[subject]);
+      return c.html(questionsPage(view, listing, nameOf));
+    })
     .get("/moderation", async (c) => {
       const numbers = readQuery(c, PAGES.moderation);
       const blocks = await listPageOf(numbers.blocks, (offset, limit) =>
@@ -93,9 +102,7 @@ export function dashboard(
         server: rows.map(({ server }) => server),
         conversation: acts.rows.map(({ conversation }) => conversation),
       };
-      const nameOf = await lookUp(directory, (subject) =>
-        [...new Set(ids[subject])].filter((id) => id !== null),
-      );
+      const nameOf = await lookUp(directory, (subject) => ids[subject]);
       return c.html(moderationPage(c.var.view, blocks, acts, nameOf));
     })
     .get("/turn", async (c) => {
@@ -121,11 +128,18 @@ function readQuery<T>(c: Context<AdminEnv>, schema: z.ZodType<T>): T {
   return parsed.data;
 }
 
+function daysIn(query: { days: string }): number {
+  const days = readDays(query.days);
+  if (days === undefined) throw new HTTPException(400);
+  return days;
+}
+
 /** Fetches the names that a page is about to show. */
-async function lookUp(directory: Directory, idsOf: (subject: Subject) => string[]): Promise<NameOf> {
+async function lookUp(directory: Directory, idsOf: (subject: Subject) => (string | null)[]): Promise<NameOf> {
   const names = new Map<string, string | undefined>();
   for (const subject of SUBJECTS) {
-    for (const id of idsOf(subject)) names.set(`${subject} ${id}`, await directory.nameOf(subject, id));
+    for (const id of new Set(idsOf(subject)))
+      if (id !== null) names.set(`${subject} ${id}`, await directory.nameOf(subject, id));
   }
   return (subject, id) => names.get(`${subject} ${id}`);
 }

@@ -60,8 +60,8 @@ export function guardedRoutes(
     app.get(`/assets/${name}`, async (c) => c.body(await readFile(resolve(path), "utf8"), 200, headers));
   }
   // Links are relative, so with a trailing slash they would all lead astray.
-  app.get("/turns/", (c) => c.redirect("../turns"));
-  app.get("/moderation/", (c) => c.redirect("../moderation"));
+  for (const page of ["turns", "questions", "moderation"])
+    app.get(`/${page}/`, (c) => c.redirect(`../${page}`));
   requireToken(app, token, services);
   app.get("/metrics", async (c) =>
     c.body(await metrics(), 200, { "content-type": "text/plain; version=0.0.4; charset=utf-8" }),

@@ -12,6 +12,7 @@ export const DASHBOARD = catalogue({
     theme: "Theme",
     stale: "The bot is not answering, so this page may be out of date. Trying again…",
     zone: (zone: string): string => `Times are in ${zone}.`,
+    pages: { first: "First page", previous: "Previous", next: "Next" },
     themes: {
       auto: "Auto",
       light: "Light",
@@ -80,6 +81,7 @@ export const DASHBOARD = catalogue({
     theme: "外观",
     stale: "机器人没有响应，页面内容可能已过时。正在重试…",
     zone: (zone: string): string => `时间按 ${zone} 时区显示。`,
+    pages: { first: "第一页", previous: "上一页", next: "下一页" },
     themes: {
       auto: "自动",
       light: "浅色",
@@ -92,7 +94,7 @@ export const DASHBOARD = catalogue({
       job: "定时任务",
       help: "答疑",
       help_translation: "答疑翻译",
-      teaching: "教学",
+      teaching: "教答案",
       mirror: "频道互译",
     },
     login: {
@@ -148,6 +150,7 @@ export const DASHBOARD = catalogue({
     theme: "外觀",
     stale: "機器人沒有回應，頁面內容可能已過時。正在重試…",
     zone: (zone: string): string => `時間以 ${zone} 時區顯示。`,
+    pages: { first: "第一頁", previous: "上一頁", next: "下一頁" },
     themes: {
       auto: "自動",
       light: "淺色",
@@ -160,7 +163,7 @@ export const DASHBOARD = catalogue({
       job: "排程任務",
       help: "答疑",
       help_translation: "答疑翻譯",
-      teaching: "教學",
+      teaching: "教答案",
       mirror: "頻道互譯",
     },
     login: {

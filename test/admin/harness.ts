@@ -8,6 +8,11 @@ import { type BotOptions, startBot } from "../support/bot.js";
 export const TOKEN = "a-long-token-for-the-tests";
 export const MARKUP = `"'></div></textarea><img src=x onerror="document.title='run'"><script>document.title='run'</script>`;
 
+export const idsIn = (page: string) => [...page.matchAll(/data-key="(.*?)"/g)].map(([, id]) => id);
+export const wordsIn = (page: string) => page.replace(/<[^>]*>/g, "").replace(/\s+/g, " ");
+export const linkIn = (page: string, rel: string) =>
+  new RegExp(`href="([^"]*)" rel="${rel}"`).exec(page)?.[1]?.replaceAll("&amp;", "&");
+
 export const echo = defineTool({
   name: "echo",
   description: "Says the text back.",

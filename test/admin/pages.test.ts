@@ -7,16 +7,11 @@ import { Store } from "../../src/store/store.js";
 import type { Ending } from "../../src/turn/turn.js";
 import { BOB, channel, direct, MEI } from "../support/bot.js";
 import { DATABASES } from "../support/postgres.js";
-import { MARKUP, startAdminBot, TOKEN } from "./harness.js";
+import { idsIn, linkIn, MARKUP, startAdminBot, TOKEN, wordsIn } from "./harness.js";
 import { insert, requestOf, rowOf } from "./sample.js";
 
 const NOW = Date.parse("2050-06-27T12:00:00Z");
 const NAMES = { server: "摄影社", channel: "general" };
-
-const idsIn = (page: string) => [...page.matchAll(/data-key="(.*?)"/g)].map(([, id]) => id);
-const wordsIn = (page: string) => page.replace(/<[^>]*>/g, "").replace(/\s+/g, " ");
-const linkIn = (page: string, rel: string) =>
-  new RegExp(`href="([^"]*)" rel="${rel}"`).exec(page)?.[1]?.replaceAll("&amp;", "&");
 
 for (const { name, skip, fresh } of DATABASES) {
   describe.skipIf(skip)(`names, on ${name}`, () => {

@@ -2,6 +2,7 @@ import type { Insertable } from "kysely";
 import { costOfSteps, exchangesOf, type Step } from "../../src/agent/step.js";
 import { DAY } from "../../src/base/time/clock.js";
 import { localDay } from "../../src/base/time/wall-clock.js";
+import { type Question, Questions } from "../../src/features/helpdesk/questions-table.js";
 import { addUsage, NO_USAGE } from "../../src/models/messages.js";
 import type { SpendingRow, TurnRow } from "../../src/store/schema.js";
 import type { Store } from "../../src/store/store.js";
@@ -54,6 +55,47 @@ export async function insert(store: Store, rows: Row[], spending: SpendingRow[] 
         .values(spending.slice(at, at + 500))
         .execute();
     }
+  });
+}
+
+/** Unanswered questions of a help desk, unless they say otherwise, each with its turn of the same id. */
+export async function insertQuestions(
+  store: Store,
+  questions: (Partial<Question> & Pick<Question, "id" | "text" | "created_at">)[],
+) {
+  const { place, member: asker } = requestOf("");
+  const whole = questions.map(
+    (given): Question => ({
+      turn: given.id,
+      topic: given.id,
+      server: "discord:100",
+      desk: "discord:10",
+      conversation: "discord:10",
+      channel: null,
+      member: "discord:1",
+      outcome: "unknown",
+      status: null,
+      called_at: given.status === "open" ? given.created_at : null,
+      pinged: 0,
+      place,
+      asker,
+      language: "en",
+      sentAt: given.created_at,
+      ...given,
+    }),
+  );
+  const turns = whole.map(({ turn, created_at, server, conversation, member, text, asker }) =>
+    rowOf(turn, created_at, {
+      kind: "help",
+      server,
+      conversation,
+      member,
+      request: JSON.stringify(requestOf(text, asker.name)),
+    }),
+  );
+  await insert(store, turns);
+  await store.transaction(async (tables) => {
+    for (const question of whole) await tables.of(Questions).insert(question);
   });
 }
 

@@ -5,10 +5,11 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { defineTool } from "../../src/agent/tool.js";
 import { DAY } from "../../src/base/time/clock.js";
+import { Questions } from "../../src/features/helpdesk/questions-table.js";
 import { newTask } from "../../src/features/tasks/state.js";
 import { echo, MARKUP, startAdminBot, TOKEN } from "../admin/harness.js";
-import { fillWithSample, insert, type Row, requestOf, rowOf } from "../admin/sample.js";
-import { MEI } from "../support/bot.js";
+import { fillWithSample, insert, insertQuestions, type Row, requestOf, rowOf } from "../admin/sample.js";
+import { MANAGER, MEI } from "../support/bot.js";
 import { launchChromium } from "./chromium.js";
 
 let browser: Browser;
@@ -364,4 +365,84 @@ test("a turn's tab loses its text after /forget or logging out, and logging in l
   await page.keyboard.press("Enter");
   await rowsOf(page).toHaveLength(1);
   expect(await page.getByLabel("Search").inputValue()).toBe("secret");
+});
+
+async function startWithQuestions() {
+  const bot = await startWith([]);
+  const open = { status: "open", summary: "Can a locker be rented by the month?" } as const;
+  const hostile = { server: "discord:200", conversation: "discord:20" };
+  const asked = [
+    { text: "储物柜能按月租吗？", ...open },
+    { text: "Can I rent a locker by the month?" },
+    { text: "Is a locker rented by the month?" },
+    { text: "如何申请电子发票？", outcome: "answered" as const },
+    { text: MARKUP, summary: `${MARKUP}!`, asker: { ...MEI, name: MARKUP }, ...hostile },
+    { text: "W".repeat(1000), ...hostile },
+    { text: `\u202Eright to left Z${"\u0301".repeat(80)} ${"很长的问题。\n".repeat(120)}` },
+    ...Array.from({ length: 12 }, () => ({ text: "几点开门？", outcome: "answered" as const })),
+  ];
+  await insertQuestions(
+    bot.store,
+    asked.map((question, n) => ({ id: `q${n}`, created_at: NOW - n * 60_000, ...question })),
+  );
+  await bot.store.of(Questions).vote("q3", "discord:2", -1);
+  const { place } = requestOf("");
+  await bot.store.transaction(async ({ placeNames }) => {
+    await placeNames.keep({ ...place, server: "100" }, { server: "灯笼创客俱乐部", channel: "help" });
+    await placeNames.keep(
+      { ...place, server: "200", channel: "20" },
+      { server: MARKUP, channel: "长".repeat(100) },
+    );
+  });
+  return bot;
+}
+
+test("questions are filtered, opened and followed to their turn on a desktop", async () => {
+  const page = await logIn((await startWithQuestions()).url);
+  const listed = () => expect.poll(() => page.locator(".questions li").count());
+  await page.getByRole("link", { name: "Questions" }).click();
+  await textOf(page, ".questions li >> nth=0").toMatch(/3×.*by the month.*#help · 灯笼创客俱乐部/s);
+  await shoot(page, "questions");
+  await page.getByLabel("Server").selectOption("discord:200");
+  await page.getByRole("button", { name: "Filter" }).click();
+  await listed().toBe(2);
+  await page.getByRole("link", { name: "Last 7 days" }).click();
+  await page.waitForURL(/server=discord%3A200.*days=7|days=7.*server=discord%3A200/);
+  await page.getByRole("link", { name: "Clear" }).click();
+  await listed().toBe(5);
+  await page.locator(".figure", { hasText: "Open" }).getByRole("link").click();
+  await listed().toBe(1);
+  await page.getByRole("link", { name: "Show questions" }).click();
+  await listed().toBe(3);
+  await shoot(page, "questions-group");
+  await page.getByRole("link", { name: "Show the turn" }).first().click();
+  await textOf(page).toMatch(/Help desk · .*储物柜能按月租吗/s);
+});
+
+test.each(["zh-CN", "zh-TW", "en"])("questions fit a phone and stay text, in %s", async (locale) => {
+  const bot = await startWithQuestions();
+  const page = await logIn(bot.url, { locale, viewport: { width: 360, height: 740 } });
+  for (const group of ["", "q4", "q5", "q6"]) {
+    await page.goto(`${bot.url}/questions?group=${group}`);
+    await shoot(page, `phone-questions-${locale}${group}`);
+    await textOf(page, ".questions").toMatch(/onerror|WWW|很长/);
+    expect(await page.locator("main img, main script").count()).toBe(0);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+    const isClipped = (all: Element[]) => all.some((nav) => nav.scrollWidth > nav.clientWidth);
+    expect(await page.locator("nav").evaluateAll(isClipped)).toBe(false);
+  }
+});
+
+test("an open list of questions gains a new one, and loses it after /forget", async () => {
+  const bot = await startAdminBot();
+  const page = await logIn(bot.url);
+  await page.goto(`${bot.url}/questions`);
+  await textOf(page).toContain("/helpdesk");
+  await shoot(page, "questions-empty");
+  await bot.command("helpdesk", {}, { may: MANAGER });
+  bot.model.script("[unknown] No idea.");
+  await bot.ask("A secret");
+  await textOf(page).toContain("A secret");
+  await bot.command("forget");
+  await textOf(page).not.toContain("A secret");
 });

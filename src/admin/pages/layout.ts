@@ -1,14 +1,18 @@
 import { html } from "hono/html";
 import { LANGUAGE_NAMES, LOCALES } from "../../base/locale/catalogue.js";
-import { link, type Page } from "../address.js";
+import { link, type Page, type Query } from "../address.js";
 import { MODERATION } from "../moderation-texts.js";
+import { QUESTIONS } from "../question-texts.js";
 import { THEMES, type View } from "../view.js";
 import type { Html } from "./parts.js";
+
+const PERIODS = [1, 7, 30, 90];
 
 /** The tabs, in their order. Each is a page of address.ts. */
 const SECTIONS = {
   "./": ({ texts }: View): string => texts.overview,
   turns: ({ terms }: View): string => terms.turns,
+  questions: ({ locale }: View): string => QUESTIONS[locale].title,
   moderation: ({ locale }: View): string => MODERATION[locale].title,
 } satisfies Partial<Record<Page, unknown>>;
 
@@ -65,7 +69,17 @@ function returnField({ page, query }: View): Html {
   return html`<input type="hidden" name="next" value="${link(page, query)}">`;
 }
 
-export function choice(label: string, href: string, chosen: boolean): Html {
+/** A page's title, beside the choice of its period. The links keep `filters`. */
+export function periodHeading(view: View, title: string, chosen: number, filters: Query = {}): Html {
+  const periods = PERIODS.map((days) =>
+    choice(view.terms.period(days), link(view.page, { ...filters, days: String(days) }), days === chosen),
+  );
+  return html`<div class="heading">
+    <h1>${title}</h1><nav class="choices" aria-label="${view.texts.figures.period}">${periods}</nav>
+  </div>`;
+}
+
+function choice(label: string, href: string, chosen: boolean): Html {
   return html`<a href="${href}" aria-current="${String(chosen)}">${label}</a>`;
 }
 

@@ -6,14 +6,18 @@ import { link } from "../address.js";
 import { MODERATION } from "../moderation-texts.js";
 import type { View } from "../view.js";
 import { page } from "./layout.js";
-import { type Cell, card, type Html, type NameOf, nameLink, pager, table, timeOf } from "./parts.js";
-
-/** One page of a list. The first is 1. */
-export interface ListPage<Row> {
-  rows: Row[];
-  number: number;
-  hasMore: boolean;
-}
+import {
+  type Cell,
+  card,
+  type Html,
+  type ListPage,
+  type NameOf,
+  nameLink,
+  numberedPager,
+  placeLinks,
+  table,
+  timeOf,
+} from "./parts.js";
 
 export function moderationPage(
   view: View,
@@ -25,16 +29,13 @@ export function moderationPage(
   const { list } = view.texts;
   const named = (subject: Subject, id: string | null): Cell =>
     id === null ? "–" : nameLink(link("turns", { [subject]: id }), id, nameOf(subject, id));
+  // Letting a server in or denying it names that server, which is not where the act was done.
+  const where = ({ kind, conversation, server }: ActRow): Html =>
+    conversation === null || server === null || kind.endsWith("_server")
+      ? html`${named("conversation", conversation)} · ${named("server", server)}`
+      : placeLinks(nameOf, conversation, server);
   const until = (end: number | null): string => (end === null ? texts.forGood : timeOf(view, end));
   const why = (reason: string | null): Html => html`<bdi class="reason">${reason ?? "–"}</bdi>`;
-  const pages = (name: "blocks" | "acts", { number, hasMore }: ListPage<unknown>): Html => {
-    const to = (target: number): string => link("moderation", { ...view.query, [name]: String(target) });
-    return pager(view, {
-      newest: number > 1 && to(1),
-      newer: number > 1 && to(number - 1),
-      older: hasMore && to(number + 1),
-    });
-  };
 
   const blockTable = table(
     [list.member, list.server, texts.since, texts.until, texts.by, texts.reason],
@@ -54,7 +55,7 @@ export function moderationPage(
     acts.rows.map((act) => [
       kinds.get(act.kind) ?? act.kind,
       named("member", act.member),
-      html`${named("conversation", act.conversation)} · ${named("server", act.server)}`,
+      where(act),
       timeOf(view, act.created_at),
       act.kind === "block" ? until(act.ends_at) : "–",
       named("member", act.actor),
@@ -63,7 +64,7 @@ export function moderationPage(
     texts.noActs,
   );
   const content = html`<h1>${texts.title}</h1>
-    ${card(texts.blocks, blockTable, texts.blocksNote)}${pages("blocks", blocks)}
-    ${card(texts.acts, actTable)}${pages("acts", acts)}`;
+    ${card(texts.blocks, blockTable, texts.blocksNote)}${numberedPager(view, "blocks", blocks)}
+    ${card(texts.acts, actTable)}${numberedPager(view, "acts", acts)}`;
   return page(view, texts.title, "moderation", content);
 }

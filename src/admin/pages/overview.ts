@@ -13,25 +13,19 @@ import { stateName } from "../stats-texts.js";
 import { ratio, sum } from "../totals.js";
 import type { View } from "../view.js";
 import { charts } from "./charts.js";
-import { choice, page } from "./layout.js";
+import { page, periodHeading } from "./layout.js";
 import { bar, type Cell, card, figure, type Html, live, type NameOf, nameLink, table } from "./parts.js";
 
-const PERIODS = [1, 7, 30, 90];
 const REFRESH_MS = 5 * SECOND;
 const LAST_STEP_ROW = 6;
 
 export function overviewPage(view: View, report: Report, nameOf: NameOf, now: Html): Html {
   const { texts, terms } = view;
-  const periods = PERIODS.map((days) =>
-    choice(terms.period(days), link("./", { days: String(days) }), days === report.days),
-  );
   const figures =
     report.turns === 0 && report.cost.dollars === 0
       ? html`<div class="card empty"><h2>${terms.noTurns}</h2><p>${texts.figures.firstTurn}</p></div>`
       : html`${headlines(view, report)}${charts(view, report)}${breakdowns(view, report, nameOf)}`;
-  const content = html`<div class="heading">
-      <h1>${texts.overview}</h1><nav class="choices" aria-label="${texts.figures.period}">${periods}</nav>
-    </div>
+  const content = html`${periodHeading(view, texts.overview, report.days)}
     ${now}
     ${live("figures", link("./", view.query), REFRESH_MS, figures)}`;
   return page(view, texts.overview, "./", content);

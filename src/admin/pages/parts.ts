@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { localTime } from "../../base/time/wall-clock.js";
-import type { Subject } from "../../store/stats/names.js";
+import { needsServer, type Subject } from "../../store/stats/names.js";
+import { link } from "../address.js";
 import type { View } from "../view.js";
 
 // `html` escapes every value that is not itself made by `html`, which is what keeps stored text text.
@@ -8,6 +9,13 @@ export type Html = ReturnType<typeof html>;
 export type Cell = Html | string | number;
 
 export type NameOf = (subject: Subject, id: string) => string | undefined;
+
+/** One page of a list. The first is 1. */
+export interface ListPage<Row> {
+  rows: Row[];
+  number: number;
+  hasMore: boolean;
+}
 
 /** With more, a phone shows each row as a block of labelled figures. */
 const MAX_PHONE_COLUMNS = 3;
@@ -55,16 +63,38 @@ export function nameLink(href: string, id: string, name: string | undefined): Ht
   return html`<a href="${href}" title="${name ? `${name} (${id})` : id}"><bdi>${name || id}</bdi></a>`;
 }
 
-/** The links under a list that has the newest first. */
-export function pager(
-  { texts: { list } }: View,
-  to: Record<"newest" | "newer" | "older", string | false>,
-): Html {
+/** A conversation, and its server unless the conversation's name has that already. */
+export function placeLinks(nameOf: NameOf, conversation: string, server: string): Html {
+  const names = {
+    member: undefined,
+    conversation: nameOf("conversation", conversation),
+    server: nameOf("server", server),
+  };
+  const saysServer = !needsServer(names) || names.conversation?.endsWith(` · ${names.server}`);
+  return html`${nameLink(link("turns", { conversation }), conversation, names.conversation)}${
+    !saysServer && html` · ${nameLink(link("turns", { server }), server, names.server)}`
+  }`;
+}
+
+type Move = "first" | "previous" | "next";
+
+/** The links under a list. */
+export function pager(labels: Record<Move, string>, to: Record<Move, string | false>): Html {
   return html`<nav class="heading">
-    <span class="actions">${to.newest && html`<a href="${to.newest}">⇤ ${list.newest}</a>`}
-      ${to.newer && html`<a href="${to.newer}" rel="prev">← ${list.newer}</a>`}</span>
-    ${to.older && html`<a href="${to.older}" rel="next">${list.older} →</a>`}
+    <span class="actions">${to.first && html`<a href="${to.first}">⇤ ${labels.first}</a>`}
+      ${to.previous && html`<a href="${to.previous}" rel="prev">← ${labels.previous}</a>`}</span>
+    ${to.next && html`<a href="${to.next}" rel="next">${labels.next} →</a>`}
   </nav>`;
+}
+
+/** For a list whose page is given by the parameter `name`. */
+export function numberedPager(view: View, name: string, { number, hasMore }: ListPage<unknown>): Html {
+  const to = (target: number): string => link(view.page, { ...view.query, [name]: String(target) });
+  return pager(view.texts.pages, {
+    first: number > 1 && to(1),
+    previous: number > 1 && to(number - 1),
+    next: hasMore && to(number + 1),
+  });
 }
 
 export function timeOf({ timeZone }: View, at: number): string {

@@ -4,11 +4,12 @@ import { taskStateOf } from "../../features/tasks/state.js";
 import { SUBJECTS } from "../../store/stats/names.js";
 import { TOOL_FAILED } from "../../store/stats/slices.js";
 import type { TurnView } from "../../store/stats/turn-view.js";
-import { link, MAX_FILTER_LENGTH, turnsLink } from "../address.js";
+import { link, turnsLink } from "../address.js";
 import { dollars, duration } from "../format.js";
 import { kindName, type View } from "../view.js";
+import { choiceField, dateField, filterForm, textField } from "./filters.js";
 import { page } from "./layout.js";
-import { badge, type Cell, type Html, live, type NameOf, pager, timeOf } from "./parts.js";
+import { badge, type Html, live, type NameOf, pager, timeOf } from "./parts.js";
 import { elapsedMs, excerptOf, outcomeOf, placeOf, subjectLink } from "./turn-parts.js";
 
 interface TurnList {
@@ -32,10 +33,10 @@ export function turnListPage(
       ? html`<h2>${texts.list.noMatch}</h2><a href="turns">${texts.list.clear}</a>`
       : html`<h2>${texts.list.none}</h2><p>${texts.figures.firstTurn}</p>`;
   const list = html`<div class="card ${turns[0] ? "" : "empty"}">${turns[0] ? turnTable(view, turns) : empty}</div>
-    ${pager(view, {
-      newest: hasNewer && turnsLink(view),
-      newer: hasNewer && beyond("before", turns[0]),
-      older: hasOlder && beyond("after", turns.at(-1)),
+    ${pager(texts.list.pages, {
+      first: hasNewer && turnsLink(view),
+      previous: hasNewer && beyond("before", turns[0]),
+      next: hasOlder && beyond("after", turns.at(-1)),
     })}`;
   const content = html`<h1>${terms.turns}</h1>${filters(view, kinds, nameOf)}
     ${live("turns", link("turns", query), SECOND, list)}`;
@@ -70,39 +71,6 @@ function filters(view: View, kinds: string[], nameOf: NameOf): Html {
     dateField(view, "from", list.from),
     dateField(view, "to", list.to),
   ]);
-}
-
-/** A form whose fields are the parameters of the page that it is on. */
-function filterForm({ page, texts: { list } }: View, fields: Html[]): Html {
-  return html`<form class="card filters" action="${page}" role="search">
-    ${fields}
-    <div class="actions"><button>${list.apply}</button><a href="${page}">${list.clear}</a></div>
-  </form>`;
-}
-
-function textField({ query }: View, name: string, label: Cell, hint = ""): Html {
-  return html`<label><span>${label}</span><input name="${name}" value="${query[name]}" placeholder="${hint}"
-    maxlength="${MAX_FILTER_LENGTH}"></label>`;
-}
-
-function dateField({ query }: View, name: string, label: string): Html {
-  return html`<label><span>${label}</span><input type="date" name="${name}" value="${query[name]}"
-    max="9999-12-31"></label>`;
-}
-
-/** A chosen value that is none of the options is listed too, so that sending the form keeps it. */
-function choiceField(
-  { query, texts }: View,
-  name: string,
-  label: string,
-  options: Iterable<readonly [value: string, text: string]>,
-): Html {
-  const chosen = query[name] ?? "";
-  const all = new Map([["", texts.list.any], ...options]);
-  if (!all.has(chosen)) all.set(chosen, chosen);
-  return html`<label><span>${label}</span><select name="${name}">${[...all].map(
-    ([value, text]) => html`<option value="${value}" ${value === chosen && "selected"}>${text}</option>`,
-  )}</select></label>`;
 }
 
 export function turnTable(view: View, turns: TurnView[]): Html {

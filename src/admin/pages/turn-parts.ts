@@ -2,6 +2,7 @@ import { html } from "hono/html";
 import { clip, head, oneLine } from "../../base/text/clip.js";
 import { formatCount } from "../../base/text/figures.js";
 import type { FailedCall } from "../../budget/gateway.js";
+import { HELP_KIND } from "../../features/helpdesk/answer.js";
 import { taskStateOf } from "../../features/tasks/state.js";
 import { needsServer, type Subject } from "../../store/stats/names.js";
 import type { TurnView } from "../../store/stats/turn-view.js";
@@ -21,11 +22,12 @@ export function outcomeOf(view: View, turn: TurnView): Html {
   return html`${stateBadge(view, turn)} ${failed > 0 && badge(view.texts.list.failedTools(failed), "bad")}`;
 }
 
-/** That a task was answered says nothing of its goal. */
+/** That a task was answered says nothing of its goal, and a help desk's answer may be "I don't know". */
 function stateBadge({ texts, terms }: View, { state, kind, content }: TurnView): Html {
   const verdict = content && taskStateOf(content)?.verdict;
   if (state === "answered" && verdict) return badge(texts.verdicts[verdict], VERDICT_TONES[verdict]);
-  if (state === "answered" && kind === "task") return badge(stateName(terms, state), "");
+  if (state === "answered" && (kind === "task" || kind === HELP_KIND))
+    return badge(stateName(terms, state), "");
   return badge(stateName(terms, state), isError(state) ? "bad" : state);
 }
 
@@ -33,10 +35,13 @@ export function elapsedMs({ now }: View, turn: TurnView): number {
   return (turn.finishedAt ?? now) - turn.createdAt;
 }
 
+export function excerpt(text: string): string {
+  return clip(oneLine(head(text, 10 * EXCERPT_LENGTH)), EXCERPT_LENGTH);
+}
+
 export function excerptOf({ texts }: View, { content }: TurnView): string {
-  const said = oneLine(head(content?.request.text ?? "", 10 * EXCERPT_LENGTH));
   const files = content?.request.files.map(({ name }) => name).join(", ");
-  return content ? clip(said || files || "…", EXCERPT_LENGTH) : texts.list.noText;
+  return content ? excerpt(content.request.text) || excerpt(files ?? "") || "…" : texts.list.noText;
 }
 
 /** Leads to the turns that share this one's member, conversation or server. */
