@@ -120,6 +120,7 @@ async function setUp(subject: Subject, options: RigOptions) {
   let program = spawn();
 
   return {
+    cwd,
     discord,
     claude,
     get program() {

@@ -7,45 +7,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startEmbeddingsServer } from "../test/support/embeddings-server.js";
+import { proseIn } from "./prose.js";
 import { beside, INSTANT, median, type Rig, withRig } from "./rig.js";
 
 const passageCount = Number(process.argv[2] ?? 50_000);
 const perFile = Number(process.argv[3] ?? 1);
 const language = process.argv[4] ?? "both";
 const dimensions = Number(process.argv[5] ?? 0);
-const VOCABULARY = 40_000;
 const WORDS_PER_PASSAGE = 130;
 const WORDS_PER_QUERY = 10;
 const TURNS_AFTERWARDS = 200;
 const MAX_TURNS = 10_000;
 const SEARCH_LOGGED = /"search_knowledge"[^}]*"ms":(\d+)/g;
 
-let seed = 1;
-function random(): number {
-  seed = (Math.imul(seed, 1_664_525) + 1_013_904_223) >>> 0;
-  return seed / 2 ** 32;
-}
-
-/** Zipf's law, as in real text: the item of rank n is picked in proportion to 1/n. */
-function pick(items: readonly string[]): string {
-  return items[Math.floor((items.length + 1) ** random()) - 1] ?? "";
-}
-
-function vocabulary(alphabet: readonly string[], shortest: number, longest: number): string[] {
-  return Array.from({ length: VOCABULARY }, () => {
-    const length = shortest + Math.floor(random() * (longest - shortest + 1));
-    return Array.from({ length }, () => pick(alphabet)).join("");
-  });
-}
-
-const han = Array.from({ length: 4000 }, (_, at) => String.fromCodePoint(0x4e00 + at * 5));
-const chinese = vocabulary(han, 1, 3);
-const english = vocabulary([..."etaoinshrdlcumwfgypbvkjxqz"], 2, 9);
-
 function prose(number: number, wordCount: number): string {
-  const isChinese = language === "both" ? number % 2 === 0 : language === "zh";
-  const [words, space, stop] = isChinese ? [chinese, "", "。"] : [english, " ", ". "];
-  return Array.from({ length: wordCount }, (_, at) => pick(words) + (at % 10 === 9 ? stop : space)).join("");
+  return proseIn(language === "both" ? number % 2 === 0 : language === "zh", wordCount);
 }
 
 /** Every turn searches, while the index is built and for a while afterwards. */
