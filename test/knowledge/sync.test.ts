@@ -8,7 +8,7 @@ import { Lease, LeaseLost } from "../../src/knowledge/sources/lease.js";
 import { removeSource } from "../../src/knowledge/sources/remove.js";
 import { sync } from "../../src/knowledge/sources/sync.js";
 import { openStore } from "../../src/store/open.js";
-import { newState, type Source } from "../../src/store/tables/sources.js";
+import { newState, type Source, withSyncAsked } from "../../src/store/tables/sources.js";
 import { DATABASES } from "../support/postgres.js";
 
 const SOURCE: Source = {
@@ -115,6 +115,13 @@ describe.each(DATABASES.filter(({ skip }) => !skip))("a sync on $name", ({ fresh
     expect(await new Lease(store, "s1", () => Date.now() + 31_000).takeIfFree(() => true)).toBe(true);
     await expect(run([page("b"), () => removeSource(store, "s1"), END])).rejects.toThrow(LeaseLost);
     expect(await paths()).toEqual([]);
+  });
+
+  it("stays pending if it is asked for again while it runs", async () => {
+    const { store, run } = await setUp(withSyncAsked(SOURCE));
+    const ask = async () => store.sources.put(withSyncAsked((await store.sources.get("s1")) as Source));
+    expect((await run([page("a"), ask, END])).source.state.isPending).toBe(true);
+    expect((await run([page("a"), END])).source.state.isPending).toBe(false);
   });
 
   it("holds a server to its share of text, and skips a document that is too long", async () => {

@@ -18,7 +18,13 @@ import { FETCH_REASONS } from "../../knowledge/sources/reason-texts.js";
 import type { FileRef } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import { storedForm } from "../../store/tables/documents.js";
-import { newRevision, newState, type Source, type SourceSettings } from "../../store/tables/sources.js";
+import {
+  newRevision,
+  newState,
+  type Source,
+  type SourceSettings,
+  withSyncAsked,
+} from "../../store/tables/sources.js";
 import { describeScope, reportOnSync } from "./report.js";
 import { KNOWLEDGE } from "./texts.js";
 
@@ -31,7 +37,7 @@ export async function addAddress(call: Call, bot: Bot, typed: string): Promise<s
   if (draft.login) return texts.noLogin;
   const source = await bot.store.transaction(async (tables) => {
     const placed = await sourceFor(tables, call, bot, draft);
-    if (placed) await tables.sources.put({ ...placed, state: { ...placed.state, isPending: true } });
+    if (placed) await tables.sources.put(withSyncAsked(placed));
     return placed;
   });
   if (!source) return texts.tooMany(MAX_SOURCES.server);

@@ -10,7 +10,7 @@ import type { Answer, Call, Command } from "../../conversation/commands/command.
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import { isSameName } from "../../knowledge/sources/address.js";
 import { removeSource } from "../../knowledge/sources/remove.js";
-import type { Source } from "../../store/tables/sources.js";
+import { type Source, withSyncAsked } from "../../store/tables/sources.js";
 import { addAddress, addFiles } from "./add.js";
 import { describeSource, reportOnSync } from "./report.js";
 import { KNOWLEDGE } from "./texts.js";
@@ -126,8 +126,7 @@ async function syncSome(wanted: readonly Source[], call: Call, bot: Bot): Promis
   if (ids.length === 0) return KNOWLEDGE[call.locale].nothingToSync;
   await bot.store.transaction(async ({ sources }) => {
     for (const source of await sources.all())
-      if (ids.includes(source.id))
-        await sources.put({ ...source, state: { ...source.state, isPending: true } });
+      if (ids.includes(source.id)) await sources.put(withSyncAsked(source));
   });
   return reportOnSync(ids, call, bot);
 }

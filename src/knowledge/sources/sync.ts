@@ -79,7 +79,7 @@ export async function sync(
   // Its files are not looked at again, so what was skipped still is.
   const isSameCommit = source.kind === "git" && version !== undefined && version === source.state.version;
   const synced = await lease.release((state) => ({
-    isPending: false,
+    isPending: state.request !== source.state.request,
     triedAt: now(),
     syncedAt: fault ? state.syncedAt : now(),
     failures: fault ? state.failures + 1 : 0,

@@ -24,6 +24,8 @@ const settingsSchema = z.object({
 const stateSchema = z.object({
   /** A sync has been asked for, or has begun and not ended. */
   isPending: z.boolean().default(false),
+  /** Changes when one is asked for. A sync that is under way by then does not count for it. */
+  request: z.number().optional(),
   triedAt: z.number().optional(),
   syncedAt: z.number().optional(),
   /** How many syncs in a row have failed, and why the last did. */
@@ -56,6 +58,10 @@ export function newState(): SourceState {
 
 export function newRevision(): number {
   return Math.floor(Math.random() * 1e9);
+}
+
+export function withSyncAsked(source: Source): Source {
+  return { ...source, state: { ...source.state, isPending: true, request: newRevision() } };
 }
 
 export class Sources {
