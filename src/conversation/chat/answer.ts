@@ -146,6 +146,7 @@ function roundOf(
   { prompt, tools, window }: Prepared,
   spentMs: number,
 ): Round {
+  const earlierSteps = window.turns.flatMap(({ turn }) => turn.steps);
   return {
     prompt,
     tools,
@@ -156,7 +157,8 @@ function roundOf(
       ms: config.TURN_TIMEOUT_SECONDS * SECOND - spentMs,
     },
     firstStep: 0,
-    earlierCalls: window.turns.flatMap(({ turn }) => turn.steps.map(({ startedAt }) => startedAt)),
+    earlierCalls: earlierSteps.map(({ startedAt }) => startedAt),
+    earlierSteps,
     onDraft(text): void {
       const { limits } = platform;
       // Nobody waits for a scheduled answer, and only a new message can ping its member.

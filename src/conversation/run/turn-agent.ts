@@ -7,11 +7,12 @@ import { abortable, type OffTheClock } from "../../base/flow/async.js";
 import type { Origin } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { payerOf } from "../../budget/payer.js";
-import { withoutGonePassages } from "../../knowledge/quoting.js";
+import { SEARCH_TOOL, withoutGonePassages } from "../../knowledge/quoting.js";
 import { renderContext } from "../../memory/context.js";
 import { type Preamble, type Prompt, singleRequest } from "../../memory/prompt.js";
 import { systemPrompt } from "../../memory/system-prompt.js";
 import type { Message } from "../../models/messages.js";
+import type { ToolSpec } from "../../models/model.js";
 import { Interruption } from "../../turn/interruption.js";
 import { endingOf, type Result, type Turn } from "../../turn/turn.js";
 import type { Bot } from "../bot.js";
@@ -27,6 +28,8 @@ export interface Round {
   firstStep: number;
   /** When the earlier turns called the model, if this round shares the start of its prompt with them. */
   earlierCalls?: readonly number[];
+  /** The steps of the earlier turns that the prompt shows. */
+  earlierSteps?: readonly Step[];
   onDraft?(text: string): void;
   onAnswered?(): void;
   /** Told how long each call has queued for the model, which the round's own time leaves out. */
@@ -83,10 +86,11 @@ export function runRound(work: Work, round: Round): Promise<Outcome> {
 }
 
 async function callModel(
-  { bot, kind, journal, channel, beforeSend }: Work,
-  { prompt, earlierCalls = [], onAnswered, onQueued }: Round,
+  work: Work,
+  { prompt, earlierCalls = [], earlierSteps = [], onAnswered, onQueued }: Round,
   turn: ModelTurn,
 ): Promise<ModelCall | Failure> {
+  const { bot, kind, journal, channel, beforeSend } = work;
   const { steps, guard, signal, onDraft } = turn;
   const offTheClock: OffTheClock = (wait) => {
     const since = bot.now();
@@ -96,7 +100,8 @@ async function callModel(
   // A turn that has been paid for in part is not turned away.
   const patienceMs = journal.turn.steps.length === 0 ? bot.config.TURN_TIMEOUT_SECONDS * SECOND : undefined;
   for (;;) {
-    const sized = prompt.build(withoutGonePassages(bot.knowledge, journal.turn.request.place, steps), guard);
+    const shown = withoutGonePassages(bot.knowledge, journal.turn.request.place, steps);
+    const sized = prompt.build(shown, guard);
     // Forbidding tools voids the cached messages, so no later call can read what a closing call writes.
     const calledAt = guard
       ? []
@@ -110,7 +115,11 @@ async function callModel(
       offTheClock,
       onDraft,
       onAnswered,
-      beforeSend: () => throwIfErased(bot, journal.turn, steps).then(beforeSend),
+      async beforeSend(): Promise<void> {
+        await throwIfErased(bot, journal.turn, steps);
+        throwIfDocumentsGone(work, [...earlierSteps, ...shown], sized.request.tools);
+        await beforeSend();
+      },
     });
     if (typeof call !== "string") return { ...call, setAside: prompt.setAside };
     // Waiting for tomorrow would not help a prompt that is too dear for any day's budget.
@@ -131,6 +140,21 @@ async function throwIfErased({ store }: Bot, { request }: Turn, steps: readonly 
       Math.max(marks.forgottenUntil(source), marks.resetUntil(source)) >= result.startedAt;
     if (result.sources.some(isErased)) throw new Interruption("outdated");
   }
+}
+
+/** A prompt outlives its documents while the turn runs, queues or retries. The tool's description has their titles. */
+function throwIfDocumentsGone(
+  { bot, journal }: Work,
+  steps: readonly Step[],
+  tools: readonly ToolSpec[],
+): void {
+  const { place, member } = journal.turn.request;
+  const described = (some: readonly ToolSpec[]): string | undefined =>
+    some.find(({ name }) => name === SEARCH_TOOL)?.description;
+  const told = described(tools);
+  const isStale = told !== undefined && told !== described(bot.hooks.toolsFor(place, member));
+  if (isStale || withoutGonePassages(bot.knowledge, place, steps) !== steps)
+    throw new Interruption("outdated");
 }
 
 async function callTool({ bot, kind, journal }: Work, round: Round, turn: ToolTurn): Promise<ToolResult> {

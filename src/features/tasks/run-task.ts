@@ -92,6 +92,7 @@ async function playRound(
     tools: mayUseTools ? offered.tools : [],
     limits,
     firstStep: state.roundStart,
+    earlierSteps: window.turns.flatMap(({ turn }) => turn.steps),
     onQueued,
   });
 }

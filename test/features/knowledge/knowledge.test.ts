@@ -132,6 +132,24 @@ it("takes a passage out of the turn that is running", async () => {
   expect(bot.model.requests.map(({ allText }) => allText.includes("walnut"))).toEqual([false, true, false]);
 });
 
+it.each([
+  ["an earlier turn's passage", "walnut", "The door has a key.", {}],
+  ["a title", "About doors", "The door code is walnut.", { only: ["test:20"] }],
+])("takes %s out of the turn that is running", async (_, words, text, scope) => {
+  const bot = await startBot();
+  await addSource(bot, "doors", "The door code is walnut.");
+  if (words === "walnut") await search(bot, "door");
+  const change = async () => {
+    await addSource(bot, "doors", text, scope);
+    return { calls: [["calculate", { expression: "1+1" }]] as [string, unknown][] };
+  };
+  bot.model.script(change, "Done.");
+  await bot.ask("One and one?");
+  const shown = bot.model.requests.slice(-2).map(({ allText, tools }) => allText + JSON.stringify(tools));
+  expect(shown.map((all) => all.includes(words))).toEqual([true, false]);
+  expect(bot.model.last.results).toHaveLength(1);
+});
+
 it("lets a manager add a site, sync it and remove it", async () => {
   const { site, bot } = await siteAndBot();
   const add = { add: `${site.url}/guide/` };
