@@ -2,14 +2,19 @@
 import { runApp } from "../../src/app.js";
 import { createLogger } from "../../src/base/log.js";
 import { loadConfig } from "../../src/config/load.js";
+import type { KnowledgeWorkers } from "../../src/knowledge/knowledge.js";
 import type { Model } from "../../src/models/model.js";
 import type { Platform } from "../../src/platforms/platform.js";
 
 export type { Member, Place } from "../../src/base/place.js";
+export { runRounds } from "../../src/knowledge/indexing/rounds.js";
+export type { KnowledgeWorkers } from "../../src/knowledge/knowledge.js";
+export type { Fetcher } from "../../src/knowledge/sources/fetcher.js";
+export { type Found, SourceError } from "../../src/knowledge/sources/fetching.js";
 export type { Model, ModelRequest, ModelResponse, StreamListener } from "../../src/models/model.js";
 export { ModelError } from "../../src/models/model.js";
 export type { Invocation } from "../../src/platforms/command.js";
-export type { Edited, Incoming, Outgoing, Quote } from "../../src/platforms/message.js";
+export type { Edited, FileRef, Incoming, Outgoing, Quote } from "../../src/platforms/message.js";
 export type { Host, Platform, SendKey, Sight } from "../../src/platforms/platform.js";
 export { DeliveryError } from "../../src/platforms/platform.js";
 
@@ -22,6 +27,7 @@ export interface AppParts {
   platforms: Platform[];
   model: Model;
   fetch: typeof fetch;
+  workers: KnowledgeWorkers;
   stop: AbortSignal;
   /** Gets the bot's log, which is off without it. */
   onLog?: ((line: string) => void) | undefined;
@@ -33,6 +39,7 @@ export function runBot({
   platforms,
   model,
   fetch,
+  workers,
   stop,
   onLog,
 }: AppParts): Promise<void> {
@@ -45,6 +52,7 @@ export function runBot({
     platforms,
     models: { main, fallback: undefined, choices: [main] },
     network: { fetch },
+    workers,
     log: createLogger(onLog ? "info" : "silent", { write: (line) => onLog?.(line) }),
     stop,
     announce: () => {},

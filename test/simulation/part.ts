@@ -36,6 +36,8 @@ export interface Outcome {
   /** The tables, and the database's files, that hold a marker. */
   tablesWith(marker: string): string[];
   filesWith(marker: string): string[];
+  /** A table's rows. */
+  textOf(table: string): string;
   /** The other channels that a feature may have passed a message on to. */
   destinationsOf(message: Message): Channel[];
 }

@@ -1,4 +1,5 @@
 import { alerts } from "../features/alerts/simulation.js";
+import { knowledge } from "../features/knowledge/simulation.js";
 import { mirror } from "../features/mirror/simulation.js";
 import { reminders } from "../features/reminders/simulation.js";
 import { webSearch } from "../features/web-search/simulation.js";
@@ -21,6 +22,7 @@ export const PARTS: readonly Part[] = [
   caps,
   spoilers,
   alerts,
+  knowledge,
   mirror,
   reminders,
   webSearch,

@@ -1,6 +1,7 @@
 import type { History } from "./history.js";
 import type { Outcome, Violation } from "./part.js";
 import { PARTS } from "./parts.js";
+import { docMarkersIn } from "./world/docs.js";
 import { markersIn } from "./world/journal.js";
 import type { Storage } from "./world/storage.js";
 import { World } from "./world/world.js";
@@ -66,15 +67,20 @@ export async function run(
 async function outcomeOf(world: World): Promise<Outcome> {
   // The files come first, as opening the database may change them.
   const filesWith = finderIn(world.storage.files());
+  const tables = await world.storage.tables();
   return {
     world,
     filesWith,
-    tablesWith: finderIn(await world.storage.tables()),
+    tablesWith: finderIn(tables),
+    textOf: (table) => tables.get(table) ?? "",
     destinationsOf: (message) => PARTS.flatMap((part) => part.destinationsOf?.(world, message) ?? []),
   };
 }
 
 function finderIn(contents: Map<string, string>): (marker: string) => string[] {
-  const markers = [...contents].map(([name, text]) => ({ name, held: new Set(markersIn(text)) }));
+  const markers = [...contents].map(([name, text]) => ({
+    name,
+    held: new Set([...markersIn(text), ...docMarkersIn(text)]),
+  }));
   return (marker) => markers.filter(({ held }) => held.has(marker)).map(({ name }) => name);
 }

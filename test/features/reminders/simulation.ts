@@ -14,7 +14,7 @@ import type { World } from "../../simulation/world/world.js";
 const delays = fc.constantFrom(5, 12, 30);
 
 /** The time in so many seconds, by the host's clock unless that is slow. */
-function dueIn(world: World, seconds: number): string {
+export function dueIn(world: World, seconds: number): string {
   return new Date(world.clock.wallTime - Math.min(world.clock.offset, 0) + seconds * SECOND)
     .toISOString()
     .slice(0, 19);

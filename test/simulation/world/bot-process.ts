@@ -1,4 +1,5 @@
 import { runBot } from "../app.js";
+import { connectWorkers } from "./docs.js";
 import { connectModel } from "./model.js";
 import { connectSearch } from "./search.js";
 import type { World } from "./world.js";
@@ -29,6 +30,7 @@ export class BotProcess {
       platforms: Object.values(world.services).map((service) => service.connect(this)),
       model: connectModel(world, this),
       fetch: connectSearch(world, this),
+      workers: connectWorkers(world, this),
       stop: this.#stop.signal,
       onLog: world.isVerbose
         ? (line) => this.isAlive && world.note(() => `log: ${line.trim()}`, "detail")

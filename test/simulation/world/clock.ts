@@ -74,8 +74,12 @@ export class Clock {
     this.#immediates.push(run);
   }
 
-  sleep(ms: number): Promise<void> {
-    return new Promise((resolve) => this.addTimer(ms, resolve, true));
+  /** Resolves early if the signal aborts. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      signal?.addEventListener("abort", () => resolve(), { once: true });
+      this.addTimer(ms, resolve, true);
+    });
   }
 
   /** Runs all that needs no time to pass. */

@@ -19,6 +19,7 @@ interface Kinds {
   telegram: Outage;
   model: "unavailable" | "rejected" | "breaks off";
   search: "refuses" | "loses responses";
+  sites: "are down" | "break off" | "fail some pages" | "are empty";
   clock: "fast" | "slow";
 }
 

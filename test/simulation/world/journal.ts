@@ -1,4 +1,5 @@
 // What has happened in a history. The checks read nothing else but the database. Times are `Clock.moment`s.
+import type { FileRef } from "../app.js";
 import type { Channel, Person } from "./community.js";
 
 /**
@@ -82,6 +83,7 @@ export interface Command {
   id: string;
   name: string;
   options: Record<string, string>;
+  files: FileRef[] | undefined;
   channel: Channel;
   author: Person;
   at: number;
@@ -108,6 +110,8 @@ export interface ModelCall {
   /** All in the request, and those of them that are in tools' results. */
   markers: string[];
   fromTools: string[];
+  /** The markers of the documents in the request, with the tools' descriptions. */
+  documents: string[];
   dollars: number;
   /** How many calls were running, this one included. */
   running: number;

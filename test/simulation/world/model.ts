@@ -8,6 +8,7 @@ import {
 } from "../app.js";
 import type { BotProcess } from "./bot-process.js";
 import { SECOND } from "./clock.js";
+import { docMarkersIn } from "./docs.js";
 import { inForm, type ModelCall, markersIn } from "./journal.js";
 import type { World } from "./world.js";
 
@@ -88,10 +89,7 @@ export function connectModel(world: World, process: BotProcess): Model {
 
   const answer = async (request: ModelRequest, listener: StreamListener): Promise<ModelResponse> => {
     const wait = async (ms: number) => {
-      await new Promise<void>((resolve) => {
-        listener.signal.addEventListener("abort", () => resolve(), { once: true });
-        void clock.sleep(ms).then(resolve);
-      });
+      await clock.sleep(ms, listener.signal);
       listener.signal.throwIfAborted();
       process.passKillPoint();
       if (!process.isAlive) throw new ModelError("rejected");
@@ -106,11 +104,13 @@ export function connectModel(world: World, process: BotProcess): Model {
       asked: markersIn(question),
       markers: markersIn(prompt),
       fromTools: markersIn(toolResults([...request.history.flat(), ...request.current]).join()),
+      documents: docMarkersIn(prompt + request.tools.map(({ description }) => description).join()),
       dollars: 0,
       running,
     };
     journal.modelCalls.push(call);
-    world.note(() => `model: ${kind} ${call.asked.join(" ")} sees ${call.markers.join(" ")}`, "detail");
+    const shown = () => [...call.markers, ...call.documents].join(" ");
+    world.note(() => `model: ${kind} ${call.asked.join(" ")} sees ${shown()}`, "detail");
     const fault = world.faults.now("model");
 
     await wait(question.includes(AFTER_THOUGHT) ? 8 * SECOND : 200);

@@ -95,7 +95,7 @@ export abstract class Service {
         if (!chat) throw new DeliveryError("unreachable");
         return chat.place;
       },
-      download: () => Promise.reject(new Error("The simulation has no files.")),
+      download: ({ ref }) => read(() => this.world.docs.download(ref)),
       formatTime: (epochMs) => new Date(epochMs).toISOString(),
       hearsEverything: () => true,
       isMember: (server, id) => read(() => personIn(server, id) !== undefined),
@@ -222,10 +222,19 @@ export abstract class Service {
     if (link.process.isAlive) version.takenAt ??= clock.moment();
   }
 
-  protected invocationOf({ id, name, options, channel, author }: Command): Invocation {
+  protected invocationOf({ id, name, options, files, channel, author }: Command): Invocation {
     const named = PEOPLE.find((one) => one.id === options.member);
     const [member, may] = [memberOf(author), rightsOf(author, channel)];
-    return { id, command: name, options, place: channel.place, member, may, named: named && memberOf(named) };
+    return {
+      id,
+      command: name,
+      options,
+      files,
+      place: channel.place,
+      member,
+      may,
+      named: named && memberOf(named),
+    };
   }
 }
 

@@ -1,10 +1,11 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Libsql from "libsql";
 import { type Storage, type StorageWatcher, textOfRows } from "./storage.js";
 
 const FILES = ["liaobot.db", "liaobot.db-wal"];
+const INDEX = "knowledge-index";
 const WRITE = /^\s*(insert|update|delete|replace)|^\s*with\b.*\b(insert into|update|delete from)\b/is;
 
 /** Real SQLite files. Faults are raised in the driver, so the bot's own handling of them runs. */
@@ -130,4 +131,5 @@ export class SqliteStorage implements Storage {
 function copyFiles(from: string, to: string): void {
   mkdirSync(to);
   for (const name of FILES) if (existsSync(join(from, name))) copyFileSync(join(from, name), join(to, name));
+  if (existsSync(join(from, INDEX))) cpSync(join(from, INDEX), join(to, INDEX), { recursive: true });
 }

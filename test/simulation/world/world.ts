@@ -1,4 +1,4 @@
-import type { Place } from "../app.js";
+import type { FileRef, Place } from "../app.js";
 import { BotProcess } from "./bot-process.js";
 import { Clock, MINUTE, SECOND } from "./clock.js";
 import {
@@ -12,6 +12,7 @@ import {
   SERVER_CHANNELS,
 } from "./community.js";
 import { Discord } from "./discord.js";
+import { Docs } from "./docs.js";
 import { Faults } from "./faults.js";
 import { takeOverGlobals } from "./globals.js";
 import { type Command, Journal, type Message, type Post } from "./journal.js";
@@ -35,11 +36,12 @@ export class World {
   readonly clock: Clock;
   readonly faults: Faults;
   readonly journal = new Journal();
+  readonly docs = new Docs();
   readonly services = { discord: new Discord(this, "discord"), telegram: new Telegram(this, "telegram") };
   readonly transcript: string[] = [];
   process: BotProcess | undefined;
 
-  /** When the bot last called a platform or the model. */
+  /** When the bot last called a platform, a site or the model. */
   lastRequestAt = 0;
   #nextStartAt = 0;
   #downtimeMs = SECOND;
@@ -245,10 +247,17 @@ export class World {
     this.services.discord.deleted(deletion);
   }
 
-  command(author: Person, channel: Channel, name: string, options: Record<string, string> = {}): Command {
-    const command = { id: this.newId("c"), name, options, channel, author, at: this.clock.moment() };
+  command(
+    author: Person,
+    channel: Channel,
+    name: string,
+    options: Record<string, string> = {},
+    files?: FileRef[],
+  ): Command {
+    const command = { id: this.newId("c"), name, options, files, channel, author, at: this.clock.moment() };
     this.journal.commands.push(command);
     const typed = Object.entries(options).map(([option, value]) => ` ${option}:${value}`);
+    for (const file of files ?? []) typed.push(` file:${file.name} (${file.ref})`);
     this.note(() => `▶ ${author.name} runs /${name}${typed.join("")} in ${channel.name}`);
     this.services[author.platform].commanded(command);
     return command;
