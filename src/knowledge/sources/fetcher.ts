@@ -15,7 +15,8 @@ export const fetchInIsolation: Fetcher = async function* (job, signal) {
   const { NODE_EXTRA_CA_CERTS, SystemRoot } = process.env;
   const child = fork(PROGRAM, [String(process.pid)], {
     env: { NODE_EXTRA_CA_CERTS, SystemRoot },
-    execArgv: ["--max-semi-space-size=4"],
+    // Pages are garbage as soon as they are read, so collecting early costs little.
+    execArgv: ["--max-semi-space-size=2", "--heap-growing-percent=30"],
     serialization: "advanced",
     stdio: "ignore",
   });
