@@ -63,6 +63,8 @@ export interface Tool extends ToolSpec {
   readonly isOpenTo?: (member: Member, place: Place) => boolean;
   /** If present, each call waits for the approval of a member who passes this test. */
   readonly mayApprove?: (member: Member, place: Place) => boolean;
+  /** For a description that can change while a turn runs: whether it has. */
+  isOutdated?(): boolean;
   run(input: unknown, context: ToolContext): Promise<ToolOutput>;
 }
 

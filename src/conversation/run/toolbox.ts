@@ -1,4 +1,6 @@
+import type { Tool } from "../../agent/tool.js";
 import { SetupError } from "../../base/errors.js";
+import type { Place } from "../../base/place.js";
 import type { PlatformHooks } from "../bot.js";
 import type { Parts, PlacedTool } from "../feature.js";
 import { toolboxTexts } from "./toolbox-texts.js";
@@ -18,6 +20,12 @@ export function toolbox(sources: readonly Source[]): PlatformHooks["toolsFor"] {
     all()
       .filter((tool) => (tool.worksIn?.(place) ?? true) && (tool.isOpenTo?.(member, place) ?? true))
       .filter((tool) => !(isUnattended && (tool.needsMember || tool.mayApprove)))
-      .map((tool) => (tool.descriptionIn ? { ...tool, description: tool.descriptionIn(place) } : tool))
+      .map((tool) => describedFor(place, tool))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+function describedFor(place: Place, tool: PlacedTool): Tool {
+  const description = tool.descriptionIn?.(place);
+  if (description === undefined) return tool;
+  return { ...tool, description, isOutdated: () => tool.descriptionIn?.(place) !== description };
 }

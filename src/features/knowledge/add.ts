@@ -25,7 +25,13 @@ import { FETCH_REASONS } from "../../knowledge/sources/reason-texts.js";
 import type { FileRef } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import { storedForm } from "../../store/tables/documents.js";
-import { newRevision, newState, type Source, type SourceSettings } from "../../store/tables/sources.js";
+import {
+  newRevision,
+  newState,
+  type Source,
+  type SourceSettings,
+  withSyncAsked,
+} from "../../store/tables/sources.js";
 import { describeScope, reportOnSync } from "./report.js";
 import { KNOWLEDGE } from "./texts.js";
 
@@ -43,8 +49,7 @@ export async function addAddress(
   if (draft.login || hasTokenInQuery(draft)) return texts.noLogin;
   const source = await bot.store.transaction(async (tables) => {
     const placed = await sourceFor(tables, call, bot, draft, visible);
-    if (typeof placed !== "string")
-      await tables.sources.put({ ...placed, state: { ...placed.state, isPending: true } });
+    if (typeof placed !== "string") await tables.sources.put(withSyncAsked(placed));
     return placed;
   });
   return typeof source === "string" ? source : reportOnSync([source.id], call, bot);

@@ -40,7 +40,7 @@ export class Intake {
   #documents: StoredDocument[] = [];
   #versions: [path: string, version: string][] = [];
   #writtenAt = performance.now();
-  #publishedAt = performance.now();
+  #publishedAt = -Infinity;
   #keptBytes = 0;
 
   /**
