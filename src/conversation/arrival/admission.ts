@@ -27,7 +27,8 @@ export async function receive(bot: Bot, message: Incoming, id: string = turnIdOf
   if (!attention) return;
   const { kind, isOverheard } = attention;
   const { place, member } = message;
-  const language = languageOf(message.text);
+  const title = message.opensPost ? message.names?.thread : undefined;
+  const language = languageOf(message.text) ?? languageOf(title ?? "");
   const access = await bot.access.of(place, member);
   if (access === "denied") {
     if (!message.addressed) return;
