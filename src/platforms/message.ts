@@ -58,6 +58,8 @@ export interface Incoming {
   quotes: Quote[];
   /** The message that this one replies to. Its author is unknown if it has been deleted. */
   repliesTo?: { id: string; authorId: string | undefined } | undefined;
+  /** The ids of the members whom it mentions, where `text` does not show a mention as `@name`. */
+  mentions?: string[] | undefined;
   names?: PlaceNames | undefined;
   /** Set on the first message of a forum's post. */
   opensPost?: boolean | undefined;

@@ -58,6 +58,8 @@ export interface Platform {
   hearsEverything(place: Place): boolean;
   /** One sentence that tells a manager how to make `hearsEverything` true. */
   readonly howToHear?: Localized;
+  /** The id of the message that a thread was opened on. By default a thread has that message's id. */
+  rootOf?(place: Place): string | undefined;
   /** A channel's current parents, if they can change. Undefined if it is gone. Rejects if not known. */
   parentsOf?(place: Place): Promise<Place["parents"] | undefined>;
   /** A member's roles now, where there are roles. Undefined if they have left. Rejects if not known. */
@@ -186,6 +188,10 @@ export interface PlatformLimits {
   typingLastsMs?: number;
   /** Set where a `SendKey` that is repeated after a restart can post a second message. */
   repeatsSends?: boolean;
+  /** With `repeatsSends`: for so long after the first attempt, it cannot. */
+  keyHoldsMs?: number;
+  /** Set where a member's client puts a mention of a message's author before a reply to it. */
+  repliesMention?: boolean;
   /** Without them, each button is shown as the command to type. */
   buttons?: boolean;
   /** Whether it can hide a spoiler until it is clicked. Otherwise spoilers are left out. */

@@ -124,7 +124,9 @@ export function toIncoming(
     message.mentions.some((user) => user.id === botId);
   // A reply that pings lists the bot among its mentions, so only the text tells the two apart.
   const namesBot = botRole !== undefined || new RegExp(`<@!?${botId}>`).test(message.content);
-  if (!addressed && (!readsContent || isBlank(message))) return undefined;
+  // Only in a forum does a thread hold the message whose id it has. Its title may say it all.
+  const opensPost = message.id === place.channel;
+  if (!addressed && (!readsContent || (isBlank(message) && !opensPost))) return undefined;
 
   const hidesContent = place.server !== undefined && !readsContent;
   const quotes = forwardsOf(message).map<Quote>((content) => ({
@@ -153,9 +155,8 @@ export function toIncoming(
     quotes,
     repliesTo: repliedToId === undefined ? undefined : { id: repliedToId, authorId: repliedTo?.author.id },
     names: namesOf(session.client, place),
-    // Only in a forum does a thread hold the message whose id it has.
-    opensPost: message.id === place.channel,
-    threadOwnerId: message.id === place.channel ? message.author.id : threadOwnerOf(session.client, place),
+    opensPost,
+    threadOwnerId: opensPost ? message.author.id : threadOwnerOf(session.client, place),
     sentAt: Date.parse(message.timestamp),
     addressed,
     isAddressedByReply: (addressed && place.server !== undefined && !namesBot) || undefined,

@@ -39,8 +39,10 @@ const LIMITS: PlatformLimits = {
   liveGapMs: (writes) => Math.min(2 * SECOND * 2 ** writes, 5 * MINUTE),
   buttons: true,
   files: "apart",
-  // Feishu honours a key for an hour.
   repeatsSends: true,
+  // Feishu honours a key for an hour, and a send may take a quarter of that.
+  keyHoldsMs: 40 * MINUTE,
+  repliesMention: true,
 };
 
 export function createFeishuPlatform(options: FeishuOptions): Platform {
@@ -118,6 +120,7 @@ export function createFeishuPlatform(options: FeishuOptions): Platform {
     moderatorsOf: async (place) => connection.session.directory.moderatorsOf(place),
     isManager: async (server, id) => connection.session.directory.isManager(placeAt(server), id),
     listServers: async () => connection.session.directory.listGroups(),
+    rootOf,
     howToHear: inEveryLocale(FEISHU, (texts) => texts.howToHear),
     hearsEverything: ({ server }) => server === undefined || (connection.current?.hearsGroups ?? false),
     async starterOf(place: Place): Promise<Quote[]> {

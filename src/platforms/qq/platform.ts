@@ -35,6 +35,7 @@ const LIMITS: PlatformLimits = {
   files: "apart",
   // Only a reply has a key.
   repeatsSends: true,
+  repliesMention: true,
   replies: (place) => (place.server === undefined ? DIRECT_REPLIES : GROUP_REPLIES),
 };
 

@@ -3,9 +3,10 @@ import { Serial, waitAtMost } from "../../base/flow/async.js";
 import type { Member, Place } from "../../base/place.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { TypedCommand } from "../command.js";
+import { remember } from "../remember.js";
 import { Albums } from "./albums.js";
 import { readCaption, readCommand, runPress, toInvocation } from "./commands.js";
-import { speakerOf, toIncoming } from "./incoming.js";
+import { mentionedIn, speakerOf, toIncoming } from "./incoming.js";
 import { addsBot, moveOf, placeOf } from "./places.js";
 import type { Session } from "./session.js";
 
@@ -17,6 +18,8 @@ const LONGEST_TEXT = 4096;
 export class Inbox {
   readonly #conversations = new Serial();
   readonly #albums: Albums;
+  /** By `@username`, of those who have written lately. A bot cannot look one up. */
+  readonly #ids = new Map<string, string>();
 
   constructor(private readonly session: Session) {
     this.#albums = new Albums(session.stopped);
@@ -37,6 +40,7 @@ export class Inbox {
     if (message && addsBot(message, session.me)) return this.#join(message, isBacklog);
     const member = message && speakerOf(message);
     if (!message || !member) return;
+    if (message.from?.username) remember(this.#ids, `@${message.from.username.toLowerCase()}`, member.id);
     const typed = readCommand(session, message);
     if (typed === "for_another_bot") return session.host.passed(placeOf(message), message.text ?? "");
     return typed ? this.#command(typed, message, member) : this.#receive(message, member, isBacklog);
@@ -77,11 +81,8 @@ export class Inbox {
         }
         const incoming = toIncoming(parts, member, me);
         const isCutOff = !message.forward_origin && message.text?.length === LONGEST_TEXT;
-        return (
-          incoming && {
-            rest: host.receive({ ...incoming, ...topics.describe(message), backlog: isBacklog, isCutOff }),
-          }
-        );
+        const more = { backlog: isBacklog, isCutOff, mentions: mentionedIn(message, this.#ids) };
+        return incoming && { rest: host.receive({ ...incoming, ...topics.describe(message), ...more }) };
       }),
     );
   }

@@ -53,6 +53,17 @@ function isMentionOf(me: User, entity: MessageEntity, text: string): boolean {
   return entity.type === "mention" && mention.toLowerCase() === `@${me.username}`.toLowerCase();
 }
 
+/** @param ids members' ids by their `@username` in lower case */
+export function mentionedIn(message: Message, ids: ReadonlyMap<string, string>): string[] | undefined {
+  const { text, entities } = writtenIn(message);
+  const mentioned = entities.flatMap((entity) => {
+    if (entity.type === "text_mention") return String(entity.user.id);
+    const written = text.slice(entity.offset, entity.offset + entity.length).toLowerCase();
+    return (entity.type === "mention" && ids.get(written)) || [];
+  });
+  return mentioned.length > 0 ? mentioned : undefined;
+}
+
 /** As Markdown, and without a mention of `me` that opens it. */
 function textOf(message: Message, me?: User): string {
   const { text, entities } = writtenIn(message);
