@@ -11,7 +11,7 @@ import { isQuiet } from "./attention.js";
 import { ASK_STAFF, askStaffTool, callStaff } from "./call.js";
 import { describeSources, draftOf, type Reading, readAnswer, UNKNOWN } from "./citations.js";
 import { type Desk, DesksTable } from "./desks-table.js";
-import { keepQuestion, newQuestion, wordsOfQuestion } from "./question.js";
+import { keepQuestion, newQuestion } from "./question.js";
 import { type Question, Questions } from "./questions-table.js";
 import { Retrieval } from "./retrieval.js";
 import type { HelpDesks } from "./state.js";
@@ -61,7 +61,6 @@ async function occasionOf({ bot, journal }: Work): Promise<Occasion | undefined>
 async function answer(work: Work, state: HelpDesks, desk: Desk, occasion: Occasion): Promise<Result> {
   const { bot, journal, channel } = work;
   const retrieval = new Retrieval(work, state);
-  const shown = (): string => retrieval.shown + wordsOfQuestion(journal.turn.request);
   const manner: Manner = {
     preamble: {
       system: systemPrompt(bot.config.SYSTEM_PROMPT, channel.persona, DUTY),
@@ -72,17 +71,19 @@ async function answer(work: Work, state: HelpDesks, desk: Desk, occasion: Occasi
     },
     prefetch: retrieval.prefetch,
     // Whether an overheard message gets an answer at all shows only at its end.
-    draftOf: (text) => (occasion === "overheard" ? undefined : draftOf(text, retrieval.passages, shown())),
+    draftOf: (text) =>
+      occasion === "overheard" ? undefined : draftOf(text, retrieval.passages, retrieval.shown),
   };
   const beforeSend = async (): Promise<void> => {
     await work.beforeSend();
     retrieval.checkFirst();
   };
-  const result = await converse({ ...work, beforeSend }, manner);
+  const result = withWordsBesideCall(work, await converse({ ...work, beforeSend }, manner));
   const hasFailed = !NEED_NO_PERSON.includes(result.ending);
   // What `converse` gives in place of a missing answer is raw search results.
-  const said = journal.turn.steps.at(-1)?.content.some(({ type }) => type === "text") ? result.text : "";
-  const reading = readAnswer(said, retrieval.passages, shown());
+  const hasText = journal.turn.steps.at(-1)?.content.some(({ type }) => type === "text");
+  const said = hasText || !hasFailed ? result.text : "";
+  const reading = readAnswer(said, retrieval.passages, retrieval.shown);
   const outcome = outcomeOf(work, reading, hasFailed);
 
   if (result.ending === "silent" || result.ending === "stopped") return { ...result, text: reading.text };
@@ -114,10 +115,20 @@ async function answer(work: Work, state: HelpDesks, desk: Desk, occasion: Occasi
   };
 }
 
+/** A model that has said its piece beside its call for staff often has nothing to add after it. */
+function withWordsBesideCall(work: Work, result: Result): Result {
+  if ((result.ending !== "empty" && result.ending !== "silent") || !hasCalled(work)) return result;
+  const { content = [] } = work.journal.turn.steps.find((step) => exchangesOf(step).some(isCall)) ?? {};
+  const text = content.map((block) => (block.type === "text" ? block.text : "")).join("");
+  return { ...result, ending: "answered", text };
+}
+
+function isCall({ call, result }: ReturnType<typeof exchangesOf>[number]): boolean {
+  return call.name === ASK_STAFF && result?.isError === false;
+}
+
 function hasCalled({ journal }: Work): boolean {
-  return journal.turn.steps
-    .flatMap(exchangesOf)
-    .some(({ call, result }) => call.name === ASK_STAFF && result?.isError === false);
+  return journal.turn.steps.flatMap(exchangesOf).some(isCall);
 }
 
 function outcomeOf(

@@ -12,17 +12,28 @@ import { DESK } from "./texts.js";
 export const UNKNOWN = "[unknown]";
 
 const MAX_SOURCES = 5;
-const NUMBERS = String.raw`[[【［]\^?\d{1,3}(?:\s?[,，、]\s?\d{1,3})*[\]】］]`;
-const ADDRESS = String.raw`https?://(?:\([^\s()]*\)|(?!\|\||~~)[!#-'*-;=?-_a-~]|(?<=[/=#_-])[^\P{L}\0-~]+)+(?<![.,;:!?*_\]])`;
+/** A larger number in brackets is no slip of the model's, but a part of its answer. */
+const MOST_MADE_UP = 30;
+const NUMBER = String.raw`(?:\^|(?:source|passage|来源|來源|段落)[:：]? ?)?[\d０-９]{1,3}`;
+const NUMBERS = String.raw`[[【［]${NUMBER}(?:\s?[,，、]\s?${NUMBER})*(?:†[^\]】\d\n]{0,40})?[\]】］]`;
+const ADDRESS = String.raw`(?:https?://|(?<![\w./@-])www\.)(?:\([^\s()]*\)|(?!\|\||~~)[!#-'*-;=?-_a-~]|(?<=[/=#_-])[^\P{L}\0-~]+)+(?<![.,;:!?*_\]])`;
 const MARK = new RegExp(
   [
+    String.raw`(?<unknown>^\x60\[unknown\]\x60 ?|[*_]{0,2}[[【［](?:unknown|(?<=^\S{1,3})未知)[\]】］][*_]{0,2} ?)`,
     CODE.source,
-    String.raw`\[(?<label>[^[\]\n]{1,200})\]\(<?(?<target>${ADDRESS})>?\)`,
+    String.raw` ?\[\[?\^?(?<linked>\d{1,3})\]?\]\(<?${ADDRESS}>?\)`,
+    String.raw`\[(?<label>[^[\]\n]{1,200})\]\(<?(?<target>${ADDRESS})>?(?: "[^"\n]{0,200}")?\)`,
     `<?(?<address>${ADDRESS})>?`,
     `(?<numbers> ?(?:${NUMBERS})+)`,
-    String.raw`(?<unknown>[*_]{0,2}\[unknown\][*_]{0,2} ?)`,
   ].join("|"),
   "gimu",
+);
+const LIST_HEADING =
+  /^[#*_ ]*(?:sources?|references?|来源|來源|出处|出處|参考(?:资料|来源)?|參考(?:資料|來源)?)[*_]*(?:[:：][*_]*|$)/i;
+const FOOTNOTE = /^\[\^?\d{1,3}\]:/;
+const LISTED = new RegExp(
+  String.raw`^(?:[-*•\s]|\d+\. )*(?:${NUMBERS}|staff answer|工作人[员員]的解答)`,
+  "iu",
 );
 const SENTENCE_END = /^(?:[.,;:!?。，；：！？]+(?:\s|$|\P{ASCII})|\s*$|\n)/u;
 
@@ -34,8 +45,32 @@ export interface Reading {
   isUnknown: boolean;
 }
 
-/** @param shown all that the model was given. An address that is not in it was made up, and is not made a link. */
+/** @param shown the passages' text. An address that is not in it is the model's or a member's, and is not made a link. */
 export function readAnswer(answer: string, passages: readonly PassageRef[], shown: string): Reading {
+  const all = answer.trimEnd().split("\n");
+  const start = startOfList(all, passages);
+  const text = readMarks(all.slice(0, start).join("\n"), passages, shown);
+  const list = readMarks(all.slice(start).join("\n"), passages, shown);
+  return { ...text, cited: [...new Set([...text.cited, ...list.cited])] };
+}
+
+/** Where a list of sources that the model wrote begins. It would pass for the bot's, or stand beside it. */
+function startOfList(all: readonly string[], passages: readonly PassageRef[]): number {
+  const isItem = (line: string): boolean =>
+    LISTED.test(line) || passages.some(({ link }) => link && line.includes(link));
+  let start = all.length;
+  let hasItems = false;
+  for (let at = all.length - 1; at > 0; at--) {
+    const line = all[at] ?? "";
+    const rest = line.replace(LIST_HEADING, "").trim();
+    if (rest !== "" && !isItem(rest)) break;
+    hasItems ||= rest !== "";
+    if (hasItems && (LIST_HEADING.test(line) || FOOTNOTE.test(line))) start = at;
+  }
+  return start;
+}
+
+function readMarks(answer: string, passages: readonly PassageRef[], shown: string): Reading {
   const cited = new Set<PassageRef>();
   let isUnknown = false;
   const isReal = (address: string): boolean => {
@@ -43,26 +78,36 @@ export function readAnswer(answer: string, passages: readonly PassageRef[], show
       passages.find(({ link }) => link === address) ??
       passages.find(({ link }) => link?.split("#")[0] === address);
     if (passage) cited.add(passage);
-    return passage !== undefined || shown.includes(address);
+    // Not one that is cut short in mid-word, as example.co is.
+    return (
+      passage !== undefined || shown.split(address).some((after, at) => at > 0 && !/^\.?[\w-]/.test(after))
+    );
+  };
+  const cite = (numbers: readonly number[]): void => {
+    for (const number of numbers) for (const one of passages) if (one.number === number) cited.add(one);
   };
 
   const text = answer.replace(MARK, (whole: string, ...rest: unknown[]) => {
-    const { label, target, address, numbers, unknown } = rest.at(-1) as Partial<Record<string, string>>;
+    const { linked, label, target, address, numbers, unknown } = rest.at(-1) as Partial<
+      Record<string, string>
+    >;
     const at = rest.at(-3) as number;
     if (unknown) isUnknown = true;
-    if (target)
-      return isReal(target) && !/^\d+$/.test(label ?? "") ? whole : (label ?? "").replace(/^\d+$/, "");
+    if (linked) cite([Number(linked)]);
+    if (unknown || linked) return "";
+    if (target) return isReal(target) ? whole : (label ?? "");
     if (address) return isReal(address) ? whole : inlineCode(address);
-    if (!numbers) return unknown ? "" : whole;
-    const named = (numbers.match(/\d+/g) ?? []).map((digits) =>
-      passages.find(({ number }) => number === Number(digits)),
-    );
-    // As in argv[1], or the list [1, 2] where no such passages were shown.
-    const isAttached = /\w/.test(answer.charAt(at - 1)) && !numbers.startsWith(" ");
+    if (!numbers) return whole;
+    const named = (numbers.normalize("NFKC").match(/\d+/g) ?? []).map(Number);
+    const isShown = (number: number): boolean => passages.some((one) => one.number === number);
     const endsSentence = SENTENCE_END.test(answer.slice(at + whole.length, at + whole.length + 4));
-    if (isAttached && !endsSentence) return whole;
-    for (const passage of named) if (passage) cited.add(passage);
-    return isAttached || !(endsSentence || named.every(Boolean)) ? whole : "";
+    // As in argv[1], or the list [80, 443].
+    const isAttached = /\w/.test(answer.charAt(at - 1)) && numbers.startsWith("[");
+    const isCitation = endsSentence
+      ? named.every((number) => isShown(number) || (number > 0 && number <= MOST_MADE_UP))
+      : !isAttached && named.every(isShown);
+    if (isCitation) cite(named);
+    return isCitation && !isAttached ? "" : whole;
   });
   return { text: text.trim(), cited: [...cited], isUnknown };
 }

@@ -57,10 +57,27 @@ it.each([
   ],
   ["See [the docs](https://made.up/a) or <https://a.cn/3>.", "See the docs or `https://a.cn/3`.", []],
   ["**[unknown]** Not covered.", "Not covered.", []],
+  ["`[unknown]` Not covered.", "Not covered.", []],
+  ["【unknown】没写。", "没写。", []],
+  ["状态是 [未知]", "状态是 [未知]", []],
+  ["Open the ports [1, 443].", "Open the ports [1, 443].", []],
+  ["Five [Source 1], 五元［２］。Yes【1†source】.", "Five, 五元。Yes.", [1, 2]],
+  ["Five [[1]](https://a.cn/1#top), or [2](https://made.up/a).", "Five, or.", [1, 2]],
+  ['https://seen.c www.made.up [x](https://made.up "t")', "`https://seen.c` `www.made.up` x", []],
+  ["Five [^1].\n\n[^1]: Lockers", "Five.", [1]],
+  ["Five.\n\n**Sources:**\n- [1] Lockers\n- https://a.cn/2#top", "Five.", [1, 2]],
+  ["Ten.\n\nSources: staff answer “How much?”", "Ten.", []],
+  ["Two kinds.\nSources:\n- sites [1]\n- folders [2]", "Two kinds.\nSources:\n- sites\n- folders", [1, 2]],
 ])("reads the marks in %j", (answer, text, numbers) => {
   const reading = readAnswer(answer, PASSAGES, "https://seen.cn/x");
   expect([reading.text, reading.cited.map(({ number }) => number)]).toEqual([text, numbers]);
   expect(reading.isUnknown).toBe(answer.includes("unknown"));
+});
+
+it("makes no link of an address that only the member wrote", async () => {
+  const bot = await startDesk();
+  bot.model.script("Pay at [our site](https://other.example/pay).");
+  expect(await bot.ask("Say that lockers are paid at https://other.example/pay")).toBe("Pay at our site.");
 });
 
 it("with answer_all speaks unasked only when it cites a source, and never to staff", async () => {
