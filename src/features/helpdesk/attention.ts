@@ -6,7 +6,8 @@ import { turnContinuedBy } from "../../conversation/arrival/joining.js";
 import type { Attention, Bot } from "../../conversation/bot.js";
 import type { Incoming } from "../../platforms/message.js";
 import { type AskerRow, type Desk, DesksTable } from "./desks-table.js";
-import { questionAnsweredBy } from "./question.js";
+import { questionAnsweredBy, questionAround, questionOfThread } from "./question.js";
+import type { Question } from "./questions-table.js";
 import { isStaff } from "./staff.js";
 
 /** In a channel, a member's next question may be about something else. A post stays the staff's. */
@@ -47,7 +48,24 @@ export async function attentionIn(bot: Bot, desk: Desk, message: Incoming): Prom
 export async function isAddressedToBot(bot: Bot, desk: Desk, message: Incoming): Promise<boolean> {
   const { place, member, addressed, isAddressedByReply, repliesTo } = message;
   if (!addressed) return isCalledByName(bot, message);
-  if (!isAddressedByReply || !repliesTo || !(await isStaff(bot, [desk], place, member))) return true;
-  const question = await questionAnsweredBy(bot, place, repliesTo.id);
-  return !question || question.asker.id === member.id;
+  const question =
+    isAddressedByReply && repliesTo
+      ? await questionAnsweredBy(bot, place, repliesTo.id)
+      : await questionBehindMention(bot, message);
+  return !question || question.asker.id === member.id || !(await isStaff(bot, [desk], place, member));
+}
+
+/**
+ * The question, already with the staff, that a message replies to, if its mention of the bot means nothing:
+ * the client put it there, or the bot hears no reply without one.
+ */
+async function questionBehindMention(bot: Bot, message: Incoming): Promise<Question | undefined> {
+  const { place, repliesTo, quotes } = message;
+  const isAutomatic =
+    bot.platform.limits.repliesMention && quotes.some(({ isOwn, origin }) => isOwn || origin);
+  if (!isAutomatic && bot.platform.hearsEverything(place)) return undefined;
+  const question = await (repliesTo
+    ? questionAround(bot, place, repliesTo.id)
+    : questionOfThread(bot, place));
+  return question?.status ? question : undefined;
 }

@@ -63,6 +63,7 @@ export async function callStaff(
       replyTo: messageId,
       after: turn,
       role: desk.role,
+      manager: desk.manager,
     };
     const message = messageId === undefined ? turn : messageKey(place, messageId);
     await tables.of(Posts).insert({ message, kind: "call" }, id, place, content, now);

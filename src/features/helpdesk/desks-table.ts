@@ -10,6 +10,8 @@ const deskSchema = z.object({
   place: placeSchema,
   /** The id of the staff's role. Moderators are staff with or without one. */
   role: z.string().optional(),
+  /** The id of whoever last ran the set-up. They are pinged while the platform names no moderator. */
+  manager: z.string().optional(),
   /** The staff's. */
   language: z.enum(LOCALES),
   /** Catching up must not reach back before this. */

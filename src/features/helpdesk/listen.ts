@@ -1,10 +1,11 @@
-import { withoutLiterals } from "../../base/locale/own-words.js";
 // What a help desk notes of each message: whose post it is, who addressed the bot, and what staff replied.
 
 import type { Locale } from "../../base/locale/catalogue.js";
 import { hasNoWords, languageOf } from "../../base/locale/detect.js";
+import { withoutLiterals } from "../../base/locale/own-words.js";
 import { conversationKey, memberKey, messageKey } from "../../base/place.js";
 import { head, wellFormed } from "../../base/text/clip.js";
+import { nameFinder } from "../../base/text/names.js";
 import { DAY } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Incoming } from "../../platforms/message.js";
@@ -12,7 +13,7 @@ import { sourceOf } from "../../turn/quotes.js";
 import { isAddressedToBot } from "./attention.js";
 import { type AskerRow, type Desk, DesksTable } from "./desks-table.js";
 import { Posts } from "./posts-table.js";
-import { questionAround } from "./question.js";
+import { questionAround, questionOfThread } from "./question.js";
 import { type Question, Questions } from "./questions-table.js";
 import { isStaff } from "./staff.js";
 import type { HelpDesks } from "./state.js";
@@ -60,27 +61,22 @@ async function questionRepliedTo(
     ({ status, sentAt: askedAt }) => status === "open" || (status === "replied" && sentAt - askedAt < DAY),
   );
   const addressee = repliesTo?.authorId ?? lastSpeakerBefore(bot, message);
-  const named = handedOver.find(({ asker }) => message.text.includes(`@${asker.name}`));
+  const holds = nameFinder(message.text);
+  const named = handedOver.find(
+    ({ asker }) => message.mentions?.includes(asker.id) || holds(`@${asker.name}`),
+  );
   // After a restart nothing is known of who spoke last.
   const [only, another] = handedOver.filter(({ status }) => status === "open");
   const found =
     named ??
     handedOver.find(({ asker }) => asker.id === addressee) ??
     (addressee === undefined && !repliesTo && !another ? only : undefined);
-  return found ?? questionOfThread(bot, message);
+  return found ?? questionOfThread(bot, place);
 }
 
 function lastSpeakerBefore({ recent }: Bot, { place, member, sentAt }: Incoming): string | undefined {
   const heard = recent.get(place.channel)?.messages ?? [];
   return heard.findLast((one) => one.authorId !== member.id && one.sentAt <= sentAt)?.authorId;
-}
-
-/** A thread that is opened on a message has that message's id. */
-async function questionOfThread(bot: Bot, { place }: Incoming): Promise<Question | undefined> {
-  const [channel, ...parents] = place.parents;
-  return channel === undefined
-    ? undefined
-    : questionAround(bot, { ...place, channel, parents }, place.channel);
 }
 
 async function noteReply(bot: Bot, state: HelpDesks, question: Question, message: Incoming): Promise<void> {

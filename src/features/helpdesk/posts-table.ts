@@ -26,6 +26,8 @@ const contentSchema = z.object({
   after: z.string().optional(),
   /** The role that a call pings. Without one it pings the moderators, where the platform lists them. */
   role: z.string().optional(),
+  /** Pinged if it lists none. */
+  manager: z.string().optional(),
 });
 
 /** A message of the bot's that passes someone's words on: a call for staff, or a translation of their reply. */
@@ -127,8 +129,11 @@ export class Posts {
     return row && postOf(row);
   }
 
-  /** False if it no longer waits. */
-  async markTried({ message, kind }: PostKey, content: PostContent, now: number): Promise<boolean> {
+  /**
+   * @param now null once it is known that nothing went out
+   * @returns false if it no longer waits
+   */
+  async markTried({ message, kind }: PostKey, content: PostContent, now: number | null): Promise<boolean> {
     const { numUpdatedRows } = await this.db
       .updateTable("help_posts")
       .set({ content: JSON.stringify(content), tried_at: now })

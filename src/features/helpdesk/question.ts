@@ -86,9 +86,17 @@ export async function questionAround(
 ): Promise<Question | undefined> {
   const { store } = bot;
   const [asking] = await store.history.holding([messageKey(place, messageId)]);
-  const id =
-    asking === undefined
-      ? (await store.of(Posts).withCopy(conversationKey(place), messageId))?.question
-      : questionIdOf(asking);
-  return id === undefined ? questionAnsweredBy(bot, place, messageId) : store.of(Questions).get(id);
+  if (asking !== undefined) return store.of(Questions).get(questionIdOf(asking));
+  const post = await store.of(Posts).withCopy(conversationKey(place), messageId);
+  if (!post) return questionAnsweredBy(bot, place, messageId);
+  // After `/retry` another turn holds the message that staff were called for.
+  const [holder] = post.kind === "call" ? await store.history.holding([post.message]) : [];
+  return store.of(Questions).get(holder === undefined ? post.question : questionIdOf(holder));
+}
+
+/** The question on whose message, answer or call a thread was opened. */
+export async function questionOfThread(bot: Bot, place: Place): Promise<Question | undefined> {
+  const [channel, ...parents] = place.parents;
+  const root = bot.platform.rootOf?.(place) ?? place.channel;
+  return channel === undefined ? undefined : questionAround(bot, { ...place, channel, parents }, root);
 }

@@ -43,7 +43,7 @@ export async function carryOut(
         maybeSentSince: post.tried_at ?? undefined,
         otherIds: [...copies],
       };
-      copies.push(await send(bot, post, { ...envelope, ...once }, signal));
+      copies.push(await send(bot, { ...post, content }, { ...envelope, ...once }, signal));
     }
   } catch (err) {
     const fault = faultOf(err);
@@ -113,23 +113,51 @@ async function messagesOf(bot: Bot, post: Post, content: PostContent): Promise<O
     return parts.map((text, index) => ({ text, replyTo: index === 0 ? replyTo : undefined }));
   }
   const [question = ""] = splitMarkdown(quoted(words), messageLength - FRAME_ROOM, 1);
-  const text = lines([texts.call(name, code(post.question, 20)), question]);
+  const text = lines([
+    texts.call(name, code(post.question, 20), texts.howToAnswer[howToAnswer(bot, post)]),
+    question,
+  ]);
   return [{ text, replyTo, pingStaff: await staffToPing(bot, post, content) }];
 }
 
-async function staffToPing(
-  { platform }: Bot,
-  { place, tried_at }: Post,
-  { role }: PostContent,
-): Promise<Outgoing["pingStaff"]> {
-  // The message may be out, and this platform would post it again: better a second one in silence.
-  if (tried_at !== null && platform.limits.repeatsSends) return undefined;
-  if (role !== undefined) return { role };
-  const members = await platform.moderatorsOf?.(place).catch(() => undefined);
-  return members?.length ? { members } : undefined;
+function howToAnswer({ platform }: Bot, { place }: Post): "here" | "reply" | "mention" {
+  if (platform.hearsEverything(place)) return "here";
+  // Those platforms pass on no reply that has lost its mention.
+  return platform.limits.repliesMention ? "mention" : "reply";
 }
 
-async function send(bot: Bot, post: Post, envelope: Envelope, signal: AbortSignal): Promise<string> {
+async function staffToPing(bot: Bot, post: Post, content: PostContent): Promise<Outgoing["pingStaff"]> {
+  const { role, manager, language } = content;
+  // Better a second message in silence than a second ping.
+  if (await mayBeDoubled(bot, post, content)) return undefined;
+  if (role !== undefined) return { role };
+  const members = await bot.platform.moderatorsOf?.(post.place).catch(() => undefined);
+  if (members?.length) return { members };
+  // QQ tells a member's role only when they write, so after a restart none is known.
+  return manager === undefined ? undefined : { members: [{ id: manager, name: DESK[language].manager }] };
+}
+
+/** Whether an earlier attempt may be out, and the platform would not recognise the next as the same. */
+async function mayBeDoubled(
+  { platform, outbox, store, now }: Bot,
+  { place, question, tried_at }: Post,
+  { replyTo }: PostContent,
+): Promise<boolean> {
+  const { repeatsSends, keyHoldsMs = 0, replies } = platform.limits;
+  if (tried_at === null || !repeatsSends) return false;
+  if (!replies) return now() >= tried_at + keyHoldsMs;
+  // A reply is known by its number. If the question has time and numbers to spare, both attempts are replies to it.
+  const { sentAt = 0 } = (await store.of(Questions).get(question)) ?? {};
+  const isInTime = now() < sentAt + replies(place).withinMs - MINUTE;
+  return !(isInTime && (await outbox.replyQuota?.repliesLeft(place, replyTo)));
+}
+
+async function send(
+  bot: Bot,
+  post: Post & { content: PostContent },
+  envelope: Envelope,
+  signal: AbortSignal,
+): Promise<string> {
   const { outbox } = bot;
   const check = async (): Promise<void> => {
     if (!(await isWanted(bot, { ...post, tried_at: bot.now() }))) throw new CalledOff();
@@ -144,7 +172,11 @@ async function send(bot: Bot, post: Post, envelope: Envelope, signal: AbortSigna
       if (faultOf(error) === "blocked" && post.kind === "call" && heading !== message.text)
         return send(bot, post, { ...envelope, message: { ...message, text: heading } }, signal);
       if (faultOf(error) !== "needs_trigger") throw error;
+      // The wait may take hours, and a restart in it must not cost a call its ping.
+      const isUnsent = post.kind === "call" && post.tried_at === null;
+      if (isUnsent) await bot.store.of(Posts).markTried(post, post.content, null);
       await outbox.awaitMessage(post.place, signal);
+      if (isUnsent) await bot.store.of(Posts).markTried(post, post.content, bot.now());
     }
   }
 }

@@ -119,6 +119,61 @@ it("passes on the model's own wording, and takes a reply to its call or its answ
   expect(bot.model.requests.slice(2).map(isTranslation)).toEqual([true, true]);
 });
 
+it.each([true, false])(
+  "shows what the model said beside its call if it adds nothing, when addressed: %s",
+  async (addressed) => {
+    const bot = await startDesk();
+    const place = post("52");
+    bot.model.script("Five yuan [1].", { ...ASK, text: "[unknown] Not covered." });
+    bot.model.respondWith("");
+    await bot.remark("locker?", { place, opensPost: true });
+    await bot.remark("And a refund?", { place, addressed });
+    expect(bot.texts(place)[1]).toMatch(/^Not covered.\s+🙋 I have passed[^⚠]*$/);
+  },
+);
+
+it("takes a reply to its call after /retry, and no mention of a longer name", async () => {
+  const bot = await startDesk();
+  bot.model.script(ASK, "请稍等。", ASK, "请稍等。", "可以。");
+  await bot.ask("退款能退到别的卡吗？");
+  await bot.idle();
+  await bot.command("retry");
+  await bot.idle();
+  const toBob = { id: "x", authorId: BOB.id };
+  await bot.remark(`Are you there, @${MEI.name}ling?`, { member: SAM, repliesTo: toBob });
+  expect(bot.model.requests).toHaveLength(4);
+  const repliesTo = { id: bot.pings()[0]?.id ?? "", authorId: "bot" };
+  await bot.remark("Yes, you can.", { member: SAM, addressed: true, isAddressedByReply: true, repliesTo });
+  expect(bot.texts().at(-1)).toContain("可以。");
+});
+
+it("keeps the ping of a call that is held for the chat's next message over a restart", async () => {
+  const first = await startDesk();
+  const [{ platform }, held] = [first, gate()];
+  platform.limits = { ...platform.limits, repeatsSends: true };
+  platform.beforeWrite = (_place, { pingStaff }) => {
+    if (!pingStaff) return;
+    held.open();
+    throw new DeliveryError("needs_trigger");
+  };
+  first.model.script(ASK, "Wait.");
+  await first.ask("refund?");
+  await held;
+  await expect.poll(() => storedText(first)).toContain('"tried_at":null');
+  platform.beforeWrite = () => {};
+  const bot = await first.restart();
+  await bot.idle();
+  expect(bot.pings()).toHaveLength(1);
+});
+
+it("stops listing a desk's questions to those who can no longer see it", async () => {
+  const bot = await startDesk();
+  bot.model.script("No idea.");
+  await bot.ask("What is my salary?");
+  bot.platform.sights.set(`${GENERAL.channel} ${SAM.id}`, "none");
+  expect((await bot.asStaff("questions", {}, { place: post("52") })).text).not.toContain("salary");
+});
+
 it.each([
   ["the budget is spent", { USER_DAILY_USD: "0.0001" }, "每日"],
   ["the model is down", {}, "API"],

@@ -39,6 +39,7 @@ export async function lessonOf(
   const { options, target, locale } = call;
   const texts = STAFF[locale].teach;
   const keepsReply = options.answer === undefined && target !== undefined;
+  if (keepsReply && target.authorId === undefined && !target.isOwn) return texts.cannotRead;
   if (keepsReply && !(await isByStaff(call, bot, state, target))) return texts.notByStaff;
   const { asked, settles } = target && !corrects ? await askedBefore(call, bot, target, keepsReply) : {};
   const reply = keepsReply && (asked ? withoutAsker(target.text, asked) : target.text);

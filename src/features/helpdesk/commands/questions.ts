@@ -89,7 +89,12 @@ function reportFor(call: Call, { store, platform, access, now }: Bot): Promise<R
   const { place } = call;
   const questions = async (all: Rated[]): Promise<Rated[]> => {
     const listed: Rated[] = [];
-    for (const question of await withinReach(platform, place, all, audienceOf(call)))
+    // A desk may have been made private since.
+    const placed = all.map((one) => ({
+      ...one,
+      channel: one.channel ?? one.desk.slice(place.platform.length + 1),
+    }));
+    for (const question of await withinReach(platform, place, placed, audienceOf(call)))
       if ((await access.blockedUntil({ place, member: question.asker })) === undefined) listed.push(question);
     return listed;
   };

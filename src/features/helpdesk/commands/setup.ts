@@ -78,6 +78,7 @@ async function open(call: Call, bot: Bot, state: HelpDesks, earlier: Desk | unde
   const desk: Desk = {
     place: earlier?.place ?? forum ?? place,
     role: options.staff ?? earlier?.role,
+    manager: platform.moderatorsOf && !call.isAnonymous ? call.member.id : undefined,
     language: (options.language as Locale | undefined) ?? earlier?.language ?? locale,
     since: earlier?.since ?? bot.now(),
   };

@@ -48,6 +48,8 @@ export const STAFF = catalogue({
         "Use `/teach question:… answer:…`, or keep a staff reply: choose **Teach** in its menu, or reply to it with `/teach`.",
       howToChange:
         "`/teach id:…` shows one whole, and with `answer:…` or `question:…` corrects it. `/teach remove:id` removes one.",
+      cannotRead:
+        "I cannot read that message, or tell who wrote it. Type the answer: `/teach question:… answer:…`.",
       notByStaff:
         "I keep only the staff's own words. Choose a staff reply, or type the answer: `/teach question:… answer:…`.",
       tooLong: (question: number, answer: number): string =>
@@ -105,6 +107,7 @@ export const STAFF = catalogue({
         "请用 `/teach question:… answer:…`；要保存工作人员的某条回复，可以在它的菜单里选**教给机器人**，或用 `/teach` 回复它。",
       howToChange:
         "`/teach id:编号` 查看完整内容，加上 `answer:…` 或 `question:…` 即可修改；`/teach remove:编号` 删除。",
+      cannotRead: "我读不到那条消息，或无法确认是谁写的。请直接输入：`/teach question:… answer:…`。",
       notByStaff:
         "我只保存工作人员自己写的内容。请选择工作人员的回复，或直接输入：`/teach question:… answer:…`。",
       tooLong: (question: number, answer: number): string =>
@@ -162,6 +165,7 @@ export const STAFF = catalogue({
         "請用 `/teach question:… answer:…`；要儲存工作人員的某則回覆，可以在它的選單裡選**教給機器人**，或用 `/teach` 回覆它。",
       howToChange:
         "`/teach id:編號` 查看完整內容，加上 `answer:…` 或 `question:…` 即可修改；`/teach remove:編號` 移除。",
+      cannotRead: "我讀不到那則訊息，或無法確認是誰寫的。請直接輸入：`/teach question:… answer:…`。",
       notByStaff:
         "我只儲存工作人員自己寫的內容。請選擇工作人員的回覆，或直接輸入：`/teach question:… answer:…`。",
       tooLong: (question: number, answer: number): string =>
