@@ -59,13 +59,16 @@ export async function isAddressedToBot(bot: Bot, desk: Desk, message: Incoming):
  * The question, already with the staff, that a message replies to, if its mention of the bot means nothing:
  * the client put it there, or the bot hears no reply without one.
  */
-async function questionBehindMention(bot: Bot, message: Incoming): Promise<Question | undefined> {
-  const { place, repliesTo, quotes } = message;
-  const isAutomatic =
-    bot.platform.limits.repliesMention && quotes.some(({ isOwn, origin }) => isOwn || origin);
-  if (!isAutomatic && bot.platform.hearsEverything(place)) return undefined;
+async function questionBehindMention(
+  bot: Bot,
+  { place, repliesTo }: Incoming,
+): Promise<Question | undefined> {
+  const isNeeded = !bot.platform.hearsEverything(place);
+  if (!isNeeded && !(repliesTo && bot.platform.limits.repliesMention)) return undefined;
   const question = await (repliesTo
     ? questionAround(bot, place, repliesTo.id)
     : questionOfThread(bot, place));
-  return question?.status ? question : undefined;
+  // All its messages but the asker's are the bot's. After a restart, QQ may not say whose one is.
+  const isMeant = !isNeeded && repliesTo?.id === question?.messageId;
+  return question?.status && !isMeant ? question : undefined;
 }

@@ -3,7 +3,7 @@ import { catalogue } from "../../base/locale/catalogue.js";
 export const TELEGRAM = catalogue({
   en: {
     howToHear:
-      "Make me an administrator of the group, or ask my operator to turn off privacy mode, which hides even @mentions from me.",
+      "Make me an administrator of the group, or ask my operator to turn off privacy mode, which hides even mentions from me.",
     asReply: (action: string): string => `${action}: send this as a reply to a message`,
     actsOnGroup: "These buttons act on that group's conversation.",
     notInGroup: "These buttons are for the group's members, and I can't find you among them.",

@@ -147,6 +147,20 @@ it("takes a reply to its call after /retry, and no mention of a longer name", as
   expect(bot.texts().at(-1)).toContain("可以。");
 });
 
+it("where replies bring a mention along, takes one for meant only on the asker's own message", async () => {
+  const bot = await startDesk();
+  bot.platform.limits = { ...bot.platform.limits, repliesMention: true };
+  bot.model.script(ASK, "请稍等。", "可以。", "No idea.");
+  const asked = await bot.remark("退款能退到别的卡吗？", { addressed: true });
+  for (const id of [bot.pings()[0]?.id ?? "", asked.id])
+    await bot.remark("Yes, you can.", {
+      member: SAM,
+      addressed: true,
+      repliesTo: { id, authorId: undefined },
+    });
+  expect(bot.model.requests.slice(2).map(isTranslation)).toEqual([true, false]);
+});
+
 it("keeps the ping of a call that is held for the chat's next message over a restart", async () => {
   const first = await startDesk();
   const [{ platform }, held] = [first, gate()];
