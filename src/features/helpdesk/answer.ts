@@ -11,7 +11,7 @@ import { isQuiet } from "./attention.js";
 import { ASK_STAFF, askStaffTool, callStaff } from "./call.js";
 import { describeSources, draftOf, type Reading, readAnswer, UNKNOWN } from "./citations.js";
 import { type Desk, DesksTable } from "./desks-table.js";
-import { keepQuestion, newQuestion } from "./question.js";
+import { isPleasantry, keepQuestion, newQuestion } from "./question.js";
 import { type Question, Questions } from "./questions-table.js";
 import { Retrieval } from "./retrieval.js";
 import type { HelpDesks } from "./state.js";
@@ -89,6 +89,7 @@ async function answer(work: Work, state: HelpDesks, desk: Desk, occasion: Occasi
   if (result.ending === "silent" || result.ending === "stopped") return { ...result, text: reading.text };
   if (occasion === "overheard" && outcome !== "answered")
     return unanswered(hasFailed ? result.ending : "silent");
+  if (outcome === "uncited" && isPleasantry(journal.turn.request)) return { ...result, text: reading.text };
   work.joinWindow.end();
   const question = await newQuestion(bot, desk, journal.turn);
   await bot.store.transaction(

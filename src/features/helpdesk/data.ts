@@ -27,6 +27,8 @@ async function eraseTheRest(erasure: Erasure, tables: Tables): Promise<boolean> 
   const [desks, posts] = [tables.of(DesksTable), tables.of(Posts)];
   switch (erasure.kind) {
     case "member":
+      // A post's title is often its whole question.
+      for (const post of await desks.postsOf(erasure.member)) await tables.placeNames.delete(post);
       await desks.deleteAskers("member", erasure.member);
       await tables.of(Questions).deleteVotesOf(erasure.member);
       await tables.of(TaughtTable).forgetTeacher(erasure.member);

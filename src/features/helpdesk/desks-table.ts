@@ -96,6 +96,12 @@ export class DesksTable {
       .execute();
   }
 
+  /** The conversations that are a member's posts. */
+  async postsOf(member: string): Promise<string[]> {
+    const own = this.db.selectFrom("help_askers").select("conversation").where("member", "=", member);
+    return (await own.where("owns_post", "=", 1).execute()).map(({ conversation }) => conversation);
+  }
+
   async deleteAskers(column: "member" | "conversation", key: string): Promise<void> {
     await this.db.deleteFrom("help_askers").where(column, "=", key).execute();
   }

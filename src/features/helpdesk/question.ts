@@ -15,6 +15,9 @@ import { type Question, Questions } from "./questions-table.js";
 
 export const MAX_QUESTION_LENGTH = 1000;
 
+const PLEASANTRIES =
+  /\b(?:hi|hello|hey|there|thanks?|thx|ty|you|a lot|so|very|much|ok(?:ay)?|great|cool|nice|got it|bye|good|morning|night)\b|[你您]好|大家好|哈[喽囉]|早上好|早安|晚安|非常|多[谢謝]|感[谢謝]|[谢謝]+[你您]?|好的|收到|明白|懂|知道|再[见見]|[了啦呀啊哈嗯哦]/gi;
+
 export function questionIdOf(turnId: string): string {
   return shortId(turnId, 10);
 }
@@ -23,6 +26,13 @@ export function questionIdOf(turnId: string): string {
 export function wordsOfQuestion(request: Request): string {
   const text = wordsOfRequest(request);
   return lines([request.title && !text.includes(request.title) && request.title, text]);
+}
+
+/** Whether a request only greets or thanks. */
+export function isPleasantry({ text, files, quotes, title }: Request): boolean {
+  const words = text.normalize("NFKC").replace(PLEASANTRIES, "");
+  const isAlone = files.length === 0 && quotes.every(({ isByNoMember }) => isByNoMember);
+  return isAlone && !/[\p{L}\p{N}]/u.test(words) && (words !== text || !title);
 }
 
 export async function newQuestion(
@@ -34,8 +44,10 @@ export async function newQuestion(
   const [conversation, member] = [conversationKey(place), memberKey(place, asker)];
   const owner = await store.of(DesksTable).askerIn(conversation, member);
   const isOwnPost = owner?.owns_post === 1 && owner.member === member;
+  // The title of someone else's post is theirs to erase.
+  const words = wordsOfQuestion(isOwnPost ? request : { ...request, title: undefined });
   const text = withSpoilerClosed(
-    clip(wordsOfQuestion(request) || request.files.map(({ name }) => name).join(", "), MAX_QUESTION_LENGTH),
+    clip(words || request.files.map(({ name }) => name).join(", "), MAX_QUESTION_LENGTH),
   );
   const written = languageOf(request.text) ?? languageOf(text);
   return {

@@ -17,7 +17,7 @@ export const MAX_TAUGHT_QUESTION = 300;
 /** Staff wait for their receipt this long. */
 const PATIENCE_MS = 20 * SECOND;
 export const FIRST_RETRY_MS: number = 2 * MINUTE;
-/** The last comes after about two days. */
+/** The last comes after about a day. */
 const MAX_TRIES = 6;
 const MAX_WORDINGS = 8;
 

@@ -159,3 +159,25 @@ it("is set up by managers, says when it may not ping, and ends", async () => {
   await bot.ask("Hi");
   expect(bot.model.last.tools.map(({ name }) => name)).not.toContain("ask_staff");
 });
+
+it("counts no greeting or thanks as a question", async () => {
+  const bot = await startDesk();
+  bot.model.respondWith("You are welcome.");
+  for (const text of ["Thank you so much!", "好的，谢谢啦 👍", "hi, is it good?"]) await bot.ask(text);
+  expect(bot.platform.posted.map(({ buttons }) => buttons !== undefined)).toEqual([false, false, true]);
+  expect((await bot.asStaff("questions")).text).toContain("0 of 1 questions");
+});
+
+it("forgets a post's title with its author", async () => {
+  const bot = await startDesk();
+  const names = () => bot.store.database.db.selectFrom("place_names").select("name").execute();
+  bot.model.script("No idea.");
+  await bot.remark("see above", {
+    place: post("52"),
+    opensPost: true,
+    names: { thread: "My card was stolen" },
+  });
+  expect(await names()).toHaveLength(1);
+  await bot.command("forget");
+  expect(await names()).toEqual([]);
+});
