@@ -111,6 +111,8 @@ interface ServiceParts extends Pick<Services, "config" | "store" | "log" | "anno
   /** This process's part of all shards, and so of the provider's limits. */
   fraction: number;
   workers?: KnowledgeWorkers | undefined;
+  /** Used in place of the one that `store` keeps. */
+  budget?: Budget;
 }
 
 export function createServices(parts: ServiceParts): Services {
@@ -124,7 +126,7 @@ export function createServices(parts: ServiceParts): Services {
     concurrency: config.TOOL_CONCURRENCY,
     perMinute: ourPartOf(config.TOOL_CALLS_PER_MINUTE),
   });
-  const budget = new Budget(store, config, log, now);
+  const budget = parts.budget ?? new Budget(store, config, log, now);
   const activity: Activity = new EventEmitter();
   logActivity(activity, log);
   const eraser = new Eraser({

@@ -62,7 +62,8 @@ function createOutbox(services: Services, platform: Platform, share: Share, queu
   return new Outbox(platform, pace, log, now, { censor: hooks.censor, onWrite }, replyQuota);
 }
 
-function createBot(
+/** Puts the bot together, and starts nothing. */
+export function createBot(
   services: Services,
   { platform, share, hooks }: ServeOptions,
   stopping: AbortSignal,

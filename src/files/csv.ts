@@ -5,7 +5,7 @@ import { joinSheetLines, sheetRowToLine } from "./table.js";
 /** On a tie the first wins: a comma is the likeliest to be part of a value, as in 1,5. */
 const DELIMITERS = ["\t", ";", "|", ",", "，"];
 const SAMPLE_ROWS = 100;
-const LENIENT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n" };
+export const LENIENT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n" };
 
 export function csvToText(csv: string): string {
   const [hint = "", declared] = /^"?sep=(.)"?\n/i.exec(csv) ?? [];
@@ -26,7 +26,7 @@ export function csvToText(csv: string): string {
 }
 
 /** The one that gives most rows the same number of cells. */
-function findDelimiter(csv: string): string {
+export function findDelimiter(csv: string): string {
   let best = { delimiter: ",", rows: 0 };
   for (const delimiter of DELIMITERS) {
     const options = { ...LENIENT, delimiter, ltrim: true, to: SAMPLE_ROWS, skip_records_with_error: true };

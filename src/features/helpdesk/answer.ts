@@ -34,7 +34,12 @@ const MAY_HELP = 3;
 /** "overheard" is a message that only `answer_all` brings, and "follow_up" one by a post's owner. */
 type Occasion = "asked" | "follow_up" | "overheard";
 
-export function helpKind(state: HelpDesks): Kind {
+/** What the help desk made of its own answer. */
+export interface Assessment extends Pick<Reading, "cited"> {
+  outcome: NonNullable<Question["outcome"]>;
+}
+
+export function helpKind(state: HelpDesks, onAssessed?: (assessment: Assessment) => void): Kind {
   return {
     name: HELP_KIND,
     // Passages are found anew for each question, so the window needs only what was posted.
@@ -43,7 +48,7 @@ export function helpKind(state: HelpDesks): Kind {
       const desk = await state.at(work.journal.turn.request.place);
       if (!desk) return chat.run(work);
       const occasion = await occasionOf(work);
-      return occasion ? answer(work, state, desk, occasion) : unanswered("silent");
+      return occasion ? answer(work, state, desk, occasion, onAssessed) : unanswered("silent");
     },
   };
 }
@@ -58,7 +63,13 @@ async function occasionOf({ bot, journal }: Work): Promise<Occasion | undefined>
   return request.isOverheard ? "overheard" : "follow_up";
 }
 
-async function answer(work: Work, state: HelpDesks, desk: Desk, occasion: Occasion): Promise<Result> {
+async function answer(
+  work: Work,
+  state: HelpDesks,
+  desk: Desk,
+  occasion: Occasion,
+  onAssessed?: (assessment: Assessment) => void,
+): Promise<Result> {
   const { bot, journal, channel } = work;
   const retrieval = new Retrieval(work, state);
   const shown = (): string => retrieval.shown + wordsOfQuestion(journal.turn.request);
@@ -84,6 +95,7 @@ async function answer(work: Work, state: HelpDesks, desk: Desk, occasion: Occasi
   const said = journal.turn.steps.at(-1)?.content.some(({ type }) => type === "text") ? result.text : "";
   const reading = readAnswer(said, retrieval.passages, shown());
   const outcome = outcomeOf(work, reading, hasFailed);
+  onAssessed?.({ outcome, cited: reading.cited });
 
   if (result.ending === "silent" || result.ending === "stopped") return { ...result, text: reading.text };
   if (occasion === "overheard" && outcome !== "answered")
@@ -120,11 +132,7 @@ function hasCalled({ journal }: Work): boolean {
     .some(({ call, result }) => call.name === ASK_STAFF && result?.isError === false);
 }
 
-function outcomeOf(
-  work: Work,
-  { cited, isUnknown }: Reading,
-  hasFailed: boolean,
-): NonNullable<Question["outcome"]> {
+function outcomeOf(work: Work, { cited, isUnknown }: Reading, hasFailed: boolean): Assessment["outcome"] {
   if (isUnknown || hasCalled(work)) return "unknown";
   if (cited.length > 0) return "answered";
   return hasFailed ? "unknown" : "uncited";
