@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { messageOf, SetupError, StartError } from "../base/errors.js";
+import type { EvalOptions } from "./eval/command.js";
 import { helpTexts } from "./help-texts.js";
 import type { Setting } from "./knowledge/commands.js";
 import type { AddOptions } from "./knowledge/settings.js";
@@ -98,6 +99,17 @@ knowledge
   .description(texts.remove)
   .argument("<name>", texts.removeName)
   .action(async (name: string) => (await sources()).remove(await setting(), name));
+
+program
+  .command("eval")
+  .description(texts.eval)
+  .argument("<file>", texts.evalFile)
+  .option("--in <platform:id>", texts.evalIn)
+  .option("--max-usd <dollars>", texts.maxUsd, "2")
+  .option("--json", texts.evalJson)
+  .action(async (file: string, options: EvalOptions) =>
+    exitWith((await import("./eval/command.js")).evaluate(file, options)),
+  );
 
 program
   .command("init")
