@@ -14,6 +14,8 @@ export interface SearchResult extends Passage {
   digest: number;
   /** False if only its meaning is near the query's, which some passage's always is. */
   hasWords: boolean;
+  /** Its score by words as a share of the best passage's, whatever file it is in. */
+  wordShare: number;
 }
 
 /** What searching keeps in memory about a segment. Postings and text stay on disk. */
@@ -104,10 +106,11 @@ export class Searcher {
     for (const { index, score } of spread(ranking, (one) => this.#files[one])) {
       if (results.size === limit) break;
       const passage = this.#passageAt(index);
-      const hasWords = byWords.some((other) => other.index === index);
+      const wordScore = byWords.find((other) => other.index === index)?.score;
+      const wordShare = (wordScore ?? 0) / (byWords[0]?.score ?? 1);
       // A page that two sources hold would take two places.
       if (passage && !results.has(passage.digest))
-        results.set(passage.digest, { ...passage, score, hasWords });
+        results.set(passage.digest, { ...passage, score, hasWords: wordScore !== undefined, wordShare });
     }
     return [...results.values()];
   }
@@ -138,7 +141,7 @@ export class Searcher {
     return bm25.best(Math.max(CANDIDATES, perFile), { groups: this.#files, perGroup: perFile });
   }
 
-  #passageAt(index: number): Omit<SearchResult, "score" | "hasWords"> | undefined {
+  #passageAt(index: number): Omit<SearchResult, "score" | "hasWords" | "wordShare"> | undefined {
     const segment = this.#segments.findLast(({ base }) => base <= index);
     if (!segment) return undefined;
     const { descriptor, passageOffsets, base, source, digests } = segment;
