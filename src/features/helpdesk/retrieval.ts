@@ -17,6 +17,8 @@ import { describeTaught, findTaught } from "./taught.js";
 
 /** The first search's passages take numbers up to this. After a crash it is made again, and may find others. */
 const FIRST_SEARCH_NUMBERS = 10;
+/** The first search leaves out a passage that matches less well than this share of the best. */
+const WEAKEST_SHARE = 1 / 3;
 const MAX_TOKENS = 12_000;
 /** So short a message leans on what came before it. */
 const SHORT_BYTES = 80;
@@ -50,6 +52,8 @@ export class Retrieval {
       await this.#wordings(),
       this.work.signal,
       () => ++count,
+      // A passage that is near in meaning need have none of the words.
+      this.work.bot.knowledge.meaning ? 0 : WEAKEST_SHARE,
     );
     this.#first = passages;
     return [{ about: "passages found for this message", text: content, maxTokens: MAX_TOKENS }];
@@ -95,10 +99,11 @@ export class Retrieval {
     wordings: readonly string[],
     signal: AbortSignal,
     nextNumber: () => number,
+    weakestShare = 0,
   ): Promise<ToolOutput> {
     const { bot, kind, journal } = this.work;
     const { place } = journal.turn.request;
-    const [taught, search] = await Promise.all([
+    const [taught, found] = await Promise.all([
       findTaught(this.state, bot.platform, place, wordings),
       bot.knowledge
         .search(place, wordings, payerOf(journal.turn, kind), signal)
@@ -108,6 +113,7 @@ export class Retrieval {
           return { results: [], isWhole: false };
         }),
     ]);
+    const search = { ...found, results: found.results.filter(({ wordShare }) => wordShare >= weakestShare) };
     const ofStaff = taught.map(({ question }) => ({ number: nextNumber(), title: question }));
     const ofDocuments = search.results.map((result) => ({ ...refOf(result), number: nextNumber() }));
     const content = paragraphs(

@@ -6,6 +6,7 @@ import { TaughtTable } from "../../../src/features/helpdesk/taught-table.js";
 import { type Responder, startAnthropicServer } from "../../support/anthropic-server.js";
 import { startBot } from "../../support/bot.js";
 import { scratchFolder } from "../../support/folder.js";
+import { countPrompt } from "../../support/model-server/anthropic-cache.js";
 import { DATABASES } from "../../support/postgres.js";
 import { launch } from "../../support/program.js";
 
@@ -141,10 +142,17 @@ it("reports what it has when it is stopped", async () => {
   expect(program.output.stdout).toContain("Unasked, line 3: the run was stopped.");
 });
 
-it("runs the example, in the operator's language", async () => {
-  const { run } = await setUp("", () => "[unknown] 文档里没有写。", { LANG: "zh_CN.UTF-8" });
+it("runs the example in the operator's language, with the short prompt cached and no passage", async () => {
+  const { claude, run } = await setUp("", () => "[unknown] 文档里没有写。", { LANG: "zh_CN.UTF-8" });
   const { stdout } = await run(resolve("examples/eval.csv"));
   expect(stdout).toContain("正确 2 · 答错 0 · 该答未答 7 · 不该答却答了 0 · 未提问 0");
+  for (const { body, usage } of claude.requests.slice(4)) {
+    const preamble = countPrompt({ ...body, messages: [] });
+    expect(preamble).toBeLessThan(1500);
+    expect(usage.cacheRead).toBeGreaterThanOrEqual(preamble);
+    const passages = body.messages[0]?.content.at(-1);
+    expect(passages).toEqual({ type: "text", text: expect.stringContaining("passages found") });
+  }
 });
 
 it.each([
