@@ -6,6 +6,7 @@ import { Questions, type Rated, type Topic } from "./questions-table.js";
 
 /** How many of the latest questions that need care are grouped. */
 export const MAX_GROUPED = 2000;
+const GROUPED_AT_ONCE = 10;
 const COMPARED_CHARACTERS = 300;
 /** Two questions are alike if they share this much of their telling words. */
 const LIKENESS = 0.5;
@@ -89,9 +90,10 @@ async function groupAlike(questions: readonly Rated[]): Promise<Rated[][]> {
   const { queryTerms, requiredTerms } = await import("../../search/terms.js");
   const groups: Rated[][] = [];
   const ofTopic = new Map<string, Rated[]>();
-  const leaders = new Map<string, { group: Rated[]; size: number }[]>();
+  const leaders: { group: Rated[]; size: number }[] = [];
+  const leadersWith = new Map<string, number[]>();
   for (const [index, question] of questions.entries()) {
-    if (index % 50 === 0) await giveWay();
+    if (index % GROUPED_AT_ONCE === 0) await giveWay();
     const wordings = [...new Set([question.text, question.summary ?? question.text])].map((text) =>
       [...requiredTerms(queryTerms(head(text, COMPARED_CHARACTERS)))].map(
         (term) => `${question.server} ${term}`,
@@ -102,11 +104,11 @@ async function groupAlike(questions: readonly Rated[]): Promise<Rated[][]> {
       likeness: ofTopic.has(question.topic) ? Infinity : LIKENESS,
     };
     for (const terms of wordings) {
-      const shared = new Map<{ group: Rated[]; size: number }, number>();
-      for (const leader of terms.flatMap((term) => leaders.get(term) ?? []))
-        shared.set(leader, (shared.get(leader) ?? 0) + 1);
-      for (const [{ group, size }, count] of shared) {
-        const likeness = (2 * count) / (size + terms.length);
+      const shared = new Uint16Array(leaders.length);
+      for (const term of terms)
+        for (const at of leadersWith.get(term) ?? []) shared[at] = (shared[at] ?? 0) + 1;
+      for (const [at, { group, size }] of leaders.entries()) {
+        const likeness = (2 * (shared[at] ?? 0)) / (size + terms.length);
         if (likeness > best.likeness) best = { group, likeness };
       }
     }
@@ -116,8 +118,8 @@ async function groupAlike(questions: readonly Rated[]): Promise<Rated[][]> {
     if (best.group) continue;
     groups.push(group);
     for (const terms of wordings) {
-      const leader = { group, size: terms.length };
-      for (const term of terms) leaders.set(term, [...(leaders.get(term) ?? []), leader]);
+      const at = leaders.push({ group, size: terms.length }) - 1;
+      for (const term of terms) if (!leadersWith.get(term)?.push(at)) leadersWith.set(term, [at]);
     }
   }
   return groups;

@@ -6,6 +6,7 @@ import { withinReach } from "../../conversation/access/reach.js";
 import type { Sights } from "../../conversation/access/visibility.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { ContextBlock } from "../../memory/context.js";
+import { giveWay } from "../../store/give-way.js";
 import type { Turn } from "../../turn/turn.js";
 import { wordsOfQuestion } from "./question.js";
 import type { HelpDesks } from "./state.js";
@@ -15,6 +16,7 @@ const MOST_FOUND = 3;
 /** One that scores under this share of the best is about something else. */
 const NEAR_BEST = 0.5;
 const ANSWER_SEARCHED = 300;
+const READ_AT_ONCE = 100;
 const CHAT_TOKENS = 4000;
 
 /** Those that may be used in a place and fit one of these wordings, the best first. */
@@ -30,8 +32,10 @@ export async function findTaught(
   const usable = await withinReach(platform, place, stored);
   const { Ranker } = await import("../../search/rank.js");
   const ranker = new Ranker(wordings);
-  for (const taught of usable)
+  for (const [index, taught] of usable.entries()) {
+    if ((index + 1) % READ_AT_ONCE === 0) await giveWay();
     ranker.add(lines([taught.question, ...taught.wordings, head(taught.answer, ANSWER_SEARCHED)]));
+  }
   const ranked = ranker.best(wordings, MOST_FOUND, true);
   return ranked.flatMap(
     ({ index, score }) => (score >= NEAR_BEST * (ranked[0]?.score ?? 0) && usable[index]) || [],
