@@ -19,6 +19,8 @@ export type Subject = "baseline" | "liaobot";
 
 export interface RigOptions {
   rateLimits?: boolean;
+  /** Discord's Message Content intent. */
+  messageContent?: boolean;
   record?: boolean;
   /** Leaves every limit at its default. */
   defaults?: boolean;
@@ -93,7 +95,7 @@ async function setUp(subject: Subject, options: RigOptions) {
   const { rateLimits = true, record, defaults, settings, nodeArguments = [], seed } = options;
   const cwd = mkdtempSync(join(tmpdir(), "liaobot-bench-"));
   const [discord, claude] = await Promise.all([
-    startDiscordServer({ rateLimits }),
+    startDiscordServer({ rateLimits, messageContent: options.messageContent ?? false }),
     startAnthropicServer({ record }),
   ]);
   claude.respondWith(() => STREAMED);
