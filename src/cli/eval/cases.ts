@@ -3,9 +3,9 @@ import { readFileSync, statSync } from "node:fs";
 import { SetupError } from "../../base/errors.js";
 import { clip, wellFormed } from "../../base/text/clip.js";
 import { decodeText } from "../../base/text/decode.js";
+import { fileTexts } from "./file-texts.js";
 import { type Case, fold } from "./judge.js";
 import { type Column, columnNamed, faultAt, type QuestionRecord, recordsOf } from "./records.js";
-import { fileTexts } from "./texts.js";
 
 const MAX_MEGABYTES = 5;
 const MAX_QUESTIONS = 2000;

@@ -3,8 +3,8 @@ import { CsvError, parse } from "csv-parse/sync";
 import { getNodeValue, type ParseError, parseTree } from "jsonc-parser";
 import { SetupError } from "../../base/errors.js";
 import { findDelimiter, LENIENT } from "../../files/csv.js";
+import { fileTexts } from "./file-texts.js";
 import { fold } from "./judge.js";
-import { fileTexts } from "./texts.js";
 
 /** As `fold` leaves them, so Traditional Chinese needs no entries. */
 const NAMES = {
