@@ -48,10 +48,11 @@ export async function reportOn(
   filter?: Filter,
 ): Promise<Report> {
   const table = store.of(Questions);
-  const [all, latest] = [
-    await table.topics(server, since),
-    await table.needingCare(server, since, MAX_GROUPED),
-  ];
+  await giveWay();
+  const all = await table.topics(server, since);
+  await giveWay();
+  const latest = await table.needingCare(server, since, MAX_GROUPED);
+  await giveWay();
   const topics = (await filter?.topics(all)) ?? all;
   const answered = new Set(topics.filter(({ isAnswered }) => isAnswered).map(({ topic }) => topic));
   // A follow-up without a source, such as a thank-you, does not undo its post's answer.
