@@ -23,7 +23,7 @@ export function describeSearch(
   { results, isWhole }: Search,
   headOf: (result: SearchResult, rank: number) => string,
 ): string {
-  const isByMeaning = results.length > 0 && results.every(({ hasWords }) => !hasWords);
+  const isByMeaning = results.length > 0 && results.every(({ wordShare }) => wordShare === 0);
   return paragraphs(
     !isWhole && STILL_INDEXING,
     results.length === 0 && NOTHING_FOUND,

@@ -26,9 +26,7 @@ const BORROWED_CHARACTERS = 300;
 
 /** What one turn has retrieved. Each passage has a number by which the model cites it. */
 export class Retrieval {
-  /** The text of all that the model was shown. */
-  shown = "";
-  #first: PassageRef[] = [];
+  #first: ToolOutput = { content: "" };
   #lastNumber: number;
 
   constructor(
@@ -39,24 +37,25 @@ export class Retrieval {
   }
 
   get passages(): PassageRef[] {
-    const results = this.work.journal.turn.steps
-      .flatMap(exchangesOf)
-      .flatMap(({ result }) => result?.passages ?? []);
-    return [...this.#first, ...results];
+    return this.#searches().flatMap(({ passages = [] }) => passages);
+  }
+
+  /** The text of all that the model was shown. */
+  get shown(): string {
+    return lines(this.#searches().map(({ content }) => content));
   }
 
   /** Searches before the model is called, which saves the call in which it would ask for that. */
   readonly prefetch = async (): Promise<ContextBlock[]> => {
     let count = 0;
-    const { content, passages = [] } = await this.#search(
+    this.#first = await this.#search(
       await this.#wordings(),
       this.work.signal,
       () => ++count,
       // A passage that is near in meaning need have none of the words.
       this.work.bot.knowledge.meaning ? 0 : WEAKEST_SHARE,
     );
-    this.#first = passages;
-    return [{ about: "passages found for this message", text: content, maxTokens: MAX_TOKENS }];
+    return [{ about: "passages found for this message", text: this.#first.content, maxTokens: MAX_TOKENS }];
   };
 
   /** Starts the turn over if a passage of the first search has gone, as those are in no step. */
@@ -64,7 +63,7 @@ export class Retrieval {
     const { bot, journal } = this.work;
     const isGone = ({ digest }: PassageRef): boolean =>
       digest !== undefined && !bot.knowledge.holds(journal.turn.request.place, digest);
-    if (this.#first.some(isGone)) throw new Interruption("outdated");
+    if (this.#first.passages?.some(isGone)) throw new Interruption("outdated");
   };
 
   tool(): Tool {
@@ -77,6 +76,11 @@ export class Retrieval {
       recovery: "safe",
       run: (input, { signal }) => this.#search(wordingsOf(input), signal, () => ++this.#lastNumber),
     });
+  }
+
+  #searches(): ToolOutput[] {
+    const exchanges = this.work.journal.turn.steps.flatMap(exchangesOf);
+    return [this.#first, ...exchanges.flatMap(({ result }) => (result?.passages ? result : []))];
   }
 
   async #wordings(): Promise<string[]> {
@@ -121,7 +125,6 @@ export class Retrieval {
       (taught.length === 0 || search.results.length > 0) &&
         describeSearch(search, ({ link, file }, at) => `[${ofDocuments[at]?.number}] ${link ?? file}`),
     );
-    this.shown += content;
     return { content, passages: [...ofStaff, ...ofDocuments] };
   }
 }

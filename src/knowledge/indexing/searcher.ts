@@ -12,9 +12,7 @@ export interface SearchResult extends Passage {
   /** The id of its source. */
   source: string;
   digest: number;
-  /** False if only its meaning is near the query's, which some passage's always is. */
-  hasWords: boolean;
-  /** Its score by words as a share of the best passage's, whatever file it is in. */
+  /** Its score by words as a share of the best passage's. 0 if only its meaning is near, which some passage's always is. */
   wordShare: number;
 }
 
@@ -110,7 +108,7 @@ export class Searcher {
       const wordShare = (wordScore ?? 0) / (byWords[0]?.score ?? 1);
       // A page that two sources hold would take two places.
       if (passage && !results.has(passage.digest))
-        results.set(passage.digest, { ...passage, score, hasWords: wordScore !== undefined, wordShare });
+        results.set(passage.digest, { ...passage, score, wordShare });
     }
     return [...results.values()];
   }
@@ -141,7 +139,7 @@ export class Searcher {
     return bm25.best(Math.max(CANDIDATES, perFile), { groups: this.#files, perGroup: perFile });
   }
 
-  #passageAt(index: number): Omit<SearchResult, "score" | "hasWords" | "wordShare"> | undefined {
+  #passageAt(index: number): Omit<SearchResult, "score" | "wordShare"> | undefined {
     const segment = this.#segments.findLast(({ base }) => base <= index);
     if (!segment) return undefined;
     const { descriptor, passageOffsets, base, source, digests } = segment;
