@@ -31,3 +31,8 @@ export function nameFinder(text: string): (name: string) => boolean {
 export function holdsName(text: string, name: string): boolean {
   return nameFinder(text)(name);
 }
+
+/** For text that a regular expression is to match as it is. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -1,5 +1,7 @@
 // Compares what the help desk said with what the operator expects. No model takes part.
+
 import { unescape as decodeAddress } from "node:querystring";
+import { escapeRegExp } from "../../base/text/names.js";
 import type { Assessment } from "../../features/helpdesk/answer.js";
 import { foldHan } from "../../search/chinese.js";
 
@@ -77,5 +79,5 @@ function foldPath(text: string): string {
 function holds(text: string, word: string): boolean {
   const before = /^\d/.test(word) ? String.raw`(?<!\d\.?)` : /^[a-z]/.test(word) ? "(?<![a-z])" : "";
   const after = /\d$/.test(word) ? String.raw`(?!\.?\d)` : "";
-  return new RegExp(before + word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + after).test(text);
+  return new RegExp(before + escapeRegExp(word) + after).test(text);
 }

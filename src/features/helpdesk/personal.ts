@@ -1,6 +1,6 @@
 // A taught answer outlives its asker's `/forget`, so none of their own words may get into it.
 import { oneLine } from "../../base/text/clip.js";
-import { holdsName } from "../../base/text/names.js";
+import { escapeRegExp, holdsName } from "../../base/text/names.js";
 
 /** The question that staff were replying to. */
 export interface Asked {
@@ -48,7 +48,7 @@ export function isPersonal(wording: string, { name, text }: Asked, ofStaff: stri
 export function withoutAsker(reply: string, { name, text }: Pick<Asked, "name" | "text">): string {
   const isQuote = (line: string): boolean =>
     /^>+ *\S/.test(line) && oneLine(text).includes(oneLine(line.replace(/^>+/, "")));
-  const escaped = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const escaped = escapeRegExp(name);
   const address = new RegExp(
     String.raw`@${escaped}(?!\w)[,，:：]? ?|^(?:(?:hi|hello|hey|你好)[,，]? ?)?${escaped}(?: ?你好)?[,，:：!！] ?`,
     "gi",
