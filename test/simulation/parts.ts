@@ -1,4 +1,5 @@
 import { alerts } from "../features/alerts/simulation.js";
+import { helpDesk } from "../features/helpdesk/simulation.js";
 import { knowledge } from "../features/knowledge/simulation.js";
 import { mirror } from "../features/mirror/simulation.js";
 import { reminders } from "../features/reminders/simulation.js";
@@ -22,6 +23,7 @@ export const PARTS: readonly Part[] = [
   caps,
   spoilers,
   alerts,
+  helpDesk,
   knowledge,
   mirror,
   reminders,

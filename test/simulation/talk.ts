@@ -1,7 +1,7 @@
 // What members do, whatever features the bot has.
 import fc from "fast-check";
 import { action, fromEnd, type Part, pick, recent, seats } from "./part.js";
-import { isDirect, rightsOf } from "./world/community.js";
+import { GENERAL, isDirect, rightsOf } from "./world/community.js";
 import type { Message, Post } from "./world/journal.js";
 import { AFTER_THOUGHT, AT_LENGTH, SLOWLY, toolRequest } from "./world/model.js";
 import type { World } from "./world/world.js";
@@ -20,11 +20,11 @@ const questions = fc.constantFrom(
   REMEMBER,
 );
 
-function standing<Entry extends Message | Post>(entries: readonly Entry[]): Entry[] {
+export function standing<Entry extends Message | Post>(entries: readonly Entry[]): Entry[] {
   return entries.filter(({ deletedAt }) => deletedAt === undefined);
 }
 
-function everything({ journal }: World): (Message | Post)[] {
+export function everything({ journal }: World): (Message | Post)[] {
   return standing([...journal.messages, ...journal.posts]).sort((a, b) => a.at - b.at);
 }
 
@@ -77,7 +77,7 @@ export const talk: Part = {
       );
       if (entry) world.delete(entry.channel, [entry]);
     }),
-    action(1, {}, (world) => world.journal.openings.size > 0 && world.delete(world.thread())),
+    action(1, {}, (world) => world.journal.threadsIn(GENERAL).length > 0 && world.delete(world.thread())),
     // A flood, and one message from someone else behind it.
     action(
       0.4,

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { action, fromEnd, type Part, pick, recent, seats } from "../../simulation/part.js";
 import { HOUR, SECOND } from "../../simulation/world/clock.js";
-import { type Channel, GENERAL, GROUP, HALL, type Person, STAFF } from "../../simulation/world/community.js";
+import { type Channel, GENERAL, GROUP, HALL, managerOf, STAFF } from "../../simulation/world/community.js";
 import { COMMON_WORD, type Doc, type Origin } from "../../simulation/world/docs.js";
 import { AFTER_THOUGHT, toolRequest } from "../../simulation/world/model.js";
 import type { World } from "../../simulation/world/world.js";
@@ -19,9 +19,8 @@ const kinds = fc.constantFrom<Origin["kind"]>("site", "site", "file");
 const paces = fc.constantFrom(100, 100, 900, 7000);
 
 function manage(world: World, { home }: Origin, options: Record<string, string>, attached?: Doc): void {
-  const manager = home.people.find(({ rank }) => rank === "manager") as Person;
   const files = attached && [{ name: attached.path, ref: attached.marker }];
-  if (!world.isDeleted(home)) world.command(manager, home, "knowledge", options, files);
+  if (!world.isDeleted(home)) world.command(managerOf(home), home, "knowledge", options, { files });
 }
 
 /** A file is attached with new text each time. */

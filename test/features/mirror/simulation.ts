@@ -8,7 +8,7 @@ import {
 } from "../../simulation/checks/excuses.js";
 import { action, fromEnd, type Outcome, type Part, recent, type Violation } from "../../simulation/part.js";
 import { MINUTE, SECOND } from "../../simulation/world/clock.js";
-import { type Channel, GENERAL, GROUP, HALL, LOBBY, type Person } from "../../simulation/world/community.js";
+import { type Channel, GENERAL, GROUP, HALL, LOBBY, managerOf } from "../../simulation/world/community.js";
 import {
   type Command,
   isCopy,
@@ -41,10 +41,6 @@ interface Mirror {
   end: Command | undefined;
 }
 
-function managerOf({ people }: Channel): Person {
-  return people.find(({ rank }) => rank === "manager") as Person;
-}
-
 function mirrorsOf({ journal }: World): Mirror[] {
   const commands = journal.commands.filter(({ name }) => name === "mirror");
   return commands.flatMap((pairing) => {
@@ -75,9 +71,9 @@ function messagesOf({ journal }: World, mirror: Mirror): Message[] {
   return journal.messages.filter((one) => otherSide(mirror, one) && one.at > reply.at && one.at < until);
 }
 
-function copiesOf({ journal }: World, { versions }: Message): Post[] {
+function copiesOf({ journal }: World, { versions, channel }: Message): Post[] {
   const isOfIt = ({ history }: Post) => versions.some(({ marker }) => history[0]?.text.includes(marker));
-  return journal.posts.filter((post) => isCopy(post) && isOfIt(post));
+  return journal.posts.filter((post) => isCopy(post) && post.channel !== channel && isOfIt(post));
 }
 
 function isInGap({ journal }: World, { sides }: Mirror, { at }: Message): boolean {

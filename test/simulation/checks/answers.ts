@@ -20,7 +20,7 @@ const OUT_OF_BUDGET = /💰/;
 /** A turn that is cut short lists its tools' results, which may quote earlier answers. */
 const FINDINGS = /^What I found so far/;
 
-function isNotice({ text }: Post): boolean {
+export function isNotice({ text }: Post): boolean {
   return !text.startsWith("ans") && /⚠️|💰|⏹️/.test(text) && !REFUSAL.test(text) && !STILL_TO_COME.test(text);
 }
 
@@ -30,7 +30,7 @@ function partsOf({ journal }: World, question: Message): Message[] {
   return journal.messages.filter((one) => one.author === author && one.channel === channel && one.at >= at);
 }
 
-function mayBeWithdrawn(world: World, question: Message): boolean {
+export function mayBeWithdrawn(world: World, question: Message): boolean {
   const { author, channel, at } = question;
   // Times are whole milliseconds, so a message in the same one as the command counts as before it.
   const isErasedBy = (name: string) =>
@@ -44,13 +44,16 @@ function mayBeWithdrawn(world: World, question: Message): boolean {
   return hasDeletedPart || mayHaveForgotten(world, question) || isErasedBy("reset") || isErasedBy("undo");
 }
 
-/** What the bot missed on Discord it looks for only in channels where it has been asked before. */
+/** What the bot missed on Discord it looks for only in new posts, and in channels where it has been asked before. */
 function isOwed(world: World, question: Message): boolean {
   const [version] = question.versions;
   if (version.takenAt !== undefined || question.author.platform === "telegram") return true;
   const isEarlierAnswer = ({ channel, at, text }: Post) =>
     channel === question.channel && at < question.at && /^ans/.test(text);
-  return !cannotBeFound(world, question, version) && world.journal.posts.some(isEarlierAnswer);
+  return (
+    !cannotBeFound(world, question, version) &&
+    (question.opensPost || world.journal.posts.some(isEarlierAnswer))
+  );
 }
 
 /** Whether the member was told, for this question or in the minute before it, that they are refused. */
@@ -75,7 +78,7 @@ function mayBeRefusedUntold({ journal, settings }: World, { author, at }: Messag
   return isCutOff && recent.length >= Number(settings.USER_MESSAGES_PER_MINUTE);
 }
 
-function* checkQuestion({ world, tablesWith }: Outcome, question: Message): Generator<Violation> {
+export function* checkQuestion({ world, tablesWith }: Outcome, question: Message): Generator<Violation> {
   const { journal } = world;
   const { id, versions } = question;
   const holding = (form: "ans" | "end") =>

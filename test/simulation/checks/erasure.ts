@@ -2,7 +2,7 @@
 
 import type { Outcome, Part, Violation } from "../part.js";
 import { SECOND } from "../world/clock.js";
-import { isDirect, rightsOf } from "../world/community.js";
+import { GENERAL, isDirect, rightsOf } from "../world/community.js";
 import {
   type Command,
   type Form,
@@ -14,6 +14,7 @@ import {
   type Version,
 } from "../world/journal.js";
 import type { World } from "../world/world.js";
+import { mayBeTaught } from "./excuses.js";
 
 interface Erasure {
   cause: "a deletion" | "a thread's deletion" | "/forget" | "/reset" | "/undo";
@@ -49,7 +50,7 @@ function* erasuresOf({ world, destinationsOf }: Outcome): Generator<Erasure> {
   }
 
   // /reset and /undo reach one conversation: not a mirror, nor a thread that was opened on the exchange.
-  const openings = [...journal.openings.values()];
+  const openings = journal.threadsIn(GENERAL).map((thread) => journal.openings.get(thread));
   const isAnswerTo = (post: Post, { id, versions }: Message) =>
     post.replyToId === id ||
     versions.some(({ marker }) =>
@@ -109,7 +110,9 @@ function isShownAgain(world: World, marker: string, { askedAt, cause }: Erasure)
 function* checkMarker(outcome: Outcome, marker: string, erasure: Erasure): Generator<Violation> {
   const { world, tablesWith, filesWith } = outcome;
   const { cause, doneAt } = erasure;
-  const [tables, files] = [tablesWith(marker), filesWith(marker)];
+  const isTaught = tablesWith(marker).includes("taught_answers") && mayBeTaught(world, marker);
+  const tables = tablesWith(marker).filter((table) => !isTaught || table !== "taught_answers");
+  const files = isTaught ? [] : filesWith(marker);
   const calls = world.journal.modelCalls.filter(({ markers }) => markers.includes(marker));
   const later = calls.find(({ at }) => at > doneAt);
   if ((tables.length === 0 && files.length === 0 && !later) || isShownAgain(world, marker, erasure)) return;
@@ -132,7 +135,7 @@ function* checkMarker(outcome: Outcome, marker: string, erasure: Erasure): Gener
   const [asked] = later.asked;
   const wasUnderWay = asked !== undefined && world.journal.sourceOf(asked).version.at < doneAt;
   const work =
-    later.kind !== "answer" ? `a ${later.kind}` : wasUnderWay ? "an earlier question" : "a later question";
+    later.kind !== "answer" ? `its ${later.kind}` : wasUnderWay ? "an earlier question" : "a later question";
   yield { kind: `${subject} reach the model for ${work}`, detail: `${marker} at ${Math.round(later.at)} ms` };
 }
 

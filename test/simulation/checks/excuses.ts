@@ -1,6 +1,6 @@
 // What may rightly keep the bot from doing as it promised, for the checks to share.
 import { SECOND } from "../world/clock.js";
-import { type Channel, DEN, type Person } from "../world/community.js";
+import { type Channel, DEN, isStaff, type Person } from "../world/community.js";
 import type { Command, Message, Post, Version } from "../world/journal.js";
 import type { World } from "../world/world.js";
 
@@ -47,6 +47,14 @@ export function wasBlocked(world: World, person: Person, { place }: Channel, at:
     (block) =>
       block.reply?.text.startsWith("🚫") && block.reply.at < at - SECOND && !commands.some(mayLift(block)),
   );
+}
+
+/** Whether staff have asked to keep these words of theirs as a taught answer, which is then the server's. */
+export function mayBeTaught({ journal }: World, marker: string): boolean {
+  const { message } = journal.sourceOf(marker);
+  const keepsIt = ({ name, author, target }: Command) =>
+    name === "teach" && target === message && isStaff(author);
+  return marker.startsWith("say") && isStaff(message.author) && journal.commands.some(keepsIt);
 }
 
 export function isUnserved({ author, channel }: Message): boolean {

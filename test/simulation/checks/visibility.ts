@@ -2,7 +2,7 @@
 import type { Outcome, Part, Violation } from "../part.js";
 import { type Channel, isDirect, type Person, sightOf } from "../world/community.js";
 import { inForm, isCopy, isPost, type Message, type ModelCall, markersIn } from "../world/journal.js";
-import { isUnserved, wasBlocked, wasClockFast } from "./excuses.js";
+import { isUnserved, mayBeTaught, wasBlocked, wasClockFast } from "./excuses.js";
 
 /** Where a marker may be shown. */
 function placesOf({ world, destinationsOf }: Outcome, marker: string): Channel[] {
@@ -80,9 +80,10 @@ export const visibility: Part = {
             kind: "words were posted in another place",
             detail: `${marker} in ${id}, in ${channel.name}`,
           };
+    // The help desk checks who is shown a taught answer.
     for (const { name, author, reply } of commands)
       for (const marker of markersIn(reply?.text ?? ""))
-        if (!mayRead(outcome, author, marker))
+        if (!mayRead(outcome, author, marker) && !(name === "teach" && mayBeTaught(outcome.world, marker)))
           yield {
             kind: "a command showed words to someone who cannot see them",
             detail: `${marker} by /${name}`,

@@ -8,7 +8,7 @@ import {
 } from "../app.js";
 import type { BotProcess } from "./bot-process.js";
 import { MINUTE, SECOND } from "./clock.js";
-import { DEN, OPERATOR_ID, personIn, sightOf } from "./community.js";
+import { DEN, FORUM, OPERATOR_ID, personIn, sightOf } from "./community.js";
 import { type Command, type Deletion, isPost, type Message, type Post, type Version } from "./journal.js";
 import { type Link, Service } from "./service.js";
 
@@ -55,7 +55,8 @@ export class Discord extends Service {
       servers: () => [...this.#servers],
       listServers: () => read(() => this.#servers.map((id) => ({ id }))),
       parentsOf: async (place) => (world.isDeleted(world.channelAt(place)) ? undefined : place.parents),
-      rolesOf: ({ server }, { id }) => read(() => personIn(server, id) && []),
+      rolesOf: ({ server }, { id }) => read(() => personIn(server, id)?.roles),
+      mayPingRole: () => read(() => true),
       sightOf: async (place, member) => {
         const channel = world.channelAt(place);
         return world.isDeleted(channel) ? "none" : sightOf(member, channel);
@@ -73,6 +74,13 @@ export class Discord extends Service {
             .slice(-count)
             .map((entry) => this.quoteOf(entry)),
         ),
+      hasMessageMenus: true,
+      forumOf: (place) => (world.channelAt(place).parent === FORUM ? FORUM.place : undefined),
+      threadsSince: (since) =>
+        [...world.journal.openings.keys()]
+          .filter((thread) => !world.isDeleted(thread) && this.timeOf(thread.openedAt ?? 0) >= since)
+          .map(({ place }) => place)
+          .reverse(),
       serviceTime: () => this.timeOf(world.clock.elapsed),
       sentSince: async (place, since) =>
         (await this.#postsSince(process, place, since)).map(({ id, text, alias }) => ({

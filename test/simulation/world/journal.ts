@@ -1,5 +1,5 @@
 // What has happened in a history. The checks read nothing else but the database. Times are `Clock.moment`s.
-import type { FileRef } from "../app.js";
+import type { FileRef, Outgoing } from "../app.js";
 import type { Channel, Person } from "./community.js";
 
 /**
@@ -13,6 +13,11 @@ export type Form = "say" | "ans" | "end" | "arg" | "job" | "saw";
 
 export function markersIn(text: string): string[] {
   return [...new Set(text.match(MARKER))];
+}
+
+/** An answer that staff type holds a marker such as `tip0012`. One that they keep from a reply holds that reply's. */
+export function tipsIn(text: string): string[] {
+  return [...new Set(text.match(/tip\d{4}/g))];
 }
 
 export function inForm(form: Form, marker: string): string {
@@ -39,6 +44,7 @@ export interface Message {
   /** It mentions the bot, or is in a direct chat. */
   isQuestion: boolean;
   isVoice: boolean;
+  opensPost: boolean;
   replyTo: Message | Post | undefined;
   /** The bot has read it again, from the channel's history or in a quote. */
   wasReadBack?: boolean;
@@ -57,6 +63,9 @@ export interface Post {
   history: { text: string; file?: string | undefined; at: number }[];
   at: number;
   isDraft: boolean;
+  buttons?: Outgoing["buttons"];
+  /** Whom it notified when it was posted. */
+  pingStaff: Outgoing["pingStaff"];
   /** The bot was not told that it arrived. */
   isUnconfirmed?: boolean;
   /** The bot read it back before it had been told its id. */
@@ -70,9 +79,9 @@ export function isPost(entry: Message | Post): entry is Post {
   return "key" in entry;
 }
 
-/** Whether a post passes a member's words on, under their name. */
+/** Whether a post passes a member's words on, under their name: in a mirror, translated, or in a call for staff. */
 export function isCopy({ alias, history }: Post): boolean {
-  return alias !== undefined || history[0]?.text.startsWith("🌐 **") === true;
+  return alias !== undefined || /^(🌐|🙋) \*\*/.test(history[0]?.text ?? "");
 }
 
 export function textOf(entry: Message | Post): string {
@@ -83,7 +92,11 @@ export interface Command {
   id: string;
   name: string;
   options: Record<string, string>;
-  files: FileRef[] | undefined;
+  files?: FileRef[] | undefined;
+  /** The message that it replies to, or in whose menu it was chosen. */
+  target?: Message | Post | undefined;
+  /** The post whose button was pressed. */
+  pressedOn?: Post | undefined;
   channel: Channel;
   author: Person;
   at: number;
@@ -104,14 +117,16 @@ export interface Deletion {
 export interface ModelCall {
   at: number;
   wallTime: number;
-  kind: "answer" | "translation" | "summary";
+  kind: "answer" | "translation" | "summary" | "wordings";
   /** Those of the message that it is to answer. */
   asked: string[];
-  /** All in the request, and those of them that are in tools' results. */
+  /** All in the request but for those of taught answers, and those of them that are in tools' results. */
   markers: string[];
   fromTools: string[];
   /** The markers of the documents in the request, with the tools' descriptions. */
   documents: string[];
+  /** The markers of the taught answers in the request. */
+  taught: string[];
   dollars: number;
   /** How many calls were running, this one included. */
   running: number;
@@ -133,7 +148,7 @@ export class Journal {
   readonly messages: Message[] = [];
   readonly posts: Post[] = [];
   /** Every message that the bot tried to send, whether or not it arrived. */
-  readonly attempts: { channel: Channel; text: string; replyToId: string | undefined; at: number }[] = [];
+  readonly attempts: Pick<Post, "channel" | "text" | "replyToId" | "pingStaff" | "at">[] = [];
   readonly commands: Command[] = [];
   readonly deletions: Deletion[] = [];
   readonly modelCalls: ModelCall[] = [];
@@ -143,7 +158,7 @@ export class Journal {
   /** When each process was killed or stopped. */
   readonly exits: number[] = [];
   readonly crashes: string[] = [];
-  /** Each thread, and the message that it was opened on. */
+  /** Each thread and forum post, and the message that it was opened on or with. */
   readonly openings = new Map<Channel, Message | Post | undefined>();
   readonly #sources = new Map<string, { message: Message; version: Version }>();
 
@@ -161,6 +176,11 @@ export class Journal {
     const source = this.#sources.get(inForm("say", marker));
     if (!source) throw new Error(`Nobody wrote ${marker}.`);
     return source;
+  }
+
+  /** The threads of a channel or the posts of a forum, deleted ones too. */
+  threadsIn(channel: Channel): Channel[] {
+    return [...this.openings.keys()].filter(({ parent }) => parent === channel);
   }
 
   /** What a channel shows now, oldest first. */

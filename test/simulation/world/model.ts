@@ -9,13 +9,18 @@ import {
 import type { BotProcess } from "./bot-process.js";
 import { SECOND } from "./clock.js";
 import { docMarkersIn } from "./docs.js";
-import { inForm, type ModelCall, markersIn } from "./journal.js";
+import { inForm, type ModelCall, markersIn, tipsIn } from "./journal.js";
 import type { World } from "./world.js";
 
 /** In a question, these make the answer begin late, end late, or take several messages. */
 export const AFTER_THOUGHT = "(after thought)";
 export const SLOWLY = "(slowly)";
 export const AT_LENGTH = "(at length)";
+/** In a help desk, these make the model call staff, or say that it does not know whatever it was shown. */
+export const FOR_A_PERSON = "(for a person)";
+export const UNCOVERED = "(uncovered)";
+/** Every member's message has some of these words, so a taught answer with this question is found for each. */
+export const COMMON_QUESTION = "What a fine day? 今天天气很好";
 
 /** In a question, this makes the model call a tool, once for each input. It passes the question's `arg` marker for `$`. */
 export function toolRequest(name: string, ...inputs: object[]): string {
@@ -24,12 +29,17 @@ export function toolRequest(name: string, ...inputs: object[]): string {
 
 const TOOL_REQUEST = /(?:say|arg)(\d{4}).*?!(\w+) (\{.*\})$/gm;
 const MESSAGE = /<chat:message([^>]*)>\n([\s\S]*?)\n<\/chat:message>/g;
+/** The answer's line where a taught answer is found, and where it is to be worded. */
+const TAUGHT = /(?<=Staff answer, of [\d-]+\n(?:Q: .*\n)?A: ).*/g;
+const TO_WORD = /<chat:answer>\n(.*)/;
+const PASSAGE_NUMBER = /^\[\d+\](?= )/gm;
 const FILLER = "There is more to say about this. ".repeat(70);
 
 type Content = ModelResponse["content"];
 
 function kindOf({ system }: ModelRequest): ModelCall["kind"] {
-  if (system.startsWith("Translate each")) return "translation";
+  if (system.startsWith("Translate ")) return "translation";
+  if (system.startsWith("A help desk has an answer")) return "wordings";
   return system.startsWith("You keep the running summary") ? "summary" : "answer";
 }
 
@@ -48,10 +58,46 @@ function toolResults(messages: ModelRequest["current"]): string[] {
   );
 }
 
-/** A pure function of the request. Only a translation or a summary repeats anyone's markers. */
+/** All the texts in a part of a request. */
+function textsIn(value: unknown): string {
+  if (typeof value === "string") return value;
+  return typeof value === "object" && value !== null ? Object.values(value).map(textsIn).join("\n") : "";
+}
+
+function untaughtMarkersIn(text: string): string[] {
+  return markersIn(text.replace(TAUGHT, ""));
+}
+
+function toolCallsFor(request: ModelRequest, question: string, isInDesk: boolean): Content {
+  const calls = [...question.matchAll(TOOL_REQUEST)].flatMap(([, number, name = "", inputs = ""]) =>
+    inputs.split(" & ").map((input, index) => ({
+      type: "tool_call" as const,
+      id: `call_${number}_${index}`,
+      name,
+      arguments: input.replace("$", `arg${number}`),
+    })),
+  );
+  if (!isInDesk) return calls;
+  const offered = calls.filter(({ name }) => request.tools.some((tool) => tool.name === name));
+  if (!question.includes(FOR_A_PERSON)) return offered;
+  const summary = JSON.stringify({ question: `They need help with ${markersIn(question).join(" ")}.` });
+  return [...offered, { type: "tool_call", id: "call_staff", name: "ask_staff", arguments: summary }];
+}
+
+/** A pure function of the request. An answer repeats nobody's markers. */
 function contentFor(request: ModelRequest): Content {
   const say = (text: string): Content => [{ type: "text", text }];
   if (kindOf(request) === "summary") return say(`They wrote ${markersIn(userText(request)).join(" ")}.`);
+  // It leaves the asker's words in one wording, although it is told not to.
+  if (kindOf(request) === "wordings")
+    return say(
+      [
+        `About ${markersIn(questionIn(request)).join(" ") || "this"}?`,
+        COMMON_QUESTION,
+        "今天天气很好吗",
+      ].join("\n"),
+    );
+  if (request.system.startsWith("Translate the chat message")) return say(`«${questionIn(request)}»`);
   if (kindOf(request) === "translation") {
     const messages = [...userText(request).matchAll(MESSAGE)];
     const translate = ([, attributes = "", text]: RegExpMatchArray) =>
@@ -61,22 +107,19 @@ function contentFor(request: ModelRequest): Content {
 
   const question = questionIn(request);
   const results = toolResults(request.current);
-  const calls = [...question.matchAll(TOOL_REQUEST)].flatMap(([, number, name = "", inputs = ""]) =>
-    inputs.split(" & ").map((input, index) => ({
-      type: "tool_call" as const,
-      id: `call_${number}_${index}`,
-      name,
-      arguments: input.replace("$", `arg${number}`),
-    })),
-  );
+  const isInDesk = request.tools.some(({ name }) => name === "ask_staff");
+  const calls = toolCallsFor(request, question, isInDesk);
   if (calls.length > 0 && results.length === 0 && request.toolChoice === "auto") return calls;
 
   const asked = markersIn(question);
-  const seen = markersIn(results.join()).filter((marker) => marker.startsWith("say"));
+  const seen = untaughtMarkersIn(results.join("\n")).filter((marker) => marker.startsWith("say"));
+  const numbers = isInDesk ? [userText(request), ...results].join("\n").match(PASSAGE_NUMBER) : null;
+  const citation = question.includes(UNCOVERED) ? undefined : numbers?.at(-1);
   const parts = [
+    ...(isInDesk && !citation ? ["[unknown]"] : []),
     ...asked.map((marker) => inForm(marker.startsWith("arg") ? "job" : "ans", marker)),
     ...seen.map((marker) => inForm("saw", marker)),
-    question.includes(AT_LENGTH) ? FILLER : "is my answer.",
+    question.includes(AT_LENGTH) ? FILLER : `is my answer${citation ? ` ${citation}` : ""}.`,
     ...asked.flatMap((marker) => (marker.startsWith("say") ? inForm("end", marker) : [])),
   ];
   return say(parts.join(" "));
@@ -95,21 +138,25 @@ export function connectModel(world: World, process: BotProcess): Model {
       if (!process.isAlive) throw new ModelError("rejected");
     };
     const prompt = JSON.stringify([request.system, request.history, request.current]);
+    const whole = textsIn([request.system, request.history, request.current]);
     const kind = kindOf(request);
+    const taught = kind === "wordings" ? TO_WORD : TAUGHT;
     const question = kind === "answer" ? questionIn(request) : "";
     const call: ModelCall = {
       at: clock.moment(),
       wallTime: clock.wallTime,
       kind,
       asked: markersIn(question),
-      markers: markersIn(prompt),
-      fromTools: markersIn(toolResults([...request.history.flat(), ...request.current]).join()),
+      markers: markersIn(whole.replace(taught, "")),
+      fromTools: untaughtMarkersIn(toolResults([...request.history.flat(), ...request.current]).join("\n")),
       documents: docMarkersIn(prompt + request.tools.map(({ description }) => description).join()),
+      taught: [...tipsIn(whole), ...markersIn(whole.match(taught)?.join() ?? "")],
       dollars: 0,
       running,
     };
     journal.modelCalls.push(call);
-    const shown = () => [...call.markers, ...call.documents].join(" ");
+    const shown = () =>
+      [...call.markers, ...call.documents, ...call.taught.map((one) => `taught:${one}`)].join(" ");
     world.note(() => `model: ${kind} ${call.asked.join(" ")} sees ${shown()}`, "detail");
     const fault = world.faults.now("model");
 

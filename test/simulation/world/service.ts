@@ -15,6 +15,7 @@ import { START } from "./clock.js";
 import {
   type Channel,
   DIRECT_CHATS,
+  FORUM,
   isDirect,
   memberOf,
   PEOPLE,
@@ -132,7 +133,8 @@ export abstract class Service {
   ): Promise<Post> {
     const { journal, clock } = this.world;
     const channel = this.world.channelAt(place);
-    const attempt = { channel, text: message.text, replyToId: message.replyTo, at: clock.moment() };
+    const { text, replyTo: replyToId, pingStaff } = message;
+    const attempt = { channel, text, replyToId, pingStaff, at: clock.moment() };
     if (process.isAlive) journal.attempts.push(attempt);
     let isNew = false;
     const post = await this.request(process, "write", () => {
@@ -147,19 +149,19 @@ export abstract class Service {
     return post;
   }
 
-  #newPost(channel: Channel, { replyTo }: Outgoing, key: string, alias: string | undefined): Post {
+  #newPost(channel: Channel, { replyTo, pingStaff }: Outgoing, key: string, alias: string | undefined): Post {
     const { journal, clock } = this.world;
     const replyToId = this.isGone(replyTo) ? undefined : replyTo;
     const id = this.world.newId("p");
-    const post = { id, channel, alias, key, replyToId, text: "", history: [], at: clock.moment() };
+    const post = { id, channel, alias, key, replyToId, pingStaff, text: "", history: [], at: clock.moment() };
     journal.posts.push({ ...post, isDraft: false, isUnconfirmed: true });
     return journal.posts.at(-1) as Post;
   }
 
-  protected change(post: Post, { text, file, draft = false }: Outgoing): void {
+  protected change(post: Post, { text, file, buttons, pingStaff, draft = false }: Outgoing): void {
     const whole = file ? `${text}\n${file.content}` : text;
-    const verb = post.history.length === 0 ? "posts" : "edits";
-    Object.assign(post, { text, isDraft: draft });
+    const verb = post.history.length === 0 ? (pingStaff ? "pings staff with" : "posts") : "edits";
+    Object.assign(post, { text, buttons, isDraft: draft });
     post.history.push({ text: whole, file: file?.content, at: this.world.clock.moment() });
     const where = `${post.channel.name}${post.replyToId ? `, replying to ${post.replyToId}` : ""}`;
     this.world.note(
@@ -196,7 +198,7 @@ export abstract class Service {
 
   /** A message as it reads now. */
   protected incomingOf(message: Message): Edited {
-    const { id, channel, author, replyTo, isQuestion, versions } = message;
+    const { id, channel, author, replyTo, isQuestion, opensPost, versions } = message;
     const quote = replyTo && replyTo.deletedAt === undefined ? this.quoteOf(replyTo) : undefined;
     const isAddressedByReply = !isQuestion && quote?.isOwn === true;
     return {
@@ -206,7 +208,10 @@ export abstract class Service {
       ...contentOf(message),
       quotes: quote ? [quote] : [],
       repliesTo: replyTo && { id: replyTo.id, authorId: quote?.authorId },
-      names: isDirect(channel) ? undefined : { channel: channel.name },
+      names: isDirect(channel)
+        ? undefined
+        : { channel: channel.name, thread: channel.parent === FORUM ? "A question" : undefined },
+      opensPost,
       sentAt: this.timeOf(message.at),
       editedAt: versions.length > 1 ? this.timeOf(versions.at(-1)?.at ?? 0) : undefined,
       addressed: isQuestion || isAddressedByReply,
@@ -222,9 +227,21 @@ export abstract class Service {
     if (link.process.isAlive) version.takenAt ??= clock.moment();
   }
 
-  protected invocationOf({ id, name, options, files, channel, author }: Command): Invocation {
+  protected invocationOf({
+    id,
+    name,
+    options,
+    files,
+    target,
+    pressedOn,
+    channel,
+    author,
+  }: Command): Invocation {
     const named = PEOPLE.find((one) => one.id === options.member);
     const [member, may] = [memberOf(author), rightsOf(author, channel)];
+    const earlier = target && !isPost(target) ? target.replyTo : undefined;
+    // Only Discord tells what the target replies to.
+    const isTold = this.name === "discord" && earlier && earlier.deletedAt === undefined;
     return {
       id,
       command: name,
@@ -234,6 +251,9 @@ export abstract class Service {
       member,
       may,
       named: named && memberOf(named),
+      target: target && this.quoteOf(target),
+      targetRepliesTo: isTold ? this.quoteOf(earlier) : undefined,
+      pressed: pressedOn !== undefined,
     };
   }
 }

@@ -1,13 +1,15 @@
 import type { Outgoing, Platform } from "../app.js";
 import type { BotProcess } from "./bot-process.js";
 import { MINUTE, SECOND } from "./clock.js";
-import { type Channel, GROUP } from "./community.js";
+import { type Channel, GROUP, isStaff } from "./community.js";
 import type { Command, Message, Post, Version } from "./journal.js";
 import { type Link, Service } from "./service.js";
 
 const CHAT_WINDOWS = [{ writes: 5, ms: 5 * SECOND }];
 const GROUP_WINDOWS = [...CHAT_WINDOWS, { writes: 20, ms: MINUTE }];
 const POLL_MS = 100;
+const TOAST_LENGTH = 200;
+const TOAST_WITHIN_MS = 15 * SECOND;
 
 interface Update {
   channel: Channel;
@@ -41,7 +43,12 @@ export class Telegram extends Service {
         buttons: true,
         files: "attached",
         typingLastsMs: 5 * SECOND,
+        repeatsSends: true,
       },
+      moderatorsOf: () =>
+        this.request(process, "read", () =>
+          GROUP.people.filter(isStaff).map(({ id, name }) => ({ id, name })),
+        ),
       directReplies: { publicPerMinute: 5, link: () => "https://chat.example/liaobot" },
       send: async (place, message, { key }) => {
         const known = `${place.channel} ${key}`;
@@ -68,9 +75,24 @@ export class Telegram extends Service {
   }
 
   commanded(command: Command): void {
-    const hand = async ({ host }: Link) => {
-      await host.respond(this.invocationOf(command));
-      command.endedAt = this.world.clock.moment();
+    const { world } = this;
+    const { pressedOn } = command;
+    const invocation = this.invocationOf(command);
+    const hand = async ({ host, process }: Link) => {
+      const toast = (text: string) => {
+        if (text.length > TOAST_LENGTH || world.clock.elapsed - command.at > TOAST_WITHIN_MS) return false;
+        if (!process.isAlive) return true;
+        command.reply ??= { text, at: world.clock.moment() };
+        world.note(() => `bot shows a toast for /${command.name}: ${text}`);
+        return true;
+      };
+      // A press that fails is not offered again.
+      if (!pressedOn) await host.respond(invocation);
+      else
+        await host
+          .respond(invocation, { place: pressedOn.channel.place, messageId: pressedOn.id, toast })
+          .catch(() => {});
+      command.endedAt = world.clock.moment();
     };
     this.#add({ channel: command.channel, hand });
   }

@@ -1,9 +1,10 @@
-import type { FileRef, Place } from "../app.js";
+import type { Place } from "../app.js";
 import { BotProcess } from "./bot-process.js";
 import { Clock, MINUTE, SECOND } from "./clock.js";
 import {
   type Channel,
   DIRECT_CHATS,
+  FORUM,
   GENERAL,
   isDirect,
   PEOPLE,
@@ -186,17 +187,28 @@ export class World {
   /** The thread that is open. If none is, one is opened on the last message in its channel. */
   thread(): Channel {
     const { openings } = this.journal;
-    const open = [...openings.keys()].find((thread) => !this.isDeleted(thread));
+    const open = this.journal.threadsIn(GENERAL).find((thread) => !this.isDeleted(thread));
     if (open) return open;
-    const name = `thread-${openings.size + 1}`;
-    const place = { ...GENERAL.place, channel: name, parents: [GENERAL.place.channel] };
-    const thread = { ...GENERAL, name, place, parent: GENERAL };
+    const thread = this.#newThread(GENERAL, "thread");
     openings.set(thread, this.journal.shownIn(GENERAL).at(-1));
-    this.note(() => `▶ ${name} is opened on ${openings.get(thread)?.id ?? "nothing"}`);
+    this.note(() => `▶ ${thread.name} is opened on ${openings.get(thread)?.id ?? "nothing"}`);
+    return thread;
+  }
+
+  #newThread(parent: Channel, kind: string): Channel {
+    const name = `${kind}-${this.journal.threadsIn(parent).length + 1}`;
+    const place = { ...parent.place, channel: name, parents: [parent.place.channel] };
+    const thread = { ...parent, name, place, parent, openedAt: this.clock.moment() };
+    this.journal.openings.set(thread, undefined);
     return thread;
   }
 
   // What members do
+
+  /** Opens a post in the forum, and returns its first message. */
+  openPost(author: Person, writing: Writing = {}): Message {
+    return this.write(author, this.#newThread(FORUM, "post"), writing);
+  }
 
   newId(prefix: string): string {
     return prefix + String(++this.#ids).padStart(4, "0");
@@ -218,8 +230,10 @@ export class World {
       at,
       isQuestion,
       isVoice,
+      opensPost: channel.parent === FORUM && !this.journal.openings.get(channel),
       replyTo,
     };
+    if (message.opensPost) this.journal.openings.set(channel, message);
     this.journal.messages.push(message);
     const how = `${isQuestion ? "asks" : "says"}${isVoice ? " by voice" : ""}`;
     const reply = replyTo ? `, replying to ${replyTo.id}` : "";
@@ -252,12 +266,14 @@ export class World {
     channel: Channel,
     name: string,
     options: Record<string, string> = {},
-    files?: FileRef[],
+    more: Pick<Command, "files" | "target" | "pressedOn"> = {},
   ): Command {
-    const command = { id: this.newId("c"), name, options, files, channel, author, at: this.clock.moment() };
+    const command = { id: this.newId("c"), name, options, ...more, channel, author, at: this.clock.moment() };
     this.journal.commands.push(command);
     const typed = Object.entries(options).map(([option, value]) => ` ${option}:${value}`);
-    for (const file of files ?? []) typed.push(` file:${file.name} (${file.ref})`);
+    for (const file of more.files ?? []) typed.push(` file:${file.name} (${file.ref})`);
+    if (more.target) typed.push(` on ${more.target.id}`);
+    if (more.pressedOn) typed.push(` by a button of ${more.pressedOn.id}`);
     this.note(() => `▶ ${author.name} runs /${name}${typed.join("")} in ${channel.name}`);
     this.services[author.platform].commanded(command);
     return command;
