@@ -90,6 +90,8 @@ export interface Services {
 /** What the features answer together, on any platform. `hooks.ts` asks them. */
 export interface ProcessHooks {
   kindOf(turn: Turn): KindRules;
+  /** The names of the kinds that count against no rate. */
+  unratedKinds(): string[];
   /** The text with what may not be posted hidden. */
   censor(text: string): string;
 }

@@ -82,6 +82,9 @@ export class Hooks {
       run: async (): Promise<Result> => unanswered("expired"),
     };
 
+  readonly unratedKinds = (): string[] =>
+    this.#kinds.flatMap(({ name, isUnrated }) => (isUnrated ? name : []));
+
   readonly censor = (text: string): string =>
     this.#open.reduce((rest, { parts }) => parts.censor?.(rest) ?? rest, text);
 
@@ -149,6 +152,7 @@ export class Hooks {
 
     const hooks: Attachable = {
       kindOf: this.kindOf,
+      unratedKinds: this.unratedKinds,
       censor: this.censor,
       commands,
       manual: manualOf(platform, commands),

@@ -111,6 +111,8 @@ export interface KindRules {
   ownLane?: { perMember: number; inAll: number };
   /** Its member is not there: nobody watches a draft, approves a tool or has just shown that they see the channel. */
   isUnattended?: boolean;
+  /** The bot starts it on a member's budget, so it does not count against their rate. */
+  isUnrated?: boolean;
   /** For `Turn.state`. A stored turn whose state fails it is dropped as damaged. */
   stateSchema?: z.ZodType;
 }

@@ -32,7 +32,8 @@ export async function record(bot: Bot, turn: Turn, arrival: Arrival = {}): Promi
     const { turns } = tables;
     // Another shard's clock may be a little ahead.
     const [since, until] = [bot.now() - MINUTE, bot.now() + 5 * SECOND];
-    const tooFast = rate < Infinity && (await turns.countAccepted(key, since, until)) >= rate;
+    const tooFast =
+      rate < Infinity && (await turns.countAccepted(key, since, until, bot.hooks.unratedKinds())) >= rate;
     const ending = refusal ?? (tooFast ? "rate_limited" : hasBlockedWords ? "blocked_words" : undefined);
     if (takeOver && !ending && ((await turns.has(turn.id)) || !(await takeOver(tables)))) return "duplicate";
     const keepsText = !ending && bot.hooks.kindOf(turn).keeps !== "nothing";

@@ -28,6 +28,7 @@ export class SideTurns {
   readonly kinds: Kind[] = NAMES.map((name) => ({
     name,
     keeps: "nothing",
+    isUnrated: true,
     ownLane: { perMember: Infinity, inAll: Infinity },
     run: (work) => this.#run(work),
   }));

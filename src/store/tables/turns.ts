@@ -213,7 +213,12 @@ export class Turns {
   }
 
   /** Turns after `until` do not count: they were stored before the clock was set back. */
-  async countAccepted(member: string, since: number, until: number): Promise<number> {
+  async countAccepted(
+    member: string,
+    since: number,
+    until: number,
+    exceptKinds: readonly string[] = [],
+  ): Promise<number> {
     const { count } = await this.db
       .selectFrom("turns")
       .select((eb) => eb.fn.countAll<number>().as("count"))
@@ -221,6 +226,7 @@ export class Turns {
       .where("created_at", ">", since)
       .where("created_at", "<=", until)
       .where("scheduled_for", "is", null)
+      .where((eb) => eb.and(exceptKinds.map((kind) => eb("kind", "<>", kind))))
       .where((eb) =>
         eb("ending", "is", null).or("ending", "not in", ["rate_limited", "queue_full", "joined"]),
       )
