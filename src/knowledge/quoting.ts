@@ -57,7 +57,11 @@ export function withoutGonePassages(
       .filter(isGone)
       .map(({ result }) => result),
   );
-  if (gone.size === 0) return steps;
+  return gone.size === 0 ? steps : withResultsEmptied(steps, gone);
+}
+
+/** The steps with a note in place of these results, which tells the model to search again. */
+export function withResultsEmptied(steps: readonly Step[], gone: ReadonlySet<unknown>): Step[] {
   return steps.map((step) => ({
     ...step,
     results: step.results.map((result) =>

@@ -9,6 +9,8 @@ export interface ContextBlock {
   text: string;
   /** Past this the text loses its end, so put first what matters most. */
   maxTokens: number;
+  /** Asked before each request. If so, the turn starts over and gathers its context anew. */
+  isOutdated?(): Promise<boolean>;
 }
 
 /** No message, or the one that holds all blocks in about `maxTokens`. */

@@ -64,6 +64,7 @@ interface Prepared {
   window: Window;
   files: readonly Attachment[];
   hasAllContext: boolean;
+  beforeSend: Work["beforeSend"];
 }
 
 /** One round of the loop over the conversation's window. */
@@ -75,7 +76,10 @@ async function answer(work: Work, manner: Manner): Promise<Result> {
 
   const prepared = await prepare(work, manner, await forModel(work, ownFiles));
   const spentMs = Math.min(performance.now() - startedAt, bot.attachmentReader.limitMs);
-  const outcome = await runRound(work, roundOf(work, manner, prepared, spentMs));
+  const outcome = await runRound(
+    { ...work, beforeSend: prepared.beforeSend },
+    roundOf(work, manner, prepared, spentMs),
+  );
 
   const { request } = journal.turn;
   const omissions = omissionsOf(work, prepared.prompt);
@@ -127,7 +131,7 @@ async function prepare(
   const { bot, journal, channel } = work;
   const { memory } = bot;
   const { request } = journal.turn;
-  const { messages: context, isWhole: hasAllContext } = await contextOf(work, await prefetch?.());
+  const { messages: context, isWhole: hasAllContext, beforeSend } = await contextOf(work, await prefetch?.());
   const preambleTokens = sizeOfPreamble(preamble.system, preamble.tools);
   const { requestTokens } = memory;
   const sizeWith = (files: readonly Attachment[], recentContext?: RecentContext): number =>
@@ -154,7 +158,7 @@ async function prepare(
     context: passing,
     requestTokens,
   });
-  return { prompt, tools: preamble.tools, preambleTokens, window, files, hasAllContext };
+  return { prompt, tools: preamble.tools, preambleTokens, window, files, hasAllContext, beforeSend };
 }
 
 function roundOf(

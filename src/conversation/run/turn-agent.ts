@@ -55,11 +55,19 @@ export function preambleOf({ bot, kind, channel, journal }: Work): Preamble & { 
 
 /** Gathered once for all steps: a change between two of them would void the cache and the model's reasoning. */
 export async function contextOf(
-  { bot, journal, signal }: Work,
+  { bot, journal, signal, beforeSend }: Work,
   own: readonly ContextBlock[] = [],
-): Promise<{ messages: Message[]; isWhole: boolean }> {
+): Promise<{ messages: Message[]; isWhole: boolean; beforeSend: Work["beforeSend"] }> {
   const { blocks, isWhole } = await abortable(bot.hooks.context(journal.turn), signal);
-  return { messages: renderContext([...blocks, ...own], bot.memory.capacity * CONTEXT_SHARE), isWhole };
+  const all = [...blocks, ...own];
+  return {
+    messages: renderContext(all, bot.memory.capacity * CONTEXT_SHARE),
+    isWhole,
+    async beforeSend(): Promise<void> {
+      for (const block of all) if (await block.isOutdated?.()) throw new Interruption("outdated");
+      await beforeSend();
+    },
+  };
 }
 
 /** Connects the loop to the model, the tools and the journal, and runs it. */

@@ -11,6 +11,7 @@ import { isQuiet } from "./attention.js";
 import { ASK_STAFF, askStaffTool, callStaff } from "./call.js";
 import { describeSources, draftOf, type Reading, readAnswer, UNKNOWN } from "./citations.js";
 import { type Desk, DesksTable } from "./desks-table.js";
+import { withoutGoneTaught } from "./outdated.js";
 import { keepQuestion, newQuestion, wordsOfQuestion } from "./question.js";
 import { type Question, Questions } from "./questions-table.js";
 import { Retrieval } from "./retrieval.js";
@@ -39,7 +40,8 @@ export function helpKind(state: HelpDesks): Kind {
     name: HELP_KIND,
     // Passages are found anew for each question, so the window needs only what was posted.
     keeps: "result",
-    async run(work): Promise<Result> {
+    async run(given): Promise<Result> {
+      const work = await withoutGoneTaught(given, state);
       const desk = await state.at(work.journal.turn.request.place);
       if (!desk) return chat.run(work);
       const occasion = await occasionOf(work);

@@ -47,6 +47,15 @@ export function describeTaught({ question, answer, updated_at }: Taught): string
   ]);
 }
 
+/** Whether any of these has been removed or corrected since it was read. */
+export async function hasAnyGone(state: HelpDesks, place: Place, read: readonly Taught[]): Promise<boolean> {
+  if (read.length === 0) return false;
+  const stored = await state.taughtIn(serverKey(place) ?? "");
+  if (stored === read) return false;
+  const standing = new Set(stored.map(describeTaught));
+  return read.some((taught) => !standing.has(describeTaught(taught)));
+}
+
 /** For an ordinary turn, since a taught answer holds in the whole server. */
 export async function taughtContext(
   state: HelpDesks,
@@ -55,5 +64,6 @@ export async function taughtContext(
 ): Promise<ContextBlock[]> {
   const found = await findTaught(state, platform, request.place, [wordsOfQuestion(request)]);
   const about = "staff's answers; one that fits outranks documents, and you say that it is the staff's";
-  return [{ about, text: paragraphs(...found.map(describeTaught)), maxTokens: CHAT_TOKENS }];
+  const isOutdated = (): Promise<boolean> => hasAnyGone(state, request.place, found);
+  return [{ about, text: paragraphs(...found.map(describeTaught)), maxTokens: CHAT_TOKENS, isOutdated }];
 }

@@ -36,12 +36,12 @@ async function runTask(work: Work): Promise<Result> {
   const { bot, journal, signal } = work;
   let state = taskStateOf(journal.turn) ?? newTask(journal.turn.request.text);
   await showProgress(bot.outbox, journal, checklistOf(journal.turn), signal);
-  const { messages: context } = await contextOf(work);
+  const { messages: context, beforeSend } = await contextOf(work);
   const checklist = new LiveMessage(bot.outbox, journal, PROGRESS);
   try {
     while (state.phase !== "finished") {
       let startedAt = bot.now();
-      const outcome = await playRound(work, state, context, (queuedMs) => {
+      const outcome = await playRound({ ...work, beforeSend }, state, context, (queuedMs) => {
         startedAt += queuedMs;
       });
       if (outcome.kind === "aborted") return resultOf(journal.turn, unchecked(state), "stopped");
