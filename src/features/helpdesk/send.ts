@@ -13,6 +13,7 @@ import { type Post, type PostContent, Posts } from "./posts-table.js";
 import { Questions } from "./questions-table.js";
 import type { SideTurns } from "./side-turns.js";
 import { DESK } from "./texts.js";
+import { unrecordedCopies } from "./unrecorded.js";
 
 /** Left in a call for its mentions and the lines around the question. */
 const FRAME_ROOM = 700;
@@ -30,7 +31,8 @@ export async function carryOut(
   signal: AbortSignal,
 ): Promise<string[]> {
   if (!post.content) {
-    for (const id of post.copies) await bot.outbox.delete(post.place, { id });
+    for (const id of post.copies.length > 0 ? post.copies : await unrecordedCopies(bot, post))
+      await bot.outbox.delete(post.place, { id });
     return [];
   }
   const copies: string[] = [];

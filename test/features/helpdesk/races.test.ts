@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
+import { DeliveryError } from "../../../src/platforms/platform.js";
 import { channel, GENERAL } from "../../support/bot.js";
 import type { Line } from "../../support/scripted-model.js";
-import { SAM, startDesk } from "./harness.js";
+import { post, SAM, startDesk } from "./harness.js";
 
 const LESSON = { question: "How much is a locker?", answer: "Lockers are free from May." };
 
@@ -29,3 +30,23 @@ it.each([
   const shown = bot.model.requests.slice(1).map(({ allText }) => allText.includes(LESSON.answer));
   expect(shown).toEqual([true, true, false]);
 });
+
+it.each(["a translation", "a call"])(
+  "deletes %s with its original although its send was never confirmed",
+  async (what) => {
+    const bot = await startDesk();
+    const place = post("52");
+    bot.model.script("[unknown] 文档里没有写。", "可以。", "Translated.");
+    const question = await bot.remark("可以退款吗？", { place, opensPost: true });
+    await bot.remark("Yes, you can do that.", { place, member: SAM });
+    bot.platform.afterSend = async () => {
+      await bot.host.deleted(place, [what === "a call" ? question.id : "reply"]);
+      throw new DeliveryError("unavailable");
+    };
+    if (what === "a call") await bot.command("staff", {}, { place });
+    else await bot.remark("It will take three days.", { id: "reply", place, member: SAM });
+    await bot.idle();
+    const passedOn = bot.platform.posted.filter(({ text }) => /^(🌐|🙋) \*\*/.test(text));
+    expect(passedOn.map(({ isDeleted = false }) => isDeleted)).toEqual([false, true]);
+  },
+);
