@@ -213,15 +213,16 @@ const replying = [
 ];
 
 const mishaps = fc.record({
-  afterMs: fc.constantFrom(0, 300, 400, 850, 900),
+  /** It begins as the message is sent, or after this long if that is sooner. */
+  afterMs: fc.constantFrom(0, 300, 850, 3000, 3000, 3000),
   kind: fc.constantFrom("kill", "kill", "loses responses", "breaks down", "down", "locked", "model"),
-  points: fc.nat(12),
+  points: fc.nat(5),
   seconds: fc.constantFrom(2, 6, 90),
 });
 
 /** A call or a translation is under way for a second, which faults at random times would seldom hit. */
 const troubled = atDesk(
-  1.5,
+  3,
   { who: people, mishap: mishaps, hits: fc.constantFrom("call", "call", "reply", "deleted reply") },
   async (world, desk, { who, mishap: { afterMs, kind, points, seconds }, hits }) => {
     const asker = memberIn(desk, who);
@@ -230,7 +231,9 @@ const troubled = atDesk(
     const translated = desk.people.find((one) => isStaff(one) && one.writesChinese !== asker.writesChinese);
     if (hits !== "call") await world.pass(2 * SECOND);
     const reply = hits !== "call" && translated && world.write(translated, channel, { replyTo: question });
-    await world.pass(afterMs);
+    const { attempts } = world.journal;
+    const earlier = attempts.length;
+    await world.pass(afterMs, () => attempts.slice(earlier).some(({ text }) => /^(🙋|🌐) \*\*/.test(text)));
     world.note(
       () => `▶ trouble (${kind === "kill" ? `a kill after ${points} points` : kind}) for ${seconds} s`,
     );
@@ -248,6 +251,26 @@ const everywhere = fc.constantFrom<Record<string, string>>({}, {}, {}, { everywh
 const newAnswer = (world: World) => `The ${COMMON_WORD} says ${world.newId("tip")}.`;
 
 const teaching = [
+  // An answer is removed or corrected after a turn has found it, and while a slow one is running.
+  atDesk(
+    1,
+    { who: people, elsewhere: seats, isRemoved: fc.boolean() },
+    async (world, desk, { who, elsewhere, isRemoved }) => {
+      const [teacher, place] = [staffIn(desk, who), placeIn(world, desk)];
+      const lesson = world.command(teacher, place, "teach", {
+        question: COMMON_QUESTION,
+        answer: newAnswer(world),
+      });
+      await world.pass(SECOND, () => lesson.reply !== undefined);
+      const id = taughtIdOf(lesson);
+      if (!id) return;
+      const { author, channel } = elsewhere(world);
+      ask(world, desk, memberIn(desk, who), `${SLOWLY} ${SEARCH}`);
+      world.write(author, channel, { isQuestion: true, text: `${SLOWLY} ${SEARCH}` });
+      await world.pass(2 * SECOND);
+      world.command(teacher, place, "teach", isRemoved ? { remove: id } : { id, answer: newAnswer(world) });
+    },
+  ),
   // The same question again replaces its answer.
   action(3, { seat: staffSeats, topic: fc.nat(2), everywhere }, (world, { seat, topic, everywhere }) => {
     const { author, channel } = seat(world) ?? {};
