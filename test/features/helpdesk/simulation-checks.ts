@@ -15,9 +15,9 @@ import { type Channel, FORUM, isStaff, type Person } from "../../simulation/worl
 import { isCopy, isPost, type Message, markersIn, type Post } from "../../simulation/world/journal.js";
 import { FOR_A_PERSON } from "../../simulation/world/model.js";
 import type { World } from "../../simulation/world/world.js";
+import { SOURCES } from "../knowledge/simulation-checks.js";
 
 const CALL = /^🙋 \*\*(\w+)\*\*.*?`(\w+)`/;
-const SOURCES = /^(Sources: |来源：)/m;
 const TOLD = {
   called: /I have passed your question|已把你的问题转给/,
   waiting: /have already been called|已经帮你叫过/,
@@ -108,6 +108,16 @@ function isKnownAsStaffs(world: World, { author, at, versions, deletedAt }: Mess
   return !isUnknown && !mayBeBlocked(world, author, at);
 }
 
+/** People type in pieces: what follows a question before its answer has begun is a part of it. */
+function continuesQuestion(world: World, { author, channel, at }: Message): boolean {
+  const { messages, posts } = world.journal;
+  const earlier = messages.filter((one) => one.author === author && one.channel === channel && one.at < at);
+  const isAnswered = (message: Message) =>
+    posts.some((post) => post.at < at && !isCopy(post) && answeredBy(world, post).includes(message));
+  const unanswered = earlier.slice(earlier.findLastIndex(isAnswered) + 1);
+  return unanswered.some((one) => mayAddressBot(one) && one.at > at - DELAY_MS);
+}
+
 function* checkUnasked(world: World, post: Post): Generator<Violation> {
   const { journal } = world;
   const { id, channel, replyToId, at } = post;
@@ -123,10 +133,11 @@ function* checkUnasked(world: World, post: Post): Generator<Violation> {
     (one) => one.author === first.author && one.channel === channel && one.at < at && mayAddressBot(one),
   );
   // A notice does not show which messages were joined, nor does an answer to a request that was cut.
-  if (addresses.length > 0 && (isFailure || post.text.includes("The message is too long"))) return;
+  const mayContinue = continuesQuestion(world, first);
+  if (mayContinue && (isFailure || post.text.includes("The message is too long"))) return;
 
   if (!opening) {
-    if (isFailure || !SOURCES.test(post.text))
+    if (!mayContinue && (isFailure || !SOURCES.test(post.text)))
       yield { kind: "an overheard message got a reply that cites nothing", detail: id };
     return;
   }
@@ -180,7 +191,12 @@ function* checkPings(world: World, calls: readonly Call[]): Generator<Violation>
     const posts = calls.filter((call) => call.question === question).map(({ post }) => post);
     const pinging = posts.filter(({ pingStaff }) => pingStaff);
     // Discord's history does not show a call that has been deleted, or to a host with a fast clock.
-    const isExcused = (post: Post) => post.channel.place.platform === "discord" && isInDoubt(world, post);
+    // Telegram cannot tell a lost response from a lost request, and only a restart makes the bot drop the ping.
+    const isExcused = (post: Post, index: number) =>
+      post.channel.place.platform === "discord"
+        ? isInDoubt(world, post)
+        : post.isUnconfirmed &&
+          !world.journal.exits.some((exit) => exit > post.at && exit < (pinging[index + 1]?.at ?? 0));
     if (!pinging.slice(0, -1).every(isExcused))
       yield { kind: "a question pinged twice", detail: `${pinging.map(({ id }) => id)}` };
     else if (areDoubled(world, posts))

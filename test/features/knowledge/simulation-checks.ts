@@ -8,6 +8,8 @@ import type { World } from "../../simulation/world/world.js";
 
 /** The bot follows a change within this. */
 const GRACE_MS = 5 * SECOND;
+/** The line under a help desk's answer. */
+export const SOURCES = /^(Sources: |来源：).*/m;
 const DONE = /^Removed|used (only in this channel|in the whole server)/;
 
 function commandsOn({ journal }: World, { address }: Origin, verb: "add" | "sync" | "remove"): Command[] {
@@ -84,9 +86,15 @@ export function mayReach(world: World, origin: Origin, channel: Channel, at: num
 
 /** A turn that is cut short posts what its tools found, and what was posted stays in its conversation. */
 function wasPosted({ journal }: World, marker: string, at: number, where?: Channel): boolean {
-  return journal.attempts.some(
-    ({ text, channel, at: sentAt }) =>
-      text.includes(marker) && sentAt < at && (!where || channel === where || channel === where.parent),
+  const edits = journal.posts.flatMap(({ channel, history, wasReadBack }) =>
+    history.map(({ text, at }) => ({ channel, text, at, wasReadBack })),
+  );
+  // The sources under an answer are no part of its turn, so they come back only from the chat.
+  return [...journal.attempts.map((one) => ({ ...one, wasReadBack: false })), ...edits].some(
+    ({ text, channel, at: sentAt, wasReadBack }) =>
+      (wasReadBack ? text : text.replace(SOURCES, "")).includes(marker) &&
+      sentAt < at &&
+      (!where || channel === where || channel === where.parent),
   );
 }
 
