@@ -52,7 +52,7 @@ export const helpDesk: Feature = {
           const desk = await state.at(message.place);
           return desk && { kind, ...(await attentionIn(bot, desk, message)) };
         });
-        on("origins", async (place, ids) => ((await state.at(place)) ? originsOf(bot, place, ids) : []));
+        on("origins", (place, ids) => originsOf(bot, place, ids));
         on("context", async (turn) => (turn.kind === HELP_KIND ? [] : taughtContext(state, bot, turn)));
         on("erased", (erasure) => (erasure.kind === "place" ? state.changed() : state.wake()));
         on("moved", async () => state.changed());

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { DeliveryError } from "../../../src/platforms/platform.js";
-import { channel, GENERAL } from "../../support/bot.js";
+import { BOB, channel, GENERAL, MANAGER } from "../../support/bot.js";
 import type { Line } from "../../support/scripted-model.js";
 import { post, SAM, startDesk } from "./harness.js";
 
@@ -50,3 +50,18 @@ it.each(["a translation", "a call"])(
     expect(passedOn.map(({ isDeleted = false }) => isDeleted)).toEqual([false, true]);
   },
 );
+
+it("takes a quoted call for its asker's words after the desk has ended", async () => {
+  const bot = await startDesk();
+  bot.model.respondWith("No idea.");
+  await bot.ask("Where is my refund for the red locker?");
+  await bot.command("staff");
+  await bot.idle();
+  await bot.command("helpdesk", { off: "on" }, { may: MANAGER });
+  const { id = "", text = "" } = bot.pings()[0] ?? {};
+  const quotes = [{ id, text, author: "liaobot", isOwn: true, isByBot: true, files: [] }];
+  await bot.ask("What is this about?", { member: BOB, quotes });
+  await bot.command("forget");
+  const turns = await bot.store.database.db.selectFrom("turns").selectAll().execute();
+  expect(JSON.stringify(turns)).not.toContain("red locker");
+});
