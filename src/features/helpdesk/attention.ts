@@ -32,10 +32,12 @@ export async function attentionIn(bot: Bot, desk: Desk, message: Incoming): Prom
   if (backlog && sentAt < desk.since) return OVERHEARD;
   if (opensPost) return ASKED;
   const open = isToAnotherMember(message) ? undefined : turnContinuedBy(bot, message);
-  if (open) return { isForBot: true, isOverheard: open.turn.request.isOverheard };
 
   const key = memberKey(place, member);
   const asker = await bot.store.of(DesksTable).askerIn(conversationKey(place), key);
+  // Staff may have joined in while the turn waited, as after an outage.
+  if (open && !(asker?.member === key && isQuiet(asker, sentAt)))
+    return { isForBot: true, isOverheard: open.turn.request.isOverheard };
   // A missed message from before the last address was passed over at the time.
   if (isQuiet(asker, sentAt) || (asker?.quiet_at && sentAt < asker.addressed_at)) return IGNORED;
   if (asker?.owns_post && asker.member === key)

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { DeliveryError } from "../../../src/platforms/platform.js";
 import { BOB, channel, GENERAL, MANAGER } from "../../support/bot.js";
-import type { Line } from "../../support/scripted-model.js";
+import { gate, type Line } from "../../support/scripted-model.js";
 import { post, SAM, startDesk } from "./harness.js";
 
 const LESSON = { question: "How much is a locker?", answer: "Lockers are free from May." };
@@ -64,4 +64,18 @@ it("takes a quoted call for its asker's words after the desk has ended", async (
   await bot.command("forget");
   const turns = await bot.store.database.db.selectFrom("turns").selectAll().execute();
   expect(JSON.stringify(turns)).not.toContain("red locker");
+});
+
+it("leaves a follow-up alone if staff have joined in while the post's first answer is still to come", async () => {
+  const bot = await startDesk();
+  const [place, answered, sentAt] = [post("52"), gate(), Date.now()];
+  bot.model.respondWith(() => answered.then(() => "Five yuan."));
+  const unaddressed = (after: number) => ({ place, addressed: false, sentAt: sentAt + after });
+  await bot.say("locker price", { ...unaddressed(0), opensPost: true });
+  await bot.say("Let me look into that.", { ...unaddressed(5), member: SAM });
+  await bot.say("It is the red one", unaddressed(9));
+  answered.open();
+  await bot.idle();
+  expect(bot.model.requests.filter(({ asked }) => asked.includes("red one"))).toEqual([]);
+  expect(bot.texts(place)).toEqual(["Five yuan."]);
 });
