@@ -315,6 +315,22 @@ const teaching = [
   }),
 ];
 
+/** Everyone in the desk's server looks at both lists from an open channel, when there is something on them. */
+const prying = atDesk(
+  1,
+  { who: people, isBlocked: fc.boolean() },
+  async (world, desk, { who, isBlocked }) => {
+    const { author, channel } = ask(world, desk, memberIn(desk, who), UNCOVERED);
+    world.command(managerOf(desk), channel, "teach", { question: COMMON_QUESTION, answer: newAnswer(world) });
+    await world.pass(2 * SECOND);
+    if (isBlocked) world.command(managerOf(desk), channel, "block", { member: author.id });
+    await world.pass(2 * SECOND);
+    const open = desk === GROUP ? GROUP : GENERAL;
+    for (const reader of open.people)
+      for (const name of ["questions", "teach"]) world.command(reader, open, name);
+  },
+);
+
 export const helpDesk: Part = {
   actions: [
     settingUp(0.3, FORUM),
@@ -327,6 +343,7 @@ export const helpDesk: Part = {
     ...replying,
     ...teaching,
     troubled,
+    prying,
   ],
 
   *check(outcome) {
