@@ -33,13 +33,13 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
   // A second try has no time of sending. It was promised an answer, so it is always told.
   const wasJustTold = (): boolean =>
     turn.request.sentAt !== undefined && !bot.refusals.minutely.allows(toldKey(turn, ending));
-  // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
-  const needsNoNotice = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
   // A draft that is out has to become something.
   const hasNothingToSay =
     ending === "silent" || result.needsNoNotice || (turn.request.isOverheard && !result.text);
   const isSilent = hasNothingToSay && !hasDraft && !unfinishedMessageOf(turn);
   if (isSilent) return { text: "", notices: [], trace: "off" };
+  // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
+  const needsNoNotice = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
   const explanation =
     ending === "answered" || needsNoNotice ? [] : [explainEnding(bot, ending, turn.request)];
   const failure = bot.models.failures().find(({ turnId, kind }) => turnId === turn.id && kind === ending);

@@ -79,3 +79,11 @@ it("leaves a follow-up alone if staff have joined in while the post's first answ
   expect(bot.model.requests.filter(({ asked }) => asked.includes("red one"))).toEqual([]);
   expect(bot.texts(place)).toEqual(["Five yuan."]);
 });
+
+it("tells a member of a spent budget although their overheard message has just met it in silence", async () => {
+  const bot = await startDesk({ settings: { USER_DAILY_USD: "0.0001" } });
+  await bot.command("settings", { answer_all: "on" }, { may: MANAGER });
+  await bot.remark("what does a locker cost");
+  expect(bot.texts()).toEqual([]);
+  expect(await bot.ask("hello there", { place: channel("12") })).toContain("💰");
+});
