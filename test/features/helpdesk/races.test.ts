@@ -1,0 +1,89 @@
+import { expect, it } from "vitest";
+import { DeliveryError } from "../../../src/platforms/platform.js";
+import { BOB, channel, GENERAL, MANAGER } from "../../support/bot.js";
+import { gate, type Line } from "../../support/scripted-model.js";
+import { post, SAM, startDesk } from "./harness.js";
+
+const LESSON = { question: "How much is a locker?", answer: "Lockers are free from May." };
+
+it("does not count the wordings of a lesson against its teacher's rate", async () => {
+  const bot = await startDesk({ settings: { USER_MESSAGES_PER_MINUTE: "1" } });
+  bot.model.script("储物柜怎么收费？", "Nothing.");
+  await bot.asStaff("teach", LESSON);
+  expect(await bot.ask("locker price", { member: SAM })).toBe("Nothing.");
+});
+
+it.each([
+  ["in a desk", GENERAL],
+  ["elsewhere", channel("12")],
+])("shows a running turn no taught answer that has been removed, %s", async (_, place) => {
+  const bot = await startDesk();
+  bot.model.script("储物柜怎么收费？");
+  const remove = /`(\w{6})`/.exec((await bot.asStaff("teach", LESSON)).text)?.[1] ?? "";
+  const search = (query: string): Line => ({ calls: [["search_knowledge", { query }]] });
+  const removing = async () => {
+    await bot.asStaff("teach", { remove });
+    return search("parking");
+  };
+  bot.model.script(search("locker"), removing, "Five yuan.");
+  expect(await bot.ask("locker price", { place })).toBe("Five yuan.");
+  const shown = bot.model.requests.slice(1).map(({ allText }) => allText.includes(LESSON.answer));
+  expect(shown).toEqual([true, true, false]);
+});
+
+it.each(["a translation", "a call"])(
+  "deletes %s with its original although its send was never confirmed",
+  async (what) => {
+    const bot = await startDesk();
+    const place = post("52");
+    bot.model.script("[unknown] 文档里没有写。", "可以。", "Translated.");
+    const question = await bot.remark("可以退款吗？", { place, opensPost: true });
+    await bot.remark("Yes, you can do that.", { place, member: SAM });
+    bot.platform.afterSend = async () => {
+      await bot.host.deleted(place, [what === "a call" ? question.id : "reply"]);
+      throw new DeliveryError("unavailable");
+    };
+    if (what === "a call") await bot.command("staff", {}, { place });
+    else await bot.remark("It will take three days.", { id: "reply", place, member: SAM });
+    await bot.idle();
+    const passedOn = bot.platform.posted.filter(({ text }) => /^(🌐|🙋) \*\*/.test(text));
+    expect(passedOn.map(({ isDeleted = false }) => isDeleted)).toEqual([false, true]);
+  },
+);
+
+it("takes a quoted call for its asker's words after the desk has ended", async () => {
+  const bot = await startDesk();
+  bot.model.respondWith("No idea.");
+  await bot.ask("Where is my refund for the red locker?");
+  await bot.command("staff");
+  await bot.idle();
+  await bot.command("helpdesk", { off: "on" }, { may: MANAGER });
+  const { id = "", text = "" } = bot.pings()[0] ?? {};
+  const quotes = [{ id, text, author: "liaobot", isOwn: true, isByBot: true, files: [] }];
+  await bot.ask("What is this about?", { member: BOB, quotes });
+  await bot.command("forget");
+  const turns = await bot.store.database.db.selectFrom("turns").selectAll().execute();
+  expect(JSON.stringify(turns)).not.toContain("red locker");
+});
+
+it("leaves a follow-up alone if staff have joined in while the post's first answer is still to come", async () => {
+  const bot = await startDesk();
+  const [place, answered, sentAt] = [post("52"), gate(), Date.now()];
+  bot.model.respondWith(() => answered.then(() => "Five yuan."));
+  const unaddressed = (after: number) => ({ place, addressed: false, sentAt: sentAt + after });
+  await bot.say("locker price", { ...unaddressed(0), opensPost: true });
+  await bot.say("Let me look into that.", { ...unaddressed(5), member: SAM });
+  await bot.say("It is the red one", unaddressed(9));
+  answered.open();
+  await bot.idle();
+  expect(bot.model.requests.filter(({ asked }) => asked.includes("red one"))).toEqual([]);
+  expect(bot.texts(place)).toEqual(["Five yuan."]);
+});
+
+it("tells a member of a spent budget although their overheard message has just met it in silence", async () => {
+  const bot = await startDesk({ settings: { USER_DAILY_USD: "0.0001" } });
+  await bot.command("settings", { answer_all: "on" }, { may: MANAGER });
+  await bot.remark("what does a locker cost");
+  expect(bot.texts()).toEqual([]);
+  expect(await bot.ask("hello there", { place: channel("12") })).toContain("💰");
+});
