@@ -94,11 +94,7 @@ async function answer(
     draftOf: (text) =>
       occasion === "overheard" ? undefined : draftOf(text, retrieval.passages, retrieval.shown),
   };
-  const beforeSend = async (): Promise<void> => {
-    await work.beforeSend();
-    retrieval.checkFirst();
-  };
-  const result = withWordsBesideCall(work, await converse({ ...work, beforeSend }, manner));
+  const result = withWordsBesideCall(work, await converse(work, manner));
   const hasFailed = !NEED_NO_PERSON.includes(result.ending);
   // What `converse` gives in place of a missing answer is raw search results.
   const hasText = journal.turn.steps.at(-1)?.content.some(({ type }) => type === "text");

@@ -17,12 +17,10 @@ import { taughtContext } from "./taught.js";
 
 /** A call and a translation hold a member's words, so a reply to one is meant for that member. */
 async function originsOf({ store }: Bot, place: Place, ids: readonly string[]): Promise<[string, Origin][]> {
-  const origins: [string, Origin][] = [];
-  for (const id of ids) {
-    const post = await store.of(Posts).withCopy(conversationKey(place), id);
-    if (post) origins.push([id, { message: post.message, member: post.member, sentAt: post.created_at }]);
-  }
-  return origins;
+  const posts = await store.of(Posts).withCopies(conversationKey(place), ids);
+  return posts.flatMap(({ copies, message, member, created_at: sentAt }) =>
+    copies.filter((id) => ids.includes(id)).map((id): [string, Origin] => [id, { message, member, sentAt }]),
+  );
 }
 
 /** Answers from the community's documents, calls its staff when they do not answer, and learns from them. */

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { type Expression, sql } from "kysely";
 import { z } from "zod";
 import { LOCALES } from "../../base/locale/catalogue.js";
 import {
@@ -120,13 +120,19 @@ export class Posts {
 
   /** The post that one of the bot's messages is a part of. */
   async withCopy(conversation: string, id: string): Promise<Post | undefined> {
-    const row = await this.db
+    return (await this.withCopies(conversation, [id]))[0];
+  }
+
+  async withCopies(conversation: string, ids: readonly string[]): Promise<Post[]> {
+    const hasCopy = (id: string): Expression<boolean> =>
+      sql<boolean>`copies like ${`%${escapeLike(JSON.stringify(id))}%`} escape '!'`;
+    const rows = await this.db
       .selectFrom("help_posts")
       .selectAll()
       .where("conversation", "=", conversation)
-      .where(sql<boolean>`copies like ${`%${escapeLike(JSON.stringify(id))}%`} escape '!'`)
-      .executeTakeFirst();
-    return row && postOf(row);
+      .where((row) => row.or(ids.map(hasCopy)))
+      .execute();
+    return rows.map(postOf);
   }
 
   /**

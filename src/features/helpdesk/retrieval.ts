@@ -10,7 +10,6 @@ import type { Search } from "../../knowledge/knowledge.js";
 import { describeSearch, refOf, SEARCH_TOOL } from "../../knowledge/quoting.js";
 import type { ContextBlock } from "../../memory/context.js";
 import { querySchema, wordingsOf } from "../../search/query.js";
-import { Interruption } from "../../turn/interruption.js";
 import { wordsOfQuestion } from "./question.js";
 import type { HelpDesks } from "./state.js";
 import { describeTaught, findTaught } from "./taught.js";
@@ -47,23 +46,21 @@ export class Retrieval {
 
   /** Searches before the model is called, which saves the call in which it would ask for that. */
   readonly prefetch = async (): Promise<ContextBlock[]> => {
+    const { bot, journal } = this.work;
     let count = 0;
     this.#first = await this.#search(
       await this.#wordings(),
       this.work.signal,
       () => ++count,
       // A passage that is near in meaning need have none of the words.
-      this.work.bot.knowledge.meaning ? 0 : WEAKEST_SHARE,
+      bot.knowledge.meaning ? 0 : WEAKEST_SHARE,
     );
-    return [{ about: "passages found for this message", text: this.#first.content, maxTokens: MAX_TOKENS }];
-  };
-
-  /** Starts the turn over if a passage of the first search has gone, as those are in no step. */
-  readonly checkFirst = (): void => {
-    const { bot, journal } = this.work;
-    const isGone = ({ digest }: PassageRef): boolean =>
-      digest !== undefined && !bot.knowledge.holds(journal.turn.request.place, digest);
-    if (this.#first.passages?.some(isGone)) throw new Interruption("outdated");
+    const { content: text, passages = [] } = this.#first;
+    const isOutdated = async (): Promise<boolean> =>
+      passages.some(
+        ({ digest }) => digest !== undefined && !bot.knowledge.holds(journal.turn.request.place, digest),
+      );
+    return [{ about: "passages found for this message", text, maxTokens: MAX_TOKENS, isOutdated }];
   };
 
   tool(): Tool {
