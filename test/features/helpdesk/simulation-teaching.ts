@@ -59,12 +59,13 @@ function* checkRequest(world: World, { asked: [asked], taught, at, kind }: Model
   const { journal } = world;
   const channel = asked ? journal.sourceOf(asked).message.channel : undefined;
   for (const marker of taught) {
+    const posts = journal
+      .postsWith(marker)
+      .filter((post) => post.at < at && (!channel || post.channel === channel));
     // Where a receipt is an ordinary message, a member may quote it.
-    if (
-      tipsIn(marker).length > 0 &&
-      journal.postsWith(marker).some((post) => post.wasReadBack && (!channel || post.channel === channel))
-    )
-      continue;
+    if (tipsIn(marker).length > 0 && posts.some(({ wasReadBack }) => wasReadBack)) continue;
+    // A turn that is cut short posts what its search found, and what was posted stays in its conversation.
+    if (posts.some(({ text }) => text.includes("`search_knowledge`"))) continue;
     const detail = `${marker} for ${asked ?? `its ${kind}`} in ${channel?.name}, at ${Math.round(at)} ms`;
     const inReach = lessonsOf(world, marker, at).filter((lesson) =>
       channel ? mayReach(world, lesson, channel, channel.people, at) : kind === "wordings",
