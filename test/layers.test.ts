@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "./support/folder.js";
@@ -36,4 +36,13 @@ test("the linter refuses each import that goes against the layers, even of a typ
 
   const refused = [...stdout.toString().matchAll(/file=.*?src\/([^,]+)/g)].map(([, file]) => file);
   expect(refused.sort()).toEqual(Object.keys(FORBIDDEN).sort());
+});
+
+test("no file loads Kysely a second time, past the store's own copy", () => {
+  const sources = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((file) =>
+    file.endsWith(".ts"),
+  );
+  const importsValue = (file: string) =>
+    /^import (?!type )[^;]*"kysely";/m.test(readFileSync(join("src", file), "utf8"));
+  expect(sources.filter(importsValue)).toEqual([]);
 });

@@ -1,4 +1,5 @@
 // Turns what the operator typed into a source.
+
 import { randomUUID } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
@@ -17,13 +18,12 @@ import {
   hasTokenInQuery,
   isSameAddress,
   isSameName,
-  MAX_NAME_LENGTH,
   nameFor,
   readAddress,
   rootOf,
 } from "../../knowledge/sources/address.js";
 import { isWithin } from "../../knowledge/sources/folder.js";
-import { MAX_SOURCES } from "../../knowledge/sources/limits.js";
+import { MAX_NAME_LENGTH, MAX_SOURCES } from "../../knowledge/sources/limits.js";
 import { seal } from "../../knowledge/sources/login.js";
 import { matcherOf } from "../../knowledge/sources/patterns.js";
 import { newState, type Source } from "../../store/tables/sources.js";

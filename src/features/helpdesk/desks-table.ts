@@ -1,8 +1,8 @@
-import { sql } from "kysely";
 import { z } from "zod";
 import { LOCALES } from "../../base/locale/catalogue.js";
 import { conversationKey, type Place, placeSchema, serverKey } from "../../base/place.js";
 import { escapeLike } from "../../store/escape.js";
+import { sql } from "../../store/library.js";
 import type { Db } from "../../store/schema.js";
 
 const deskSchema = z.object({

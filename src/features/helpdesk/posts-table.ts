@@ -1,4 +1,4 @@
-import { type Expression, sql } from "kysely";
+import type { Expression } from "kysely";
 import { z } from "zod";
 import { LOCALES } from "../../base/locale/catalogue.js";
 import {
@@ -11,6 +11,7 @@ import {
   serverKey,
 } from "../../base/place.js";
 import { escapeLike } from "../../store/escape.js";
+import { sql } from "../../store/library.js";
 import type { Db } from "../../store/schema.js";
 import { inShare } from "../../store/tables/share.js";
 

@@ -1,7 +1,8 @@
-import { type Expression, type ExpressionBuilder, type Selectable, type SqlBool, sql } from "kysely";
+import type { Expression, ExpressionBuilder, Selectable, SqlBool } from "kysely";
 import { z } from "zod";
 import { LOCALES } from "../../base/locale/catalogue.js";
 import { conversationKey, memberSchema, type Place, placeSchema, serverKey } from "../../base/place.js";
+import { sql } from "../../store/library.js";
 import type { Db, Schema } from "../../store/schema.js";
 
 const detailsSchema = z.object({

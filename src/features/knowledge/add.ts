@@ -1,4 +1,5 @@
 // What a manager adds in chat. It belongs to their server.
+
 import { randomUUID } from "node:crypto";
 import { conversationKey, memberKey, serverKey } from "../../base/place.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
@@ -11,15 +12,15 @@ import { recordAct } from "../../conversation/commands/acts.js";
 import type { Call } from "../../conversation/commands/command.js";
 import { listPages } from "../../files/problem.js";
 import { reaches } from "../../knowledge/scope.js";
-import {
-  hasTokenInQuery,
-  isSameAddress,
-  MAX_NAME_LENGTH,
-  nameFor,
-  readAddress,
-} from "../../knowledge/sources/address.js";
+import { hasTokenInQuery, isSameAddress, nameFor, readAddress } from "../../knowledge/sources/address.js";
 import { describeReason } from "../../knowledge/sources/describe.js";
-import { MAX_DOCUMENT_BYTES, MAX_SOURCES, MEBIBYTE, SERVER_LIMITS } from "../../knowledge/sources/limits.js";
+import {
+  MAX_DOCUMENT_BYTES,
+  MAX_NAME_LENGTH,
+  MAX_SOURCES,
+  MEBIBYTE,
+  SERVER_LIMITS,
+} from "../../knowledge/sources/limits.js";
 import { PROBLEMS } from "../../knowledge/sources/problem-texts.js";
 import { FETCH_REASONS } from "../../knowledge/sources/reason-texts.js";
 import type { FileRef } from "../../platforms/message.js";

@@ -8,10 +8,8 @@ import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
 import { type Answer, audienceOf, type Call, type Command } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
-import { sourcesCalled } from "../../knowledge/sources/address.js";
 import { removeSource } from "../../knowledge/sources/remove.js";
 import { type Source, withSyncAsked } from "../../store/tables/sources.js";
-import { addAddress, addFiles } from "./add.js";
 import { describeSource, reportOnSync } from "./report.js";
 import { KNOWLEDGE } from "./texts.js";
 
@@ -78,10 +76,12 @@ export function knowledgeCommand(now: Clock): Command {
 
       const own = (await bot.store.sources.all()).filter((source) => source.server === server);
       const visible = await visibleOf(own, call, bot);
-      if (add) return { text: await addAddress(call, bot, add, visible) };
-      if (files.length > 0) return { text: await addFiles(call, bot, files, visible) };
+      if (add) return { text: await (await import("./add.js")).addAddress(call, bot, add, visible) };
+      if (files.length > 0)
+        return { text: await (await import("./add.js")).addFiles(call, bot, files, visible) };
       const name = remove ?? sync;
       if (name === undefined) return { text: list(visible, own.length - visible.length, call, bot) };
+      const { sourcesCalled } = await import("../../knowledge/sources/address.js");
       const [source, another] = sourcesCalled(name.replaceAll("`", ""), visible);
       if (source && !another)
         return { text: await (remove ? removeOne(source, call, bot) : syncSome([source], call, bot)) };

@@ -2,11 +2,11 @@
 import { basename } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
 import type { SourceSettings } from "../../store/tables/sources.js";
+import { MAX_NAME_LENGTH } from "./limits.js";
 import { type Login, loginOf } from "./login.js";
 import { normalPath } from "./site/scope.js";
 
 const MAX_ADDRESS_LENGTH = 1000;
-export const MAX_NAME_LENGTH = 60;
 /** A repository's own page, or one of its folders, on a host whose pages cannot be crawled as documents. */
 const REPOSITORY_PAGE = /^(\/[^/]+\/[^/]+?)(?:\/(?:-\/)?(?:tree|blob|src\/branch)\/([^/]+)(?:\/(.+?))?)?\/?$/;
 const GIT_HOSTS = ["github.com", "gitlab.com", "gitee.com", "codeberg.org"];

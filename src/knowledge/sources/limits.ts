@@ -22,3 +22,5 @@ export const SERVER_LIMITS: SourceLimits = {
   depth: 50,
   ms: 30 * MINUTE,
 };
+
+export const MAX_NAME_LENGTH = 60;

@@ -1,6 +1,6 @@
-import { expressionBuilder } from "kysely";
 import { parseJson } from "../../base/json.js";
 import { head } from "../../base/text/clip.js";
+import { expressionBuilder } from "../library.js";
 import type { Db, Schema, StandingRow } from "../schema.js";
 import { versionOf } from "./version.js";
 
