@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { MEBIBYTE } from "../base/bytes.js";
 import { messageOf, SetupError } from "../base/errors.js";
 import { decodeText } from "../base/text/decode.js";
 import { type EnvLine, readEnvLines, withoutQuotes } from "./env-file.js";
@@ -18,7 +19,7 @@ export interface Environment {
   warnings?: readonly string[];
 }
 
-const MAX_BYTES = 1024 * 1024;
+const MAX_BYTES = MEBIBYTE;
 const MAX_LINES_NAMED = 10;
 
 /** Undefined if there is no such file. */

@@ -1,15 +1,16 @@
 import { buffer } from "node:stream/consumers";
 import yauzl, { type Entry } from "yauzl";
+import { MEBIBYTE } from "../base/bytes.js";
 import { Refusal } from "./problem.js";
 
 /** The parts of an Office file that can hold text, by path. */
 export type Parts = ReadonlyMap<string, Buffer>;
 
 const MAX_ENTRIES = 20_000;
-const MAX_UNPACKED_BYTES = 300 * 2 ** 20;
+const MAX_UNPACKED_BYTES = 300 * MEBIBYTE;
 /** Real documents unpack to 5 to 30 times their size. Small files are exempt. */
 const MAX_RATIO = 100;
-const ALWAYS_ALLOWED_BYTES = 10 * 2 ** 20;
+const ALWAYS_ALLOWED_BYTES = 10 * MEBIBYTE;
 const TEXT_PART = /\.(?:xml|rels)$|^xl\/.*\.bin$/i;
 
 /** Judges by the declared sizes before unpacking anything; yauzl stops at an entry that is larger than declared. */

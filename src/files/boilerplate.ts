@@ -1,10 +1,11 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { Parser } from "htmlparser2";
+import { MEBIBYTE } from "../base/bytes.js";
 import type { Attributes, HtmlElement } from "./html-tree.js";
 
 const CHUNK = 16_384;
 /** This runs in the bot's own process. What comes later in a page stays as it is. */
-const MAX_BYTES = 2 * 2 ** 20;
+const MAX_BYTES = 2 * MEBIBYTE;
 /** The parser slows with the square of the depth. */
 const MAX_DEPTH = 1000;
 const TAGS = /^(?:header|footer|aside|dialog)$/;

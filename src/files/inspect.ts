@@ -1,3 +1,4 @@
+import { MEBIBYTE } from "../base/bytes.js";
 import { type ExtractionLimits, extractText, isPdf, isWebPage, UNTRUSTED_LIMITS } from "./extract.js";
 import { fitsModels, MAX_SOURCE_PIXELS, type Size } from "./image-size.js";
 import { SCRIPTS_MARK } from "./notation.js";
@@ -13,7 +14,7 @@ import {
   refused,
 } from "./problem.js";
 
-const MAX_FILE_BYTES = 50 * 2 ** 20;
+const MAX_FILE_BYTES = 50 * MEBIBYTE;
 /** These are unpacked whole, and must fit the parser's memory. Phones' "48" and "50" megapixels are up to 50.4. */
 const MAX_UNPACKED_PIXELS: Partial<Record<ImageType, number>> = { heic: 51_000_000, bmp: 25_000_000 };
 const MAX_UNTOUCHED_IMAGE_BYTES = 500_000;

@@ -1,4 +1,6 @@
 // The program that parser-pool.ts starts.
+
+import { MEBIBYTE } from "../base/bytes.js";
 import { startWatchdog } from "../base/flow/watchdog.js";
 import { decodeText } from "../base/text/decode.js";
 import type { Parts } from "./archive.js";
@@ -33,7 +35,7 @@ export interface ParseReply {
   isReusable: boolean;
 }
 
-const MAX_MEMORY_BYTES = 512 * 2 ** 20;
+const MAX_MEMORY_BYTES = 512 * MEBIBYTE;
 /** The decoder holds a photo several times over: about 700 MiB for 48 megapixels. */
 const MAX_HEIC_MEMORY_BYTES = 2 ** 30;
 

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { MEBIBYTE } from "../base/bytes.js";
 import { type Finding, messageOf } from "../base/errors.js";
 import { holdsData } from "./backup/copy.js";
 import { sql } from "./library.js";
@@ -9,9 +10,8 @@ import { sqlitePath } from "./sqlite/database.js";
 import { type Connection, checkIntegrity, inspectFile } from "./sqlite/file.js";
 import { storeTexts } from "./texts.js";
 
-const MIB = 2 ** 20;
-const LITTLE_SPACE = 200 * MIB;
-const NO_SPACE = 5 * MIB;
+const LITTLE_SPACE = 200 * MEBIBYTE;
+const NO_SPACE = 5 * MEBIBYTE;
 
 /** For `liaobot doctor`. It creates and changes nothing, and never rejects. */
 export async function checkStorage({ DATA_DIR, DATABASE_URL }: StoreSettings): Promise<Finding[]> {
@@ -31,7 +31,7 @@ function checkFolder(dataDir: string): Finding {
     if (existsSync(path)) accessSync(path, constants.R_OK | constants.W_OK);
     const { bavail, bsize } = statfsSync(folder);
     const free = bavail * bsize;
-    const detail = storeTexts().writable(dataDir, Math.floor(free / MIB));
+    const detail = storeTexts().writable(dataDir, Math.floor(free / MEBIBYTE));
     // An upgrade begins with a backup, which is as large as the database.
     if (free >= LITTLE_SPACE + (statSync(path, { throwIfNoEntry: false })?.size ?? 0))
       return { status: "ok", detail };

@@ -1,4 +1,5 @@
 import { fetch, type Response } from "undici";
+import { MEBIBYTE } from "../bytes.js";
 import { ToolError } from "../errors.js";
 import { abortable } from "../flow/async.js";
 import { readAtMost } from "./body.js";
@@ -51,7 +52,7 @@ export async function download(start: URL, route: Route, signal: AbortSignal): P
 /** Counted as it is unpacked, whatever size the site claims. */
 async function bodyOf(response: Response): Promise<Buffer> {
   if (!response.ok) throw new ToolError(`Not read: the site answered with status ${response.status}.`);
-  const bytes = await readAtMost(response.body, MAX_MEBIBYTES * 2 ** 20);
+  const bytes = await readAtMost(response.body, MAX_MEBIBYTES * MEBIBYTE);
   if (!bytes) throw new ToolError(`Not read: it is over ${MAX_MEBIBYTES} MiB.`);
   return bytes;
 }

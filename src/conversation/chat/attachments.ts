@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { MEBIBYTE } from "../../base/bytes.js";
 import { abortable, isTimeout, withDeadline } from "../../base/flow/async.js";
 import { Limiter } from "../../base/flow/limiter.js";
 import type { Logger } from "../../base/log.js";
@@ -14,7 +15,6 @@ import { giveWay } from "../../store/give-way.js";
 import type { Store } from "../../store/store.js";
 import type { Request, Turn } from "../../turn/turn.js";
 
-const MEBIBYTE = 1024 * 1024;
 export const FILE_LIMITS = {
   count: 10,
   bytesEach: 20 * MEBIBYTE,

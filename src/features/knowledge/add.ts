@@ -1,6 +1,7 @@
 // What a manager adds in chat. It belongs to their server.
 
 import { randomUUID } from "node:crypto";
+import { MEBIBYTE } from "../../base/bytes.js";
 import { conversationKey, memberKey, serverKey } from "../../base/place.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
 import { code, lines, paragraphs } from "../../base/text/markdown.js";
@@ -18,7 +19,6 @@ import {
   MAX_DOCUMENT_BYTES,
   MAX_NAME_LENGTH,
   MAX_SOURCES,
-  MEBIBYTE,
   SERVER_LIMITS,
 } from "../../knowledge/sources/limits.js";
 import { PROBLEMS } from "../../knowledge/sources/problem-texts.js";

@@ -1,10 +1,11 @@
-import { SPOILER } from "../../base/text/find-marks.js";
-import { isSpoilerFile, marked } from "../../base/text/marks.js";
 // The side that hears: turns what waits into what is ready to be posted.
 
+import { MEBIBYTE } from "../../base/bytes.js";
 import { firstThatFit } from "../../base/flow/batch.js";
 import { conversationKey } from "../../base/place.js";
+import { SPOILER } from "../../base/text/find-marks.js";
 import { code, lines } from "../../base/text/markdown.js";
+import { isSpoilerFile, marked } from "../../base/text/marks.js";
 import { localDay } from "../../base/time/wall-clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Ending } from "../../turn/turn.js";
@@ -19,7 +20,6 @@ import { MIRROR } from "./texts.js";
 import { needsTranslation, translateAll } from "./translate.js";
 
 const BATCH = { messages: 20, characters: 4000 };
-const MEBIBYTE = 1024 * 1024;
 /** Each file stays under the lowest upload limit of any platform, which is 10 MiB. */
 const CARRIED_BYTES = { each: 8 * MEBIBYTE, waiting: 64 * MEBIBYTE };
 /** These say something of the messages, and nothing of the model's health. */

@@ -1,3 +1,4 @@
+import { MEBIBYTE } from "../../base/bytes.js";
 import { withDeadline } from "../../base/flow/async.js";
 import { isObject, parseJson } from "../../base/json.js";
 import type { Locale } from "../../base/locale/catalogue.js";
@@ -40,7 +41,7 @@ export class SearchError extends Error {
 }
 
 const TIMEOUT_MS = 20 * SECOND;
-const MAX_RESPONSE_BYTES = 2 * 1024 * 1024;
+const MAX_RESPONSE_BYTES = 2 * MEBIBYTE;
 const LONGEST = { title: 200, url: 2000, text: 1000, date: 40, engine: 60 };
 const MAX_ENGINES_NAMED = 10;
 

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { MEBIBYTE } from "../../base/bytes.js";
 import { wellFormed } from "../../base/text/clip.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { type ExtractionLimits, extractText, type Hints, isPdf, isWebPage } from "../../files/extract.js";
@@ -13,7 +14,7 @@ import { outlineOf } from "./outline.js";
 import { REASONS } from "./reason-texts.js";
 import { firstHeadingOf, titleOfPage } from "./titles.js";
 
-export const MAX_FILE_BYTES: number = 50 * 2 ** 20;
+export const MAX_FILE_BYTES: number = 50 * MEBIBYTE;
 const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MINUTE };
 
 const HTML = /^\.(?:html?|xhtml)$/i;

@@ -1,5 +1,6 @@
 // Puts the files that a Markdown page includes in their places.
 import { posix } from "node:path";
+import { MEBIBYTE } from "../../base/bytes.js";
 import { decodeText } from "../../base/text/decode.js";
 import { fenced } from "../../base/text/fences.js";
 import { type Directive, findDirectives } from "./directives.js";
@@ -8,9 +9,9 @@ import { missingMark } from "./missing.js";
 
 const MAX_DEPTH = 5;
 const MAX_INCLUDES = 200;
-const MAX_FILE_BYTES = 2 ** 20;
+const MAX_FILE_BYTES = MEBIBYTE;
 /** Of all that one page includes, before parts are chosen. */
-const MAX_TOTAL_BYTES = 8 * 2 ** 20;
+const MAX_TOTAL_BYTES = 8 * MEBIBYTE;
 const MAX_ROOTS = 8;
 const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 

@@ -1,8 +1,9 @@
+import { MEBIBYTE } from "../../base/bytes.js";
 import { giveWay } from "../../store/give-way.js";
 import type { DocumentEntry, Documents } from "../../store/tables/documents.js";
 import type { StoredBatch } from "./rounds.js";
 
-const BATCH_BYTES = 4 * 2 ** 20;
+const BATCH_BYTES = 4 * MEBIBYTE;
 const READ_AT_ONCE = 100;
 
 /** Feeds one revision of a source's documents to the indexer, a batch at a time. */

@@ -1,7 +1,8 @@
 // The program that fetcher.ts starts. It gets a job, and answers that and each further message with a finding.
+
+import { MEBIBYTE } from "../../base/bytes.js";
 import { startWatchdog } from "../../base/flow/watchdog.js";
 import { type FetchJob, type Found, SourceError } from "./fetching.js";
-import { MEBIBYTE } from "./limits.js";
 
 export type FetchReply = Found | Pick<SourceError, "problem" | "detail">;
 

@@ -1,9 +1,10 @@
 import type { GitHttpResponse, HttpClient } from "isomorphic-git";
+import { MEBIBYTE } from "../../base/bytes.js";
 import { readAtMost } from "../../base/net/body.js";
 import { MAX_REDIRECTS } from "../../base/net/download.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { type FetchJob, SourceError } from "./fetching.js";
-import { type Http, inMebibytes, MEBIBYTE, type Reply, type Request } from "./http.js";
+import { type Http, inMebibytes, type Reply, type Request } from "./http.js";
 
 /** isomorphic-git needs about six times the size of a pack in memory. */
 const MAX_PACK_BYTES = 100 * MEBIBYTE;

@@ -2,6 +2,7 @@
 import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
 import { type Dispatcher, request } from "undici";
+import { MEBIBYTE } from "../../base/bytes.js";
 import { isTimeout, withDeadline } from "../../base/flow/async.js";
 import { readAtMost } from "../../base/net/body.js";
 import { HEADERS, REDIRECTS } from "../../base/net/download.js";
@@ -10,7 +11,6 @@ import { pinnedAgent, type Route, routeOf } from "../../base/net/route.js";
 import { clip } from "../../base/text/clip.js";
 import { type FetchJob, SourceError } from "./fetching.js";
 
-export const MEBIBYTE: number = 2 ** 20;
 /** An unwanted body up to this size is read all the same, since dropping it would close the connection. */
 const DRAINED_BYTES = 256 * 1024;
 

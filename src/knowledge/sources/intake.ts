@@ -1,3 +1,4 @@
+import { MEBIBYTE } from "../../base/bytes.js";
 import { SECOND } from "../../base/time/clock.js";
 import { giveWay } from "../../store/give-way.js";
 import { type DocumentEntry, type StoredDocument, storedForm } from "../../store/tables/documents.js";
@@ -5,7 +6,7 @@ import { newRevision } from "../../store/tables/sources.js";
 import type { SkippedFile } from "../documents/document.js";
 import { type Found, SourceError } from "./fetching.js";
 import type { Lease } from "./lease.js";
-import { MAX_DOCUMENT_BYTES, MEBIBYTE } from "./limits.js";
+import { MAX_DOCUMENT_BYTES } from "./limits.js";
 import { FETCH_REASONS } from "./reason-texts.js";
 
 const BATCH = { rows: 100, bytes: MEBIBYTE / 2, ms: 2 * SECOND };

@@ -1,7 +1,7 @@
+import { MEBIBYTE } from "../../base/bytes.js";
 import { HOUR, MINUTE } from "../../base/time/clock.js";
 import type { SourceLimits } from "./fetching.js";
 
-export const MEBIBYTE: number = 2 ** 20;
 /** A document is one row, which is read and written on the event loop. */
 export const MAX_DOCUMENT_BYTES: number = 5 * MEBIBYTE;
 export const MAX_SOURCES = { operator: 100, server: 30, inAll: 2000 };

@@ -1,4 +1,6 @@
 // Files to and from Feishu's store.
+
+import { MEBIBYTE } from "../../base/bytes.js";
 import { clip, oneLine } from "../../base/text/clip.js";
 import type { FileRef } from "../message.js";
 import { DeliveryError } from "../platform.js";
@@ -7,8 +9,7 @@ import { is, isMissingRoute, isRefusal } from "./errors.js";
 import { withoutPings } from "./markdown.js";
 import type { Body } from "./outgoing.js";
 
-const MEGABYTE = 1024 * 1024;
-const MOST_BYTES = { image: 10 * MEGABYTE, file: 30 * MEGABYTE };
+const MOST_BYTES = { image: 10 * MEBIBYTE, file: 30 * MEBIBYTE };
 const NAME_LENGTH = 200;
 
 /** A file is fetched by way of the message that holds it. */

@@ -1,6 +1,7 @@
 // One connection to QQ's gateway, from the handshake until it closes.
 import WebSocket from "ws";
 import { z } from "zod";
+import { MEBIBYTE } from "../../base/bytes.js";
 import type { Network } from "../../base/net/network.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 
@@ -17,7 +18,7 @@ export const OP = {
 const LOGIN_TIMEOUT_MS = 20 * SECOND;
 /** After an invalid session QQ closes the socket, with a code that says why. */
 const CLOSE_GRACE_MS = SECOND;
-const LARGEST_FRAME = 16 * 1024 * 1024;
+const LARGEST_FRAME = 16 * MEBIBYTE;
 
 const frameSchema = z.object({
   op: z.number(),

@@ -1,0 +1,1 @@
+export const MEBIBYTE: number = 2 ** 20;
