@@ -12,7 +12,8 @@ import type { ContextBlock } from "../../memory/context.js";
 import { querySchema, wordingsOf } from "../../search/query.js";
 import { wordsOfQuestion } from "./question.js";
 import type { HelpDesks } from "./state.js";
-import { describeTaught, findTaught } from "./taught.js";
+import { describeTaught, findTaught, hasAnyGone } from "./taught.js";
+import type { Taught } from "./taught-table.js";
 
 /** The first search's passages take numbers up to this. After a crash it is made again, and may find others. */
 const FIRST_SEARCH_NUMBERS = 10;
@@ -27,6 +28,8 @@ const BORROWED_CHARACTERS = 300;
 export class Retrieval {
   #first: ToolOutput = { content: "" };
   #lastNumber: number;
+  /** Some may have been taught since the turn began. */
+  readonly #taught: Taught[] = [];
 
   constructor(
     private readonly work: Work,
@@ -56,10 +59,10 @@ export class Retrieval {
       bot.knowledge.meaning ? 0 : WEAKEST_SHARE,
     );
     const { content: text, passages = [] } = this.#first;
+    const { place } = journal.turn.request;
     const isOutdated = async (): Promise<boolean> =>
-      passages.some(
-        ({ digest }) => digest !== undefined && !bot.knowledge.holds(journal.turn.request.place, digest),
-      );
+      passages.some(({ digest }) => digest !== undefined && !bot.knowledge.holds(place, digest)) ||
+      hasAnyGone(this.state, place, this.#taught);
     return [{ about: "passages found for this message", text, maxTokens: MAX_TOKENS, isOutdated }];
   };
 
@@ -114,6 +117,7 @@ export class Retrieval {
           return { results: [], isWhole: false };
         }),
     ]);
+    this.#taught.push(...taught);
     const search = { ...found, results: found.results.filter(({ wordShare }) => wordShare >= weakestShare) };
     const ofStaff = taught.map(({ question }) => ({ number: nextNumber(), title: question }));
     const ofDocuments = search.results.map((result) => ({ ...refOf(result), number: nextNumber() }));

@@ -31,6 +31,24 @@ it.each([
   expect(shown).toEqual([true, true, false]);
 });
 
+it("shows a running turn no answer that was both taught and removed after the turn began", async () => {
+  const bot = await startDesk();
+  const search = (query: string): Line => ({ calls: [["search_knowledge", { query }]] });
+  let remove = "";
+  const teaching = async () => {
+    remove = /`(\w{6})`/.exec((await bot.asStaff("teach", LESSON)).text)?.[1] ?? "";
+    return search("locker");
+  };
+  const removing = async () => {
+    await bot.asStaff("teach", { remove });
+    return search("parking");
+  };
+  bot.model.script(teaching, "储物柜怎么收费？", removing, "Five yuan.");
+  expect(await bot.ask("locker price")).toBe("Five yuan.");
+  const shown = bot.model.requests.slice(2).map(({ allText }) => allText.includes(LESSON.answer));
+  expect(shown).toEqual([true, false]);
+});
+
 it.each(["a translation", "a call"])(
   "deletes %s with its original although its send was never confirmed",
   async (what) => {
