@@ -114,7 +114,11 @@ function continuesQuestion(world: World, { author, channel, at }: Message): bool
   const earlier = messages.filter((one) => one.author === author && one.channel === channel && one.at < at);
   const isAnswered = (message: Message) =>
     posts.some((post) => post.at < at && !isCopy(post) && answeredBy(world, post).includes(message));
-  const unanswered = earlier.slice(earlier.findLastIndex(isAnswered) + 1);
+  const lastAnswered = earlier.findLastIndex(isAnswered);
+  // A missed message may be found in the history only after a later one has been answered.
+  const unanswered = earlier.filter(
+    (one, index) => index > lastAnswered || (one.versions[0].takenAt === undefined && !isAnswered(one)),
+  );
   return unanswered.some((one) => mayAddressBot(one) && one.at > at - DELAY_MS);
 }
 
@@ -134,7 +138,9 @@ function* checkUnasked(world: World, post: Post): Generator<Violation> {
   );
   // A notice does not show which messages were joined, nor does an answer to a request that was cut.
   const mayContinue = continuesQuestion(world, first);
-  if (mayContinue && (isFailure || post.text.includes("The message is too long"))) return;
+  const isCut = post.text.includes("The message is too long");
+  if (mayContinue && (isFailure || isCut)) return;
+  if (isCut && addresses.some((one) => one.id === replyToId)) return;
 
   if (!opening) {
     if (!mayContinue && (isFailure || !SOURCES.test(post.text)))

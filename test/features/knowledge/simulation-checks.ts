@@ -44,7 +44,7 @@ function isFinished({ journal, faults }: World, { until, sent, unchanged }: Fetc
     until < Infinity &&
     sent.length + unchanged.length > 0 &&
     faults.during(until, until + SECOND, "database").length === 0 &&
-    !journal.exits.some((exit) => exit > until && exit < until + SECOND)
+    !journal.exits.some((exit) => exit > until - 1 && exit < until + SECOND)
   );
 }
 

@@ -70,11 +70,15 @@ function wasRefused({ journal }: World, question: Message): boolean {
 }
 
 /** A refusal is stored before it is said, and said only once, so a kill between the two loses it. */
-function mayBeRefusedUntold({ journal, settings }: World, { author, at }: Message): boolean {
+function mayBeRefusedUntold({ journal, settings, faults }: World, question: Message): boolean {
+  const { author, at } = question;
+  // What has waited for the database is judged together, once that is back.
+  const [outage] = faults.during(at, at, "database");
+  const judgedAt = outage?.until ?? at;
   const recent = journal.messages.filter(
-    (one) => one.author === author && one.at < at && one.at > at - MINUTE,
+    (one) => one.author === author && one.at < judgedAt && one.at > at - MINUTE && one !== question,
   );
-  const isCutOff = journal.exits.some((exit) => exit > at && exit < at + SECOND);
+  const isCutOff = journal.exits.some((exit) => exit > judgedAt && exit < judgedAt + SECOND);
   return isCutOff && recent.length >= Number(settings.USER_MESSAGES_PER_MINUTE);
 }
 

@@ -111,8 +111,12 @@ function* checkMarker(outcome: Outcome, marker: string, erasure: Erasure): Gener
   const { world, tablesWith, filesWith } = outcome;
   const { cause, doneAt } = erasure;
   const isTaught = tablesWith(marker).includes("taught_answers") && mayBeTaught(world, marker);
-  const tables = tablesWith(marker).filter((table) => !isTaught || table !== "taught_answers");
-  const files = isTaught ? [] : filesWith(marker);
+  // A turn whose search found a taught answer keeps that result until the turn itself is erased.
+  const wasFound =
+    mayBeTaught(world, marker) && world.journal.modelCalls.some(({ taught }) => taught.includes(marker));
+  const holders = [isTaught && "taught_answers", wasFound && "turns"];
+  const tables = tablesWith(marker).filter((table) => !holders.includes(table));
+  const files = isTaught || wasFound ? [] : filesWith(marker);
   const calls = world.journal.modelCalls.filter(({ markers }) => markers.includes(marker));
   const later = calls.find(({ at }) => at > doneAt);
   if ((tables.length === 0 && files.length === 0 && !later) || isShownAgain(world, marker, erasure)) return;
