@@ -1,4 +1,5 @@
 // The help desk's whole loop. Every line of the bot's is read back from the stand-in for Discord.
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   type DiscordServer,
   type Interaction,
@@ -83,6 +84,8 @@ async function play(discord: DiscordServer, { claude }: Setting) {
 
   await heading("5. Sam replies in English, and Mei gets it in Chinese", "Sam 用英文回复，Mei 收到中文译文");
   claude.script("可以，在前台办理，每月 80 元。");
+  // The stand-in shows the call before the bot has heard its id. No person replies that fast.
+  await sleep(1000);
   const reply = show(
     discord.say("Yes, for 80 yuan a month at the front desk.", { user: sam, replyTo: call }),
   );

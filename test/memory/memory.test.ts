@@ -45,12 +45,13 @@ describe("the window", () => {
   });
 
   it("shrinks when the provider counts more than was estimated", async () => {
-    const bot = await startBot({ settings: { CONTEXT_TOKENS: "8000" } });
+    // Half of this still leaves more beside the tools than the quarter that history always keeps.
+    const bot = await startBot({ settings: { CONTEXT_TOKENS: "12000" } });
     bot.model.respondWith(({ tokens }) => ({ text: "OK", usage: { input: tokens * 2 } }));
     await chatter(bot, 25);
     expect(
       Math.max(...bot.model.requests.filter((seen) => !isSummary(seen)).map(({ tokens }) => tokens * 2)),
-    ).toBeLessThanOrEqual(8000);
+    ).toBeLessThanOrEqual(12_000);
   });
 
   it("trims and retries once when the prompt is too long", async () => {

@@ -226,11 +226,13 @@ test("blocks on either side and the word filter hold, also for what waits", asyn
 });
 
 test("a flood is cut with a notice, leaves room for others, and survives a restart", async () => {
-  const first = await mirrored();
+  // The notice comes once in each ten minutes of the clock, so the flood starts just after a full hour.
+  const behind = Date.now() % HOUR;
+  const first = await mirrored({ now: () => Date.now() - behind });
   await holdUp(first);
   for (let n = 0; n < 400; n++) await first.chat(`flood ${n}`);
   await first.chat("still here", { member: BOB });
-  const bot = around(await restart(first));
+  const bot = around(await restart(first, { now: () => Date.now() - behind }));
   await bot.idle();
   const flood = Array.from({ length: 39 }, (_, n) => `«flood ${n}»`);
   expect(bot.bodies()).toEqual([MIRROR["zh-CN"].gap, "«first»", "«still here»", ...flood]);
