@@ -63,3 +63,8 @@ function ownPartOf(indented: string): string {
   }
   return ERROR_WORDS.test(unquoted) && !isEnglishSpeech && !line.endsWith("?") ? chinese : line;
 }
+
+/** Whether its prose has a letter that English lacks. */
+export function hasNonEnglishLetters(text: string): boolean {
+  return /[^\P{L}a-zA-Z]/u.test(withoutLiterals(text));
+}

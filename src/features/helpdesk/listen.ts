@@ -2,7 +2,7 @@
 
 import type { Locale } from "../../base/locale/catalogue.js";
 import { hasNoWords, languageOf } from "../../base/locale/detect.js";
-import { withoutLiterals } from "../../base/locale/own-words.js";
+import { hasNonEnglishLetters } from "../../base/locale/own-words.js";
 import { conversationKey, memberKey, messageKey } from "../../base/place.js";
 import { head, wellFormed } from "../../base/text/clip.js";
 import { nameFinder } from "../../base/text/names.js";
@@ -116,6 +116,6 @@ async function noteReply(bot: Bot, state: HelpDesks, question: Question, message
 export function needsTranslation(text: string, into: Locale): boolean {
   const written = hasNoWords(text) ? undefined : languageOf(text);
   // Terse English has none of the words by which it is known.
-  if (written === "other" && into === "en") return /[^\P{L}a-zA-Z]/u.test(withoutLiterals(text));
+  if (written === "other" && into === "en") return hasNonEnglishLetters(text);
   return written !== undefined && written.slice(0, 2) !== into.slice(0, 2);
 }

@@ -1,6 +1,7 @@
 // A taught answer outlives its asker's `/forget`, so none of their own words may get into it.
+
 import { oneLine } from "../../base/text/clip.js";
-import { escapeRegExp, holdsName } from "../../base/text/names.js";
+import { escapeRegExp, holdsName, lettersOf } from "../../base/text/names.js";
 
 /** The question that staff were replying to. */
 export interface Asked {
@@ -15,17 +16,8 @@ const IDENTIFYING = /[!-~]*(?:@\w|\w[/\\]\w|\d{4})[!-~]*/g;
 /** So long a stretch of the same letters was copied, not reworded. */
 const COPIED_BYTES = 60;
 
-function letters(text: string): string[] {
-  return [
-    ...text
-      .normalize("NFKC")
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, ""),
-  ];
-}
-
 function hasCopiedStretch(wording: string, original: string): boolean {
-  const [own, source] = [letters(wording), letters(original).join("")];
+  const [own, source] = [[...lettersOf(wording)], lettersOf(original)];
   return own.some((_, start) => {
     let stretch = "";
     for (let at = start; at < own.length && Buffer.byteLength(stretch) < COPIED_BYTES; at++)

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Locale } from "../../base/locale/catalogue.js";
 import { hasNoWords, isWrittenIn } from "../../base/locale/detect.js";
-import { withoutLiterals } from "../../base/locale/own-words.js";
+import { hasNonEnglishLetters } from "../../base/locale/own-words.js";
 import { conversationKey, type Member } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
 import { SPOILER, STRUCK } from "../../base/text/find-marks.js";
@@ -39,7 +39,7 @@ export function needsTranslation(text: string, into: Locale): boolean {
   const words = text.replace(STICKER, " ");
   if (hasNoWords(words)) return false;
   // A few English words seldom prove their language, and plain Latin letters here are rarely anything else.
-  return into === "en" ? /[^\P{L}a-zA-Z]/u.test(withoutLiterals(words)) : !isWrittenIn(words, into);
+  return into === "en" ? hasNonEnglishLetters(words) : !isWrittenIn(words, into);
 }
 
 /** One call for the request's quotes. They are several members' words, so the turn keeps none of them. */

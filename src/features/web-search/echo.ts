@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
+import { lettersOf } from "../../base/text/names.js";
 
 /**
  * Whether a result's address may be the query's own words, handed back by the service. Reading it would let
@@ -6,26 +7,21 @@ import { unescape as percentDecode } from "node:querystring";
  */
 export function isEcho(address: string, query: string): boolean {
   const url = new URL(address);
-  const asked = lettersOf(query);
+  const asked = bare(query);
   // Parsing changes an address, as with a Chinese host name, so the query's are parsed too.
   const named = query
     .split(" ")
     .map((word) => `https://${word.replace(/^\W*(site:)?(https?:\/\/)?/i, "")}`)
     .filter((word) => URL.canParse(word))
     .map((word) => placeOf(new URL(word)));
-  return (
-    [asked, ...named].some((text) => text.includes(placeOf(url))) || lettersOf(url.search).includes(asked)
-  );
+  return [asked, ...named].some((text) => text.includes(placeOf(url))) || bare(url.search).includes(asked);
 }
 
 function placeOf({ hostname, pathname }: URL): string {
-  return lettersOf(hostname.replace(/^www\./, "") + pathname);
+  return bare(hostname.replace(/^www\./, "") + pathname);
 }
 
 /** What stays the same however a service encodes and punctuates a text. */
-function lettersOf(text: string): string {
-  return percentDecode(text)
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
+function bare(text: string): string {
+  return lettersOf(percentDecode(text));
 }

@@ -24,3 +24,7 @@ export const SERVER_LIMITS: SourceLimits = {
 };
 
 export const MAX_NAME_LENGTH = 60;
+
+export function limitsOf({ server }: { server?: string | undefined }): SourceLimits {
+  return server === undefined ? OPERATOR_LIMITS : SERVER_LIMITS;
+}

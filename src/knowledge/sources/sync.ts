@@ -12,7 +12,7 @@ import { type Fetcher, fetchInIsolation } from "./fetcher.js";
 import { type FetchJob, SourceError } from "./fetching.js";
 import { Intake, type Tally } from "./intake.js";
 import { LEASE_MS, type Lease, LeaseLost } from "./lease.js";
-import { OPERATOR_LIMITS, SERVER_LIMITS } from "./limits.js";
+import { limitsOf } from "./limits.js";
 import { unseal } from "./login.js";
 import { chooserOf } from "./patterns.js";
 import { Scope } from "./site/scope.js";
@@ -39,7 +39,7 @@ export async function sync(
   const { store, now } = parts;
   // The version is put back at the end, so a sync that is killed leaves none.
   const source = await lease.write(async (_tables, state) => ({ ...state, version: undefined }));
-  const limits = source.server === undefined ? OPERATOR_LIMITS : SERVER_LIMITS;
+  const limits = limitsOf(source);
   const taken =
     source.server === undefined ? 0 : await store.documents.bytesOfServer(source.server, source.id);
   // With other options, or a newer reader, the same file gives other text.
@@ -168,7 +168,7 @@ function jobOf(
     isOperators: server === undefined,
     network: { HTTPS_PROXY, NO_PROXY, LINK_ALLOWED_HOSTS },
     paceMs: config.KNOWLEDGE_PACE_MS,
-    limits: server === undefined ? OPERATOR_LIMITS : SERVER_LIMITS,
+    limits: limitsOf(source),
     // KNOWLEDGE_DIR has a scope of its own.
     closedFolders: [DATA_DIR, KNOWLEDGE_DIR].map(realFolder),
     known: new Map(known),
