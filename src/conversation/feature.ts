@@ -42,6 +42,8 @@ export interface FeatureData {
    * @returns whether text may have been deleted, which must then leave the database's files too
    */
   erase?(erasure: Erasure, tables: Tables, now: number): Promise<boolean>;
+  /** All that is stored of one member, as JSON under names that they would understand. `member` is `platform:id`. */
+  export?(member: string, tables: Tables): Promise<Record<string, unknown>>;
   /** Follows a group to its new id, in the transaction that moves the rest. */
   move?(from: Place, to: Place, tables: Tables): Promise<void>;
   /** Clears out what has expired, once an hour. */

@@ -4,6 +4,7 @@ import { alerts } from "./alerts/feature.js";
 import { calculator } from "./calculator/feature.js";
 import { calendar } from "./calendar/feature.js";
 import { dates } from "./dates/feature.js";
+import { digest } from "./digest/feature.js";
 import { extensions } from "./extensions/feature.js";
 import { facts } from "./facts/feature.js";
 import { forget } from "./forget/feature.js";
@@ -18,6 +19,7 @@ import { moderation } from "./moderation/feature.js";
 import { recall } from "./recall/feature.js";
 import { reminders } from "./reminders/feature.js";
 import { reset } from "./reset/feature.js";
+import { server } from "./server/feature.js";
 import { settings } from "./settings/feature.js";
 import { stop } from "./stop/feature.js";
 import { tasks } from "./tasks/feature.js";
@@ -38,6 +40,7 @@ export const FEATURES: readonly Feature[] = [
   stop,
   undoing,
   settings,
+  server,
   reminders,
   facts,
   usage,
@@ -47,6 +50,7 @@ export const FEATURES: readonly Feature[] = [
   tasks,
   translate,
   mirror,
+  digest,
   helpDesk,
   access,
   calculator,

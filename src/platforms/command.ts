@@ -37,6 +37,8 @@ export interface CommandSpec {
   name: string;
   description: Localized;
   typedAs?: ChineseName;
+  /** Who alone has a use for it in a server. Others are not shown it. The command still checks their right. */
+  shownTo?: "moderator" | "manager";
   /** Every option is a string, unless it `takesFile`. */
   options: readonly OptionSpec[];
   /** Who sees the reply when the platform must decide before it is ready. */

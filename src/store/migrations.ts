@@ -1,6 +1,10 @@
 import { SetupError } from "../base/errors.js";
 import type { Database } from "./database.js";
 import { sql } from "./library.js";
+import { DASHBOARD } from "./next/dashboard.js";
+import { DIGEST } from "./next/digest.js";
+import { MIRROR } from "./next/mirror.js";
+import { SERVER } from "./next/server.js";
 import type { Db } from "./schema.js";
 import { storeTexts } from "./texts.js";
 
@@ -145,6 +149,7 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
       platform text not null, route bigint not null, teacher text, retry text, primary key (server, id))`,
     "create index taught_answers_to_reword on taught_answers (platform) where teacher is not null",
   ],
+  [...MIRROR, ...DIGEST, ...SERVER, ...DASHBOARD],
 ];
 
 /** Follows the name of a database or a backup that a later version has written. */

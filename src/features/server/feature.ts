@@ -1,0 +1,3 @@
+import type { Feature } from "../../conversation/feature.js";
+
+export const server: Feature = { name: "server" };
