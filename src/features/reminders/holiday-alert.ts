@@ -1,9 +1,9 @@
 import { repeat } from "../../base/flow/async.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { MINUTE } from "../../base/time/clock.js";
+import { CHINA_WORKDAYS } from "../../base/time/repeat/rule.js";
 import { localDay } from "../../base/time/wall-clock.js";
 import type { Services } from "../../conversation/bot.js";
-import { CHINA_WORKDAYS } from "./repeat.js";
 import { ReminderTimes } from "./times-table.js";
 import { ZONE_AND_DATES } from "./zone-texts.js";
 

@@ -2,12 +2,13 @@ import type { ToolOutput } from "../../agent/tool.js";
 import { memberKey } from "../../base/place.js";
 import { code } from "../../base/text/markdown.js";
 import { HOUR } from "../../base/time/clock.js";
+import { describeRepeat } from "../../base/time/repeat/describe.js";
+import { nextOccurrence } from "../../base/time/repeat/occurrences.js";
+import { CHINA_WORKDAYS, followsWallClock } from "../../base/time/repeat/rule.js";
 import { localDay, localTime } from "../../base/time/wall-clock.js";
 import type { Bot } from "../../conversation/bot.js";
-import { describeRepeat } from "./describe.js";
 import type { Reminder } from "./reminder.js";
-import { CHINA_WORKDAYS, followsWallClock } from "./repeat.js";
-import { nextOccurrence, zoneNamedBy } from "./schedule.js";
+import { zoneNamedBy } from "./schedule.js";
 import { REMINDERS } from "./texts.js";
 import { ZONE_AND_DATES } from "./zone-texts.js";
 

@@ -1,36 +1,12 @@
-import type { Temporal } from "temporal-polyfill";
 import { ToolError } from "../../base/errors.js";
-import { DAY, HOUR, MINUTE } from "../../base/time/clock.js";
-import type { Holidays } from "../../base/time/holidays.js";
 import { requireCalendarYear } from "../../base/time/lunar.js";
 import { parseZoned, skippedTimeOf, zoned, zoneMarkOf } from "../../base/time/moment.js";
-import { localDay, localTime } from "../../base/time/wall-clock.js";
+import { firstOccurrence, nextOccurrence, type Schedule } from "../../base/time/repeat/occurrences.js";
+import { CHINA_WORKDAYS, followsWallClock, parseRepeat } from "../../base/time/repeat/rule.js";
+import { localTime } from "../../base/time/wall-clock.js";
 import { resolveTimeZone } from "../../base/time/zones.js";
 import type { Services } from "../../conversation/bot.js";
 import { reportHolidays } from "./holiday-alert.js";
-import { type LunarRule, lunarDays } from "./lunar-repeat.js";
-import { CHINA_WORKDAYS, followsWallClock, nextCronTime, parseRepeat } from "./repeat.js";
-import type { RepeatUnit } from "./repeat-texts.js";
-
-export interface Schedule {
-  /** The first occurrence. Every later one is counted from it, so that the 31st does not drift. */
-  startMs: number;
-  /** Absent for a one-off. */
-  repeat?: string | null | undefined;
-  timeZone: string;
-  /** The time of day that was asked for, where a clock change moved the first occurrence off it. */
-  wallTime?: string | undefined;
-}
-
-/** Minutes and hours are exact. The others are averages, good for a first guess. */
-const LENGTH_MS: Record<RepeatUnit, number> = {
-  minute: MINUTE,
-  hour: HOUR,
-  day: DAY,
-  week: 7 * DAY,
-  month: (365.2425 / 12) * DAY,
-  year: 365.2425 * DAY,
-};
 
 /** A time as a tool is given it. */
 interface Asked {
@@ -91,79 +67,4 @@ export function zoneNamedBy(iso: string, own: string): string | undefined {
   if (zoneMarkOf(iso) === "name") return moment.timeZoneId;
   if (moment.withTimeZone(own).offset === moment.offset) return undefined;
   return resolveTimeZone(moment.offset) ?? moment.offset;
-}
-
-/** The first occurrence from `startMs` on: "weekdays" from a Saturday begins on Monday. */
-export function firstOccurrence(
-  startMs: number,
-  repeat: Schedule["repeat"],
-  timeZone: string,
-  holidays: Holidays,
-): number {
-  const first = nextOccurrence({ startMs, repeat, timeZone }, startMs - 1, holidays);
-  if (first === undefined) throw new ToolError("No date from that time on matches the repeat rule.");
-  return first;
-}
-
-/** The first occurrence later than `afterMs`, however many were missed. */
-export function nextOccurrence(schedule: Schedule, afterMs: number, holidays: Holidays): number | undefined {
-  const { startMs, repeat, timeZone, wallTime } = schedule;
-  if (!repeat) return startMs > afterMs ? startMs : undefined;
-  const rule = parseRepeat(repeat);
-  const after = Math.max(afterMs, startMs - 1);
-  if (rule.kind === "cron") return nextCron(rule.pattern, timeZone, after);
-
-  const start = { at: zoned(startMs, timeZone), wallTime };
-  if (rule.kind === "interval") return nextInterval(start, rule.count, rule.unit, after).epochMilliseconds;
-  if (rule.kind === "lunar") return nextLunar(start, rule, after);
-
-  const isChosen = (day: Temporal.ZonedDateTime): boolean =>
-    rule.kind === "chinaWorkdays"
-      ? holidays.isWorked(day.toPlainDate().toString())
-      : day.dayOfWeek > 5 === (rule.kind === "weekends");
-  let day = nextInterval(start, 1, "day", after);
-  while (!isChosen(day)) day = nextInterval(start, 1, "day", day.epochMilliseconds);
-  return day.epochMilliseconds;
-}
-
-interface Start {
-  at: Temporal.ZonedDateTime;
-  wallTime: string | undefined;
-}
-
-/** A lunar date is a date on the schedule's own calendar: 中秋 is the same day in New York as in Beijing. */
-function nextLunar({ at, wallTime }: Start, rule: LunarRule, afterMs: number): number {
-  const days = lunarDays(rule, at.toPlainDate().toString(), localDay(afterMs, at.timeZoneId));
-  for (;;) {
-    const later = at.add({ days: at.toPlainDate().until(days.next().value).days });
-    const { epochMilliseconds } = wallTime ? later.withPlainTime(wallTime) : later;
-    if (epochMilliseconds > afterMs) return epochMilliseconds;
-  }
-}
-
-function nextInterval(
-  { at: start, wallTime }: Start,
-  count: number,
-  unit: RepeatUnit,
-  afterMs: number,
-): Temporal.ZonedDateTime {
-  const elapsed = Math.floor((afterMs - start.epochMilliseconds) / (count * LENGTH_MS[unit]));
-  for (let index = Math.max(0, elapsed - 1); ; index++) {
-    const later = start.add({ [`${unit}s`]: index * count });
-    const occurrence = wallTime && LENGTH_MS[unit] >= DAY ? later.withPlainTime(wallTime) : later;
-    if (occurrence.epochMilliseconds > afterMs) return occurrence;
-  }
-}
-
-/** Matches the pattern on the wall clock, so a time that a clock change skips or repeats comes once. */
-function nextCron(pattern: string, timeZone: string, afterMs: number): number | undefined {
-  // Just after the clocks go forward, a skipped time may still be due, so search from the old reading.
-  const offsets = [afterMs - 2 * HOUR, afterMs].map((ms) => zoned(ms, timeZone).offsetNanoseconds / 1e6);
-  let wallMs = nextCronTime(pattern, afterMs + Math.min(...offsets));
-  while (wallMs !== undefined) {
-    const { epochMilliseconds } = zoned(wallMs, "UTC").toPlainDateTime().toZonedDateTime(timeZone);
-    if (epochMilliseconds > afterMs) return epochMilliseconds;
-    wallMs = nextCronTime(pattern, wallMs);
-  }
-  return undefined;
 }

@@ -57,9 +57,9 @@ export async function nextRepeat(
   reminder: Reminder,
   afterMs: number,
 ): Promise<number | undefined> {
-  return reminder.repeat
-    ? (await import("./schedule.js")).nextOccurrence(reminder, Math.max(afterMs, reminder.dueAt), holidays)
-    : undefined;
+  if (!reminder.repeat) return undefined;
+  const { nextOccurrence } = await import("../../base/time/repeat/occurrences.js");
+  return nextOccurrence(reminder, Math.max(afterMs, reminder.dueAt), holidays);
 }
 
 /** A repeat skips its occurrences during a block. A single reminder waits for the block's end, if it has one. */

@@ -7,14 +7,14 @@ import { addDays } from "../../../src/base/time/days.js";
 import { Holidays } from "../../../src/base/time/holidays.js";
 import { dayOfLunar, lunarDateOf } from "../../../src/base/time/lunar.js";
 import { parseZoned } from "../../../src/base/time/moment.js";
+import { describeRepeat } from "../../../src/base/time/repeat/describe.js";
+import { firstOccurrence, nextOccurrence } from "../../../src/base/time/repeat/occurrences.js";
+import { repeatSchema } from "../../../src/base/time/repeat/rule.js";
 import { localDay, localTime } from "../../../src/base/time/wall-clock.js";
 import { startWatch } from "../../../src/features/alerts/watch.js";
 import { answer } from "../../../src/features/calendar/almanac.js";
 import { checkHolidays, readHolidays } from "../../../src/features/calendar/holiday-file.js";
-import { describeRepeat } from "../../../src/features/reminders/describe.js";
 import { watchHolidays } from "../../../src/features/reminders/holiday-alert.js";
-import { repeatSchema } from "../../../src/features/reminders/repeat.js";
-import { firstOccurrence, nextOccurrence } from "../../../src/features/reminders/schedule.js";
 import { Reminders } from "../../../src/features/reminders/table.js";
 import { ReminderTimes } from "../../../src/features/reminders/times-table.js";
 import {

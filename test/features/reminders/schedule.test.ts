@@ -5,9 +5,9 @@ import { LOCALES } from "../../../src/base/locale/catalogue.js";
 import { DAY } from "../../../src/base/time/clock.js";
 import { Holidays } from "../../../src/base/time/holidays.js";
 import { parseZoned, zoned } from "../../../src/base/time/moment.js";
-import { describeRepeat } from "../../../src/features/reminders/describe.js";
-import { repeatSchema } from "../../../src/features/reminders/repeat.js";
-import { firstOccurrence, nextOccurrence } from "../../../src/features/reminders/schedule.js";
+import { describeRepeat } from "../../../src/base/time/repeat/describe.js";
+import { firstOccurrence, nextOccurrence } from "../../../src/base/time/repeat/occurrences.js";
+import { repeatSchema } from "../../../src/base/time/repeat/rule.js";
 
 const parseMoment = (iso: string, zone: string) => parseZoned(iso, zone).epochMilliseconds;
 const holidays = new Holidays();

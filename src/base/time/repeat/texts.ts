@@ -1,5 +1,5 @@
-import { catalogue } from "../../base/locale/catalogue.js";
-import { type LunarDate, lunarDayName, lunarMonthName } from "../../base/time/lunar.js";
+import { catalogue } from "../../locale/catalogue.js";
+import { type LunarDate, lunarDayName, lunarMonthName } from "../lunar.js";
 
 export type RepeatUnit = "minute" | "hour" | "day" | "week" | "month" | "year";
 

@@ -1,5 +1,5 @@
-import { addDays, type Day } from "../../base/time/days.js";
-import { dayOfLunar, type LunarDate, lunarDateOf } from "../../base/time/lunar.js";
+import { addDays, type Day } from "../days.js";
+import { dayOfLunar, type LunarDate, lunarDateOf } from "../lunar.js";
 
 export interface LunarRule {
   kind: "lunar";

@@ -1,8 +1,8 @@
 import { Cron, CronPattern } from "croner";
 import { z } from "zod";
-import { messageOf, ToolError } from "../../base/errors.js";
-import type { LunarRule } from "./lunar-repeat.js";
-import type { RepeatUnit } from "./repeat-texts.js";
+import { messageOf, ToolError } from "../../errors.js";
+import type { LunarRule } from "./lunar-rule.js";
+import type { RepeatUnit } from "./texts.js";
 
 type Rule =
   | { kind: "interval"; count: number; unit: RepeatUnit }
