@@ -41,13 +41,15 @@ export interface TurnRow {
   sent: string | null;
   /** JSON. Only on a turn that is stored without its request, and erased as text is. */
   member_name: string | null;
+  /** JSON. What the provider said if its refusal ended such a turn. It is erased with the name. */
+  reason: string | null;
 }
 
 export interface PlaceNameRow {
   /** The key of a server or, for a channel and a thread in it, of the conversation. */
   subject: string;
-  scope: "server" | "channel" | "thread";
-  /** JSON. */
+  scope: "server" | "channel" | "thread" | "parent";
+  /** JSON. For "parent" it is no name, but the plain key of the channel that a thread lies in. */
   name: string;
 }
 
@@ -101,8 +103,10 @@ export interface ActRow {
   /** Whom it was done to. Null if it was done to the place. */
   member: string | null;
   ends_at: number | null;
-  /** Stored as JSON. */
+  // These three are stored as JSON. A name goes with its member's `/forget`.
   reason: string | null;
+  actor_name?: string | null;
+  member_name?: string | null;
 }
 
 export interface ReservationRow {
@@ -123,7 +127,7 @@ export interface ReservationRow {
 export interface SpendingRow {
   day: string;
   /** "direct" is all direct chats together, and "relay" the part of a member's that went on passing their messages on. */
-  scope: "total" | "server" | "direct" | "member" | "relay" | "conversation";
+  scope: "total" | "server" | "direct" | "member" | "relay" | "conversation" | "model";
   /** Empty for the total and for direct chats. */
   subject: string;
   amount: number;

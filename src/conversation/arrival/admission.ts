@@ -1,10 +1,10 @@
 import { pause, waitAtMost } from "../../base/flow/async.js";
 import { languageOf, localeFor } from "../../base/locale/detect.js";
-import { memberKey, messageKey } from "../../base/place.js";
+import { memberKey, messageKey, type Place } from "../../base/place.js";
 import { clip, head, wellFormed } from "../../base/text/clip.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../base/time/clock.js";
 import { localTime } from "../../base/time/wall-clock.js";
-import type { Edited, FileRef, Incoming } from "../../platforms/message.js";
+import type { Edited, FileRef, Incoming, PlaceNames } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import type { KindRules, Turn } from "../../turn/turn.js";
 import { secondTurnIdOf } from "../../turn/turn.js";
@@ -66,11 +66,14 @@ export async function receive(bot: Bot, message: Incoming, id: string = turnIdOf
   if (verdict === "accepted") await speaker.remember();
   else if (verdict !== "duplicate" && !isOverheard)
     tellOnce(bot, message, verdict, CHAT[locale].refused[verdict]);
-  if (verdict !== "duplicate" && message.names) {
-    await bot.store.placeNames
-      .keep(place, message.names)
-      .catch((err: unknown) => bot.log.warn({ err }, "the names of a place were not stored"));
-  }
+  if (verdict !== "duplicate" && message.names) await keepNames(bot, place, message.names);
+}
+
+/** Never rejects: only the dashboard would miss them. */
+async function keepNames({ store, log }: Bot, place: Place, names: PlaceNames): Promise<void> {
+  await store.placeNames
+    .keep(place, names)
+    .catch((err: unknown) => log.warn({ err }, "the names of a place were not stored"));
 }
 
 /** Longer than the search for missed questions reaches back. */
@@ -211,6 +214,8 @@ export async function admit(bot: Bot, turn: Turn, arrival: Arrival = {}): Promis
   if (queue.wouldStartAtOnce(turn)) turn.status = "running";
   const refusal = arrival.refusal ?? (queue.hasRoomFor(turn) ? undefined : "queue_full");
   const store = async (): Promise<Admission> => {
+    // First, as a caller that waits for the turn must not miss its end.
+    if (arrival.names) await keepNames(bot, turn.request.place, arrival.names);
     const verdict = await record(bot, turn, { ...arrival, refusal });
     if (verdict === "accepted") {
       bot.attachmentReader.begin(turn, queue.signalOf(turn.id));

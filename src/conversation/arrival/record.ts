@@ -1,5 +1,6 @@
 import { memberKey } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
+import type { PlaceNames } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import { sourcesOfQuotes } from "../../turn/quotes.js";
 import type { Refusal, Turn } from "../../turn/turn.js";
@@ -13,6 +14,8 @@ export interface Arrival {
   isBacklog?: boolean;
   /** It only adds to a request that has been counted, and causes no further work. */
   isFree?: boolean;
+  /** What its place is called, which is stored for the dashboard. */
+  names?: PlaceNames | undefined;
   /** Claims an earlier turn's request, in the same transaction. If that fails, this one is a "duplicate". */
   takeOver?(tables: Tables): Promise<boolean>;
 }

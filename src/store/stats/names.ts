@@ -10,7 +10,7 @@ export type Subject = (typeof SUBJECTS)[number];
 
 /** Undefined where none is known. */
 export type Names = Record<Subject, string | undefined>;
-export type StoredPlaceNames = Record<`${PlaceNameRow["scope"]}_name`, string | null>;
+export type StoredPlaceNames = Record<`${"server" | "channel" | "thread"}_name`, string | null>;
 
 /** Selects the `StoredPlaceNames` of a row of `turns`. */
 export const PLACE_NAMES = [

@@ -16,7 +16,7 @@ export interface Amounts {
 }
 
 type Account = Pick<Reservation, "day" | "member" | "server" | "purpose">;
-export type Scope = Exclude<SpendingRow["scope"], "conversation">;
+export type Scope = Exclude<SpendingRow["scope"], "conversation" | "model">;
 export type Caps = Partial<Record<Scope, number>>;
 
 /** The cap that has no room for a reservation. Unless it is spent, other reservations are what fills it. */
@@ -29,6 +29,8 @@ export interface Settlement {
   reservation: Reservation;
   dollars: number;
   usage: Usage;
+  /** The id of the model that was paid for, if one was. */
+  model?: string | undefined;
 }
 
 /** Stands for the member, turn or conversation of a reservation that has none. */
@@ -229,10 +231,11 @@ export class Ledger {
       .executeTakeFirstOrThrow();
   }
 
-  #addToSpending({ reservation, dollars }: Settlement): Promise<unknown> {
+  #addToSpending({ reservation, dollars, model }: Settlement): Promise<unknown> {
     const { day, conversation } = reservation;
     const scopes: [SpendingRow["scope"], string][] = scopesOf(reservation);
     if (conversation) scopes.push(["conversation", conversation]);
+    if (model) scopes.push(["model", model]);
     const rows = scopes.map(([scope, subject]) => ({ day, scope, subject, amount: dollars }));
     return addSpending(this.db, rows);
   }

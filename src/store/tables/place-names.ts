@@ -29,7 +29,10 @@ export class PlaceNames {
   constructor(private readonly db: Db) {}
 
   /** Writes only what has changed. A name that is not given stays as it was. */
-  async keep(place: Place, names: { [Scope in PlaceNameRow["scope"]]?: string | undefined }): Promise<void> {
+  async keep(
+    place: Place,
+    names: { [Scope in (typeof SCOPES)[number]]?: string | undefined },
+  ): Promise<void> {
     const [conversation, server] = [conversationKey(place), serverKey(place)];
     if (server === undefined) return;
     const { rows: known } = await selectNames(this.db, { server, conversation });
