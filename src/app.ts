@@ -3,6 +3,7 @@ import { ToolExecutor } from "./agent/executor.js";
 import { SetupError } from "./base/errors.js";
 import { Limiter } from "./base/flow/limiter.js";
 import type { Network } from "./base/net/network.js";
+import type { Place } from "./base/place.js";
 import { fractionOf } from "./base/place.js";
 import { Holidays } from "./base/time/holidays.js";
 import { SteadyClock } from "./base/time/steady-clock.js";
@@ -126,7 +127,9 @@ export function createServices(parts: ServiceParts): Services {
     concurrency: config.TOOL_CONCURRENCY,
     perMinute: ourPartOf(config.TOOL_CALLS_PER_MINUTE),
   });
-  const budget = parts.budget ?? new Budget(store, config, log, now);
+  const access = new Access(config, store, log, now);
+  const memberCapIn = (place: Place): number | undefined => access.policies.known(place).memberBudget;
+  const budget = parts.budget ?? new Budget(store, { ...config, memberCapIn }, log, now);
   const activity: Activity = new EventEmitter();
   logActivity(activity, log);
   const eraser = new Eraser({
@@ -147,7 +150,7 @@ export function createServices(parts: ServiceParts): Services {
     now,
     hooks,
     eraser,
-    access: new Access(config, store, log, now),
+    access,
     announce,
     knowledge: new Knowledge({ config, store, log }, workers),
     memory: new Memory(store, config.CONTEXT_TOKENS, hooks.kindOf, log),

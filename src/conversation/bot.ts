@@ -113,6 +113,8 @@ export interface PlatformHooks extends ProcessHooks {
   readonly manual: string;
   /** Sorted by name, as their order is part of the cached prompt. */
   toolsFor(place: Place, member: Member, isUnattended?: boolean): Tool[];
+  /** Of every tool, whoever is offered it and wherever it is off. */
+  toolNames(): string[];
   ready(): Promise<unknown>;
   message(message: Incoming): Promise<unknown>;
   attention(message: Incoming): Promise<Attention | undefined>;

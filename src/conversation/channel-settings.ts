@@ -3,6 +3,7 @@ import type { Incoming } from "../platforms/message.js";
 import type { Tables } from "../store/store.js";
 import type { ChannelSettings } from "../store/tables/records.js";
 import type { TraceMode } from "../turn/turn.js";
+import type { Services } from "./bot.js";
 
 export type SettingsInForce = ChannelSettings & { trace: TraceMode };
 
@@ -47,6 +48,18 @@ export async function settingsFor(
 ): Promise<SettingsInForce> {
   const [channel, own] = await Promise.all([settingsIn(tables, place), ownTraceIn(tables, place, member)]);
   return own === "off" || channel.trace === "full" ? channel : { ...channel, trace: own };
+}
+
+/** The same, with the server's persona where the channel has none. */
+export async function settingsOfTurn(
+  { store, access }: Pick<Services, "store" | "access">,
+  request: { place: Place; member: Member },
+): Promise<SettingsInForce> {
+  const [settings, policy] = await Promise.all([
+    settingsFor(store, request),
+    access.policies.of(request.place),
+  ]);
+  return { ...settings, persona: settings.persona ?? policy.persona };
 }
 
 /** Whether this is the first message of a post, in a forum where each new post is answered. */

@@ -106,12 +106,12 @@ export class Hooks {
   /** Gives the ways to raise one platform's events. Features subscribe when `attach` is called. */
   on(platform: Platform): Attachable {
     const handlers: Handlers = {};
-    let toolsFor = toolbox([]);
+    let tools = toolbox([]);
     const attach = (bot: Bot): void => {
-      toolsFor = toolbox([
-        [readRecentMessagesTool(bot)],
-        ...this.#open.map(({ parts }) => parts.tools?.(bot) ?? []),
-      ]);
+      tools = toolbox(
+        [[readRecentMessagesTool(bot)], ...this.#open.map(({ parts }) => parts.tools?.(bot) ?? [])],
+        (place) => bot.access.policies.known(place).toolsOff,
+      );
       for (const { name: feature, parts } of this.#open) {
         parts.serve?.(bot, (name, handler) => {
           Object.assign(handlers, { [name]: [...(handlers[name] ?? []), { feature, handler }] });
@@ -157,7 +157,8 @@ export class Hooks {
       commands,
       manual: manualOf(platform, commands),
       attach,
-      toolsFor: (...args) => toolsFor(...args),
+      toolsFor: (...args) => tools.toolsFor(...args),
+      toolNames: () => tools.toolNames(),
       ready: () => optional("ready"),
       message: (message) => required("message", message),
       attention: async (message) => (await required("attention", message)).find(Boolean),

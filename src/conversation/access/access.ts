@@ -6,10 +6,12 @@ import { type Clock, SECOND } from "../../base/time/clock.js";
 import type { Config } from "../../config/schema.js";
 import type { Platform } from "../../platforms/platform.js";
 import type { Store } from "../../store/store.js";
+import { PoliciesTable } from "../../store/tables/policies.js";
 import type { Standing } from "../../store/tables/standings.js";
 import { Blocklist } from "./blocklist.js";
 import { Memberships, type Register } from "./memberships.js";
 import { Operators } from "./operators.js";
+import { Policies } from "./policies.js";
 import { type ServerDirectory, Standings } from "./standings.js";
 import { maySee, type Sights } from "./visibility.js";
 
@@ -29,6 +31,7 @@ const LONGEST_BACKOFF_MS = 30 * SECOND;
 export class Access {
   readonly blocklist: Blocklist;
   readonly operators: Operators;
+  readonly policies: Policies;
   readonly standings: Standings;
   readonly #memberships = new Map<string, Memberships>();
 
@@ -40,6 +43,7 @@ export class Access {
   ) {
     this.blocklist = new Blocklist(store.blocks, log, now);
     this.operators = new Operators(config.OPERATOR_IDS, store.claims, log, now);
+    this.policies = new Policies(store.of(PoliciesTable), log);
     this.standings = new Standings(config, store, this.operators, log, now);
   }
 
@@ -63,7 +67,12 @@ export class Access {
       );
     };
     this.#memberships.set(name, new Memberships(platform, { listed, others }, this.store, this.now));
-    await Promise.all([this.blocklist.reload(), this.standings.reload(), this.operators.refreshClaims()]);
+    await Promise.all([
+      this.blocklist.reload(),
+      this.standings.reload(),
+      this.policies.reload(),
+      this.operators.refreshClaims(),
+    ]);
     await this.operators.dropReplacedClaim(name);
   }
 

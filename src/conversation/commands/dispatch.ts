@@ -12,6 +12,7 @@ import { parseCommandLine } from "../../platforms/command-line.js";
 import type { Host } from "../../platforms/platform.js";
 import { meet } from "../access/meet.js";
 import { explainRefusal } from "../access/refusals.js";
+import { rightsOf } from "../access/rights.js";
 import type { Bot } from "../bot.js";
 import { defaultPreferences, preferencesFor, preferencesOf } from "../preferences.js";
 import { approve, deny } from "./approve.js";
@@ -92,10 +93,9 @@ export function commandHost(bot: Bot, published: readonly Command[]): CommandHos
       preferences = repliesInChat
         ? (await preferencesFor(bot, invocation, invocation.typedIn)).preferences
         : await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
-      const isOperator = bot.access.isOperator(invocation.place, invocation.member);
-      const may = isOperator ? { manageMessages: true, manageServer: true } : invocation.may;
+      const rights = await rightsOf(bot.access, invocation);
       const given = await answerAndSpend(
-        { ...invocation, ...preferences, may, isOperator, repliesInChat },
+        { ...invocation, ...preferences, ...rights, repliesInChat },
         isTooFast,
       );
       const length = bot.platform.limits.messageLength - (repliesInChat ? REPLY_NOTE_ROOM : 0);

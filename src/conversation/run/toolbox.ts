@@ -6,9 +6,13 @@ import type { Parts, PlacedTool } from "../feature.js";
 import { toolboxTexts } from "./toolbox-texts.js";
 
 type Source = ReturnType<NonNullable<Parts["tools"]>>;
+type Toolbox = Pick<PlatformHooks, "toolsFor" | "toolNames">;
 
 /** Gathers one platform's tools, and chooses which a member is offered where. */
-export function toolbox(sources: readonly Source[]): PlatformHooks["toolsFor"] {
+export function toolbox(
+  sources: readonly Source[],
+  offIn: (place: Place) => readonly string[] | undefined = () => undefined,
+): Toolbox {
   const all = (): PlacedTool[] =>
     sources.flatMap((source) => (typeof source === "function" ? source() : source));
 
@@ -16,12 +20,20 @@ export function toolbox(sources: readonly Source[]): PlatformHooks["toolsFor"] {
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice) throw new SetupError(toolboxTexts().namedTwice(twice));
 
-  return (place, member, isUnattended) =>
+  const toolsFor: Toolbox["toolsFor"] = (place, member, isUnattended) =>
     all()
+      .filter(({ name }) => !offIn(place)?.includes(name))
       .filter((tool) => (tool.worksIn?.(place) ?? true) && (tool.isOpenTo?.(member, place) ?? true))
       .filter((tool) => !(isUnattended && (tool.needsMember || tool.mayApprove)))
       .map((tool) => describedFor(place, tool))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
+  return {
+    toolsFor,
+    toolNames: () =>
+      all()
+        .map(({ name }) => name)
+        .sort(),
+  };
 }
 
 function describedFor(place: Place, tool: PlacedTool): Tool {

@@ -1,4 +1,5 @@
 import type { Member, Place } from "../../base/place.js";
+import { isModerator } from "../../conversation/access/rights.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Call } from "../../conversation/commands/command.js";
 import type { Desk } from "./desks-table.js";
@@ -6,13 +7,12 @@ import type { HelpDesks } from "./state.js";
 
 /** Staff hold a desk's role, or moderate. If the platform cannot tell, they are taken for a member. */
 export async function isStaff(
-  { platform, access }: Bot,
+  bot: Bot,
   desks: readonly Desk[],
   place: Place,
   member: Member,
 ): Promise<boolean> {
-  if (holdsRole(desks, member) || access.isOperator(place, member)) return true;
-  return (await platform.isModerator?.(place, member.id).catch(() => false)) ?? false;
+  return holdsRole(desks, member) || ((await isModerator(bot, place, member).catch(() => false)) ?? false);
 }
 
 /** For a command, which the staff of any of the server's desks may run anywhere in it. */

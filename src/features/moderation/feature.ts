@@ -2,6 +2,7 @@ import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { type Member, memberKey, serverKey } from "../../base/place.js";
 import { code, plain } from "../../base/text/markdown.js";
 import { DAY } from "../../base/time/clock.js";
+import { isModerator } from "../../conversation/access/rights.js";
 import type { Bot } from "../../conversation/bot.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Call, Command } from "../../conversation/commands/command.js";
@@ -114,11 +115,12 @@ async function protectionOf(
   if (target.id === member.id) return "self";
   if (access.isOperator(place, target)) return "operator";
   if (isOperator) return undefined;
-  const isModerator = await platform
-    .isModerator?.(place, target.id)
-    .catch((err: unknown) => log.warn({ err, server: place.server }, "could not look up a member's rights"));
-  if (isModerator === false) return undefined;
-  return isModerator ? "moderator" : "rightsUnknown";
+  const moderates = await isModerator({ access, platform }, place, {
+    id: target.id,
+    name: target.name,
+  }).catch((err: unknown) => log.warn({ err, server: place.server }, "could not look up a member's rights"));
+  if (moderates === false) return undefined;
+  return moderates ? "moderator" : "rightsUnknown";
 }
 
 /** There is no `forget`: a block is the server's record, and must outlast its member's `/forget`. */

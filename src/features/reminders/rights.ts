@@ -1,15 +1,15 @@
 import { ToolError } from "../../base/errors.js";
 import type { Member, Place } from "../../base/place.js";
+import { isModerator } from "../../conversation/access/rights.js";
 import type { Bot } from "../../conversation/bot.js";
 
 /** In a shared channel, a job or a frequent reminder takes a moderator. Rejects if their rights are not known. */
 export async function maySchedule(
-  { access, platform }: Pick<Bot, "access" | "platform">,
+  parts: Pick<Bot, "access" | "platform">,
   place: Place,
   member: Member,
 ): Promise<boolean> {
-  if (place.server === undefined || access.isOperator(place, member)) return true;
-  return (await platform.isModerator?.(place, member.id)) ?? false;
+  return place.server === undefined || ((await isModerator(parts, place, member)) ?? false);
 }
 
 /** Like `maySchedule`, for a tool. Throws a ToolError with the refusal. */

@@ -1,1 +1,3 @@
-export const SERVER: readonly string[] = [];
+export const SERVER: readonly string[] = [
+  "create table server_policies (server text primary key, policy text not null, revision bigint not null)",
+];
