@@ -19,6 +19,8 @@ export interface Bill {
   dollars: number;
   /** Added to the turn's counts of tokens. */
   usage?: Usage;
+  /** The id of the model that is paid for, if one is. */
+  model?: string;
 }
 
 export interface Queueing {
@@ -207,13 +209,14 @@ export class Budget {
     return this.store.ledger.hasRivals(accounts, { day, servedAt });
   }
 
-  async #settle(parts: readonly Part[], { dollars, usage = NO_USAGE }: Bill): Promise<void> {
+  async #settle(parts: readonly Part[], { dollars, usage = NO_USAGE, model }: Bill): Promise<void> {
     await Promise.all(
       parts.map(({ reservation, fraction }, index) =>
         this.#reservations.settle({
           reservation,
           dollars: dollars * fraction,
           usage: index === 0 ? usage : NO_USAGE,
+          model,
         }),
       ),
     );

@@ -18,7 +18,7 @@ import type { Outbox } from "../delivery/outbox.js";
 import type { Knowledge } from "../knowledge/knowledge.js";
 import type { ContextBlock } from "../memory/context.js";
 import type { Memory } from "../memory/memory.js";
-import type { CommandSpec } from "../platforms/command.js";
+import type { CommandSpec, Invocation } from "../platforms/command.js";
 import type { Button, Edited, Incoming, Outgoing } from "../platforms/message.js";
 import type { Platform } from "../platforms/platform.js";
 import type { Store } from "../store/store.js";
@@ -61,6 +61,19 @@ export interface Offer {
   text: string;
   forModel: string;
   buttons: Button[];
+}
+
+/** Someone who runs `/help`, with their rights there. */
+export type HelpAsker = Asker & Pick<Invocation, "may">;
+
+/** A feature's part of `/help`, for one member in one place. */
+export interface HelpEntry {
+  /** What the feature does here, in a sentence or two. */
+  about?: string | undefined;
+  /** Its commands that are of no use to this member here, beyond what `shownTo` says. */
+  unusable?: readonly string[];
+  /** The feature answers here in its own way, without the usual tools. */
+  replacesChat?: boolean;
 }
 
 /** What all platforms share. */
@@ -126,6 +139,7 @@ export interface PlatformHooks extends ProcessHooks {
   context(turn: Turn): Promise<{ blocks: ContextBlock[]; isWhole: boolean }>;
   publicText(place: Place, text: string | undefined): Promise<Localized | undefined>;
   zoneSet(asker: Asker): Promise<Offer[]>;
+  help(asker: HelpAsker): Promise<HelpEntry[]>;
 }
 
 /** A channel of which a feature must get every message, also those written while the bot was away. */

@@ -104,6 +104,7 @@ export class Eraser {
         if (erasure.kind === "member") {
           await tables.members.delete(erasure.member);
           await tables.cache.delete(lastUseKey(erasure.member));
+          await tables.acts.eraseNamesOf(erasure.member);
         }
         const hasFound = await eraseInFeatures(erasure, tables);
         await tables.erasures.end(id);

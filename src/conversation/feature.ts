@@ -11,7 +11,7 @@ import type { Platform } from "../platforms/platform.js";
 import type { Tables } from "../store/store.js";
 import type { Erasure } from "../turn/erasure.js";
 import type { Turn } from "../turn/turn.js";
-import type { Asker, Attention, Bot, Offer, Services } from "./bot.js";
+import type { Asker, Attention, Bot, HelpAsker, HelpEntry, Offer, Services } from "./bot.js";
 import type { Command } from "./commands/command.js";
 import type { Kind } from "./run/kind.js";
 
@@ -92,6 +92,8 @@ export interface Events {
   publicText(text: string): Promise<Localized | undefined>;
   /** A member has set their time zone. What is offered follows the confirmation. */
   zoneSet(asker: Asker): Promise<Offer | undefined>;
+  /** A member has run `/help`. Say only what everyone in the place may know. */
+  help(asker: HelpAsker): Promise<HelpEntry | undefined>;
 }
 
 /** A platform, and what this process is doing about it. */

@@ -175,6 +175,7 @@ export class Hooks {
       publicText: async ({ server }, text) =>
         server === undefined || !text ? undefined : (await optional("publicText", text)).find(Boolean),
       zoneSet: async (asker) => (await optional("zoneSet", asker)).filter((offer) => offer !== undefined),
+      help: async (asker) => (await optional("help", asker)).filter((entry) => entry !== undefined),
     };
     return hooks;
   }

@@ -27,8 +27,8 @@ interface Act {
 
 /** Records what a command does to others, with its `reason` option. Resolves to the record's id. */
 export async function recordAct(
-  { acts }: Pick<Tables, "acts">,
-  { place, member, options }: Pick<Call, "place" | "member" | "options">,
+  { acts, placeNames }: Pick<Tables, "acts" | "placeNames">,
+  { place, member, options, named, names }: Pick<Call, "place" | "member" | "options" | "named" | "names">,
   { kind, at, memberId, endsAt, server }: Act,
 ): Promise<string> {
   const id = randomUUID();
@@ -40,8 +40,11 @@ export async function recordAct(
     conversation: conversationKey(place),
     actor: memberKey(place, member),
     member: memberId === undefined ? null : memberKey(place, { id: memberId }),
+    actor_name: member.name,
+    member_name: named && named.id === memberId ? named.name : null,
     ends_at: endsAt ?? null,
     reason: clip(oneLine(options.reason ?? ""), MAX_REASON_LENGTH) || null,
   });
+  if (names) await placeNames.keep(place, names);
   return id;
 }
