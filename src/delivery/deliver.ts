@@ -10,6 +10,13 @@ import { envelopeOf, slot } from "./slots.js";
 import { DELIVERY } from "./texts.js";
 import { traceMessage } from "./trace.js";
 
+/** One message of an answer, in the place where it was asked for. */
+export interface SentPart {
+  index: number;
+  id: string;
+  fileName: string | undefined;
+}
+
 interface Delivery {
   outbox: Outbox;
   journal: Journal;
@@ -23,7 +30,7 @@ interface Delivery {
   mayGoDirect(): Promise<boolean>;
   signal: AbortSignal;
   /** Runs before the part is saved as sent, so a crash cannot skip it. */
-  onSent?(text: string): Promise<unknown>;
+  onSent?(text: string, part?: SentPart): Promise<unknown>;
 }
 
 interface Part {
@@ -125,9 +132,12 @@ function sendPart(delivery: Delivery, part: Part, place: Place): Promise<string>
   const texts = DELIVERY[locale];
   const put = async (outgoing: Outgoing): Promise<string> => {
     const envelope = { ...envelopeOf(journal.turn, slot(name), outgoing, maybeSent), place, priority };
-    if (place.channel !== askedAt.channel) envelope.trigger = undefined;
+    const isMoved = place.channel !== askedAt.channel;
+    if (isMoved) envelope.trigger = undefined;
     const id = await outbox.putReliably(envelope, signal);
-    await delivery.onSent?.(outgoing.text);
+    const isAnswer = priority === "answer" && !isMoved && outgoing.text !== texts.blocked;
+    const sent = { index: Number(name), id, fileName: message.file?.name };
+    await delivery.onSent?.(outgoing.text, isAnswer ? sent : undefined);
     return id;
   };
   const orIfBlocked =

@@ -80,6 +80,8 @@ export const replySchema = z.object({
   room: z.number().optional(),
   /** Its file was refused, so it goes out as text however long it is. */
   isAllText: z.boolean().optional(),
+  /** The other conversations that may see all that it drew on, by key. */
+  audience: z.array(z.string()).optional(),
 });
 
 export type Request = z.infer<typeof requestSchema>;
@@ -180,6 +182,7 @@ export interface Result {
   /** What stands last, after the reason for the ending too. */
   footnotes?: string[];
   buttons?: Reply["buttons"];
+  audience?: Reply["audience"];
   /** The member has been told of such an ending already, so nothing is sent. */
   needsNoNotice?: boolean;
   /** Upkeep that runs once the answer is out, beside the conversation's next turn. */

@@ -12,7 +12,7 @@ import { type Result, type Turn, unanswered } from "../../turn/turn.js";
 import { maySee } from "../access/visibility.js";
 import { JoinWindow } from "../arrival/join-window.js";
 import type { Bot } from "../bot.js";
-import { settingsFor } from "../channel-settings.js";
+import { settingsOfTurn } from "../channel-settings.js";
 import { CHAT } from "../texts.js";
 import { ENDINGS } from "./ending-texts.js";
 import type { Kind, Work } from "./kind.js";
@@ -48,7 +48,7 @@ export async function runTurn(
     if (!(await isStillAllowed(bot, turn, signals))) return await turnAway(bot, journal);
     let { reply } = turn;
     if (!reply) {
-      const channel = await settingsFor(bot.store, turn.request);
+      const channel = await settingsOfTurn(bot, turn.request);
       try {
         result = await doWork(kind, {
           bot,
@@ -62,6 +62,7 @@ export async function runTurn(
         });
         signals.all.throwIfAborted();
         reply = replyOf(bot, journal.turn, result, channel.trace, draft.attempted);
+        reply.audience = result.audience;
         if (outbox.replyQuota)
           reply.room = await outbox.replyQuota.repliesLeft(turn.request.place, triggerOf(turn));
         await journal.saveReply(reply, result.ending, isWorthRemembering(kind, journal.turn, result));

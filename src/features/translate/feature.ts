@@ -49,7 +49,7 @@ const translateCommand = (offers: Offers): Command => ({
     if (text.length > MAX_LENGTH) return { text: texts.tooLong(MAX_LENGTH) };
 
     const turn = newTurn(translation, { ...call, text }, call, bot.now());
-    const verdict = await admit(bot, turn);
+    const verdict = await admit(bot, turn, { names: call.names });
     if (verdict !== "accepted" && verdict !== "duplicate") return { text: explainEnding(bot, verdict, call) };
     const done = await bot.queue.whenDone(turn.id);
     if (!done?.reply) return { text: COMMANDS[call.locale].failed };

@@ -41,7 +41,7 @@ function takenBefore(
   return versions.filter(({ takenAt = Infinity }) => takenAt < at);
 }
 
-function* erasuresOf({ world, destinationsOf }: Outcome): Generator<Erasure> {
+export function* erasuresOf({ world, destinationsOf }: Outcome): Generator<Erasure> {
   const { journal } = world;
   for (const { entries, at, bindsFrom, isOfThread } of journal.deletions) {
     const versions = entries.flatMap((entry) => (isPost(entry) ? [] : entry.versions));
