@@ -1,7 +1,7 @@
 import { type OffTheClock, withDeadline } from "../base/flow/async.js";
 import { callsOf, type ToolCall } from "../models/messages.js";
 import { type Limits, trippedGuard } from "./guards.js";
-import { type Failure, type Outcome, outcomeOf, textSoFar } from "./outcome.js";
+import { type Failure, isBudgetFault, type Outcome, outcomeOf, textSoFar } from "./outcome.js";
 import { type Guard, type ModelCall, newStep, type Step, type ToolResult } from "./step.js";
 
 /** For display and metrics only: nothing that must survive a crash depends on an event. */
@@ -85,7 +85,10 @@ async function advance(
       const guard = forced ?? trippedGuard(steps, agent.limits);
       const call = await agent.callModel({ steps, guard, signal, offTheClock, onDraft });
       if (typeof call === "string") {
-        return guard ? { kind: "cut_short", reason: guard, text: "" } : { kind: "failed", reason: call };
+        if (guard) return { kind: "cut_short", reason: guard, text: textSoFar(steps).trim() };
+        if (!isBudgetFault(call) || steps.length === 0) return { kind: "failed", reason: call };
+        // A budget with no room for another step may have room for a closing call, which can be shortened.
+        return await advance(agent, steps, { signal, offTheClock }, call);
       }
       const step = newStep(call, guard);
       steps.push(step);

@@ -1,12 +1,10 @@
 import { textOf } from "../models/messages.js";
 import type { ModelFault } from "../models/model.js";
 import { isRemark } from "./remark.js";
-import type { Guard, Step } from "./step.js";
+import { BUDGET_FAULTS, type Guard, type Step } from "./step.js";
 
 export type Shortfall = Guard | "max_tokens" | "context_full" | "empty";
-/** "share_budget" keeps a part of the total for other servers, and "background_budget" a part for questions. */
-export type BudgetFault =
-  "member_budget" | "server_budget" | "share_budget" | "background_budget" | "total_budget";
+export type BudgetFault = (typeof BUDGET_FAULTS)[number];
 export type Failure = ModelFault | BudgetFault | "malformed" | "overloaded";
 
 /** How a run of the loop ended. `text` is the best answer there is, and may be empty. */
@@ -15,6 +13,10 @@ export type Outcome =
   | { kind: "cut_short"; reason: Shortfall; text: string }
   | { kind: "failed"; reason: Failure }
   | { kind: "aborted"; text: string };
+
+export function isBudgetFault(reason: string | undefined): reason is BudgetFault {
+  return BUDGET_FAULTS.some((fault) => fault === reason);
+}
 
 /** The outcome that the last step settles, or undefined if the model is to be called again. */
 export function outcomeOf(steps: readonly Step[]): Outcome | undefined {

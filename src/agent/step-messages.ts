@@ -1,8 +1,9 @@
 import type { Message } from "../models/messages.js";
 import { defuse, element } from "./framing.js";
+import { type BudgetFault, isBudgetFault } from "./outcome.js";
 import { exchangesOf, type Guard, type Step } from "./step.js";
 
-const GUARD_REASONS: Record<Guard, string> = {
+const GUARD_REASONS: Record<Exclude<Guard, BudgetFault>, string> = {
   steps: "The limit on steps is reached.",
   tokens: "The limit on tokens is reached.",
   cost: "The limit on cost is reached.",
@@ -16,7 +17,8 @@ export function userText(text: string): Message {
 
 export function closingNotice(guard: Guard): Message {
   const order = "Call no more tools. Answer now from what you know so far, and say what is still open.";
-  return userText(element("notice", {}, `${GUARD_REASONS[guard]} ${order}`));
+  const reason = isBudgetFault(guard) ? "The budget is nearly spent, so be brief." : GUARD_REASONS[guard];
+  return userText(element("notice", {}, `${reason} ${order}`));
 }
 
 /** Every call gets a result here, finished or not, so no request can hold one without the other. */

@@ -9,7 +9,16 @@ import {
   usageSchema,
 } from "../models/messages.js";
 
-const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repetition"]);
+/** "share_budget" keeps a part of the total for other servers, and "background_budget" a part for questions. */
+export const BUDGET_FAULTS = [
+  "member_budget",
+  "server_budget",
+  "share_budget",
+  "background_budget",
+  "total_budget",
+] as const;
+
+const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repetition", ...BUDGET_FAULTS]);
 
 /** Enough to cite a passage, and to tell whether it is still there. */
 export const passageRefSchema = z.object({

@@ -19,6 +19,7 @@ import {
 } from "./concessions.js";
 import { sizeOfTurns, sizeOfWindow, type Window, withoutOldest } from "./memory.js";
 import { type Omission, renderRequest } from "./request-message.js";
+import { shortened } from "./shorten.js";
 
 export type Preamble = Pick<
   ModelRequest,
@@ -38,8 +39,16 @@ interface PromptParts {
   instruction?: string | undefined;
 }
 
+/** A number of tokens that holds for one model's tokenizer. */
+interface Count {
+  model: string;
+  tokens: number;
+}
+
 /** Covers the provider's own framing, such as its instructions for using tools. */
 const PROVIDER_OVERHEAD_TOKENS = 1000;
+/** What each further try at a closing call keeps of the last one, and where the tries end. */
+const SHORTENING = { factor: 0.6, leastTokens: 500 };
 
 /** Builds each model request of a turn: tools, system prompt, summary, earlier turns, this turn. */
 export class Prompt {
@@ -50,6 +59,10 @@ export class Prompt {
   #concession = NO_CONCESSION;
   #concessionsLeft: Concession[] | undefined;
   #wasTooLong = false;
+  /** Set once the budget has refused the closing call. See `shortened`. */
+  #closingTokens: number | undefined;
+  /** The steps of the last request built, and the first step whose own request began as that one does. */
+  #built: { steps: readonly Step[]; firstAlike: number } | undefined;
 
   constructor(parts: PromptParts) {
     this.#parts = parts;
@@ -119,19 +132,22 @@ export class Prompt {
     return sizeOfWindow(this.window) > sizeOfMessages(this.#asked);
   }
 
-  build(steps: readonly Step[], guard: Guard | undefined): SizedRequest {
-    const { preamble } = this.#parts;
-    const window = conceded(this.window, this.#concession);
-    const current = [...this.#asked, ...messagesOfSteps(steps), ...(guard ? [closingNotice(guard)] : [])];
+  build(taken: readonly Step[], guard: Guard | undefined): SizedRequest {
+    const whole = { ...this.#parts, window: conceded(this.window, this.#concession), steps: taken };
+    const { preamble, window, steps } =
+      guard && this.#closingTokens ? shortened(whole, this.#closingTokens) : whole;
+    const closing = guard ? [closingNotice(guard)] : [];
+    const current = [...this.#asked, ...messagesOfSteps(steps), ...closing];
     const history = [window.summary, ...window.turns.map(({ messages }) => messages)];
-    // Reasoning and search results go back unseen, so only what the provider counted can bound them.
-    const unseen = steps.reduce(
-      (sum, { usage }) => sum + usage.output + (usage.searches && promptTokens(usage)),
-      0,
-    );
-    const rest = ceilingOf(preamble, current) + unseen;
+    const rest = ceilingOf(preamble, current) + unseenIn(steps);
     const ceilingTokens = sizeOfMessages(history.flat(), CEILING) + rest;
-    const counted = countOf(window);
+    const earlier = countOf(window);
+    const counts = [
+      ...(earlier ? [{ model: earlier.model, tokens: earlier.tokens + rest }] : []),
+      ...countsOfSteps(steps.slice(this.#firstAlike(taken)), closing),
+    ];
+    const model = counts.at(-1)?.model;
+    const byModel = counts.filter((count) => count.model === model).map(({ tokens }) => tokens);
     return {
       request: {
         ...preamble,
@@ -143,10 +159,8 @@ export class Prompt {
         sizeOfPreamble(preamble.system, preamble.tools) + sizeOfWindow(window) + sizeOfMessages(current),
       historyTokens: sizeOfTurns(window.turns),
       ceilingTokens,
-      counted: counted && {
-        model: counted.model,
-        ceilingTokens: Math.min(ceilingTokens, counted.tokens + rest),
-      },
+      counted:
+        model === undefined ? undefined : { model, ceilingTokens: Math.min(ceilingTokens, ...byModel) },
     };
   }
 
@@ -184,7 +198,24 @@ export class Prompt {
     return window.turns.length > 0 && this.#change({ window: withoutOldest(window, olderHalf(window)) });
   }
 
+  /** Makes the closing call cheaper, and no other: memory keeps what it leaves out. False if it is as short as it gets. */
+  shorten(estimatedTokens: number): boolean {
+    const last = this.#closingTokens;
+    // The first try only limits the answer.
+    this.#closingTokens = last ? Math.min(last, estimatedTokens) * SHORTENING.factor : Infinity;
+    return this.#closingTokens >= SHORTENING.leastTokens;
+  }
+
+  /** What a provider counted before a restart, or before anything changed, says nothing of this request. */
+  #firstAlike(steps: readonly Step[]): number {
+    const last = this.#built;
+    const firstAlike = last?.steps.every((step, at) => step === steps[at]) ? last.firstAlike : steps.length;
+    this.#built = { steps: [...steps], firstAlike };
+    return firstAlike;
+  }
+
   #change(changes: Partial<PromptParts>): true {
+    this.#built = undefined;
     this.#parts = { ...this.#parts, ...changes };
     const { request, requestTokens, instruction } = this.#parts;
     const recentContext = this.hasLostContext ? [] : this.#parts.recentContext;
@@ -213,11 +244,28 @@ function ceilingOf({ system, tools }: Preamble, messages: readonly Message[]): n
   );
 }
 
+/** Reasoning and search results go back unseen, so only what the provider counted can bound them. */
+function unseenIn(steps: readonly Step[]): number {
+  return steps.reduce((sum, { usage }) => sum + usage.output + (usage.searches && promptTokens(usage)), 0);
+}
+
+/** Ceilings for the next request: what was counted for each step, with all that has come since bounded by its bytes. */
+function countsOfSteps(steps: readonly Step[], closing: readonly Message[]): Count[] {
+  let since = PROVIDER_OVERHEAD_TOKENS + sizeOfMessages(closing, CEILING);
+  const counts: Count[] = [];
+  for (const step of steps.toReversed()) {
+    since += sizeOfMessages(messagesOfSteps([step]), CEILING) + unseenIn([step]);
+    if (!step.usage.isEstimated)
+      counts.unshift({ model: step.model, tokens: promptTokens(step.usage) + since });
+  }
+  return counts;
+}
+
 /**
  * A ceiling for the window from the latest chat turn's count, with the rest bounded by its bytes. There is
  * none if that turn's prompt left out anything that this one holds.
  */
-function countOf({ summary, turns }: Window): { model: string; tokens: number } | undefined {
+function countOf({ summary, turns }: Window): Count | undefined {
   const latest = turns.findLastIndex(({ turn }) => turn.steps.length > 0);
   const step = turns[latest]?.turn.steps[0];
   if (!step || step.setAside) return undefined;

@@ -35,7 +35,9 @@ export function mayBecomeSilence(draft: string): boolean {
 
 /** The mark, or no text at all, ends a turn in silence. Where an answer is owed, either is an empty answer. */
 export function heedingSilence(result: Result, isAllowed: boolean): Result {
-  const isMarked = result.ending === "answered" && bare(result.text).startsWith(MARK);
+  const isMarked = bare(result.text).startsWith(MARK);
+  // A turn that was cut short cannot know that there is nothing to say, so its notice stays.
+  if (isMarked && result.ending !== "answered") return { ...result, text: "" };
   if (!isMarked && result.ending !== "empty") return result;
   if (isAllowed) return { ...result, ending: "silent", text: "" };
   return isMarked ? { ...result, ending: "empty", text: "" } : result;

@@ -9,6 +9,7 @@ export const ENDINGS = catalogue({
     cost: "⚠️ I stopped early: this request reached the limit on cost.",
     deadline: "⚠️ I stopped early: this request ran out of time.",
     repetition: "⚠️ I stopped early: I was repeating the same tool calls.",
+    shortOfBudget: "⚠️ I stopped early: this is what I had found when the budget ran short.",
     max_tokens: "⚠️ The answer reached the length limit and was cut off. Ask me to continue.",
     context_full:
       "⚠️ The answer was cut off, as the conversation was too long. I have shortened my memory: please ask again.",
@@ -56,6 +57,7 @@ export const ENDINGS = catalogue({
     cost: "⚠️ 已提前结束：本次请求的费用达到上限。",
     deadline: "⚠️ 已提前结束：本次请求超时了。",
     repetition: "⚠️ 已提前结束：我一直在重复同样的工具调用。",
+    shortOfBudget: "⚠️ 已提前结束：额度不够了，以上是目前查到的内容。",
     max_tokens: "⚠️ 回答达到长度上限，被截断了。对我说“继续”就能接着写。",
     context_full: "⚠️ 对话太长，回答被截断了。我已精简记忆，请再问一次。",
     empty: "⚠️ 模型没有给出回答，请再问一次。",
@@ -97,6 +99,7 @@ export const ENDINGS = catalogue({
     cost: "⚠️ 已提前結束：這次請求的費用達到上限。",
     deadline: "⚠️ 已提前結束：這次請求逾時了。",
     repetition: "⚠️ 已提前結束：我一直在重複同樣的工具呼叫。",
+    shortOfBudget: "⚠️ 已提前結束：額度不夠了，以上是目前查到的內容。",
     max_tokens: "⚠️ 回答達到長度上限，被截斷了。對我說「繼續」就能接著寫。",
     context_full: "⚠️ 對話太長，回答被截斷了。我已精簡記憶，請再問一次。",
     empty: "⚠️ 模型沒有給出回答，請再問一次。",

@@ -1,3 +1,4 @@
+import { isBudgetFault } from "../../agent/outcome.js";
 import { exchangesOf } from "../../agent/step.js";
 import type { Locale } from "../../base/locale/catalogue.js";
 import { wellFormed } from "../../base/text/clip.js";
@@ -39,9 +40,10 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
   const isSilent = hasNothingToSay && !hasDraft && !unfinishedMessageOf(turn);
   if (isSilent) return { text: "", notices: [], trace: "off" };
   // `/stop` has its own reply, and a member who is out of budget is not told so for each message of a flood.
-  const needsNoNotice = untouched && (ending === "stopped" || (ending.endsWith("_budget") && wasJustTold()));
+  const needsNoNotice = untouched && (ending === "stopped" || (isBudgetFault(ending) && wasJustTold()));
   const explanation =
     ending === "answered" || needsNoNotice ? [] : [explainEnding(bot, ending, turn.request)];
+  if (isBudgetFault(ending) && result.text) explanation.unshift(ENDINGS[turn.request.locale].shortOfBudget);
   const failure = bot.models.failures().find(({ turnId, kind }) => turnId === turn.id && kind === ending);
   return {
     text: wellFormed(ending === "answered" ? result.text : withSpoilerClosed(result.text)),

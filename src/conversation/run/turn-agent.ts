@@ -1,6 +1,6 @@
 import type { Limits } from "../../agent/guards.js";
 import { type Agent, type ModelTurn, runAgent, type ToolTurn } from "../../agent/loop.js";
-import { type Failure, type Outcome, outcomeOf } from "../../agent/outcome.js";
+import { type Failure, isBudgetFault, type Outcome, outcomeOf } from "../../agent/outcome.js";
 import { exchangesOf, type ModelCall, type Step, type ToolResult } from "../../agent/step.js";
 import type { Tool } from "../../agent/tool.js";
 import { abortable, type OffTheClock } from "../../base/flow/async.js";
@@ -21,7 +21,7 @@ import type { Work } from "./kind.js";
 
 /** One run of the loop. A turn may have many, in the same journal. */
 export interface Round {
-  prompt: Pick<Prompt, "build" | "retreat" | "economize"> & Partial<Pick<Prompt, "setAside">>;
+  prompt: Pick<Prompt, "build" | "retreat" | "economize" | "shorten"> & Partial<Pick<Prompt, "setAside">>;
   tools: readonly Tool[];
   limits: Limits;
   /** Where in the turn's steps this round begins. */
@@ -129,11 +129,13 @@ async function callModel(
       },
     });
     if (typeof call !== "string") return { ...call, setAside: prompt.setAside };
-    // Waiting for tomorrow would not help a prompt that is too dear for any day's budget.
-    const canTryAgain = bot.budget.isOutOfReach(call, bot.models.worstCase(request), payer)
-      ? prompt.economize()
-      : prompt.retreat(call);
-    if (!canTryAgain) return call;
+    const giveSomethingUp = (): boolean => {
+      if (!isBudgetFault(call)) return prompt.retreat(call);
+      if (steps.length > 0) return guard !== undefined && prompt.shorten(sized.estimatedTokens);
+      // Waiting for tomorrow would not help a prompt that is too dear for any day's budget.
+      return bot.budget.isOutOfReach(call, bot.models.worstCase(request), payer) && prompt.economize();
+    };
+    if (!giveSomethingUp()) return call;
   }
 }
 
@@ -190,7 +192,8 @@ async function callTool({ bot, kind, journal }: Work, round: Round, turn: ToolTu
 /** The work of a turn that asks the model one thing, with no tools and no memory. */
 export async function askOnce(work: Work, system: string, text: string, maxTokens: number): Promise<Result> {
   const only = singleRequest(system, text, maxTokens);
-  const prompt: Round["prompt"] = { build: () => only, retreat: () => false, economize: () => false };
+  const no = (): boolean => false;
+  const prompt: Round["prompt"] = { build: () => only, retreat: no, economize: no, shorten: no };
   const outcome = await runRound(work, { prompt, tools: [], limits: SINGLE_CALL_LIMITS, firstStep: 0 });
   return { ending: endingOf(outcome), text: outcome.kind === "failed" ? "" : outcome.text, notices: [] };
 }

@@ -1,10 +1,11 @@
+import { isBudgetFault } from "../../agent/outcome.js";
 import { conversationKey, memberKey } from "../../base/place.js";
 import { preview } from "../../base/text/markdown.js";
 import { MINUTE } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import { chat } from "../../conversation/chat/answer.js";
 import type { Kind } from "../../conversation/run/kind.js";
-import type { Ending, Request, Result } from "../../turn/turn.js";
+import type { Request, Result } from "../../turn/turn.js";
 import { JOBS } from "./job-texts.js";
 import { Reminders } from "./table.js";
 
@@ -20,8 +21,8 @@ export const jobKind: Kind = {
     const { request, createdAt } = journal.turn;
     const result = await chat.run(work);
     if (result.ending === "silent" || !request.schedule) return result;
-    if (isForBudget(result.ending) && (await knowsOfBudget(bot, request)))
-      return { ...result, text: "", needsNoNotice: true };
+    if (isBudgetFault(result.ending) && !result.text && (await knowsOfBudget(bot, request)))
+      return { ...result, needsNoNotice: true };
     const { id, dueAt } = request.schedule;
     const texts = JOBS[request.locale];
     const signature = texts.signature(preview(request.text, 40), id);
@@ -29,10 +30,6 @@ export const jobKind: Kind = {
     return { ...result, notices: [signature, ...late, ...result.notices] };
   },
 };
-
-export function isForBudget(ending: Ending | undefined): boolean {
-  return ending?.endsWith("_budget") ?? false;
-}
 
 /** Repeating jobs tell a member once a day in each conversation. A single job has no other chance to. */
 async function knowsOfBudget(

@@ -1,5 +1,6 @@
 // A job stays due until its run has ended. So runs never overlap, and after a crash the run's row tells what is left.
 
+import { isBudgetFault } from "../../agent/outcome.js";
 import { memberKey } from "../../base/place.js";
 import { code, preview } from "../../base/text/markdown.js";
 import { admit, newTurn, turnIdOf } from "../../conversation/arrival/admission.js";
@@ -9,7 +10,7 @@ import { preferencesOf } from "../../conversation/preferences.js";
 import type { Occurrence } from "../../conversation/scheduler.js";
 import type { Tables } from "../../store/store.js";
 import type { Ending } from "../../turn/turn.js";
-import { isForBudget, jobKind } from "./job-kind.js";
+import { jobKind } from "./job-kind.js";
 import { JOBS } from "./job-texts.js";
 import { isJob, type Job, type JobState } from "./reminder.js";
 import { maySchedule } from "./rights.js";
@@ -17,7 +18,8 @@ import { awaitQuota, holdBack, type MoveOn, nextRepeat, STAY, tellOwner, tryLate
 import { Reminders } from "./table.js";
 
 const MAX_FAILURES = 3;
-const SUCCESSES: readonly (Ending | undefined)[] = ["answered", "silent", "max_tokens"];
+/** A run with more to read than its limits allow still posts what it has. */
+const SUCCESSES: readonly (Ending | undefined)[] = ["answered", "silent", "max_tokens", "steps", "tokens"];
 /** Somebody ended the run, which says nothing of the job. */
 const CALLED_OFF: readonly (Ending | undefined)[] = ["stopped", "erased", "denied"];
 
@@ -113,7 +115,7 @@ async function pause(
 }
 
 function stateAfter(state: JobState, ending: Ending | undefined, { budget }: Bot): JobState {
-  if (isForBudget(ending)) return { ...state, budgetToldUntil: budget.resetsAt() };
+  if (isBudgetFault(ending)) return { ...state, budgetToldUntil: budget.resetsAt() };
   if (CALLED_OFF.includes(ending)) return state;
   return { ...state, failures: SUCCESSES.includes(ending) ? 0 : state.failures + 1 };
 }
