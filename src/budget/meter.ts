@@ -108,7 +108,7 @@ export class Meter {
       const usage = response?.usage ?? billed ?? usageOfBrokenCall();
       const dollars = usage.dollars ?? costOf(usage, price);
       attempt.onCost(dollars);
-      return { dollars, usage };
+      return { dollars, usage, model: model.id };
     };
 
     const worstCase = worstCaseOf({ model, price }, attempt);

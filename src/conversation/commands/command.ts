@@ -13,6 +13,8 @@ import { COMMANDS } from "./texts.js";
 export type Call = Omit<Invocation, "locale"> &
   Preferences & {
     isOperator: boolean;
+    /** They are a manager only by the role that `/server admins` names. */
+    isDelegate: boolean;
     /** Commands are typed here and answered by ordinary messages, so the whole group reads an impersonal reply. */
     repliesInChat: boolean;
   };

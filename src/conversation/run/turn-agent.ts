@@ -4,7 +4,7 @@ import { type Failure, isBudgetFault, type Outcome, outcomeOf } from "../../agen
 import { exchangesOf, type ModelCall, type Step, type ToolResult } from "../../agent/step.js";
 import type { Tool } from "../../agent/tool.js";
 import { abortable, type OffTheClock } from "../../base/flow/async.js";
-import type { Origin } from "../../base/place.js";
+import type { Origin, Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { payerOf } from "../../budget/payer.js";
 import { withoutGonePassages } from "../../knowledge/quoting.js";
@@ -49,18 +49,29 @@ export function preambleOf({ bot, kind, channel, journal }: Work): Preamble & { 
     tools: bot.hooks.toolsFor(place, member, kind.isUnattended),
     toolChoice: "auto",
     maxOutputTokens: config.MAX_OUTPUT_TOKENS,
-    maxSearches: config.WEB_SEARCH === "on" ? MAX_SEARCHES_PER_CALL : 0,
+    maxSearches: searchesItself(bot, place) ? MAX_SEARCHES_PER_CALL : 0,
   };
+}
+
+/** Whether the model may use its provider's own web search, which is no tool of ours. */
+export function searchesItself({ config, access }: Bot, place: Place): boolean {
+  return config.WEB_SEARCH === "on" && !access.policies.known(place).toolsOff?.includes("search_web");
 }
 
 /** Gathered once for all steps: a change between two of them would void the cache and the model's reasoning. */
 export async function contextOf(
   { bot, journal, signal, beforeSend }: Work,
   own: readonly ContextBlock[] = [],
-): Promise<{ messages: Message[]; isWhole: boolean; beforeSend: Work["beforeSend"] }> {
+): Promise<{
+  blocks: ContextBlock[];
+  messages: Message[];
+  isWhole: boolean;
+  beforeSend: Work["beforeSend"];
+}> {
   const { blocks, isWhole } = await abortable(bot.hooks.context(journal.turn), signal);
   const all = [...blocks, ...own];
   return {
+    blocks: all,
     messages: renderContext(all, bot.memory.capacity * CONTEXT_SHARE),
     isWhole,
     async beforeSend(): Promise<void> {
@@ -170,9 +181,11 @@ async function callTool({ bot, kind, journal }: Work, round: Round, turn: ToolTu
   const effectId = `${id}:${round.firstStep + turn.step}:${turn.position}`;
   // One result takes at most a quarter of the window, and a step's results together a half.
   const maxTokens = Math.min(MAX_RESULT_TOKENS, bot.memory.capacity / Math.max(4, 2 * turn.callsInStep));
+  // A manager may have switched a tool off since the turn began.
+  const { toolsOff = [] } = bot.access.policies.known(place);
   return bot.executor.execute({
     ...turn,
-    tools: round.tools,
+    tools: round.tools.filter(({ name }) => !toolsOff.includes(name)),
     context: {
       member,
       place,

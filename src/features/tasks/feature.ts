@@ -19,7 +19,7 @@ export const taskCommand: Command = {
   usuallyPrivate: true,
   isImpersonal: true,
   repeatable: true,
-  async run({ id, place, member, options, locale }, bot): Promise<Answer> {
+  async run({ id, place, member, options, locale, names }, bot): Promise<Answer> {
     const texts = TASKS[locale];
     const goal = options.goal?.trim() ?? "";
     if (!goal || goal.length > MAX_GOAL_LENGTH) return { text: texts.needsGoal(MAX_GOAL_LENGTH) };
@@ -27,7 +27,7 @@ export const taskCommand: Command = {
     // From here on the task speaks through ordinary messages, which outlive the command's token.
     const { preferences, remember } = await preferencesFor(bot, { place, member, locale }, languageOf(goal));
     const turn = newTurn(task, { id, place, member, text: goal }, preferences, bot.now());
-    const verdict = await admit(bot, turn);
+    const verdict = await admit(bot, turn, { names });
     if (verdict === "accepted") await remember();
     if (verdict === "accepted" || verdict === "duplicate") return { text: texts.started };
     return { text: verdict === "queue_full" ? texts.busy : CHAT[locale].refused[verdict] };
