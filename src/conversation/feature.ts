@@ -5,6 +5,7 @@ import type { Network } from "../base/net/network.js";
 import type { Origin, Place } from "../base/place.js";
 import type { Variables } from "../config/environment.js";
 import type { Config } from "../config/schema.js";
+import type { SentPart } from "../delivery/deliver.js";
 import type { ContextBlock } from "../memory/context.js";
 import type { Edited, Incoming } from "../platforms/message.js";
 import type { Platform } from "../platforms/platform.js";
@@ -12,6 +13,7 @@ import type { Tables } from "../store/store.js";
 import type { Erasure } from "../turn/erasure.js";
 import type { Turn } from "../turn/turn.js";
 import type { Asker, Attention, Bot, HelpAsker, HelpEntry, Offer, Services } from "./bot.js";
+import type { Shown } from "./chat/shown.js";
 import type { Command } from "./commands/command.js";
 import type { Kind } from "./run/kind.js";
 
@@ -78,8 +80,13 @@ export interface Events {
   attention(message: Incoming): Promise<Attention | undefined>;
   /** A person's message has changed, whether or not they have access. Offered like a message. */
   edit(message: Edited): Promise<void>;
-  /** A part of a turn's reply is in the chat. After a crash, a part may come twice. */
-  sent(turn: Turn, text: string): Promise<void>;
+  /**
+   * A part of a turn's reply is in the chat. After a crash, a part may come twice.
+   * @param part absent for a trace, a stand-in for a refused text, and a reply that went to a direct chat
+   */
+  sent(turn: Turn, text: string, part?: SentPart): Promise<void>;
+  /** Which other conversations may see all that this answer drew on, by key. */
+  audience(turn: Turn, shown: Shown, answer: string): Promise<string[] | undefined>;
   /** The tables are clear of it, so what the feature holds in memory must go too. */
   erased(erasure: Erasure): void;
   /** A group's data has followed it to its new id. */

@@ -163,7 +163,8 @@ export class Hooks {
       message: (message) => required("message", message),
       attention: async (message) => (await required("attention", message)).find(Boolean),
       edit: (message) => required("edit", message),
-      sent: (turn, text) => required("sent", turn, text),
+      sent: (...args) => required("sent", ...args),
+      audience: async (...args) => (await optional("audience", ...args)).find(Boolean),
       erased: (erasure) => optional("erased", erasure),
       moved: () => required("moved"),
       origins: async (place, ids) =>

@@ -23,6 +23,7 @@ import { contextOf, preambleOf, type Round, runRound } from "../run/turn-agent.j
 import { CHAT } from "../texts.js";
 import { quoteNotices, vetQuotes } from "./quotes.js";
 import { recentContextOf } from "./recent-context.js";
+import type { Shown } from "./shown.js";
 import { heedingSilence, mayBecomeSilence, noticeOnSilence } from "./silence.js";
 import { listen, transcriptNotices } from "./speech.js";
 
@@ -64,6 +65,7 @@ interface Prepared {
   window: Window;
   files: readonly Attachment[];
   hasAllContext: boolean;
+  shown: Shown;
   beforeSend: Work["beforeSend"];
 }
 
@@ -95,6 +97,7 @@ async function answer(work: Work, manner: Manner): Promise<Result> {
     ending,
     text: text || (outcome.kind === "aborted" ? "" : findings(journal.turn)),
     notices: [...new Set(notices)],
+    audience: await bot.hooks.audience(journal.turn, prepared.shown, text),
     ...((ending === "context_full" || needsUpkeep(work, prepared)) && { afterwards: upkeep(work, prepared) }),
   };
 }
@@ -131,7 +134,12 @@ async function prepare(
   const { bot, journal, channel } = work;
   const { memory } = bot;
   const { request } = journal.turn;
-  const { messages: context, isWhole: hasAllContext, beforeSend } = await contextOf(work, await prefetch?.());
+  const {
+    messages: context,
+    blocks,
+    isWhole: hasAllContext,
+    beforeSend,
+  } = await contextOf(work, await prefetch?.());
   const preambleTokens = sizeOfPreamble(preamble.system, preamble.tools);
   const { requestTokens } = memory;
   const sizeWith = (files: readonly Attachment[], recentContext?: RecentContext): number =>
@@ -158,7 +166,8 @@ async function prepare(
     context: passing,
     requestTokens,
   });
-  return { prompt, tools: preamble.tools, preambleTokens, window, files, hasAllContext, beforeSend };
+  const shown = { window, recentContext, blocks };
+  return { prompt, tools: preamble.tools, preambleTokens, window, files, hasAllContext, shown, beforeSend };
 }
 
 function roundOf(
