@@ -29,6 +29,7 @@ export const fieldTexts = operatorCatalogue({
       `one of ${presets}, or a name of your own in up to 24 letters and digits`,
     timeZone: "a time zone such as Asia/Shanghai",
     paths: "paths",
+    toolNames: "names of tools, such as set_reminder",
     unreadable: (reason: string): string => `cannot be read: ${reason}`,
   },
   "zh-CN": {
@@ -57,6 +58,7 @@ export const fieldTexts = operatorCatalogue({
     provider: (presets: string): string => `${presets} 之一，或自定义的名称（最多 24 个英文字母和数字）`,
     timeZone: "时区，例如 Asia/Shanghai",
     paths: "文件路径",
+    toolNames: "工具名称，例如 set_reminder",
     unreadable: (reason: string): string => `无法识别：${reason}`,
   },
   "zh-TW": {
@@ -85,6 +87,7 @@ export const fieldTexts = operatorCatalogue({
     provider: (presets: string): string => `${presets} 之一，或自訂的名稱（最多 24 個英文字母和數字）`,
     timeZone: "時區，例如 Asia/Taipei",
     paths: "檔案路徑",
+    toolNames: "工具名稱，例如 set_reminder",
     unreadable: (reason: string): string => `無法辨識：${reason}`,
   },
 });

@@ -141,6 +141,10 @@ export const configSchema = z.object({
     () => fieldTexts().paths,
     (path) => path,
   ).prefault(""),
+  DISABLED_TOOLS: listOf(
+    () => fieldTexts().toolNames,
+    (name) => (/^[\w-]{1,64}$/.test(name) ? name : undefined),
+  ).prefault(""),
   READ_LINKS: onOff.prefault("off"),
   LINK_ALLOWED_HOSTS: hosts.prefault(""),
   OPEN_METEO_URL: urlOr("https://api.open-meteo.com"),

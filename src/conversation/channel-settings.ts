@@ -5,6 +5,8 @@ import type { ChannelSettings } from "../store/tables/records.js";
 import type { TraceMode } from "../turn/turn.js";
 import type { Services } from "./bot.js";
 
+export const MAX_PERSONA_LENGTH = 4000;
+
 export type SettingsInForce = ChannelSettings & { trace: TraceMode };
 
 async function ofParent({ channels }: Pick<Tables, "channels">, place: Place): Promise<ChannelSettings> {

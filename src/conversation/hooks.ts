@@ -20,7 +20,7 @@ import { readRecentMessagesTool } from "./chat/read-recent.js";
 import type { Command } from "./commands/command.js";
 import type { Events, Feature, FeatureContext, Parts, PlatformStatus } from "./feature.js";
 import type { Kind } from "./run/kind.js";
-import { toolbox } from "./run/toolbox.js";
+import { type Toolbox, toolbox } from "./run/toolbox.js";
 
 type Handlers = { [Name in keyof Events]?: { feature: string; handler: Events[Name] }[] };
 type Given<Name extends keyof Events> = Awaited<ReturnType<Events[Name]>>;
@@ -106,11 +106,11 @@ export class Hooks {
   /** Gives the ways to raise one platform's events. Features subscribe when `attach` is called. */
   on(platform: Platform): Attachable {
     const handlers: Handlers = {};
-    let tools = toolbox([]);
+    let tools: Toolbox = { toolsFor: () => [], toolNames: () => [] };
     const attach = (bot: Bot): void => {
       tools = toolbox(
         [[readRecentMessagesTool(bot)], ...this.#open.map(({ parts }) => parts.tools?.(bot) ?? [])],
-        (place) => bot.access.policies.known(place).toolsOff,
+        bot,
       );
       for (const { name: feature, parts } of this.#open) {
         parts.serve?.(bot, (name, handler) => {

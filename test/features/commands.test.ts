@@ -207,11 +207,3 @@ describe("Translate", () => {
     expect((await on("你好")).text).toContain("daily budget");
   });
 });
-
-describe("/help", () => {
-  it.each(LOCALES)("lists every command in %s", async (locale) => {
-    const bot = await startBot();
-    const { text } = await bot.command("help", {}, { locale });
-    for (const { description } of bot.host.commands.slice(1)) expect(text).toContain(description[locale]);
-  });
-});

@@ -43,7 +43,7 @@ export class Access {
   ) {
     this.blocklist = new Blocklist(store.blocks, log, now);
     this.operators = new Operators(config.OPERATOR_IDS, store.claims, log, now);
-    this.policies = new Policies(store.of(PoliciesTable), log);
+    this.policies = new Policies(config.DISABLED_TOOLS, store.of(PoliciesTable), log);
     this.standings = new Standings(config, store, this.operators, log, now);
   }
 

@@ -33,7 +33,7 @@ const MAX_FINDINGS = 8;
 
 /** What sets one way of answering a message apart from another. */
 export interface Manner {
-  preamble: Preamble & { tools: readonly Tool[] };
+  preamble: Omit<Preamble, "tools"> & { tools: readonly Tool[] };
   /** Follows the request, for this turn only. Called once the request's recordings are transcribed. */
   prefetch?(): Promise<ContextBlock[]>;
   /** What a draft shows of the text so far. Undefined for none. */
@@ -128,12 +128,17 @@ async function forModel({ bot, journal, channel }: Work, files: Attachment[]): P
 /** Loads the window, makes room in it for the request, and builds the prompt. */
 async function prepare(
   work: Work,
-  { preamble, prefetch }: Manner,
+  { preamble: whole, prefetch }: Manner,
   ownFiles: Attachment[],
 ): Promise<Prepared> {
   const { bot, journal, channel } = work;
   const { memory } = bot;
   const { request } = journal.turn;
+  // A feature that answers in its own way brings tools of its own.
+  const preamble = {
+    ...whole,
+    tools: whole.tools.filter(({ name }) => !bot.access.policies.isOff(name, request.place)),
+  };
   const {
     messages: context,
     blocks,

@@ -16,7 +16,10 @@ export async function isStaff(
 }
 
 /** For a command, which the staff of any of the server's desks may run anywhere in it. */
-export async function isStaffCall(state: HelpDesks, { place, member, may }: Call): Promise<boolean> {
+export async function isStaffCall(
+  state: HelpDesks,
+  { place, member, may }: Pick<Call, "place" | "member" | "may">,
+): Promise<boolean> {
   return may.manageMessages || may.manageServer || holdsRole(await state.inServerOf(place), member);
 }
 

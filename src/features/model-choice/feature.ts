@@ -1,18 +1,27 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import { conversationKey } from "../../base/place.js";
-import { code } from "../../base/text/markdown.js";
+import { conversationKey, type Place } from "../../base/place.js";
+import { code, lines } from "../../base/text/markdown.js";
 import { settingsIn } from "../../conversation/channel-settings.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
+import { SCOPE_OPTION, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
 import { MODEL_CHOICE } from "./texts.js";
 
-const model: Command = {
+const DEFAULT = /^(default|默认|預設)$/i;
+
+const command: Command = {
   name: "model",
   typedAs: { "zh-CN": "模型", "zh-TW": "模型" },
   description: inEveryLocale(MODEL_CHOICE, (texts) => texts.command),
   options: [
-    { name: "name", description: inEveryLocale(MODEL_CHOICE, (texts) => texts.option), suggests: true },
+    {
+      name: "name",
+      typedAs: { "zh-CN": "名称", "zh-TW": "名稱" },
+      description: inEveryLocale(MODEL_CHOICE, (texts) => texts.option),
+      suggests: true,
+    },
+    SCOPE_OPTION,
   ],
   usuallyPrivate: true,
   isImpersonal: true,
@@ -23,25 +32,33 @@ const model: Command = {
       .slice(0, 25)
       .map((id) => ({ label: id, value: id })),
 
-  async run({ place, may, options, locale }, { store, models }): Promise<Answer> {
+  async run(call, bot): Promise<Answer> {
+    const { may, options, locale } = call;
     const texts = MODEL_CHOICE[locale];
-    const choices = models.choices();
+    const choices = bot.models.choices();
     const listed = choices.map((id) => code(id, 100)).join(", ");
-    const key = conversationKey(place);
+    const scope = scopeOf(call, bot);
+    if (typeof scope === "string") return { text: scope };
     const { name } = options;
     if (name !== undefined) {
       if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
-      const chosen = choices.find((id) => id === name || id.endsWith(`/${name}`));
-      if (!chosen) return { text: COMMANDS[locale].badChoice(code("name", 32), listed) };
-      await store.transaction(({ channels }) => channels.update(key, { model: chosen }));
+      const model = choices.find((id) => id === name || id.endsWith(`/${name}`));
+      if (!model && !DEFAULT.test(name))
+        return { text: COMMANDS[locale].badChoice(code("name", 32), listed) };
+      await bot.store.transaction(({ channels }) => channels.update(conversationKey(scope.place), { model }));
     }
-    const { model: stored } = await settingsIn(store, place);
-    const current = choices.find((id) => id === stored) ?? choices[0] ?? "";
-    return { text: `${texts.current(code(current, 100))}\n${texts.choices(listed)}` };
+    const modelIn = async (place: Place): Promise<string> => {
+      const { model: stored } = await settingsIn(bot.store, place);
+      return code(choices.find((id) => id === stored) ?? choices[0] ?? "", 100);
+    };
+    const forum = bot.platform.forumOf?.(call.place);
+    const here = await modelIn(call.place);
+    const current = forum ? texts.inPost(here, await modelIn(forum)) : texts.current(here);
+    return { text: lines([current, name !== undefined && scope.note, texts.choices(listed)]) };
   },
 };
 
 export const modelChoice: Feature = {
   name: "model-choice",
-  commands: [model],
+  commands: [command],
 };

@@ -11,6 +11,7 @@ import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
 import type { OptionSpec } from "../../platforms/command.js";
 import { readDuration } from "./duration.js";
+import { blocks } from "./list.js";
 import { MODERATION } from "./texts.js";
 
 const MAX_BLOCKS_PER_SERVER = 5000;
@@ -41,6 +42,7 @@ const block: Command = {
     },
     REASON_OPTION,
   ],
+  shownTo: "moderator",
   usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
@@ -79,6 +81,7 @@ const unblock: Command = {
   typedAs: { "zh-CN": "解除屏蔽", "zh-TW": "解除封鎖" },
   description: inEveryLocale(MODERATION, (texts) => texts.unblockCommand),
   options: [MEMBER_OPTION, REASON_OPTION],
+  shownTo: "moderator",
   usuallyPrivate: true,
   isImpersonal: true,
   async run(call, { store, access, now }): Promise<Answer> {
@@ -126,9 +129,11 @@ async function protectionOf(
 /** There is no `forget`: a block is the server's record, and must outlast its member's `/forget`. */
 export const moderation: Feature = {
   name: "moderation",
-  commands: [block, unblock],
+  commands: [block, unblock, blocks],
   data: {
     tidy: ({ store, config, now }) =>
-      store.transaction(({ blocks }) => blocks.tidy(now(), Math.max(0, now() - config.RETENTION_DAYS * DAY))),
+      store.transaction((tables) =>
+        tables.blocks.tidy(now(), Math.max(0, now() - config.RETENTION_DAYS * DAY)),
+      ),
   },
 };

@@ -1,3 +1,102 @@
+import { inEveryLocale, type Localized } from "../../base/locale/catalogue.js";
+import { serverKey } from "../../base/place.js";
+import { formatDollars } from "../../base/text/figures.js";
+import { lines, paragraphs, plain } from "../../base/text/markdown.js";
+import type { Bot } from "../../conversation/bot.js";
+import { recordAct } from "../../conversation/commands/acts.js";
+import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
+import type { OptionSpec } from "../../platforms/command.js";
+import { PoliciesTable, type Policy } from "../../store/tables/policies.js";
+import { changesOf, listTools, OPTIONS, type Option, toolsOnFor } from "./changes.js";
+import { SERVER } from "./texts.js";
 
-export const server: Feature = { name: "server" };
+const PERSONA_SHOWN = 600;
+
+const text = (pick: (texts: (typeof SERVER)["en"]) => string): Localized => inEveryLocale(SERVER, pick);
+
+function option(name: Option | "clear", more: Partial<OptionSpec> = {}): OptionSpec {
+  const { en: _en, ...typedAs } = text((texts) => texts.names[name]);
+  return { name, typedAs, description: text((texts) => texts.options[name]), ...more };
+}
+
+const command: Command = {
+  name: "server",
+  typedAs: { "zh-CN": "服务器", "zh-TW": "伺服器" },
+  description: text((texts) => texts.command),
+  options: [
+    option("persona"),
+    option("admins", { namesRole: true }),
+    option("member_budget"),
+    option("tools_off"),
+    // A role is picked from a list, which has no entry for none.
+    option("clear", {
+      choices: OPTIONS.map((value) => ({ value, label: text((texts) => texts.names[value]) })),
+    }),
+  ],
+  shownTo: "manager",
+  usuallyPrivate: true,
+  isImpersonal: true,
+  async run(call, bot): Promise<Answer> {
+    const { place, may, locale } = call;
+    const texts = SERVER[locale];
+    const server = serverKey(place);
+    if (server === undefined) return { text: COMMANDS[locale].serversOnly };
+    if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
+    const changes = changesOf(call, bot);
+    if (typeof changes === "string") return { text: changes };
+    if (Object.keys(changes).length === 0)
+      return { text: paragraphs(describe(bot.access.policies.known(place), call, bot), texts.howTo) };
+
+    const policy = await save(server, changes, call, bot).finally(() => bot.access.policies.reload());
+    return {
+      text: paragraphs(texts.saved, describe(policy, call, bot), changes.admins && texts.aboutAdmins),
+    };
+  },
+};
+
+/** Each setting that changes is an act of its own, with the new value for its reason. */
+function save(server: string, changes: Policy, call: Call, { store, now }: Bot): Promise<Policy> {
+  return store.transaction(async (tables) => {
+    const before = await tables.of(PoliciesTable).get(server);
+    const after = { ...before, ...changes };
+    await tables.of(PoliciesTable).put(server, after);
+    const [old, next] = [valuesOf(before), valuesOf(after)];
+    for (const name of OPTIONS.filter((one) => old[one] !== next[one]))
+      await recordAct(
+        tables,
+        { ...call, options: { reason: next[name] ?? "" } },
+        { kind: `set_${name}`, at: now() },
+      );
+    return after;
+  });
+}
+
+function valuesOf({ persona, admins, memberBudget, toolsOff }: Policy): Record<Option, string | undefined> {
+  return {
+    persona,
+    admins: admins && (admins.name ? `${admins.name} (${admins.id})` : admins.id),
+    member_budget: memberBudget === undefined ? undefined : formatDollars(memberBudget),
+    tools_off: toolsOff?.join(", "),
+  };
+}
+
+function describe({ persona, admins, memberBudget, toolsOff }: Policy, call: Call, bot: Bot): string {
+  const texts = SERVER[call.locale];
+  const usual = bot.config.USER_DAILY_USD;
+  const ofOperator = Number.isFinite(usual) ? texts.ofOperator(formatDollars(usual)) : texts.uncapped;
+  return lines([
+    texts.persona(persona ? plain(persona, PERSONA_SHOWN) : texts.none),
+    // A mention shows the role's present name.
+    bot.platform.rolesOf && texts.admins(admins ? `<@&${admins.id}>` : texts.none),
+    // The operator may have lowered theirs since.
+    texts.memberBudget(
+      memberBudget !== undefined && memberBudget <= usual ? formatDollars(memberBudget) : ofOperator,
+    ),
+    texts.toolsOff(listTools(toolsOff ?? []) || texts.none),
+    texts.toolsOn(listTools(toolsOnFor(call, bot)) || texts.none),
+  ]);
+}
+
+export const server: Feature = { name: "server", commands: [command] };

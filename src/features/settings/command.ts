@@ -10,13 +10,13 @@ import { oneLine, wellFormed } from "../../base/text/clip.js";
 import { code, paragraphs, plain } from "../../base/text/markdown.js";
 import { resolveTimeZone, suggestTimeZones } from "../../base/time/zones.js";
 import type { Bot } from "../../conversation/bot.js";
-import { settingsIn } from "../../conversation/channel-settings.js";
+import { MAX_PERSONA_LENGTH, settingsIn } from "../../conversation/channel-settings.js";
 import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
+import { SCOPE_OPTION, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { ChannelSettings, MemberSettings, ServerSettings } from "../../store/tables/records.js";
 import { SETTINGS } from "./texts.js";
 
-const MAX_PERSONA_LENGTH = 4000;
 const DEFAULT = /^(default|auto|off|none|默认|預設)$/i;
 /** A single character would match too many words. */
 const NAME_LIMITS = { names: 10, shortest: 2, longest: 32 };
@@ -58,6 +58,7 @@ export const settingsCommand: Command = {
     },
     {
       name: "answer_posts",
+      typedAs: { "zh-CN": "回答新帖", "zh-TW": "回答新貼文" },
       description: text((texts) => texts.options.answer_posts),
       choices: ON_OR_OFF,
     },
@@ -66,6 +67,7 @@ export const settingsCommand: Command = {
       typedAs: { "zh-CN": "名字", "zh-TW": "名字" },
       description: text((texts) => texts.options.names),
     },
+    SCOPE_OPTION,
   ],
   usuallyPrivate: true,
   suggest: (_option, typed, locale) => suggestTimeZones(typed, locale),
@@ -77,21 +79,27 @@ export const settingsCommand: Command = {
     if (typeof shared === "string") return { text: shared, isImpersonal: true };
     const naming = nameChanges(call, bot);
     if (typeof naming === "string") return { text: naming, isImpersonal: true };
+    // `answer_posts` can only be the forum's, and takes a persona along.
+    const implied: Call["options"] = call.options.answer_posts === undefined ? {} : { scope: "forum" };
+    const scope = scopeOf({ ...call, options: { ...call.options, ...implied } }, bot);
+    if (typeof scope === "string") return { text: scope, isImpersonal: true };
 
     const server = serverKey(call.place);
     if (server && naming) await bot.store.transaction(({ servers }) => servers.update(server, naming));
     const names = server ? (await bot.store.servers.get(server)).names?.list.join(", ") : undefined;
 
-    // A forum takes no commands, so it is set from one of its posts.
     const forum = bot.platform.forumOf?.(call.place);
-    const target = forum && call.options.answer_posts !== undefined ? forum : call.place;
     const [member, channel, ofForum] = await bot.store.transaction(async (tables) => {
       const { members, channels } = tables;
       const who = memberKey(call.place, call.member);
       if (Object.keys(own).length > 0) await members.update(who, own);
-      if (Object.keys(shared).length > 0) await channels.update(conversationKey(target), shared);
+      if (Object.keys(shared).length > 0) await channels.update(conversationKey(scope.place), shared);
       const ofForum = forum && (await channels.get(conversationKey(forum)));
-      return [await members.get(who), await settingsIn(tables, call.place), ofForum] as const;
+      return [
+        await members.get(who),
+        await (forum ? channels.get(conversationKey(call.place)) : settingsIn(tables, call.place)),
+        ofForum,
+      ] as const;
     });
     const locale = member.locale ?? call.locale;
     const timeZone = member.timeZone ?? bot.config.TIMEZONE;
@@ -100,13 +108,20 @@ export const settingsCommand: Command = {
     const isChange = Object.keys(call.options).length > 0;
     // A change that was typed in a group is confirmed there, without a zone that the member did not type.
     const isImpersonal = isChange && call.repliesInChat && server !== undefined;
+    const { persona: ofServer } = bot.access.policies.known(call.place);
+    const show = (persona: string | undefined): string => (persona ? plain(persona, 300) : texts.none);
     const lines = [
       isChange && texts.saved,
+      "persona" in shared && scope.note,
       (!isImpersonal || "timeZone" in own) && texts.timeZone(code(timeZone, 64)),
       texts.language(member.locale ? LANGUAGE_NAMES[member.locale] : texts.auto),
-      texts.persona(channel.persona ? plain(channel.persona, 300) : texts.none),
+      (forum ? texts.postPersona : texts.persona)(show(channel.persona)),
+      ofForum && texts.forumPersona(show(ofForum.persona)),
+      ofServer && texts.serverPersona(show(ofServer)),
       call.place.server !== undefined &&
-        texts.answerAll(channel.answerAllSince === undefined ? texts.off : texts.on),
+        (forum ? texts.answerAllInPost : texts.answerAll)(
+          channel.answerAllSince === undefined ? texts.off : texts.on,
+        ),
       ofForum && texts.answerPosts(ofForum.answerPostsSince === undefined ? texts.off : texts.on),
       names && texts.names(plain(names, 400)),
     ];
@@ -146,9 +161,10 @@ function channelChanges(
   }
   if (answer_posts !== undefined) {
     if (!platform.forumOf?.(place)) return SETTINGS[locale].noForum;
-    if (answer_all !== undefined) return SETTINGS[locale].oneAtATime;
+    if (answer_all !== undefined || options.scope === "post") return SETTINGS[locale].oneAtATime;
     changes.answerPostsSince = answer_posts === "on" ? now() : undefined;
   }
+  if (answer_all !== undefined && options.scope === "forum") return SETTINGS[locale].oneAtATime;
   if ([answer_all, answer_posts].includes("on") && !platform.hearsEverything(place))
     return paragraphs(SETTINGS[locale].cannotHear, platform.howToHear?.[locale]);
   if (answer_all !== undefined) changes.answerAllSince = answer_all === "on" ? now() : undefined;

@@ -1,10 +1,11 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey, serverKey } from "../../base/place.js";
-import { paragraphs } from "../../base/text/markdown.js";
+import { lines, paragraphs } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import { ownTraceIn, settingsFor, settingsIn } from "../../conversation/channel-settings.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import { SCOPE_OPTION, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
 import type { Tables } from "../../store/store.js";
@@ -39,6 +40,7 @@ const command: Command = {
       })),
     },
     REASON_OPTION,
+    SCOPE_OPTION,
   ],
   usuallyPrivate: true,
   isImpersonal: true,
@@ -77,9 +79,12 @@ function modeOf({ options }: Call, present: TraceMode): TraceMode {
   return traceModeSchema.parse(options.mode ?? (present === "off" ? "compact" : "off"));
 }
 
-async function setForChannel(call: Call, { store }: Bot): Promise<Answer> {
+async function setForChannel(given: Call, bot: Bot): Promise<Answer> {
+  const scope = scopeOf(given, bot);
+  if (typeof scope === "string") return { text: scope };
+  const call = { ...given, place: scope.place };
   const { place, member, locale } = call;
-  const mode = await store.transaction(async (tables) => {
+  const mode = await bot.store.transaction(async (tables) => {
     const trace = modeOf(call, (await settingsFor(tables, call)).trace);
     await tables.channels.update(conversationKey(place), { trace });
     // One that they set before they became a moderator would otherwise outlast "off".
@@ -87,19 +92,22 @@ async function setForChannel(call: Call, { store }: Bot): Promise<Answer> {
     return trace;
   });
   const texts = TRACE[locale];
-  return { text: texts.done(texts.modes[mode]), private: false };
+  return { text: lines([texts.done(texts.modes[mode]), scope.note]), private: false };
 }
 
-async function setForMember(call: Call, { store }: Bot): Promise<Answer> {
+async function setForMember(given: Call, bot: Bot): Promise<Answer> {
+  const scope = scopeOf(given, bot);
+  if (typeof scope === "string") return { text: scope };
+  const call = { ...given, place: scope.place };
   const { place, member, locale } = call;
-  const [mode, channel] = await store.transaction(async (tables) => {
+  const [mode, channel] = await bot.store.transaction(async (tables) => {
     const trace = modeOf(call, await ownTraceIn(tables, place, member));
     await keepOwn(tables, call, trace);
     return [trace, (await settingsIn(tables, place)).trace];
   });
   const texts = TRACE[locale];
   const text = paragraphs(
-    texts.own(texts.modes[mode]),
+    lines([texts.own(texts.modes[mode]), scope.note]),
     channel !== "off" && texts.channelHas(texts.modes[channel]),
   );
   return { text, isImpersonal: false, isQuiet: true };

@@ -16,7 +16,10 @@ const command: Command = {
   description: inEveryLocale(USAGE, (texts) => texts.command),
   options: [],
   usuallyPrivate: true,
-  async run({ place, member, may, isOperator, locale, timeZone }, { budget, platform }): Promise<Answer> {
+  async run(
+    { place, member, may, isOperator, locale, timeZone },
+    { budget, platform, access },
+  ): Promise<Answer> {
     const texts = USAGE[locale];
     const spent = await budget.spentToday(place, member);
     const caps = budget.capsOf({ place, member });
@@ -26,6 +29,7 @@ const command: Command = {
         : texts.uncapped(formatSpent(spent[scope]));
     const lines = [
       texts.own(amount("member")),
+      caps.member === access.policies.known(place).memberBudget && texts.setByServer,
       spent.relay > 0 && texts.relayed(formatSpent(spent.relay)),
       place.server !== undefined && may.manageServer && texts.server(amount("server")),
       isOperator && texts.total(amount("total")),

@@ -1,6 +1,10 @@
 import type { BlockRow, Db } from "../schema.js";
 import { versionOf } from "./version.js";
 
+/** The names and the reason are null once they are erased, or retention has deleted the act. */
+export type ListedBlock = Pick<BlockRow, "member" | "ends_at"> &
+  Record<"name" | "actor" | "reason", string | null>;
+
 /**
  * Who may not use the bot in which server, and who was once blocked there. Servers and members are given by
  * their keys. Change it in a transaction.
@@ -55,6 +59,27 @@ export class Blocks {
 
   all(): Promise<Pick<BlockRow, "server" | "member" | "ends_at">[]> {
     return this.db.selectFrom("blocks").select(["server", "member", "ends_at"]).execute();
+  }
+
+  /** Newest first. */
+  async inForce(server: string, now: number): Promise<ListedBlock[]> {
+    const rows = await this.db
+      .selectFrom("blocks")
+      .leftJoin("acts", "acts.id", "blocks.act")
+      .select(["blocks.member", "blocks.ends_at", "member_name", "actor_name", "reason"])
+      .where("blocks.server", "=", server)
+      .where((row) => row.or([row("blocks.ends_at", "is", null), row("blocks.ends_at", ">", now)]))
+      .orderBy("blocks.created_at", "desc")
+      .orderBy("blocks.member")
+      .execute();
+    const text = (json: string | null | undefined): string | null => (json ? String(JSON.parse(json)) : null);
+    return rows.map(({ member, ends_at, member_name, actor_name, reason }) => ({
+      member,
+      ends_at,
+      name: text(member_name),
+      actor: text(actor_name),
+      reason: text(reason),
+    }));
   }
 
   /** Changes whenever a block is set or lifted, and is far cheaper than reading them all. */

@@ -1,0 +1,37 @@
+// A forum takes no commands, so it is set from one of its posts. `scope` says which of the two is meant.
+
+import { inEveryLocale } from "../../base/locale/catalogue.js";
+import type { Place } from "../../base/place.js";
+import type { OptionSpec } from "../../platforms/command.js";
+import type { Bot } from "../bot.js";
+import type { Call } from "./command.js";
+import { SCOPE } from "./scope-texts.js";
+
+export const SCOPE_OPTION: OptionSpec = {
+  name: "scope",
+  typedAs: { "zh-CN": "范围", "zh-TW": "範圍" },
+  description: inEveryLocale(SCOPE, (texts) => texts.option),
+  choices: (["post", "forum"] as const).map((value) => ({
+    value,
+    label: inEveryLocale(SCOPE, (texts) => texts.choices[value]),
+  })),
+};
+
+export interface Scope {
+  /** Whose setting it is. */
+  place: Place;
+  isForum: boolean;
+  /** In a forum's post: what a reply says of how far a change reaches. */
+  note: string | undefined;
+}
+
+/** A string says why the command is refused. */
+export function scopeOf(
+  { place, options, locale }: Pick<Call, "place" | "options" | "locale">,
+  { platform }: Pick<Bot, "platform">,
+): Scope | string {
+  const texts = SCOPE[locale];
+  const forum = platform.forumOf?.(place);
+  if (options.scope !== "forum") return { place, isForum: false, note: forum && texts.forPost };
+  return forum ? { place: forum, isForum: true, note: texts.forForum } : texts.noForum;
+}

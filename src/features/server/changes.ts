@@ -1,0 +1,95 @@
+// Reads the options of `/server`. Each function gives what changes, or a string that says why nothing does.
+
+import { wellFormed } from "../../base/text/clip.js";
+import { formatDollars } from "../../base/text/figures.js";
+import { code } from "../../base/text/markdown.js";
+import { WEB_SEARCH_TOOL } from "../../conversation/access/policies.js";
+import type { Bot } from "../../conversation/bot.js";
+import { MAX_PERSONA_LENGTH } from "../../conversation/channel-settings.js";
+import type { Call } from "../../conversation/commands/command.js";
+import type { Policy } from "../../store/tables/policies.js";
+import { SERVER } from "./texts.js";
+
+export const OPTIONS = ["persona", "admins", "member_budget", "tools_off"] as const;
+export type Option = (typeof OPTIONS)[number];
+
+const CLEARED: Record<Option, Policy> = {
+  persona: { persona: undefined },
+  admins: { admins: undefined },
+  member_budget: { memberBudget: undefined },
+  tools_off: { toolsOff: undefined },
+};
+const NONE = /^(default|auto|off|none|默认|預設|无|無)?$/i;
+const LEAST_BUDGET = 0.01;
+/** Where the operator has set no cap. */
+const MOST_BUDGET = 10_000;
+
+/** All of them, or none. */
+export function changesOf(call: Call, bot: Bot): Policy | string {
+  const { options, isDelegate, locale } = call;
+  // Otherwise a delegate could hand the server to anyone, or shut out the others.
+  if (isDelegate && (options.admins !== undefined || options.clear === "admins"))
+    return SERVER[locale].notByDelegate;
+  const changes: Policy = {};
+  for (const name of OPTIONS) {
+    const typed = options[name]?.trim();
+    if (typed === undefined && options.clear !== name) continue;
+    if (typed !== undefined && options.clear === name) return SERVER[locale].setAndClear(code(name, 32));
+    const change = typed === undefined || NONE.test(typed) ? CLEARED[name] : READERS[name](typed, call, bot);
+    if (typeof change === "string") return change;
+    Object.assign(changes, change);
+  }
+  // In a typed command, words that follow no option's name go to the first. A typo must not replace the persona.
+  const isStray =
+    call.line !== undefined && !(call.typedIn ? /persona|人设|人設/ : /persona/).test(call.line);
+  return "persona" in changes && isStray && options.clear !== "persona" ? SERVER[locale].howTo : changes;
+}
+
+const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy | string> = {
+  persona: (typed, { locale }) =>
+    typed.length > MAX_PERSONA_LENGTH
+      ? SERVER[locale].longPersona(MAX_PERSONA_LENGTH)
+      : { persona: wellFormed(typed) },
+
+  admins(id, { place, role, locale }, { platform }): Policy | string {
+    if (!platform.rolesOf) return SERVER[locale].noRoles;
+    if (id === place.server) return SERVER[locale].notEveryone;
+    return role?.id === id ? { admins: role } : SERVER[locale].pickRole;
+  },
+
+  member_budget(typed, { locale }, { config }): Policy | string {
+    const most = Math.min(config.USER_DAILY_USD, MOST_BUDGET);
+    const [, amount] = /^\$?\s*(\d+\.?\d*|\.\d+)\s*(\$|usd|美元|美金)?$/i.exec(typed.normalize("NFKC")) ?? [];
+    const memberBudget = Number(amount);
+    if (memberBudget >= LEAST_BUDGET && memberBudget <= most) return { memberBudget };
+    return SERVER[locale].badBudget(formatDollars(LEAST_BUDGET), formatDollars(most));
+  },
+
+  tools_off(typed, call, bot): Policy | string {
+    // One that is off may be gone for now, as when its MCP server is down.
+    const { toolsOff = [] } = bot.access.policies.known(call.place);
+    const known = [...bot.hooks.toolNames(), ...toolsOff];
+    const chosen = new Set<string>();
+    for (const word of typed.normalize("NFKC").match(/[^\s,、;`]+/g) ?? []) {
+      const name = known.find((one) => one === word) ?? known.find((one) => one === word.toLowerCase());
+      if (!name)
+        return SERVER[call.locale].unknownTool(
+          code(word, 64),
+          listTools([...toolsOff, ...toolsOnFor(call, bot)]),
+        );
+      chosen.add(name);
+    }
+    return chosen.size > 0 ? { toolsOff: [...chosen].sort() } : SERVER[call.locale].howTo;
+  },
+};
+
+/** Only those that the caller is offered, as the operator may keep a tool to certain members or servers. */
+export function toolsOnFor({ place, member }: Call, { hooks, access, config }: Bot): string[] {
+  const names = hooks.toolsFor(place, member).map(({ name }) => name);
+  const searches = config.WEB_SEARCH === "on" && !access.policies.isOff(WEB_SEARCH_TOOL, place);
+  return searches ? [...names, WEB_SEARCH_TOOL] : names;
+}
+
+export function listTools(names: readonly string[]): string {
+  return names.map((name) => code(name, 64)).join(", ");
+}
