@@ -1,6 +1,6 @@
 import { isObject } from "../base/json.js";
 import { promptTokens, type ToolCall } from "../models/messages.js";
-import { costOfSteps, exchangesOf, type Guard, type Step } from "./step.js";
+import { costOfSteps, exchangesOf, type Guard, NOT_KEPT, type Step } from "./step.js";
 
 /** Infinity switches a limit off. */
 export interface Limits {
@@ -29,7 +29,9 @@ function isRepeating(steps: readonly Step[]): boolean {
   const seenCalls = new Set<string>();
   const timesAnswered = new Map<string, number>();
   let staleSteps = 0;
-  for (const exchanges of steps.map(exchangesOf).filter((list) => list.length > 0)) {
+  // After a crash the model is told to ask again for what was not kept.
+  const kept = steps.map((step) => exchangesOf(step).filter(({ result }) => result?.content !== NOT_KEPT));
+  for (const exchanges of kept.filter((list) => list.length > 0)) {
     const calls = exchanges.map(({ call }) => signatureOf(call));
     staleSteps = calls.every((call) => seenCalls.has(call)) ? staleSteps + 1 : 0;
     for (const call of calls) seenCalls.add(call);

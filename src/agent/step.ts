@@ -102,9 +102,11 @@ export function newStep(call: ModelCall, guard: Guard | undefined): Step {
   return { ...call, content, guard, results: callsOf(content).map(() => "waiting") };
 }
 
+export const NOT_KEPT = "(Not kept. Call the tool again if you need it.)";
+
 /** A step as it is stored. A turn that is recovered has to fetch other people's messages again. */
 export function withoutBorrowed(step: Step): Step {
-  const dropped = { content: "(Not kept. Call the tool again if you need it.)", sources: undefined };
+  const dropped = { content: NOT_KEPT, sources: undefined };
   const results = step.results.map((one) =>
     typeof one === "object" && one.borrowed ? { ...one, ...dropped } : one,
   );

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import type { Limits } from "../../src/agent/guards.js";
 import { type Agent, runAgent, type ToolTurn } from "../../src/agent/loop.js";
-import type { Step } from "../../src/agent/step.js";
+import { NOT_KEPT, type Step } from "../../src/agent/step.js";
 import { abortable } from "../../src/base/flow/async.js";
 import { NO_USAGE } from "../../src/models/messages.js";
 import { type Cue, gate, type Line, ScriptedModel } from "../support/scripted-model.js";
@@ -70,6 +70,13 @@ describe("the loop", () => {
       ["", 1],
       ["", 0],
     ]);
+  });
+
+  it("takes it for no repetition that the model reads again what a crash has lost", async () => {
+    const first = setUp([call("a"), call("b"), "Done."], {}, async () => NOT_KEPT);
+    await runAgent(first.agent, []);
+    const { agent } = setUp([call("a"), call("b"), "Done."]);
+    expect(await runAgent(agent, first.saves.at(-2) ?? [])).toEqual({ kind: "answered", text: "Done." });
   });
 
   it.each<[string, Line[]]>([
