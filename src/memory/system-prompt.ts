@@ -13,6 +13,12 @@ Answer in the language of the latest message, in the same Chinese script if it i
 
 export const ON_TOOLS = `Use tools for arithmetic, dates and facts that they can give, and make independent calls together in one step. Never say that you did something, such as setting a reminder, unless a tool's result confirms it. When you answer from documents, cite them.`;
 
+/** So that the model need not guess when a member asks. */
+export function onStorage(retentionDays: number): string {
+  const period = Number.isFinite(retentionDays) ? `for ${retentionDays} days` : "until they are deleted";
+  return `If asked what you store: requests, their files, the messages shown with them and your answers go to the model provider, and are kept ${period}. The operator can read them. Facts, reminders and settings stay until removed. /forget deletes a member's data, except from backups and the provider. /help says what else is kept here.`;
+}
+
 /** Nothing in it varies from turn to turn: a change would void the prompt cache. */
 export function systemPrompt(
   operatorPrompt: string | undefined,
@@ -28,13 +34,14 @@ export function manualOf(
   { name, limits }: Pick<Platform, "name" | "limits">,
   commands: readonly CommandSpec[],
 ): string {
-  const lines = commands.map(({ name, description, options, messageMenu }) => {
+  const lines = commands.map(({ name, description, options, messageMenu, shownTo }) => {
     const usage = options.map(
       ({ name, choices }) => ` [${name}${choices ? `:${choices.map(({ value }) => value).join("|")}` : ""}]`,
     );
     const also = options.length > 0 ? "also " : "";
     const menu = messageMenu ? ` (${also}as a reply, or "${messageMenu.en}" in a message's Apps menu)` : "";
-    return `/${name}${usage.join("")}${menu}: ${description.en}`;
+    const who = shownTo && shownTo !== "member" ? ` (${shownTo} only)` : "";
+    return `/${name}${usage.join("")}${menu}${who}: ${description.en}`;
   });
   const lacks = limits.spoilers ? "" : ", which cannot show spoilers: write none";
   return [`You are on ${name}${lacks}. Members can run these commands, and you cannot:`, ...lines].join("\n");

@@ -37,8 +37,11 @@ export interface CommandSpec {
   name: string;
   description: Localized;
   typedAs?: ChineseName;
-  /** Who alone has a use for it in a server. Others are not shown it. The command still checks their right. */
-  shownTo?: "moderator" | "manager";
+  /**
+   * Who alone has a use for it: an operator, or someone in a server. Menus and `/help` keep it from others
+   * as far as they can tell. The command still checks their right.
+   */
+  shownTo?: "member" | "staff" | "moderator" | "manager" | "operator";
   /** Every option is a string, unless it `takesFile`. */
   options: readonly OptionSpec[];
   /** Who sees the reply when the platform must decide before it is ready. */
@@ -54,6 +57,10 @@ export interface CommandSpec {
 /** Such a command acts on a message and takes nothing else. Where there are menus, it cannot be typed. */
 export function isMenuOnly({ messageMenu, options }: CommandSpec): boolean {
   return messageMenu !== undefined && options.length === 0;
+}
+
+export function worksInDirectChats({ shownTo }: CommandSpec): boolean {
+  return shownTo === undefined || shownTo === "operator";
 }
 
 export function takesFile(spec: CommandSpec | undefined): boolean {

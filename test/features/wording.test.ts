@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
+import { isObject } from "../../src/base/json.js";
+import { LOCALES } from "../../src/base/locale/catalogue.js";
 import { startBot } from "../support/bot.js";
 
 const source = new URL("../../src/", import.meta.url);
@@ -9,12 +12,53 @@ const catalogues = readdirSync(source, { recursive: true, encoding: "utf8" })
 
 it("has one word for one thing, and Taiwan's own words in Traditional Chinese", () => {
   const unwanted =
-    /运营者|營運者|部署者|架設者|私聊|禁用詞|服務器|默認|視頻|軟件|網絡|用戶名|屏蔽詞|私信給|設置/g;
+    /运营者|營運者|部署者|架設者|私聊|禁用詞|服務器|默認|視頻|軟件|網絡|用戶名|屏蔽詞|私信給|管理者|設置/g;
   expect(catalogues.length).toBeGreaterThan(20);
   const found = catalogues.flatMap(([path, text]) =>
     [...text.matchAll(unwanted)].map(([word]) => `${path}: ${word}`),
   );
   expect(found).toEqual([]);
+});
+
+/** Every text of every catalogue for members, by its path, in English and both scripts. */
+async function allTexts() {
+  const walk = (path: string, versions: unknown[]): { path: string; versions: string[] }[] =>
+    isObject(versions[0])
+      ? Object.keys(versions[0]).flatMap((key) =>
+          walk(
+            `${path}.${key}`,
+            versions.map((version) => (version as Record<string, unknown>)[key]),
+          ),
+        )
+      : [{ path, versions: versions.map(String) }];
+  const modules = await Promise.all(catalogues.map(([path]) => import(fileURLToPath(new URL(path, source)))));
+  return modules
+    .flatMap((module) => Object.entries(module))
+    .flatMap(([name, texts]) =>
+      isObject(texts) && "zh-TW" in texts
+        ? walk(
+            name,
+            LOCALES.map((locale) => texts[locale]),
+          )
+        : [],
+    );
+}
+
+it("calls a moderator 版主 and a manager 管理员, and neither by the other's name", async () => {
+  const texts = await allTexts();
+  expect(texts.length).toBeGreaterThan(500);
+  const wrong = texts.filter(({ versions: [english = "", ...chinese] }) => {
+    // "Moderators' records" are 管理记录, which names nobody.
+    const isModerator = /\bmoderator(?!s' (?:acts|records))|manage messages/i.test(english);
+    const isManager = /\bmanagers?\b|manage th(?:is|e) server/i.test(english);
+    // An administrator is a platform's own term, which it too writes 管理员.
+    const mayBeManager = isManager || /\badmin|\bmanage\b(?! messages)/i.test(english);
+    return chinese.some((text) => {
+      const saysManager = /管理[员員]/.test(text);
+      return text.includes("版主") !== isModerator || (saysManager ? !mayBeManager : isManager);
+    });
+  });
+  expect(wrong).toEqual([]);
 });
 
 it("/help says what is seen and kept under the settings in force", async () => {

@@ -114,9 +114,9 @@ export const sourceTexts = operatorCatalogue({
     removed: (name: string): string => `已删除 ${name}。`,
     liveStays: (path: string): string =>
       `只要 KNOWLEDGE_DIR 存在就会被读取。请移走 ${path}，或把 KNOWLEDGE_DIR 改为别的文件夹。`,
-    unknown: `找不到唯一对应这个名称或 ID 的来源；管理者添加的来源要用 ID 指定。查看列表：${commandLine("knowledge list")}`,
+    unknown: `找不到唯一对应这个名称或 ID 的来源；管理员添加的来源要用 ID 指定。查看列表：${commandLine("knowledge list")}`,
     none: `还没有任何来源。要添加，请运行：${commandLine("knowledge add https://…")}`,
-    ofManager: (server: string, id: string): string => `由 ${server} 的管理者添加。ID：${id}`,
+    ofManager: (server: string, id: string): string => `由 ${server} 的管理员添加。ID：${id}`,
     count: (documents: number, skipped: number): string => `${documents} 篇文档，跳过 ${skipped} 个。`,
     syncedAt: (time: string): string => `同步于 ${time}。`,
     isLive: "有变动即读取。",
@@ -170,9 +170,9 @@ export const sourceTexts = operatorCatalogue({
     removed: (name: string): string => `已移除 ${name}。`,
     liveStays: (path: string): string =>
       `只要 KNOWLEDGE_DIR 存在就會被讀取。請移走 ${path}，或把 KNOWLEDGE_DIR 改為別的資料夾。`,
-    unknown: `找不到唯一對應這個名稱或 ID 的來源；管理者新增的來源要用 ID 指定。檢視清單：${commandLine("knowledge list")}`,
+    unknown: `找不到唯一對應這個名稱或 ID 的來源；管理員新增的來源要用 ID 指定。檢視清單：${commandLine("knowledge list")}`,
     none: `還沒有任何來源。要新增，請執行：${commandLine("knowledge add https://…")}`,
-    ofManager: (server: string, id: string): string => `由 ${server} 的管理者新增。ID：${id}`,
+    ofManager: (server: string, id: string): string => `由 ${server} 的管理員新增。ID：${id}`,
     count: (documents: number, skipped: number): string => `${documents} 篇文件，略過 ${skipped} 個。`,
     syncedAt: (time: string): string => `同步於 ${time}。`,
     isLive: "有變動即讀取。",

@@ -10,7 +10,7 @@ import { payerOf } from "../../budget/payer.js";
 import { withoutGonePassages } from "../../knowledge/quoting.js";
 import { type ContextBlock, renderContext } from "../../memory/context.js";
 import { type Preamble, type Prompt, singleRequest } from "../../memory/prompt.js";
-import { ON_TOOLS, systemPrompt } from "../../memory/system-prompt.js";
+import { ON_TOOLS, onStorage, systemPrompt } from "../../memory/system-prompt.js";
 import type { Message } from "../../models/messages.js";
 import type { ToolSpec } from "../../models/model.js";
 import { Interruption } from "../../turn/interruption.js";
@@ -45,7 +45,13 @@ export function preambleOf({ bot, kind, channel, journal }: Work): Preamble & { 
   const { place, member } = journal.turn.request;
   const { config } = bot;
   return {
-    system: systemPrompt(config.SYSTEM_PROMPT, channel.persona, ON_TOOLS, bot.hooks.manual),
+    system: systemPrompt(
+      config.SYSTEM_PROMPT,
+      channel.persona,
+      ON_TOOLS,
+      onStorage(config.RETENTION_DAYS),
+      bot.hooks.manual,
+    ),
     tools: bot.hooks.toolsFor(place, member, kind.isUnattended),
     toolChoice: "auto",
     maxOutputTokens: config.MAX_OUTPUT_TOKENS,

@@ -26,6 +26,7 @@ const accessCommand: Command = {
   name: "access",
   typedAs: { "zh-CN": "授权", "zh-TW": "授權" },
   description: inEveryLocale(ACCESS_COMMAND, (texts) => texts.command),
+  shownTo: "operator",
   options: [
     {
       name: "allow",
@@ -117,6 +118,9 @@ export const access: Feature = {
     commands: [claimCommand(now)],
     serve(bot, on): void {
       on("ready", () => showClaimCode(bot));
+      on("help", async ({ place }) =>
+        bot.access.operators.awaitsClaim(place.platform) ? undefined : { unusable: ["claim"] },
+      );
       on("publicText", async (text) => {
         // The group is not told, or that would confirm a guess past the limit.
         if (bot.access.operators.revealsClaimCode(bot.platform.name, text)) showClaimCode(bot);

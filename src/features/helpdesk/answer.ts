@@ -4,7 +4,7 @@ import { conversationKey, memberKey } from "../../base/place.js";
 import { isCalledByName } from "../../conversation/arrival/attention.js";
 import { chat, converse, type Manner } from "../../conversation/chat/answer.js";
 import type { Kind, Work } from "../../conversation/run/kind.js";
-import { systemPrompt } from "../../memory/system-prompt.js";
+import { onStorage, systemPrompt } from "../../memory/system-prompt.js";
 import type { Button } from "../../platforms/message.js";
 import { type Ending, type Result, unanswered } from "../../turn/turn.js";
 import { isQuiet } from "./attention.js";
@@ -29,7 +29,7 @@ Give the answer first, then only the steps and conditions that the member needs.
 
 After each statement, put the number of its passage in brackets, like [2]. Write no list of sources: the program adds the links. Your earlier answers are shown without their numbers, but every new one needs them. For example: "A locker costs five yuan a day [1]. Pay at the front desk [1][3]."
 
-If no passage answers, call search_knowledge with other words, and in the other language if the documents may be in that. If there is still no answer, start your reply with ${UNKNOWN}, say plainly that the documents do not cover it, and call ${ASK_STAFF} if it is a real question about this community. Call it too when the member wants a person, or says that the answer did not work. A greeting needs no passage.
+If no passage answers, call search_knowledge with other words, and in the other language if the documents may be in that. If there is still no answer, start your reply with ${UNKNOWN}, say plainly that the documents do not cover it, and call ${ASK_STAFF} if it is a real question about this community. Call it too when the member wants a person, or says that the answer did not work. A greeting, or a question about this bot, needs no passage.
 
 If the passages answer only a part, give that part and say which part they leave open. That they do not mention something does not show that it is impossible, free or allowed. Promise nothing on the staff's behalf, such as a refund, a fix or a date, and never ask for a password or a key.
 
@@ -83,7 +83,12 @@ async function answer(
   const retrieval = new Retrieval(work, state);
   const manner: Manner = {
     preamble: {
-      system: systemPrompt(bot.config.SYSTEM_PROMPT, channel.persona, DUTY),
+      system: systemPrompt(
+        bot.config.SYSTEM_PROMPT,
+        channel.persona,
+        DUTY,
+        onStorage(bot.config.RETENTION_DAYS),
+      ),
       tools: [askStaffTool(work, state, desk, occasion !== "overheard"), retrieval.tool()],
       toolChoice: "auto",
       maxOutputTokens: bot.config.MAX_OUTPUT_TOKENS,

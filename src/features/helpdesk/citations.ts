@@ -15,7 +15,7 @@ const MAX_SOURCES = 5;
 /** A larger number in brackets is no slip of the model's, but a part of its answer. */
 const MOST_MADE_UP = 30;
 const NUMBER = String.raw`(?:\^|(?:source|passage|来源|來源|段落)[:：]? ?)?[\d０-９]{1,3}`;
-const NUMBERS = String.raw`[[【［]${NUMBER}(?:\s?[,，、]\s?${NUMBER})*(?:†[^\]】\d\n]{0,40})?[\]】］]`;
+const NUMBERS = String.raw`[[【［]${NUMBER}(?:\s?[-–~～,，、]\s?${NUMBER})*(?:†[^\]】\d\n]{0,40})?[\]】］]`;
 const ADDRESS = String.raw`(?:https?://|(?<![\w./@-])www\.)(?:\([^\s()]*\)|(?!\|\||~~)[!#-'*-;=?-_a-~]|(?<=[/=#_-])[^\P{L}\0-~]+)+(?<![.,;:!?*_\]])`;
 const MARK = new RegExp(
   [
@@ -35,6 +35,7 @@ const LISTED = new RegExp(
   String.raw`^(?:[-*•\s]|\d+\. )*(?:${NUMBERS}|staff answer|工作人[员員]的解答)`,
   "iu",
 );
+const RANGE = /[-–~～]/;
 const SENTENCE_END = /^(?:[.,;:!?。，；：！？]+(?:\s|$|\P{ASCII})|\s*$|\n)/u;
 
 export interface Reading {
@@ -98,18 +99,33 @@ function readMarks(answer: string, passages: readonly PassageRef[], shown: strin
     if (target) return isReal(target) ? whole : (label ?? "");
     if (address) return isReal(address) ? whole : inlineCode(address);
     if (!numbers) return whole;
-    const named = (numbers.normalize("NFKC").match(/\d+/g) ?? []).map(Number);
+    const named = numbersIn(numbers);
     const isShown = (number: number): boolean => passages.some((one) => one.number === number);
     const endsSentence = SENTENCE_END.test(answer.slice(at + whole.length, at + whole.length + 4));
-    // As in argv[1], or the list [80, 443].
-    const isAttached = /\w/.test(answer.charAt(at - 1)) && numbers.startsWith("[");
-    const isCitation = endsSentence
-      ? named.every((number) => isShown(number) || (number > 0 && number <= MOST_MADE_UP))
-      : !isAttached && named.every(isShown);
+    const word = numbers.startsWith("[")
+      ? /\w+$/.exec(answer.slice(Math.max(0, at - 40), at))?.[0]
+      : undefined;
+    const isRange = RANGE.test(numbers);
+    // The passages tell argv[1] from yuan[1], and the values [1-3] from three passages.
+    if (word ? shown.includes(`${word}[`) : isRange && shown.includes(numbers.trim())) return whole;
+    const mayBeMadeUp = endsSentence && !word && !isRange;
+    const isCitation =
+      named.every((number) => isShown(number) || (mayBeMadeUp && number > 0 && number <= MOST_MADE_UP)) &&
+      (!word || endsSentence || shown.includes(word));
     if (isCitation) cite(named);
-    return isCitation && !isAttached ? "" : whole;
+    return isCitation ? "" : whole;
   });
   return { text: text.trim(), cited: [...cited], isUnknown };
+}
+
+/** With those that a range spans. */
+function numbersIn(marks: string): number[] {
+  return [...marks.normalize("NFKC").matchAll(/(\d+)(?:\s?[-–~]\s?(\d+))?/g)].flatMap(
+    ([, first, last = first]) => {
+      const [from, to] = [Number(first), Number(last)];
+      return to < from ? [from, to] : Array.from({ length: to - from + 1 }, (_, step) => from + step);
+    },
+  );
 }
 
 /** A draft waits while its text may still become the mark. */

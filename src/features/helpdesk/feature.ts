@@ -1,6 +1,7 @@
 import { conversationKey, type Origin, type Place } from "../../base/place.js";
-import type { Bot } from "../../conversation/bot.js";
+import type { Bot, HelpAsker, HelpEntry } from "../../conversation/bot.js";
 import type { Feature, Parts } from "../../conversation/feature.js";
+import type { Incoming } from "../../platforms/message.js";
 import { HELP_KIND, helpKind } from "./answer.js";
 import { attentionIn } from "./attention.js";
 import { feedbackCommand, staffCommand } from "./commands/askers.js";
@@ -11,9 +12,12 @@ import { helpDeskData } from "./data.js";
 import { listen } from "./listen.js";
 import { Posts } from "./posts-table.js";
 import { runDeskWork } from "./schedule.js";
+import { Sender } from "./sender.js";
 import { SideTurns } from "./side-turns.js";
+import { isStaffCall } from "./staff.js";
 import { HelpDesks } from "./state.js";
 import { taughtContext } from "./taught.js";
+import { DESK } from "./texts.js";
 
 /** A call and a translation hold a member's words, so a reply to one is meant for that member. */
 async function originsOf({ store }: Bot, place: Place, ids: readonly string[]): Promise<[string, Origin][]> {
@@ -21,6 +25,12 @@ async function originsOf({ store }: Bot, place: Place, ids: readonly string[]): 
   return posts.flatMap(({ copies, message, member, created_at: sentAt }) =>
     copies.filter((id) => ids.includes(id)).map((id): [string, Origin] => [id, { message, member, sentAt }]),
   );
+}
+
+async function helpEntry(state: HelpDesks, asker: HelpAsker): Promise<HelpEntry> {
+  const unusable = (await isStaffCall(state, asker)) ? [] : ["teach", "questions"];
+  if (!(await state.at(asker.place))) return { unusable: [...unusable, "staff", "feedback"] };
+  return { about: DESK[asker.locale].about, unusable, replacesChat: true };
 }
 
 /** Answers from the community's documents, calls its staff when they do not answer, and learns from them. */
@@ -33,7 +43,7 @@ export const helpDesk: Feature = {
     return {
       commands: [
         helpDeskCommand(state),
-        staffCommand(state),
+        staffCommand(state, kind),
         feedbackCommand,
         teachCommand(state, sides, now),
         questionsCommand(state),
@@ -42,14 +52,23 @@ export const helpDesk: Feature = {
       serve(bot, on): void {
         state.changed();
         on("ready", () => runDeskWork(bot, state, sides));
+        // `attention` follows `message`, and goes by what that has looked up.
+        const heard = new WeakMap<Incoming, Sender>();
         on("message", async (message) => {
           const desk = await state.at(message.place);
-          if (desk) await listen(bot, state, desk, message);
+          if (!desk) return;
+          const sender = new Sender(bot, desk, message);
+          await listen(bot, state, sender, message);
+          heard.set(message, sender);
         });
         on("attention", async (message) => {
           const desk = await state.at(message.place);
-          return desk && { kind, ...(await attentionIn(bot, desk, message)) };
+          if (!desk) return undefined;
+          const sender = heard.get(message) ?? new Sender(bot, desk, message);
+          heard.delete(message);
+          return { kind, ...(await attentionIn(bot, sender, message)) };
         });
+        on("help", (asker) => helpEntry(state, asker));
         on("origins", (place, ids) => originsOf(bot, place, ids));
         on("context", async (turn) => (turn.kind === HELP_KIND ? [] : taughtContext(state, bot, turn)));
         on("erased", (erasure) => (erasure.kind === "place" ? state.changed() : state.wake()));

@@ -10,32 +10,31 @@ import { DAY } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Incoming } from "../../platforms/message.js";
 import { sourceOf } from "../../turn/quotes.js";
-import { isAddressedToBot } from "./attention.js";
-import { type AskerRow, type Desk, DesksTable } from "./desks-table.js";
+import { type AskerRow, DesksTable } from "./desks-table.js";
 import { Posts } from "./posts-table.js";
 import { questionAround, questionOfThread } from "./question.js";
 import { type Question, Questions } from "./questions-table.js";
-import { isStaff } from "./staff.js";
+import type { Sender } from "./sender.js";
 import type { HelpDesks } from "./state.js";
 
 const MAX_REPLY_LENGTH = 12_000;
 const QUESTIONS_IN_VIEW = 50;
 
 /** Safe to repeat, as a message may come twice. */
-export async function listen(bot: Bot, state: HelpDesks, desk: Desk, message: Incoming): Promise<void> {
+export async function listen(bot: Bot, state: HelpDesks, sender: Sender, message: Incoming): Promise<void> {
   const { place, member, sentAt, opensPost, backlog } = message;
-  if (backlog && sentAt < desk.since) return;
+  if (backlog && sentAt < sender.desk.since) return;
   const [conversation, key] = [conversationKey(place), memberKey(place, member)];
   const askers = bot.store.of(DesksTable);
   if (opensPost) return askers.raise(conversation, key, { owns_post: 1, addressed_at: sentAt });
 
-  const asker = await askers.askerIn(conversation, key);
-  if (await isAddressedToBot(bot, desk, message)) {
+  const asker = await sender.asker();
+  if (await sender.addressesBot()) {
     if (asker?.member === key) await askers.raise(conversation, key, { addressed_at: sentAt });
     return;
   }
   const owner = asker?.owns_post ? asker : undefined;
-  if (owner?.member === key || !(await isStaff(bot, [desk], place, member))) return;
+  if (owner?.member === key || !(await sender.isStaff())) return;
   if (owner) await askers.raise(conversation, owner.member, { quiet_at: sentAt });
   const question = await questionRepliedTo(bot, message, owner);
   if (question && question.member !== key) await noteReply(bot, state, question, message);

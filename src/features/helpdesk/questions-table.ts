@@ -95,10 +95,14 @@ export class Questions {
       await this.db.updateTable("help_questions").set(changes).where("id", "in", ids).execute();
   }
 
-  async setSummary(id: string, summary: string): Promise<void> {
+  setSummary(id: string, summary: string): Promise<void> {
+    return this.reword(id, { summary });
+  }
+
+  async reword(id: string, wording: Partial<Pick<Question, "text" | "summary">>): Promise<void> {
     const question = await this.get(id);
     if (!question) return;
-    const details = JSON.stringify(detailsSchema.parse({ ...question, summary }));
+    const details = JSON.stringify(detailsSchema.parse({ ...question, ...wording }));
     // An erasure in between must not be undone.
     await this.db
       .updateTable("help_questions")

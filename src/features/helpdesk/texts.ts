@@ -3,6 +3,8 @@ import { catalogue } from "../../base/locale/catalogue.js";
 
 export const DESK = catalogue({
   en: {
+    about:
+      "🙋 This is a help desk. Ask in Chinese or English: I answer from the documents and from what the staff have taught me, and pass on what I cannot answer. `/staff` calls a person. The staff can list the questions asked here.",
     unknown: "I could not find that in the documents.",
     mayHelp: "These may help: ",
     staffAnswer: (question: string): string => `staff answer${question && ` “${question}”`}`,
@@ -36,6 +38,8 @@ export const DESK = catalogue({
     },
     staff: {
       command: "In a help desk: pass your last question to a person",
+      option: "What the staff should know, or your question",
+      tooLong: (most: number): string => `Please keep it to ${most} characters.`,
       noDesk: "This is not a help desk, so I have no staff to call.",
       muted: "You may not post here, so I cannot call the staff for you.",
       notYours: "Only the member who asked can call a person for this question.",
@@ -43,6 +47,8 @@ export const DESK = catalogue({
     },
   },
   "zh-CN": {
+    about:
+      "🙋 这里是答疑台，中英文提问都可以。我根据文档和工作人员教给我的答案来回答，答不上来的会转给工作人员。用 `/staff` 可以找人工。工作人员可以查看这里提过的问题。",
     unknown: "我在文档里没有找到答案。",
     mayHelp: "这些内容也许有帮助：",
     staffAnswer: (question: string): string => `工作人员的解答${question && `“${question}”`}`,
@@ -75,6 +81,8 @@ export const DESK = catalogue({
     },
     staff: {
       command: "在答疑台：把你的上一个问题转给工作人员",
+      option: "想告诉工作人员的话，或者你的问题",
+      tooLong: (most: number): string => `请不要超过 ${most} 个字符。`,
       noDesk: "这里不是答疑台，没有可以呼叫的工作人员。",
       muted: "你不能在这里发言，所以我无法替你呼叫工作人员。",
       notYours: "只有提问的人才能为这个问题找人工。",
@@ -82,6 +90,8 @@ export const DESK = catalogue({
     },
   },
   "zh-TW": {
+    about:
+      "🙋 這裡是答疑台，中英文提問都可以。我根據文件和工作人員教我的答案來回答，答不出來的會轉給工作人員。用 `/staff` 可以找真人。工作人員可以查看這裡提過的問題。",
     unknown: "我在文件裡沒有找到答案。",
     mayHelp: "這些內容也許有幫助：",
     staffAnswer: (question: string): string => `工作人員的解答${question && `「${question}」`}`,
@@ -114,6 +124,8 @@ export const DESK = catalogue({
     },
     staff: {
       command: "在答疑台：把你的上一個問題轉給工作人員",
+      option: "想告訴工作人員的話，或是你的問題",
+      tooLong: (most: number): string => `請不要超過 ${most} 個字元。`,
       noDesk: "這裡不是答疑台，沒有可以呼叫的工作人員。",
       muted: "你不能在這裡發言，所以我無法替你呼叫工作人員。",
       notYours: "只有提問的人才能為這個問題找真人。",

@@ -26,6 +26,7 @@ export function knowledgeCommand(now: Clock): Command {
     name: "knowledge",
     typedAs: { "zh-CN": "知识库", "zh-TW": "知識庫" },
     description: text((texts) => texts.command),
+    shownTo: "manager",
     options: [
       {
         name: "add",

@@ -3,6 +3,8 @@ import { catalogue } from "../../base/locale/catalogue.js";
 
 export const KNOWLEDGE = catalogue({
   en: {
+    about: (titles: string): string =>
+      `📚 I answer from this community's documents${titles && `, such as ${titles}`}.`,
     command: "Managers: the documents that I answer from in this server",
     options: {
       add: "The address of a docs site, or of a git repository",
@@ -53,7 +55,8 @@ export const KNOWLEDGE = catalogue({
     alertIsOver: (name: string): string => `The knowledge source ${name} no longer fails.`,
   },
   "zh-CN": {
-    command: "服务器管理者：管理我在本服务器回答时参考的文档",
+    about: (titles: string): string => `📚 我会根据本社区的文档回答${titles && `，比如 ${titles}`}。`,
+    command: "管理员：管理我在本服务器回答时参考的文档",
     options: {
       add: "文档网站或 git 仓库的地址",
       file: "要添加的文档；同名文档会被替换",
@@ -93,13 +96,14 @@ export const KNOWLEDGE = catalogue({
     keptElsewhere: (name: string): string =>
       `⚠️ ${name} 仅限另一个频道使用，所以没有对全服务器添加。请到那个频道更新、加上 \`here\`，或先删除它。`,
     tooOften: (own: number, all: number): string =>
-      `⏳ 每位管理者每小时最多添加或同步 ${own} 次，每个服务器最多 ${all} 次，请稍后再试。`,
+      `⏳ 每位管理员每小时最多添加或同步 ${own} 次，每个服务器最多 ${all} 次，请稍后再试。`,
     alert: (name: string, why: string): string =>
       `知识来源 ${name} 连续同步失败：${why}。回答仍会参考之前读到的内容。详情请运行 \`${commandLine("knowledge list")}\`。`,
     alertIsOver: (name: string): string => `知识来源 ${name} 不再报错了。`,
   },
   "zh-TW": {
-    command: "伺服器管理者：管理我在本伺服器回答時參考的文件",
+    about: (titles: string): string => `📚 我會根據這個社群的文件回答${titles && `，例如 ${titles}`}。`,
+    command: "管理員：管理我在本伺服器回答時參考的文件",
     options: {
       add: "文件網站或 git 儲存庫的網址",
       file: "要新增的文件；同名文件會被取代",
@@ -139,7 +143,7 @@ export const KNOWLEDGE = catalogue({
     keptElsewhere: (name: string): string =>
       `⚠️ ${name} 僅限另一個頻道使用，所以沒有對全伺服器新增。請到那個頻道更新、加上 \`here\`，或先移除它。`,
     tooOften: (own: number, all: number): string =>
-      `⏳ 每位管理者每小時最多新增或同步 ${own} 次，每個伺服器最多 ${all} 次，請稍後再試。`,
+      `⏳ 每位管理員每小時最多新增或同步 ${own} 次，每個伺服器最多 ${all} 次，請稍後再試。`,
     alert: (name: string, why: string): string =>
       `知識來源 ${name} 連續同步失敗：${why}。回答仍會參考之前讀到的內容。詳情請執行 \`${commandLine("knowledge list")}\`。`,
     alertIsOver: (name: string): string => `知識來源 ${name} 不再出錯了。`,

@@ -5,13 +5,14 @@ import type {
 } from "discord.js";
 import type { Localized } from "../../base/locale/catalogue.js";
 import { clip } from "../../base/text/clip.js";
-import { type CommandSpec, isMenuOnly, type OptionSpec } from "../command.js";
+import { type CommandSpec, isMenuOnly, type OptionSpec, worksInDirectChats } from "../command.js";
 import { codeOf } from "./api.js";
 import {
   ApplicationCommandOptionType,
   ApplicationCommandType,
   ApplicationIntegrationType,
   InteractionContextType,
+  PermissionFlagsBits,
   Routes,
 } from "./library.js";
 import type { Session } from "./session.js";
@@ -69,9 +70,21 @@ function toOption({
   return { ...option, choices: choices.map(({ value, label }) => ({ value, ...named(label, TEXT_LENGTH) })) };
 }
 
+/**
+ * What a member needs to see and run a command in a server, unless its administrators say otherwise. Staff may
+ * hold no permission, so theirs are open. An operator who holds none uses a direct message, where none applies.
+ */
+const PERMISSIONS: Partial<Record<NonNullable<CommandSpec["shownTo"]>, bigint>> = {
+  moderator: PermissionFlagsBits.ManageMessages,
+  manager: PermissionFlagsBits.ManageGuild,
+  operator: PermissionFlagsBits.ManageGuild,
+};
+
 function toRegistrations(spec: CommandSpec): Registration[] {
+  const { Guild, BotDM } = InteractionContextType;
   const where = {
-    contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
+    contexts: worksInDirectChats(spec) ? [Guild, BotDM] : [Guild],
+    default_member_permissions: (spec.shownTo && PERMISSIONS[spec.shownTo]?.toString()) ?? null,
     integration_types: [ApplicationIntegrationType.GuildInstall],
   };
   const inMenu: Registration[] = spec.messageMenu

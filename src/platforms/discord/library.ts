@@ -28,6 +28,7 @@ export const {
   MessageType,
   Options,
   OverwriteType,
+  PermissionFlagsBits,
   PermissionsBitField,
   RateLimitError,
   RequestMethod,

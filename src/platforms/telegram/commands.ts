@@ -5,7 +5,14 @@ import type { Locale } from "../../base/locale/catalogue.js";
 import type { Member } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
 import { decodeButton } from "../buttons.js";
-import { type Invocation, isMenuOnly, type TypedCommand, takesFile } from "../command.js";
+import {
+  type CommandSpec,
+  type Invocation,
+  isMenuOnly,
+  type TypedCommand,
+  takesFile,
+  worksInDirectChats,
+} from "../command.js";
 import { quoteAfterName } from "../command-line.js";
 import { subjectOf, subjectOfPress } from "../subject.js";
 import { toMarkdown } from "./entities.js";
@@ -23,10 +30,22 @@ const ADDRESSED = /^(\/\w+)@(\w+)/;
 /** The start of `/start`'s argument when a link claims the bot. No link may run any other command. */
 export const CLAIM_PAYLOAD = "claim-";
 
+/** Telegram shows the narrowest menu that fits. With no scope it is the direct chats', as groups have their own. */
+const SCOPES = [undefined, { type: "all_group_chats" }, { type: "all_chat_administrators" }] as const;
+
 /** Telegram picks a menu by two-letter language, so Traditional Chinese is set for each chat on /start. */
 export async function publishMenus(session: Session): Promise<void> {
-  await publishMenu(session, "en", {});
-  await publishMenu(session, "zh-CN", { language_code: "zh" });
+  for (const scope of SCOPES) {
+    await publishMenu(session, "en", { scope });
+    await publishMenu(session, "zh-CN", { scope, language_code: "zh" });
+  }
+}
+
+/** A command that is in no menu of a member's can still be typed. */
+function isInMenu(spec: CommandSpec, scope: BotCommandScope | undefined): boolean {
+  if (scope?.type === "all_chat_administrators") return true;
+  if (scope?.type === "all_group_chats") return spec.shownTo === undefined || spec.shownTo === "member";
+  return worksInDirectChats(spec);
 }
 
 async function publishMenu(
@@ -34,15 +53,17 @@ async function publishMenu(
   locale: Locale,
   audience: { language_code?: "zh"; scope?: BotCommandScope },
 ): Promise<void> {
-  const commands = host.commands.map((spec) => ({
-    command: spec.name,
-    description: clip(
-      spec.messageMenu && isMenuOnly(spec)
-        ? TELEGRAM[locale].asReply(spec.messageMenu[locale])
-        : spec.description[locale],
-      DESCRIPTION_LENGTH,
-    ),
-  }));
+  const commands = host.commands
+    .filter((spec) => isInMenu(spec, audience.scope))
+    .map((spec) => ({
+      command: spec.name,
+      description: clip(
+        spec.messageMenu && isMenuOnly(spec)
+          ? TELEGRAM[locale].asReply(spec.messageMenu[locale])
+          : spec.description[locale],
+        DESCRIPTION_LENGTH,
+      ),
+    }));
   await api.setMyCommands({ commands, ...audience }).catch((err: unknown) => {
     if (!stopped.aborted) log.warn({ err, locale }, "Could not publish the command menu");
   });

@@ -49,6 +49,11 @@ it.each([
   ["五元【2】。见 [1, 2]", "五元。见", [2, 1]],
   ["Five [1][2]. Made up [9].", "Five. Made up.", [1, 2]],
   ["Read argv[1] and `a [2]`\n```\nb [2]\n```", "Read argv[1] and `a [2]`\n```\nb [2]\n```", []],
+  ["Five yuan[1]. Or ten[2]", "Five yuan. Or ten", [1, 2]],
+  ["As seen[1] here", "As seen here", [1]],
+  ["It is in list[1]. Or in row[7].", "It is in list[1]. Or in row[7].", []],
+  ["Five [1-2], 五元【1～2】。", "Five, 五元。", [1, 2]],
+  ["Levels [1-5]. Sizes [1~2].", "Levels [1-5]. Sizes [1~2].", []],
   ["Pass [80, 443] as ports", "Pass [80, 443] as ports", []],
   [
     "See [this](https://a.cn/2) or https://seen.cn/x.",
@@ -69,7 +74,7 @@ it.each([
   ["Ten.\n\nSources: staff answer “How much?”", "Ten.", []],
   ["Two kinds.\nSources:\n- sites [1]\n- folders [2]", "Two kinds.\nSources:\n- sites\n- folders", [1, 2]],
 ])("reads the marks in %j", (answer, text, numbers) => {
-  const reading = readAnswer(answer, PASSAGES, "https://seen.cn/x");
+  const reading = readAnswer(answer, PASSAGES, "https://seen.cn/x list[0] [1~2]");
   expect([reading.text, reading.cited.map(({ number }) => number)]).toEqual([text, numbers]);
   expect(reading.isUnknown).toBe(answer.includes("unknown"));
 });

@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { DesksTable } from "../../../src/features/helpdesk/desks-table.js";
 import { ModelError } from "../../../src/models/model.js";
 import { DeliveryError } from "../../../src/platforms/platform.js";
 import { BOB, GENERAL, MANAGER, MEI } from "../../support/bot.js";
@@ -277,4 +278,37 @@ it("lists a private desk's questions only to those who can see it, and drops the
   days = 8;
   await bot.tidy();
   expect(await storedText(bot)).toBe("[[],[],[],[],[]]");
+});
+
+describe("words after /staff", () => {
+  const staff = (bot: Desk, message: string, more = {}) => bot.command("staff", { message }, more);
+
+  it("reach the staff with the question, once, and go with /forget", async () => {
+    const bot = await startDesk();
+    bot.model.script("Five yuan [1].");
+    await bot.ask("How much is a locker?");
+    expect((await staff(bot, "x".repeat(501))).text).toContain("500 characters");
+    for (const _ of [1, 2]) await staff(bot, "I need it for a year");
+    await bot.idle();
+    expect(bot.pings()).toHaveLength(1);
+    expect(bot.pings()[0]?.text).toMatch(/How much is a locker\?\W+I need it for a year\W*$/);
+    await bot.command("forget");
+    expect(await storedText(bot)).not.toContain("for a year");
+  });
+
+  it("are the question if none was asked", async () => {
+    const bot = await startDesk();
+    bot.model.script("[unknown] The documents do not say.");
+    expect((await staff(bot, "My card was charged twice")).text).toContain("passed your question");
+    await bot.idle();
+    expect(bot.pings()).toMatchObject([{ text: expect.stringContaining("My card was charged twice") }]);
+  });
+});
+
+it("looks a message's sender up once", async () => {
+  const bot = await startDesk();
+  const lookUps = [vi.spyOn(bot.platform, "isModerator"), vi.spyOn(DesksTable.prototype, "askerIn")];
+  onTestFinished(() => void vi.restoreAllMocks());
+  await bot.remark("nice weather today");
+  for (const lookUp of lookUps) expect(lookUp).toHaveBeenCalledOnce();
 });

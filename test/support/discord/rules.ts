@@ -95,6 +95,8 @@ interface Named {
 
 export interface Command extends Named {
   type?: number;
+  contexts?: number[];
+  default_member_permissions?: string | null;
   options?: (Named & {
     type: number;
     required?: boolean;
@@ -125,7 +127,10 @@ export function checkCommands(commands: Command[]) {
   demand(new Set(keys).size === keys.length, "command names repeat");
   demand(commands.filter(({ type }) => type === 3).length <= 5, "at most 5 message commands");
   for (const command of commands) {
-    const { type = 1, name, options = [] } = command;
+    const { type = 1, name, options = [], contexts = [0], default_member_permissions: needed } = command;
+    const known = [0, 1, 2].filter((context) => contexts.includes(context));
+    demand(known.length > 0 && known.length === contexts.length, `contexts of "${name}"`);
+    demand(/^\d+$/.test(needed ?? "0") && BigInt(needed ?? 0) < 2n ** 54n, `permissions of "${name}"`);
     if (type === 2 || type === 3) {
       for (const label of namesOf(command)) demand(hasLength(label, 32), `menu name "${label}"`);
       demand(

@@ -21,7 +21,7 @@ export interface Params {
   callback_query_id?: string;
   commands?: { command: string; description: string }[];
   language_code?: string;
-  scope?: { chat_id: number };
+  scope?: { type: string; chat_id?: number };
   offset?: number;
   timeout?: number;
 }
@@ -148,7 +148,14 @@ export function createMethods(world: World) {
         if (!/^[a-z\d_]{1,32}$/.test(command) || !/^.{1,256}$/s.test(description))
           throw mistake("BOT_COMMAND_INVALID");
       }
-      world.menus.set(scope ? String(scope.chat_id) : language, commands);
+      if (commands.length > 100) throw mistake("BOT_COMMANDS_TOO_MUCH");
+      const isForAll = /^all_(private_chats|group_chats|chat_administrators)$/.test(scope?.type ?? "");
+      if (scope && !isForAll && !(scope.type === "chat" && scope.chat_id))
+        throw mistake("can't parse BotCommandScope");
+      world.menus.set(
+        scope?.chat_id ? String(scope.chat_id) : `${scope?.type ?? ""} ${language}`.trim(),
+        commands,
+      );
       return true;
     },
     getChatAdministrators: (params) =>

@@ -1,15 +1,25 @@
 // The commands behind the buttons under an answer.
 import { inEveryLocale } from "../../../base/locale/catalogue.js";
 import { conversationKey, memberKey } from "../../../base/place.js";
+import { clip, wellFormed } from "../../../base/text/clip.js";
 import { paragraphs } from "../../../base/text/markdown.js";
+import { withSpoilerClosed } from "../../../base/text/marks.js";
+import { HOUR } from "../../../base/time/clock.js";
+import { admit, newTurn } from "../../../conversation/arrival/admission.js";
 import type { Bot } from "../../../conversation/bot.js";
 import type { Answer, Call, Command } from "../../../conversation/commands/command.js";
+import type { Kind } from "../../../conversation/run/kind.js";
+import { CHAT } from "../../../conversation/texts.js";
 import { HELP_KIND } from "../answer.js";
 import { callStaff } from "../call.js";
-import { newQuestion, questionAround } from "../question.js";
+import { keepQuestion, MAX_QUESTION_LENGTH, newQuestion, questionAround } from "../question.js";
 import { type Question, Questions } from "../questions-table.js";
 import type { HelpDesks } from "../state.js";
 import { DESK } from "../texts.js";
+
+const MAX_MESSAGE_LENGTH = 500;
+/** After so long, words for the staff are a question of their own. */
+const SAME_MATTER_MS = HOUR;
 
 /** The question that a button names or a typed command replies to. Null if it does neither. */
 async function namedQuestion(
@@ -25,6 +35,7 @@ export const feedbackCommand: Command = {
   name: "feedback",
   typedAs: { "zh-CN": "反馈", "zh-TW": "回饋" },
   description: inEveryLocale(DESK, (texts) => texts.feedback.command),
+  shownTo: "member",
   options: [
     {
       name: "vote",
@@ -62,12 +73,30 @@ export const feedbackCommand: Command = {
   },
 };
 
-export function staffCommand(state: HelpDesks): Command {
+/** The new words stay whole, and the question gives way to them. */
+function addWords({ store }: Bot, asked: Question, words: string): Promise<void> {
+  return store.transaction(async (tables) => {
+    const question = await keepQuestion(tables, asked);
+    if (!question || question.text.includes(words)) return;
+    const earlier = withSpoilerClosed(clip(question.text, MAX_QUESTION_LENGTH - words.length - 3));
+    await tables.of(Questions).reword(question.id, { text: `${earlier}\n${words}`, summary: undefined });
+  });
+}
+
+export function staffCommand(state: HelpDesks, kind: Kind): Command {
   return {
     name: "staff",
     typedAs: { "zh-CN": "找人工", "zh-TW": "找真人" },
     description: inEveryLocale(DESK, (texts) => texts.staff.command),
-    options: [],
+    shownTo: "member",
+    options: [
+      {
+        name: "message",
+        typedAs: { "zh-CN": "留言", "zh-TW": "留言" },
+        description: inEveryLocale(DESK, (texts) => texts.staff.option),
+        isProse: true,
+      },
+    ],
     usuallyPrivate: true,
     isImpersonal: true,
     readsReply: true,
@@ -80,15 +109,32 @@ export function staffCommand(state: HelpDesks): Command {
       const desk = await state.at(place);
       if (!desk) return refuse(texts.staff.noDesk);
       if (isMuted) return refuse(texts.staff.muted);
+      const words = wellFormed(call.options.message ?? "").trim();
+      if (words.length > MAX_MESSAGE_LENGTH) return refuse(texts.staff.tooLong(MAX_MESSAGE_LENGTH));
+      if (bot.hooks.censor(words) !== words) return refuse(CHAT[locale].refused.blocked_words);
       const key = memberKey(place, member);
       // From the turn, which may still be running, or have ended in a crash.
       const latest = async (): Promise<Question | undefined> => {
         const turn = await bot.store.history.lastOf(conversationKey(place), key);
-        return turn?.kind === HELP_KIND ? newQuestion(bot, desk, turn) : undefined;
+        const isBygone = words !== "" && bot.now() - (turn?.createdAt ?? 0) > SAME_MATTER_MS;
+        return turn?.kind === HELP_KIND && !isBygone ? newQuestion(bot, desk, turn) : undefined;
       };
       const named = await namedQuestion(call, bot);
-      const question = named === null ? await latest() : named;
+      let question = named === null ? await latest() : named;
       if (question && question.member !== key) return refuse(texts.staff.notYours);
+      if (question && words) await addWords(bot, question, words);
+      else if (words) {
+        // A question is kept and erased with its turn, so the words become one.
+        const turn = newTurn(
+          kind,
+          { id: call.id, place, member, text: words },
+          { locale, timeZone: call.timeZone },
+          bot.now(),
+        );
+        const verdict = await admit(bot, turn, { names: call.names });
+        if (verdict !== "accepted" && verdict !== "duplicate") return refuse(CHAT[locale].refused[verdict]);
+        question = await newQuestion(bot, desk, turn);
+      }
       const outcome = question && (await callStaff(bot, state, desk, question));
       return outcome ? { text: texts.calls[outcome] } : refuse(texts.staff.askFirst);
     },

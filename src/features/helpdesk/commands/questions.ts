@@ -27,6 +27,7 @@ export function questionsCommand(state: HelpDesks): Command {
     name: "questions",
     typedAs: { "zh-CN": "问题", "zh-TW": "問題" },
     description: inEveryLocale(STAFF, (texts) => texts.questions.command),
+    shownTo: "staff",
     options: [
       {
         name: "close",

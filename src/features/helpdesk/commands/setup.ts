@@ -16,6 +16,7 @@ export function helpDeskCommand(state: HelpDesks): Command {
     name: "helpdesk",
     typedAs: { "zh-CN": "答疑台", "zh-TW": "答疑台" },
     description: inEveryLocale(SETUP, (texts) => texts.command),
+    shownTo: "manager",
     options: [
       {
         name: "staff",

@@ -63,7 +63,7 @@ export const STAFF = catalogue({
     },
   },
   "zh-CN": {
-    staffOnly: "只有答疑台的工作人员和管理员才能执行这个操作。",
+    staffOnly: "只有答疑台的工作人员和版主才能执行这个操作。",
     questions: {
       command: "工作人员：查看待处理、未答上或差评的问题",
       closeOption: "要关闭的问题编号，同类问题会一并关闭",
@@ -121,7 +121,7 @@ export const STAFF = catalogue({
     },
   },
   "zh-TW": {
-    staffOnly: "只有答疑台的工作人員和管理員才能執行這項操作。",
+    staffOnly: "只有答疑台的工作人員和版主才能執行這項操作。",
     questions: {
       command: "工作人員：查看待處理、未答出或負評的問題",
       closeOption: "要關閉的問題編號，同類問題會一併關閉",

@@ -36,6 +36,7 @@ export function teachCommand(state: HelpDesks, sides: SideTurns, now: Clock): Co
     name: "teach",
     typedAs: { "zh-CN": "教", "zh-TW": "教" },
     description: text((texts) => texts.command),
+    shownTo: "staff",
     messageMenu: text((texts) => texts.menu),
     options: [
       {
