@@ -56,14 +56,16 @@ function rest(ms) {
 }
 
 async function keepFresh(part) {
-  for (let restMs = 0; ; ) {
-    await rest(Math.max(Number(part.dataset.every), restMs));
+  const every = Number(part.dataset.every);
+  for (let restMs = part.hasChildNodes() ? every : 0; ; ) {
+    await rest(restMs);
+    restMs = every;
     if (document.hidden) continue;
     const started = performance.now();
     try {
       await refresh(part);
       failing.delete(part);
-      restMs = Math.min(60_000, REST_FACTOR * (performance.now() - started));
+      restMs = Math.max(every, Math.min(60_000, REST_FACTOR * (performance.now() - started)));
     } catch {
       failing.add(part);
       restMs = RETRY_MS;
@@ -76,6 +78,9 @@ async function keepFresh(part) {
 const tabs = new BroadcastChannel(new URL(".", location).href);
 if (document.querySelector(".login")) tabs.postMessage("logged out");
 else tabs.addEventListener("message", () => location.reload());
+
+// A page that the browser has kept for Back still holds what was typed into it, which its list does not go by.
+addEventListener("pageshow", ({ persisted }) => persisted && document.querySelector(".filters")?.reset());
 
 for (const part of document.querySelectorAll("[data-live]")) keepFresh(part);
 await drawCharts();

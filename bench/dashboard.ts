@@ -37,6 +37,11 @@ const PATHS = [
   "/turns?conversation=nowhere",
   "/turns?state=tool_failed",
   "/turns?conversation=discord:8800&state=bad_key",
+  "/total?kind=chat",
+  "/total?conversation=discord:8800",
+  "/total?text=answer",
+  "/moderation",
+  "/community",
 ];
 
 const turns = Number(process.argv[2] ?? 100_000);

@@ -13,6 +13,18 @@ const text = z
 
 const pageNumber = z.coerce.number().int().min(1).max(1_000_000).default(1);
 
+const turnFilters = z.object({
+  text,
+  state: text,
+  kind: text,
+  tool: text,
+  member: text,
+  conversation: text,
+  server: text,
+  from: z.iso.date(),
+  to: z.iso.date(),
+});
+
 /** Why a help desk's question is listed. */
 export const QUESTION_STATES = ["open", "unanswered", "badlyRated"] as const;
 
@@ -21,6 +33,7 @@ export const PAGES = {
   "./": z.object({ days: text.default("7") }),
   turn: z.object({ id: text }),
   moderation: z.object({ blocks: pageNumber, acts: pageNumber }),
+  community: z.object({ servers: pageNumber, sources: pageNumber }),
   questions: z.object({
     days: text.default("30"),
     server: text.optional(),
@@ -29,23 +42,15 @@ export const PAGES = {
     group: text.optional(),
     page: pageNumber,
   }),
-  turns: z
-    .object({
-      text,
-      state: text,
-      kind: text,
-      tool: text,
-      member: text,
-      conversation: text,
-      server: text,
-      from: z.iso.date(),
-      to: z.iso.date(),
+  turns: turnFilters
+    .extend({
       // The time and id of the turn that a page of the list comes after or before.
       at: z.string().regex(/^\d{1,15}$/),
       after: text,
       before: text,
     })
     .partial(),
+  total: turnFilters.partial(),
 };
 
 export type Page = keyof typeof PAGES;
@@ -72,8 +77,18 @@ export function readAddress(address: string): Address {
   return { page, query: Object.fromEntries(own) };
 }
 
-/** The list of turns, narrowed by `more` on top of the filters that it is being seen with. */
-export function turnsLink({ page, query }: Address, more: Query = {}): string {
-  const { at: _at, after: _after, before: _before, ...filters } = page === "turns" ? query : {};
-  return link("turns", { ...filters, ...more });
+/** The filters that the list of turns is being seen with. */
+export function filtersOf({ page, query }: Address): Query {
+  const {
+    at: _at,
+    after: _after,
+    before: _before,
+    ...filters
+  } = page === "turns" || page === "total" ? query : {};
+  return filters;
+}
+
+/** The list of turns, narrowed by `more` on top of those filters. */
+export function turnsLink(address: Address, more: Query = {}): string {
+  return link("turns", { ...filtersOf(address), ...more });
 }

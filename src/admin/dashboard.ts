@@ -1,35 +1,36 @@
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { z } from "zod";
-import type { Services } from "../conversation/bot.js";
 import type { Status } from "../conversation/supervisor.js";
 import { ModerationViews } from "../store/stats/moderation.js";
 import { Directory, SUBJECTS, type Subject } from "../store/stats/names.js";
 import { TurnViews } from "../store/stats/turns.js";
 import { PAGES, turnsLink } from "./address.js";
+import { listServers, listSources } from "./community.js";
+import type { Observed } from "./health.js";
+import { communityPage } from "./pages/community.js";
 import { problemPage } from "./pages/layout.js";
 import { moderationPage } from "./pages/moderation.js";
 import { nowPanel } from "./pages/now.js";
 import { overviewPage } from "./pages/overview.js";
-import type { Html, ListPage, NameOf } from "./pages/parts.js";
+import type { Html, NameOf } from "./pages/parts.js";
 import { questionsPage } from "./pages/questions.js";
 import { turnPage } from "./pages/turn.js";
-import { turnListPage } from "./pages/turn-list.js";
+import { totalPart, turnListPage } from "./pages/turn-list.js";
+import { pageOf, readPage } from "./paging.js";
 import { dayOf, readDays } from "./period.js";
 import { listQuestions, questionsIn } from "./questions.js";
 import { buildReport, type Report } from "./report.js";
 import type { AdminEnv, View } from "./view.js";
 
 const TURNS_PER_PAGE = 50;
-const ACTS_PER_PAGE = 50;
+const RECORDS_PER_PAGE = 50;
 const OPEN_TURNS_SHOWN = 8;
 const FAILURES_SHOWN = 5;
 
 /** The pages. All of them only read. */
-export function dashboard(
-  { store, config, models, now }: Pick<Services, "store" | "config" | "models" | "now">,
-  statuses: () => Status[],
-): Hono<AdminEnv> {
+export function dashboard(services: Observed, statuses: () => Status[]): Hono<AdminEnv> {
+  const { store, config, models, now } = services;
   const turns = new TurnViews(store.database.db);
   const moderation = new ModerationViews(store.database.db);
   const directory = new Directory(store.database.db);
@@ -55,20 +56,19 @@ export function dashboard(
     .get("/", async (c) => {
       const { view } = c.var;
       const report = await reportOn(daysIn(readQuery(c, PAGES["./"])));
-      const nameOf = await lookUp(directory, (subject) => report.cost[`${subject}s`].top.map(({ id }) => id));
+      const { members: member, channels: conversation, servers: server } = report.cost;
+      const spenders = { member, conversation, server };
+      const nameOf = await lookUp(directory, (subject) => spenders[subject].top.map(({ id }) => id));
       return c.html(overviewPage(view, report, nameOf, await renderNow(view)));
     })
     .get("/now", async (c) => c.html(await renderNow(c.var.view)))
     .get("/turns", async (c) => {
       const { view } = c.var;
       const { from, to, at, after = "", before, ...filter } = readQuery(c, PAGES.turns);
+      if (from && to && from > to) return c.redirect(turnsLink(view, { from: to, to: from }));
       const cursor = at === undefined ? undefined : { createdAt: Number(at), id: before ?? after };
       const goesBack = cursor !== undefined && before !== undefined;
-      const range = {
-        from: from === undefined ? undefined : dayOf(from, view.timeZone).from,
-        to: to === undefined ? undefined : dayOf(to, view.timeZone).to,
-        [goesBack ? "before" : "after"]: cursor,
-      };
+      const range = { ...rangeOf(from, to, view), [goesBack ? "before" : "after"]: cursor };
       const found = await turns.find({ ...filter, ...range }, TURNS_PER_PAGE + 1);
       const hasMore = found.length > TURNS_PER_PAGE;
       if (goesBack && !hasMore) return c.redirect(turnsLink(view));
@@ -81,6 +81,11 @@ export function dashboard(
       const nameOf = await lookUp(directory, (subject) => (filter[subject] ? [filter[subject]] : []));
       return c.html(turnListPage(view, list, nameOf));
     })
+    .get("/total", async (c) => {
+      const { view } = c.var;
+      const { from, to, ...filter } = readQuery(c, PAGES.total);
+      return c.html(totalPart(view, await turns.total({ ...filter, ...rangeOf(from, to, view) })));
+    })
     .get("/questions", async (c) => {
       const { view } = c.var;
       const query = readQuery(c, PAGES.questions);
@@ -92,10 +97,13 @@ export function dashboard(
     })
     .get("/moderation", async (c) => {
       const numbers = readQuery(c, PAGES.moderation);
-      const blocks = await listPageOf(numbers.blocks, (offset, limit) =>
+      const counts = await moderation.counts(now());
+      const blocks = await readPage(counts.blocks, numbers.blocks, RECORDS_PER_PAGE, (offset, limit) =>
         moderation.blocks(now(), offset, limit),
       );
-      const acts = await listPageOf(numbers.acts, (offset, limit) => moderation.acts(offset, limit));
+      const acts = await readPage(counts.acts, numbers.acts, RECORDS_PER_PAGE, (offset, limit) =>
+        moderation.acts(offset, limit),
+      );
       const rows = [...blocks.rows, ...acts.rows];
       const ids = {
         member: rows.flatMap(({ member, actor }) => [member, actor]),
@@ -104,6 +112,20 @@ export function dashboard(
       };
       const nameOf = await lookUp(directory, (subject) => ids[subject]);
       return c.html(moderationPage(c.var.view, blocks, acts, nameOf));
+    })
+    .get("/community", async (c) => {
+      const numbers = readQuery(c, PAGES.community);
+      const servers = pageOf(await listServers(services, directory), numbers.servers, RECORDS_PER_PAGE);
+      const sources = pageOf(listSources(services), numbers.sources, RECORDS_PER_PAGE);
+      const places = sources.rows.flatMap(({ server, only }) => [server ?? null, ...only]);
+      const ids = {
+        member: [],
+        server: [...servers.rows.map(({ id }) => id), ...places],
+        conversation: places,
+      };
+      const nameOf = await lookUp(directory, (subject) => ids[subject]);
+      const { hasAllowList } = services.access.standings;
+      return c.html(communityPage(c.var.view, { servers, sources, hasAllowList }, nameOf));
     })
     .get("/turn", async (c) => {
       const { view } = c.var;
@@ -114,12 +136,16 @@ export function dashboard(
     });
 }
 
-async function listPageOf<Row>(
-  number: number,
-  read: (offset: number, limit: number) => Promise<Row[]>,
-): Promise<ListPage<Row>> {
-  const rows = await read((number - 1) * ACTS_PER_PAGE, ACTS_PER_PAGE + 1);
-  return { rows: rows.slice(0, ACTS_PER_PAGE), number, hasMore: rows.length > ACTS_PER_PAGE };
+/** From the start of the first day to the end of the last. */
+function rangeOf(
+  from: string | undefined,
+  to: string | undefined,
+  { timeZone }: View,
+): Partial<Record<"from" | "to", number | undefined>> {
+  return {
+    from: from === undefined ? undefined : dayOf(from, timeZone).from,
+    to: to === undefined ? undefined : dayOf(to, timeZone).to,
+  };
 }
 
 function readQuery<T>(c: Context<AdminEnv>, schema: z.ZodType<T>): T {

@@ -39,4 +39,7 @@ export function isHealthy({ role, connected }: Omit<Status, "turns">): boolean {
 }
 
 /** What the dashboard and the metrics look at. */
-export type Observed = Pick<Services, "config" | "store" | "activity" | "models" | "log" | "now">;
+export type Observed = Pick<
+  Services,
+  "config" | "store" | "access" | "knowledge" | "activity" | "models" | "log" | "now"
+>;

@@ -1,7 +1,8 @@
 import { safeToolName } from "../agent/tool.js";
 import type { Config } from "../config/schema.js";
+import { HELP_KIND } from "../features/helpdesk/answer.js";
 import type { Db } from "../store/schema.js";
-import { type Spenders, Stats, type ToolFigure } from "../store/stats/stats.js";
+import { type Spender, type SpendingScope, Stats, type ToolFigure } from "../store/stats/stats.js";
 import { hoursOf, lastDays } from "./period.js";
 import {
   type ErrorKind,
@@ -19,6 +20,19 @@ interface ToolReport {
   failures: number;
   successRate: number;
   latencyMs: Percentiles;
+}
+
+export type Spent = Omit<Spender, "id">;
+
+/** `top`, `others` and `unassigned` add up to the period's cost. */
+export interface Spenders {
+  count: number;
+  /** The highest spending first. */
+  top: Spender[];
+  others: Spent;
+  /** What was charged to none of them, as a digest is to no member. */
+  unassigned: Spent;
+  average: number | null;
 }
 
 export interface Point extends TurnFigures {
@@ -39,6 +53,9 @@ export interface Report extends TurnFigures {
   cost: {
     dollars: number;
     today: number;
+    /** What the period's turns of each kind cost, the dearest first. With `outsideTurns` they add up to `dollars`. */
+    kinds: { kind: string; turns: number; dollars: number }[];
+    outsideTurns: number;
     /** What was spent today but not by today's turns. Given for today alone, whose first hour includes it. */
     carriedIn: number | null;
     perDay: number;
@@ -48,7 +65,9 @@ export interface Report extends TurnFigures {
     dailyBudgets: Record<"total" | "server" | "member", number | null>;
     members: Spenders;
     conversations: Spenders;
+    channels: Spenders;
     servers: Spenders;
+    models: Spenders;
   };
   /** One point a day, or one an hour when the period is today alone. */
   series: Point[];
@@ -56,6 +75,8 @@ export interface Report extends TurnFigures {
 
 const TOP_SPENDERS = 10;
 const TOP_TOOLS = 50;
+/** The kinds of turn whose member waits for a quick answer. */
+const TIMED_KINDS = ["chat", HELP_KIND];
 
 export async function buildReport(db: Db, config: Config, dayCount: number, now: number): Promise<Report> {
   const stats = new Stats(db);
@@ -69,7 +90,7 @@ export async function buildReport(db: Db, config: Config, dayCount: number, now:
   const series: Point[] = [];
   for (const [index, span] of (hourly ? days.flatMap(hoursOf) : days).entries()) {
     const part = new Totals();
-    for await (const tally of stats.tallies(span)) {
+    for await (const tally of stats.tallies(span, TIMED_KINDS)) {
       totals.add(tally);
       part.add(tally);
       for (const call of tally.toolCalls) tools.add(call);
@@ -79,10 +100,13 @@ export async function buildReport(db: Db, config: Config, dayCount: number, now:
 
   const dollars = sum(daily);
   // Budgets charge a call to the day on which it is made, even if its turn came in the day before.
-  const carriedIn = hourly ? Math.max(0, dollars - totals.cost) : null;
+  const outsideTurns = Math.max(0, dollars - totals.cost);
+  const carriedIn = hourly ? outsideTurns : null;
   if (series[0]) series[0].dollars += carriedIn ?? 0;
-  const members = await stats.spenders("member", dates, TOP_SPENDERS);
-  const conversations = await stats.spenders("conversation", dates, TOP_SPENDERS);
+  const whole = { dollars, today: daily.at(-1) ?? 0 };
+  const by = async (scope: SpendingScope): Promise<Spenders> =>
+    rank(await stats.spenders(scope, dates), whole);
+  const [members, conversations] = [await by("member"), await by("conversation")];
   const budget = (cap: number): number | null => (Number.isFinite(cap) ? cap : null);
   return {
     days: dayCount,
@@ -95,12 +119,13 @@ export async function buildReport(db: Db, config: Config, dayCount: number, now:
     failedToolCalls: tools.failures,
     tools: tools.mostCalled(),
     cost: {
-      dollars,
-      today: daily.at(-1) ?? 0,
+      ...whole,
+      kinds: totals.byKind(),
+      outsideTurns,
       carriedIn,
       perDay: dollars / dayCount,
-      perMember: ratio(dollars, members.count),
-      perConversation: ratio(dollars, conversations.count),
+      perMember: members.average,
+      perConversation: conversations.average,
       dailyBudgets: {
         total: budget(config.TOTAL_DAILY_USD),
         server: budget(config.GUILD_DAILY_USD),
@@ -108,9 +133,26 @@ export async function buildReport(db: Db, config: Config, dayCount: number, now:
       },
       members,
       conversations,
-      servers: await stats.spenders("server", dates, TOP_SPENDERS),
+      channels: await by("channel"),
+      servers: await by("server"),
+      models: await by("model"),
     },
     series,
+  };
+}
+
+function rank(all: Spender[], whole: Spent): Spenders {
+  const sumOf = (some: Spender[]): Spent => ({
+    dollars: sum(some.map(({ dollars }) => dollars)),
+    today: sum(some.map(({ today }) => today)),
+  });
+  const { dollars, today } = sumOf(all);
+  return {
+    count: all.length,
+    top: all.slice(0, TOP_SPENDERS),
+    others: sumOf(all.slice(TOP_SPENDERS)),
+    unassigned: { dollars: Math.max(0, whole.dollars - dollars), today: Math.max(0, whole.today - today) },
+    average: ratio(dollars, all.length),
   };
 }
 

@@ -60,7 +60,7 @@ export function guardedRoutes(
     app.get(`/assets/${name}`, async (c) => c.body(await readFile(resolve(path), "utf8"), 200, headers));
   }
   // Links are relative, so with a trailing slash they would all lead astray.
-  for (const page of ["turns", "questions", "moderation"])
+  for (const page of ["turns", "questions", "moderation", "community"])
     app.get(`/${page}/`, (c) => c.redirect(`../${page}`));
   requireToken(app, token, services);
   app.get("/metrics", async (c) =>

@@ -25,8 +25,29 @@ export const STATS = catalogue({
     invalidTool: "(invalid name)",
     errorsByKind: "Errors by kind",
     byMember: "Cost by member",
-    byConversation: "Cost by conversation",
+    byKind: "Cost by kind",
+    byModel: "Cost by model",
+    byChannel: "Cost by channel",
+    others: (count: string): string => `${count} more`,
+    unassigned: {
+      kinds: "Outside these turns",
+      models: "No model on record",
+      members: "Charged to no member",
+      channels: "In no channel",
+      servers: "Direct chats, or in no server",
+    },
     byServer: "Cost by server",
+    kinds: {
+      chat: "Chat",
+      task: "Task",
+      translation: "Translation",
+      job: "Scheduled job",
+      help: "Help desk",
+      help_translation: "Help desk translation",
+      teaching: "Teaching",
+      mirror: "Mirror",
+      digest: "Digest",
+    },
     states: {
       queued: "Queued",
       running: "Running",
@@ -72,7 +93,8 @@ export const STATS = catalogue({
       crashed: "Interrupted repeatedly",
       unheard: "Recording not understood",
       undeliverable: "Undeliverable",
-      denied: "Blocked by the access lists",
+      denied: "Access withdrawn",
+      blocked: "Blocked by a moderator",
     } satisfies Record<TurnState, string>,
   },
   "zh-CN": {
@@ -97,8 +119,29 @@ export const STATS = catalogue({
     invalidTool: "（名称无效）",
     errorsByKind: "错误分类",
     byMember: "各成员费用",
-    byConversation: "各对话费用",
+    byKind: "各类型费用",
+    byModel: "各模型费用",
+    byChannel: "各频道费用",
+    others: (count: string): string => `其余 ${count} 个`,
+    unassigned: {
+      kinds: "这些对话以外",
+      models: "未记录模型",
+      members: "不计入任何成员",
+      channels: "不属于任何频道",
+      servers: "私聊或不属于任何服务器",
+    },
     byServer: "各服务器费用",
+    kinds: {
+      chat: "聊天",
+      task: "任务",
+      translation: "翻译",
+      job: "定时任务",
+      help: "答疑",
+      help_translation: "答疑翻译",
+      teaching: "教答案",
+      mirror: "频道互译",
+      digest: "摘要",
+    },
     states: {
       queued: "排队中",
       running: "进行中",
@@ -144,7 +187,8 @@ export const STATS = catalogue({
       crashed: "多次中断",
       unheard: "语音未能识别",
       undeliverable: "无法送达",
-      denied: "被访问名单拦截",
+      denied: "使用权限被收回",
+      blocked: "被版主屏蔽",
     },
   },
   "zh-TW": {
@@ -169,8 +213,29 @@ export const STATS = catalogue({
     invalidTool: "（名稱無效）",
     errorsByKind: "錯誤分類",
     byMember: "各成員費用",
-    byConversation: "各對話費用",
+    byKind: "各類型費用",
+    byModel: "各模型費用",
+    byChannel: "各頻道費用",
+    others: (count: string): string => `其餘 ${count} 個`,
+    unassigned: {
+      kinds: "這些對話以外",
+      models: "未記錄模型",
+      members: "不計入任何成員",
+      channels: "不屬於任何頻道",
+      servers: "私訊或不屬於任何伺服器",
+    },
     byServer: "各伺服器費用",
+    kinds: {
+      chat: "聊天",
+      task: "任務",
+      translation: "翻譯",
+      job: "排程任務",
+      help: "答疑",
+      help_translation: "答疑翻譯",
+      teaching: "教答案",
+      mirror: "頻道互譯",
+      digest: "摘要",
+    },
     states: {
       queued: "排隊中",
       running: "進行中",
@@ -216,7 +281,8 @@ export const STATS = catalogue({
       crashed: "多次中斷",
       unheard: "語音無法辨識",
       undeliverable: "無法送達",
-      denied: "遭存取名單封鎖",
+      denied: "使用權限遭收回",
+      blocked: "遭版主封鎖",
     },
   },
 });
@@ -224,4 +290,9 @@ export const STATS = catalogue({
 /** One that has no name here, as another version may have stored it, is shown as it is. */
 export function stateName(terms: (typeof STATS)["en"], state: TurnState | typeof TOOL_FAILED): string {
   return state === TOOL_FAILED ? terms.toolFailed : (terms.states[state] ?? state);
+}
+
+/** A kind that has no name here is shown as it is stored. */
+export function kindName(terms: (typeof STATS)["en"], kind: string): string {
+  return new Map(Object.entries(terms.kinds)).get(kind) ?? kind;
 }

@@ -43,12 +43,15 @@ export class Totals {
   #withFailedTool = 0;
   readonly #states = new Map<TurnState, number>();
   readonly #steps = new Map<number, number>();
+  readonly #kinds = new Map<string, { turns: number; dollars: number }>();
   readonly #latencies: number[] = [];
   readonly #tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 
   add(tally: Tally): void {
     const { state, steps, turns } = tally;
     this.cost += tally.cost;
+    const alike = this.#kinds.get(tally.kind) ?? { turns: 0, dollars: 0 };
+    this.#kinds.set(tally.kind, { turns: alike.turns + turns, dollars: alike.dollars + tally.cost });
     this.#errors += isError(state) ? turns : tally.withFailedTool;
     this.#withFailedTool += tally.withFailedTool;
     this.#states.set(state, (this.#states.get(state) ?? 0) + turns);
@@ -80,6 +83,11 @@ export class Totals {
     const errors: [ErrorKind, number][] = [...this.#states].filter(([state]) => isError(state));
     if (this.#withFailedTool > 0) errors.push([TOOL_FAILED, this.#withFailedTool]);
     return errors.map(([kind, turns]) => ({ kind, turns })).sort((a, b) => b.turns - a.turns);
+  }
+
+  /** The dearest first. */
+  byKind(): { kind: string; turns: number; dollars: number }[] {
+    return [...this.#kinds].map(([kind, sums]) => ({ kind, ...sums })).sort((a, b) => b.dollars - a.dollars);
   }
 
   turnsBySteps(): { steps: number; turns: number }[] {

@@ -52,8 +52,3 @@ function preference<T extends string>(c: Context, name: string, choices: readonl
     setCookie(c, cookie, chosen, { httpOnly: true, sameSite: "Strict", maxAge: (365 * DAY) / SECOND });
   return chosen ?? choices.find((choice) => choice === getCookie(c, cookie));
 }
-
-/** A kind that has no name here is shown as it is stored. */
-export function kindName({ texts }: View, kind: string): string {
-  return new Map(Object.entries(texts.kinds)).get(kind) ?? kind;
-}

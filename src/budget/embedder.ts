@@ -180,8 +180,10 @@ export class Embedder {
       });
     // A refused request is free. One that we aborted may still have been billed.
     const bill = (result: Embeddings | undefined): Bill => {
-      if (result?.tokens) return { dollars: costOf({ ...NO_USAGE, input: result.tokens }, this.price) };
-      return { dollars: wasRefused ? 0 : this.#costOf(texts, estimateTokens) };
+      const model = this.model.id;
+      if (result?.tokens)
+        return { model, dollars: costOf({ ...NO_USAGE, input: result.tokens }, this.price) };
+      return { model, dollars: wasRefused ? 0 : this.#costOf(texts, estimateTokens) };
     };
     const worstCase = this.#costOf(texts, CEILING.text);
     const { budget } = this.dependencies;

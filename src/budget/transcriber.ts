@@ -79,6 +79,7 @@ export class Transcriber {
         }),
       );
     const bill = (transcript: Transcript | undefined): Bill => ({
+      model: this.model.id,
       dollars: isFree(failure) ? 0 : this.#costOf(audio, transcript?.usage),
     });
     const worstCase = Math.max(this.#costOf(audio), this.#costOf(audio, { output_tokens: RUNAWAY_TOKENS }));

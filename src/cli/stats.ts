@@ -1,14 +1,14 @@
-import { decimal, dollars, duration, percent } from "../admin/format.js";
+import { decimal, dollars, duration, isWorthShowing, percent } from "../admin/format.js";
 import { MAX_DAYS, readDays } from "../admin/period.js";
-import { buildReport, type Report } from "../admin/report.js";
-import { STATS, stateName } from "../admin/stats-texts.js";
+import { type Breakdown, remainders } from "../admin/remainders.js";
+import { buildReport, type Report, type Spent } from "../admin/report.js";
+import { kindName, STATS, stateName } from "../admin/stats-texts.js";
 import type { Percentiles } from "../admin/totals.js";
 import { TOOL_NAME } from "../agent/tool.js";
 import { SetupError } from "../base/errors.js";
 import { operatorLocale } from "../base/locale/operator.js";
 import { formatCount } from "../base/text/figures.js";
 import { readDatabase } from "../store/read.js";
-import type { Spenders } from "../store/stats/stats.js";
 import { readSettings } from "./settings.js";
 import { cliTexts } from "./texts.js";
 
@@ -29,12 +29,21 @@ function describe(report: Report, terms: (typeof STATS)["en"]): string {
   const latency = ({ p50, p99 }: Percentiles): string => `p50 ${duration(p50)}, p99 ${duration(p99)}`;
   const today = (spent: number, budget: number | null): string =>
     budget === null ? dollars(spent) : `${dollars(spent)} / ${dollars(budget)}`;
-  const spenders = ({ top }: Spenders, budget: number | null): string[][] =>
-    top.map((spender) => [
-      spender.id,
-      dollars(spender.dollars),
-      `${terms.today} ${today(spender.today, budget)}`,
-    ]);
+  const row = (label: string, spent: Spent, budget: number | null): string[] => [
+    label,
+    dollars(spent.dollars),
+    `${terms.today} ${today(spent.today, budget)}`,
+  ];
+  const spenders = (by: Breakdown, budget: number | null = null): string[][] => [
+    ...cost[by].top.map((spender) => row(spender.id, spender, budget)),
+    ...remainders(cost, by, terms).map(([label, spent]) => row(label, spent, null)),
+  ];
+  const kinds = cost.kinds.map((one) => [
+    kindName(terms, one.kind),
+    dollars(one.dollars),
+    `${terms.turns} ${formatCount(one.turns)}`,
+  ]);
+  if (isWorthShowing(cost.outsideTurns)) kinds.push([terms.unassigned.kinds, dollars(cost.outsideTurns)]);
 
   return [
     section(title, [
@@ -62,9 +71,11 @@ function describe(report: Report, terms: (typeof STATS)["en"]): string {
       terms.errorsByKind,
       report.errorsByKind.map(({ kind, turns }) => [stateName(terms, kind), formatCount(turns)]),
     ),
-    section(terms.byMember, spenders(cost.members, cost.dailyBudgets.member)),
-    section(terms.byConversation, spenders(cost.conversations, null)),
-    section(terms.byServer, spenders(cost.servers, cost.dailyBudgets.server)),
+    section(terms.byKind, kinds),
+    section(terms.byModel, spenders("models")),
+    section(terms.byMember, spenders("members", cost.dailyBudgets.member)),
+    section(terms.byChannel, spenders("channels")),
+    section(terms.byServer, spenders("servers", cost.dailyBudgets.server)),
   ]
     .filter(Boolean)
     .join("\n\n");

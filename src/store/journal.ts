@@ -113,7 +113,7 @@ export class Journal {
     };
     return this.#writes.run("", async () => {
       if (!this.#keepsText) {
-        if (changes.ending) await store.turns.conclude(id, changes.ending, now());
+        if (changes.ending) await store.turns.conclude({ ...this.#turn, ...changes }, now());
       } else if (!(await run(update))) {
         throw new Interruption((await store.turns.endingOf(id)) === "erased" ? "erased" : "lost");
       }

@@ -105,8 +105,8 @@ export interface ActRow {
   ends_at: number | null;
   // These three are stored as JSON. A name goes with its member's `/forget`.
   reason: string | null;
-  actor_name?: string | null;
-  member_name?: string | null;
+  actor_name: string | null;
+  member_name: string | null;
 }
 
 export interface ReservationRow {

@@ -5,10 +5,10 @@ import { newTask } from "../../src/features/tasks/state.js";
 import { ModelError } from "../../src/models/model.js";
 import { Store } from "../../src/store/store.js";
 import type { Ending } from "../../src/turn/turn.js";
-import { BOB, channel, direct, MEI } from "../support/bot.js";
+import { BOB, channel, DEFAULT_ACCESS, direct, MEI } from "../support/bot.js";
 import { DATABASES } from "../support/postgres.js";
 import { idsIn, linkIn, MARKUP, startAdminBot, TOKEN, wordsIn } from "./harness.js";
-import { insert, requestOf, rowOf } from "./sample.js";
+import { addCommunity, insert, requestOf, rowOf } from "./sample.js";
 
 const NOW = Date.parse("2050-06-27T12:00:00Z");
 const NAMES = { server: "摄影社", channel: "general" };
@@ -65,6 +65,74 @@ for (const { name, skip, fresh } of DATABASES) {
       expect((await bot.get("/turns?member=%00&state=%00&kind=%00&server=%00")).status).toBe(200);
     });
 
+    test.each(["forget", "retention"])("an act has its members' names until %s", async (way) => {
+      let now = NOW;
+      const bot = await startAdminBot({
+        settings: await settings({ OPERATOR_IDS: "test:1" }),
+        now: () => now,
+      });
+      await bot.command("block", { member: BOB.id }, { named: BOB });
+      expect(wordsIn(await bot.read("/moderation"))).toMatch(/Bob.*Mei.*Blocked ?Bob.*Mei/);
+      now += 91 * DAY;
+      if (way === "retention") await bot.tidy();
+      else for (const member of [MEI, BOB]) await bot.command("forget", {}, { member });
+      const page = wordsIn(await bot.read("/moderation?blocks=9&acts=9"));
+      expect(page).toContain("test:2");
+      expect(page).not.toMatch(/Bob|Mei/);
+    });
+
+    test("a turn that /block ends says so, also once the block is lifted", async () => {
+      const bot = await startAdminBot({ settings: await settings({ OPERATOR_IDS: "test:1" }) });
+      bot.model.script({ text: "Half", hold: new Promise(() => {}) });
+      const { id } = await bot.say("hi", { member: BOB });
+      await expect.poll(() => bot.model.requests.length).toBe(1);
+      await insert(bot.store, [
+        rowOf("earlier", 1, { ending: "denied", server: "test:100", member: "test:2" }),
+      ]);
+      for (const command of ["block", "unblock"]) {
+        await bot.command(command, { member: BOB.id });
+        await bot.settled();
+        expect(wordsIn(await bot.read("/"))).toMatch(/Blocked by a moderator ?1/);
+        expect(idsIn(await bot.read("/turns?state=blocked"))).toEqual([`test:${id}`]);
+      }
+      expect(idsIn(await bot.read("/turns?state=denied"))).toEqual(["earlier"]);
+    });
+
+    test("a turn without text keeps its steps, and the provider's reason until /forget", async () => {
+      const first = await settings();
+      const bot = await startAdminBot({ settings: first });
+      bot.model.script("你好", { error: new ModelError("rejected", { status: 400, reason: "bad schema" }) });
+      const target = { author: "Bob", text: "Hello there", files: [] };
+      for (const id of ["fine", "failed"]) await bot.command("translate", {}, { id, target });
+      await bot.stop();
+      const again = await startAdminBot({ settings: { ...first, DATA_DIR: bot.config.DATA_DIR } });
+      expect(wordsIn(await again.read("/turn?id=test:fine"))).toMatch(/Steps ?1/);
+      expect(await again.read("/turn?id=test:failed")).toContain("HTTP 400 bad schema");
+      await again.command("forget");
+      expect(await again.read("/turn?id=test:failed")).not.toContain("bad schema");
+    });
+
+    test("servers and sources are listed with no secret, and a forum's posts count as the forum", async () => {
+      const bot = await startAdminBot({ settings: await settings(DEFAULT_ACCESS), now: () => NOW });
+      await addCommunity(bot.store, NOW, "UTC");
+      await Promise.all([bot.knowledge.refresh(), bot.access.standings.reload()]);
+      const page = await bot.read("/community");
+      expect(page).not.toContain("SECRET");
+      expect(wordsIn(page)).toMatch(/handbook\.git#main.*wiki\/\?…\s*#help-forum.*status 503/);
+      expect(wordsIn(page)).toMatch(/周末爬山群.*Waiting.*Served.*Denied/);
+
+      await bot.store.placeNames.delete("discord:9000");
+      expect(wordsIn(await bot.read("/?days=30"))).toMatch(/Channel.*#help-forum ?\$2\.56/);
+      const totals = {
+        "conversation=discord:8900": "Turns: 420 · Cost: $2.56",
+        "server=discord:101&kind=digest": "Turns: 4 · Cost: $0.84",
+        "member=小美&kind=mirror": "Turns: 90 · Cost: $0.0810",
+        "server=101": "Over 1,000 turns.",
+      };
+      for (const [query, total] of Object.entries(totals))
+        expect(await bot.read(`/total?${query}`)).toContain(total);
+    });
+
     test.each(["forget", "reset", "retention"])(
       "a refused turn has its member's name until %s",
       async (way) => {
@@ -105,6 +173,27 @@ test("a turn's page accounts for a call that was stopped and charged", async () 
   const cost = /Cost ?(\$0\.\d+)/.exec(page)?.[1];
   expect(/Other charged calls [\d,]+ input · \d+ output · (\S+)/.exec(page)?.[1]).toBe(cost ?? "some cost");
   expect(await bot.read(`/turn?id=test:${whole.id}`)).not.toContain("Other charged calls");
+});
+
+test("the tokens of a stream that broke and was tried again have a line", async () => {
+  const bot = await startAdminBot();
+  bot.model.script({ text: "Half", error: new ModelError("unavailable", { retryAfterMs: 1 }) }, "Whole.");
+  const { id } = await bot.say("one");
+  await bot.settled();
+  expect(wordsIn(await bot.read(`/turn?id=test:${id}`))).toMatch(/Other charged calls [\d,]+ input/);
+});
+
+test("under an allow list, the servers that it names are served and those it leaves out are not", async () => {
+  const bot = await startAdminBot({ settings: { ALLOWED_GUILDS: "test:100,test:300" } });
+  await bot.store.placeNames.keep(channel("20", "200"), { server: "Left out" });
+  expect(wordsIn(await bot.read("/community"))).toMatch(
+    /test:100 ?Served.*test:300 ?Served.*Left out.*Denied/,
+  );
+});
+
+test("dates in the wrong order are swapped", async () => {
+  const response = await (await startAdminBot()).get("/turns?kind=chat&from=2050-06-27&to=2050-06-01");
+  expect(response.headers.get("location")).toBe("turns?kind=chat&from=2050-06-01&to=2050-06-27");
 });
 
 test("the provider's reason for a rejection is on the page of a chat turn or a task, also after a restart", async () => {

@@ -115,7 +115,7 @@ onBoth("each figure is as defined", async (open) => {
       dollars: 1.5,
       today: 0.5,
       perDay: 0.75,
-      perMember: 0.75,
+      perMember: expect.closeTo(0.75),
       dailyBudgets: { member: 2, total: null },
     },
     series: [
@@ -160,7 +160,7 @@ onBoth("search ignores case and Chinese script, however long the phrase", async 
     "社團的场地",
     "操场和地图",
     "ÉCOLE Привет",
-    "a\\b\n𠮷😀",
+    "a\\b\n𠮷😀!",
   ];
   await insert(
     store,
@@ -168,7 +168,13 @@ onBoth("search ignores case and Chinese script, however long the phrase", async 
   );
   const cases = { 场地: "012", 場地: "012", 社团的場地要怎麼借: "01", 陈小华: "012345", "école пРИВЕТ": "4" };
   const turns = new TurnViews(store.database.db);
-  for (const [text, ids] of Object.entries({ ...cases, "\\b\n𠮷😀": "5", ["場".repeat(200)]: "" }))
+  for (const [text, ids] of Object.entries({
+    ...cases,
+    "借?": "01",
+    "😀！": "5",
+    "\\b\n𠮷😀": "5",
+    ["場".repeat(200)]: "",
+  }))
     expect((await turns.find({ text }, 9)).map(({ id }) => id).join(""), text).toBe(ids);
 });
 

@@ -6,6 +6,8 @@ import { type Question, Questions } from "../../src/features/helpdesk/questions-
 import { addUsage, NO_USAGE } from "../../src/models/messages.js";
 import type { SpendingRow, TurnRow } from "../../src/store/schema.js";
 import type { Store } from "../../src/store/store.js";
+import { addSpending } from "../../src/store/tables/ledger.js";
+import { newState } from "../../src/store/tables/sources.js";
 import type { Ending, Request } from "../../src/turn/turn.js";
 
 // Made-up turns, written straight into the tables. It does not depend on vitest, so the benchmark uses it too.
@@ -190,8 +192,8 @@ export async function fillWithSample(store: Store, size: SampleSize, now: number
       reply: JSON.stringify({ text: answer, notices: [], trace: "off" }),
     });
     const date = localDay(at, timeZone);
-    for (const scope of ["total", "server", "member", "conversation"] as const) {
-      const subject = scope === "total" ? "" : (row[scope] ?? "");
+    for (const scope of ["total", "server", "member", "conversation", "model"] as const) {
+      const subject = { ...row, total: "", model: last.model }[scope] ?? "";
       const key = `${date} ${scope} ${subject}`;
       spending.set(key, {
         day: date,
@@ -211,6 +213,104 @@ export async function fillWithSample(store: Store, size: SampleSize, now: number
       const place = { ...requestOf("").place, channel: `${8800 + n}`, server: `${100 + (n % 3)}` };
       await placeNames.keep(place, { server: SERVERS[n % 3], channel: CHANNELS[n % CHANNELS.length] });
     }
+  });
+}
+
+/** Adds what else a community has: a help forum, mirrors, digests, moderators' acts, sources and servers. */
+export async function addCommunity(store: Store, now: number, timeZone: string) {
+  const { place } = requestOf("");
+  const kinds = [
+    ["help", 420, 0.0061, "anthropic/claude-sonnet-5-6"],
+    ["mirror", 900, 0.0009, "deepseek/deepseek-chat"],
+    ["digest", 4, 0.21, "anthropic/claude-sonnet-5-6"],
+  ] as const;
+  const spending: SpendingRow[] = [];
+  const rows: Row[] = [];
+  for (const [kind, count, cost, model] of kinds) {
+    for (let n = 0; n < count; n++) {
+      const at = Math.round(now - 120_000 - (n / count) ** 1.2 * 29 * DAY);
+      const channel = kind === "help" ? `${9000 + (n % 40)}` : "8801";
+      const where = { conversation: `discord:${channel}`, server: "discord:101" };
+      const member = `discord:${4100 + (n % 20)}`;
+      const figures = { kind, cost, finished_at: at + 2200, member_name: JSON.stringify(NAMES[n % 10]) };
+      rows.push(rowOf(`discord:${kind}${n}`, at, { ...where, ...figures, member }));
+      const subjects = { ...where, total: "", model, ...(kind !== "digest" && { member }) };
+      for (const [scope, subject] of Object.entries(subjects))
+        spending.push({ day: localDay(at, timeZone), scope: scope as "total", subject, amount: cost });
+    }
+  }
+  await insert(store, rows);
+  await store.database.transaction(async (db) => {
+    for (const row of spending) await addSpending(db, [row]);
+  });
+  await store.transaction(async ({ placeNames, acts, blocks, standings, sources }) => {
+    for (let n = 0; n < 40; n++) {
+      const post = { ...place, channel: `${9000 + n}`, parents: ["8900"], server: "101" };
+      await placeNames.keep(post, { channel: "help-forum", thread: `Question ${n}` });
+    }
+    const reason =
+      "Posted the same advertisement in five channels, and went on after two warnings. 已警告两次。";
+    const done = { server: "discord:100", conversation: "discord:8800", ends_at: null, reason: null };
+    const by = {
+      actor: "discord:912345678901234567",
+      actor_name: "版主阿哲",
+      member: null,
+      member_name: null,
+    };
+    const blocked = {
+      member: "discord:998765432109876543",
+      member_name: "Cheap Followers",
+      ends_at: now + DAY,
+    };
+    await acts.insert({ ...done, ...by, ...blocked, id: "a", kind: "block", created_at: now - 1000, reason });
+    await acts.insert({ ...done, ...by, id: "b", kind: "allow_server", created_at: now - DAY });
+    await acts.insert({
+      ...done,
+      ...by,
+      id: "c",
+      kind: "set_persona",
+      created_at: now - 2 * DAY,
+      reason: "Be brief.",
+    });
+    await blocks.put({
+      server: done.server,
+      member: blocked.member,
+      act: "a",
+      created_at: now - 1000,
+      ends_at: now + DAY,
+    });
+    await standings.add(
+      [
+        { server: "discord:100", standing: "served", reason: "allowed" },
+        { server: "discord:101", standing: "served", reason: "present" },
+        { server: "telegram:-1002233445566", standing: "waiting", reason: null, name: "周末爬山群" },
+        { server: "feishu:oc_5ad11d72b830411d72b836c20aa1bb2c", standing: "denied", reason: null },
+      ],
+      now - DAY,
+    );
+    // Each was tried just now, so that the bot fetches none.
+    const state = { ...newState(), triedAt: now, syncedAt: now - 3_600_000, documents: 128 };
+    const plain = { include: [], exclude: [], only: [], server: undefined };
+    await sources.put({
+      ...plain,
+      id: "handbook",
+      name: "handbook",
+      kind: "git",
+      address: "http://127.0.0.1/lantern-makers/community-handbook.git",
+      branch: "main",
+      login: { sealed: "SECRET" },
+      state: { ...state, skippedCount: 3 },
+    });
+    await sources.put({
+      ...plain,
+      id: "wiki",
+      name: "社团维基",
+      kind: "site",
+      address: "http://127.0.0.1/wiki/?signature=SECRET",
+      server: "discord:101",
+      only: ["discord:8900"],
+      state: { ...state, failures: 1, fault: { problem: "status", detail: "503" } },
+    });
   });
 }
 

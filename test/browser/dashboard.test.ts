@@ -1,62 +1,21 @@
-// With SCREENSHOTS set to a folder, the pages are also saved there as pictures.
-import { join } from "node:path";
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { z } from "zod";
 import { defineTool } from "../../src/agent/tool.js";
 import { DAY } from "../../src/base/time/clock.js";
 import { Questions } from "../../src/features/helpdesk/questions-table.js";
 import { newTask } from "../../src/features/tasks/state.js";
 import { echo, MARKUP, startAdminBot, TOKEN } from "../admin/harness.js";
-import { fillWithSample, insert, insertQuestions, type Row, requestOf, rowOf } from "../admin/sample.js";
-import { MANAGER, MEI } from "../support/bot.js";
-import { launchChromium } from "./chromium.js";
-
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
-
-/** Logs in by keyboard. A script error, a breach of the policy or a request elsewhere fails the test. */
-async function logIn(url: string, options: BrowserContextOptions = {}) {
-  const page = await (
-    await browser.newContext({ viewport: { width: 1280, height: 924 }, ...options })
-  ).newPage();
-  const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on(
-    "console",
-    (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()),
-  );
-  page.on("request", (request) => {
-    if (!request.url().startsWith(url) || request.url().includes(TOKEN)) faults.push(request.url());
-  });
-  onTestFinished(async () => {
-    await page.context().close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(url);
-  await page.waitForSelector("input:focus");
-  await shoot(page, "login");
-  await page.keyboard.type(TOKEN);
-  await page.keyboard.press("Enter");
-  await page.waitForSelector("#now");
-  return page;
-}
-
-async function shoot(page: Page, name: string, fullPage = true) {
-  const folder = process.env.SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage });
-}
-
-const textOf = (page: Page, selector = "main") => expect.poll(() => page.locator(selector).innerText());
-const chartsOf = (page: Page) => expect.poll(() => page.locator("canvas").count());
-
-const rowsOf = (page: Page) =>
-  expect.poll(() =>
-    page.locator("#turns tbody tr").evaluateAll((rows) => rows.map((row) => row.dataset.key)),
-  );
+import {
+  addCommunity,
+  fillWithSample,
+  insert,
+  insertQuestions,
+  type Row,
+  requestOf,
+  rowOf,
+} from "../admin/sample.js";
+import { DEFAULT_ACCESS, MANAGER, MEI } from "../support/bot.js";
+import { chartsOf, logIn, rowsOf, shoot, textOf } from "./page.js";
 
 const NOW = Date.parse("2027-05-20T21:30:00+08:00");
 
@@ -68,9 +27,9 @@ async function startWith(rows: Row[]) {
 
 const said = (text: string, name = "Mei") => ({ request: JSON.stringify(requestOf(text, name)) });
 
-async function startWithSample() {
+async function startWithSample(more = {}) {
   const now = NOW;
-  const settings = { TIMEZONE: "Asia/Shanghai", USER_DAILY_USD: "1", TOTAL_DAILY_USD: "5" };
+  const settings = { TIMEZONE: "Asia/Shanghai", USER_DAILY_USD: "1", TOTAL_DAILY_USD: "5", ...more };
   const bot = await startAdminBot({ settings, now: () => now });
   await fillWithSample(
     bot.store,
@@ -78,6 +37,8 @@ async function startWithSample() {
     now,
     settings.TIMEZONE,
   );
+  await addCommunity(bot.store, now, settings.TIMEZONE);
+  await bot.knowledge.refresh();
   const goal = "比较三个团建地点的天气和预算";
   const plan = [
     { title: "查询天气", status: "done" },
@@ -313,6 +274,39 @@ test.each(["zh-CN", "zh-TW", "en"])("no figure is cut on a phone, in %s", async 
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
   }
   await shoot(page, `phone-overview-${locale}`);
+});
+
+test.each(["zh-CN", "zh-TW", "en"])(
+  "every page and tab fits a desktop and a phone, in %s",
+  async (locale) => {
+    const bot = await startWithSample(DEFAULT_ACCESS);
+    const page = await logIn(bot.url, { locale });
+    const paths = ["?days=30", "turns?server=discord:101", "turn?id=discord:3", "moderation", "community"];
+    for (const width of [1280, 360]) {
+      await page.setViewportSize({ width, height: 740 });
+      for (const path of paths) {
+        await page.goto(`${bot.url}/${path}`);
+        await expect.poll(() => page.locator("[data-live]:empty, .chart:empty").count()).toBe(0);
+        await shoot(page, `${width}-${path.split("?")[0] || "overview"}-${locale}`);
+        expect(await page.evaluate("document.documentElement.scrollWidth"), path).toBe(width);
+        const isClipped = (all: Element[]) => all.some((one) => one.scrollWidth > one.clientWidth);
+        expect(await page.locator("nav, .scroll").evaluateAll(isClipped), path).toBe(false);
+      }
+    }
+  },
+);
+
+test("after Back, the form shows the filters that the list goes by", async () => {
+  const bot = await startWith([rowOf("chat", NOW, said("你好")), rowOf("task", NOW - 1, { kind: "task" })]);
+  const page = await logIn(bot.url);
+  await page.goto(`${bot.url}/turns`);
+  await page.getByLabel("Kind").selectOption("chat");
+  await page.getByLabel("Search").fill("你好");
+  await page.keyboard.press("Enter");
+  await rowsOf(page).toEqual(["chat"]);
+  await page.goBack();
+  await rowsOf(page).toEqual(["chat", "task"]);
+  for (const field of ["Kind", "Search"]) expect(await page.getByLabel(field).inputValue()).toBe("");
 });
 
 test("a search finds both Chinese scripts", async () => {

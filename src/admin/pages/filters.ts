@@ -3,9 +3,9 @@ import { MAX_FILTER_LENGTH } from "../address.js";
 import type { View } from "../view.js";
 import type { Cell, Html } from "./parts.js";
 
-/** A form whose fields are the parameters of the page that it is on. */
+/** A form whose fields are the parameters of the page that it is on. After Back, no browser may fill in others. */
 export function filterForm({ page, texts: { list } }: View, fields: Html[]): Html {
-  return html`<form class="card filters" action="${page}" role="search">
+  return html`<form class="card filters" action="${page}" role="search" autocomplete="off">
     ${fields}
     <div class="actions"><button>${list.apply}</button><a href="${page}">${list.clear}</a></div>
   </form>`;

@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { LANGUAGE_NAMES, LOCALES } from "../../base/locale/catalogue.js";
 import { link, type Page, type Query } from "../address.js";
+import { COMMUNITY } from "../community-texts.js";
 import { MODERATION } from "../moderation-texts.js";
 import { QUESTIONS } from "../question-texts.js";
 import { THEMES, type View } from "../view.js";
@@ -14,6 +15,7 @@ const SECTIONS = {
   turns: ({ terms }: View): string => terms.turns,
   questions: ({ locale }: View): string => QUESTIONS[locale].title,
   moderation: ({ locale }: View): string => MODERATION[locale].title,
+  community: ({ locale }: View): string => COMMUNITY[locale].title,
 } satisfies Partial<Record<Page, unknown>>;
 
 /** Without a `section` the page has no navigation, as its reader may not be logged in. */

@@ -1,23 +1,27 @@
 import { html } from "hono/html";
+import { SECOND } from "../../base/time/clock.js";
 import type { ActRow } from "../../store/schema.js";
 import type { BlockView } from "../../store/stats/moderation.js";
 import type { Subject } from "../../store/stats/names.js";
 import { link } from "../address.js";
 import { MODERATION } from "../moderation-texts.js";
+import type { ListPage } from "../paging.js";
 import type { View } from "../view.js";
 import { page } from "./layout.js";
 import {
   type Cell,
   card,
   type Html,
-  type ListPage,
+  live,
+  minuteOf,
   type NameOf,
   nameLink,
   numberedPager,
   placeLinks,
   table,
-  timeOf,
 } from "./parts.js";
+
+const REFRESH_MS = 3 * SECOND;
 
 export function moderationPage(
   view: View,
@@ -27,44 +31,51 @@ export function moderationPage(
 ): Html {
   const texts = MODERATION[view.locale];
   const { list } = view.texts;
-  const named = (subject: Subject, id: string | null): Cell =>
-    id === null ? "–" : nameLink(link("turns", { [subject]: id }), id, nameOf(subject, id));
-  // Letting a server in or denying it names that server, which is not where the act was done.
-  const where = ({ kind, conversation, server }: ActRow): Html =>
-    conversation === null || server === null || kind.endsWith("_server")
-      ? html`${named("conversation", conversation)} · ${named("server", server)}`
-      : placeLinks(nameOf, conversation, server);
-  const until = (end: number | null): string => (end === null ? texts.forGood : timeOf(view, end));
-  const why = (reason: string | null): Html => html`<bdi class="reason">${reason ?? "–"}</bdi>`;
+  const named = (subject: Subject, id: string | null, nameInAct?: string | null): Cell =>
+    id === null ? "" : nameLink(link("turns", { [subject]: id }), id, nameInAct ?? nameOf(subject, id));
+  const where = ({ kind, conversation, server }: ActRow): Cell => {
+    if (server === null) return texts.direct;
+    // Letting a server in or denying it names that server, which is not where the act was done.
+    return kind.endsWith("_server") ? named("server", server) : placeLinks(nameOf, conversation, server);
+  };
+  const until = (end: number | null): Cell => (end === null ? texts.forGood : minuteOf(view, end));
+  const why = (reason: string | null): Cell => (reason ? html`<bdi class="prose">${reason}</bdi>` : "");
 
   const blockTable = table(
     [list.member, list.server, texts.since, texts.until, texts.by, texts.reason],
     blocks.rows.map((block) => [
-      named("member", block.member),
+      named("member", block.member, block.member_name),
       named("server", block.server),
-      timeOf(view, block.created_at),
+      minuteOf(view, block.created_at),
       until(block.ends_at),
-      named("member", block.actor),
+      named("member", block.actor, block.actor_name),
       why(block.reason),
     ]),
     texts.noBlocks,
+    "records",
   );
   const kinds = new Map(Object.entries(texts.kinds));
   const actTable = table(
     [texts.act, list.member, texts.where, list.time, texts.until, texts.by, texts.reason],
     acts.rows.map((act) => [
       kinds.get(act.kind) ?? act.kind,
-      named("member", act.member),
+      named("member", act.member, act.member_name),
       where(act),
-      timeOf(view, act.created_at),
-      act.kind === "block" ? until(act.ends_at) : "–",
-      named("member", act.actor),
+      minuteOf(view, act.created_at),
+      act.kind === "block" ? until(act.ends_at) : "",
+      named("member", act.actor, act.actor_name),
       why(act.reason),
     ]),
     texts.noActs,
+    "records",
   );
   const content = html`<h1>${texts.title}</h1>
     ${card(texts.blocks, blockTable, texts.blocksNote)}${numberedPager(view, "blocks", blocks)}
     ${card(texts.acts, actTable)}${numberedPager(view, "acts", acts)}`;
-  return page(view, texts.title, "moderation", content);
+  return page(
+    view,
+    texts.title,
+    "moderation",
+    live("moderation", link("moderation", view.query), REFRESH_MS, content),
+  );
 }

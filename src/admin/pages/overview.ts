@@ -4,17 +4,17 @@ import { formatCount } from "../../base/text/figures.js";
 import { SECOND } from "../../base/time/clock.js";
 import { localDay } from "../../base/time/wall-clock.js";
 import { INVALID_TOOL } from "../../store/stats/filter.js";
-import type { Subject } from "../../store/stats/names.js";
 import { TOOL_FAILED } from "../../store/stats/slices.js";
 import { link, type Query } from "../address.js";
 import { decimal, dollars, duration, percent } from "../format.js";
 import type { Report } from "../report.js";
 import { stateName } from "../stats-texts.js";
-import { ratio, sum } from "../totals.js";
+import { sum } from "../totals.js";
 import type { View } from "../view.js";
 import { charts } from "./charts.js";
+import { budgetBar, costCards } from "./costs.js";
 import { page, periodHeading } from "./layout.js";
-import { bar, type Cell, card, figure, type Html, live, type NameOf, nameLink, table } from "./parts.js";
+import { bar, type Cell, card, figure, type Html, live, type NameOf, table } from "./parts.js";
 
 const REFRESH_MS = 5 * SECOND;
 const LAST_STEP_ROW = 6;
@@ -63,7 +63,6 @@ function headlines(view: View, report: Report): Html {
 
 function breakdowns(view: View, report: Report, nameOf: NameOf): Html {
   const { terms, texts } = view;
-  const { cost } = report;
   const listOf = (filter: Query): string => turnsIn(view, report, filter);
   const tools = report.tools.map(({ name, calls, failures, successRate, latencyMs }) => {
     const tool = TOOL_NAME.test(name) ? name : INVALID_TOOL;
@@ -82,30 +81,12 @@ function breakdowns(view: View, report: Report, nameOf: NameOf): Html {
     html`<a href="${listOf({ state: kind })}">${stateName(terms, kind)}</a>`,
     counted(turns, report.errors, "bad"),
   ]);
-  const spending = (scope: Subject, title: string, budget: number | null): Html => {
-    const spenders = cost[`${scope}s`];
-    const rows = spenders.top.map(({ id, ...spent }) => [
-      nameLink(listOf({ [scope]: id }), id, nameOf(scope, id)),
-      dollars(spent.dollars),
-      html`${dollars(spent.today)}${budget !== null && budgetBar(spent.today, budget)}`,
-    ]);
-    const today = budget === null ? terms.today : `${terms.today} / ${dollars(budget)}`;
-    const average = texts.figures.average(
-      dollars(ratio(cost.dollars, spenders.count)),
-      formatCount(spenders.count),
-    );
-    // Direct messages belong to no server, so the total does not divide among servers.
-    const note = scope === "server" || rows.length === 0 ? "" : average;
-    return card(title, table([texts.list[scope], terms.cost, today], rows, texts.figures.noSpending), note);
-  };
 
   return html`<div class="grid">
+    ${costCards(view, report.cost, nameOf, listOf)}
+    ${card(terms.stepsPerTurn, table([texts.list.steps, terms.turns], stepRows(report), texts.figures.noSteps))}
     ${card(terms.tools, table([texts.list.tool, terms.calls, terms.failures, terms.successRate, "p50", "p99"], tools, texts.figures.noTools))}
     ${card(terms.errorsByKind, table([texts.list.state, terms.turns], errors, texts.figures.noErrors))}
-    ${spending("member", terms.byMember, cost.dailyBudgets.member)}
-    ${spending("conversation", terms.byConversation, null)}
-    ${spending("server", terms.byServer, cost.dailyBudgets.server)}
-    ${card(terms.stepsPerTurn, table([texts.list.steps, terms.turns], stepRows(report), texts.figures.noSteps))}
   </div>`;
 }
 
@@ -125,9 +106,4 @@ function breakable(name: string): Html {
 
 function counted(count: number, total: number, tone: string): Html {
   return html`${formatCount(count)}${bar(0, count / total, tone)}`;
-}
-
-function budgetBar(spent: number, budget: number): Html {
-  const share = ratio(spent, budget) ?? 1;
-  return bar(0, share, share < 0.8 ? "good" : "bad");
 }

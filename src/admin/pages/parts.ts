@@ -2,6 +2,7 @@ import { html } from "hono/html";
 import { localTime } from "../../base/time/wall-clock.js";
 import { needsServer, type Subject } from "../../store/stats/names.js";
 import { link } from "../address.js";
+import type { ListPage } from "../paging.js";
 import type { View } from "../view.js";
 
 // `html` escapes every value that is not itself made by `html`, which is what keeps stored text text.
@@ -10,18 +11,11 @@ export type Cell = Html | string | number;
 
 export type NameOf = (subject: Subject, id: string) => string | undefined;
 
-/** One page of a list. The first is 1. */
-export interface ListPage<Row> {
-  rows: Row[];
-  number: number;
-  hasMore: boolean;
-}
-
 /** With more, a phone shows each row as a block of labelled figures. */
 const MAX_PHONE_COLUMNS = 3;
 
-/** The browser fetches `source` again every `ms`, and updates the element with this id from it. */
-export function live(id: string, source: string, ms: number, content: Html): Html {
+/** The browser fetches `source` again every `ms`, and updates the element with this id from it. An empty one is fetched at once. */
+export function live(id: string, source: string, ms: number, content: Html | ""): Html {
   return html`<div id="${id}" class="stack" data-live="${source}" data-every="${ms}">${content}</div>`;
 }
 
@@ -35,12 +29,12 @@ export function figure(label: string, value: Cell, note: Cell = ""): Html {
     <dd class="muted">${note}</dd></div>`;
 }
 
-/** The first column is a name, and the others are figures. */
-export function table(headings: string[], rows: Cell[][], whenEmpty = ""): Html {
+/** The first column is a name. The others are figures or, in a table of "records", words. */
+export function table(headings: string[], rows: Cell[][], whenEmpty = "", style: "records" | "" = ""): Html {
   if (rows.length === 0) return html`<p class="empty">${whenEmpty}</p>`;
   const cellsOf = (row: Cell[]): Html[] =>
     row.map((cell, column) => html`<td data-label="${headings[column]}">${cell}</td>`);
-  return html`<div class="scroll"><table class="figures ${headings.length > MAX_PHONE_COLUMNS ? "wide" : ""}">
+  return html`<div class="scroll"><table class="figures ${style} ${headings.length > MAX_PHONE_COLUMNS ? "wide" : ""}">
     <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
     <tbody>${rows.map((row) => html`<tr>${cellsOf(row)}</tr>`)}</tbody>
   </table></div>`;
@@ -99,4 +93,8 @@ export function numberedPager(view: View, name: string, { number, hasMore }: Lis
 
 export function timeOf({ timeZone }: View, at: number): string {
   return localTime(at, timeZone).slice(0, 19).replace("T", " ");
+}
+
+export function minuteOf(view: View, at: number): Html {
+  return html`<time>${timeOf(view, at).slice(0, 16)}</time>`;
 }

@@ -5,6 +5,7 @@ import type { Rated } from "../../features/helpdesk/questions-table.js";
 import { type Group, MAX_GROUPED, type Report } from "../../features/helpdesk/report.js";
 import { link, QUESTION_STATES, type Query } from "../address.js";
 import { percent } from "../format.js";
+import type { ListPage } from "../paging.js";
 import { QUESTIONS } from "../question-texts.js";
 import type { Listing } from "../questions.js";
 import { ratio } from "../totals.js";
@@ -15,13 +16,12 @@ import {
   badge,
   figure,
   type Html,
-  type ListPage,
   live,
+  minuteOf,
   type NameOf,
   nameLink,
   numberedPager,
   placeLinks,
-  timeOf,
 } from "./parts.js";
 import { excerpt, storedText } from "./turn-parts.js";
 
@@ -30,7 +30,7 @@ const TONES = { open: "pending", unanswered: "", badlyRated: "bad" };
 
 export function questionsPage(view: View, listing: Listing, nameOf: NameOf): Html {
   const texts = QUESTIONS[view.locale];
-  const { days, servers, report, isCut, list } = listing;
+  const { days, servers, report, list } = listing;
   // So that an erased question also leaves a tab that is open.
   const fresh = (body: Html): Html => live("questions", link("questions", view.query), REFRESH_MS, body);
   if ("questions" in list)
@@ -40,7 +40,7 @@ export function questionsPage(view: View, listing: Listing, nameOf: NameOf): Htm
     report.total === 0
       ? html`<div class="card empty"><h2>${texts.none}</h2><p>${texts.howToSetUp}</p></div>`
       : html`${headlines(view, report)}
-        ${isCut && html`<p class="notice pending">${texts.cut(formatCount(MAX_GROUPED))}</p>`}
+        ${report.isCut && html`<p class="notice pending">${texts.cut(formatCount(MAX_GROUPED))}</p>`}
         ${groupList(view, list.groups, nameOf)}`;
   const content = html`${periodHeading(view, texts.title, days, filtersOf(view))}
     ${servers.length > 0 && filters(view, listing, nameOf)}${fresh(body)}`;
@@ -123,5 +123,5 @@ function questionList(view: View, questions: ListPage<Rated>, nameOf: NameOf): H
 
 function whereAndWhen(view: View, { conversation, server, created_at }: Rated, nameOf: NameOf): Html {
   return html`<span>${placeLinks(nameOf, conversation, server)}</span>
-    <span>${timeOf(view, created_at).slice(0, 16)}</span>`;
+    ${minuteOf(view, created_at)}`;
 }

@@ -47,16 +47,17 @@ export function timeline(view: View, turn: TurnView, steps: readonly Step[]): Ht
     ${steps.map((step, index) => stepDetails(view, step, index))}${unlisted}`;
 }
 
-/** Only a call that returns becomes a step, but the turn is charged for every one. */
+/** Only a call that returns becomes a step, but the turn is charged for every one. A retry's cost is in its step, its tokens not. */
 function chargeOutsideSteps(view: View, turn: TurnView, steps: readonly Step[]): Html | false {
   const cost = turn.cost - costOfSteps(steps);
   // While a turn runs, a call is charged a moment before its step is stored.
-  if (turn.finishedAt === undefined || !isWorthShowing(cost)) return false;
+  if (turn.finishedAt === undefined) return false;
   const listed = steps.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
   const tokens = { ...turn.tokens };
-  for (const kind of TOKEN_KINDS) tokens[kind] -= listed[kind];
+  for (const kind of TOKEN_KINDS) tokens[kind] = Math.floor(tokens[kind] - listed[kind]);
   const { unlisted, whyUnlisted } = view.texts.turn;
-  const facts = [tokensOf(view, tokens), dollars(cost)].filter(Boolean).join(" · ");
+  const facts = [tokensOf(view, tokens), isWorthShowing(cost) && dollars(cost)].filter(Boolean).join(" · ");
+  if (!facts) return false;
   return html`<div class="step" id="unlisted"><strong>${unlisted}</strong> <span class="muted">${facts}</span>
     <p class="muted">${whyUnlisted}</p></div>`;
 }

@@ -1,16 +1,21 @@
 import { html } from "hono/html";
+import { formatCount } from "../../base/text/figures.js";
 import { SECOND } from "../../base/time/clock.js";
 import { taskStateOf } from "../../features/tasks/state.js";
 import { SUBJECTS } from "../../store/stats/names.js";
 import { TOOL_FAILED } from "../../store/stats/slices.js";
 import type { TurnView } from "../../store/stats/turn-view.js";
-import { link, turnsLink } from "../address.js";
+import type { ListTotal } from "../../store/stats/turns.js";
+import { filtersOf, link, turnsLink } from "../address.js";
 import { dollars, duration } from "../format.js";
-import { kindName, type View } from "../view.js";
+import { kindName } from "../stats-texts.js";
+import type { View } from "../view.js";
 import { choiceField, dateField, filterForm, textField } from "./filters.js";
 import { page } from "./layout.js";
 import { badge, type Html, live, type NameOf, pager, timeOf } from "./parts.js";
 import { elapsedMs, excerptOf, outcomeOf, placeOf, subjectLink } from "./turn-parts.js";
+
+const TOTAL_REFRESH_MS = 5 * SECOND;
 
 interface TurnList {
   turns: TurnView[];
@@ -38,16 +43,25 @@ export function turnListPage(
       previous: hasNewer && beyond("before", turns[0]),
       next: hasOlder && beyond("after", turns.at(-1)),
     })}`;
-  const content = html`<h1>${terms.turns}</h1>${filters(view, kinds, nameOf)}
+  const isFiltered = Object.keys(filtersOf(view)).length > 0;
+  const content = html`<div class="heading"><h1>${terms.turns}</h1>${isFiltered && totalPart(view)}</div>
+    ${filters(view, kinds, nameOf)}
     ${live("turns", link("turns", query), SECOND, list)}`;
   return page(view, terms.turns, "turns", content);
+}
+
+/** It takes a pass over all turns, so the browser fetches it apart from the list, which need not wait. */
+export function totalPart(view: View, total?: ListTotal): Html {
+  const say = view.texts.list[total?.isCut ? "totalCut" : "total"];
+  const content = total ? html`<p>${say(formatCount(total.turns), dollars(total.dollars))}</p>` : "";
+  return live("total", link("total", filtersOf(view)), TOTAL_REFRESH_MS, content);
 }
 
 function filters(view: View, kinds: string[], nameOf: NameOf): Html {
   const { texts, terms, query } = view;
   const { list } = texts;
   const groups = { open: list.open, error: list.error, [TOOL_FAILED]: terms.toolFailed };
-  const allKinds = [...Object.keys(texts.kinds), ...kinds];
+  const allKinds = [...Object.keys(terms.kinds), ...kinds];
   const subjects = SUBJECTS.map((subject) => {
     const name = nameOf(subject, query[subject] ?? "");
     return textField(
@@ -64,7 +78,7 @@ function filters(view: View, kinds: string[], nameOf: NameOf): Html {
       view,
       "kind",
       list.kind,
-      allKinds.map((kind) => [kind, kindName(view, kind)]),
+      allKinds.map((kind) => [kind, kindName(terms, kind)]),
     ),
     textField(view, "tool", list.tool, "get_weather"),
     ...subjects,
@@ -97,7 +111,7 @@ function turnRow(view: View, turn: TurnView): Html {
   const progress =
     plan.length > 0 ? ` ${plan.filter(({ status }) => status === "done").length}/${plan.length}` : "";
   return html`<tr data-key="${turn.id}">
-    <td>${turn.kind !== "chat" && badge(kindName(view, turn.kind) + progress, "")}
+    <td>${turn.kind !== "chat" && badge(kindName(view.terms, turn.kind) + progress, "")}
       <a class="${turn.content ? "" : "muted"}" href="${link("turn", { id: turn.id })}"><bdi>${excerptOf(view, turn)}</bdi></a></td>
     <td>${subjectLink(view, turn, "member")}</td>
     <td class="muted">${placeOf(view, turn)}</td>

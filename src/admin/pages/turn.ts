@@ -8,9 +8,9 @@ import type { TurnView } from "../../store/stats/turn-view.js";
 import type { Turn } from "../../turn/turn.js";
 import { link } from "../address.js";
 import { dollars, duration } from "../format.js";
+import { kindName } from "../stats-texts.js";
 import { sum } from "../totals.js";
 import type { View } from "../view.js";
-import { kindName } from "../view.js";
 import { page } from "./layout.js";
 import { badge, card, figure, type Html, live, table, timeOf } from "./parts.js";
 import { timeline } from "./timeline.js";
@@ -29,7 +29,7 @@ const ITEM_TONES = { pending: "", done: "answered", failed: "bad", dropped: "" }
 
 export function turnPage(view: View, turn: TurnView, failures: readonly FailedCall[]): Html {
   const { texts, terms } = view;
-  const title = `${kindName(view, turn.kind)} · ${timeOf(view, turn.createdAt)}`;
+  const title = `${kindName(terms, turn.kind)} · ${timeOf(view, turn.createdAt)}`;
   const content = html`<div class="heading">
       <h1>${title} ${outcomeOf(view, turn)}</h1>
       <p class="muted">${subjectLink(view, turn, "member")} · ${placeOf(view, turn)}</p>
@@ -40,7 +40,7 @@ export function turnPage(view: View, turn: TurnView, failures: readonly FailedCa
       ${figure(texts.turn.tokens, formatCount(sum(Object.values(turn.tokens))), tokensOf(view, turn.tokens))}
       ${figure(terms.cost, dollars(turn.cost))}
     </dl>
-    ${failuresCard(view, failures, turn.content?.reply?.reason)}
+    ${failuresCard(view, failures, turn.reason)}
     ${turn.content ? withText(view, turn, turn.content) : withoutText(view, turn)}`;
   // A finished turn can still be erased, and its reader logged out.
   const refreshMs = turn.finishedAt === undefined ? SECOND : FINISHED_REFRESH_MS;

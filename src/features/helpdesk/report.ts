@@ -32,6 +32,8 @@ export interface Report {
   badlyRated: number;
   /** The commonest first. */
   groups: Group[];
+  /** It reached MAX_GROUPED, so questions may be missing from the groups. */
+  isCut: boolean;
 }
 
 /** Keeps what the reader may see. */
@@ -67,6 +69,7 @@ export async function reportOn(
     unanswered: count(({ isAnswered, hadPerson }) => !isAnswered && !hadPerson),
     badlyRated: count(({ isBadlyRated }) => isBadlyRated),
     groups: (await groupAlike(listed)).map(summarize).sort((a, b) => b.count - a.count),
+    isCut: latest.length >= MAX_GROUPED,
   };
 }
 

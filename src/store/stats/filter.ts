@@ -3,7 +3,7 @@ import { TOOL_NAME } from "../../agent/tool.js";
 import { escapeLike } from "../escape.js";
 import { sql } from "../library.js";
 import type { Db } from "../schema.js";
-import { fullNameOf, SUBJECTS, type Subject, storedPartOf } from "./names.js";
+import { fullNameOf, SUBJECTS, type Subject, storedPartOf, threadsIn } from "./names.js";
 import { Phrase } from "./phrase.js";
 import { HAS_FAILED_TOOL, NORMAL_STATES, OPEN_STATES, TOOL_FAILED, TURN_STATE } from "./slices.js";
 import type { TurnView } from "./turn-view.js";
@@ -16,7 +16,7 @@ export interface TurnFilter {
   /** A state, "open" for any unfinished one, "tool_failed", or "error" for that and any bad ending. */
   state?: string | undefined;
   kind?: string | undefined;
-  // These three take an id, with or without its platform, or part of a name.
+  // These three take an id, with or without its platform, or part of a name. A channel includes its threads.
   member?: string | undefined;
   conversation?: string | undefined;
   server?: string | undefined;
@@ -37,7 +37,7 @@ export async function conditionsOf(db: Db, filter: TurnFilter): Promise<Conditio
   const conditions: Condition[] = [];
   if (state) conditions.push({ where: hasState(state) });
   if (kind) conditions.push({ where: sql`kind = ${kind}` });
-  if (tool) conditions.push(called(tool, state === TOOL_FAILED));
+  if (tool) conditions.push(called(tool.normalize("NFKC"), state === TOOL_FAILED));
   for (const subject of SUBJECTS) {
     const typed = filter[subject];
     if (typed)
@@ -64,21 +64,32 @@ function called(tool: string, andFailed: boolean): Condition {
   return { where: sql`lower(tool_calls) like lower(${`%${figure}%`}) escape '!'` };
 }
 
-/** A name may look like an id, so only the database can tell. A server's id has no index to ask. */
+/** A name may look like an id, so only the database can tell. The turns have no index of servers to ask. */
 async function isId(db: Db, subject: Subject, typed: string): Promise<boolean> {
-  if (subject === "server") return false;
-  return (await db.selectFrom("turns").select("id").where(subject, "=", typed).limit(1).execute()).length > 0;
+  const known = {
+    member: sql`exists (select 1 from turns where member = ${typed})`,
+    conversation: sql`exists (select 1 from turns where conversation = ${typed}) or exists (${threadsIn(typed)})`,
+    server: sql`exists (select 1 from place_names where subject = ${typed})
+      or exists (select 1 from standings where server = ${typed})`,
+  }[subject];
+  return (await sql`select 1 where ${known}`.execute(db)).rows.length > 0;
 }
 
 function hasId(subject: Subject, id: string): Condition {
   // Appending an empty string keeps the planner from reading the whole conversation again for each slice.
-  return { where: subject === "member" ? sql`member = ${id}` : sql`${sql.ref(subject)} || '' = ${id}` };
+  const where = {
+    member: sql<boolean>`member = ${id}`,
+    conversation: sql<boolean>`(conversation || '' = ${id} or conversation || '' in (${threadsIn(id)}))`,
+    server: sql<boolean>`server = ${id}`,
+  }[subject];
+  return { where };
 }
 
 function isCalled(subject: Subject, typed: string): Condition {
   const name = new Phrase(typed);
   const stored = new Phrase(storedPartOf(typed));
-  const places = sql`(select subject from place_names where ${stored.mayBeIn(sql`name`)})`;
+  const places = sql`(select subject from place_names where scope <> 'parent' and ${stored.mayBeIn(sql`name`)}
+    union select server from standings where ${stored.mayBeIn(sql`name`)})`;
   const mayBeNamed = {
     member: mayBeBy(name),
     conversation: sql`conversation || '' in ${places} or (server is null and ${mayBeBy(stored)})`,

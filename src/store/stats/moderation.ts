@@ -1,16 +1,38 @@
+import type { RawBuilder } from "kysely";
+import { sql } from "../library.js";
 import type { ActRow, BlockRow, Db } from "../schema.js";
 
-export type BlockView = Omit<BlockRow, "act"> & { actor: string | null; reason: string | null };
+type Texts = Pick<ActRow, "reason" | "actor_name" | "member_name">;
+export type BlockView = Omit<BlockRow, "act"> & Texts & { actor: string | null };
 
-function withReason<Row extends { reason: string | null }>(row: Row): Row {
-  return { ...row, reason: row.reason === null ? null : String(JSON.parse(row.reason)) };
+function withTexts<Row extends Texts>(row: Row): Row {
+  const read = (json: string | null): string | null => (json ? String(JSON.parse(json)) : null);
+  return {
+    ...row,
+    reason: read(row.reason),
+    actor_name: read(row.actor_name),
+    member_name: read(row.member_name),
+  };
+}
+
+function isInForce(now: number): RawBuilder<boolean> {
+  return sql`(blocks.ends_at is null or blocks.ends_at > ${now})`;
 }
 
 /** Blocks and moderators' acts for the dashboard, the newest first. */
 export class ModerationViews {
   constructor(private readonly db: Db) {}
 
-  /** Those in force. Who set one and why is gone once retention has deleted its act. */
+  counts(now: number): Promise<{ blocks: number; acts: number }> {
+    return this.db
+      .selectNoFrom([
+        sql<number>`(select count(*) from blocks where ${isInForce(now)})`.as("blocks"),
+        sql<number>`(select count(*) from acts)`.as("acts"),
+      ])
+      .executeTakeFirstOrThrow();
+  }
+
+  /** Those in force. Its names and its reason are gone once retention has deleted its act. */
   async blocks(now: number, offset: number, limit: number): Promise<BlockView[]> {
     const rows = await this.db
       .selectFrom("blocks")
@@ -22,14 +44,16 @@ export class ModerationViews {
         "blocks.ends_at",
         "acts.actor",
         "acts.reason",
+        "acts.actor_name",
+        "acts.member_name",
       ])
-      .where((row) => row.or([row("blocks.ends_at", "is", null), row("blocks.ends_at", ">", now)]))
+      .where(isInForce(now))
       .orderBy("blocks.created_at", "desc")
       .orderBy("blocks.act")
       .limit(limit)
       .offset(offset)
       .execute();
-    return rows.map(withReason);
+    return rows.map(withTexts);
   }
 
   async acts(offset: number, limit: number): Promise<ActRow[]> {
@@ -41,6 +65,6 @@ export class ModerationViews {
       .limit(limit)
       .offset(offset)
       .execute();
-    return rows.map(withReason);
+    return rows.map(withTexts);
   }
 }

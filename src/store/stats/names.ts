@@ -1,8 +1,8 @@
-import type { RawBuilder } from "kysely";
+import type { AliasedRawBuilder, RawBuilder } from "kysely";
 import { z } from "zod";
 import { parseJson } from "../../base/json.js";
 import { sql } from "../library.js";
-import type { Db, PlaceNameRow, TurnRow } from "../schema.js";
+import type { Db, PlaceNameRow } from "../schema.js";
 
 /** What has both an id and a name. */
 export const SUBJECTS = ["member", "conversation", "server"] as const;
@@ -12,15 +12,44 @@ export type Subject = (typeof SUBJECTS)[number];
 export type Names = Record<Subject, string | undefined>;
 export type StoredPlaceNames = Record<`${"server" | "channel" | "thread"}_name`, string | null>;
 
-/** Selects the `StoredPlaceNames` of a row of `turns`. */
-export const PLACE_NAMES = [
-  placeName("server", sql`turns.server`).as("server_name"),
-  placeName("channel", sql`turns.conversation`).as("channel_name"),
-  placeName("thread", sql`turns.conversation`).as("thread_name"),
-] as const;
+/** SQL that gives a server's or a conversation's key. */
+type Key = RawBuilder<unknown>;
 
-function placeName(scope: PlaceNameRow["scope"], subject: RawBuilder<unknown>): RawBuilder<string | null> {
+/** Selects the `StoredPlaceNames` of a row of `turns`. */
+export const PLACE_NAMES = placeNames(sql`turns.server`, sql`turns.conversation`);
+
+function placeNames(
+  server: Key,
+  conversation: Key,
+): AliasedRawBuilder<string | null, keyof StoredPlaceNames>[] {
+  // A group chat is its own server.
+  const channel = sql<
+    string | null
+  >`coalesce(${placeName("channel", conversation)}, ${serverName(conversation)})`;
+  return [
+    serverName(server).as("server_name"),
+    channel.as("channel_name"),
+    placeName("thread", conversation).as("thread_name"),
+  ];
+}
+
+function placeName(scope: PlaceNameRow["scope"], subject: Key): RawBuilder<string | null> {
   return sql`(select name from place_names where subject = ${subject} and scope = ${sql.lit(scope)})`;
+}
+
+/** A server where nobody has spoken to the bot has the name under which the bot met it. */
+function serverName(key: Key): RawBuilder<string | null> {
+  return sql`coalesce(${placeName("server", key)}, (select name from standings where standings.server = ${key}))`;
+}
+
+/** The channel that a thread lies in. Any other conversation is its own channel. */
+export function channelOf(conversation: Key): RawBuilder<string> {
+  return sql`coalesce(${placeName("parent", conversation)}, ${conversation})`;
+}
+
+/** A query, without brackets, for the keys of a channel's threads. */
+export function threadsIn(channel: string): RawBuilder<string> {
+  return sql`select subject from place_names where scope = 'parent' and name = ${channel}`;
 }
 
 const namedSchema = z.object({ member: z.object({ name: z.string() }) });
@@ -33,9 +62,9 @@ export function readName(json: string | null | undefined): string | undefined {
 }
 
 /** Such as "#general › Trip" for a thread, and "@Mei" for a direct chat. */
-export function namesOf(row: StoredPlaceNames & Pick<TurnRow, "server">, member: string | undefined): Names {
+export function namesOf(row: StoredPlaceNames, isDirect: boolean, member: string | undefined): Names {
   const [server, channel, thread] = [row.server_name, row.channel_name, row.thread_name].map(readName);
-  if (row.server === null) return { member, conversation: member && `@${member}`, server };
+  if (isDirect) return { member, conversation: member && `@${member}`, server };
   // A group chat is its own server, and has no channels.
   const parts = [channel === server ? channel : channel && `#${channel}`, thread];
   return { member, conversation: parts.filter(Boolean).join(" › ") || undefined, server };
@@ -64,18 +93,33 @@ export class Directory {
 
   async nameOf(subject: Subject, id: string): Promise<string | undefined> {
     if (subject === "member") return this.#memberName("member", id);
-    if (subject === "server") {
-      const query = this.db.selectNoFrom(placeName("server", sql`${id}`).as("name"));
-      return readName((await query.executeTakeFirst())?.name);
-    }
-    const row = await this.db
+    const key = sql`${id}`;
+    if (subject === "server")
+      return readName((await this.db.selectNoFrom(serverName(key).as("name")).executeTakeFirst())?.name);
+    // A forum has no turns of its own.
+    const turn = await this.db
       .selectFrom("turns")
-      .select(["server", ...PLACE_NAMES])
-      .where("conversation", "=", id)
+      .select("server")
+      .where(sql<boolean>`conversation in (${id}, (${threadsIn(id)} limit 1))`)
       .limit(1)
       .executeTakeFirst();
-    const member = row?.server === null ? await this.#memberName("conversation", id) : undefined;
-    return row && fullNameOf(namesOf(row, member));
+    const names = await this.db
+      .selectNoFrom(placeNames(turn ? sql`${turn.server}` : channelOf(key), key))
+      .executeTakeFirstOrThrow();
+    const isDirect = turn?.server === null;
+    return fullNameOf(
+      namesOf(names, isDirect, isDirect ? await this.#memberName("conversation", id) : undefined),
+    );
+  }
+
+  /** The keys of the servers that have a standing or a name. */
+  async servers(): Promise<string[]> {
+    const rows = await this.db
+      .selectFrom("standings")
+      .select("server")
+      .union(this.db.selectFrom("place_names").select("subject as server").where("scope", "=", "server"))
+      .execute();
+    return rows.map(({ server }) => server);
   }
 
   /** From the newest turn with text or, failing that, the newest that has only a name. */

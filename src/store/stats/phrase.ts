@@ -6,7 +6,10 @@ import { sql } from "../library.js";
 /** Each costs the database a few passes over a text, and a few already rule out nearly every row. */
 const MAX_SPELLED_OUT = 4;
 
-/** Something typed, to be found whatever its case or Chinese script. */
+/** The marks that a Chinese keyboard types at full width. */
+const WIDTHS = ["?？", "!！", ",，", ":：", ";；", "(（", ")）", "~～"];
+
+/** Something typed, to be found whatever its case, its Chinese script and the width of its punctuation. */
 export class Phrase {
   /** For each character, the ways to write it. */
   readonly #spellings: string[][];
@@ -37,7 +40,7 @@ export class Phrase {
       .flatMap((ways, at) => (ways.length > 1 ? [{ ways, at }] : []))
       .sort((a, b) => a.ways.length - b.ways.length)
       .slice(0, MAX_SPELLED_OUT)
-      .map(({ ways, at }) => ways.map((way) => like(json, outline.with(at, way).join(""))))
+      .map(({ ways, at }) => ways.map((way) => like(json, outline.with(at, escapeLike(way)).join(""))))
       .map((likes) => sql`(${sql.join(likes, sql` or `)})`);
     // One pass for the characters that have one spelling rules out most rows soonest.
     const saysNothing = choices.length > 0 && outline.every((part) => part === "_");
@@ -47,6 +50,8 @@ export class Phrase {
 
 /** The databases agree on the case of ASCII letters only, so other letters are spelled out too. */
 function spellingsOf(character: string): string[] {
+  const widths = WIDTHS.find((pair) => pair.includes(character));
+  if (widths) return [...widths];
   if (character < "\x80") return [character];
   if (/\p{Script=Han}/u.test(character)) return hanVariants(character);
   const cases = [character, character.toLowerCase(), character.toUpperCase()];

@@ -13,11 +13,23 @@ export interface Span {
 export const OPEN_STATES = ["queued", "running", "sending"] as const;
 
 /** Where a turn stands, or how it ended. A translation's ending is unknown until it is done. */
-export type TurnState = (typeof OPEN_STATES)[number] | Ending | "unknown";
+export type TurnState = (typeof OPEN_STATES)[number] | Ending | "blocked" | "unknown";
 
-export const TURN_STATE: RawBuilder<TurnState> = sql`case
+/** From the turn's row alone, so that every format of the database can tell it. */
+export const OWN_STATE: RawBuilder<TurnState> = sql`case
   when finished_at is not null then coalesce(ending, 'unknown')
   when status = 'answered' then 'sending' else status end`;
+
+function endedUnder(blocks: "blocks" | "past_blocks"): RawBuilder<boolean> {
+  return sql`exists (select 1 from ${sql.table(blocks)} as block
+    where block.server = turns.server and block.member = turns.member
+    and turns.finished_at between block.created_at and coalesce(block.ends_at, turns.finished_at))`;
+}
+
+/** A turn is "denied" whatever took its member's access away. The blocks tell whether a moderator did. */
+export const TURN_STATE: RawBuilder<TurnState> = sql`case
+  when ending = 'denied' and (${endedUnder("blocks")} or ${endedUnder("past_blocks")}) then 'blocked'
+  else ${OWN_STATE} end`;
 
 /** Every other state is an error. */
 export const NORMAL_STATES: readonly TurnState[] = [

@@ -22,6 +22,8 @@ export interface TurnView {
   tokens: { input: number; cacheRead: number; cacheWrite: number; output: number };
   toolCalls: ToolFigure[];
   content: Turn | undefined;
+  /** What the provider said, if its refusal ended the turn. */
+  reason: string | undefined;
   damaged: boolean;
 }
 
@@ -36,7 +38,7 @@ export function viewOf(
     member: row.member,
     conversation: row.conversation,
     server: row.server ?? undefined,
-    names: namesOf(row, memberName),
+    names: namesOf(row, row.server === null, memberName),
     createdAt: row.created_at,
     finishedAt: row.finished_at ?? undefined,
     steps: row.step_count,
@@ -50,8 +52,10 @@ export function viewOf(
     toolCalls: JSON.parse(row.tool_calls ?? "[]") as ToolFigure[],
   };
   try {
-    return { ...figures, content: readTurn(row), damaged: false };
+    const content = readTurn(row);
+    const reason = row.reason === null ? content?.reply?.reason : String(JSON.parse(row.reason));
+    return { ...figures, content, reason, damaged: false };
   } catch {
-    return { ...figures, content: undefined, damaged: true };
+    return { ...figures, content: undefined, reason: undefined, damaged: true };
   }
 }

@@ -19,7 +19,17 @@ interface ListRange {
   before?: Cursor | undefined;
 }
 
+/** How many turns a list has, and what they cost. */
+export interface ListTotal {
+  turns: number;
+  dollars: number;
+  /** There are more, which were not counted. */
+  isCut: boolean;
+}
+
 const TURNS_FOR_KINDS = 300;
+/** Where a filter has to read each turn that it counts, as a search of text does. */
+const COUNTED_BY_READING = { inAll: 1000, atOnce: 100 };
 
 /** The turns table as a list to look through. */
 export class TurnViews {
@@ -46,6 +56,29 @@ export class TurnViews {
     const found: TurnView[] = [];
     for await (const turn of this.#scan(filter, limit)) if (found.push(turn) === limit) break;
     return filter.before ? found.reverse() : found;
+  }
+
+  async total(filter: TurnFilter & Pick<ListRange, "from" | "to">): Promise<ListTotal> {
+    const total = { turns: 0, dollars: 0, isCut: false };
+    const filters = await conditionsOf(this.db, filter);
+    if (filters.some(({ holds }) => holds)) {
+      for await (const { cost } of this.#scan(filter, COUNTED_BY_READING.atOnce)) {
+        if (total.turns === COUNTED_BY_READING.inAll) return { ...total, isCut: true };
+        total.turns++;
+        total.dollars += cost;
+      }
+      return total;
+    }
+    for await (const slice of slicesOf(this.db, spanOf(filter))) {
+      const { turns, dollars } = await this.db
+        .selectFrom("turns")
+        .select([sql<number>`count(*)`.as("turns"), sql<number>`coalesce(sum(cost), 0)`.as("dollars")])
+        .where(allOf([slice, ...filters.map(({ where }) => where)]))
+        .executeTakeFirstOrThrow();
+      total.turns += turns;
+      total.dollars += dollars;
+    }
+    return total;
   }
 
   /** The kinds among the latest turns. */
@@ -87,13 +120,17 @@ export class TurnViews {
       .selectFrom("turns")
       .selectAll()
       .select([TURN_STATE.as("state"), ...PLACE_NAMES])
-      .where(sql<boolean>`${sql.join(conditions, sql` and `)}`)
+      .where(allOf(conditions))
       .orderBy("created_at", order)
       .orderBy("id", order)
       .limit(limit)
       .execute();
     return rows.map((row) => viewOf(row, readName(row.request ?? row.member_name)));
   }
+}
+
+function allOf(conditions: RawBuilder<boolean>[]): RawBuilder<boolean> {
+  return sql`${sql.join(conditions, sql` and `)}`;
 }
 
 function spanOf({ from = 0, to = Number.MAX_SAFE_INTEGER, after, before }: ListRange): Span {

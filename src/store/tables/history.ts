@@ -260,7 +260,7 @@ export class History {
       .execute();
   }
 
-  /** Deletes the member's name from up to `limit` turns that never had text, and says from how many. */
+  /** Deletes the member's name and the provider's reason from up to `limit` turns that never had text, and says from how many. */
   async eraseNames(which: TurnSelection, limit: number): Promise<number> {
     const named = this.db
       .selectFrom("turns")
@@ -270,7 +270,7 @@ export class History {
       .limit(limit);
     const { numUpdatedRows } = await this.db
       .updateTable("turns")
-      .set({ member_name: null })
+      .set({ member_name: null, reason: null })
       .where("id", "in", named)
       .executeTakeFirstOrThrow();
     return Number(numUpdatedRows);

@@ -157,8 +157,19 @@ export class Turns {
   }
 
   /** Records how a turn that was stored without text ended. */
-  async conclude(id: string, ending: Turn["ending"], now: number): Promise<void> {
-    await this.db.updateTable("turns").set({ ending, finished_at: now }).where("id", "=", id).execute();
+  async conclude({ id, ending, steps, reply }: Turn, now: number): Promise<void> {
+    const reason = reply?.reason ? JSON.stringify(reply.reason) : null;
+    await this.db
+      .updateTable("turns")
+      .set((eb) => ({
+        ending,
+        finished_at: now,
+        step_count: steps.length,
+        // Without a name it has been erased meanwhile, and no later erasure would find it.
+        reason: eb.case().when("member_name", "is not", null).then(eb.val(reason)).end(),
+      }))
+      .where("id", "=", id)
+      .execute();
   }
 
   /** The ids of a share's unfinished turns: those that had begun, then the queued, oldest first. */
