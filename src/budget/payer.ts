@@ -18,6 +18,9 @@ export interface Payer {
 /** Work that belongs to no turn is the operator's, and counts towards the total alone. */
 export type AnyPayer = Payer | "operator";
 
+/** Stands for the member in work that belongs to a server, and so draws on no member's budget. */
+export const NO_MEMBER: Member = { id: NOBODY, name: "📰", roles: [] };
+
 type Accounts = Omit<Reservation, "id" | "day" | "amount" | "created_at">;
 
 export function payerOf({ id: turnId, request: { place, member, relays } }: Turn, kind: KindRules): Payer {
@@ -47,7 +50,7 @@ export function accountsOf(payer: AnyPayer): Accounts {
     turn: turnId,
     conversation: conversationKey(place),
     server: serverKey(place) ?? null,
-    member: memberKey(place, member),
+    member: member.id === NO_MEMBER.id ? NOBODY : memberKey(place, member),
     purpose,
   };
 }

@@ -103,6 +103,13 @@ export interface Platform {
    * if the bot may not read them.
    */
   recentMessages?(place: Place, count: number, span?: Span): Promise<Quote[]>;
+  /** The channels of a place's server that a text mentions, or the one whose id it is. Rejects if not known. */
+  channelsNamedIn?(text: string, from: Place): Promise<NamedPlace[]>;
+  /**
+   * Where a channel may have messages since a time: itself, unless it is a forum, and then its public threads or
+   * posts, archived ones too, the last active first. Rejects with a ToolError if the bot may not read it.
+   */
+  conversationsIn?(place: Place, since: number, most: number): Promise<NamedPlace[]>;
   /**
    * How much of a channel a member with these roles may read, if the service has such permissions. Rejects if not known.
    * @param isThere they are writing there, which saves a request
@@ -121,6 +128,12 @@ export interface Platform {
 
 /** "live" is what is posted from now on, and "history" what came before too. */
 export type Sight = "none" | "live" | "history";
+
+/** A channel or thread. Its name is untrusted. */
+export interface NamedPlace {
+  place: Place;
+  name?: string | undefined;
+}
 
 /** A server or group. Its name is untrusted. */
 export interface Server {

@@ -17,6 +17,8 @@ export const JOBS = catalogue({
     resumed: (id: string): string => `▶️ Job ${id} has resumed.`,
     notPaused: (id: string): string => `You have no paused job ${id}.`,
     moderatorsOnly: "Only a moderator can resume a job in a shared channel.",
+    onlyThisChat:
+      "No job was scheduled: a job can read only this chat. For a summary of other channels, a manager can use `/digest`.",
   },
   "zh-CN": {
     set: (goal: string, when: string): string => `🤖 已设置定时任务：${goal} · ${when}`,
@@ -33,7 +35,8 @@ export const JOBS = catalogue({
     resumeButton: (id: string): string => `恢复 ${id}`,
     resumed: (id: string): string => `▶️ 定时任务 ${id} 已恢复。`,
     notPaused: (id: string): string => `你没有编号为 ${id} 且已暂停的定时任务。`,
-    moderatorsOnly: "多人频道里的定时任务，只有管理员才能恢复。",
+    moderatorsOnly: "多人频道里的定时任务，只有版主才能恢复。",
+    onlyThisChat: "没有设置定时任务：定时任务只能读取当前聊天。要汇总其他频道，请管理员使用 `/digest`。",
   },
   "zh-TW": {
     set: (goal: string, when: string): string => `🤖 已設定排程任務：${goal} · ${when}`,
@@ -50,6 +53,7 @@ export const JOBS = catalogue({
     resumeButton: (id: string): string => `恢復 ${id}`,
     resumed: (id: string): string => `▶️ 排程任務 ${id} 已恢復。`,
     notPaused: (id: string): string => `你沒有編號為 ${id} 且已暫停的排程任務。`,
-    moderatorsOnly: "多人頻道裡的排程任務，只有管理員才能恢復。",
+    moderatorsOnly: "多人頻道裡的排程任務，只有版主才能恢復。",
+    onlyThisChat: "沒有設定排程任務：排程任務只能讀取目前的聊天。要彙整其他頻道，請管理員使用 `/digest`。",
   },
 });

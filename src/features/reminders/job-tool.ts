@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { defineTool } from "../../agent/tool.js";
 import { ToolError } from "../../base/errors.js";
+import type { Place } from "../../base/place.js";
 import { memberKey } from "../../base/place.js";
 import { wellFormed } from "../../base/text/clip.js";
 import { code } from "../../base/text/markdown.js";
@@ -23,6 +24,8 @@ const MAX_GOAL_LENGTH = 1000;
 const MAX_LINKS = 10;
 const MODERATORS_ONLY =
   "Not scheduled: in a shared channel only moderators may. The member can ask one, or set a reminder.";
+const ONLY_THIS_CHAT =
+  "Not scheduled: a job can read only this chat. A manager can set up a summary of other channels with /digest.";
 /** A cron rule has the same minutes in each of its hours, so a short gap shows among the first few. */
 const GAPS_CHECKED = 3;
 
@@ -32,7 +35,7 @@ export function scheduleJobTool(bot: Bot): PlacedTool {
     name: "schedule_job",
     description:
       "Have yourself run later with your tools, once or at most hourly, and post the result in this chat: a daily " +
-      "forecast, a weekly summary. For a fixed text use set_reminder. Jobs are listed and cancelled as reminders are.",
+      "forecast, a status check. For a fixed text use set_reminder. Jobs are listed and cancelled as reminders are.",
     input: z.object({
       goal: z
         .string()
@@ -44,15 +47,22 @@ export function scheduleJobTool(bot: Bot): PlacedTool {
         ),
       run_at_iso: z.string().describe("As set_reminder's time."),
       repeat: repeatSchema.describe("As set_reminder's.").nullish(),
+      reads_other_channels: z
+        .boolean()
+        .describe("Whether the goal needs messages from outside this chat.")
+        .nullish(),
     }),
     recovery: "keyed",
     async run(
-      { goal, run_at_iso, repeat },
+      { goal, run_at_iso, repeat, reads_other_channels },
       { place, member, locale, timeZone, effectId, turnId = "", signal },
     ) {
       // The id follows from the call, so a call that runs again after a crash finds its own job.
       const id = shortId(effectId, 6);
       const asked = (await store.turns.get(turnId))?.request.text ?? "";
+      // The model's word decides, as a goal may name a channel that it does not read.
+      if (reads_other_channels ?? (await namesOtherChannel(bot, goal, place)))
+        return { content: ONLY_THIS_CHAT, display: JOBS[locale].onlyThisChat };
       const create = async (): Promise<Job> => {
         await requireRight(bot, place, member, MODERATORS_ONLY);
         if (hooks.censor(goal) !== goal)
@@ -90,6 +100,11 @@ export function scheduleJobTool(bot: Bot): PlacedTool {
     },
   });
   return { ...tool, needsMember: true };
+}
+
+async function namesOtherChannel({ platform }: Bot, goal: string, here: Place): Promise<boolean> {
+  const named = (await platform.channelsNamedIn?.(goal, here)) ?? [];
+  return named.some(({ place }) => place.channel !== here.channel);
 }
 
 /** Only what a member wrote may be fetched, and a job outlives the turn in which they wrote it. */

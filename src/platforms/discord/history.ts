@@ -18,7 +18,7 @@ const MOST_NAMES_LOOKED_UP = 20;
 const NO_HISTORY = "The bot lacks the Read Message History permission in this channel.";
 
 /** Without the permission Discord answers with an empty list, and no error. */
-function lacksHistory({ client }: Session, place: Place): boolean {
+export function lacksHistory({ client }: Session, place: Place): boolean {
   return lackingIn(client, place).includes("ReadMessageHistory");
 }
 
@@ -28,7 +28,7 @@ async function page({ api }: Session, place: Place, query: Record<string, string
 }
 
 /** The id just before the first that a message sent at this time could have. */
-function idBefore(time: number): bigint {
+export function idBefore(time: number): bigint {
   const firstId = (BigInt(Math.floor(time)) - SnowflakeUtil.epoch) << 22n;
   return firstId > 0n ? firstId - 1n : 0n;
 }

@@ -10,6 +10,7 @@ import {
   type PlatformLimits,
 } from "../platform.js";
 import { Api, type Credentials, download, restOptions, standaloneApi } from "./api.js";
+import { channelsNamedIn, conversationsIn } from "./channels.js";
 import { registerCommands } from "./commands.js";
 import { Gateway } from "./gateway.js";
 import { messagesSince, recentMessages, starterOf } from "./history.js";
@@ -239,6 +240,8 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
     threadsSince: (since) => (link ? threadsSince(link.gateway.client, since) : []),
     serviceTime: () => (clockOrigin === undefined ? undefined : clockOrigin + performance.now()),
     recentMessages: async (place, count, span) => recentMessages(session(), place, count, span),
+    channelsNamedIn: async (text, from) => channelsNamedIn(session(), text, from),
+    conversationsIn: async (place, since, most) => conversationsIn(session(), place, since, most),
     sightOf: async (place, member, isThere) => sightOf(session(), place, member, isThere),
     leastSightOf: (place, from) => (link ? leastSightOf(link.gateway.client, place, from) : "none"),
     starterOf: async (place) => starterOf(session(), place),

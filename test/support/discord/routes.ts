@@ -14,6 +14,21 @@ export interface Call {
   uploads: StoredFile[];
 }
 
+/** As if it was archived right after its last message. */
+function archivedAt({ messages, createdAt }: Channel) {
+  return messages.at(-1)?.sentAt ?? createdAt;
+}
+
+function listedThreadJson(thread: Channel) {
+  const json = channelJson(thread) as { thread_metadata: object };
+  const archive_timestamp = new Date(archivedAt(thread)).toISOString();
+  return {
+    ...json,
+    last_message_id: thread.messages.at(-1)?.id ?? null,
+    thread_metadata: { ...json.thread_metadata, archive_timestamp },
+  };
+}
+
 export class Routes {
   commands: Command[] = [];
   /** The bot's messages that match are refused. */
@@ -89,6 +104,13 @@ export class Routes {
         if (!user || guild.members.get(user.id)?.left) throw new Refusal(404, 10007, "Unknown Member");
         return { ...memberJson(guild, user), user: userJson(user) };
       },
+      "GET /guilds/*/threads/active": ({ ids }) => ({
+        threads: [...this.guild(ids[0]).channels]
+          .filter((one) => isThread(one) && !one.archived && may(world.bot, one, "ViewChannel"))
+          .map(listedThreadJson),
+        members: [],
+      }),
+      "GET /channels/*/threads/archived/public": (call) => this.archivedThreads(call),
       "GET /channels/*": ({ ids }) => channelJson(this.channel(ids[0])),
       "GET /channels/*/thread-members/*": ({ ids: [id, userId] }) => {
         const joined = this.channel(id).threadMembers.some((user) => user.id === userId);
@@ -180,8 +202,28 @@ export class Routes {
     }
   }
 
+  private archivedThreads({ ids, query }: Call) {
+    const channel = this.channel(ids[0]);
+    const limit = Number(query.get("limit") ?? 50);
+    const before = query.has("before") ? Date.parse(query.get("before") ?? "") : Infinity;
+    demand(Number.isInteger(limit) && limit >= 2 && limit <= 100, "limit must be 2 to 100");
+    demand(!Number.isNaN(before), "before is not a timestamp");
+    demand(channel.type === "text" || channel.type === "forum", "this type of channel has no threads");
+    if (!may(this.world.bot, channel, "ReadMessageHistory")) throw new Refusal(403, 50001, "Missing Access");
+    const threads = [...this.world.channels.values()]
+      .filter((one) => one.parent === channel && one.type === "thread" && one.archived)
+      .filter((one) => archivedAt(one) < before)
+      .sort((a, b) => archivedAt(b) - archivedAt(a));
+    return {
+      threads: threads.slice(0, limit).map(listedThreadJson),
+      members: [],
+      has_more: threads.length > limit,
+    };
+  }
+
   private history({ ids, query }: Call) {
     const channel = this.channel(ids[0]);
+    demand(channel.type !== "forum", "a forum has no messages of its own");
     const limit = Number(query.get("limit") ?? 50);
     const [after, before] = [query.get("after"), query.get("before")];
     demand(Number.isInteger(limit) && limit >= 1 && limit <= 100, "limit must be 1 to 100");
