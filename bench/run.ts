@@ -1,5 +1,6 @@
 // `npm run bench [-- PART...]` prints the tables of docs/performance.md, and exits 1 on a miss.
 import { cpus } from "node:os";
+import { digest } from "./digest.js";
 import { soak, storage, tools } from "./growth.js";
 import { farBurst, farCrowd } from "./postgres.js";
 import { format, HEADER, isMet, type Row } from "./report.js";
@@ -20,6 +21,7 @@ const ALL: Group = {
   start,
   tools,
   storage,
+  digest,
   strangers: {
     budgets: BUDGETS,
     fairness: FAIRNESS,

@@ -1,4 +1,5 @@
 import { alerts } from "../features/alerts/simulation.js";
+import { digest } from "../features/digest/simulation.js";
 import { helpDesk } from "../features/helpdesk/simulation.js";
 import { knowledge } from "../features/knowledge/simulation.js";
 import { mirror } from "../features/mirror/simulation.js";
@@ -23,6 +24,7 @@ export const PARTS: readonly Part[] = [
   caps,
   spoilers,
   alerts,
+  digest,
   helpDesk,
   knowledge,
   mirror,

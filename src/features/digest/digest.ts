@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LOCALES } from "../../base/locale/catalogue.js";
-import { placeSchema } from "../../base/place.js";
+import { type Place, placeSchema } from "../../base/place.js";
 
 export const LIMITS = {
   digestsPerServer: 10,
@@ -51,3 +51,7 @@ export const digestSchema = z.object({
 export type Digest = z.infer<typeof digestSchema>;
 export type Run = z.infer<typeof runSchema>;
 export type Running = Digest & { run: Run };
+
+export function covers({ channels }: Digest, { channel, parents: [parent = ""] }: Place): boolean {
+  return channels.includes(channel) || channels.includes(parent);
+}

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { conversationKey, type Place } from "../../base/place.js";
 import type { Db } from "../../store/schema.js";
-import { isErasedBy, type MessageErasure, type SourceRow } from "./source-row.js";
+import { isErasedBy, type MessageErasure, type SourceRow } from "./sources-table.js";
 import { type Summary, summarySchema } from "./summary.js";
 
 const postSchema = z.object({

@@ -1,4 +1,6 @@
-import { conversationKey } from "../../base/place.js";
+import type { Locale } from "../../base/locale/catalogue.js";
+import { conversationKey, type Place } from "../../base/place.js";
+import { lines } from "../../base/text/markdown.js";
 import { NO_MEMBER } from "../../budget/payer.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Feature, Parts } from "../../conversation/feature.js";
@@ -6,10 +8,11 @@ import { SideTurnRunner } from "../../conversation/run/side-turns.js";
 import { runSchedule, type Schedule } from "../../conversation/scheduler.js";
 import { digestCommand } from "./command.js";
 import { digestData } from "./data.js";
-import type { Digest } from "./digest.js";
+import { covers, type Digest } from "./digest.js";
 import { keep, keepEdit } from "./keep.js";
 import { advance } from "./run.js";
 import { Digests } from "./table.js";
+import { DIGEST } from "./texts.js";
 import type { DigestTurns } from "./writer.js";
 
 /** Each platform's digests, held in memory, so that neither a message nor a tick of the schedule costs a query. */
@@ -47,9 +50,26 @@ function scheduleOf(
         .filter(({ place, dueAt }) => dueAt <= now && !known.has(conversationKey(place))),
     async act({ place }): Promise<() => Promise<void>> {
       const write = await advance(bot, turns, place);
-      return () => bot.store.transaction(write).finally(cache.clear);
+      return async () => {
+        await bot.store.transaction(write).finally(cache.clear);
+        await bot.store.database.scrub("soon");
+      };
     },
   };
+}
+
+/** It names no other channel, which some here may not see. */
+function aboutOf(
+  { platform }: Bot,
+  digests: readonly Digest[],
+  place: Place,
+  locale: Locale,
+): string | undefined {
+  const texts = DIGEST[locale];
+  const isRead = digests.some((digest) => covers(digest, place));
+  const isPosted = digests.some((digest) => digest.place.channel === place.channel);
+  if (isRead) return lines([texts.about.isRead, !platform.recentMessages && texts.keepsOn]);
+  return isPosted ? texts.about.isPosted : undefined;
 }
 
 /** Sums up channels on a schedule, at their server's cost. */
@@ -67,6 +87,9 @@ export const digest: Feature = {
         on("ready", () => runSchedule(scheduleOf(bot, cache, turns), bot, bot.stopping));
         on("erased", ({ kind }) => (kind === "place" ? cache.clear() : undefined));
         on("moved", async () => cache.clear());
+        on("help", async ({ place, locale }) => ({
+          about: aboutOf(bot, await cache.of(bot), place, locale),
+        }));
         if (bot.platform.recentMessages) return;
         on("message", async (message) => keep(bot, await cache.of(bot), message));
         on("edit", async (message) => keepEdit(bot, await cache.of(bot), message));

@@ -3,14 +3,13 @@ import type { Place } from "../../base/place.js";
 import type { Bot } from "../../conversation/bot.js";
 import { notErased } from "../../conversation/chat/permitted.js";
 import type { Edited, Incoming } from "../../platforms/message.js";
-import type { Digest } from "./digest.js";
+import { covers, type Digest } from "./digest.js";
 import { KeptMessages } from "./messages-table.js";
 import { wordsOf } from "./said.js";
 import { Digests } from "./table.js";
 
-/** The places whose digests cover a message: its own, and its thread's group. */
-function targetsOf(digests: readonly Digest[], { channel, parents }: Place): Place[] {
-  return digests.map(({ place }) => place).filter((place) => [channel, parents[0]].includes(place.channel));
+function targetsOf(digests: readonly Digest[], place: Place): Place[] {
+  return digests.flatMap((digest) => (covers(digest, place) ? digest.place : []));
 }
 
 export async function keep(bot: Bot, digests: readonly Digest[], message: Incoming): Promise<void> {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { conversationKey, messageKey, type Place } from "../../base/place.js";
 import type { Db } from "../../store/schema.js";
 import { sourceOf } from "../../turn/quotes.js";
-import { isErasedBy, type MessageErasure, type SourceRow, sourceRow } from "./source-row.js";
+import { isErasedBy, type MessageErasure, type SourceRow, sourceRow } from "./sources-table.js";
 
 const keptSchema = z.object({
   id: z.string(),

@@ -100,10 +100,13 @@ export function plan(
   let start = today.add({ days: weekday ? (weekday - today.dayOfWeek + 7) % 7 : 0 }).withPlainTime(wallTime);
   const after = (schedule: Digest["schedule"], at: number): number =>
     nextOccurrence(schedule, at, holidays) ?? Infinity;
-  // Cron and hours have times of their own, of which the next may come before today's time of day.
-  if (!followsWallClock(repeat) || parseRepeat(repeat).kind === "cron") start = start.subtract({ days: 1 });
-  else if (startMs === undefined && !weekday && start.epochMilliseconds <= now)
-    start = start.add({ days: 1 });
+  if (startMs === undefined && !weekday) {
+    // Cron and hours have times of their own, of which the next may come before today's time of day.
+    const hasOwnTimes = !followsWallClock(repeat) || parseRepeat(repeat).kind === "cron";
+    start = start
+      .add({ days: hasOwnTimes ? -1 : Number(start.epochMilliseconds <= now) })
+      .withPlainTime(wallTime);
+  }
   const schedule = { ...asked, startMs: start.epochMilliseconds };
   const times = [after(schedule, now)];
   while (times.length <= GAPS_CHECKED && times.at(-1) !== Infinity)

@@ -7,6 +7,7 @@ import { withCopiesMarked } from "../../conversation/chat/copies.js";
 import { fromAllowed, notErased, type Words } from "../../conversation/chat/permitted.js";
 import type { NamedPlace } from "../../platforms/platform.js";
 import { giveWay } from "../../store/give-way.js";
+import { sourceOf } from "../../turn/quotes.js";
 import { type Digest, LIMITS, type Running } from "./digest.js";
 import { KeptMessages } from "./messages-table.js";
 import { inGroups, type Said, type Where, wordsOf } from "./said.js";
@@ -50,7 +51,11 @@ export async function read(bot: Bot, digest: Running, signal: AbortSignal): Prom
   const closed = digest.channels.length - channels.length;
   const reading: Reading = { channels, messages: [], closed, hasMoreMessages: false, hasMoreThreads: false };
   await (bot.platform.recentMessages ? readHistory : readKept)(bot, digest, reading, signal);
-  return reading;
+  // A mirror's copy adds nothing where its original, or another copy, is read too.
+  const sources = new Set<string>();
+  const isFirst = (message: Said): boolean =>
+    sources.size < sources.add(sourceOf(message.where.place, message).message).size;
+  return { ...reading, messages: reading.messages.filter(isFirst) };
 }
 
 async function readKept(

@@ -24,7 +24,7 @@ export async function advance(bot: Bot, turns: DigestTurns, place: Place): Promi
   const running = { ...digest, run: digest.run };
   const putOff =
     (retryAt: number, failures: number): Write =>
-    (tables) =>
+    (tables): Promise<void> =>
       tables.of(Digests).changeRun(running, () => ({ retryAt, failures }));
   const { id, failures } = running.run;
   // Where the platform's calls are limited, a server's digests count as one member.

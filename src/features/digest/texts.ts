@@ -3,6 +3,10 @@ import { catalogue } from "../../base/locale/catalogue.js";
 export const DIGEST = catalogue({
   en: {
     title: "Digest",
+    about: {
+      isRead: "📰 Messages here go to the model to be summed up in a regular digest.",
+      isPosted: "📰 I post a regular digest of other channels here.",
+    },
     headings: ["Topics", "Decisions", "Open questions"],
     count: (count: string): string => (count === "1" ? "1 message" : `${count} messages`),
     nothingNew: "There are no new messages to sum up.",
@@ -31,6 +35,10 @@ export const DIGEST = catalogue({
   },
   "zh-CN": {
     title: "摘要",
+    about: {
+      isRead: "📰 这里的消息会交给模型，定期总结成摘要。",
+      isPosted: "📰 我会定期在这里发布其他频道的摘要。",
+    },
     headings: ["话题", "决定", "待解决的问题"],
     count: (count: string): string => `${count} 条消息`,
     nothingNew: "没有新消息可以总结。",
@@ -51,6 +59,10 @@ export const DIGEST = catalogue({
   },
   "zh-TW": {
     title: "摘要",
+    about: {
+      isRead: "📰 這裡的訊息會交給模型，定期整理成摘要。",
+      isPosted: "📰 我會定期在這裡發布其他頻道的摘要。",
+    },
     headings: ["話題", "決定", "待解決的問題"],
     count: (count: string): string => `${count} 則訊息`,
     nothingNew: "沒有新訊息可以整理。",

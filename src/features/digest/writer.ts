@@ -10,13 +10,13 @@ import { askOnce } from "../../conversation/run/turn-agent.js";
 import type { Tables } from "../../store/store.js";
 import { Interruption } from "../../turn/interruption.js";
 import { sourceOf } from "../../turn/quotes.js";
-import { type Ending, isRefusedByProvider } from "../../turn/turn.js";
+import type { Ending } from "../../turn/turn.js";
 import { LIMITS, type Running } from "./digest.js";
 import { Drafts } from "./drafts-table.js";
 import { type Prompt, piecePrompt } from "./prompt.js";
 import { mayDrawOn } from "./read.js";
 import { inGroups, type Said } from "./said.js";
-import { sourceRow } from "./source-row.js";
+import { sourceRow } from "./sources-table.js";
 import { readSummary, type Summary } from "./summary.js";
 import { Digests } from "./table.js";
 
@@ -33,7 +33,7 @@ export interface Summarized {
 
 const PATIENCE_MS = 10 * MINUTE;
 
-export function keyOf({ where, id }: Said): string {
+function keyOf({ where, id }: Said): string {
   return messageKey(where.place, id);
 }
 
@@ -62,9 +62,7 @@ export class Writer {
     const known = new Set(messages.flatMap(originsOf).map(({ message }) => message));
     for (const { name, summary, ...piece } of await this.bot.store.of(Drafts).pieces(place)) {
       const keys = new Set(piece.messages);
-      const own = messages.filter((message) =>
-        originsOf(message).every((origin) => keys.has(origin.message)),
-      );
+      const own = messages.filter((message) => keys.has(keyOf(message)));
       if (summary && piece.messages.every((key) => known.has(key)))
         this.pieces.push({ name, summary, messages: own });
       else await this.store((drafts) => drafts.deletePiece(place, name));
@@ -88,7 +86,7 @@ export class Writer {
       this.store((drafts) => drafts.endPiece(place, piece.name, summary), [piece]);
     let summary = await this.#ask(piecePrompt(messages, languages[0]), [piece], save);
     if (typeof summary === "string") {
-      if (summary === "too_long" || !isRefusedByProvider(summary)) {
+      if (summary !== "refusal" && summary !== "filtered") {
         await this.store((drafts) => drafts.deletePiece(place, piece.name));
         return summary;
       }

@@ -8,7 +8,7 @@ import {
 } from "../app.js";
 import type { BotProcess } from "./bot-process.js";
 import { MINUTE, SECOND } from "./clock.js";
-import { DEN, FORUM, OPERATOR_ID, personIn, sightOf } from "./community.js";
+import { DEN, FORUM, OPERATOR_ID, personIn, SERVER_CHANNELS, sightOf } from "./community.js";
 import { type Command, type Deletion, isPost, type Message, type Post, type Version } from "./journal.js";
 import { type Link, Service } from "./service.js";
 
@@ -68,12 +68,25 @@ export class Discord extends Service {
         return sights.includes("none") ? "none" : sights.includes("live") ? "live" : "history";
       },
       messagesSince: (place, since, isWanted) => this.#messagesSince(process, place, since, isWanted),
-      recentMessages: (place, count) =>
+      recentMessages: (place, count, { since = 0, until = Infinity, before } = {}) =>
         read(() =>
-          this.#shownSince(place, 0)
+          this.#shownSince(place, since)
+            .filter(({ id, at }) => (before ? id.slice(1) < before.slice(1) : this.timeOf(at) <= until))
             .slice(-count)
             .map((entry) => this.quoteOf(entry)),
         ),
+      channelsNamedIn: async (text, from) =>
+        [...SERVER_CHANNELS, ...world.journal.openings.keys()]
+          .filter((one) => one.name === text && one.place.server === from.server && !world.isDeleted(one))
+          .map(({ place, name }) => ({ place, name })),
+      conversationsIn: (place) =>
+        read(() => {
+          const channel = world.channelAt(place);
+          const all = [channel, ...world.journal.threadsIn(channel)];
+          return all
+            .filter((one) => one !== FORUM && !world.isDeleted(one))
+            .map(({ place, name }) => ({ place, name }));
+        }),
       hasMessageMenus: true,
       forumOf: (place) => (world.channelAt(place).parent === FORUM ? FORUM.place : undefined),
       threadsSince: (since) =>

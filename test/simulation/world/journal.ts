@@ -117,7 +117,7 @@ export interface Deletion {
 export interface ModelCall {
   at: number;
   wallTime: number;
-  kind: "answer" | "translation" | "summary" | "wordings";
+  kind: "answer" | "translation" | "summary" | "wordings" | "digest";
   /** Those of the message that it is to answer. */
   asked: string[];
   /** All in the request but for those of taught answers, and those of them that are in tools' results. */

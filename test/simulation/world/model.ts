@@ -39,6 +39,7 @@ type Content = ModelResponse["content"];
 
 function kindOf({ system }: ModelRequest): ModelCall["kind"] {
   if (system.startsWith("Translate ")) return "translation";
+  if (system.startsWith("You write a community's digest")) return "digest";
   if (system.startsWith("A help desk has an answer")) return "wordings";
   return system.startsWith("You keep the running summary") ? "summary" : "answer";
 }
@@ -88,6 +89,11 @@ function toolCallsFor(request: ModelRequest, question: string, isInDesk: boolean
 function contentFor(request: ModelRequest): Content {
   const say = (text: string): Content => [{ type: "text", text }];
   if (kindOf(request) === "summary") return say(`They wrote ${markersIn(userText(request)).join(" ")}.`);
+  if (kindOf(request) === "digest") {
+    const seen = markersIn(userText(request)).map((marker) => inForm("saw", marker));
+    // It gives away any spoiler that it is shown.
+    return say(`- They wrote ${seen.join(" ")} ${/hush/.exec(userText(request)) ?? ""}[1]`);
+  }
   // It leaves the asker's words in one wording, although it is told not to.
   if (kindOf(request) === "wordings")
     return say(
@@ -172,7 +178,7 @@ export function connectModel(world: World, process: BotProcess): Model {
     listener.onAccepted(usage);
     const half = Math.floor(text.length / 2);
     if (text) listener.onText(text.slice(0, half));
-    await wait(question.includes(SLOWLY) ? 4 * SECOND : 200);
+    await wait(question.includes(SLOWLY) ? 4 * SECOND : kind === "digest" ? 2 * SECOND : 200);
     if (fault === "breaks off") throw new ModelError("unavailable");
     if (text) listener.onText(text.slice(half));
     call.dollars += (output * TOKEN_PRICE) / 1e6;
