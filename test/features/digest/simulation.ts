@@ -21,6 +21,7 @@ import {
 } from "../../simulation/world/community.js";
 import { type Command, inForm, type Message, markersIn, type Post } from "../../simulation/world/journal.js";
 import type { World } from "../../simulation/world/world.js";
+import { mirror } from "../mirror/simulation.js";
 
 /** Where it is posted, and what it sums up. Those with `lobby` or `staff` in `general` must be refused. */
 const SETUPS = fc.constantFrom<[Channel, string?]>(
@@ -53,8 +54,12 @@ function names({ options, channel }: Command, { name, parent }: Channel): boolea
   return named.includes(name) || named.includes(parent?.name ?? "");
 }
 
-/** Where a digest of a message's channel was asked for, and everyone could read that channel. */
-function targetsOf(world: World, { channel }: Pick<Message, "channel">): Channel[] {
+function copiesOf(world: World, message: Message): Channel[] {
+  return mirror.destinationsOf?.(world, message) ?? [];
+}
+
+/** Where a digest of a channel was asked for, and everyone could read that channel. */
+function targetsOf(world: World, channel: Channel): Channel[] {
   const source = channel.parent ?? channel;
   return TARGETS.filter(
     (target) =>
@@ -67,12 +72,8 @@ function targetsOf(world: World, { channel }: Pick<Message, "channel">): Channel
 function* checkErased(outcome: Outcome): Generator<Violation> {
   const { journal } = outcome.world;
   const calls = journal.modelCalls.filter(({ kind }) => kind === "digest");
-  // A digest's targets count as destinations, which keeps the core's check from following these two commands.
-  const erasures = erasuresOf({
-    ...outcome,
-    destinationsOf: (message) =>
-      outcome.destinationsOf(message).slice(targetsOf(outcome.world, message).length),
-  });
+  // Nor does it follow /reset for a message that has a destination, as one in a digest has.
+  const erasures = erasuresOf({ ...outcome, destinationsOf: (message) => copiesOf(outcome.world, message) });
   for (const { cause, doneAt, versions } of erasures) {
     if (cause === "/undo") continue;
     for (const { marker } of versions) {
@@ -101,23 +102,26 @@ function* checkTarget(outcome: Outcome, target: Channel): Generator<Violation> {
       yield { kind: "a digest was posted twice", detail: post.id };
   }
 
-  const last = commands.at(-1);
-  const since = commands.findLast(({ options }) => options.off || options.channels)?.at ?? -1;
-  const setUp = commands.find((command) => command.at >= since && isConfirmed(command));
-  if (!last || !setUp?.reply || !isConfirmed(last) || wasClockFast(world)) return;
-  if (commands.some((one) => one.at < setUp.at && (one.endedAt ?? Infinity) > setUp.at)) return;
-  // A slow clock puts the end of the period before the last messages.
-  if (world.faults.during(0, Infinity, "clock").length > 0) return;
-  const current = commands.findLast((one) => one.options.channels && isConfirmed(one)) ?? setUp;
+  // Each message is owed from the first confirmation after the channels were last changed, or the digest ended.
+  const asksFor = ({ options }: Command) => (options.off ? "nothing" : options.channels);
+  const changes = commands.filter(
+    (one) => asksFor(one) && (isConfirmed(one) || one.options.off || !one.reply),
+  );
+  const change =
+    changes.findLast((one, index) => asksFor(one) !== asksFor(changes[index - 1] ?? one)) ?? changes[0];
+  const setUp = commands.find((one) => isConfirmed(one) && one.at >= (change?.at ?? 0));
   const text = posts.map((post) => post.text).join("\n");
-  if (/I left out|could not make/.test(text) || (current.options.channels && current !== setUp)) return;
+  const isRacing = (one: Command) => setUp && one.at < setUp.at && (one.endedAt ?? Infinity) > setUp.at;
+  // With a wrong clock, the last period may not have ended yet.
+  if (!setUp?.reply || commands.some(isRacing) || world.faults.during(0, Infinity, "clock").length > 0)
+    return;
+  if (/I left out|could not make/.test(text) || (change?.options.channels && change !== setUp)) return;
   const seen = new Set(markersIn(text));
   for (const message of journal.messages) {
     const { channel, author, at, versions, deletedAt } = message;
     const isOwed =
       at > setUp.reply.at + SECOND &&
       names(setUp, channel) &&
-      (!setUp.options.channels ? commands.every((one) => !one.options.channels) : true) &&
       !message.isVoice &&
       deletedAt === undefined &&
       !world.isDeleted(channel) &&
@@ -153,7 +157,8 @@ export const digest: Part = {
     }),
   ],
 
-  destinationsOf: targetsOf,
+  destinationsOf: (world, message) =>
+    [message.channel, ...copiesOf(world, message)].flatMap((channel) => targetsOf(world, channel)),
 
   /** One hour ends any run that was put off, and the next brings the last messages. */
   async finish(world) {
