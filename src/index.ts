@@ -1,4 +1,4 @@
-// What an operator's own tool module needs. docs/own-tools.md shows its use.
+// What an operator's own tool module needs. docs/tools.md shows its use.
 
 export { z } from "zod";
 export type { Recovery, Tool, ToolContext, ToolDefinition, ToolOutput } from "./agent/tool.js";

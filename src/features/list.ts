@@ -26,6 +26,7 @@ import { tasks } from "./tasks/feature.js";
 import { trace } from "./trace/feature.js";
 import { translate } from "./translate/feature.js";
 import { undoing } from "./undo/feature.js";
+import { upgrade } from "./upgrade/feature.js";
 import { usage } from "./usage/feature.js";
 import { weather } from "./weather/feature.js";
 import { webSearch } from "./web-search/feature.js";
@@ -64,4 +65,5 @@ export const FEATURES: readonly Feature[] = [
   extensions,
   wordFilter,
   alerts,
+  upgrade,
 ];

@@ -147,6 +147,6 @@ export function newestThatFit<Entry extends ContextEntry>(
   );
 }
 
-export function renderRecentContext(recentContext: RecentContext, tokens: number): string[] {
+function renderRecentContext(recentContext: RecentContext, tokens: number): string[] {
   return newestThatFit(recentContext, tokens).flatMap(renderEntry);
 }

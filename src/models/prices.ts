@@ -14,7 +14,7 @@ export interface Price {
 }
 
 const MILLION = 1_000_000;
-export const CACHE_WRITE_FACTOR = 1.25;
+const CACHE_WRITE_FACTOR = 1.25;
 const HOUR_CACHE_WRITE_FACTOR = 2;
 const DOLLARS_PER_SEARCH = 0.01;
 const YUAN_PER_DOLLAR = 7;

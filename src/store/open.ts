@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { messageOf, SetupError } from "../base/errors.js";
+import { DAY } from "../base/time/clock.js";
 import type { Migrations } from "./backup/copy.js";
 import type { Database } from "./database.js";
 import { lockFolder } from "./folder-lock.js";
@@ -8,6 +9,9 @@ import type { StoreSettings } from "./settings.js";
 import { openSqlite, sqlitePath } from "./sqlite/database.js";
 import { Store } from "./store.js";
 import { storeTexts } from "./texts.js";
+
+/** The cache holds the old format under this key, until a start has told the operator what changed. */
+export const UPGRADED_FROM = "upgraded-from";
 
 interface OpenOptions {
   migrations?: Migrations;
@@ -35,7 +39,9 @@ export async function openStore(
   settings: StoreSettings,
   { migrations = MIGRATIONS, announce = toStandardError }: OpenOptions = {},
 ): Promise<Store> {
+  let oldFormat: number | undefined;
   const backUpFirst = async (version: number): Promise<void> => {
+    oldFormat = version;
     const { backUp, backupPath } = await import("./backup/backup.js");
     const path = backupPath(settings.DATA_DIR, `format-${version}`);
     await backUp(settings, path, migrations);
@@ -54,6 +60,7 @@ export async function openStore(
         announce(`${detail} ${fix}`);
     } else await upgrade(database);
     const store = new Store(database);
+    if (oldFormat !== undefined) await store.cache.set(UPGRADED_FROM, oldFormat, 365 * DAY);
     await finishOldWork(store);
     return store;
   } catch (error) {

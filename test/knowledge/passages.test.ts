@@ -1,21 +1,19 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { splitIntoPassages } from "../../src/knowledge/documents/passages.js";
+import { passagesOf } from "../../src/knowledge/documents/passages.js";
+
+const textsOf = (text: string) => [...passagesOf({ text })].map((passage) => passage.text);
+
 import { read } from "../support/read-document.js";
 
 it("follows headings, but not into code", () => {
   const text = "intro\n# A\n## B\none\n```\n# code\n```\n\nC\n---\ntwo\n#退款\n";
-  expect([...splitIntoPassages(text)]).toEqual([
-    "intro",
-    "A > B\none\n```\n# code\n```",
-    "A > C\ntwo",
-    "退款",
-  ]);
+  expect(textsOf(text)).toEqual(["intro", "A > B\none\n```\n# code\n```", "A > C\ntwo", "退款"]);
 });
 
 it("cuts a list between its items, so that a clause keeps its number", () => {
   const clauses = Array.from({ length: 20 }, (_, at) => `第${at + 1}条 ${"会员每年缴费一次。".repeat(10)}`);
-  const passages = [...splitIntoPassages(clauses.join("\n"))];
+  const passages = textsOf(clauses.join("\n"));
   expect(passages.length).toBeGreaterThan(2);
   expect(passages.flatMap((passage) => passage.split("\n"))).toEqual(clauses);
 });
@@ -24,7 +22,7 @@ it("cuts a long section to size and loses nothing", () => {
   const piece = fc.constantFrom("字".repeat(300), "word ".repeat(90), "。", "\n\n", "😀".repeat(333), "x");
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 20 }), (pieces) => {
-      const passages = [...splitIntoPassages(pieces.join(""))];
+      const passages = [...textsOf(pieces.join(""))];
       expect(passages.join("").replace(/\s/g, "")).toBe(pieces.join("").replace(/\s/g, ""));
       expect(passages.filter((text) => Buffer.byteLength(text) > 2000 || /\p{Cs}/u.test(text))).toEqual([]);
     }),
@@ -39,9 +37,7 @@ it.each([
   ["a table under a title and groups", "Prices |\nItem | Item | Cost\nid | 名称 | price"],
 ])("cuts %s between rows, and repeats its header", (_name, header) => {
   const rows = Array.from({ length: 300 }, (_, at) => `${at} | 苹果。很甜。 | ${at}.50`);
-  const [before, ...pieces] = splitIntoPassages(
-    `# A\nBefore.\n\n${header}\n${rows.join("\n")}\n\n# B\nAfter.`,
-  );
+  const [before, ...pieces] = textsOf(`# A\nBefore.\n\n${header}\n${rows.join("\n")}\n\n# B\nAfter.`);
   expect([before, pieces.pop()]).toEqual(["A\nBefore.", "B\nAfter."]);
   expect(pieces.length).toBeGreaterThan(4);
   expect(pieces.flatMap((piece) => piece.split(`A\n${header}\n`)[1]?.split("\n"))).toEqual(rows);
@@ -50,7 +46,7 @@ it.each([
 
 it("finds the header under a long preamble", () => {
   const text = `${"账单说明 |\n".repeat(20)}time | shop | sum\n${"09:00 | 茶馆 | 12\n".repeat(300)}`;
-  const passages = [...splitIntoPassages(text)];
+  const passages = textsOf(text);
   expect(passages.length).toBeGreaterThan(2);
   expect(passages.filter((passage) => !passage.includes("time | shop | sum\n09:00"))).toEqual([]);
 });
@@ -66,7 +62,7 @@ it("loses nothing of tables of any shape", () => {
   );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 40, size: "max" }), (pieces) => {
-      const kept = [...splitIntoPassages(pieces.join(""))].join("");
+      const kept = [...textsOf(pieces.join(""))].join("");
       let at = 0;
       const lost = [...pieces.join("").replace(/\s/g, "")].find((character) => {
         at = kept.indexOf(character, at) + 1;

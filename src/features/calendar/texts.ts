@@ -29,7 +29,7 @@ export const fileTexts = operatorCatalogue({
       `The holiday notice for ${year} is not known, so "china workdays" is Monday to Friday without the days that the law gives off. It misses the longer breaks and 调休.`,
     partial: (year: number, days: string): string =>
       `HOLIDAYS_FILE covers ${year} only in part: it lacks the holidays of ${days}. Where it lists nothing, weekends and the days that the law gives off are skipped.`,
-    fix: "If members need them, copy the State Council's notice into a file and name it in HOLIDAYS_FILE (docs/calendar.md).",
+    fix: "If members need them, copy the State Council's notice into a file and name it in HOLIDAYS_FILE (docs/running.md).",
   },
   "zh-CN": {
     missing: (path: string): string => `HOLIDAYS_FILE 指定的 ${path} 不存在。`,
@@ -55,7 +55,7 @@ export const fileTexts = operatorCatalogue({
       `还没有 ${year} 年的放假安排，“法定工作日”只跳过周末和法定节假日，不含连休和调休。`,
     partial: (year: number, days: string): string =>
       `HOLIDAYS_FILE 中 ${year} 年的安排不完整，缺少 ${days} 的假期。未列出的日期只跳过周末和法定节假日。`,
-    fix: "如果成员需要，请把国务院办公厅的放假通知存成文件，并用 HOLIDAYS_FILE 指定（见 docs/calendar.md）。",
+    fix: "如果成员需要，请把国务院办公厅的放假通知存成文件，并用 HOLIDAYS_FILE 指定（见 docs/running.md）。",
   },
   "zh-TW": {
     missing: (path: string): string => `HOLIDAYS_FILE 指定的 ${path} 不存在。`,
@@ -81,7 +81,7 @@ export const fileTexts = operatorCatalogue({
       `還沒有 ${year} 年的放假安排，「中國大陸工作日」只略過週末和法定假日，不含連假和補班。`,
     partial: (year: number, days: string): string =>
       `HOLIDAYS_FILE 中 ${year} 年的安排不完整，缺少 ${days} 的假期。未列出的日期只略過週末和法定假日。`,
-    fix: "如果成員需要，請把國務院辦公廳的放假通知存成檔案，並用 HOLIDAYS_FILE 指定（見 docs/calendar.md）。",
+    fix: "如果成員需要，請把國務院辦公廳的放假通知存成檔案，並用 HOLIDAYS_FILE 指定（見 docs/running.md）。",
   },
 });
 

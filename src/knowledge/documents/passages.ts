@@ -67,11 +67,6 @@ export function* passagesOf({ text, title, link, warning, anchors }: Document): 
   }
 }
 
-/** Cuts Markdown or plain text at its headings. Each passage starts with the headings it stands under. */
-export function* splitIntoPassages(text: string): Generator<string> {
-  for (const passage of passagesOf({ text })) yield passage.text;
-}
-
 function* sectionsOf(text: string): Generator<{ trail: Heading[]; body: string }> {
   const headings = findHeadings(text);
   let trail: Heading[] = [];

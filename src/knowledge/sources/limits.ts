@@ -6,7 +6,7 @@ import type { SourceLimits } from "./fetching.js";
 export const MAX_DOCUMENT_BYTES: number = 5 * MEBIBYTE;
 export const MAX_SOURCES = { operator: 100, server: 30, inAll: 2000 };
 
-export const OPERATOR_LIMITS: SourceLimits = {
+const OPERATOR_LIMITS: SourceLimits = {
   documents: 30_000,
   downloadBytes: 16_384 * MEBIBYTE,
   textBytes: 300 * MEBIBYTE,

@@ -66,7 +66,7 @@ export const checkTexts = operatorCatalogue({
     noTranscription: (name: string, status: number): string =>
       `The server does not offer ${name} at /audio/transcriptions (HTTP ${status}).`,
     chooseTranscriber:
-      "Set TRANSCRIBE_MODEL to a model that it offers there, or to another provider's: see docs/voice.md.",
+      "Set TRANSCRIBE_MODEL to a model that it offers there, or to another provider's: see docs/models.md.",
   },
   "zh-CN": {
     deprecated: (name: string): string => `${name} 已被弃用。`,
@@ -122,7 +122,7 @@ export const checkTexts = operatorCatalogue({
       `请检查 ${address} 和 HTTPS_PROXY，确认服务正在运行，然后重试。`,
     noTranscription: (name: string, status: number): string =>
       `该服务的 /audio/transcriptions 接口不提供 ${name}（HTTP ${status}）。`,
-    chooseTranscriber: "请把 TRANSCRIBE_MODEL 改为该接口支持的模型，或换一家服务商，详见 docs/voice.md。",
+    chooseTranscriber: "请把 TRANSCRIBE_MODEL 改为该接口支持的模型，或换一家服务商，详见 docs/models.md。",
   },
   "zh-TW": {
     deprecated: (name: string): string => `${name} 已被棄用。`,
@@ -178,7 +178,7 @@ export const checkTexts = operatorCatalogue({
       `請檢查 ${address} 和 HTTPS_PROXY，確認服務正在執行，然後重試。`,
     noTranscription: (name: string, status: number): string =>
       `該服務的 /audio/transcriptions 介面不提供 ${name}（HTTP ${status}）。`,
-    chooseTranscriber: "請把 TRANSCRIBE_MODEL 改為該介面支援的模型，或換一家供應商，詳見 docs/voice.md。",
+    chooseTranscriber: "請把 TRANSCRIBE_MODEL 改為該介面支援的模型，或換一家供應商，詳見 docs/models.md。",
   },
 });
 

@@ -25,7 +25,7 @@ export const mcpTexts = operatorCatalogue({
     tooManyTools: (most: number): string => `at most ${most} MCP tools are offered`,
     longSchema: (most: number): string => `its schema is longer than ${most} characters`,
     deepSchema: (most: number): string => `its schema nests more than ${most} deep`,
-    seeDocs: "docs/mcp.md describes the file.",
+    seeDocs: "docs/tools.md describes the file.",
     server: (name: string): string => `MCP server "${name}"`,
     offers: (server: string, tools: number): string => `${server} offers ${tools} tool(s).`,
     leftOut: (detail: string, tools: string): string => `${detail} Left out: ${tools}.`,
@@ -42,7 +42,7 @@ export const mcpTexts = operatorCatalogue({
     checkUrl: 'Check that it runs, and that "url" is its streamable HTTP endpoint.',
     ignored: (name: string, keys: string): string =>
       `MCP server "${name}" has settings that are ignored: ${keys}.`,
-    checkSpelling: "Remove them, or check their spelling in docs/mcp.md.",
+    checkSpelling: "Remove them, or check their spelling in docs/tools.md.",
   },
   "zh-CN": {
     title: "MCP 服务器",
@@ -68,7 +68,7 @@ export const mcpTexts = operatorCatalogue({
     tooManyTools: (most: number): string => `最多只提供 ${most} 个 MCP 工具`,
     longSchema: (most: number): string => `它的 schema 超过了 ${most} 个字符`,
     deepSchema: (most: number): string => `它的 schema 嵌套超过了 ${most} 层`,
-    seeDocs: "文件格式见 docs/mcp.md。",
+    seeDocs: "文件格式见 docs/tools.md。",
     server: (name: string): string => `MCP 服务器“${name}”`,
     offers: (server: string, tools: number): string => `${server}提供 ${tools} 个工具。`,
     leftOut: (detail: string, tools: string): string => `${detail}未采用：${tools}。`,
@@ -84,7 +84,7 @@ export const mcpTexts = operatorCatalogue({
     unreachable: "无法连接",
     checkUrl: '请确认它正在运行，且 "url" 是它的 Streamable HTTP 地址。',
     ignored: (name: string, keys: string): string => `MCP 服务器“${name}”的这些设置不会生效：${keys}。`,
-    checkSpelling: "请删掉它们，或对照 docs/mcp.md 检查拼写。",
+    checkSpelling: "请删掉它们，或对照 docs/tools.md 检查拼写。",
   },
   "zh-TW": {
     title: "MCP 伺服器",
@@ -110,7 +110,7 @@ export const mcpTexts = operatorCatalogue({
     tooManyTools: (most: number): string => `最多只提供 ${most} 個 MCP 工具`,
     longSchema: (most: number): string => `它的 schema 超過了 ${most} 個字元`,
     deepSchema: (most: number): string => `它的 schema 巢狀結構超過了 ${most} 層`,
-    seeDocs: "檔案格式見 docs/mcp.md。",
+    seeDocs: "檔案格式見 docs/tools.md。",
     server: (name: string): string => `MCP 伺服器「${name}」`,
     offers: (server: string, tools: number): string => `${server}提供 ${tools} 個工具。`,
     leftOut: (detail: string, tools: string): string => `${detail}未採用：${tools}。`,
@@ -126,6 +126,6 @@ export const mcpTexts = operatorCatalogue({
     unreachable: "無法連線",
     checkUrl: '請確認它正在執行，且 "url" 是它的 Streamable HTTP 網址。',
     ignored: (name: string, keys: string): string => `MCP 伺服器「${name}」的這些設定不會生效：${keys}。`,
-    checkSpelling: "請刪掉它們，或對照 docs/mcp.md 檢查拼寫。",
+    checkSpelling: "請刪掉它們，或對照 docs/tools.md 檢查拼寫。",
   },
 });
