@@ -67,6 +67,7 @@ export async function runApp(options: AppOptions): Promise<void> {
       async () => services.eraser.close(),
       () => hooks.close(),
     );
+    await services.eraser.followOutside();
     await hooks.open({ ...services, variables, network });
     if (stop.aborted) return;
 
@@ -84,6 +85,7 @@ export async function runApp(options: AppOptions): Promise<void> {
     const work = [
       ...supervisors.map((supervisor) => supervisor.run(ending.signal)),
       hooks.watch(supervisors, ending.signal),
+      services.eraser.followOutsideUntil(ending.signal),
       keepTidyUntil(services, hooks, ending.signal),
       clock.settleUntil(ending.signal, () => platforms.some((platform) => platform.isConnected())),
     ];

@@ -113,6 +113,21 @@ program
     exitWith((await import("./eval/command.js")).evaluate(file, options)),
   );
 
+const member = program.command("member").description(texts.member).helpCommand("help [command]", texts.help);
+const members = (): Promise<typeof import("./member/commands.js")> => import("./member/commands.js");
+
+member
+  .command("export")
+  .description(texts.memberExport)
+  .argument("<id>", texts.memberId)
+  .action(async (id: string) => (await members()).exportMember((await setting()).config, id));
+
+member
+  .command("forget")
+  .description(texts.memberForget)
+  .argument("<id>", texts.memberId)
+  .action(async (id: string) => (await members()).forgetMember((await setting()).config, id));
+
 program
   .command("init")
   .description(texts.init)

@@ -1,15 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { LRUCache } from "lru-cache";
+import { repeat } from "../base/flow/async.js";
 import type { Logger } from "../base/log.js";
 import type { Place } from "../base/place.js";
 import { conversationKey, messageKey } from "../base/place.js";
-import type { Clock } from "../base/time/clock.js";
+import { type Clock, SECOND } from "../base/time/clock.js";
 import type { Progress } from "../memory/erase.js";
 import { eraseBorrowed, eraseTurns } from "../memory/erase.js";
 import type { Scope } from "../store/database.js";
 import { giveWay } from "../store/give-way.js";
 import type { Store, Tables } from "../store/store.js";
+import { OutsideErasures } from "../store/tables/outside-erasures.js";
 import type { Erasure } from "../turn/erasure.js";
 import { Interruption } from "../turn/interruption.js";
 import type { Turn } from "../turn/turn.js";
@@ -22,8 +24,10 @@ interface Needs {
   now: Clock;
   /** Deletes it from the features' tables, and says whether they held text. */
   eraseInFeatures(erasure: Erasure, tables: Tables): Promise<boolean>;
-  onTurnsErased(ids: readonly string[], cutOff: readonly Turn[]): void;
-  onErased(erasure: Erasure): void;
+  onTurnsErased?(ids: readonly string[], cutOff: readonly Turn[]): void;
+  onErased?(erasure: Erasure): void;
+  /** Set in a command that works beside any running bots. They are told of each erasure, and follow it. */
+  isOutside?: boolean;
 }
 
 /** Far more conversations than can see an erasure while one turn runs. */
@@ -39,6 +43,8 @@ export class Eraser {
   /** For each conversation, the number of the last erasure that took words from it. */
   readonly #lastIn = new LRUCache<string, number>({ max: CONVERSATIONS_TRACKED });
   #count = 0;
+  /** The position of the last outside erasure that needs no more following. */
+  #followed: number | undefined;
 
   constructor(private readonly needs: Needs) {
     setMaxListeners(0, this.#closing.signal);
@@ -75,6 +81,27 @@ export class Eraser {
     }
   }
 
+  /**
+   * Carries out again what the command line has erased since the last call. That reaches this process's memory,
+   * and whatever a running turn has stored in the meantime. Make the first call before anything is in memory.
+   */
+  async followOutside(): Promise<void> {
+    const { store, onTurnsErased } = this.needs;
+    const outside = store.of(OutsideErasures);
+    this.#followed ??= await outside.last();
+    for (const { erasure, cutOff, conversations, position } of await outside.after(this.#followed)) {
+      onTurnsErased?.(cutOff, []);
+      this.#noteLossIn(conversations);
+      await this.#finish(randomUUID(), erasure);
+      this.#followed = position;
+    }
+  }
+
+  followOutsideUntil(signal: AbortSignal): Promise<void> {
+    const logFailure = (err: unknown): void => this.needs.log.warn({ err }, "could not follow erasures");
+    return repeat(SECOND, signal, () => this.followOutside(), logFailure);
+  }
+
   /** Gives a check that throws once words have been erased from the conversation, for work that has read them. */
   watch(conversation: string): () => void {
     const since = this.#count;
@@ -88,14 +115,17 @@ export class Eraser {
   }
 
   async #finish(id: string, erasure: Erasure): Promise<number> {
-    const { store, eraseInFeatures, onTurnsErased, onErased } = this.needs;
+    const { store, eraseInFeatures, onTurnsErased, onErased, isOutside } = this.needs;
     const count = this.#count;
     let turns = 0;
+    const reached = { cutOff: new Set<string>(), conversations: new Set<string>() };
     const onProgress = ({ closed, cutOff, conversations }: Progress): void => {
       turns += closed.length;
       // Stored first and aborted second: whatever a running turn still writes finds its row closed.
-      onTurnsErased(closed, cutOff);
-      for (const conversation of conversations) this.#lastIn.set(conversation, ++this.#count);
+      onTurnsErased?.(closed, cutOff);
+      this.#noteLossIn(conversations);
+      for (const turn of cutOff) reached.cutOff.add(turn.id);
+      for (const conversation of conversations) reached.conversations.add(conversation);
     };
     const sweep = async (): Promise<boolean> => {
       // Turns go first, so that none is left to store anything in a feature's table afterwards.
@@ -107,15 +137,24 @@ export class Eraser {
           await tables.acts.eraseNamesOf(erasure.member);
         }
         const hasFound = await eraseInFeatures(erasure, tables);
+        if (isOutside)
+          await tables
+            .of(OutsideErasures)
+            .add({ erasure, cutOff: [...reached.cutOff], conversations: [...reached.conversations] });
         await tables.erasures.end(id);
         return hasFound;
       }, scopeOf(erasure));
     };
     const hasFound = await store.untilStored(sweep, this.#closing.signal);
-    onErased(erasure);
+    onErased?.(erasure);
     // Words that no table holds any longer may still be in the files, but most deleted messages were never stored.
-    await store.database.scrub(hasFound || this.#count > count || erasure.kind === "member" ? "now" : "soon");
+    const heldWords = hasFound || this.#count > count || erasure.kind === "member";
+    await store.database.scrub(isOutside ? "wholly" : heldWords ? "now" : "soon");
     return turns;
+  }
+
+  #noteLossIn(conversations: readonly string[]): void {
+    for (const conversation of conversations) this.#lastIn.set(conversation, ++this.#count);
   }
 
   async #eraseFromTurns(erasure: Erasure, onProgress: (progress: Progress) => void): Promise<void> {

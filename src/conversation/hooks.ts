@@ -1,7 +1,7 @@
 // The one file that calls features, with one rule for a hook that fails.
 //
 // A hook that keeps a promise fails its caller, which tries again: `message`, `attention`, `edit`, `sent`,
-// `origins`, `moved`, `erase` and `move`. Any other only adds something, so its failure is logged and the bot goes on.
+// `origins`, `moved`, `erase`, `export` and `move`. Any other only adds something, so its failure is logged and the bot goes on.
 
 import type { Check } from "../base/errors.js";
 import type { Logger } from "../base/log.js";
@@ -92,6 +92,12 @@ export class Hooks {
     let hasFound = false;
     for (const { data } of this.features) if (await data?.erase?.(erasure, tables, now)) hasFound = true;
     return hasFound;
+  }
+
+  async export(member: string, tables: Tables): Promise<Record<string, unknown>> {
+    const all = {};
+    for (const { data } of this.features) Object.assign(all, await data?.export?.(member, tables));
+    return all;
   }
 
   async move(from: Place, to: Place, tables: Tables): Promise<void> {

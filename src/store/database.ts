@@ -27,7 +27,10 @@ export interface Database {
   refusesWrites(): boolean;
   /** Undefined if another process holds the share and this one should stand by. */
   lease(share: Share): Promise<Lease | undefined>;
-  /** Removes the traces of deleted text from the database's files: as far as it can now, and the rest soon. */
-  scrub(when?: "now" | "soon"): Promise<void>;
+  /**
+   * Removes the traces of deleted text from the database's files: as far as it can now, and the rest soon.
+   * "wholly" waits for the rest too, for a process that is about to exit.
+   */
+  scrub(when?: "now" | "soon" | "wholly"): Promise<void>;
   close(): Promise<void>;
 }

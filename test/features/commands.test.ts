@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { LOCALES } from "../../src/base/locale/catalogue.js";
 import { Reminders } from "../../src/features/reminders/table.js";
 import { BOB, channel, direct, GENERAL, MANAGER, MEI, startBot } from "../support/bot.js";
 import { gate } from "../support/scripted-model.js";

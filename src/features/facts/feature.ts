@@ -1,6 +1,7 @@
 import { exchangesOf } from "../../agent/step.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { code, paragraphs } from "../../base/text/markdown.js";
+import { isoTime } from "../../base/time/iso.js";
 import { localDay } from "../../base/time/wall-clock.js";
 import { withinReach } from "../../conversation/access/reach.js";
 import type { Bot } from "../../conversation/bot.js";
@@ -90,6 +91,14 @@ export const facts: Feature = {
   data: {
     erase: async (erasure, tables) =>
       erasure.kind === "member" && tables.of(Facts).deleteAllOf(erasure.member),
+    export: async (member, tables) => ({
+      facts: (await tables.of(Facts).allOf(member)).map(({ id, text, server, created_at }) => ({
+        id,
+        text,
+        server: server ? `${member.split(":")[0]}:${server}` : undefined,
+        at: isoTime(created_at),
+      })),
+    }),
     move: (from, to, tables) => tables.of(Facts).move(from, to),
     tidy: ({ store }) => store.of(Facts).deleteUnsettled(),
   },

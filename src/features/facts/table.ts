@@ -50,6 +50,12 @@ export class Facts {
     return (await selectFacts(this.db, { member, server })).rows;
   }
 
+  /** In every server, and with those that are not settled. Oldest first. */
+  allOf(member: string): Promise<FactRow[]> {
+    const own = this.db.selectFrom("facts").selectAll().where("member", "=", member);
+    return own.where("text", "<>", "").orderBy("created_at").orderBy("id").execute();
+  }
+
   async insert(scope: FactScope, fact: Fact, now: number): Promise<void> {
     await this.db
       .insertInto("facts")

@@ -4,6 +4,7 @@ import type { FeatureData } from "../../conversation/feature.js";
 import type { Tables } from "../../store/store.js";
 import type { Erasure } from "../../turn/erasure.js";
 import { DesksTable } from "./desks-table.js";
+import { HelpDeskExport } from "./export.js";
 import { Posts } from "./posts-table.js";
 import { Questions } from "./questions-table.js";
 import { TaughtTable } from "./taught-table.js";
@@ -63,6 +64,8 @@ export const helpDeskData: FeatureData = {
     for (const question of erased) await tables.of(Posts).cancel({ question });
     return hasFound || erased.length > 0;
   },
+
+  export: (member, tables) => tables.of(HelpDeskExport).of(member),
 
   async move(from, to, tables): Promise<void> {
     const desks = tables.of(DesksTable);

@@ -15,7 +15,7 @@ import { sql } from "../../store/library.js";
 import type { Db } from "../../store/schema.js";
 import { inShare } from "../../store/tables/share.js";
 
-const contentSchema = z.object({
+export const contentSchema = z.object({
   author: memberSchema,
   text: z.string(),
   /** The language that it is to be shown in. */

@@ -8,7 +8,7 @@ function isKeptTo({ addedIn, only }: Source, place: Place): boolean {
   return addedIn.channel === place.channel || addedIn.parents.includes(place.channel);
 }
 
-/** A source is its server's, not its manager's, so `/forget` and retention leave it. */
+/** A source is its server's, not its manager's, and names no member. So `/forget`, retention and an export leave it. */
 export const knowledgeData: FeatureData = {
   async erase(erasure, { sources, documents }): Promise<boolean> {
     if (erasure.kind !== "place") return false;

@@ -1,5 +1,6 @@
-import { memberKey } from "../../base/place.js";
+import { conversationKey, memberKey } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
+import { isoTime } from "../../base/time/iso.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Feature } from "../../conversation/feature.js";
 import { runSchedule, type Schedule } from "../../conversation/scheduler.js";
@@ -28,6 +29,20 @@ function scheduleOf(bot: Bot): Schedule<Reminder> {
   };
 }
 
+function exported({ id, text, place, dueAt, repeat, timeZone, job }: Reminder): object {
+  const kind = job ? "job" : "reminder";
+  return {
+    id,
+    kind,
+    text,
+    conversation: conversationKey(place),
+    dueAt: isoTime(dueAt),
+    repeat,
+    timeZone,
+    links: job?.links,
+  };
+}
+
 export const reminders: Feature = {
   name: "reminders",
   commands: [remindersCommand],
@@ -37,6 +52,10 @@ export const reminders: Feature = {
       await eraseRuns(erasure.member, tables);
       return tables.of(Reminders).deleteAllOf(erasure.member);
     },
+    export: async (member, tables) => ({
+      reminders: (await tables.of(Reminders).pending(member)).map(exported),
+      endedReminders: (await tables.of(Reminders).ended(member)).map(exported),
+    }),
     move: (from, to, tables) => tables.of(Reminders).move(from, to),
     tidy: ({ store, now }) => store.of(Reminders).deleteEnded(now() - DAY),
   },

@@ -100,6 +100,12 @@ export class Reminders {
     return rows.flatMap(readable);
   }
 
+  /** Those that have been sent or cancelled, and are not deleted yet. */
+  async ended(member: string): Promise<Reminder[]> {
+    const own = this.db.selectFrom("reminders").selectAll().where("member", "=", member);
+    return (await own.where("attempt_at", "is", null).orderBy("due_at").execute()).flatMap(readable);
+  }
+
   /** The soonest of those that post in this place's server, or only those with an id. */
   async pendingInServer({ platform, route, server }: Place, id?: string): Promise<Reminder[]> {
     const rows = await this.db

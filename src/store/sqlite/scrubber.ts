@@ -25,10 +25,11 @@ export class Scrubber {
     open.add(connection);
   }
 
-  /** The pages are always wiped in the background, and the log is emptied after that too. */
-  async scrub(when: "now" | "soon"): Promise<void> {
-    this.#wipeAfter(WAIT_MS_PER_PAGE * (await countPages(this.db)));
-    if (when === "now") await this.#emptyLog();
+  /** Unless it is "wholly", the pages are wiped in the background, and the log is emptied after that too. */
+  async scrub(when: "now" | "soon" | "wholly"): Promise<void> {
+    if (when === "wholly") await wipeUnusedSpace(this.db);
+    else this.#wipeAfter(WAIT_MS_PER_PAGE * (await countPages(this.db)));
+    if (when !== "soon") await this.#emptyLog();
   }
 
   async close(): Promise<void> {
