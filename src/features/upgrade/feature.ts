@@ -25,7 +25,9 @@ function changesSince(format: number, config: Config, variables: Variables): str
 export const upgrade: Feature = {
   name: "upgrade",
   open: ({ store, config, variables, announce }) => ({
-    async watch(): Promise<void> {
+    async watch(platforms): Promise<void> {
+      // `liaobot chat` leaves the news for the start that it concerns.
+      if (platforms.every(({ platform }) => platform.name === "terminal")) return;
       const format = await store.cache.get(UPGRADED_FROM);
       if (typeof format !== "number") return;
       const changes = changesSince(format, config, variables).map((change) => `- ${change}`);
