@@ -136,3 +136,19 @@ export async function firstAborted(signals: readonly AbortSignal[]): Promise<Abo
   };
   return Promise.race(signals.map(aborted)).finally(() => done.abort());
 }
+
+/** Like `Promise.all` over a map, with at most `limit` at work. After a failure, no further item is begun. */
+export async function mapAtMost<Item, Result>(
+  limit: number,
+  items: readonly Item[],
+  work: (item: Item, index: number) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const waiting = [...items.entries()];
+  const worker = async (): Promise<void> => {
+    for (let next = waiting.shift(); next; next = waiting.shift())
+      results[next[0]] = await work(next[1], next[0]);
+  };
+  await Promise.all(Array.from({ length: limit }, worker)).finally(() => waiting.splice(0));
+  return results;
+}

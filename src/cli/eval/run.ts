@@ -1,4 +1,5 @@
 import { messageOf } from "../../base/errors.js";
+import { mapAtMost } from "../../base/flow/async.js";
 import type { Ending } from "../../turn/turn.js";
 import { isRefusedByProvider } from "../../turn/turn.js";
 import { OVER_CAP } from "./budget.js";
@@ -52,16 +53,10 @@ export async function askAll(
       halt ??= "failures";
   };
 
-  const results: Result[] = [];
-  const waiting = cases.entries();
-  const work = async (): Promise<void> => {
-    for (const [index, one] of waiting) {
-      const result = await resultOf(one, index);
-      results[index] = result;
-      heed(result);
-      onResult(result);
-    }
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
-  return results;
+  return mapAtMost(AT_ONCE, cases, async (one, index) => {
+    const result = await resultOf(one, index);
+    heed(result);
+    onResult(result);
+    return result;
+  });
 }

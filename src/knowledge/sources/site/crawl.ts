@@ -1,3 +1,4 @@
+import { mapAtMost } from "../../../base/flow/async.js";
 // Goes through a site's pages in small batches. After each, it makes sure of the site before any stored page
 // is replaced or let go.
 import { REASONS } from "../../documents/reason-texts.js";
@@ -77,17 +78,8 @@ export class Crawl {
   }
 
   /** In the order of the targets, so that the result does not depend on which answered first. */
-  async #visitAll(targets: Target[]): Promise<Visited[]> {
-    const visits: Visited[] = [];
-    const queue = [...targets.entries()];
-    const work = async (): Promise<void> => {
-      for (let next = queue.shift(); next; next = queue.shift()) {
-        const [index, target] = next;
-        visits[index] = { target, found: await this.#visit(target) };
-      }
-    };
-    await Promise.all(Array.from({ length: AT_ONCE }, work)).finally(() => queue.splice(0));
-    return visits;
+  #visitAll(targets: Target[]): Promise<Visited[]> {
+    return mapAtMost(AT_ONCE, targets, async (target) => ({ target, found: await this.#visit(target) }));
   }
 
   /** Before the first new page, before any stored text is replaced, and when pages start to look alike. */
