@@ -34,14 +34,13 @@ export function manualOf(
   { name, limits }: Pick<Platform, "name" | "limits">,
   commands: readonly CommandSpec[],
 ): string {
-  const lines = commands.map(({ name, description, options, messageMenu, shownTo }) => {
+  const lines = commands.map(({ name, description, options, messageMenu }) => {
     const usage = options.map(
       ({ name, choices }) => ` [${name}${choices ? `:${choices.map(({ value }) => value).join("|")}` : ""}]`,
     );
     const also = options.length > 0 ? "also " : "";
     const menu = messageMenu ? ` (${also}as a reply, or "${messageMenu.en}" in a message's Apps menu)` : "";
-    const who = shownTo && shownTo !== "member" ? ` (${shownTo} only)` : "";
-    return `/${name}${usage.join("")}${menu}${who}: ${description.en}`;
+    return `/${name}${usage.join("")}${menu}: ${description.en}`;
   });
   const lacks = limits.spoilers ? "" : ", which cannot show spoilers: write none";
   return [`You are on ${name}${lacks}. Members can run these commands, and you cannot:`, ...lines].join("\n");

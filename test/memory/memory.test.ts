@@ -23,7 +23,8 @@ function faithful(request: Seen) {
 
 describe("the window", () => {
   it("keeps every request whole and within the limit while turns with tools leave it", async () => {
-    const bot = await startBot({ settings: SMALL });
+    // The system prompt and the tools take about 3,600 of these.
+    const bot = await startBot({ settings: { CONTEXT_TOKENS: "5000" } });
     bot.model.respondWith((request) =>
       isSummary(request) || request.results.length > 0
         ? "OK"
@@ -31,7 +32,7 @@ describe("the window", () => {
     );
     await chatter(bot, 25);
     const opening = bot.model.requests.filter(({ current }) => current.length === 1);
-    expect(Math.max(...opening.map(({ tokens }) => tokens))).toBeLessThanOrEqual(4000);
+    expect(Math.max(...opening.map(({ tokens }) => tokens))).toBeLessThanOrEqual(5000);
     expect(bot.model.requests.filter(isSummary).length).toBeGreaterThan(2);
   });
 
