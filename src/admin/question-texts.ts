@@ -40,7 +40,7 @@ export const QUESTIONS = catalogue({
     },
     none: "这段时间没有人向答疑台提问。",
     howToSetUp:
-      "要设置答疑台，请服务器管理者先用 /knowledge add:https://… 添加文档，再到频道或论坛帖子里发送 /helpdesk。",
+      "要设置答疑台，请管理员先用 /knowledge add:https://… 添加文档，再到频道或论坛帖子里发送 /helpdesk。",
     nothingToDo: "目前没有需要处理的问题。",
     noMatch: "列表里没有这种状态的问题。",
     cut: (most: string): string =>
@@ -66,7 +66,7 @@ export const QUESTIONS = catalogue({
     },
     none: "這段時間沒有人向答疑台提問。",
     howToSetUp:
-      "要設定答疑台，請伺服器管理者先用 /knowledge add:https://… 新增文件，再到頻道或論壇貼文裡傳送 /helpdesk。",
+      "要設定答疑台，請管理員先用 /knowledge add:https://… 新增文件，再到頻道或論壇貼文裡傳送 /helpdesk。",
     nothingToDo: "目前沒有需要處理的問題。",
     noMatch: "清單裡沒有這種狀態的問題。",
     cut: (most: string): string =>

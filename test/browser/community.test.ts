@@ -6,7 +6,7 @@ import { MARKUP, startAdminBot } from "../admin/harness.js";
 import { insert, rowOf } from "../admin/sample.js";
 import { BOB, type BotOptions, channel, GENERAL, MANAGER } from "../support/bot.js";
 import { translated } from "../support/translator.js";
-import { logIn, rowsOf, textOf } from "./page.js";
+import { logIn, rowsOf, shoot, textOf } from "./page.js";
 
 const CHINESE = channel("20", "200");
 const MODERATOR = { id: "912345678901234567", name: "阿哲", roles: [] };
@@ -74,6 +74,10 @@ test("a block has the names of two who never chatted, and a reason that can be r
   await textOf(page).not.toMatch(/阿哲|Cheap/);
   for (const cell of await page.getByRole("cell", { name: "advertisement" }).all())
     expect((await cell.boundingBox())?.width).toBeGreaterThan(200);
+  expect(
+    await page.locator(".scroll").evaluateAll((all) => all.some((one) => one.scrollWidth > one.clientWidth)),
+  ).toBe(false);
+  await shoot(page, "moderation-ids");
 });
 
 test("an open Moderation page follows the blocks, and loses them when the login ends", async () => {

@@ -40,7 +40,7 @@ export function communityPage(
     [view.texts.list.server, texts.id, texts.standing, texts.why, texts.since],
     servers.rows.map(({ id, standing, reason, since }) => [
       nameLink(link("turns", { server: id }), id, nameOf("server", id)),
-      html`<code class="prose">${id}</code>`,
+      html`<code>${id}</code>`,
       badge(texts.standings[standing], TONES[standing]),
       reason ? texts.reasons[reason] : "",
       since === undefined ? "" : minuteOf(view, since),

@@ -73,7 +73,8 @@ export function placeLinks(nameOf: NameOf, conversation: string, server: string)
 type Move = "first" | "previous" | "next";
 
 /** The links under a list. */
-export function pager(labels: Record<Move, string>, to: Record<Move, string | false>): Html {
+export function pager(labels: Record<Move, string>, to: Record<Move, string | false>): Html | false {
+  if (!to.previous && !to.next) return false;
   return html`<nav class="heading">
     <span class="actions">${to.first && html`<a href="${to.first}">⇤ ${labels.first}</a>`}
       ${to.previous && html`<a href="${to.previous}" rel="prev">← ${labels.previous}</a>`}</span>
@@ -82,7 +83,11 @@ export function pager(labels: Record<Move, string>, to: Record<Move, string | fa
 }
 
 /** For a list whose page is given by the parameter `name`. */
-export function numberedPager(view: View, name: string, { number, hasMore }: ListPage<unknown>): Html {
+export function numberedPager(
+  view: View,
+  name: string,
+  { number, hasMore }: ListPage<unknown>,
+): Html | false {
   const to = (target: number): string => link(view.page, { ...view.query, [name]: String(target) });
   return pager(view.texts.pages, {
     first: number > 1 && to(1),
