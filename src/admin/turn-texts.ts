@@ -4,6 +4,7 @@ import { catalogue } from "../base/locale/catalogue.js";
 export const TURN_TEXTS = catalogue({
   en: {
     list: {
+      title: "Turns",
       search: "Search",
       searchHint: "Request, answer or name",
       state: "Outcome",
@@ -74,6 +75,7 @@ export const TURN_TEXTS = catalogue({
   },
   "zh-CN": {
     list: {
+      title: "对话记录",
       search: "搜索",
       searchHint: "提问、回答或昵称",
       state: "结果",
@@ -143,6 +145,7 @@ export const TURN_TEXTS = catalogue({
   },
   "zh-TW": {
     list: {
+      title: "對話紀錄",
       search: "搜尋",
       searchHint: "提問、回答或暱稱",
       state: "結果",

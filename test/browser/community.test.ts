@@ -62,10 +62,13 @@ test("a block has the names of two who never chatted, and a reason that can be r
   const bot = await startAdminBot({ settings });
   const reason = `Posted the same advertisement in five channels ${MARKUP}`;
   await bot.command("block", { member: SPAMMER.id, reason }, AS_MODERATOR);
+  await bot.store.standings.add([{ server: "test:100", standing: "waiting", reason: null }], 0);
+  await bot.access.standings.reload();
   await bot.command("access", { allow: "test:100" }, AS_MODERATOR);
   const page = await logIn(bot.url);
   await page.getByRole("link", { name: "Moderation" }).click();
   await textOf(page).toMatch(/Cheap Followers\s+摄影社.*阿哲.*Cheap Followers\s+#general · 摄影社\s+20/s);
+  await textOf(page).toMatch(/Let the server in\s+摄影社\s+20/);
   await textOf(page).not.toMatch(/\d{18}|摄影社 · 摄影社/);
   expect(await page.locator("main img, main script").count()).toBe(0);
 

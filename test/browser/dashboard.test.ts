@@ -425,6 +425,9 @@ test.each(["zh-CN", "zh-TW", "en"])("questions fit a phone and stay text, in %s"
     const isClipped = (all: Element[]) => all.some((nav) => nav.scrollWidth > nav.clientWidth);
     expect(await page.locator("nav").evaluateAll(isClipped)).toBe(false);
   }
+  await page.setViewportSize({ width: 1280, height: 740 });
+  await page.goto(`${bot.url}/questions`);
+  await shoot(page, `questions-${locale}`);
 });
 
 test("an open list of questions gains a new one, and loses it after /forget", async () => {

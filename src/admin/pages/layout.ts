@@ -12,7 +12,7 @@ const PERIODS = [1, 7, 30, 90];
 /** The tabs, in their order. Each is a page of address.ts. */
 const SECTIONS = {
   "./": ({ texts }: View): string => texts.overview,
-  turns: ({ terms }: View): string => terms.turns,
+  turns: ({ texts }: View): string => texts.list.title,
   questions: ({ locale }: View): string => QUESTIONS[locale].title,
   moderation: ({ locale }: View): string => MODERATION[locale].title,
   community: ({ locale }: View): string => COMMUNITY[locale].title,

@@ -30,7 +30,7 @@ export function turnListPage(
   { turns, hasNewer, hasOlder, kinds }: TurnList,
   nameOf: NameOf,
 ): Html {
-  const { texts, terms, query } = view;
+  const { texts, query } = view;
   const beyond = (side: "before" | "after", turn: TurnView | undefined): string =>
     turnsLink(view, turn && { at: String(turn.createdAt), [side]: turn.id });
   const empty =
@@ -44,10 +44,10 @@ export function turnListPage(
       next: hasOlder && beyond("after", turns.at(-1)),
     })}`;
   const isFiltered = Object.keys(filtersOf(view)).length > 0;
-  const content = html`<div class="heading"><h1>${terms.turns}</h1>${isFiltered && totalPart(view)}</div>
+  const content = html`<div class="heading"><h1>${texts.list.title}</h1>${isFiltered && totalPart(view)}</div>
     ${filters(view, kinds, nameOf)}
     ${live("turns", link("turns", query), SECOND, list)}`;
-  return page(view, terms.turns, "turns", content);
+  return page(view, texts.list.title, "turns", content);
 }
 
 /** It takes a pass over all turns, so the browser fetches it apart from the list, which need not wait. */
