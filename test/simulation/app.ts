@@ -1,6 +1,8 @@
 // The only file of the simulation that imports from src/.
+
 import { runApp } from "../../src/app.js";
 import { createLogger } from "../../src/base/log.js";
+import { eraseMember } from "../../src/cli/member/commands.js";
 import { loadConfig } from "../../src/config/load.js";
 import type { KnowledgeWorkers } from "../../src/knowledge/knowledge.js";
 import type { Model } from "../../src/models/model.js";
@@ -57,4 +59,9 @@ export function runBot({
     stop,
     announce: () => {},
   });
+}
+
+/** What `liaobot member forget` does, on a connection of its own. */
+export function forgetMember(variables: Record<string, string>, member: string): Promise<number> {
+  return eraseMember(loadConfig({ variables, inFile: [] }, []).config, member);
 }

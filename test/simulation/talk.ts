@@ -1,8 +1,9 @@
 // What members do, whatever features the bot has.
 import fc from "fast-check";
 import { action, fromEnd, type Part, pick, recent, seats } from "./part.js";
-import { GENERAL, isDirect, rightsOf } from "./world/community.js";
-import type { Message, Post } from "./world/journal.js";
+import { SECOND } from "./world/clock.js";
+import { DIRECT_CHATS, GENERAL, isDirect, type Person, rightsOf } from "./world/community.js";
+import type { Command, Message, Post } from "./world/journal.js";
 import { AFTER_THOUGHT, AT_LENGTH, SLOWLY, toolRequest } from "./world/model.js";
 import type { World } from "./world/world.js";
 
@@ -37,6 +38,32 @@ function command(weight: number, name: string, options: Record<string, string> =
     const moderator = channel.people.find((one) => rightsOf(one, channel).manageMessages);
     world.command((byModerator && name !== "forget" && moderator) || author, channel, name, options);
   });
+}
+
+/** The operator's `liaobot member forget`. The checks take it for the member's own `/forget`, done five seconds later. */
+async function forgetFromOutside(world: World, author: Person): Promise<void> {
+  const { clock, faults, journal, process } = world;
+  const channel = DIRECT_CHATS.find(({ people }) => people[0] === author);
+  if (!process?.isAlive || !channel) return;
+  const command: Command = {
+    id: world.newId("c"),
+    name: "forget",
+    options: {},
+    channel,
+    author,
+    at: clock.moment(),
+  };
+  journal.commands.push(command);
+  world.note(() => `▶ the operator runs liaobot member forget for ${author.name}`);
+  if (!(await process.forgetBeside(`${author.platform}:${author.id}`))) return;
+  // The bot follows through the database, so those seconds count only while that works.
+  for (let waited = 0; waited < 5 && process.isAlive; ) {
+    clock.noteActivity();
+    await clock.sleep(SECOND);
+    waited = faults.during(clock.elapsed - SECOND, clock.elapsed, "database").length > 0 ? 0 : waited + 1;
+  }
+  command.endedAt = clock.moment();
+  command.reply = { text: "🧹", at: command.endedAt };
 }
 
 export const talk: Part = {
@@ -97,6 +124,10 @@ export const talk: Part = {
       },
     ),
     command(2, "forget"),
+    action(1, { back: recent }, (world, { back }) => {
+      const message = fromEnd(standing(world.journal.messages), back);
+      if (message) void forgetFromOutside(world, message.author);
+    }),
     command(1.5, "reset"),
     command(1.5, "undo"),
     command(0.5, "history", { export: "on" }),

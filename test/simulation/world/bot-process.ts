@@ -1,4 +1,4 @@
-import { runBot } from "../app.js";
+import { forgetMember, runBot } from "../app.js";
 import { connectWorkers } from "./docs.js";
 import { connectModel } from "./model.js";
 import { connectSearch } from "./search.js";
@@ -10,6 +10,7 @@ export class BotProcess {
   isAlive = true;
   hasEnded = false;
   readonly #stop = new AbortController();
+  #folders: Record<string, string> = {};
 
   constructor(private readonly world: World) {}
 
@@ -20,6 +21,7 @@ export class BotProcess {
   start(): void {
     const { world } = this;
     const folders = world.storage.open();
+    this.#folders = folders;
     runBot({
       settings: {
         ...world.settings,
@@ -44,6 +46,14 @@ export class BotProcess {
         this.hasEnded = true;
         this.kill();
       });
+  }
+
+  /** Runs `liaobot member forget` on the same host, so that a kill ends both. Says whether it succeeded. */
+  forgetBeside(member: string): Promise<boolean> {
+    return forgetMember({ ...this.world.settings, ...this.#folders }, member).then(
+      () => this.isAlive,
+      () => false,
+    );
   }
 
   stop(): void {

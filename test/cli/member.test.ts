@@ -1,0 +1,132 @@
+import { text as readAll } from "node:stream/consumers";
+import { describe, expect, it } from "vitest";
+import type { Member } from "../../src/base/place.js";
+import { eraseMember, exportMember, forgetMember, jsonOf } from "../../src/cli/member/commands.js";
+import { BOB, channel, GENERAL, MANAGER, MEI, startBot, type TestBot } from "../support/bot.js";
+import { filesHold } from "../support/database-faults.js";
+import { MemoryPlatform } from "../support/memory-platform.js";
+import { DATABASES } from "../support/postgres.js";
+
+const exported = ({ store }: TestBot, { id }: Member) => readAll(jsonOf(`test:${id}`, store));
+
+function fileOf({ platform }: TestBot, name: string, content: string) {
+  platform.files.set(content, Buffer.from(content));
+  return { name, ref: content };
+}
+
+describe.each(DATABASES.filter(({ skip }) => !skip))("on $name", ({ fresh }) => {
+  async function start() {
+    const platform = Object.assign(new MemoryPlatform(), { hears: true, isModerator: async () => false });
+    const bot = await startBot({ platform, settings: { ...(await fresh()) } });
+    bot.model.respondWith("ok");
+    await bot.eraser.followOutside();
+    return bot;
+  }
+
+  it("exports a member's own words, and nobody else's", async () => {
+    const bot = await start();
+    await bot.say("bob-remark", { member: BOB, addressed: false });
+    bot.model.script(
+      {
+        calls: [
+          ["remember", { fact: "mei-fact" }],
+          ["set_reminder", { text: "mei-reminder", in_minutes: 90 }],
+        ],
+      },
+      "mei-answer",
+    );
+    await bot.ask("mei-question \u009b", {
+      files: [fileOf(bot, "own.txt", "mei-file")],
+      names: { thread: "bob-title" },
+    });
+    const files = [fileOf(bot, "own.txt", "bob-file")];
+    bot.model.script("bob-translated");
+    await bot.ask("mei-second", {
+      files: [fileOf(bot, "own.txt", "mei-namesake")],
+      quotes: [{ id: "q", author: "Bob", authorId: BOB.id, text: "bob-quote", files }],
+    });
+    await bot.ask("bob-question", { member: BOB });
+    await bot.command("settings", { timezone: "Asia/Taipei" });
+    await bot.command("block", { member: MEI.id, reason: "bob-reason" }, { member: BOB, may: MANAGER });
+
+    const ofMei = await exported(bot, MEI);
+    expect(ofMei).not.toMatch(/bob|\u009b/i);
+    expect(JSON.parse(ofMei)).toMatchObject({
+      member: "test:1",
+      settings: { timeZone: "Asia/Taipei" },
+      spending: [{ dollars: expect.any(Number) }],
+      blocks: [{ server: "test:100", until: null }],
+      facts: [{ text: "mei-fact", server: "test:100" }],
+      reminders: [{ text: "mei-reminder" }],
+      exchanges: [
+        { text: "mei-question \u009b", answer: "mei-answer", files: [{ contents: [{ text: "mei-file" }] }] },
+        { text: "mei-second", answerLeftOut: expect.any(String) },
+      ],
+    });
+    const ofBob = await exported(bot, BOB);
+    expect(ofBob).not.toMatch(/mei/i);
+    expect(JSON.parse(ofBob)).toMatchObject({
+      messagesKeptAsContext: [{ text: "bob-remark" }, { text: "bob-quote" }],
+      actsAsModerator: [{ kind: "block", reason: "bob-reason" }],
+    });
+  });
+
+  it("reaches a running bot: its memory, the member's running turn, and another's that had read their words", async () => {
+    const bot = await start();
+    const other = channel("11");
+    await bot.say("mei-remark", { addressed: false });
+    let release = () => {};
+    const hold = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    bot.model.script(
+      { hold, calls: [["calculate", { expression: "1+1" }]] },
+      { hold: new Promise(() => {}) },
+    );
+    await bot.say("bob-question", { member: BOB });
+    await expect.poll(() => bot.model.requests.length).toBe(1);
+    await bot.say("mei-question", { place: other });
+    await expect.poll(() => bot.model.requests.length).toBe(2);
+    expect(bot.model.requests[0]?.allText).toContain("mei-remark");
+
+    expect(await eraseMember(bot.config, "test:1")).toBe(1);
+    await bot.eraser.followOutside();
+    await bot.settled(other);
+    release();
+    await bot.settled();
+    expect([bot.texts(), bot.texts(other)]).toEqual([["ok"], []]);
+    expect(bot.model.last.allText).not.toContain("mei-");
+    expect(JSON.stringify(bot.bot.recent.get(GENERAL.channel))).not.toContain("mei-");
+
+    // It is followed once: what they write afterwards stays.
+    await bot.ask("mei-later");
+    await bot.eraser.followOutside();
+    expect((await exported(bot, MEI)).match(/mei-\w+/g)).toEqual(["mei-later"]);
+  });
+});
+
+it("leaves no word in the files when no bot runs", async () => {
+  const bot = await startBot();
+  bot.model.respondWith("ok");
+  await bot.ask("mei-question");
+  await bot.ask("bob-question", { member: BOB });
+  await bot.stop();
+  await eraseMember(bot.config, "test:1");
+  expect([filesHold(bot, "mei-question"), filesHold(bot, "bob-question")]).toEqual([false, true]);
+});
+
+it("refuses what can be nobody's id, and a folder without data", async () => {
+  const { config } = await startBot();
+  for (const id of [
+    "123456789012345678",
+    "discord:Mei",
+    "discord:*",
+    "slack:1",
+    "qq:12345",
+    "feishu:13800000000",
+  ])
+    await expect(forgetMember(config, id)).rejects.toThrow("platform:id");
+  await expect(
+    exportMember({ ...config, DATA_DIR: `${config.DATA_DIR}/none` }, "telegram:1"),
+  ).rejects.toThrow("DATA_DIR");
+});
