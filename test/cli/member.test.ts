@@ -30,7 +30,7 @@ describe.each(DATABASES.filter(({ skip }) => !skip))("on $name", ({ fresh }) => 
       {
         calls: [
           ["remember", { fact: "mei-fact" }],
-          ["set_reminder", { text: "mei-reminder", in_minutes: 90 }],
+          ["set_reminder", { reminder_text: "mei-reminder", remind_at_iso: "2050-01-01T09:00:00" }],
         ],
       },
       "mei-answer",
