@@ -175,7 +175,8 @@ it("counts no greeting or thanks as a question", async () => {
 
 it("forgets a post's title with its author", async () => {
   const bot = await startDesk();
-  const names = () => bot.store.database.db.selectFrom("place_names").select("name").execute();
+  const names = () =>
+    bot.store.database.db.selectFrom("place_names").select("name").where("scope", "<>", "parent").execute();
   bot.model.script("No idea.");
   await bot.remark("see above", {
     place: post("52"),
