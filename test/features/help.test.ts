@@ -56,6 +56,14 @@ describe("/help", () => {
     expect(elsewhere.text).toContain("我能读文件、看图、做计算、读链接和设提醒。");
   });
 
+  it.each([undefined, "search_web"])("offers Claude's own search unless it is disabled (%s)", async (off) => {
+    const bot = await startBot({ settings: { WEB_SEARCH: "on", DISABLED_TOOLS: off } });
+    bot.model.script("Hello.");
+    await bot.ask("Hi");
+    const isNamed = (await bot.command("help")).text.includes("search the web");
+    expect([isNamed, bot.model.last.maxSearches > 0]).toEqual([!off, !off]);
+  });
+
   it("names the help desk, and only the documents that this place may see", async () => {
     const bot = await startDesk();
     bot.platform.files.set("pay", Buffer.from("# Salaries\n\nThe coach earns plenty."));

@@ -15,6 +15,7 @@ import type { Message } from "../../models/messages.js";
 import type { ToolSpec } from "../../models/model.js";
 import { Interruption } from "../../turn/interruption.js";
 import { endingOf, type Result, type Turn } from "../../turn/turn.js";
+import { WEB_SEARCH_TOOL } from "../access/policies.js";
 import type { Bot } from "../bot.js";
 import { preferencesOf } from "../preferences.js";
 import type { Work } from "./kind.js";
@@ -61,7 +62,7 @@ export function preambleOf({ bot, kind, channel, journal }: Work): Preamble & { 
 
 /** Whether the model may use its provider's own web search, which is no tool of ours. */
 export function searchesItself({ config, access }: Bot, place: Place): boolean {
-  return config.WEB_SEARCH === "on" && !access.policies.known(place).toolsOff?.includes("search_web");
+  return config.WEB_SEARCH === "on" && !access.policies.isOff(WEB_SEARCH_TOOL, place);
 }
 
 /** Gathered once for all steps: a change between two of them would void the cache and the model's reasoning. */
@@ -187,11 +188,10 @@ async function callTool({ bot, kind, journal }: Work, round: Round, turn: ToolTu
   const effectId = `${id}:${round.firstStep + turn.step}:${turn.position}`;
   // One result takes at most a quarter of the window, and a step's results together a half.
   const maxTokens = Math.min(MAX_RESULT_TOKENS, bot.memory.capacity / Math.max(4, 2 * turn.callsInStep));
-  // A manager may have switched a tool off since the turn began.
-  const { toolsOff = [] } = bot.access.policies.known(place);
   return bot.executor.execute({
     ...turn,
-    tools: round.tools.filter(({ name }) => !toolsOff.includes(name)),
+    // A manager may have switched a tool off since the turn began.
+    tools: round.tools.filter(({ name }) => !bot.access.policies.isOff(name, place)),
     context: {
       member,
       place,
