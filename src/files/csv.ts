@@ -7,10 +7,15 @@ const DELIMITERS = ["\t", ";", "|", ",", "，"];
 const SAMPLE_ROWS = 100;
 export const LENIENT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n" };
 
-export function csvToText(csv: string): string {
+/** The delimiter, and the text without the first line in which Excel may declare it. */
+export function dialectOf(csv: string): { body: string; delimiter: string } {
   const [hint = "", declared] = /^"?sep=(.)"?\n/i.exec(csv) ?? [];
   const body = csv.slice(hint.length);
-  const delimiter = declared ?? findDelimiter(body);
+  return { body, delimiter: declared ?? findDelimiter(body) };
+}
+
+export function csvToText(csv: string): string {
+  const { body, delimiter } = dialectOf(csv);
   const lines: string[] = [];
   // Row by row, since all the cells of a large file would not fit in memory.
   const keep = (cells: string[]): null => {

@@ -1,7 +1,6 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { serverKey } from "../../base/place.js";
-import { oneLine, wellFormed } from "../../base/text/clip.js";
-import { paragraphs, plain } from "../../base/text/markdown.js";
+import { paragraphs } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import {
   type Answer,
@@ -12,13 +11,9 @@ import {
 } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import { termSpelling } from "../../conversation/run/glossary.js";
-import type { Glossary } from "../../store/tables/records.js";
+import { type Entry, linesOf, MAX_ENTRIES, refusalOf, shown, tidy } from "./glossary-entry.js";
 import { GLOSSARY } from "./glossary-texts.js";
 
-type Entry = Glossary["entries"][number];
-
-const MAX_ENTRIES = 500;
-const MAX_LENGTH = 80;
 const PER_PAGE = 20;
 
 const TYPED_AS = {
@@ -37,8 +32,15 @@ export const glossaryCommand: Command = {
       typedAs: TYPED_AS[name],
       description: inEveryLocale(GLOSSARY, (texts) => texts.options[name]),
     })),
+    {
+      name: "file",
+      typedAs: { "zh-CN": "文件", "zh-TW": "檔案" },
+      description: inEveryLocale(GLOSSARY, (texts) => texts.options.file),
+      takesFile: true,
+    },
     PAGE_OPTION,
   ],
+  shownTo: "manager",
   usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
@@ -52,6 +54,10 @@ export const glossaryCommand: Command = {
       return { text: await remove(bot, server, tidy(options.term ?? options.remove), call) };
     const [term, translation] = pairOf(options).map((typed) => typed && tidy(typed));
     if (term && translation) return { text: await add(bot, server, { term, translation }, call) };
+    const [file, another] = call.files ?? [];
+    if (another) return { text: texts.file.refused(texts.file.oneAtATime) };
+    if (file)
+      return { text: await (await import("./glossary-import.js")).importFile(bot, server, file, call) };
     if (translation !== undefined || term === "") return { text: texts.howTo };
 
     const { entries } = await bot.store.glossaries.get(server);
@@ -68,12 +74,6 @@ function pairOf({ term, translation }: Call["options"]): (string | undefined)[] 
   return sides.length === 2 ? sides : [term];
 }
 
-/** Without quotation marks around it, or characters that a model can read and a manager cannot see. */
-function tidy(typed: string): string {
-  const visible = oneLine(wellFormed(typed)).replace(/[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, "");
-  return oneLine(visible.trim().replace(/^["“「`](.*)["”」`]$/, "$1"));
-}
-
 /** An entry works in both directions, so either wording names it. */
 async function matcherOf(wording: string): Promise<(entry: Entry) => boolean> {
   const spell = await termSpelling();
@@ -81,14 +81,13 @@ async function matcherOf(wording: string): Promise<(entry: Entry) => boolean> {
   return ({ term, translation }) => spell(term) === wanted || spell(translation) === wanted;
 }
 
-async function add({ store, hooks }: Bot, server: string, entry: Entry, { locale }: Call): Promise<string> {
-  const texts = GLOSSARY[locale];
-  const wordings = [entry.term, entry.translation];
-  if (wordings.some((wording) => [...wording].length > MAX_LENGTH)) return texts.tooLong(MAX_LENGTH);
-  if (wordings.some((wording) => hooks.censor(wording) !== wording)) return texts.blockedWords;
+async function add(bot: Bot, server: string, entry: Entry, call: Call): Promise<string> {
+  const texts = GLOSSARY[call.locale];
+  const refusal = refusalOf(bot, entry, call);
+  if (refusal) return refusal;
 
   const isReplaced = await matcherOf(entry.term);
-  return store.transaction(async ({ glossaries }) => {
+  return bot.store.transaction(async ({ glossaries }) => {
     const { entries } = await glossaries.get(server);
     const kept = entries.filter((other) => !isReplaced(other));
     if (kept.length >= MAX_ENTRIES) return texts.full(MAX_ENTRIES);
@@ -116,13 +115,4 @@ function list(entries: readonly Entry[], call: Call): Answer {
   const body =
     items.length > 0 ? `${texts.title(entries.length, MAX_ENTRIES)}\n${linesOf(items)}` : texts.none;
   return { text: paragraphs(body, texts.howTo, footer), buttons, replaces: true };
-}
-
-function linesOf(entries: readonly Entry[]): string {
-  return entries.map(({ term, translation }) => `- ${shown(term)} = ${shown(translation)}`).join("\n");
-}
-
-/** The whole wording, even if every character needs an escape. */
-function shown(wording: string): string {
-  return plain(wording, 2 * MAX_LENGTH);
 }
