@@ -1,4 +1,5 @@
 import { element } from "../agent/framing.js";
+import type { PassageRef } from "../agent/step.js";
 import type { Message, TextBlock } from "../models/messages.js";
 import { estimateTokens, headTokens } from "../models/tokens.js";
 
@@ -9,6 +10,8 @@ export interface ContextBlock {
   text: string;
   /** Past this the text loses its end, so put first what matters most. */
   maxTokens: number;
+  /** Set if the text is a search's result: the passages that it quotes. */
+  passages?: readonly PassageRef[];
   /** Asked before each request. If so, the turn starts over and gathers its context anew. */
   isOutdated?(): Promise<boolean>;
 }

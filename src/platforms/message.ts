@@ -52,6 +52,8 @@ export interface Incoming {
   id: string;
   place: Place;
   member: Member;
+  /** The address of the member's picture, where that is public and holds no secret. */
+  avatar?: string | undefined;
   /** Markdown, as in `base/text/marks.ts`, without a leading mention of the bot. Other mentions read as names. */
   text: string;
   files: FileRef[];
@@ -107,6 +109,8 @@ export interface Outgoing {
   file?: { name: string; content: string } | undefined;
   /** A member's file to pass on, in place of `file` and with a short text. Only `send` takes it, and not everywhere. */
   attachment?: { name: string; bytes: Buffer } | undefined;
+  /** The address of the sender's picture, for a message under another name. */
+  avatar?: string | undefined;
   /** At most 15. */
   buttons?: readonly Button[] | undefined;
   /** In a direct chat, the group that the buttons act on. Only those who are still in it may press them. */

@@ -88,15 +88,15 @@ test.for([{ processes: 1 }, { processes: 2 }])(
       { content: "«凶手是||管家||»" },
       { files: [{ name: "SPOILER_photo.jpg" }] },
     ]);
-    discord.say("not ~~him~~ but || her ||", { files: [{ name: "SPOILER_a.png", content: "A" }] });
+    discord.say("not ~~him~~ but || her ||", { files: [{ name: "SPOILER_a.txt", content: "A" }] });
     const marked = ({ text, entities }: Message) =>
       entities.map(({ type, offset, length }) => `${type} ${text.slice(offset, offset + length)}`);
     await soon(() => inTelegram().slice(2).flatMap(marked)).toEqual([
       "bold Alice",
       "strikethrough him",
       "spoiler her",
-      expect.stringMatching(/^spoiler http.*SPOILER_a\.png/),
-      expect.stringMatching(/^text_link http.*SPOILER_a\.png/),
+      expect.stringMatching(/^spoiler http.*SPOILER_a\.txt/),
+      expect.stringMatching(/^text_link http.*SPOILER_a\.txt/),
     ]);
     expect(new Set(claude.requests.map(({ model, tools }) => `${model} ${tools.length}`))).toEqual(
       new Set(["claude-haiku-5-5 0"]),

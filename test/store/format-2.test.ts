@@ -47,8 +47,11 @@ describe.each(sources.filter(({ skip }) => !skip))("format 2: $name", ({ install
       for (const [table, count] of Object.entries(ROWS)) {
         const [stored, kept] = [await rowsOf(original.db, table), await rowsOf(database.db, table)];
         expect(stored, table).toHaveLength(count);
-        for (const row of stored) expect(kept, table).toContainEqual(expect.objectContaining(row));
+        for (const { partner: _group, ...row } of stored)
+          expect(kept, table).toContainEqual(expect.objectContaining(row));
       }
+      const groups = (await rowsOf(database.db, "mirrors")).map(({ group_id }) => group_id);
+      expect(groups).toEqual(Array(2).fill("discord:1588508871209517062"));
     });
   });
 

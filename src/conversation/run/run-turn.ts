@@ -1,7 +1,7 @@
 import { waitAtMost, withDeadline } from "../../base/flow/async.js";
 import { conversationKey } from "../../base/place.js";
 import { DAY, MINUTE } from "../../base/time/clock.js";
-import { deliver } from "../../delivery/deliver.js";
+import { deliver, type SentPart } from "../../delivery/deliver.js";
 import { LiveMessage } from "../../delivery/live-message.js";
 import { faultOf } from "../../delivery/outbox.js";
 import { showProgress } from "../../delivery/progress.js";
@@ -75,7 +75,8 @@ export async function runTurn(
     const progress = kind.progress?.(journal.turn);
     if (progress) await showProgress(outbox, journal, progress, signals.all);
     if (kind.keeps !== "nothing") {
-      const onSent = (text: string): Promise<unknown> => bot.hooks.sent(journal.turn, text);
+      const onSent = (text: string, part?: SentPart): Promise<unknown> =>
+        bot.hooks.sent(journal.turn, text, part);
       const delivery = {
         outbox,
         journal,

@@ -63,7 +63,7 @@ export class Retrieval {
     const isOutdated = async (): Promise<boolean> =>
       passages.some(({ digest }) => digest !== undefined && !bot.knowledge.holds(place, digest)) ||
       hasAnyGone(this.state, place, this.#taught);
-    return [{ about: "passages found for this message", text, maxTokens: MAX_TOKENS, isOutdated }];
+    return [{ about: "passages found for this message", text, maxTokens: MAX_TOKENS, passages, isOutdated }];
   };
 
   tool(): Tool {

@@ -22,7 +22,7 @@ export async function spendCodes(
   const digests = [...named, ...codesIn(text, CODE_LENGTH)].slice(0, MOST_CODES).map(digestOf);
   if (digests.length === 0) return undefined;
   const spending = store
-    .untilStored(() => store.of(Mirrors).deleteOffers(digests), stopping)
+    .untilStored(() => store.of(Mirrors).withdrawCodes(digests), stopping)
     .catch((err: unknown) => log.warn({ err }, "a mirror's code was not withdrawn"));
   const isSpent = (await waitAtMost(SECOND, spending)) === true;
   return isSpent ? inEveryLocale(MIRROR, (texts) => texts.codeIsSpent) : undefined;

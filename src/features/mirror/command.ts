@@ -6,25 +6,25 @@ import { code, paragraphs } from "../../base/text/markdown.js";
 import { digestOf, newCode } from "../../base/text/one-time-code.js";
 import type { Clock } from "../../base/time/clock.js";
 import { MINUTE } from "../../base/time/clock.js";
-import { titleOfPlatform } from "../../config/platform-names.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
 import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Tables } from "../../store/store.js";
 import { CODE_LASTS_MS, CODE_LENGTH } from "./codes.js";
-import { endMirror, notify } from "./notices.js";
-import type { Pairs } from "./pairs.js";
+import type { Groups } from "./groups.js";
+import { join, leave } from "./membership.js";
+import { describe, NAME_LENGTH } from "./notices.js";
 import type { Mirror, Side } from "./table.js";
-import { Mirrors } from "./table.js";
+import { keyOf, Mirrors } from "./table.js";
 import { MIRROR } from "./texts.js";
 
+const MAX_CHANNELS = 6;
 const MAX_CHANNELS_PER_SERVER = 20;
 const GUESSES = { count: 10, ms: 10 * MINUTE };
-const NAME_LENGTH = 120;
 const LONGEST_ID = 24;
 
-export function mirrorCommand(pairs: Pairs, now: Clock): Command {
+export function mirrorCommand(groups: Groups, now: Clock): Command {
   const guesses = new Throttle(GUESSES.count, GUESSES.ms, now);
   return {
     name: "mirror",
@@ -49,16 +49,17 @@ export function mirrorCommand(pairs: Pairs, now: Clock): Command {
         choices: [{ value: "on", label: inEveryLocale(MIRROR, (texts) => texts.offChoice) }],
       },
     ],
+    shownTo: "manager",
     usuallyPrivate: true,
     isImpersonal: true,
     async run(call, bot): Promise<Answer> {
       const { place, may, locale } = call;
       if (place.server === undefined) return { text: COMMANDS[locale].serversOnly };
       if (!may.manageServer) return { text: MIRROR[locale].managersOnly };
-      // One transaction, so that a code is used once and a channel has one partner, whatever comes together.
+      // One transaction, so that a code is used once and a channel is in one group, whatever comes together.
       const answer = await bot.store.transaction((tables) => decide(call, bot, tables, guesses));
-      await pairs.refresh();
-      pairs.wake();
+      await groups.refresh();
+      groups.wake();
       if (call.options.off !== undefined) await bot.store.database.scrub();
       return answer;
     },
@@ -68,39 +69,51 @@ export function mirrorCommand(pairs: Pairs, now: Clock): Command {
 async function decide(call: Call, bot: Bot, tables: Tables, guesses: Throttle): Promise<Answer> {
   const { place, options, locale } = call;
   const texts = MIRROR[locale];
+  if (options.off !== undefined) return { text: await end(call, bot, tables) };
   const [mirror] = await tables.of(Mirrors).list(conversationKey(place));
-  if (options.off !== undefined) return { text: await end(call, mirror, bot, tables) };
-  if (mirror)
-    return { text: texts.status(describe(mirror.there, locale), LANGUAGE_NAMES[mirror.here.locale]) };
   const language = LOCALES.find((one) => one === options.language);
+  const wantsCode = language !== undefined && options.code === undefined;
+  if (mirror && !wantsCode)
+    return {
+      text: paragraphs(options.code && texts.alreadyIn, statusOf(mirror.here, mirror.others, locale)),
+    };
   if (!language && options.code === undefined) return { text: paragraphs(texts.none, texts.howTo) };
   if (!bot.platform.hearsEverything(place))
     return { text: paragraphs(texts.cannotHear, bot.platform.howToHear?.[locale]) };
-  if (!language || options.code !== undefined)
-    return { text: await accept(call, language, bot, tables, guesses) };
+  if (!wantsCode) return { text: await accept(call, language, bot, tables, guesses) };
   // The code lets whoever has it read this channel.
   if (call.isAnonymous) return { text: texts.anonymous };
-  if (!(await hasRoomFor([place], tables))) return { text: texts.tooMany(MAX_CHANNELS_PER_SERVER) };
-  return { text: await offer(call, language, bot, tables), isImpersonal: false };
+  const refusal = await refusalOf(call, tables, place);
+  if (refusal) return { text: refusal };
+  return { text: await offer(call, language, mirror, bot, tables), isImpersonal: false };
 }
 
-async function end(call: Call, mirror: Mirror | undefined, { now }: Bot, tables: Tables): Promise<string> {
+async function end(call: Call, { now }: Bot, tables: Tables): Promise<string> {
   const texts = MIRROR[call.locale];
-  if (!mirror)
-    return (await tables.of(Mirrors).delete(conversationKey(call.place))) ? texts.withdrawn : texts.none;
-  await endMirror(tables, mirror, "ended", now());
+  const conversation = conversationKey(call.place);
+  if (!(await leave(tables, conversation, "ended", now())))
+    return (await tables.of(Mirrors).delete([conversation])) ? texts.withdrawn : texts.none;
   await recordAct(tables, call, { kind: "end_mirror", at: now() });
   return texts.ended;
 }
 
-async function offer(call: Call, language: Locale, bot: Bot, tables: Tables): Promise<string> {
+/** A mirrored channel keeps its language, so there another one is taken for that of the channel to come. */
+async function offer(
+  call: Call,
+  language: Locale,
+  mirror: Mirror | undefined,
+  bot: Bot,
+  tables: Tables,
+): Promise<string> {
   const secret = newCode(CODE_LENGTH);
-  await tables.of(Mirrors).offer(sideOf(call, language), digestOf(secret), bot.now());
+  const here = mirror?.here ?? sideOf(call, language);
+  await tables.of(Mirrors).offer(here, digestOf(secret), bot.now());
   await recordAct(tables, call, { kind: "mirror", at: bot.now() });
   const texts = MIRROR[call.locale];
-  const line = `/mirror language:${counterpartOf(language)} code:${secret}`;
+  const line = `/mirror language:${language === here.locale ? counterpartOf(language) : language} code:${secret}`;
   return paragraphs(
     texts.offered(code(line, 100), CODE_LASTS_MS / MINUTE),
+    mirror && texts.readsAll(describe(mirror.others, call.locale)),
     bot.platform.aliases && texts.webhooks,
   );
 }
@@ -112,32 +125,43 @@ async function accept(
   tables: Tables,
   guesses: Throttle,
 ): Promise<string> {
-  const { place, member, options } = call;
-  const texts = MIRROR[call.locale];
+  const { place, member, options, locale } = call;
+  const texts = MIRROR[locale];
   const now = bot.now();
   if (!guesses.allows(memberKey(place, member)) || !guesses.allows(`server ${serverKey(place)}`))
     return texts.tooManyTries;
-  const there = await tables.of(Mirrors).offered(digestOf(options.code ?? ""), now - CODE_LASTS_MS);
-  if (!there) return texts.badCode;
-  if (conversationKey(there.place) === conversationKey(place)) return texts.sameChannel;
+  const host = await tables.of(Mirrors).offered(digestOf(options.code ?? ""), now - CODE_LASTS_MS);
+  if (!host) return texts.badCode;
+  if (keyOf(host) === conversationKey(place)) return texts.sameChannel;
+  const refusal = await refusalOf(call, tables, host.place, place);
+  if (refusal) return refusal;
 
-  if (!(await hasRoomFor([place, there.place], tables))) return texts.tooMany(MAX_CHANNELS_PER_SERVER);
-
-  const here = sideOf(call, language ?? counterpartOf(there.locale));
-  await tables.of(Mirrors).pair(here, there, now);
+  const here = sideOf(call, language ?? counterpartOf(host.locale));
+  const others = await join(tables, here, host, now);
   await recordAct(tables, call, { kind: "mirror", at: now });
-  await notify(tables, here, `began:${now}`, (own) => own.began(describe(there, here.locale)), now);
-  await notify(tables, there, `began:${now}`, (own) => own.began(describe(here, there.locale)), now);
-  const status = texts.status(describe(there, call.locale), LANGUAGE_NAMES[here.locale]);
-  return paragraphs(`✅ ${status}`, bot.platform.aliases && texts.webhooks);
+  return paragraphs(`✅ ${statusOf(here, others, locale)}`, bot.platform.aliases && texts.webhooks);
 }
 
-async function hasRoomFor(places: readonly Place[], tables: Tables): Promise<boolean> {
-  const mirrors = tables.of(Mirrors);
-  const servers = [...(await mirrors.list()).map(({ here }) => here.place), ...places].map(serverKey);
-  return places.every(
-    (place) => servers.filter((server) => server === serverKey(place)).length <= MAX_CHANNELS_PER_SERVER,
-  );
+/** Why the host's group cannot take one more channel, if it cannot. */
+async function refusalOf(
+  { locale }: Call,
+  tables: Tables,
+  host: Place,
+  ...guests: Place[]
+): Promise<string | undefined> {
+  const all = await tables.of(Mirrors).list();
+  const group = all.find(({ here }) => keyOf(here) === conversationKey(host));
+  if (group && group.others.length + 1 >= MAX_CHANNELS) return MIRROR[locale].groupIsFull(MAX_CHANNELS);
+  const added = group ? guests : [host, ...guests];
+  const servers = [...all.map(({ here }) => here.place), ...added].map(serverKey);
+  const isOver = (place: Place): boolean =>
+    servers.filter((server) => server === serverKey(place)).length > MAX_CHANNELS_PER_SERVER;
+  return added.some(isOver) ? MIRROR[locale].tooMany(MAX_CHANNELS_PER_SERVER) : undefined;
+}
+
+function statusOf(here: Side, others: readonly Side[], reader: Locale): string {
+  const texts = MIRROR[reader];
+  return paragraphs(texts.status(describe(others, reader), LANGUAGE_NAMES[here.locale]), texts.onAnswers);
 }
 
 function counterpartOf(language: Locale): Locale {
@@ -149,8 +173,4 @@ function sideOf({ place, names = {} }: Call, locale: Locale): Side {
   // Where a group has no name, its id may be a long string that no member has seen.
   const id = place.channel.length > LONGEST_ID ? `…${place.channel.slice(-6)}` : place.channel;
   return { place, locale, name: clip(known.join(" / ") || id, NAME_LENGTH) };
-}
-
-function describe({ place: { platform }, name, locale }: Side, reader: Locale): string {
-  return `${code(name, NAME_LENGTH)} (${titleOfPlatform(platform, reader)}, ${LANGUAGE_NAMES[locale]})`;
 }

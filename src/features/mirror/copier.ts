@@ -71,10 +71,12 @@ export class Copier {
     const once: SendKey = { key: `${id}:mirror:${part}${attempt}`, ...doubts };
     if (this.#triedAt === undefined) await store.of(MirroredMessages).markTried(id, triedAt);
 
-    const aliased = content.author && (await outbox.putAs(aliasOf(content), { ...once, place, message }));
+    const { author, isAnswer } = content;
+    const asAuthor = { ...once, place, message: { ...message, avatar: author?.avatar } };
+    const aliased = author && !isAnswer && (await outbox.putAs(aliasOf(content), asAuthor));
     if (aliased) return { id: aliased, isAliased: true, isNamedAsMirrored: !content.isTranslated };
     await this.#awaitRoom(content);
-    const text = content.author ? signed(content, message.text) : message.text;
+    const text = author ? signed(content, message.text) : message.text;
     const onFileSent = (fileId: string): void => {
       this.#copies[`${part}:apart`] = { id: fileId, isAliased: false };
     };

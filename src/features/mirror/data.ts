@@ -3,28 +3,39 @@ import { messageKey } from "../../base/place.js";
 import { DAY, HOUR } from "../../base/time/clock.js";
 import type { FeatureData } from "../../conversation/feature.js";
 import type { Tables } from "../../store/store.js";
+import type { Erasure } from "../../turn/erasure.js";
 import { CODE_LASTS_MS } from "./codes.js";
+import { leave } from "./membership.js";
 import { MirroredMessages } from "./messages-table.js";
-import { endMirror, tellOfGap } from "./notices.js";
+import { tellOfGap } from "./notices.js";
 import type { Mirror } from "./table.js";
-import { Mirrors } from "./table.js";
+import { keyOf, Mirrors } from "./table.js";
 
 /** How long the text of a posted message is kept, that of one that still waits, and the ids of both. */
 const KEPT_MS = { posted: HOUR, waiting: DAY, ids: 30 * DAY };
 
 export const mirrorData: FeatureData = {
   async erase(erasure, tables, now): Promise<boolean> {
-    const messages = tables.of(MirroredMessages);
-    switch (erasure.kind) {
-      case "member":
-        return messages.eraseOf(erasure.member);
-      case "messages":
-        return messages.markDeleted(erasure.ids.map((id) => messageKey(erasure.place, id)));
-      case "place":
-        return endMirrorsIn(erasure.place, tables, now);
-      default:
-        return false;
-    }
+    const hasFound = await eraseMessages(erasure, tables, now);
+    return (await tables.of(MirroredMessages).eraseAnswers()) || hasFound;
+  },
+
+  async export(member, tables): Promise<Record<string, unknown>> {
+    const rows = await tables.of(MirroredMessages).writtenBy(member);
+    const mirroredMessages = rows.map(({ message, source, target, sentAt, content, copies }) => ({
+      message,
+      from: source,
+      to: target,
+      sentAt: new Date(sentAt).toISOString(),
+      isBotAnswer: content?.isAnswer,
+      name: content?.author?.member.name,
+      avatar: content?.author?.avatar,
+      text: content?.text,
+      translation: content?.isTranslated ? content.shown : undefined,
+      files: content?.files.map(({ name }) => name),
+      copies: Object.values(copies).map(({ id }) => id),
+    }));
+    return { mirroredMessages };
   },
 
   async move(from, to, tables): Promise<void> {
@@ -45,11 +56,25 @@ export const mirrorData: FeatureData = {
   },
 };
 
-/** The copies stay, as they are the other channel's history. */
-async function endMirrorsIn(deleted: Place, tables: Tables, now: number): Promise<boolean> {
+async function eraseMessages(erasure: Erasure, tables: Tables, now: number): Promise<boolean> {
+  const messages = tables.of(MirroredMessages);
+  switch (erasure.kind) {
+    case "member":
+      return messages.eraseOf(erasure.member);
+    case "messages":
+      return messages.markDeleted(erasure.ids.map((id) => messageKey(erasure.place, id)));
+    case "place":
+      return leaveAllIn(erasure.place, tables, now);
+    default:
+      return false;
+  }
+}
+
+/** The copies stay, as they are the other channels' history. */
+async function leaveAllIn(deleted: Place, tables: Tables, now: number): Promise<boolean> {
   const isGone = ({ here: { place } }: Mirror): boolean =>
     place.platform === deleted.platform && [place.channel, place.parents[0]].includes(deleted.channel);
   const gone = (await tables.of(Mirrors).list()).filter(isGone);
-  for (const mirror of gone) await endMirror(tables, mirror, "closed", now);
+  for (const { here } of gone) await leave(tables, keyOf(here), "closed", now);
   return gone.length > 0;
 }

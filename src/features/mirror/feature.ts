@@ -1,32 +1,41 @@
 import { conversationKey } from "../../base/place.js";
 import type { Feature, Parts } from "../../conversation/feature.js";
+import { audienceOf, takeAnswer } from "./answers.js";
 import { spendCodes } from "./codes.js";
 import { mirrorCommand } from "./command.js";
 import { mirrorData } from "./data.js";
+import { Groups } from "./groups.js";
 import { takeEdit, takeMessage } from "./listen.js";
 import { MirroredMessages } from "./messages-table.js";
-import { Pairs } from "./pairs.js";
+import { describe } from "./notices.js";
+import { MIRROR } from "./texts.js";
 import { mirrorTurn } from "./translate.js";
 import { workUntilStopped } from "./work.js";
 
 /**
- * Joins two channels across a language. A message is stored where it is heard (`listen`), translated by the
- * same process (`prepare`), and posted by whichever process serves the other channel (`post`).
+ * Joins up to six channels across languages. A message is stored where it is heard (`listen`), translated by the
+ * same process (`prepare`), and posted by whichever process serves each other channel (`post`).
  */
 export const mirror: Feature = {
   name: "mirror",
   data: mirrorData,
   open({ store, now }): Parts {
-    const pairs = new Pairs(store);
+    const groups = new Groups(store);
     return {
-      commands: [mirrorCommand(pairs, now)],
+      commands: [mirrorCommand(groups, now)],
       kinds: [mirrorTurn],
       serve(bot, on): void {
-        on("ready", () => workUntilStopped(bot, pairs));
-        on("message", (message) => takeMessage(bot, pairs, message));
-        on("edit", (message) => takeEdit(bot, pairs, message));
-        on("erased", () => pairs.wake());
-        on("moved", () => pairs.refresh());
+        on("ready", () => workUntilStopped(bot, groups));
+        on("message", (message) => takeMessage(bot, groups, message));
+        on("edit", (message) => takeEdit(bot, groups, message));
+        on("audience", (turn, shown, answer) => audienceOf(bot, groups, turn, shown, answer));
+        on("sent", async (turn, text, part) => part && takeAnswer(bot, groups, turn, text, part));
+        on("help", async ({ place, locale }) => {
+          const group = await groups.of(place);
+          return group && { about: MIRROR[locale].about(describe(group.others, locale)) };
+        });
+        on("erased", () => groups.wake());
+        on("moved", () => groups.refresh());
         on("origins", (place, ids) => store.of(MirroredMessages).originsOf(conversationKey(place), ids));
         on("publicText", (text) => spendCodes(bot, text));
       },

@@ -3,8 +3,11 @@ import { LOCALES } from "../../base/locale/catalogue.js";
 import { memberSchema, type Place, placeSchema } from "../../base/place.js";
 
 export interface MirroredMessageRow {
-  /** As that of the message's turn. */
   id: string;
+  /** The original's key. It has a row for each channel that it goes to. */
+  message: string;
+  /** Set for an answer of the bot's. */
+  turn: string | null;
   /** Empty for a notice of the bot's own. */
   source: string;
   target: string;
@@ -32,11 +35,15 @@ export interface MirroredMessageRow {
 
 const contentSchema = z.object({
   /** Who wrote it, and where. A notice has no author. */
-  author: z.object({ member: memberSchema, place: placeSchema }).optional(),
+  author: z.object({ member: memberSchema, place: placeSchema, avatar: z.string().optional() }).optional(),
+  /** The bot wrote it, in answer to the author. */
+  isAnswer: z.boolean().optional(),
   /** The language of the channel that it goes to. */
   locale: z.enum(LOCALES),
   text: z.string(),
-  files: z.array(z.object({ name: z.string(), ref: z.string(), size: z.number().optional() })),
+  files: z.array(
+    z.object({ name: z.string(), ref: z.string(), size: z.number().optional(), link: z.string().optional() }),
+  ),
   /** The id, in its own channel, of the message that it replies to. */
   repliesTo: z.string().optional(),
   /** What is posted, once that is known. */
@@ -58,26 +65,34 @@ const copiesSchema = z.record(
 );
 
 export type Content = z.infer<typeof contentSchema>;
+export type Author = NonNullable<Content["author"]>;
 /** By part, in the order in which they were posted. */
 export type Copies = z.infer<typeof copiesSchema>;
 
-/** A message on its way through a mirror, and afterwards the link between it and its copies. */
-export interface MirroredMessage {
-  id: string;
+/** A message on its way to one channel, and afterwards the link between it and its copies there. */
+export interface MirroredMessage extends Pick<MirroredMessageRow, "id" | "message" | "source" | "target"> {
   state: MirroredMessageRow["state"];
   revision: number;
   destination: Place;
+  sentAt: number;
   triedAt: number | undefined;
   content: Content | undefined;
   copies: Copies;
 }
 
+/** One that is still to be translated. */
+export type Waiting = MirroredMessage & { content: Content & { author: Author } };
+
 export function readMirroredMessage(row: MirroredMessageRow): MirroredMessage {
   return {
     id: row.id,
+    message: row.message,
+    source: row.source,
+    target: row.target,
     state: row.state,
     revision: row.revision,
     destination: placeSchema.parse(JSON.parse(row.destination)),
+    sentAt: row.sent_at,
     triedAt: row.tried_at ?? undefined,
     content: row.content === null ? undefined : contentSchema.parse(JSON.parse(row.content)),
     copies: readCopies(row.copies),

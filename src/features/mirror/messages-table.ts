@@ -22,6 +22,7 @@ interface Rows {
 }
 
 type Query = SelectQueryBuilder<Schema & Rows, "crossings", MirroredMessageRow>;
+type Original = { message: string; turn?: string | undefined };
 type Version = Pick<MirroredMessage, "id" | "revision">;
 
 /** Written out, so that the planner sees which partial index applies. */
@@ -33,7 +34,7 @@ const AT_ONCE = 0;
 const COPIES_SEARCHED = 10_000;
 
 /** A message that waits, as far as its place in line depends on it. */
-export interface InLine extends Pick<MirroredMessage, "id" | "state"> {
+export interface InLine extends Pick<MirroredMessage, "id" | "message" | "source" | "state"> {
   /** Empty for a notice. */
   member: string;
   sentAt: number;
@@ -59,12 +60,20 @@ export class MirroredMessages {
   constructor(private readonly db: Db<Rows>) {}
 
   /** Changes nothing if the id is known. What has no author is a notice, and is ready as it is. */
-  async add(id: string, destination: Place, content: Content, sentAt: number): Promise<void> {
+  async add(
+    id: string,
+    destination: Place,
+    content: Content,
+    sentAt: number,
+    original?: Original,
+  ): Promise<void> {
     const { author } = content;
     await this.db
       .insertInto("crossings")
       .values({
         id,
+        message: original?.message ?? id,
+        turn: original?.turn,
         source: author ? conversationKey(author.place) : "",
         target: conversationKey(destination),
         platform: destination.platform,
@@ -86,11 +95,21 @@ export class MirroredMessages {
     return (await this.#read((all) => all.where("id", "=", id)))[0];
   }
 
+  /** The rows of these originals, for every channel that they went to. */
+  async of(messages: readonly string[]): Promise<MirroredMessage[]> {
+    return messages.length > 0 ? this.#read((all) => all.where("message", "in", messages)) : [];
+  }
+
+  /** All that is known of a member's messages, oldest first. */
+  async writtenBy(member: string): Promise<MirroredMessage[]> {
+    return this.#read((all) => all.where("member", "=", member).orderBy("sent_at").orderBy("id"));
+  }
+
   /** Which of these messages in a conversation are copies, and of what. */
   async originsOf(target: string, ids: readonly string[]): Promise<[id: string, origin: Origin][]> {
     const latest = this.db
       .selectFrom("crossings")
-      .select(["id", "member", "sent_at", "copies"])
+      .select(["message", "member", "sent_at", "copies"])
       .where("target", "=", target)
       .where(IS_NO_NOTICE)
       .orderBy("sent_at", "desc")
@@ -103,7 +122,7 @@ export class MirroredMessages {
       .where(sql<boolean>`copies like ${pattern} escape '!'`)
       .execute();
     const wanted = new Set(ids);
-    return rows.flatMap(({ id: message, member, sent_at: sentAt, copies }) =>
+    return rows.flatMap(({ message, member, sent_at: sentAt, copies }) =>
       Object.values(readCopies(copies))
         .filter(({ id }) => wanted.has(id))
         .map(({ id }): [string, Origin] => [id, { message, member: member ?? "", sentAt }]),
@@ -120,28 +139,17 @@ export class MirroredMessages {
   }
 
   /** All that waits for a target, oldest first. What may be half posted comes first, so that it can be recognised. */
-  async lineTo(target: string): Promise<InLine[]> {
-    const rows = await this.db
-      .selectFrom("crossings")
-      .select(["id", "member", "state", "sent_at", "tried_at"])
-      .where("target", "=", target)
-      .where(IS_OPEN)
-      .orderBy(sql`case when tried_at is null then due_at else -1 end`)
-      .orderBy("arrival")
-      .execute();
-    return rows.map(({ id, member, state, sent_at, tried_at }) => ({
-      id,
-      member: member ?? "",
-      state,
-      sentAt: sent_at,
-      isUrgent: member === null || tried_at !== null,
-    }));
+  lineTo(target: string): Promise<InLine[]> {
+    return this.#line(sql`target = ${target}`);
   }
 
-  /** In the order of the ids. */
+  /** Likewise, what waits from one source for any of these. */
+  lineFrom(source: string, targets: readonly string[]): Promise<InLine[]> {
+    return this.#line(sql`target in (${sql.join(targets)}) and source = ${source}`);
+  }
+
   async getAll(ids: readonly string[]): Promise<MirroredMessage[]> {
-    const found = ids.length > 0 ? await this.#read((all) => all.where("id", "in", ids)) : [];
-    return found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+    return ids.length > 0 ? this.#read((all) => all.where("id", "in", ids)) : [];
   }
 
   /** The targets for which a member's message has waited since before a time. */
@@ -172,7 +180,7 @@ export class MirroredMessages {
     return { all: rows.length, own: rows.filter((row) => row.member === member).length };
   }
 
-  /** The last that have left the line for translation, in any of these directions, newest first. */
+  /** The last that have left the line for translation, for any of these targets, newest first. */
   latest(targets: readonly string[], since: number, limit: number): Promise<MirroredMessage[]> {
     return this.#read((all) =>
       all
@@ -226,11 +234,11 @@ export class MirroredMessages {
   }
 
   /** False if none of them is known. */
-  async markDeleted(ids: readonly string[]): Promise<boolean> {
+  async markDeleted(messages: readonly string[]): Promise<boolean> {
     const { numUpdatedRows } = await this.db
       .updateTable("crossings")
       .set({ state: "deleted", revision: NEXT_REVISION, due_at: AT_ONCE, content: null })
-      .where("id", "in", ids)
+      .where("message", "in", messages)
       .executeTakeFirstOrThrow();
     if (numUpdatedRows > 0) await this.sweepFiles();
     return numUpdatedRows > 0;
@@ -241,6 +249,12 @@ export class MirroredMessages {
     return this.#erase(sql`member = ${member}`);
   }
 
+  /** Like `eraseOf`, for the answers whose turns have been erased, for whatever reason. */
+  eraseAnswers(): Promise<boolean> {
+    const kept = sql`select 1 from turns where turns.id = crossings.turn and turns.request is not null`;
+    return this.#erase(sql`turn is not null and not exists (${kept})`);
+  }
+
   async leaveOut(id: string): Promise<void> {
     await this.#erase(sql`id = ${id}`);
   }
@@ -249,18 +263,20 @@ export class MirroredMessages {
   async eraseBefore(doneBefore: number, allBefore: number): Promise<void> {
     const isOver = sql`state = 'done' or (sent_at < ${allBefore} and due_at < ${allBefore})`;
     await this.#erase(sql`sent_at < ${doneBefore} and (${isOver})`);
+    await this.sweepFiles();
   }
 
   async deleteBefore(time: number): Promise<void> {
     await this.db.deleteFrom("crossings").where("sent_at", "<", time).execute();
   }
 
-  /** Like `eraseOf`, for the members' messages to these targets. The notices stay. */
-  async eraseTo(targets: readonly string[]): Promise<void> {
-    await this.#erase(sql`target in (${sql.join(targets)}) and ${IS_NO_NOTICE}`);
+  /** Like `eraseOf`, for the messages from or to these conversations. The notices stay. */
+  async eraseIn(conversations: readonly string[]): Promise<void> {
+    const keys = sql.join(conversations);
+    await this.#erase(sql`(target in (${keys}) or source in (${keys})) and ${IS_NO_NOTICE}`);
   }
 
-  /** For a group that has a new id. */
+  /** For a chat that has a new id. */
   async move(from: Place, to: Place): Promise<void> {
     const [old, next] = [conversationKey(from), conversationKey(to)];
     const content = withPlaceMoved("content", from, to);
@@ -304,6 +320,24 @@ export class MirroredMessages {
       (select 1 from crossings where id = crossing and state in ('waiting', 'ready'))`.execute(this.db);
   }
 
+  async #line(condition: RawBuilder<boolean>): Promise<InLine[]> {
+    const rows = await this.db
+      .selectFrom("crossings")
+      .select(["id", "message", "source", "member", "state", "sent_at", "tried_at"])
+      .where(condition)
+      .where(IS_OPEN)
+      .orderBy(sql`case when tried_at is null then due_at else -1 end`)
+      .orderBy("target")
+      .orderBy("arrival")
+      .execute();
+    return rows.map(({ member, sent_at, tried_at, ...row }) => ({
+      ...row,
+      member: member ?? "",
+      sentAt: sent_at,
+      isUrgent: member === null || tried_at !== null,
+    }));
+  }
+
   async #erase(condition: RawBuilder<unknown>): Promise<boolean> {
     // A message with text is never in the state "deleted".
     const { numUpdatedRows } = await this.db
@@ -311,7 +345,7 @@ export class MirroredMessages {
       .set({ content: null, revision: NEXT_REVISION, state: "done" })
       .where(sql<boolean>`content is not null and ${condition}`)
       .executeTakeFirstOrThrow();
-    await this.sweepFiles();
+    if (numUpdatedRows > 0) await this.sweepFiles();
     return numUpdatedRows > 0;
   }
 

@@ -1,39 +1,23 @@
-import { conversationKey } from "../../base/place.js";
+import { LANGUAGE_NAMES, type Locale } from "../../base/locale/catalogue.js";
+import { code } from "../../base/text/markdown.js";
+import { titleOfPlatform } from "../../config/platform-names.js";
 import type { Tables } from "../../store/store.js";
 import { MirroredMessages } from "./messages-table.js";
-import type { Mirror, Side } from "./table.js";
-import { Mirrors } from "./table.js";
+import { keyOf, Mirrors, type Side } from "./table.js";
 import { MIRROR } from "./texts.js";
+
+export const NAME_LENGTH = 120;
 
 type Words = (texts: (typeof MIRROR)["en"]) => string;
 
 /** Queues a notice for a channel. There is one for each `occasion`, however often it is asked for. */
-export function notify(
-  tables: Tables,
-  { place, locale }: Side,
-  occasion: string,
-  words: Words,
-  now: number,
-): Promise<void> {
-  const messages = tables.of(MirroredMessages);
+export function notify(tables: Tables, to: Side, occasion: string, words: Words, now: number): Promise<void> {
+  const { place, locale } = to;
   const content = { locale, text: "", files: [], shown: words(MIRROR[locale]) };
-  return messages.add(`${conversationKey(place)}:mirror:${occasion}`, place, content, now);
+  return tables.of(MirroredMessages).add(`${keyOf(to)}:mirror:${occasion}`, place, content, now);
 }
 
-/** Ends a mirror, erases the text of its messages, and tells both channels. Call it in a transaction. */
-export async function endMirror(
-  tables: Tables,
-  { here, there, since }: Mirror,
-  why: "ended" | "closed",
-  now: number,
-): Promise<void> {
-  await tables.of(Mirrors).delete(conversationKey(here.place));
-  await tables.of(MirroredMessages).eraseTo([here, there].map(({ place }) => conversationKey(place)));
-  for (const side of why === "ended" ? [here, there] : [there])
-    await notify(tables, side, `ended:${since}`, (texts) => texts[why], now);
-}
-
-/** Tells a channel that messages of its partner are missing, once for each `occasion`. */
+/** Tells a channel that messages of the others are missing, once for each `occasion`. */
 export async function tellOfGap(
   tables: Tables,
   target: string,
@@ -42,4 +26,12 @@ export async function tellOfGap(
 ): Promise<void> {
   const [mirror] = await tables.of(Mirrors).list(target);
   if (mirror) await notify(tables, mirror.here, `missed:${occasion}`, (texts) => texts.missed, now);
+}
+
+export function describe(sides: readonly Side[], reader: Locale): string {
+  const described = sides.map(
+    ({ place, name, locale }) =>
+      `${code(name, NAME_LENGTH)} (${titleOfPlatform(place.platform, reader)}, ${LANGUAGE_NAMES[locale]})`,
+  );
+  return described.join(MIRROR[reader].comma);
 }

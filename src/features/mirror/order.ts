@@ -23,15 +23,19 @@ export class Order {
     return rotation.inOrder();
   }
 
-  /** The next to post, which takes its party's turn. A message that is not translated yet holds up only its party. */
+  /**
+   * The next to post, which takes its party's turn. A message that is not translated yet holds up only its
+   * party in its own channel, whose platform or process may be down.
+   */
   next(line: readonly InLine[]): InLine | undefined {
     const urgent = line.find(({ isUrgent }) => isUrgent);
     if (urgent) return urgent.state === "waiting" ? undefined : urgent;
     const waiting = new Set<string>();
     for (const message of this.of(line)) {
       const { member } = this.#partyOf(message);
-      if (message.state === "waiting") waiting.add(member);
-      if (waiting.has(member)) continue;
+      const speakers = `${message.source} ${member}`;
+      if (message.state === "waiting") waiting.add(speakers);
+      if (waiting.has(speakers)) continue;
       this.#served.delete(member);
       this.#served.add(member);
       return message;

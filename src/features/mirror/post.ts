@@ -1,24 +1,24 @@
 // The side that posts. It goes by stored rows alone, as another process may have heard the message.
 
 import { sleep } from "../../base/flow/async.js";
-import type { Place } from "../../base/place.js";
-import { conversationKey } from "../../base/place.js";
+import { messageKey } from "../../base/place.js";
 import { code } from "../../base/text/markdown.js";
 import { SECOND } from "../../base/time/clock.js";
-import { turnIdOf } from "../../conversation/arrival/admission.js";
 import type { Bot } from "../../conversation/bot.js";
 import { faultOf } from "../../delivery/outbox.js";
 import { splitMarkdown } from "../../delivery/split.js";
 import type { Outgoing } from "../../platforms/message.js";
 import { withoutNotation } from "../../platforms/notation.js";
 import { Copier, Outdated } from "./copier.js";
+import { lineFor } from "./files.js";
 import { mayCross } from "./listen.js";
+import { leave } from "./membership.js";
 import type { Content, MirroredMessage } from "./message.js";
 import { MirroredMessages } from "./messages-table.js";
-import { endMirror, notify } from "./notices.js";
+import { notify } from "./notices.js";
 import type { Order } from "./order.js";
 import { SIGNATURE_LENGTH } from "./signature.js";
-import { Mirrors } from "./table.js";
+import { keyOf, Mirrors } from "./table.js";
 import { MIRROR } from "./texts.js";
 
 const MAX_PARTS = 20;
@@ -82,7 +82,7 @@ async function postContent(
         });
       });
 
-  let replyTo = await counterpartOf(bot, content, mirrored.destination);
+  let replyTo = await counterpartOf(bot, content, mirrored);
   const shown = readableHere(bot, content);
   const parts = shown
     ? splitMarkdown(shown, bot.platform.limits.messageLength - SIGNATURE_LENGTH, MAX_PARTS)
@@ -103,9 +103,10 @@ async function postContent(
   for (const ordinal of carried) {
     const part = `file:${ordinal}`;
     if (mirrored.copies[part]) continue;
-    const name = bot.hooks.censor(content.files[ordinal]?.name ?? "file");
+    const file = content.files[ordinal] ?? { name: "file", ref: "" };
+    const name = bot.hooks.censor(file.name);
     const bytes = await bot.store.of(MirroredMessages).file(mirrored.id, ordinal);
-    const notCarried = texts.notCarried(code(name, 60));
+    const notCarried = lineFor({ ...file, name }, content);
     const message = bytes
       ? { text: `📎 ${code(name, 60)}`, attachment: { name, bytes } }
       : { text: notCarried };
@@ -115,11 +116,12 @@ async function postContent(
 }
 
 /** Both channels hear of it once a day, as each notice is itself a request. */
-async function tellOfQuota({ store, budget, now }: Bot, { destination }: MirroredMessage): Promise<void> {
-  const [mirror] = await store.of(Mirrors).list(conversationKey(destination));
-  if (!mirror) return;
+async function tellOfQuota({ store, budget, now }: Bot, { source, target }: MirroredMessage): Promise<void> {
+  const [mirror] = await store.of(Mirrors).list(target);
+  const from = mirror?.others.find((side) => keyOf(side) === source);
+  if (!mirror || !from) return;
   const day = budget.resetsAt();
-  await notify(store, mirror.there, `over quota:${day}`, (texts) => texts.overQuota, now());
+  await notify(store, from, `over quota:${day}`, (texts) => texts.overQuota, now());
   await notify(store, mirror.here, `quota gap:${day}`, (texts) => texts.quotaGap, now());
 }
 
@@ -128,39 +130,34 @@ function readableHere({ platform, config }: Bot, { author, shown = "", locale }:
   return withoutNotation(shown, (epochMs) => platform.formatTime(epochMs, config.TIMEZONE, locale));
 }
 
-/** What a reply answers on this side: the copy of an original, or the original of a copy. */
+/** What a reply answers in the channel that it goes to: the original if that is there, or else its copy. */
 async function counterpartOf(
   { store }: Bot,
   { author, repliesTo }: Content,
-  to: Place,
+  { source, target, destination }: MirroredMessage,
 ): Promise<string | undefined> {
   if (!author || repliesTo === undefined) return undefined;
-  const original = await store.of(MirroredMessages).get(turnIdOf({ id: repliesTo, place: author.place }));
-  // An earlier mirror may have taken the message somewhere else.
-  if (original)
-    return conversationKey(original.destination) === conversationKey(to)
-      ? Object.values(original.copies)[0]?.id
-      : undefined;
-  const [[, origin] = []] = await store
-    .of(MirroredMessages)
-    .originsOf(conversationKey(author.place), [repliesTo]);
-  return origin?.message.startsWith(`${to.platform}:`)
-    ? origin.message.slice(to.platform.length + 1)
-    : undefined;
+  const messages = store.of(MirroredMessages);
+  let rows = await messages.of([messageKey(author.place, repliesTo)]);
+  if (rows.length === 0) {
+    const origins = await messages.originsOf(source, [repliesTo]);
+    rows = await messages.of(origins.map(([, { message }]) => message));
+  }
+  if (rows[0]?.source === target) return rows[0].message.slice(messageKey(destination, "").length);
+  return Object.values(rows.find((row) => row.target === target)?.copies ?? {})[0]?.id;
 }
 
 /** Translations that nobody can read are not worth paying for. */
 async function giveUp({ store, log, now }: Bot, target: string): Promise<boolean> {
   log.warn(
     { conversation: target },
-    "a mirrored channel is deleted or closed to the bot, so its mirror ends",
+    "a mirrored channel is deleted or closed to the bot, so it leaves its group",
   );
   await store.transaction(async (tables) => {
-    const [mirror] = await tables.of(Mirrors).list(target);
     const messages = tables.of(MirroredMessages);
     const [first] = await messages.getAll((await messages.lineTo(target)).slice(0, 1).map(({ id }) => id));
     if (first) await messages.markDone(first);
-    if (mirror) await endMirror(tables, mirror, "closed", now());
+    await leave(tables, target, "closed", now());
   });
   await store.database.scrub();
   return true;

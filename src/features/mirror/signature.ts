@@ -6,19 +6,25 @@ import type { Content } from "./message.js";
 import { MIRROR } from "./texts.js";
 
 const MARK = "🌐";
+const BOT_NAME = "liaobot";
 const NAME_LENGTH = 40;
 /** Left free in each message, for the name before it or the link to what it replies to. */
 export const SIGNATURE_LENGTH = 150;
 
 /** Without what could hide the mark, turn it round or pass for it. */
-function nameOf({ author }: Content): string {
+function nameOf({ author, isAnswer }: Content): string {
   const visible = (author?.member.name ?? "").replaceAll(MARK, "").replace(/[\p{Cc}\p{Cf}]/gu, "");
-  return clip(oneLine(visible), NAME_LENGTH) || "?";
+  return `${isAnswer ? `${BOT_NAME} → ` : ""}${clip(oneLine(visible), NAME_LENGTH) || "?"}`;
+}
+
+/** For the model that translates. */
+export function speakerOf({ author, isAnswer }: Content): string {
+  return isAnswer ? BOT_NAME : (author?.member.name ?? "");
 }
 
 /** "Mirrored" is true of any copy, so it stays true if an edit is translated later. */
-function labelOf({ locale, isTranslated }: Content): string {
-  return MIRROR[locale].labels[isTranslated ? "translated" : "mirrored"];
+function labelOf({ locale, isTranslated, isAnswer }: Content): string {
+  return MIRROR[locale].labels[isAnswer ? "answer" : isTranslated ? "translated" : "mirrored"];
 }
 
 export function aliasOf(content: Content): string {

@@ -1,11 +1,11 @@
 import { catalogue, type Localized } from "../../base/locale/catalogue.js";
 
 const en = {
-  command: "Join this channel with another, and translate each one's messages for the other",
+  command: "Join this channel with up to five others, and translate their messages for each other",
   languageOption: "The language of this channel",
   codeOption: "The code that the other channel was given",
-  offOption: "End this channel's mirror",
-  offChoice: "End it",
+  offOption: "Take this channel out of its mirror",
+  offChoice: "Leave",
   managersOnly: "Only someone who may manage this server or group can set up or end a mirror.",
   none: "This channel is not mirrored.",
   howTo:
@@ -26,9 +26,26 @@ const en = {
     `A server or group can have ${most} mirrored channels, and one of the two has reached that. End a mirror there with \`/mirror off\` first.`,
   tooManyTries: "Too many codes have been tried. Wait ten minutes, and get a new one.",
   status: (other: string, language: string): string =>
-    `This channel (${language}) is mirrored with ${other}. \`/mirror off\` ends that, and frees it for another mirror.`,
+    `This channel (${language}) is mirrored with ${other}. \`/mirror language:\` gives a code for one more channel, and \`/mirror off\` takes this one out.`,
+  onAnswers:
+    "My answers cross too, unless they draw on something that the other channel may not see. That includes what I remember from before it joined, which `/new` sets aside.",
+  alreadyIn: "A channel can be in one mirror only, so the code was not used.",
+  readsAll: (others: string): string => `They also get to read ${others}, where everyone will be told.`,
+  groupIsFull: (most: number): string =>
+    `A mirror joins at most ${most} channels, and this one is full. One must leave with \`/mirror off\` first.`,
+  about: (others: string): string =>
+    `🌐 Messages here are translated and copied to ${others}. For that I keep their text for up to two hours, or a day if they cannot be delivered.`,
+  comma: ", ",
   began: (other: string): string =>
-    `🌐 This channel is now mirrored with ${other}. What members write here is translated by an AI model and posted there, and the other way round.`,
+    `🌐 This channel is now mirrored with ${other}. What members write here is translated by an AI model and posted there, and the other way round. A manager of any of these can add another.`,
+  left: {
+    ended: (gone: string, rest: string): string =>
+      `🌐 ${gone} has left. This channel is still mirrored with ${rest}.`,
+    closed: (gone: string, rest: string): string =>
+      `🌐 ${gone} is deleted, or I may not post there. This channel is still mirrored with ${rest}.`,
+  },
+  answerStays: (from: string): string =>
+    `🌐 Some of my answers in ${from} stay there, as they may draw on something that this channel has not seen. If none arrive, a moderator there can begin a new conversation with \`/new\`.`,
   ended: "🌐 This channel is no longer mirrored.",
   closed:
     "🌐 This channel is no longer mirrored: the other one is deleted, or I may not post there. Once that is mended, a manager can set it up again with `/mirror`.",
@@ -45,7 +62,7 @@ const en = {
   full: "🌐 Messages are coming faster than I can mirror them, so some are not reaching the other channel.",
   gap: "🌐 The other channel is busier than I can keep up with, so some of its messages are missing here.",
   missed: "🌐 After an outage, some messages from the other channel may be missing here.",
-  labels: { translated: "translated", mirrored: "mirrored" },
+  labels: { translated: "translated", mirrored: "mirrored", answer: "answer" },
   untranslated: "(not translated)",
   refused: "(This channel's filter refused the message.)",
   notCarried: (name: string): string => `📎 ${name} (could not be passed on; it is in the other channel)`,
@@ -54,10 +71,10 @@ const en = {
 export const MIRROR: Localized<typeof en> = catalogue({
   en,
   "zh-CN": {
-    command: "把这里和另一个频道或群组连起来，两边的消息互相翻译",
+    command: "把这里和最多五个频道或群组连起来，各处的消息互相翻译",
     languageOption: "这里使用的语言",
     codeOption: "另一个频道拿到的配对码",
-    offOption: "结束这里的互译",
+    offOption: "让这里退出互译",
     offChoice: "结束",
     managersOnly: "只有能管理本服务器或群组的人才能开启或结束互译。",
     none: "这里没有开启互译。",
@@ -77,9 +94,24 @@ export const MIRROR: Localized<typeof en> = catalogue({
       `每个服务器或群组最多有 ${most} 个频道开启互译，其中一边已达上限。请先在那里用 \`/mirror off\` 结束一个。`,
     tooManyTries: "尝试次数太多。请十分钟后重新获取配对码再试。",
     status: (other, language) =>
-      `这里（${language}）正在与 ${other} 互译。用 \`/mirror off\` 可以结束，之后才能与别处配对。`,
+      `这里（${language}）正在与 ${other} 互译。用 \`/mirror language:\` 可以获取配对码再加一处，用 \`/mirror off\` 可以退出。`,
+    onAnswers:
+      "我的回答也会转发，除非用到了对方无权查看的内容。对方加入之前我记得的对话也算在内，可以用 `/new` 开始新对话。",
+    alreadyIn: "一个频道只能加入一组互译，所以没有使用这个配对码。",
+    readsAll: (others) => `对方也会看到 ${others} 的消息，届时各处都会收到通知。`,
+    groupIsFull: (most) =>
+      `一组互译最多 ${most} 个频道或群组，这一组已满。请先让其中一处用 \`/mirror off\` 退出。`,
+    about: (others) =>
+      `🌐 这里的消息会翻译后转发到 ${others}。为此我会保存消息文字最多两小时，暂时发不出去的最多一天。`,
+    comma: "、",
     began: (other) =>
-      `🌐 这里已与 ${other} 开启互译。大家在这里发的消息会由 AI 模型翻译后发到那边，那边的消息也会译过来。`,
+      `🌐 这里已与 ${other} 开启互译。大家在这里发的消息会由 AI 模型翻译后发到那边，那边的消息也会译过来。任何一处的管理员都可以再加入别的频道或群组。`,
+    left: {
+      ended: (gone, rest) => `🌐 ${gone} 已退出。这里仍在与 ${rest} 互译。`,
+      closed: (gone, rest) => `🌐 ${gone} 已被删除，或者我无权在那里发言。这里仍在与 ${rest} 互译。`,
+    },
+    answerStays: (from) =>
+      `🌐 我在 ${from} 的部分回答可能用到了这里没见过的内容，所以不会转发过来。如果一直收不到，那边的版主可以用 \`/new\` 开始新对话。`,
     ended: "🌐 这里的互译已结束。",
     closed:
       "🌐 这里的互译已结束：另一边已被删除，或者我无权在那里发言。解决之后，管理员可以用 `/mirror` 重新开启。",
@@ -91,16 +123,16 @@ export const MIRROR: Localized<typeof en> = catalogue({
     full: "🌐 消息太多，我来不及转发，有一部分没有发到另一边。",
     gap: "🌐 另一边的消息太多，我来不及转发，这里少了一部分。",
     missed: "🌐 之前服务中断过，另一边的部分消息可能没有转发到这里。",
-    labels: { translated: "译文", mirrored: "转发" },
+    labels: { translated: "译文", mirrored: "转发", answer: "回答" },
     untranslated: "（未翻译）",
     refused: "（这条消息被这里的过滤规则拦下了。）",
     notCarried: (name) => `📎 ${name}（未能转发，请到另一边查看）`,
   },
   "zh-TW": {
-    command: "把這裡和另一個頻道或群組連起來，兩邊的訊息互相翻譯",
+    command: "把這裡和最多五個頻道或群組連起來，各處的訊息互相翻譯",
     languageOption: "這裡使用的語言",
     codeOption: "另一個頻道拿到的配對碼",
-    offOption: "結束這裡的互譯",
+    offOption: "讓這裡退出互譯",
     offChoice: "結束",
     managersOnly: "只有能管理本伺服器或群組的人才能開啟或結束互譯。",
     none: "這裡沒有開啟互譯。",
@@ -120,9 +152,24 @@ export const MIRROR: Localized<typeof en> = catalogue({
       `每個伺服器或群組最多有 ${most} 個頻道開啟互譯，其中一邊已達上限。請先在那裡用 \`/mirror off\` 結束一個。`,
     tooManyTries: "嘗試次數太多。請十分鐘後重新取得配對碼再試。",
     status: (other, language) =>
-      `這裡（${language}）正在與 ${other} 互譯。用 \`/mirror off\` 可以結束，之後才能與別處配對。`,
+      `這裡（${language}）正在與 ${other} 互譯。用 \`/mirror language:\` 可以取得配對碼再加一處，用 \`/mirror off\` 可以退出。`,
+    onAnswers:
+      "我的回答也會轉傳，除非用到了對方無權查看的內容。對方加入之前我記得的對話也算在內，可以用 `/new` 開始新對話。",
+    alreadyIn: "一個頻道只能加入一組互譯，所以沒有使用這個配對碼。",
+    readsAll: (others) => `對方也會看到 ${others} 的訊息，屆時各處都會收到通知。`,
+    groupIsFull: (most) =>
+      `一組互譯最多 ${most} 個頻道或群組，這一組已滿。請先讓其中一處用 \`/mirror off\` 退出。`,
+    about: (others) =>
+      `🌐 這裡的訊息會翻譯後轉傳到 ${others}。為此我會保存訊息文字最多兩小時，暫時傳不出去的最多一天。`,
+    comma: "、",
     began: (other) =>
-      `🌐 這裡已與 ${other} 開啟互譯。大家在這裡傳的訊息會由 AI 模型翻譯後傳到那邊，那邊的訊息也會翻譯過來。`,
+      `🌐 這裡已與 ${other} 開啟互譯。大家在這裡傳的訊息會由 AI 模型翻譯後傳到那邊，那邊的訊息也會翻譯過來。任何一處的管理員都可以再加入其他頻道或群組。`,
+    left: {
+      ended: (gone, rest) => `🌐 ${gone} 已退出。這裡仍在與 ${rest} 互譯。`,
+      closed: (gone, rest) => `🌐 ${gone} 已被刪除，或是我沒有權限在那裡發言。這裡仍在與 ${rest} 互譯。`,
+    },
+    answerStays: (from) =>
+      `🌐 我在 ${from} 的部分回答可能用到了這裡沒見過的內容，所以不會轉傳過來。如果一直收不到，那邊的版主可以用 \`/new\` 開始新對話。`,
     ended: "🌐 這裡的互譯已結束。",
     closed:
       "🌐 這裡的互譯已結束：另一邊已被刪除，或是我沒有權限在那裡發言。解決之後，管理員可以用 `/mirror` 重新開啟。",
@@ -134,7 +181,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
     full: "🌐 訊息太多，我來不及轉傳，有一部分沒有傳到另一邊。",
     gap: "🌐 另一邊的訊息太多，我來不及轉傳，這裡少了一部分。",
     missed: "🌐 先前服務中斷過，另一邊的部分訊息可能沒有轉傳到這裡。",
-    labels: { translated: "譯文", mirrored: "轉傳" },
+    labels: { translated: "譯文", mirrored: "轉傳", answer: "回答" },
     untranslated: "（未翻譯）",
     refused: "（這則訊息被這裡的過濾規則擋下了。）",
     notCarried: (name) => `📎 ${name}（無法轉傳，請到另一邊查看）`,

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Locale } from "../../base/locale/catalogue.js";
 import { hasNoWords, isWrittenIn } from "../../base/locale/detect.js";
 import { hasNonEnglishLetters } from "../../base/locale/own-words.js";
-import { conversationKey, type Member } from "../../base/place.js";
+import { conversationKey, type Member, type Place } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
 import { SPOILER, STRUCK } from "../../base/text/find-marks.js";
 import { withoutMaskedLinks } from "../../base/text/markdown.js";
@@ -21,8 +21,9 @@ import { mayCross } from "./listen.js";
 import type { MirroredMessage } from "./message.js";
 import { MirroredMessages } from "./messages-table.js";
 import { type Line, promptFor, translationIn } from "./prompt.js";
+import { speakerOf } from "./signature.js";
 import type { Mirror } from "./table.js";
-import { Mirrors } from "./table.js";
+import { keyOf, Mirrors } from "./table.js";
 
 const CONTEXT = { messages: 6, characters: 300, reachMs: 30 * MINUTE };
 /** Leaves a model room to reason, and reserves far less of the budget than an answer does. */
@@ -54,9 +55,13 @@ export const mirrorTurn: Kind = {
     if (!mirror) return { ending: "stopped", text: "", notices: [] };
 
     const words = quotes.map(({ text }) => text).join("\n");
-    const glossary = await glossaryFor(bot.store, [place, mirror.there.place], words);
+    const glossary = await glossaryFor(
+      bot.store,
+      [mirror.here, ...mirror.others].map((side) => side.place),
+      words,
+    );
     const room = Math.min(bot.config.MAX_OUTPUT_TOKENS, SPARE_OUTPUT_TOKENS + 2 * words.length);
-    const earlier = await contextOf(bot, mirror);
+    const earlier = await contextOf(bot, mirror, locale);
     const { system, text } = promptFor(locale, { messages: quotes, earlier, glossary });
     const channel = { ...work.channel, model: bot.config.MIRROR_MODEL };
     const ids = [...quotes, ...earlier].flatMap(({ id }) => id ?? []);
@@ -73,25 +78,37 @@ export const mirrorTurn: Kind = {
 
 type EarlierLine = Line & Pick<MirroredMessage, "id" | "revision">;
 
-/** The last messages of both channels, as they were written. */
-async function contextOf(bot: Bot, { here, there }: Mirror): Promise<EarlierLine[]> {
-  const both = [here, there].map(({ place }) => conversationKey(place));
+/** The group's last messages as they were written, as far as every channel with this language may see them. */
+async function contextOf(bot: Bot, { here, others }: Mirror, into: Locale): Promise<EarlierLine[]> {
+  const readers = others.filter(({ locale }) => locale === into).map(keyOf);
   const latest = await bot.store
     .of(MirroredMessages)
-    .latest(both, bot.now() - CONTEXT.reachMs, CONTEXT.messages);
+    .latest([here, ...others].map(keyOf), bot.now() - CONTEXT.reachMs, CONTEXT.messages * others.length);
   const lines: EarlierLine[] = [];
-  for (const { id, revision, content, destination } of latest.reverse()) {
-    if (!content?.author || !content.text) continue;
-    if (!(await mayCross(bot, destination, content.author))) continue;
+  for (const message of [...new Set(latest.map((row) => row.message))].slice(0, CONTEXT.messages).reverse()) {
+    const rows = latest.filter((row) => row.message === message && row.content);
+    const [first] = rows;
+    const content = first?.content;
+    if (!first || !content?.author || !content.text) continue;
+    const isAt = (reader: string): boolean => rows.some((row) => [row.source, row.target].includes(reader));
+    if (!readers.every(isAt) || !(await mayCross(bot, first.destination, content.author))) continue;
     const prose = shield(bot.hooks.censor(content.text)).text.replace(PLACEHOLDER, "…");
-    lines.push({ id, revision, author: content.author.member.name, text: clip(prose, CONTEXT.characters) });
+    const { id, revision } = first;
+    lines.push({ id, revision, author: speakerOf(content), text: clip(prose, CONTEXT.characters) });
   }
   return lines;
 }
 
+interface Direction {
+  from: Place;
+  into: Locale;
+}
+
 export interface Foreign {
   id: string;
+  /** Who pays. */
   member: Member;
+  speaker: string;
   text: string;
 }
 
@@ -105,10 +122,10 @@ export interface Translated {
 /** One call, unless a member's budget is spent. Then the members are halved until the others' are through. */
 export async function translateAll(
   bot: Bot,
-  mirror: Mirror,
+  direction: Direction,
   messages: readonly Foreign[],
 ): Promise<Translated> {
-  const together = await translateTogether(bot, mirror, messages);
+  const together = await translateTogether(bot, direction, messages);
   const members = [...new Set(messages.map(({ member }) => member.id))];
   if (members.length === 1 || !together.endings.includes("member_budget")) return together;
   const isInFirstHalf = ({ member }: Foreign): boolean => members.indexOf(member.id) < members.length / 2;
@@ -116,7 +133,7 @@ export async function translateAll(
     [true, false].map((isFirst) =>
       translateAll(
         bot,
-        mirror,
+        direction,
         messages.filter((message) => isInFirstHalf(message) === isFirst),
       ),
     ),
@@ -141,7 +158,7 @@ function splitOf(messages: readonly Foreign[]): NonNullable<Request["relays"]> {
 
 async function translateTogether(
   bot: Bot,
-  { here, there }: Mirror,
+  { from, into }: Direction,
   messages: readonly Foreign[],
 ): Promise<Translated> {
   const shielded = messages.map((message) => ({
@@ -149,14 +166,14 @@ async function translateTogether(
     ...shield(message.text),
     original: message.text,
   }));
-  const quotes = shielded.map(({ id, member, text }) => ({ id, author: member.name, text, files: [] }));
-  const asked = { id: "", place: here.place, member: TRANSLATOR, text: "", quotes };
-  const preferences = { locale: there.locale, timeZone: bot.config.TIMEZONE };
+  const quotes = shielded.map(({ id, speaker, text }) => ({ id, author: speaker, text, files: [] }));
+  const asked = { id: "", place: from, member: TRANSLATOR, text: "", quotes };
+  const preferences = { locale: into, timeZone: bot.config.TIMEZONE };
   // A message is translated again after an edit or a crash, and may have a chat turn too.
   const id = `${messages[0]?.id}:mirror:${randomUUID().slice(0, 8)}`;
   const turn = { ...newTurn(mirrorTurn, asked, preferences, bot.now()), id };
   turn.request.relays = splitOf(messages);
-  const verdict = await admit(bot, turn, { isFree: true });
+  const verdict = await admit(bot, turn, { isFree: true, names: bot.recent.get(from.channel)?.names });
   if (verdict !== "accepted") return { endings: ["overloaded"], translations: new Map() };
   const { reply, ending } = (await bot.queue.whenDone(id)) ?? {};
   if (!reply || !ending) throw new Error("The translation was interrupted.");

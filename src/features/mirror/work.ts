@@ -1,17 +1,16 @@
 import { backoffMs, retrying, waitAtMost } from "../../base/flow/async.js";
 import { Lanes } from "../../base/flow/lanes.js";
-import { conversationKey } from "../../base/place.js";
 import { SECOND } from "../../base/time/clock.js";
 import type { Bot, FollowedChannel } from "../../conversation/bot.js";
 import { giveWay } from "../../store/give-way.js";
+import type { Groups } from "./groups.js";
 import { MirroredMessages } from "./messages-table.js";
 import { tellOfGap } from "./notices.js";
 import { Order } from "./order.js";
-import type { Pairs } from "./pairs.js";
 import { postNext } from "./post.js";
 import { prepareNext } from "./prepare.js";
 import type { Mirror } from "./table.js";
-import { Mirrors } from "./table.js";
+import { keyOf, Mirrors } from "./table.js";
 
 const LOOK_EVERY_MS = SECOND;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
@@ -20,7 +19,7 @@ const LONGEST_BACKOFF_MS = 30 * SECOND;
 type Step = (order: Order) => Promise<boolean>;
 
 /** Prepares for and posts to each channel one step at a time, and channels in parallel. */
-export async function workUntilStopped(bot: Bot, pairs: Pairs): Promise<void> {
+export async function workUntilStopped(bot: Bot, groups: Groups): Promise<void> {
   const { store, share, stopping, log, now } = bot;
   const lanes = new Lanes();
   const orders = new Map<string, Order>();
@@ -36,7 +35,7 @@ export async function workUntilStopped(bot: Bot, pairs: Pairs): Promise<void> {
     };
     const drain = async (): Promise<void> => {
       while (await retrying(() => step(order), waitMs, stopping)) {
-        pairs.wake();
+        groups.wake();
         await giveWay();
       }
     };
@@ -46,14 +45,17 @@ export async function workUntilStopped(bot: Bot, pairs: Pairs): Promise<void> {
 
   const follow = (mirrors: ReadonlyMap<string, Mirror>): void => {
     for (const [source, channel] of followed) {
-      if (mirrors.get(source)?.since === channel.since) continue;
+      if (mirrors.get(source)?.here.since === channel.since) continue;
       channel.unfollow();
       followed.delete(source);
     }
-    for (const [source, { here, there, since }] of mirrors) {
-      const onGap = (after: number): Promise<void> =>
-        tellOfGap(store, conversationKey(there.place), after, now());
-      if (!followed.has(source)) followed.set(source, { ...bot.follow(here.place, since, onGap), since });
+    for (const [source, { here }] of mirrors) {
+      const { place, since } = here;
+      const onGap = async (after: number): Promise<void> => {
+        const [{ others = [] } = {}] = await store.of(Mirrors).list(source);
+        for (const there of others) await tellOfGap(store, keyOf(there), after, now());
+      };
+      if (!followed.has(source)) followed.set(source, { ...bot.follow(place, since, onGap), since });
     }
   };
 
@@ -67,9 +69,9 @@ export async function workUntilStopped(bot: Bot, pairs: Pairs): Promise<void> {
   const look = async (): Promise<void> => {
     const [{ sources, targets }] = await Promise.all([
       store.of(MirroredMessages).open(share),
-      pairs.refresh(),
+      groups.refresh(),
     ]);
-    follow(pairs.in(share));
+    follow(groups.in(share));
     for (const lane of orders.keys())
       if (sources.length + targets.length === 0 && !lanes.isBusy(lane)) orders.delete(lane);
     for (const source of sources)
@@ -79,7 +81,7 @@ export async function workUntilStopped(bot: Bot, pairs: Pairs): Promise<void> {
 
   let wake = (): void => undefined;
   const onWork = (): void => wake();
-  pairs.events.on("work", onWork);
+  groups.events.on("work", onWork);
   while (!stopping.aborted) {
     const woken = new Promise<void>((resolve) => {
       wake = resolve;
@@ -88,6 +90,6 @@ export async function workUntilStopped(bot: Bot, pairs: Pairs): Promise<void> {
     await waitAtMost(LOOK_EVERY_MS, woken, stopping);
     await giveWay();
   }
-  pairs.events.off("work", onWork);
+  groups.events.off("work", onWork);
   await lanes.drained();
 }

@@ -6,7 +6,7 @@ import { lines } from "../../base/text/markdown.js";
 import type { Incoming, Quote } from "../message.js";
 import { attachmentsOf, type Content, embedText, filesOf, fullText, writtenText } from "./content.js";
 import { MessageType } from "./library.js";
-import { type Membership, memberOf, nameOf, namesOf, threadOwnerOf } from "./places.js";
+import { avatarOf, type Membership, memberOf, nameOf, namesOf, threadOwnerOf } from "./places.js";
 import type { Session } from "./session.js";
 
 const FORWARDED_AUTHOR = "(forwarded message)";
@@ -150,6 +150,7 @@ export function toIncoming(
     id: message.id,
     place,
     member: memberOf(message.author, membership),
+    avatar: avatarOf(message.author, place.server, membership),
     text: withNames(session, writtenText(message).replace(opening, "$1"), message, place).trim(),
     files: attachmentsOf(message),
     quotes,

@@ -58,8 +58,11 @@ export function namesOf(
   };
 }
 
+const CDN = "https://cdn.discordapp.com";
+
 export interface Membership {
   nick?: string | null | undefined;
+  avatar?: string | null | undefined;
   roles: string[];
 }
 
@@ -69,6 +72,19 @@ export function nameOf(user: APIUser, membership?: Membership): string {
 
 export function memberOf(user: APIUser, membership?: Membership): Member {
   return { id: user.id, name: nameOf(user, membership), roles: membership?.roles ?? [] };
+}
+
+/** The picture that they have in this server, or else their own, or else the one that Discord gives them. */
+export function avatarOf(
+  { id, avatar }: APIUser,
+  server: string | undefined,
+  membership?: Membership,
+): string {
+  if (server && membership?.avatar)
+    return `${CDN}/guilds/${server}/users/${id}/avatars/${membership.avatar}.png`;
+  return avatar
+    ? `${CDN}/avatars/${id}/${avatar}.png`
+    : `${CDN}/embed/avatars/${(BigInt(id) >> 22n) % 6n}.png`;
 }
 
 /** The permissions that the bot needs here and is known to lack. */

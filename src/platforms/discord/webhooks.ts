@@ -54,7 +54,7 @@ export class Webhooks implements Aliases {
       if (!webhook) return undefined;
       const sent = await this.once.post<APIMessage>(Routes.webhook(webhook.id, webhook.token), {
         ...this.#addressing(place, { wait: "true" }),
-        body: { ...body, username },
+        body: { ...body, username, avatar_url: message.avatar },
         files,
       });
       if (sent.channel_id === place.channel) return sent.id;

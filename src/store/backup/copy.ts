@@ -24,7 +24,7 @@ const FILLED_BY_A_START = ["first_starts", "standings", "last_seen"];
 
 /** Rows are read and written a page at a time. One row of files can hold many megabytes. */
 const pageSize = (table: Table): number =>
-  ({ attachments: 4, images: 4, knowledge_documents: 20 })[table.name] ?? 200;
+  ({ attachments: 4, images: 4, crossing_files: 4, knowledge_documents: 20 })[table.name] ?? 200;
 
 /** The copy must also serve older formats, whose tables today's types do not describe. */
 const untyped = (db: Db): Kysely<Record<string, Row>> => db as unknown as Kysely<Record<string, Row>>;

@@ -20,12 +20,12 @@ export async function serversWithData(db: Db): Promise<Map<string, string | unde
     .select("key")
     .where((eb) => eb.or(["server:%", "glossary:%", "channel:%"].map((kind) => eb("key", "like", kind))))
     .execute();
-  // A pair outlives the acts that made it, and needs no turn. This reads format 2, and so names its table.
-  const paired = await db
-    .withTables<{ mirrors: { partner: string | null; details: string } }>()
+  // A mirror outlives the acts that made it, and needs no turn. This is for an upgrade, and so names its table.
+  const mirrored = await db
+    .withTables<{ mirrors: { group_id: string | null; details: string } }>()
     .selectFrom("mirrors")
     .select("details")
-    .where("partner", "is not", null)
+    .where("group_id", "is not", null)
     .execute();
   const directChats = await db
     .selectFrom("turns")
@@ -38,7 +38,7 @@ export async function serversWithData(db: Db): Promise<Map<string, string | unde
   const servers = [
     ...rows.map(({ server }) => server),
     ...settings.map(({ key }) => SETTINGS_KEY.exec(key)?.slice(1).join("")),
-    ...paired.map(({ details }) => serverKey(JSON.parse(details).place)),
+    ...mirrored.map(({ details }) => serverKey(JSON.parse(details).place)),
   ].flatMap((server) => (server && !isDirect.has(server) ? server : []));
 
   const named = await db.selectFrom("place_names").selectAll().where("scope", "=", "server").execute();

@@ -129,11 +129,12 @@ describe("what was said while the bot was away", () => {
     const { bot: first, write } = await withHistory({ settings: { BLOCKED_USERS: `test:${BOB.id}` } });
     await first.cross("hello", write("hello"));
     await first.ask("ask", write("ask", { addressed: true }));
+    await first.idle();
     await first.host.receive(write("spam", { member: BOB }));
     await first.host.receive(write("mention", { member: BOB, addressed: true }));
     const bot = around(await restart(first));
     await bot.cross("back", write("back"));
-    expect(bot.bodies()).toEqual(crossed(["hello", "ask", "back"]));
+    expect(bot.bodies()).toEqual(crossed(["hello", "ask", "An answer.", "back"]));
     expect(bot.texts().filter((text) => text === "An answer.")).toHaveLength(1);
   });
 });
@@ -147,7 +148,7 @@ it("announces a gap for messages that have waited a day", async () => {
   await soon(bot.bodies).toEqual([MIRROR["zh-CN"].missed]);
 });
 
-it("loses no message to a group that has just got a new id, although its pair in memory is the old one", async () => {
+it("loses no message to a group that has just got a new id, although its mirror in memory is the old one", async () => {
   const bot = await mirrored();
   const moved = channel("21", "21");
   const stale = vi.spyOn(bot.bot.hooks, "moved").mockResolvedValue([]);
@@ -216,6 +217,7 @@ describe("a deletion", () => {
     const remark = await bot.cross("secret-remark");
     const question = await bot.say("secret-question", { member: BOB });
     await bot.settled();
+    await bot.idle();
     await bot.ask("and now?", { member: BOB });
     await bot.idle();
     const unlock = await lockDatabase(bot);
@@ -223,7 +225,7 @@ describe("a deletion", () => {
     await soon(() => bot.store.isDown).toBe(true);
     unlock();
     await deleting;
-    await soon(bot.bodies).toEqual(["«and now?»"]);
+    await soon(bot.bodies).toEqual(crossed(["An answer.", "and now?", "An answer."]));
     const before = bot.model.requests.length;
     await bot.ask("again", { member: BOB });
     expect(

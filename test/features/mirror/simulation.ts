@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { mayBeWithdrawn } from "../../simulation/checks/answers.js";
 import {
   areDoubled,
   isInDoubt,
@@ -8,23 +9,37 @@ import {
 } from "../../simulation/checks/excuses.js";
 import { action, fromEnd, type Outcome, type Part, recent, type Violation } from "../../simulation/part.js";
 import { MINUTE, SECOND } from "../../simulation/world/clock.js";
-import { type Channel, GENERAL, GROUP, HALL, LOBBY, managerOf } from "../../simulation/world/community.js";
+import {
+  type Channel,
+  GENERAL,
+  GROUP,
+  HALL,
+  LOBBY,
+  managerOf,
+  sightOf,
+} from "../../simulation/world/community.js";
 import {
   type Command,
+  type Form,
+  inForm,
   isCopy,
   type Message,
+  markersIn,
   type Post,
   type Version,
 } from "../../simulation/world/journal.js";
 import type { World } from "../../simulation/world/world.js";
 
-const pairs = fc.constantFrom<[Channel, Channel]>(
-  [GENERAL, LOBBY],
+/** The first channel of each invites the others, or each invites the next. */
+const groups = fc.constantFrom<Channel[]>(
   [GENERAL, LOBBY],
   [GENERAL, GROUP],
   [GROUP, LOBBY],
   [GENERAL, HALL],
   [LOBBY, HALL],
+  [GENERAL, LOBBY, GROUP],
+  [GENERAL, GROUP, HALL],
+  [LOBBY, GROUP, GENERAL, HALL],
 );
 
 /** What the bot says in a channel when messages are left out. */
@@ -32,10 +47,12 @@ const GAP = /^🌐 .*(missing|not reaching)/;
 /** Behind a flood, a message may wait for this long, and for this many of the flooder's. */
 const PATIENCE = { ms: 20 * SECOND, copies: 10 };
 
-/** A mirror as the commands and their replies show it. */
+/** Two channels of one group, as the commands and their replies show it. It lasts until either leaves. */
 interface Mirror {
   sides: Channel[];
+  /** The command by which the later of the two joined. */
   pairing: Command;
+  isCertain: boolean;
   /** The commands that may have ended it, and the first that is known to have. */
   endings: Command[];
   end: Command | undefined;
@@ -43,20 +60,35 @@ interface Mirror {
 
 function mirrorsOf({ journal }: World): Mirror[] {
   const commands = journal.commands.filter(({ name }) => name === "mirror");
-  return commands.flatMap((pairing) => {
-    const { code } = pairing.options;
-    const offer = code && commands.find(({ reply }) => reply?.text.includes(code));
-    if (!offer) return [];
-    const sides = [offer.channel, pairing.channel];
-    const endings = commands.filter(
-      ({ options, channel, endedAt = Infinity }) =>
-        options.off && sides.includes(channel) && endedAt > pairing.at,
-    );
-    const end = endings.find(
-      ({ reply, at }) => reply?.text.includes("no longer mirrored") && at > (pairing.endedAt ?? Infinity),
-    );
-    return [{ sides, pairing, endings, end }];
-  });
+  const mirrors: Mirror[] = [];
+  for (const pairing of commands) {
+    const { options, channel: guest, at, endedAt = Infinity, reply } = pairing;
+    const host =
+      options.code && commands.find((one) => one.reply?.text.includes(options.code ?? ""))?.channel;
+    const hasJoined = reply?.text.startsWith("✅") === true;
+    // A command that a crash has cut off may be run again, and is then refused.
+    const isRefused = reply && !hasJoined && !journal.exits.some((exit) => exit > at && exit < reply.at);
+    if (!host || isRefused) continue;
+    const link = (other: Channel, isCertain: boolean): Mirror => {
+      const sides = [other, guest];
+      const endings = commands.filter(
+        (one) => one.options.off && sides.includes(one.channel) && (one.endedAt ?? Infinity) > at,
+      );
+      const end = endings.find((one) => one.reply?.text.includes("no longer mirrored") && one.at > endedAt);
+      return { sides, pairing, isCertain, endings, end };
+    };
+    const throughHost = mirrors.flatMap((one) => {
+      const other = one.sides.includes(host) && one.sides.find((side) => side !== host);
+      if (!other || other === guest || (one.end?.reply?.at ?? Infinity) < at) return [];
+      const stood =
+        one.isCertain &&
+        (one.pairing.endedAt ?? Infinity) < at &&
+        one.endings.every((off) => off.at > endedAt);
+      return link(other, hasJoined && stood);
+    });
+    mirrors.push(link(host, hasJoined), ...throughHost);
+  }
+  return mirrors;
 }
 
 function otherSide({ sides }: Mirror, { channel }: Message): Channel | undefined {
@@ -67,13 +99,15 @@ function otherSide({ sides }: Mirror, { channel }: Message): Channel | undefined
 function messagesOf({ journal }: World, mirror: Mirror): Message[] {
   const { reply } = mirror.pairing;
   const until = mirror.endings[0]?.at ?? Infinity;
-  if (!reply?.text.startsWith("✅")) return [];
+  if (!reply || !mirror.isCertain) return [];
   return journal.messages.filter((one) => otherSide(mirror, one) && one.at > reply.at && one.at < until);
 }
 
-function copiesOf({ journal }: World, { versions, channel }: Message): Post[] {
-  const isOfIt = ({ history }: Post) => versions.some(({ marker }) => history[0]?.text.includes(marker));
-  return journal.posts.filter((post) => isCopy(post) && post.channel !== channel && isOfIt(post));
+function copiesOf({ journal }: World, mirror: Mirror, message: Message, form: Form = "say"): Post[] {
+  const there = otherSide(mirror, message);
+  const isOfIt = ({ history }: Post) =>
+    message.versions.some(({ marker }) => history[0]?.text.includes(inForm(form, marker)));
+  return journal.posts.filter((post) => isCopy(post) && post.channel === there && isOfIt(post));
 }
 
 function isInGap({ journal }: World, { sides }: Mirror, { at }: Message): boolean {
@@ -85,7 +119,7 @@ function isInGap({ journal }: World, { sides }: Mirror, { at }: Message): boolea
 function* checkMessage(world: World, mirror: Mirror, message: Message): Generator<Violation> {
   const { journal } = world;
   const { id, versions, author, at } = message;
-  const copies = copiesOf(world, message);
+  const copies = copiesOf(world, mirror, message);
   const standing = copies.filter(({ deletedAt }) => deletedAt === undefined);
   if (areDoubled(world, copies)) yield { kind: "a message crossed twice", detail: id };
   if (standing.some(({ text }) => !versions.some(({ marker }) => text.includes(marker))))
@@ -131,7 +165,7 @@ function* checkMessage(world: World, mirror: Mirror, message: Message): Generato
 
 function* checkOrder(world: World, mirror: Mirror, messages: readonly Message[]): Generator<Violation> {
   const crossed = messages.flatMap((message) => {
-    const [copy] = copiesOf(world, message);
+    const [copy] = copiesOf(world, mirror, message);
     return copy ? [{ message, copy }] : [];
   });
   for (const { message, copy } of crossed) {
@@ -155,16 +189,97 @@ function* checkOrder(world: World, mirror: Mirror, messages: readonly Message[])
     const isHeldUp = meanwhile.length > PATIENCE.copies && copy.at - at > PATIENCE.ms;
     if (isCalm && isOneFlooder && isHeldUp && meanwhile[0]?.message.author !== author)
       yield { kind: "a flooder held up another member's copy", detail: `${id} behind ${meanwhile.length}` };
+
+    const faults = world.faults.during(at - PATIENCE.ms, copy.at);
+    const isElsewhere =
+      mirror.sides.every(({ place }) => place.platform === "discord") &&
+      faults.length > 0 &&
+      faults.length === world.faults.during(at - PATIENCE.ms, copy.at, "telegram").length;
+    const isQuiet =
+      world.journal.messages.filter((one) => one.at > at - 2 * MINUTE && one.at < copy.at).length <
+        PATIENCE.copies && !world.journal.exits.some((exit) => exit > at - 3 * MINUTE && exit < copy.at);
+    if (isElsewhere && isQuiet && copy.at - at > PATIENCE.ms)
+      yield { kind: "a channel that is down held up another", detail: id };
   }
 }
 
-/** Ending a mirror deletes what is kept of its messages. Those that a turn was shown are kept with the turn. */
-function* checkEnded({ world, tablesWith, filesWith }: Outcome, mirror: Mirror): Generator<Violation> {
+/** An answer crosses once if all that the model was shown may, and must if it was shown the question alone. */
+function* checkAnswer(
+  { world, destinationsOf }: Outcome,
+  mirror: Mirror,
+  question: Message,
+  isOwed: boolean,
+): Generator<Violation> {
+  const { journal } = world;
+  const { id, author, channel, at, versions, replyTo } = question;
+  const { marker, text } = versions[0];
+  const there = otherSide(mirror, question) as Channel;
+  const copies = copiesOf(world, mirror, question, "ans");
+  const answer = journal
+    .postsWith(inForm("ans", marker))
+    .find((post) => post.channel === channel && !post.isDraft && post.text.startsWith("ans"));
+  const call = journal.modelCalls.findLast((one) => one.asked.includes(marker));
+  if (areDoubled(world, copies)) yield { kind: "an answer crossed twice", detail: id };
+  const deletion = journal.deletions.find(({ entries }) => answer && entries.includes(answer));
+  const isLeft = (copy: Post) =>
+    copy.deletedAt === undefined && copy.at < (deletion?.at ?? 0) && !isInDoubt(world, copy);
+  const isOnly = journal.postsWith(inForm("ans", marker)).every((post) => isCopy(post) || post === answer);
+  if (deletion?.bindsFrom !== undefined && isOnly && mirror.endings.length === 0 && copies.some(isLeft))
+    yield { kind: "the copy of a deleted answer stands", detail: id };
+  if (!call) return;
+
+  const isHidden = (shown: string) => {
+    const { message, version } = journal.sourceOf(shown);
+    const isFact = shown.startsWith("arg") && version.text.includes("!remember");
+    return isFact || (message.channel !== there && !destinationsOf(message).includes(there));
+  };
+  const hidden = [...call.markers.filter(isHidden), ...call.taught];
+  if (copies.length > 0 && hidden.length > 0)
+    yield { kind: "an answer crossed that drew on what stays in its channel", detail: `${id} on ${hidden}` };
+
+  const isPlain =
+    call.markers.length + call.documents.length + call.taught.length === 1 &&
+    !replyTo &&
+    !text.includes("!") &&
+    sightOf(author, channel) === "history";
+  const isExcused =
+    !isOwed ||
+    mirror.endings.length > 0 ||
+    isInGap(world, mirror, question) ||
+    mayBeWithdrawn(world, question) ||
+    mayBeBlocked(world, author, at);
+  const hasQuestion = copiesOf(world, mirror, question).length > 0;
+  if (answer && !answer.text.includes("⚠️") && isPlain && hasQuestion && !isExcused && copies.length === 0)
+    yield { kind: "an answer never crossed", detail: id };
+}
+
+/** Once a channel has left, nothing is copied to it or from it, not even an edit. */
+function* checkLeft(world: World, mirrors: readonly Mirror[]): Generator<Violation> {
+  for (const post of world.journal.posts.filter(isCopy))
+    for (const { text, at } of post.history)
+      for (const marker of markersIn(text)) {
+        const { message } = world.journal.sourceOf(marker);
+        const between = mirrors.filter((one) => otherSide(one, message) === post.channel);
+        if (between.length > 0 && between.every(({ end }) => (end?.reply?.at ?? Infinity) < at - SECOND))
+          yield { kind: "words were copied after a channel had left", detail: `${marker} in ${post.id}` };
+      }
+}
+
+/** Leaving deletes what is kept of a channel's messages. Those that a turn was shown are kept with the turn. */
+function* checkEnded(
+  { world, tablesWith, filesWith, destinationsOf }: Outcome,
+  mirror: Mirror,
+): Generator<Violation> {
   const { messages } = world.journal;
+  const mirrored = mirrorsOf(world).flatMap(({ sides }) => sides);
   const hasTurns = messages.some(
-    (one) => (one.isQuestion || one.replyTo) && mirror.sides.includes(one.channel.parent ?? one.channel),
+    (one) => (one.isQuestion || one.replyTo) && mirrored.includes(one.channel.parent ?? one.channel),
   );
-  for (const { versions } of mirror.end && !hasTurns ? messagesOf(world, mirror) : []) {
+  const hasNowhereElse = (one: Message) =>
+    one.channel === mirror.end?.channel || new Set(destinationsOf(one)).size === 1;
+  for (const { versions } of mirror.end && !hasTurns
+    ? messagesOf(world, mirror).filter(hasNowhereElse)
+    : []) {
     for (const { marker } of versions.filter(({ takenAt = Infinity }) => takenAt < (mirror.end?.at ?? 0))) {
       const holders = [...tablesWith(marker), ...filesWith(marker)];
       if (holders.length > 0)
@@ -173,31 +288,33 @@ function* checkEnded({ world, tablesWith, filesWith }: Outcome, mirror: Mirror):
   }
 }
 
-// Both sides are English, so that the checks can read the notices. Members who write Chinese are translated.
-const pair = action(1, { sides: pairs }, async (world, { sides: [first, second] }) => {
-  const offer = world.command(managerOf(first), first, "mirror", { language: "en" });
+async function invite(world: World, host: Channel, guest: Channel): Promise<void> {
+  const offer = world.command(managerOf(host), host, "mirror", { language: "en" });
   await world.pass(SECOND, () => offer.reply !== undefined);
   const code = /code:([\w-]+)/.exec(offer.reply?.text ?? "")?.[1];
   if (!code) return;
-  const pairing = world.command(managerOf(second), second, "mirror", { language: "en", code });
+  const pairing = world.command(managerOf(guest), guest, "mirror", { language: "en", code });
   await world.pass(SECOND, () => pairing.reply !== undefined);
+}
+
+// All sides are English, so that the checks can read the notices. Members who write Chinese are translated.
+const join = action(1.5, { sides: groups, inTurn: fc.boolean() }, async (world, { sides, inTurn }) => {
+  for (const [index, guest] of sides.slice(1).entries())
+    await invite(world, sides[inTurn ? index : 0] as Channel, guest);
 });
 
-const unpair = action(0.4, { back: recent, side: fc.nat(1) }, (world, { back, side }) => {
+const leave = action(0.6, { back: recent, side: fc.nat(1) }, (world, { back, side }) => {
   const channel = fromEnd(mirrorsOf(world), back)?.sides[side];
   if (channel) world.command(managerOf(channel), channel, "mirror", { off: "on" });
 });
 
 export const mirror: Part = {
-  actions: [{ ...pair, opens: 0.7 }, unpair],
+  actions: [{ ...join, opens: 0.7 }, leave],
 
   destinationsOf(world, message) {
-    const lastWritten = message.versions.at(-1)?.at ?? 0;
-    // Telegram may hand over a message much later, and gives its time in whole seconds.
-    const lastSeen = Math.max(
-      lastWritten + SECOND,
-      ...message.versions.map(({ takenAt = Infinity }) => takenAt),
-    );
+    // Telegram may hand over a message much later, and gives its time in whole seconds. An edit reaches no new channel.
+    const [{ at, offeredAt, takenAt = Infinity }] = message.versions;
+    const lastSeen = Math.max(at + SECOND, offeredAt === undefined ? 0 : takenAt);
     const isSkewed = wasClockFast(world);
     const mayHaveStood = ({ pairing, end }: Mirror) =>
       (pairing.at < lastSeen || isSkewed) && (end?.reply?.at ?? Infinity) > message.at;
@@ -206,10 +323,14 @@ export const mirror: Part = {
 
   *check(outcome) {
     const { world } = outcome;
-    for (const one of mirrorsOf(world)) {
+    const mirrors = mirrorsOf(world);
+    yield* checkLeft(world, mirrors);
+    for (const one of mirrors) {
       // A recording crosses as a file, without its words.
       const messages = messagesOf(world, one).filter(({ isVoice }) => !isVoice);
       for (const message of messages) yield* checkMessage(world, one, message);
+      for (const message of world.journal.messages)
+        if (otherSide(one, message)) yield* checkAnswer(outcome, one, message, messages.includes(message));
       yield* checkOrder(world, one, messages);
       yield* checkEnded(outcome, one);
     }

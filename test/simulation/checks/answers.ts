@@ -87,8 +87,11 @@ export function* checkQuestion({ world, tablesWith }: Outcome, question: Message
   const { id, versions } = question;
   const holding = (form: "ans" | "end") =>
     journal.posts.filter(
-      ({ text }) =>
-        !FINDINGS.test(text) && versions.some(({ marker }) => text.includes(inForm(form, marker))),
+      // The mirror checks its own copies of an answer.
+      (post) =>
+        !FINDINGS.test(post.text) &&
+        !isCopy(post) &&
+        versions.some(({ marker }) => post.text.includes(inForm(form, marker))),
     );
   const answers = holding("ans").filter(({ isDraft }) => !isDraft);
   const notices = journal.posts.filter((post) => isNotice(post) && !isCopy(post));

@@ -95,8 +95,9 @@ function isShownAgain(world: World, marker: string, { askedAt, cause }: Erasure)
   const { journal } = world;
   const posts = journal.postsWith(marker);
   // The bot's own messages stay as they were given, and are not their subject's to erase.
-  // So is a copy, for as long as the bot does not know its id.
-  if (posts.some((post) => post.wasReadBack && (!isCopy(post) || post.wasReadUnconfirmed))) return true;
+  // So is a mirror's copy of its answer, and any copy for as long as the bot does not know its id.
+  const isOwn = (post: Post) => !isCopy(post) || post.text.startsWith("🌐 **liaobot → ");
+  if (posts.some((post) => post.wasReadBack && (isOwn(post) || post.wasReadUnconfirmed))) return true;
   const { message } = journal.sourceOf(marker);
   // A member who replies to a message afterwards shows it to the model again.
   const isLate = ({ takenAt = Infinity }: Version) => takenAt > askedAt;

@@ -7,7 +7,7 @@ import type { Mirror, Side } from "./table.js";
 import { Mirrors } from "./table.js";
 
 /** All mirrors, held in memory because every message is checked against them. */
-export class Pairs {
+export class Groups {
   /** Tells this process's platforms at once that there is work. Other processes find it on their next look. */
   readonly events: EventEmitter<{ work: [] }> = new EventEmitter();
   readonly #readings = new Serial();

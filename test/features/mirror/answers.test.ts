@@ -1,0 +1,149 @@
+import { describe, expect, it, test } from "vitest";
+import { z } from "zod";
+import { defineTool } from "../../../src/agent/tool.js";
+import { BOB, GENERAL, MANAGER, MEI, startBot } from "../../support/bot.js";
+import { filesHold } from "../../support/database-faults.js";
+import { translated } from "../../support/translator.js";
+import { around, CHINESE, invite, mirrored, THIRD } from "./harness.js";
+
+type Bot = Awaited<ReturnType<typeof mirrored>>;
+
+/** Asks, with a model that calls a tool first if it is given one. Resolves to whether the answer reached CHINESE. */
+async function crosses(bot: Bot, call?: [string, object], more = {}, answer = "An answer.") {
+  bot.model.respondWith(
+    ({ asked, results }) => translated(asked) || (call && results.length === 0 ? { calls: [call] } : answer),
+  );
+  const answers = () => bot.copies(CHINESE).filter((text) => text.includes(answer)).length;
+  const before = answers();
+  await bot.ask("How does the locker work?", more);
+  await bot.idle();
+  expect(bot.texts().at(-1)).toContain(answer);
+  return answers() > before;
+}
+
+async function withDocument(bot: Bot, options: Record<string, string> = {}) {
+  bot.platform.files.set("doc", Buffer.from("# Vault manual\n\nThe locker opens with 4711."));
+  await bot.command("knowledge", options, { may: MANAGER, files: [{ name: "vault.md", ref: "doc" }] });
+  await bot.knowledge.warmUp(GENERAL);
+}
+
+async function inOneServer() {
+  const bot = around(await startBot());
+  bot.platform.hears = true;
+  await invite(bot, { ...CHINESE, server: GENERAL.server }, "zh-CN");
+  return bot;
+}
+
+const SEARCH: [string, object] = ["search_knowledge", { query: "locker" }];
+
+test("an answer follows its question once, at its asker's cost, and nothing comes back", async () => {
+  const bot = await mirrored();
+  await bot.command("trace", { mode: "full" }, { may: MANAGER });
+  await bot.cross("I need one too", { member: BOB });
+  bot.model.respondWith(({ asked }) => translated(asked) || "Turn the key.");
+  await bot.ask("How does the locker work?");
+  await bot.idle();
+  const [, question, answer, ...more] = bot.shown();
+  expect([answer, more]).toMatchObject([
+    { text: "🌐 **liaobot → Mei** · 回答\n«Turn the key.»", replyTo: question?.id },
+    [],
+  ]);
+  expect((await bot.budget.spentToday(GENERAL, MEI)).relay).toBeGreaterThan(0);
+
+  const original = bot.shown(GENERAL)[0]?.id ?? "";
+  const repliesTo = { id: answer?.id ?? "", authorId: "bot" };
+  await bot.cross("谢谢", {
+    place: CHINESE,
+    member: BOB,
+    repliesTo,
+    addressed: true,
+    isAddressedByReply: true,
+  });
+  expect([bot.copies(GENERAL), bot.shown(GENERAL).at(-1)?.replyTo]).toEqual([["«谢谢»"], original]);
+  await bot.host.deleted(GENERAL, [original]);
+  await bot.idle();
+  expect(bot.shown()).toHaveLength(2);
+});
+
+test.each(["undo", "reset", "forget"])("/%s erases the stored text of an answer", async (command) => {
+  const bot = await mirrored();
+  expect(await crosses(bot, undefined, {}, "answer-words")).toBe(true);
+  await bot.command(command);
+  expect(filesHold(bot, "answer-words")).toBe(false);
+});
+
+describe("an answer stays in its channel if it drew on", () => {
+  it("a tool that is not known to be public, and so does each later one until /new", async () => {
+    const orders = defineTool({
+      name: "orders",
+      description: "Orders.",
+      input: z.object({}),
+      run: () => "42",
+    });
+    const bot = await mirrored({ tools: [orders] });
+    expect(await crosses(bot, ["calculate", { expression: "6*7" }])).toBe(true);
+    expect(await crosses(bot, ["orders", {}])).toBe(false);
+    expect(await crosses(bot)).toBe(false);
+    expect(bot.texts(CHINESE).filter((text) => text.includes("/new"))).toHaveLength(1);
+    await bot.command("new");
+    expect(await crosses(bot)).toBe(true);
+  });
+
+  it("the asker's facts", async () => {
+    const bot = await mirrored();
+    await crosses(bot, ["remember", { fact: "has a locker" }]);
+    await bot.command("new");
+    expect(await crosses(bot, undefined, { member: BOB })).toBe(true);
+    expect(await crosses(bot)).toBe(false);
+  });
+
+  it.each([
+    ["a turn", (bot: Bot) => bot.ask("before"), {}],
+    ["a remark", (bot: Bot) => bot.chat("before", { member: BOB }), {}],
+    [
+      "a quote",
+      () => {},
+      { quotes: [{ id: "old", author: "Bob", authorId: "2", text: "before", files: [] }] },
+    ],
+  ])("%s from before the mirror", async (_, write, more) => {
+    const bot = around(await startBot());
+    bot.platform.hears = true;
+    bot.model.respondWith("Earlier.");
+    await write(bot);
+    await invite(bot, CHINESE, "zh-CN");
+    expect(await crosses(bot, undefined, more)).toBe(false);
+  });
+
+  it("what one channel has not seen, but reaches the others", async () => {
+    const bot = await mirrored();
+    await crosses(bot);
+    await invite(bot, THIRD, "en");
+    expect(await crosses(bot)).toBe(true);
+    expect(bot.copies(THIRD)).toEqual(["How does the locker work?"]);
+  });
+
+  it.each([
+    [{}, true],
+    [{ here: "on" }, false],
+  ])("a document out of the other's reach: %o", async (options, expected) => {
+    const bot = await inOneServer();
+    await withDocument(bot, options);
+    expect(await crosses(bot)).toBe(true);
+    expect(await crosses(bot, undefined, {}, "See the vault manual.")).toBe(expected);
+    await bot.command("new");
+    expect(await crosses(bot, SEARCH)).toBe(expected);
+  });
+
+  it("a taught answer, while a help desk's answer from shared documents crosses", async () => {
+    const bot = await inOneServer();
+    await withDocument(bot);
+    await bot.command("helpdesk", { language: "en" }, { may: MANAGER });
+    expect(await crosses(bot)).toBe(true);
+    await bot.command(
+      "teach",
+      { question: "How does the locker work?", answer: "Ask Sam." },
+      { may: MANAGER },
+    );
+    expect(await crosses(bot)).toBe(false);
+  });
+});
