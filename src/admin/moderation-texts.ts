@@ -53,7 +53,7 @@ export const MODERATION = catalogue({
     act: "操作",
     by: "操作者",
     where: "位置",
-    direct: "私聊",
+    direct: "私信",
     since: "开始",
     until: "结束",
     reason: "原因",

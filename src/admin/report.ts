@@ -40,7 +40,7 @@ export interface Point extends TurnFigures {
   dollars: number;
 }
 
-/** What the dashboard and `liaobot stats` both show. docs/dashboard.md defines each figure. */
+/** What the dashboard and `liaobot stats` both show. docs/reference.md defines each figure. */
 export interface Report extends TurnFigures {
   days: number;
   from: number;

@@ -128,7 +128,7 @@ export const STATS = catalogue({
       models: "未记录模型",
       members: "不计入任何成员",
       channels: "不属于任何频道",
-      servers: "私聊或不属于任何服务器",
+      servers: "私信或不属于任何服务器",
     },
     byServer: "各服务器费用",
     kinds: {
