@@ -30,18 +30,20 @@ export function readSummary(answer: string, links: readonly (string | undefined)
   return { text: unlinked, links: cited };
 }
 
+function replaceCitations({ text, links }: Summary, write: (link: string, number: string) => string): string {
+  return text.replace(CITATION, (_, number: string) => {
+    const link = links[Number(number) - 1];
+    return link ? write(link, number) : "";
+  });
+}
+
 /** One after the other, with their citations numbered through. */
 export function concatenate(summaries: readonly Summary[]): Summary {
   const links: string[] = [];
-  const texts = summaries.map((summary) =>
-    summary.text.replace(
-      CITATION,
-      (_, number: string) => `[${links.push(summary.links[Number(number) - 1] ?? "")}]`,
-    ),
-  );
+  const texts = summaries.map((summary) => replaceCitations(summary, (link) => `[${links.push(link)}]`));
   return { text: texts.join("\n\n"), links };
 }
 
-export function withLinks({ text, links }: Summary): string {
-  return text.replace(CITATION, (_, number: string) => `[${number}](<${links[Number(number) - 1]}>)`);
+export function withLinks(summary: Summary): string {
+  return replaceCitations(summary, (link, number) => `[${number}](<${link}>)`);
 }

@@ -14,13 +14,16 @@ const MOST_MENTIONS = 50;
 
 export async function channelsNamedIn(session: Session, text: string, from: Place): Promise<NamedPlace[]> {
   const { client } = session;
-  const channels = [...(client.guilds.cache.get(from.server ?? "")?.channels.cache.values() ?? [])];
+  const guild = client.guilds.cache.get(from.server ?? "");
+  if (!guild) return [];
+  if (!guild.available) throw new Error("The server is not available");
+  const channels = [...guild.channels.cache.values()].filter(hasMessages);
   const found: NamedPlace[] = [];
   for (const [, mentioned, id = mentioned, rest = ""] of [...text.matchAll(MENTION)].slice(
     0,
     MOST_MENTIONS,
   )) {
-    const channel = id ? await channelWithId(session, id) : longestNameAt(rest, channels.filter(hasMessages));
+    const channel = id ? await channelWithId(session, id) : longestNameAt(rest, channels);
     if (channel && channel.guildId === from.server && hasMessages(channel))
       found.push({ place: placeOf(client, channel.id, from.server), name: channel.name });
   }
