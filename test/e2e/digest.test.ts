@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { server as feishuServer } from "../platforms/feishu/harness.js";
 import { server as qqServer } from "../platforms/qq/harness.js";
 import { server as telegramServer } from "../platforms/telegram/harness.js";
+import { HEARING_ALL } from "../support/feishu/world.js";
 import { freshDatabase, NO_POSTGRES } from "../support/postgres.js";
 import { gate } from "../support/scripted-model.js";
 import { setStage } from "../support/stage.js";
@@ -9,7 +10,7 @@ import { setStage } from "../support/stage.js";
 test("the built program keeps three platforms' messages for their digests, through a kill", async () => {
   const [telegram, feishu, qq, { claude, start }] = [
     await telegramServer({ privacyMode: false }),
-    await feishuServer(),
+    await feishuServer({ scopes: HEARING_ALL }),
     await qqServer(),
     await setStage(),
   ];

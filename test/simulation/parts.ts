@@ -4,6 +4,7 @@ import { helpDesk } from "../features/helpdesk/simulation.js";
 import { knowledge } from "../features/knowledge/simulation.js";
 import { mirror } from "../features/mirror/simulation.js";
 import { reminders } from "../features/reminders/simulation.js";
+import { server } from "../features/server/simulation.js";
 import { webSearch } from "../features/web-search/simulation.js";
 import { answers } from "./checks/answers.js";
 import { caps } from "./checks/caps.js";
@@ -29,5 +30,6 @@ export const PARTS: readonly Part[] = [
   knowledge,
   mirror,
   reminders,
+  server,
   webSearch,
 ];

@@ -26,6 +26,8 @@ export function compose({ platform, now }: Bot, digest: Running, reading: Readin
   const timeOf = (at: number): string => localTime(at, schedule.timeZone).slice(0, 16).replace("T", " ");
   const [oldest] = reading.messages;
   const period = `${timeOf(Math.min(since, oldest?.sentAt ?? since))} – ${timeOf(run.until)}`;
+  // Without a history, a platform may learn only from a group's next message that it hears them all.
+  const isDeaf = !oldest && !platform.hearsEverything(place) && (run.isAsked || !!platform.recentMessages);
   const coversPeriod = covered > 0 || !unread;
 
   const textIn = (language: Locale): string => {
@@ -43,9 +45,7 @@ export function compose({ platform, now }: Bot, digest: Running, reading: Readin
       refused > 0 && texts.refused(formatCount(refused)),
       summary && unjoined && texts.unjoined(texts.why[unjoined]),
       !summary && untranslated && texts.untranslated(texts.why[untranslated]),
-      !oldest &&
-        !platform.hearsEverything(place) &&
-        lines([texts.cannotHear, platform.howToHear?.[language]]),
+      isDeaf && lines([texts.cannotHear, platform.howToHear?.[language]]),
     ].flatMap((gap) => (gap ? `⚠️ ${gap}` : []));
     if (!oldest && gaps.length === 0 && !run.isAsked) return "";
     const heading = [
