@@ -1,9 +1,11 @@
 // Managers lower their members' budget and switch a tool off.
+
 import fc from "fast-check";
-import { action, type Part, type Violation } from "../../simulation/part.js";
+import { action, type Part, pick, type Violation } from "../../simulation/part.js";
 import { DAY, SECOND } from "../../simulation/world/clock.js";
 import { GENERAL, GROUP, managerOf } from "../../simulation/world/community.js";
 import { type Command, inForm, type Message } from "../../simulation/world/journal.js";
+import { toolRequest } from "../../simulation/world/model.js";
 import type { World } from "../../simulation/world/world.js";
 
 const CHANGES: Record<string, string>[] = [
@@ -55,8 +57,21 @@ export const server: Part = {
     {
       ...action(
         0.7,
-        { channel: fc.constantFrom(GENERAL, GROUP), options: fc.constantFrom(...CHANGES) },
-        (world, { channel, options }) => world.command(managerOf(channel), channel, "server", options),
+        {
+          channel: fc.constantFrom(GENERAL, GROUP),
+          options: fc.constantFrom(...CHANGES),
+          questions: fc.nat(4),
+        },
+        async (world, { channel, options, questions }) => {
+          world.command(managerOf(channel), channel, "server", options);
+          for (let asked = 0; asked < questions; asked++) {
+            await world.pass(4 * SECOND);
+            world.write(pick(channel.people, 0), channel, {
+              isQuestion: true,
+              text: toolRequest("remember", { fact: "$" }),
+            });
+          }
+        },
       ),
       opens: 0.1,
     },
