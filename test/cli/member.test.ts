@@ -2,12 +2,13 @@ import { text as readAll } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import type { Member } from "../../src/base/place.js";
 import { eraseMember, exportMember, forgetMember, jsonOf } from "../../src/cli/member/commands.js";
+import { post, SAM, startDesk } from "../features/helpdesk/harness.js";
 import { BOB, channel, GENERAL, MANAGER, MEI, startBot, type TestBot } from "../support/bot.js";
 import { filesHold } from "../support/database-faults.js";
 import { MemoryPlatform } from "../support/memory-platform.js";
 import { DATABASES } from "../support/postgres.js";
 
-const exported = ({ store }: TestBot, { id }: Member) => readAll(jsonOf(`test:${id}`, store));
+const exported = ({ store }: Pick<TestBot, "store">, { id }: Member) => readAll(jsonOf(`test:${id}`, store));
 
 function fileOf({ platform }: TestBot, name: string, content: string) {
   platform.files.set(content, Buffer.from(content));
@@ -69,6 +70,22 @@ describe.each(DATABASES.filter(({ skip }) => !skip))("on $name", ({ fresh }) => 
       messagesKeptAsContext: [{ text: "bob-remark" }, { text: "bob-quote" }],
       actsAsModerator: [{ kind: "block", reason: "bob-reason" }],
     });
+  });
+
+  it("exports help desk questions and votes, without the title of another member's post", async () => {
+    const bot = await startDesk({ settings: { ...(await fresh()) } });
+    bot.model.respondWith("Five yuan [1].");
+    const place = post("52");
+    await bot.ask("What does a locker cost?", { place, names: { thread: "bob-title" } });
+    await bot.command("feedback", { vote: "down" }, { place });
+    const ofMei = await exported(bot, MEI);
+    expect(ofMei).not.toContain("bob");
+    const { exchanges, ...rest } = JSON.parse(ofMei);
+    expect(rest).toMatchObject({
+      helpDeskQuestions: [{ exchange: exchanges[0].id, outcome: "answered" }],
+      helpDeskVotes: [{ vote: "down" }],
+    });
+    expect(JSON.parse(await exported(bot, SAM))).toMatchObject({ helpDeskQuestions: [], helpDeskVotes: [] });
   });
 
   it("reaches a running bot: its memory, the member's running turn, and another's that had read their words", async () => {

@@ -2,7 +2,7 @@
 
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { SetupError } from "../../base/errors.js";
+import { messageOf, SetupError } from "../../base/errors.js";
 import { createLogger } from "../../base/log.js";
 import { isoTime } from "../../base/time/iso.js";
 import { OPEN_IDS, SHAPES } from "../../config/id-shapes.js";
@@ -31,7 +31,9 @@ export async function exportMember(config: Config, typed: string): Promise<void>
 
 export async function forgetMember(config: Config, typed: string): Promise<void> {
   const member = readMemberId(typed);
-  const turns = await eraseMember(config, member);
+  const turns = await eraseMember(config, member).catch((error: unknown) => {
+    throw error instanceof SetupError ? error : new SetupError(memberTexts().unfinished(messageOf(error)), 1);
+  });
   print(memberTexts().forgotten(member, turns));
   if (turns === 0) warn(memberTexts().noExchanges(member));
 }

@@ -7,6 +7,8 @@ import { WEB_SEARCH_TOOL } from "../../conversation/access/policies.js";
 import type { Bot } from "../../conversation/bot.js";
 import { MAX_PERSONA_LENGTH } from "../../conversation/channel-settings.js";
 import type { Call } from "../../conversation/commands/command.js";
+import { singleRequest } from "../../memory/prompt.js";
+import { ON_TOOLS, systemPrompt } from "../../memory/system-prompt.js";
 import type { Policy } from "../../store/tables/policies.js";
 import { SERVER } from "./texts.js";
 
@@ -20,7 +22,6 @@ const CLEARED: Record<Option, Policy> = {
   tools_off: { toolsOff: undefined },
 };
 const NONE = /^(default|auto|off|none|默认|預設|无|無)?$/i;
-const LEAST_BUDGET = 0.01;
 /** Where the operator has set no cap. */
 const MOST_BUDGET = 10_000;
 
@@ -57,12 +58,13 @@ const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy | 
     return role?.id === id ? { admins: role } : SERVER[locale].pickRole;
   },
 
-  member_budget(typed, { locale }, { config }): Policy | string {
-    const most = Math.min(config.USER_DAILY_USD, MOST_BUDGET);
+  member_budget(typed, call, bot): Policy | string {
+    const most = Math.min(bot.config.USER_DAILY_USD, MOST_BUDGET);
+    const least = Math.min(reservedForQuestion(call, bot), most);
     const [, amount] = /^\$?\s*(\d+\.?\d*|\.\d+)\s*(\$|usd|美元|美金)?$/i.exec(typed.normalize("NFKC")) ?? [];
     const memberBudget = Number(amount);
-    if (memberBudget >= LEAST_BUDGET && memberBudget <= most) return { memberBudget };
-    return SERVER[locale].badBudget(formatDollars(LEAST_BUDGET), formatDollars(most));
+    if (memberBudget >= least && memberBudget <= most) return { memberBudget };
+    return SERVER[call.locale].badBudget(formatDollars(least), formatDollars(most));
   },
 
   tools_off(typed, call, bot): Policy | string {
@@ -82,6 +84,22 @@ const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy | 
     return chosen.size > 0 ? { toolsOff: [...chosen].sort() } : SERVER[call.locale].howTo;
   },
 };
+
+/** About what a short question must find left in a budget, in whole cents. A budget below it would answer nobody. */
+export function reservedForQuestion({ place, member }: Call, { config, hooks, models, access }: Bot): number {
+  const system = systemPrompt(
+    config.SYSTEM_PROMPT,
+    access.policies.known(place).persona,
+    ON_TOOLS,
+    hooks.manual,
+  );
+  const request = singleRequest(
+    system,
+    JSON.stringify(hooks.toolsFor(place, member)),
+    config.MAX_OUTPUT_TOKENS,
+  );
+  return (Math.floor(models.worstCase(request) * 100) + 1) / 100;
+}
 
 /** Only those that the caller is offered, as the operator may keep a tool to certain members or servers. */
 export function toolsOnFor({ place, member }: Call, { hooks, access, config }: Bot): string[] {

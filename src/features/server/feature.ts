@@ -9,7 +9,7 @@ import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
 import type { OptionSpec } from "../../platforms/command.js";
 import { PoliciesTable, type Policy } from "../../store/tables/policies.js";
-import { changesOf, listTools, OPTIONS, type Option, toolsOnFor } from "./changes.js";
+import { changesOf, listTools, OPTIONS, type Option, reservedForQuestion, toolsOnFor } from "./changes.js";
 import { SERVER } from "./texts.js";
 
 const PERSONA_SHOWN = 600;
@@ -51,7 +51,13 @@ const command: Command = {
 
     const policy = await save(server, changes, call, bot).finally(() => bot.access.policies.reload());
     return {
-      text: paragraphs(texts.saved, describe(policy, call, bot), changes.admins && texts.aboutAdmins),
+      text: paragraphs(
+        texts.saved,
+        describe(policy, call, bot),
+        changes.memberBudget !== undefined &&
+          texts.aboutBudget(formatDollars(reservedForQuestion(call, bot))),
+        changes.admins && texts.aboutAdmins,
+      ),
     };
   },
 };

@@ -13,7 +13,7 @@ export const SERVER = catalogue({
     options: {
       persona: "Who I am in the channels that have no persona of their own",
       admins: "A role whose holders count as managers for me",
-      member_budget: "Each member's daily budget in US dollars, within the operator's, such as 0.25",
+      member_budget: "Each member's daily budget in US dollars, within the operator's, such as 0.50",
       tools_off: "All the tools that I may not use here, with commas between them",
       clear: "A setting to put back to its default",
     },
@@ -27,9 +27,11 @@ export const SERVER = catalogue({
     toolsOff: (tools: string): string => `**Tools that are off:** ${tools}`,
     toolsOn: (tools: string): string => `**Tools that are on:** ${tools}`,
     howTo:
-      "To change a setting, name it: `/server persona:…`, `/server member_budget:0.25` or `/server tools_off:remember, set_reminder`. To put one back: `/server clear:persona`.",
+      "To change a setting, name it: `/server persona:…`, `/server member_budget:0.50` or `/server tools_off:remember, set_reminder`. To put one back: `/server clear:persona`.",
     aboutAdmins:
       "Everyone with this role can now change my settings here, except this one, so choose a role that members cannot give themselves. Discord hides managers' commands from them until you allow the role under Server Settings → Integrations → this bot.",
+    aboutBudget: (reserved: string): string =>
+      `A question starts only while the most that it could cost is left: about ${reserved}, and more in a long conversation. Most cost far less. What a member spends elsewhere counts too.`,
     notByDelegate: "Only members who may manage the server itself can change which role counts as manager.",
     noRoles: "There are no roles here. The group's own administrators are my managers.",
     notEveryone:
@@ -37,7 +39,7 @@ export const SERVER = catalogue({
     pickRole: "Please pick the role from the list.",
     longPersona: (max: number): string => `A persona has at most ${max} characters.`,
     badBudget: (least: string, most: string): string =>
-      `Give an amount in US dollars from ${least} to ${most}. Only the operator can allow more.`,
+      `Give an amount in US dollars from ${least} to ${most}. Less would not cover one question, and only the operator can allow more.`,
     unknownTool: (name: string, tools: string): string =>
       `Nothing was changed: I have no tool named ${name}. The tools are: ${tools}`,
     setAndClear: (name: string): string => `Please either set ${name} or clear it.`,
@@ -54,7 +56,7 @@ export const SERVER = catalogue({
     options: {
       persona: "我的人设，用于没有单独设置人设的频道",
       admins: "拥有这个身份组的成员，在我这里视同管理员",
-      member_budget: "每位成员的每日额度（美元），不能超过维护者设定的额度，如 0.25",
+      member_budget: "每位成员的每日额度（美元），不能超过维护者设定的额度，如 0.50",
       tools_off: "我在这里不能使用的全部工具，用逗号分隔",
       clear: "把一项设置恢复默认",
     },
@@ -68,16 +70,18 @@ export const SERVER = catalogue({
     toolsOff: (tools: string): string => `**已停用的工具：** ${tools}`,
     toolsOn: (tools: string): string => `**可用的工具：** ${tools}`,
     howTo:
-      "修改时请写明是哪一项：`/server persona:…`、`/server member_budget:0.25` 或 `/server tools_off:remember, set_reminder`。恢复默认：`/server clear:persona`。",
+      "修改时请写明是哪一项：`/server persona:…`、`/server member_budget:0.50` 或 `/server tools_off:remember, set_reminder`。恢复默认：`/server clear:persona`。",
     aboutAdmins:
       "拥有这个身份组的成员现在可以修改我在这里的设置（这一项除外），所以请不要选成员能自行领取的身份组。Discord 默认对他们隐藏管理员命令，请到“服务器设置 → 整合 → 本机器人”里向这个身份组开放。",
+    aboutBudget: (reserved: string): string =>
+      `剩余额度够付一次提问的最高费用时，我才会开始回答：约 ${reserved}，对话越长越高，实际花费通常少得多。成员在别处的用量也计算在内。`,
     notByDelegate: "只有本身拥有“管理服务器”权限的人，才能更改视同管理员的身份组。",
     noRoles: "这里没有身份组，群主和群管理员就是我的管理员。",
     notEveryone: "这样所有成员都会成为管理员。请换一个身份组；如果不需要，请用 `clear:admins`。",
     pickRole: "请从列表里选择身份组。",
     longPersona: (max: number): string => `人设最多 ${max} 个字符。`,
     badBudget: (least: string, most: string): string =>
-      `请填写 ${least} 到 ${most} 之间的金额（美元）。更高的额度只能由机器人维护者设定。`,
+      `请填写 ${least} 到 ${most} 之间的金额（美元）。再少就不够回答一个问题，更高的额度只能由机器人维护者设定。`,
     unknownTool: (name: string, tools: string): string =>
       `设置未更改：没有名为 ${name} 的工具。现有的工具：${tools}`,
     setAndClear: (name: string): string => `不能同时设置和清除 ${name}。`,
@@ -94,7 +98,7 @@ export const SERVER = catalogue({
     options: {
       persona: "我的人設，用於沒有另外設定人設的頻道",
       admins: "擁有這個身分組的成員，在我這裡視同管理員",
-      member_budget: "每位成員的每日額度（美元），不能超過維護者設定的額度，如 0.25",
+      member_budget: "每位成員的每日額度（美元），不能超過維護者設定的額度，如 0.50",
       tools_off: "我在這裡不能使用的所有工具，用逗號分隔",
       clear: "把一項設定恢復預設",
     },
@@ -108,16 +112,18 @@ export const SERVER = catalogue({
     toolsOff: (tools: string): string => `**已停用的工具：** ${tools}`,
     toolsOn: (tools: string): string => `**可用的工具：** ${tools}`,
     howTo:
-      "變更時請寫明是哪一項：`/server persona:…`、`/server member_budget:0.25` 或 `/server tools_off:remember, set_reminder`。恢復預設：`/server clear:persona`。",
+      "變更時請寫明是哪一項：`/server persona:…`、`/server member_budget:0.50` 或 `/server tools_off:remember, set_reminder`。恢復預設：`/server clear:persona`。",
     aboutAdmins:
       "擁有這個身分組的成員現在可以變更我在這裡的設定（這一項除外），所以請不要選成員能自行領取的身分組。Discord 預設對他們隱藏管理員指令，請到「伺服器設定 → 整合 → 這個機器人」向這個身分組開放。",
+    aboutBudget: (reserved: string): string =>
+      `剩餘額度夠付一次提問的最高費用時，我才會開始回答：約 ${reserved}，對話越長越高，實際花費通常少得多。成員在別處的用量也計算在內。`,
     notByDelegate: "只有本身擁有「管理伺服器」權限的人，才能變更視同管理員的身分組。",
     noRoles: "這裡沒有身分組，群主和群組管理員就是我的管理員。",
     notEveryone: "這樣所有成員都會成為管理員。請換一個身分組；如果不需要，請用 `clear:admins`。",
     pickRole: "請從清單裡選擇身分組。",
     longPersona: (max: number): string => `人設最多 ${max} 個字元。`,
     badBudget: (least: string, most: string): string =>
-      `請填寫 ${least} 到 ${most} 之間的金額（美元）。更高的額度只能由機器人維護者設定。`,
+      `請填寫 ${least} 到 ${most} 之間的金額（美元）。再少就不夠回答一個問題，更高的額度只能由機器人維護者設定。`,
     unknownTool: (name: string, tools: string): string =>
       `設定未變更：沒有名為 ${name} 的工具。現有的工具：${tools}`,
     setAndClear: (name: string): string => `不能同時設定和清除 ${name}。`,

@@ -105,6 +105,13 @@ it("lowers members' budget in this server alone, also one that the operator has 
   );
 });
 
+it("takes no budget that is too small for one question", async () => {
+  const bot = await start();
+  const [, least = ""] = /from \$([\d.]+) to/.exec(await bot.set({ member_budget: "0.05" })) ?? [];
+  expect(await bot.set({ member_budget: least })).toContain(`about $${least}`);
+  expect(await bot.ask("Hi")).toBe("ok");
+});
+
 it("neither offers nor runs a tool that is off, even one that goes off while the model thinks", async () => {
   const run = vi.fn(() => "rung");
   const bell = defineTool({ name: "ring", description: "Rings.", input: z.object({}), run });
@@ -146,7 +153,7 @@ it("changes nothing if any option is refused", async () => {
     [{ clear: "persona" }, "either set"],
     ...["1.01", "0", "-1", "1e-1", "0,5", "lots"].map((member_budget): [Record<string, string>, string] => [
       { member_budget },
-      "from $0.01 to $1.00",
+      "to $1.00",
     ]),
   ];
   for (const [options, why] of refusals)
