@@ -23,12 +23,10 @@ function placeNames(
   conversation: Key,
 ): AliasedRawBuilder<string | null, keyof StoredPlaceNames>[] {
   // A group chat is its own server.
-  const channel = sql<
-    string | null
-  >`coalesce(${placeName("channel", conversation)}, ${serverName(conversation)})`;
+  const [own, asServer] = [placeName("channel", conversation), serverName(conversation)];
   return [
     serverName(server).as("server_name"),
-    channel.as("channel_name"),
+    sql<string | null>`coalesce(${own}, ${asServer})`.as("channel_name"),
     placeName("thread", conversation).as("thread_name"),
   ];
 }
@@ -87,7 +85,7 @@ export function storedPartOf(name: string): string {
   return parts.find(Boolean) ?? "";
 }
 
-/** Names by id. A member's is kept only on their turns, so it goes when those are erased. */
+/** Names by id. A member's is read from their turns, so it goes when those are erased. */
 export class Directory {
   constructor(private readonly db: Db) {}
 
