@@ -7,6 +7,7 @@ import { WEB_SEARCH_TOOL } from "../../conversation/access/policies.js";
 import type { Bot } from "../../conversation/bot.js";
 import { MAX_PERSONA_LENGTH } from "../../conversation/channel-settings.js";
 import type { Call } from "../../conversation/commands/command.js";
+import { searchesItself } from "../../conversation/run/turn-agent.js";
 import { singleRequest } from "../../memory/prompt.js";
 import { ON_TOOLS, systemPrompt } from "../../memory/system-prompt.js";
 import type { Policy } from "../../store/tables/policies.js";
@@ -86,26 +87,28 @@ const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy | 
 };
 
 /** About what a short question must find left in a budget, in whole cents. A budget below it would answer nobody. */
-export function reservedForQuestion({ place, member }: Call, { config, hooks, models, access }: Bot): number {
+export function reservedForQuestion({ place, member }: Call, bot: Bot): number {
+  const { config, hooks, models, access } = bot;
   const system = systemPrompt(
     config.SYSTEM_PROMPT,
     access.policies.known(place).persona,
     ON_TOOLS,
     hooks.manual,
   );
-  const request = singleRequest(
+  const sized = singleRequest(
     system,
     JSON.stringify(hooks.toolsFor(place, member)),
     config.MAX_OUTPUT_TOKENS,
   );
-  return (Math.floor(models.worstCase(request) * 100) + 1) / 100;
+  // A call that is short of budget gives up all of the model's own searches but one.
+  const request = { ...sized.request, maxSearches: searchesItself(bot, place) ? 1 : 0 };
+  return (Math.floor(models.worstCase({ ...sized, request }) * 100) + 1) / 100;
 }
 
 /** Only those that the caller is offered, as the operator may keep a tool to certain members or servers. */
-export function toolsOnFor({ place, member }: Call, { hooks, access, config }: Bot): string[] {
-  const names = hooks.toolsFor(place, member).map(({ name }) => name);
-  const searches = config.WEB_SEARCH === "on" && !access.policies.isOff(WEB_SEARCH_TOOL, place);
-  return searches ? [...names, WEB_SEARCH_TOOL] : names;
+export function toolsOnFor({ place, member }: Call, bot: Bot): string[] {
+  const names = bot.hooks.toolsFor(place, member).map(({ name }) => name);
+  return searchesItself(bot, place) ? [...names, WEB_SEARCH_TOOL] : names;
 }
 
 export function listTools(names: readonly string[]): string {

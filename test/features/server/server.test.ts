@@ -105,12 +105,15 @@ it("lowers members' budget in this server alone, also one that the operator has 
   );
 });
 
-it("takes no budget that is too small for one question", async () => {
-  const bot = await start();
-  const [, least = ""] = /from \$([\d.]+) to/.exec(await bot.set({ member_budget: "0.05" })) ?? [];
-  expect(await bot.set({ member_budget: least })).toContain(`about $${least}`);
-  expect(await bot.ask("Hi")).toBe("ok");
-});
+it.each(["off", "on"])(
+  "takes no budget that is too small for one question, with WEB_SEARCH=%s",
+  async (WEB_SEARCH) => {
+    const bot = await start({ settings: { WEB_SEARCH } });
+    const [, least = ""] = /from \$([\d.]+) to/.exec(await bot.set({ member_budget: "0.05" })) ?? [];
+    expect(await bot.set({ member_budget: least })).toContain(`about $${least}`);
+    expect(await bot.ask("Hi")).toBe("ok");
+  },
+);
 
 it("neither offers nor runs a tool that is off, even one that goes off while the model thinks", async () => {
   const run = vi.fn(() => "rung");
