@@ -133,15 +133,15 @@ function splitAtNames(
 }
 
 /**
- * In `/knowledge add https://example.com here`, the last word can be no part of an address or a file. The name
- * of a one-choice option with `whenBare` may follow any value but prose.
+ * In `/knowledge add https://example.com here`, the last word can be no part of an address or a file. A flag
+ * may follow any value but prose.
  */
 function withTrailingName(given: Given[], specs: readonly OptionSpec[], namesOf: NamesOf): Given[] {
   const last = given.at(-1);
   if (!last || last.spec.isProse) return given;
   const word = last.typed.split(/[\s，]/).at(-1) ?? "";
   const spec = specs.find((option) => option.choices?.length === 1 && isOneOf(word, namesOf(option)));
-  if (!spec || !(last.spec.takesAddress || last.spec.takesFile || spec.whenBare)) return given;
+  if (!spec || !(last.spec.takesAddress || last.spec.takesFile || spec.isFlag)) return given;
   return [
     ...given.slice(0, -1),
     { ...last, typed: last.typed.slice(0, -word.length).trim() },

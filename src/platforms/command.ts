@@ -27,6 +27,8 @@ export interface OptionSpec {
   takesFile?: boolean;
   /** The value is a web address. Typed, it is freed of a link's label, and a one-choice option's bare name may follow. */
   takesAddress?: boolean;
+  /** It is given or not: a boolean on Discord, and a bare name where it is typed. Its one choice is "on". */
+  isFlag?: boolean;
   /** What its name gives when it is typed with no value. */
   whenBare?: string;
   /** The value is sentences. Typed, only the name of another such option or of one with choices ends it. */

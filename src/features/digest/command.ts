@@ -15,6 +15,7 @@ function option(
 
 const FLAG = {
   choices: [{ value: "on", label: inEveryLocale(SETUP, (texts) => texts.yes) }],
+  isFlag: true,
   whenBare: "on",
 };
 

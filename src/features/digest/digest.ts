@@ -15,6 +15,11 @@ export const LIMITS = {
   calls: 40,
 } as const;
 
+/** Large pieces cost least, since each has its own summary. */
+export function pieceTokens(contextTokens: number): number {
+  return Math.min(24_000, contextTokens * 0.75);
+}
+
 const runSchema = z.object({
   id: z.string(),
   /** It covers what was written up to this time. */

@@ -4,8 +4,8 @@ import type { Bot } from "../../conversation/bot.js";
 import { notErased } from "../../conversation/chat/permitted.js";
 import type { Edited, Incoming } from "../../platforms/message.js";
 import { covers, type Digest } from "./digest.js";
+import { wordsOf } from "./message.js";
 import { KeptMessages } from "./messages-table.js";
-import { wordsOf } from "./said.js";
 import { Digests } from "./table.js";
 
 function targetsOf(digests: readonly Digest[], place: Place): Place[] {

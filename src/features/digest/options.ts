@@ -3,7 +3,7 @@ import { type Locale, localeFromTag } from "../../base/locale/catalogue.js";
 import { DAY, HOUR } from "../../base/time/clock.js";
 import type { Holidays } from "../../base/time/holidays.js";
 import { zoned } from "../../base/time/moment.js";
-import { nextOccurrence } from "../../base/time/repeat/occurrences.js";
+import { firstGaps, nextOccurrence } from "../../base/time/repeat/occurrences.js";
 import { CHINA_WORKDAYS, followsWallClock, parseRepeat, repeatSchema } from "../../base/time/repeat/rule.js";
 import type { Digest } from "./digest.js";
 
@@ -22,8 +22,6 @@ const CHINESE_UNITS: Record<string, string> = {
   月: "month",
   年: "year",
 };
-/** A cron rule has the same minutes in each of its hours, so a short gap shows among the first few. */
-const GAPS_CHECKED = 3;
 
 function tidy(typed: string): string {
   return typed.normalize("NFKC").trim().toLowerCase();
@@ -98,8 +96,6 @@ export function plan(
   const { repeat, timeZone, wallTime } = asked;
   const today = zoned(startMs ?? now, timeZone);
   let start = today.add({ days: weekday ? (weekday - today.dayOfWeek + 7) % 7 : 0 }).withPlainTime(wallTime);
-  const after = (schedule: Digest["schedule"], at: number): number =>
-    nextOccurrence(schedule, at, holidays) ?? Infinity;
   if (startMs === undefined && !weekday) {
     // Cron and hours have times of their own, of which the next may come before today's time of day.
     const hasOwnTimes = !followsWallClock(repeat) || parseRepeat(repeat).kind === "cron";
@@ -108,11 +104,9 @@ export function plan(
       .withPlainTime(wallTime);
   }
   const schedule = { ...asked, startMs: start.epochMilliseconds };
-  const times = [after(schedule, now)];
-  while (times.length <= GAPS_CHECKED && times.at(-1) !== Infinity)
-    times.push(after(schedule, times.at(-1) ?? 0));
-  const gaps = times.slice(1).map((time, index) => time - (times[index] ?? 0));
-  const [nextAt = Infinity] = times;
-  if (gaps[0] === undefined || gaps.some((gap) => gap < HOUR || gap === Infinity)) return undefined;
+  const nextAt = nextOccurrence(schedule, now, holidays);
+  if (nextAt === undefined) return undefined;
+  const gaps = firstGaps(schedule, nextAt, holidays);
+  if (gaps[0] === undefined || gaps.some((gap) => gap < HOUR)) return undefined;
   return { schedule, nextAt, periodMs: Math.min(gaps[0], 31 * DAY) };
 }

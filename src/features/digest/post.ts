@@ -36,6 +36,7 @@ export function compose({ platform, now }: Bot, digest: Running, reading: Readin
     const gaps = [
       reading.closed > 0 && texts.closed(reading.closed),
       reading.hasMoreThreads && texts.moreThreads(LIMITS.conversations),
+      reading.overShare > 0 && texts.overShare(formatCount(reading.overShare)),
       reading.hasMoreMessages &&
         texts.moreMessages(formatCount(LIMITS.messages), timeOf(oldest?.sentAt ?? since)),
       unread &&

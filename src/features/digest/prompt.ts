@@ -5,7 +5,7 @@ import { paragraphs } from "../../base/text/markdown.js";
 import { GLOSSARY_RULE } from "../../conversation/run/glossary.js";
 import { LANGUAGES } from "../../conversation/run/translate.js";
 import { estimateTokens } from "../../models/tokens.js";
-import { inGroups, type Said } from "./said.js";
+import { type DigestMessage, inGroups } from "./message.js";
 import type { Summary } from "./summary.js";
 import { DIGEST } from "./texts.js";
 
@@ -30,16 +30,16 @@ function systemFor(task: string, language: Locale): string {
 }
 
 /** No time and no id, which would cost as much as a short message does. */
-function lineOf({ author, text }: Said, number: number): string {
+function lineOf({ author, text }: DigestMessage, number: number): string {
   return `${number} ${clip(oneLine(author), MAX_NAME_LENGTH).replaceAll(":", " ")}: ${text}`;
 }
 
-export function tokensOf(message: Said): number {
+export function tokensOf(message: DigestMessage): number {
   return estimateTokens(`${lineOf(message, 1000)}\n`);
 }
 
 /** @param messages oldest first */
-export function piecePrompt(messages: readonly Said[], language: Locale): Prompt {
+export function piecePrompt(messages: readonly DigestMessage[], language: Locale): Prompt {
   const links: Prompt["links"] = [];
   const conversations = inGroups(messages).map((group) => {
     const lines = group.map((message) => lineOf(message, links.push(message.link)));

@@ -8,17 +8,20 @@ import { fromAllowed, notErased, type Words } from "../../conversation/chat/perm
 import type { NamedPlace } from "../../platforms/platform.js";
 import { giveWay } from "../../store/give-way.js";
 import { sourceOf } from "../../turn/quotes.js";
-import { type Digest, LIMITS, type Running } from "./digest.js";
+import { type Digest, LIMITS, pieceTokens, type Running } from "./digest.js";
+import { type Conversation, type DigestMessage, inGroups, wordsOf } from "./message.js";
 import { KeptMessages } from "./messages-table.js";
-import { inGroups, type Said, type Where, wordsOf } from "./said.js";
+import { tokensOf } from "./prompt.js";
 
 /** The messages of a run's period, and what could not be read. */
 export interface Reading {
   channels: NamedPlace[];
   /** Oldest first. */
-  messages: Said[];
+  messages: DigestMessage[];
   /** How many channels are gone, or closed to the bot or to some who read the digest. */
   closed: number;
+  /** How many were left out because their author had written more than their share. */
+  overShare: number;
   hasMoreMessages: boolean;
   hasMoreThreads: boolean;
 }
@@ -49,13 +52,22 @@ export async function read(bot: Bot, digest: Running, signal: AbortSignal): Prom
   const channels = await openChannels(bot, digest);
   if (!channels) return undefined;
   const closed = digest.channels.length - channels.length;
-  const reading: Reading = { channels, messages: [], closed, hasMoreMessages: false, hasMoreThreads: false };
+  const reading: Reading = {
+    channels,
+    messages: [],
+    closed,
+    overShare: 0,
+    hasMoreMessages: false,
+    hasMoreThreads: false,
+  };
   await (bot.platform.recentMessages ? readHistory : readKept)(bot, digest, reading, signal);
   // A mirror's copy adds nothing where its original, or another copy, is read too.
-  const sources = new Set<string>();
-  const isFirst = (message: Said): boolean =>
-    sources.size < sources.add(sourceOf(message.where.place, message).message).size;
-  return { ...reading, messages: reading.messages.filter(isFirst) };
+  const bySource = new Map<string, DigestMessage>();
+  for (const message of reading.messages) {
+    const source = sourceOf(message.where.place, message).message;
+    if (!bySource.has(source)) bySource.set(source, message);
+  }
+  return { ...reading, messages: [...bySource.values()] };
 }
 
 async function readKept(
@@ -65,8 +77,8 @@ async function readKept(
   signal: AbortSignal,
 ): Promise<void> {
   const kept = await bot.store.of(KeptMessages).due(target, LIMITS.messages + 1);
-  const places = new Map<string, Where>();
-  const messages = kept.slice(0, LIMITS.messages).map(({ thread, ...message }): Said => {
+  const places = new Map<string, Conversation>();
+  const messages = kept.slice(0, LIMITS.messages).map(({ thread, ...message }): DigestMessage => {
     const place = thread ? { ...target, channel: thread.id, parents: [target.channel] } : target;
     const where = places.get(place.channel) ?? { place, name: thread?.name, channel: target };
     places.set(place.channel, where);
@@ -75,7 +87,7 @@ async function readKept(
   reading.hasMoreMessages = kept.length > LIMITS.messages;
   for (const group of inGroups(messages)) {
     for (let at = 0; at < group.length; at += PAGE)
-      add(reading, await permitted(bot, group[0].where.place, group.slice(at, at + PAGE), signal));
+      add(bot, reading, await permitted(bot, group[0].where.place, group.slice(at, at + PAGE), signal));
   }
 }
 
@@ -102,7 +114,7 @@ async function readHistory(bot: Bot, digest: Running, reading: Reading, signal: 
 async function readConversation(
   bot: Bot,
   { since, run: { until } }: Running,
-  where: Where,
+  where: Conversation,
   reading: Reading,
   signal: AbortSignal,
 ): Promise<void> {
@@ -118,14 +130,14 @@ async function readConversation(
     // A short page need not be the last, as the platform leaves out its own notices.
     if (page[0] === undefined || page[0].id === before) return;
     before = page[0].id;
-    const said = (await withCopiesMarked(bot, place, page)).flatMap((message): Said[] => {
+    const said = (await withCopiesMarked(bot, place, page)).flatMap((message): DigestMessage[] => {
       const { id, sentAt = 0, isOwn, isByBot, origin } = message;
       // The bot's answers and earlier digests hold members' words where no erasure can tell.
       if (id === undefined || sentAt <= since || sentAt > until || ((isOwn || isByBot) && !origin)) return [];
       const text = wordsOf(message);
       return text ? [{ ...message, id, sentAt, text, where, link: platform.linkToMessage?.(place, id) }] : [];
     });
-    add(reading, await permitted(bot, place, said, signal));
+    add(bot, reading, await permitted(bot, place, said, signal));
   }
   reading.hasMoreMessages = true;
 }
@@ -140,11 +152,26 @@ async function permitted<Some extends Words>(
   return notErased(bot, bot.store, place, await fromAllowed(bot, place, messages, signal));
 }
 
-function add(reading: Reading, messages: readonly Said[]): void {
+function add({ memory }: Bot, reading: Reading, messages: readonly DigestMessage[]): void {
   // Some platforms give times in whole seconds, and number their messages.
-  const byTime = (a: Said, b: Said): number =>
+  const byTime = (a: DigestMessage, b: DigestMessage): number =>
     a.sentAt - b.sentAt || a.id.length - b.id.length || (a.id < b.id ? -1 : 1);
-  const all = [...reading.messages, ...messages].sort(byTime);
+  const sorted = [...reading.messages, ...messages].sort(byTime);
+  const all = withinShares(sorted, LIMITS.pieces * pieceTokens(memory.capacity));
+  reading.overShare += sorted.length - all.length;
   reading.hasMoreMessages ||= all.length > LIMITS.messages;
   reading.messages = all.slice(-LIMITS.messages);
+}
+
+/** One member's newest messages may fill half of a run, so that a flood cannot push everyone else's out. */
+function withinShares(messages: readonly DigestMessage[], runTokens: number): DigestMessage[] {
+  const used = new Map<string, { count: number; tokens: number }>();
+  const fits = (message: DigestMessage): boolean => {
+    const author = message.origin?.member ?? message.authorId ?? "";
+    const before = used.get(author) ?? { count: 0, tokens: 0 };
+    const after = { count: before.count + 1, tokens: before.tokens + tokensOf(message) };
+    used.set(author, after);
+    return after.count <= LIMITS.messages / 2 && after.tokens <= runTokens / 2;
+  };
+  return messages.toReversed().filter(fits).reverse();
 }

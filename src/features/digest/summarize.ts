@@ -1,9 +1,10 @@
+import { isBudgetFault } from "../../agent/outcome.js";
 import { firstThatFit } from "../../base/flow/batch.js";
 import type { Locale } from "../../base/locale/catalogue.js";
 import { glossaryFor } from "../../conversation/run/glossary.js";
-import { LIMITS } from "./digest.js";
+import { LIMITS, pieceTokens } from "./digest.js";
+import type { DigestMessage } from "./message.js";
 import { joinPrompt, tokensOf, translationPrompt } from "./prompt.js";
-import type { Said } from "./said.js";
 import { concatenate, type Summary } from "./summary.js";
 import type { Failure, Summarized, Writer } from "./writer.js";
 
@@ -28,15 +29,15 @@ export class ModelOutage extends Error {
   override readonly name = "ModelOutage";
 }
 
-/** Large pieces cost least, since each has its own summary. The smallest is about as dear as the join after it. */
-const PIECE_TOKENS = { most: 24_000, shareOfWindow: 0.75, least: 6000 };
+/** A smaller piece would be about as dear as the join after it. */
+const LEAST_PIECE_TOKENS = 6000;
 /** More would flood the chat. */
 const MOST_UNJOINED = 4;
 const TRIES = { asked: 3, scheduled: 8 };
 const PASSING: readonly Failure[] = ["unavailable", "overloaded", "stopped"];
 
 /** Sums up each piece, joins the results in the first language, and translates that into the others. */
-export async function summarize(writer: Writer, messages: readonly Said[]): Promise<Outcome> {
+export async function summarize(writer: Writer, messages: readonly DigestMessage[]): Promise<Outcome> {
   const { bot, digest } = writer;
   const [first, ...others] = digest.languages;
   const causeOf = (failure: Failure): Cause => {
@@ -45,7 +46,7 @@ export async function summarize(writer: Writer, messages: readonly Said[]): Prom
       digest.run.failures + 1 < TRIES[digest.run.isAsked ? "asked" : "scheduled"]
     )
       throw new ModelOutage(failure);
-    return failure === "limit" ? failure : failure.endsWith("_budget") ? "budget" : "model";
+    return failure === "limit" ? failure : isBudgetFault(failure) ? "budget" : "model";
   };
   const countOf = (pieces: readonly Summarized[]): number =>
     pieces.reduce((sum, piece) => sum + piece.messages.length, 0);
@@ -84,10 +85,10 @@ export async function summarize(writer: Writer, messages: readonly Said[]): Prom
 }
 
 /** Newest first, so that it is the oldest messages that are left out. Says why, if any are. */
-async function addPieces(writer: Writer, messages: readonly Said[]): Promise<Failure | undefined> {
+async function addPieces(writer: Writer, messages: readonly DigestMessage[]): Promise<Failure | undefined> {
   const done = new Set(writer.pieces.flatMap((piece) => piece.messages));
   let rest = messages.filter((message) => !done.has(message)).reverse();
-  let tokens = Math.min(PIECE_TOKENS.most, writer.bot.memory.capacity * PIECE_TOKENS.shareOfWindow);
+  let tokens = pieceTokens(writer.bot.memory.capacity);
   while (rest.length > 0) {
     if (writer.pieces.length >= LIMITS.pieces) return "limit";
     const piece = firstThatFit(rest, tokens, tokensOf).reverse();
@@ -97,13 +98,13 @@ async function addPieces(writer: Writer, messages: readonly Said[]): Promise<Fai
       continue;
     }
     // A call reserves its worst case, so a smaller one may still fit the budget.
-    const isTooLarge = failure.endsWith("_budget") || failure === "too_long" || failure === "context_full";
+    const isTooLarge = isBudgetFault(failure) || failure === "too_long" || failure === "context_full";
     const size = Math.min(
       tokens,
       piece.reduce((sum, message) => sum + tokensOf(message), 0),
     );
-    if (!isTooLarge || size <= PIECE_TOKENS.least) return failure;
-    tokens = Math.max(PIECE_TOKENS.least, size / 2);
+    if (!isTooLarge || size <= LEAST_PIECE_TOKENS) return failure;
+    tokens = Math.max(LEAST_PIECE_TOKENS, size / 2);
   }
   return undefined;
 }

@@ -23,6 +23,8 @@ export const DIGEST = catalogue({
       `I left out the messages that the model's provider refused to read, ${count} in all.`,
     unjoined: (why: string): string => `This digest is in parts that I could not join: ${why}.`,
     untranslated: (why: string): string => `I could not write this digest in English: ${why}.`,
+    overShare: (count: string): string =>
+      `I left out ${count} older messages by the most active members: nobody may fill over half of a digest.`,
     moreMessages: (most: string, before: string): string =>
       `I left out the messages before ${before}: a digest reads at most ${most}.`,
     moreThreads: (most: number): string =>
@@ -48,6 +50,8 @@ export const DIGEST = catalogue({
     refused: (count: string): string => `有 ${count} 条消息被模型服务商拒绝处理，没有包含在内。`,
     unjoined: (why: string): string => `这份摘要的各部分没能合并：${why}。`,
     untranslated: (why: string): string => `没能生成简体中文版：${why}。`,
+    overShare: (count: string): string =>
+      `发言最多的成员有 ${count} 条较早的消息没有包含在内：一个人最多占摘要的一半。`,
     moreMessages: (most: string, before: string): string =>
       `${before} 之前的消息没有包含在内：一份摘要最多读 ${most} 条。`,
     moreThreads: (most: number): string => `部分子区和帖子没有包含在内：一份摘要最多读 ${most} 个。`,
@@ -72,6 +76,8 @@ export const DIGEST = catalogue({
     refused: (count: string): string => `有 ${count} 則訊息被模型供應商拒絕處理，沒有包含在內。`,
     unjoined: (why: string): string => `這份摘要的各部分沒能合併：${why}。`,
     untranslated: (why: string): string => `沒能產生繁體中文版：${why}。`,
+    overShare: (count: string): string =>
+      `發言最多的成員有 ${count} 則較早的訊息沒有包含在內：一個人最多佔摘要的一半。`,
     moreMessages: (most: string, before: string): string =>
       `${before} 之前的訊息沒有包含在內：一份摘要最多讀 ${most} 則。`,
     moreThreads: (most: number): string => `部分討論串和貼文沒有包含在內：一份摘要最多讀 ${most} 個。`,

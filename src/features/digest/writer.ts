@@ -13,9 +13,9 @@ import { sourceOf } from "../../turn/quotes.js";
 import type { Ending } from "../../turn/turn.js";
 import { LIMITS, type Running } from "./digest.js";
 import { Drafts } from "./drafts-table.js";
+import { type DigestMessage, inGroups } from "./message.js";
 import { type Prompt, piecePrompt } from "./prompt.js";
 import { mayDrawOn } from "./read.js";
-import { inGroups, type Said } from "./said.js";
 import { sourceRow } from "./sources-table.js";
 import { readSummary, type Summary } from "./summary.js";
 import { Digests } from "./table.js";
@@ -27,18 +27,18 @@ export type Failure = Ending | "limit";
 export interface Summarized {
   name: string;
   /** Oldest first. */
-  messages: Said[];
+  messages: DigestMessage[];
   summary: Summary;
 }
 
 const PATIENCE_MS = 10 * MINUTE;
 
-function keyOf({ where, id }: Said): string {
+function keyOf({ where, id }: DigestMessage): string {
   return messageKey(where.place, id);
 }
 
 /** A copy is erased with its original, and by its own id. */
-function originsOf(message: Said): Origin[] {
+function originsOf(message: DigestMessage): Origin[] {
   const source = sourceOf(message.where.place, message);
   return message.origin ? [source, { ...source, message: keyOf(message) }] : [source];
 }
@@ -57,7 +57,7 @@ export class Writer {
   ) {}
 
   /** Takes over the stored pieces whose messages are all still to be read, and deletes the others. */
-  async resume(messages: readonly Said[]): Promise<void> {
+  async resume(messages: readonly DigestMessage[]): Promise<void> {
     const { place } = this.digest;
     const known = new Set(messages.flatMap(originsOf).map(({ message }) => message));
     for (const { name, summary, ...piece } of await this.bot.store.of(Drafts).pieces(place)) {
@@ -70,7 +70,7 @@ export class Writer {
   }
 
   /** Adds a piece, or says why it could not. */
-  async addPiece(messages: Said[]): Promise<Failure | undefined> {
+  async addPiece(messages: DigestMessage[]): Promise<Failure | undefined> {
     const { place, languages } = this.digest;
     const piece = { name: randomUUID(), messages };
     await this.store(async (drafts, tables) => {

@@ -16,7 +16,6 @@ import { lineForModel, scheduleLine } from "./describe.js";
 import { JOBS } from "./job-texts.js";
 import { isJob, type Job, type Reminder } from "./reminder.js";
 import { requireRight } from "./rights.js";
-import { nextRepeat } from "./send.js";
 import { Reminders } from "./table.js";
 
 const MAX_JOBS = { perMember: 5, perServer: 20 };
@@ -26,8 +25,6 @@ const MODERATORS_ONLY =
   "Not scheduled: in a shared channel only moderators may. The member can ask one, or set a reminder.";
 const ONLY_THIS_CHAT =
   "Not scheduled: a job can read only this chat. A manager can set up a summary of other channels with /digest.";
-/** A cron rule has the same minutes in each of its hours, so a short gap shows among the first few. */
-const GAPS_CHECKED = 3;
 
 export function scheduleJobTool(bot: Bot): PlacedTool {
   const { store, platform, hooks } = bot;
@@ -112,15 +109,10 @@ function linksIn(text: string): string[] {
   return (text.match(/(https?:\/\/|www\.)\S{1,2000}/gi) ?? []).slice(0, MAX_LINKS).map(wellFormed);
 }
 
-async function checkFrequency(bot: Bot, job: Reminder): Promise<void> {
-  let at = job.dueAt;
-  for (let gap = 0; gap < GAPS_CHECKED; gap++) {
-    const next = await nextRepeat(bot, job, at);
-    if (next === undefined) return;
-    if (next - at < HOUR)
-      throw new ToolError("Not scheduled: a job cannot run more often than once an hour.");
-    at = next;
-  }
+async function checkFrequency({ holidays }: Bot, job: Reminder): Promise<void> {
+  const { firstGaps } = await import("../../base/time/repeat/occurrences.js");
+  if (firstGaps(job, job.dueAt, holidays).some((gap) => gap < HOUR))
+    throw new ToolError("Not scheduled: a job cannot run more often than once an hour.");
 }
 
 async function checkRoom(tables: Tables, { place, member }: Job): Promise<void> {

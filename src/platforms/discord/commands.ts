@@ -54,6 +54,7 @@ function toOption({
   namesMember,
   namesRole,
   takesFile,
+  isFlag,
 }: OptionSpec): APIApplicationCommandBasicOption {
   const option = {
     type: ApplicationCommandOptionType.String,
@@ -64,6 +65,7 @@ function toOption({
   if (namesMember) return { ...option, type: ApplicationCommandOptionType.User };
   if (namesRole) return { ...option, type: ApplicationCommandOptionType.Role };
   if (takesFile) return { ...option, type: ApplicationCommandOptionType.Attachment };
+  if (isFlag) return { ...option, type: ApplicationCommandOptionType.Boolean };
   if (suggests) return { ...option, autocomplete: true };
   // A list that Discord would refuse leaves the option as free text, not the bot without commands.
   if (!choices || choices.length > MOST_CHOICES) return option;

@@ -53,8 +53,8 @@ function requestOf(event: Invoking, host: Host): Request {
   }
   const given = data.type === ApplicationCommandType.ChatInput ? (data.options ?? []) : [];
   const options = given.flatMap((option) =>
-    "value" in option && option.type !== ApplicationCommandOptionType.Attachment
-      ? [[option.name, String(option.value)]]
+    "value" in option && option.type !== ApplicationCommandOptionType.Attachment && option.value !== false
+      ? [[option.name, option.value === true ? "on" : String(option.value)]]
       : [],
   );
   const resolved = data.type === ApplicationCommandType.ChatInput ? data.resolved : undefined;

@@ -108,3 +108,11 @@ it("a job that needs another channel is refused, with a pointer", async () => {
   );
   expect(await schedule("Sum up #general")).toContain("Job scheduled");
 });
+
+it("`now` is a boolean, and False runs nothing", async () => {
+  const { bot, discord, digest } = await startOnDiscord();
+  expect(await digest({ now: "false" })).not.toBe(await digest({ now: "true" }));
+  await finished(bot);
+  const { options } = discord.commands().find(({ name }) => name === "digest") ?? {};
+  expect(options).toContainEqual(expect.objectContaining({ name: "now", type: 5 }));
+});

@@ -200,9 +200,19 @@ describe("it posts what it has, and says what it left out", () => {
     ]);
   });
 
+  it("of a flooder's messages, and nobody else's", async () => {
+    const bot = await withThreePieces();
+    for (let n = 0; n < 20; n++) await bot.remark(LONG, { member: { ...MEI, id: "flooder" } });
+    await bot.digest({ now: "on" });
+    await finished(bot);
+    expect(bot.posts()).toEqual([
+      expect.stringMatching(/older messages by the most active.*About old1 middle1 bob1/s),
+    ]);
+  });
+
   it("past the limit on pieces", async () => {
     const bot = await withThreePieces();
-    for (let n = 0; n < 15; n++) await bot.remark(LONG);
+    for (let n = 0; n < 15; n++) await bot.remark(LONG, { member: { ...MEI, id: `member${n}` } });
     await bot.digest({ now: "on" });
     await finished(bot);
     expect(bot.posts()).toEqual([

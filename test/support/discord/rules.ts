@@ -148,7 +148,7 @@ export function checkCommands(commands: Command[]) {
       demand(!option.required || index === 0 || options[index - 1]?.required, "required options come first");
       demand(choices.length <= (option.autocomplete ? 0 : 25), `choices of "${option.name}"`);
       demand(
-        ![6, 8, 11].includes(option.type) || !(option.choices || option.autocomplete),
+        ![5, 6, 8, 11].includes(option.type) || !(option.choices || option.autocomplete),
         "choices of a picker",
       );
       checkChoices(choices);

@@ -61,6 +61,7 @@ export async function startDiscordServer(options: DiscordOptions = {}) {
       if (key === focused && !option.autocomplete) throw new Error(`/${name} does not complete "${key}"`);
       return { name: key, type: option.type, value, ...(key === focused && { focused: true }) };
     });
+    const options = given.map((one) => (one.type === 5 ? { ...one, value: one.value !== "false" } : one));
     const resolve = <T>(type: number, find: (id: string) => T | undefined, json: (found: T) => object) => {
       const entries = given
         .filter((option) => option.type === type)
@@ -82,7 +83,7 @@ export async function startDiscordServer(options: DiscordOptions = {}) {
       ),
     };
     const resolved = Object.values(picked).some(Boolean) ? picked : undefined;
-    return { id: world.nextId(), type: 1, name, options: given.length > 0 ? given : undefined, resolved };
+    return { id: world.nextId(), type: 1, name, options: options.length > 0 ? options : undefined, resolved };
   }
 
   function botMessages(channel: Channel = community.channel) {

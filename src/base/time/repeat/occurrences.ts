@@ -102,3 +102,18 @@ function nextCron(pattern: string, timeZone: string, afterMs: number): number | 
   }
   return undefined;
 }
+
+/** A cron rule has the same minutes in each of its hours, so a short gap shows among the first few. */
+const GAPS_CHECKED = 3;
+
+/** The times between an occurrence and the next few. */
+export function firstGaps(schedule: Schedule, fromMs: number, holidays: Holidays): number[] {
+  const gaps: number[] = [];
+  for (let at = fromMs; gaps.length < GAPS_CHECKED; ) {
+    const next = nextOccurrence(schedule, at, holidays);
+    if (next === undefined) break;
+    gaps.push(next - at);
+    at = next;
+  }
+  return gaps;
+}

@@ -7,13 +7,18 @@ import type { Quote } from "../../platforms/message.js";
 import type { NamedPlace } from "../../platforms/platform.js";
 
 /** A conversation that a digest reads. Its messages share this one object. */
-export interface Where extends NamedPlace {
+export interface Conversation extends NamedPlace {
   /** The digested channel that it is or lies in, whose permissions it has. */
   channel: Place;
 }
 
 /** A message that a digest reads. */
-export type Said = Words & { id: string; sentAt: number; where: Where; link?: string | undefined };
+export type DigestMessage = Words & {
+  id: string;
+  sentAt: number;
+  where: Conversation;
+  link?: string | undefined;
+};
 
 /** The most that Discord and Telegram let a member write. */
 const MAX_TEXT_LENGTH = 4096;
@@ -25,8 +30,8 @@ export function wordsOf({ text, files }: Pick<Quote, "text" | "files">): string 
 }
 
 /** By conversation, each in the order given. */
-export function inGroups(messages: readonly Said[]): [Said, ...Said[]][] {
-  const groups = new Map<Where, [Said, ...Said[]]>();
+export function inGroups(messages: readonly DigestMessage[]): [DigestMessage, ...DigestMessage[]][] {
+  const groups = new Map<Conversation, [DigestMessage, ...DigestMessage[]]>();
   for (const message of messages) {
     const group = groups.get(message.where);
     if (group) group.push(message);
