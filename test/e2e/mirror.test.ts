@@ -15,7 +15,7 @@ test.for([{ processes: 1 }, { processes: 2 }])(
     const telegram = await server();
     const { discord, claude, start } = await setStage({ messageContent: true });
     const { group: chat, owner } = telegram;
-    claude.respondWith(({ lastUserText }) => translated(lastUserText));
+    claude.respondWith(({ lastUserText }) => translated(lastUserText) || "Noon.");
     discord.permit(discord.channel, discord.bot, { allow: ["ManageWebhooks"] });
     const common = {
       MIRROR_MODEL: "anthropic/claude-haiku-5-5",
@@ -101,6 +101,25 @@ test.for([{ processes: 1 }, { processes: 2 }])(
     expect(new Set(claude.requests.map(({ model, tools }) => `${model} ${tools.length}`))).toEqual(
       new Set(["claude-haiku-5-5 0"]),
     );
+
+    const third = discord.addChannel({ name: "台灣" });
+    discord.permit(third, discord.bot, { allow: ["ManageWebhooks"] });
+    const invited = await discord.command("mirror", { language: "zh-TW" }, { user: discord.owner });
+    const code = /code:(\w+)/.exec(invited.text)?.[1] ?? "";
+    await discord.command("mirror", { language: "zh-TW", code }, { user: discord.owner, channel: third });
+    await telegram.botSays(/已与 .*general.*台灣 \(Discord, 繁體中文\)/, chat);
+    discord.say("看", { channel: third, files: [{ name: "map.png", content: "P" }] });
+    await soon(() => inDiscord().at(-1)).toMatch(/^«看»\n📎 http.*map\.png/);
+    await soon(() => telegram.botMessages(chat).at(-1)?.file).toEqual({ name: "map.png", content: "P" });
+    expect(discord.webhookMessages().at(-1)).toMatchObject({
+      author: {
+        name: "Alice 🌐 translated",
+        avatar: expect.stringMatching(/^https:.*\/embed\/avatars\/[0-5]\.png$/),
+      },
+    });
+    discord.say(`<@${discord.bot.id}> 幾點？`, { channel: third });
+    await telegram.botSays(/^🌐 liaobot → Alice · 回答\n«Noon.»/, chat);
+    await soon(() => discord.botMessages().at(-1)?.content).toBe("🌐 **liaobot → Alice** · answer\nNoon.");
     expect(first.output.stdout + second.output.stdout).not.toMatch(/webhook-secret|welcome|算了/);
     expect(inDiscord().join()).not.toContain(telegram.token);
   },

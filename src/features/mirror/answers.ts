@@ -43,13 +43,13 @@ export async function audienceOf(
   const { place, member } = turn.request;
   const mirror = await groups.of(place);
   if (!mirror) return undefined;
-  const { turns, summary } = shown.window;
+  const { turns, summary, record } = shown.window;
   const [messages, passages] = [messagesOf(turn, shown), passagesOf(turn, shown)];
-  // The turns in the window vouch for the summary, having seen all that it covers. So there must be one, and
-  // none may have been asked by a member who is shown only their own.
+  // The turns in the window vouch for the summary, having seen all that it covers or will cover. So there must
+  // be one, and none may have been asked by a member who is shown only their own.
+  const hasOlder = summary.length > 0 || record.unsummarizedStart < record.windowStart;
   const isVouchedFor =
-    (summary.length === 0 || turns.length > 0) &&
-    (await maySee(bot.platform, { reader: member, at: place }, place));
+    (!hasOlder || turns.length > 0) && (await maySee(bot.platform, { reader: member, at: place }, place));
   if (!messages || !passages || !isVouchedFor) return [];
 
   const rows = await bot.store.untilStored(() => bot.store.of(MirroredMessages).of(messages), bot.stopping);

@@ -6,7 +6,7 @@ const en = {
   codeOption: "The code that the other channel was given",
   offOption: "Take this channel out of its mirror",
   offChoice: "Leave",
-  managersOnly: "Only someone who may manage this server or group can set up or end a mirror.",
+  managersOnly: "Only a manager of this server or group can set up or end a mirror.",
   none: "This channel is not mirrored.",
   howTo:
     "To begin, name this channel's language, as in `/mirror language:en`. You then get a command to run in the other channel.",
@@ -50,22 +50,22 @@ const en = {
   closed:
     "🌐 This channel is no longer mirrored: the other one is deleted, or I may not post there. Once that is mended, a manager can set it up again with `/mirror`.",
   noBudget:
-    "🌐 Today's budget for translating is spent. Until it is renewed, messages from the other channel appear untranslated.",
+    "🌐 Today's budget for translating is spent. Until it is renewed, messages from the other channels appear untranslated.",
   noOwnBudget:
-    "🌐 Some members of the other channel have used their part of today's budget. Until it is renewed, their messages appear untranslated.",
+    "🌐 Some members of another channel have used their part of today's budget. Until it is renewed, their messages appear untranslated.",
   overQuota:
-    "🌐 The other platform limits how much I can post there. Members who have used their part of that are not mirrored for the rest of the day.",
+    "🌐 Another channel's platform limits how much I can post there. Members who have used their part of that are not mirrored for the rest of the day.",
   quotaGap:
-    "🌐 Some members of the other channel have reached today's limit, so their further messages are missing here.",
+    "🌐 Some members of another channel have reached today's limit, so their further messages are missing here.",
   noModel:
-    "🌐 The model is not answering. Until it is back, messages from the other channel appear untranslated.",
-  full: "🌐 Messages are coming faster than I can mirror them, so some are not reaching the other channel.",
-  gap: "🌐 The other channel is busier than I can keep up with, so some of its messages are missing here.",
-  missed: "🌐 After an outage, some messages from the other channel may be missing here.",
+    "🌐 The model is not answering. Until it is back, messages from the other channels appear untranslated.",
+  full: "🌐 Messages are coming faster than I can deliver them, so some are not reaching every mirrored channel.",
+  gap: "🌐 More was written elsewhere than I could deliver, so some mirrored messages are missing here.",
+  missed: "🌐 After an outage, some messages from another channel may be missing here.",
   labels: { translated: "translated", mirrored: "mirrored", answer: "answer" },
   untranslated: "(not translated)",
   refused: "(This channel's filter refused the message.)",
-  notCarried: (name: string): string => `📎 ${name} (could not be passed on; it is in the other channel)`,
+  notCarried: (name: string): string => `📎 ${name} (could not be passed on; see the original)`,
 };
 
 export const MIRROR: Localized<typeof en> = catalogue({
@@ -76,7 +76,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
     codeOption: "另一个频道拿到的配对码",
     offOption: "让这里退出互译",
     offChoice: "结束",
-    managersOnly: "只有能管理本服务器或群组的人才能开启或结束互译。",
+    managersOnly: "只有本服务器或群组的管理员才能开启或结束互译。",
     none: "这里没有开启互译。",
     howTo:
       "先指定这里的语言，例如 `/mirror language:zh-CN`。之后会得到一条命令，到另一个频道或群组里发送即可。",
@@ -115,18 +115,18 @@ export const MIRROR: Localized<typeof en> = catalogue({
     ended: "🌐 这里的互译已结束。",
     closed:
       "🌐 这里的互译已结束：另一边已被删除，或者我无权在那里发言。解决之后，管理员可以用 `/mirror` 重新开启。",
-    noBudget: "🌐 今天可用于翻译的额度已用完。额度恢复之前，另一边的消息会以原文显示。",
-    noOwnBudget: "🌐 另一边有成员今天的翻译额度已用完。额度恢复之前，他们的消息会以原文显示。",
-    overQuota: "🌐 另一边的平台限制了我的发送次数。用完自己份额的成员，今天的消息不会再转发过去。",
-    quotaGap: "🌐 另一边有成员今天的转发次数已用完，他们之后的消息不会出现在这里。",
-    noModel: "🌐 模型暂时没有响应。恢复之前，另一边的消息会以原文显示。",
-    full: "🌐 消息太多，我来不及转发，有一部分没有发到另一边。",
-    gap: "🌐 另一边的消息太多，我来不及转发，这里少了一部分。",
-    missed: "🌐 之前服务中断过，另一边的部分消息可能没有转发到这里。",
+    noBudget: "🌐 今天可用于翻译的额度已用完。额度恢复之前，其他频道的消息会以原文显示。",
+    noOwnBudget: "🌐 其他频道有成员今天的翻译额度已用完。额度恢复之前，他们的消息会以原文显示。",
+    overQuota: "🌐 有个互译频道所在的平台限制了我的发送次数。用完自己份额的成员，今天的消息不会再转发过去。",
+    quotaGap: "🌐 其他频道有成员今天的转发次数已用完，他们之后的消息不会出现在这里。",
+    noModel: "🌐 模型暂时没有响应。恢复之前，其他频道的消息会以原文显示。",
+    full: "🌐 消息太多，我来不及转发，有一部分没能发到所有互译频道。",
+    gap: "🌐 其他频道的消息太多，我来不及转发，这里少了一部分。",
+    missed: "🌐 之前服务中断过，其他频道的部分消息可能没有转发到这里。",
     labels: { translated: "译文", mirrored: "转发", answer: "回答" },
     untranslated: "（未翻译）",
     refused: "（这条消息被这里的过滤规则拦下了。）",
-    notCarried: (name) => `📎 ${name}（未能转发，请到另一边查看）`,
+    notCarried: (name) => `📎 ${name}（未能转发，请查看原消息）`,
   },
   "zh-TW": {
     command: "把這裡和最多五個頻道或群組連起來，各處的訊息互相翻譯",
@@ -134,7 +134,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
     codeOption: "另一個頻道拿到的配對碼",
     offOption: "讓這裡退出互譯",
     offChoice: "結束",
-    managersOnly: "只有能管理本伺服器或群組的人才能開啟或結束互譯。",
+    managersOnly: "只有本伺服器或群組的管理員才能開啟或結束互譯。",
     none: "這裡沒有開啟互譯。",
     howTo:
       "先指定這裡的語言，例如 `/mirror language:zh-TW`。之後會得到一則指令，到另一個頻道或群組傳送即可。",
@@ -173,17 +173,17 @@ export const MIRROR: Localized<typeof en> = catalogue({
     ended: "🌐 這裡的互譯已結束。",
     closed:
       "🌐 這裡的互譯已結束：另一邊已被刪除，或是我沒有權限在那裡發言。解決之後，管理員可以用 `/mirror` 重新開啟。",
-    noBudget: "🌐 今天可用於翻譯的額度已用完。額度恢復之前，另一邊的訊息會以原文顯示。",
-    noOwnBudget: "🌐 另一邊有成員今天的翻譯額度已用完。額度恢復之前，他們的訊息會以原文顯示。",
-    overQuota: "🌐 另一邊的平台限制了我的傳送次數。用完自己配額的成員，今天的訊息不會再轉傳過去。",
-    quotaGap: "🌐 另一邊有成員今天的轉傳次數已用完，他們之後的訊息不會出現在這裡。",
-    noModel: "🌐 模型暫時沒有回應。恢復之前，另一邊的訊息會以原文顯示。",
-    full: "🌐 訊息太多，我來不及轉傳，有一部分沒有傳到另一邊。",
-    gap: "🌐 另一邊的訊息太多，我來不及轉傳，這裡少了一部分。",
-    missed: "🌐 先前服務中斷過，另一邊的部分訊息可能沒有轉傳到這裡。",
+    noBudget: "🌐 今天可用於翻譯的額度已用完。額度恢復之前，其他頻道的訊息會以原文顯示。",
+    noOwnBudget: "🌐 其他頻道有成員今天的翻譯額度已用完。額度恢復之前，他們的訊息會以原文顯示。",
+    overQuota: "🌐 有個互譯頻道所在的平台限制了我的傳送次數。用完自己配額的成員，今天的訊息不會再轉傳過去。",
+    quotaGap: "🌐 其他頻道有成員今天的轉傳次數已用完，他們之後的訊息不會出現在這裡。",
+    noModel: "🌐 模型暫時沒有回應。恢復之前，其他頻道的訊息會以原文顯示。",
+    full: "🌐 訊息太多，我來不及轉傳，有一部分沒能傳到所有互譯頻道。",
+    gap: "🌐 其他頻道的訊息太多，我來不及轉傳，這裡少了一部分。",
+    missed: "🌐 先前服務中斷過，其他頻道的部分訊息可能沒有轉傳到這裡。",
     labels: { translated: "譯文", mirrored: "轉傳", answer: "回答" },
     untranslated: "（未翻譯）",
     refused: "（這則訊息被這裡的過濾規則擋下了。）",
-    notCarried: (name) => `📎 ${name}（無法轉傳，請到另一邊查看）`,
+    notCarried: (name) => `📎 ${name}（無法轉傳，請查看原訊息）`,
   },
 });

@@ -81,19 +81,23 @@ type EarlierLine = Line & Pick<MirroredMessage, "id" | "revision">;
 /** The group's last messages as they were written, as far as every channel with this language may see them. */
 async function contextOf(bot: Bot, { here, others }: Mirror, into: Locale): Promise<EarlierLine[]> {
   const readers = others.filter(({ locale }) => locale === into).map(keyOf);
-  const latest = await bot.store
+  const targets = [keyOf(here), ...readers];
+  const rows = await bot.store
     .of(MirroredMessages)
-    .latest([here, ...others].map(keyOf), bot.now() - CONTEXT.reachMs, CONTEXT.messages * others.length);
+    .latest(targets, bot.now() - CONTEXT.reachMs, 2 * CONTEXT.messages * targets.length);
+  const latest = rows.filter(({ content }) => content);
+  const isSeenByAll = ({ message }: MirroredMessage): boolean =>
+    readers.every((reader) =>
+      latest.some((row) => row.message === message && [row.source, row.target].includes(reader)),
+    );
+  const distinct = new Map(latest.filter(isSeenByAll).map((row) => [row.message, row]));
   const lines: EarlierLine[] = [];
-  for (const message of [...new Set(latest.map((row) => row.message))].slice(0, CONTEXT.messages).reverse()) {
-    const rows = latest.filter((row) => row.message === message && row.content);
-    const [first] = rows;
-    const content = first?.content;
-    if (!first || !content?.author || !content.text) continue;
-    const isAt = (reader: string): boolean => rows.some((row) => [row.source, row.target].includes(reader));
-    if (!readers.every(isAt) || !(await mayCross(bot, first.destination, content.author))) continue;
+  for (const { id, revision, content, destination } of [...distinct.values()]
+    .slice(0, CONTEXT.messages)
+    .reverse()) {
+    if (!content?.author || !content.text) continue;
+    if (!(await mayCross(bot, destination, content.author))) continue;
     const prose = shield(bot.hooks.censor(content.text)).text.replace(PLACEHOLDER, "…");
-    const { id, revision } = first;
     lines.push({ id, revision, author: speakerOf(content), text: clip(prose, CONTEXT.characters) });
   }
   return lines;

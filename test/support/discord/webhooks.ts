@@ -74,10 +74,11 @@ export function createWebhooks(world: World, gateway: Gateway, onWrite: (message
     /** It knows no nonce and no reply, and says nothing back unless it is told to wait. */
     execute(call: Call) {
       const { webhook, channel } = open(call);
-      const body = call.body as MessageBody;
+      const body = call.body as MessageBody & { avatar_url?: string };
+      demand(/^https?:\/\/\S+$/.test(body.avatar_url ?? "https://none"), "avatar_url is no URL");
       const name = body.username ?? webhook.name;
       checkName(name);
-      const author = { ...world.bot, id: webhook.id, name };
+      const author = { ...world.bot, id: webhook.id, name, avatar: body.avatar_url };
       const message = world.newMessage(channel, author, { webhook: true, viaBotsWebhook: webhook.isBots });
       write(message, body, call.uploads);
       channel.archived = false;
