@@ -10,3 +10,12 @@ export function escapeKey(text: string): string {
 export function escapeLike(text: string): string {
   return text.replace(/[!%_]/g, "!$&");
 }
+
+/** A column that holds outside text or nothing. JSON keeps what `escapeKey` would have to escape. */
+export function writeText(text: string | null | undefined): string | null {
+  return text ? JSON.stringify(text) : null;
+}
+
+export function readText(column: string | null | undefined): string | null {
+  return column ? String(JSON.parse(column)) : null;
+}

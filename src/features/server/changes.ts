@@ -61,11 +61,10 @@ const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy | 
 
   member_budget(typed, call, bot): Policy | string {
     const most = Math.min(bot.config.USER_DAILY_USD, MOST_BUDGET);
-    const least = Math.min(reservedForQuestion(call, bot), most);
     const [, amount] = /^\$?\s*(\d+\.?\d*|\.\d+)\s*(\$|usd|美元|美金)?$/i.exec(typed.normalize("NFKC")) ?? [];
     const memberBudget = Number(amount);
-    if (memberBudget >= least && memberBudget <= most) return { memberBudget };
-    return SERVER[call.locale].badBudget(formatDollars(least), formatDollars(most));
+    if (memberBudget <= most) return { memberBudget };
+    return SERVER[call.locale].badBudget(formatDollars(most));
   },
 
   tools_off(typed, call, bot): Policy | string {

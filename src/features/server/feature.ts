@@ -54,13 +54,18 @@ const command: Command = {
       text: paragraphs(
         texts.saved,
         describe(policy, call, bot),
-        changes.memberBudget !== undefined &&
-          texts.aboutBudget(formatDollars(reservedForQuestion(call, bot))),
+        changes.memberBudget !== undefined && aboutBudget(changes.memberBudget, call, bot),
         changes.admins && texts.aboutAdmins,
       ),
     };
   },
 };
+
+function aboutBudget(amount: number, call: Call, bot: Bot): string {
+  const texts = SERVER[call.locale];
+  const reserved = reservedForQuestion(call, bot);
+  return lines([amount < reserved && texts.answersNobody, texts.aboutBudget(formatDollars(reserved))]);
+}
 
 /** Each setting that changes is an act of its own, with the new value for its reason. */
 function save(server: string, changes: Policy, call: Call, { store, now }: Bot): Promise<Policy> {

@@ -32,14 +32,15 @@ export const SERVER = catalogue({
       "Everyone with this role can now change my settings here, except this one, so choose a role that members cannot give themselves. Discord hides managers' commands from them until you allow the role under Server Settings → Integrations → this bot.",
     aboutBudget: (reserved: string): string =>
       `A question starts only while the most that it could cost is left: about ${reserved}, and more in a long conversation. Most cost far less. What a member spends elsewhere counts too.`,
+    answersNobody: "⚠️ This amount does not cover one question, so I will answer nobody here.",
     notByDelegate: "Only members who may manage the server itself can change which role counts as manager.",
     noRoles: "There are no roles here. The group's own administrators are my managers.",
     notEveryone:
       "That would make every member a manager. Choose another role, or use `clear:admins` for none.",
     pickRole: "Please pick the role from the list.",
     longPersona: (max: number): string => `A persona has at most ${max} characters.`,
-    badBudget: (least: string, most: string): string =>
-      `Give an amount in US dollars from ${least} to ${most}. Less would not cover one question, and only the operator can allow more.`,
+    badBudget: (most: string): string =>
+      `Give an amount in US dollars from 0 to ${most}. Only the operator can allow more.`,
     unknownTool: (name: string, tools: string): string =>
       `Nothing was changed: I have no tool named ${name}. The tools are: ${tools}`,
     setAndClear: (name: string): string => `Please either set ${name} or clear it.`,
@@ -75,13 +76,14 @@ export const SERVER = catalogue({
       "拥有这个身份组的成员现在可以修改我在这里的设置（这一项除外），所以请不要选成员能自行领取的身份组。Discord 默认对他们隐藏管理员命令，请到“服务器设置 → 整合 → 本机器人”里向这个身份组开放。",
     aboutBudget: (reserved: string): string =>
       `剩余额度够付一次提问的最高费用时，我才会开始回答：约 ${reserved}，对话越长越高，实际花费通常少得多。成员在别处的用量也计算在内。`,
+    answersNobody: "⚠️ 这个额度不够回答一个问题，我将不再回答这里的任何人。",
     notByDelegate: "只有本身拥有“管理服务器”权限的人，才能更改视同管理员的身份组。",
     noRoles: "这里没有身份组，群主和群管理员就是我的管理员。",
     notEveryone: "这样所有成员都会成为管理员。请换一个身份组；如果不需要，请用 `clear:admins`。",
     pickRole: "请从列表里选择身份组。",
     longPersona: (max: number): string => `人设最多 ${max} 个字符。`,
-    badBudget: (least: string, most: string): string =>
-      `请填写 ${least} 到 ${most} 之间的金额（美元）。再少就不够回答一个问题，更高的额度只能由机器人维护者设定。`,
+    badBudget: (most: string): string =>
+      `请填写 0 到 ${most} 之间的金额（美元）。更高的额度只能由机器人维护者设定。`,
     unknownTool: (name: string, tools: string): string =>
       `设置未更改：没有名为 ${name} 的工具。现有的工具：${tools}`,
     setAndClear: (name: string): string => `不能同时设置和清除 ${name}。`,
@@ -117,13 +119,14 @@ export const SERVER = catalogue({
       "擁有這個身分組的成員現在可以變更我在這裡的設定（這一項除外），所以請不要選成員能自行領取的身分組。Discord 預設對他們隱藏管理員指令，請到「伺服器設定 → 整合 → 這個機器人」向這個身分組開放。",
     aboutBudget: (reserved: string): string =>
       `剩餘額度夠付一次提問的最高費用時，我才會開始回答：約 ${reserved}，對話越長越高，實際花費通常少得多。成員在別處的用量也計算在內。`,
+    answersNobody: "⚠️ 這個額度不夠回答一個問題，我將不再回答這裡的任何人。",
     notByDelegate: "只有本身擁有「管理伺服器」權限的人，才能變更視同管理員的身分組。",
     noRoles: "這裡沒有身分組，群主和群組管理員就是我的管理員。",
     notEveryone: "這樣所有成員都會成為管理員。請換一個身分組；如果不需要，請用 `clear:admins`。",
     pickRole: "請從清單裡選擇身分組。",
     longPersona: (max: number): string => `人設最多 ${max} 個字元。`,
-    badBudget: (least: string, most: string): string =>
-      `請填寫 ${least} 到 ${most} 之間的金額（美元）。再少就不夠回答一個問題，更高的額度只能由機器人維護者設定。`,
+    badBudget: (most: string): string =>
+      `請填寫 0 到 ${most} 之間的金額（美元）。更高的額度只能由機器人維護者設定。`,
     unknownTool: (name: string, tools: string): string =>
       `設定未變更：沒有名為 ${name} 的工具。現有的工具：${tools}`,
     setAndClear: (name: string): string => `不能同時設定和清除 ${name}。`,

@@ -1,4 +1,5 @@
 import type { RawBuilder } from "kysely";
+import { readText } from "../escape.js";
 import { sql } from "../library.js";
 import type { ActRow, BlockRow, Db } from "../schema.js";
 
@@ -6,12 +7,11 @@ type Texts = Pick<ActRow, "reason" | "actor_name" | "member_name">;
 export type BlockView = Omit<BlockRow, "act"> & Texts & { actor: string | null };
 
 function withTexts<Row extends Texts>(row: Row): Row {
-  const read = (json: string | null): string | null => (json ? String(JSON.parse(json)) : null);
   return {
     ...row,
-    reason: read(row.reason),
-    actor_name: read(row.actor_name),
-    member_name: read(row.member_name),
+    reason: readText(row.reason),
+    actor_name: readText(row.actor_name),
+    member_name: readText(row.member_name),
   };
 }
 

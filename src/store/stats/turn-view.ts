@@ -1,5 +1,6 @@
 import type { Selectable } from "kysely";
 import type { Turn } from "../../turn/turn.js";
+import { readText } from "../escape.js";
 import type { TurnRow } from "../schema.js";
 import { readTurn } from "../tables/turn-row.js";
 import { type Names, namesOf, type StoredPlaceNames } from "./names.js";
@@ -53,7 +54,7 @@ export function viewOf(
   };
   try {
     const content = readTurn(row);
-    const reason = row.reason === null ? content?.reply?.reason : String(JSON.parse(row.reason));
+    const reason = readText(row.reason) ?? content?.reply?.reason;
     return { ...figures, content, reason, damaged: false };
   } catch {
     return { ...figures, content: undefined, reason: undefined, damaged: true };

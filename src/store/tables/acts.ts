@@ -1,3 +1,4 @@
+import { writeText } from "../escape.js";
 import type { ActRow, Db } from "../schema.js";
 
 /** What moderators and managers have done to others. It holds ids, names and the reason given. */
@@ -5,11 +6,10 @@ export class Acts {
   constructor(private readonly db: Db) {}
 
   async insert(act: ActRow): Promise<void> {
-    const json = (text: string | null | undefined): string | null => (text ? JSON.stringify(text) : null);
     const texts = {
-      reason: json(act.reason),
-      actor_name: json(act.actor_name),
-      member_name: json(act.member_name),
+      reason: writeText(act.reason),
+      actor_name: writeText(act.actor_name),
+      member_name: writeText(act.member_name),
     };
     await this.db
       .insertInto("acts")

@@ -1,3 +1,4 @@
+import { readText } from "../escape.js";
 import type { BlockRow, Db } from "../schema.js";
 import { versionOf } from "./version.js";
 
@@ -72,13 +73,12 @@ export class Blocks {
       .orderBy("blocks.created_at", "desc")
       .orderBy("blocks.member")
       .execute();
-    const text = (json: string | null | undefined): string | null => (json ? String(JSON.parse(json)) : null);
     return rows.map(({ member, ends_at, member_name, actor_name, reason }) => ({
       member,
       ends_at,
-      name: text(member_name),
-      actor: text(actor_name),
-      reason: text(reason),
+      name: readText(member_name),
+      actor: readText(actor_name),
+      reason: readText(reason),
     }));
   }
 

@@ -1,6 +1,7 @@
 import { parseJson } from "../../base/json.js";
 import { contextEntrySchema } from "../../turn/recent-context.js";
 import { requestSchema, type Turn } from "../../turn/turn.js";
+import { readText } from "../escape.js";
 import type { ActRow, BlockRow, Db, SpendingRow } from "../schema.js";
 import { readTurn, TURN_COLUMNS } from "./turn-row.js";
 
@@ -73,7 +74,7 @@ export class MemberData {
       .where("actor", "=", member)
       .orderBy("created_at")
       .execute();
-    return rows.map((row) => ({ ...row, reason: row.reason && String(JSON.parse(row.reason)) }));
+    return rows.map((row) => ({ ...row, reason: readText(row.reason) }));
   }
 
   async #quoteIn(turn: string, index: number): Promise<string | undefined> {

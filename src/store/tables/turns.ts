@@ -3,6 +3,7 @@ import { exchangesOf, type Step, withoutBorrowed } from "../../agent/step.js";
 import { parseJson } from "../../base/json.js";
 import { conversationKey, memberKey, type Place, type Share, serverKey } from "../../base/place.js";
 import { type Handover, requestSchema, type Turn } from "../../turn/turn.js";
+import { writeText } from "../escape.js";
 import { type Placeholders, prepared } from "../prepared.js";
 import type { Db, TurnRow } from "../schema.js";
 import { inShare } from "./share.js";
@@ -158,7 +159,7 @@ export class Turns {
 
   /** Records how a turn that was stored without text ended. */
   async conclude({ id, ending, steps, reply }: Turn, now: number): Promise<void> {
-    const reason = reply?.reason ? JSON.stringify(reply.reason) : null;
+    const reason = writeText(reply?.reason);
     await this.db
       .updateTable("turns")
       .set((eb) => ({

@@ -109,8 +109,10 @@ it.each(["off", "on"])(
   "takes no budget that is too small for one question, with WEB_SEARCH=%s",
   async (WEB_SEARCH) => {
     const bot = await start({ settings: { WEB_SEARCH } });
-    const [, least = ""] = /from \$([\d.]+) to/.exec(await bot.set({ member_budget: "0.05" })) ?? [];
-    expect(await bot.set({ member_budget: least })).toContain(`about $${least}`);
+    const [, least = ""] =
+      /answer nobody.*about \$(\d+\.\d+)/s.exec(await bot.set({ member_budget: "0.05" })) ?? [];
+    expect(await bot.ask("Hi", { member: DELEGATE })).toContain("daily budget");
+    expect(await bot.set({ member_budget: least })).not.toContain("answer nobody");
     expect(await bot.ask("Hi")).toBe("ok");
   },
 );
@@ -154,7 +156,7 @@ it("changes nothing if any option is refused", async () => {
     [{ persona: "x".repeat(4001) }, "at most 4000"],
     [{ tools_off: "remember, fly" }, "no tool named `fly`"],
     [{ clear: "persona" }, "either set"],
-    ...["1.01", "0", "-1", "1e-1", "0,5", "lots"].map((member_budget): [Record<string, string>, string] => [
+    ...["1.01", "-1", "1e-1", "0,5", "lots"].map((member_budget): [Record<string, string>, string] => [
       { member_budget },
       "to $1.00",
     ]),
