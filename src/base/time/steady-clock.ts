@@ -46,8 +46,10 @@ export class SteadyClock {
   };
 
   compareWith(epochMs: number, source: TimeSource): void {
-    const isLater = epochMs > this.now() + TOLERANCE_MS;
-    const offset = epochMs - Date.now();
+    const ahead = epochMs - this.now();
+    const isLater = ahead > TOLERANCE_MS;
+    const isOnlyLate = source === "message" && ahead < 0 && ahead >= -TOLERANCE_MS;
+    const offset = isOnlyLate ? this.#offset : epochMs - Date.now();
     if (source === "backlog") {
       if (isLater && offset > -LEAP_MS) this.#correctBy(Math.max(offset, 0), true);
     } else if (source === "service" || isLater || this.#offset !== 0) this.#correctBy(offset, true);

@@ -65,6 +65,13 @@ it("is never behind a message, and takes one that comes late for no error", () =
   expect(clock.now()).toBe(TODAY + HOUR);
 });
 
+it("is not set back by a message that is a little late, while the system's is wrong", () => {
+  const clock = started();
+  vi.setSystemTime(TODAY - HOUR);
+  clock.compareWith(TODAY - 8000, "message");
+  expect(clock.now()).toBe(TODAY);
+});
+
 it("follows a service's exact time in both directions", () => {
   const clock = started();
   clock.compareWith(TODAY - HOUR, "service");
