@@ -92,7 +92,8 @@ export class Eraser {
     for (const { erasure, cutOff, conversations, position } of await outside.after(this.#followed)) {
       onTurnsErased?.(cutOff, []);
       this.#noteLossIn(conversations);
-      await this.#finish(randomUUID(), erasure);
+      // It is marked anew too, as the command had only the system's clock, which may be behind.
+      await this.erase(erasure);
       this.#followed = position;
     }
   }

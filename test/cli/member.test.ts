@@ -1,7 +1,9 @@
 import { text as readAll } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import type { Member } from "../../src/base/place.js";
+import { HOUR } from "../../src/base/time/clock.js";
 import { eraseMember, exportMember, forgetMember, jsonOf } from "../../src/cli/member/commands.js";
+import { notErased } from "../../src/conversation/chat/permitted.js";
 import { post, SAM, startDesk } from "../features/helpdesk/harness.js";
 import { BOB, channel, GENERAL, MANAGER, MEI, startBot, type TestBot } from "../support/bot.js";
 import { filesHold } from "../support/database-faults.js";
@@ -120,6 +122,17 @@ describe.each(DATABASES.filter(({ skip }) => !skip))("on $name", ({ fresh }) => 
     await bot.eraser.followOutside();
     expect((await exported(bot, MEI)).match(/mei-\w+/g)).toEqual(["mei-later"]);
   });
+});
+
+it("is dated by a running bot, whose clock may be ahead of the command's", async () => {
+  let ahead = 0;
+  const bot = await startBot({ now: () => Date.now() + ahead });
+  await bot.eraser.followOutside();
+  ahead = HOUR;
+  const words = { id: "1", author: MEI.name, authorId: MEI.id, text: "", files: [], sentAt: bot.bot.now() };
+  await eraseMember(bot.config, "test:1");
+  await bot.eraser.followOutside();
+  expect(await notErased(bot.bot, bot.store, GENERAL, [words])).toEqual([]);
 });
 
 it("leaves no word in the files when no bot runs", async () => {
