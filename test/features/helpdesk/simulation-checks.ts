@@ -94,12 +94,12 @@ function* checkPost(outcome: Outcome, post: Channel): Generator<Violation> {
 /** Whether the bot can have known that this message was the staff's. */
 function isKnownAsStaffs(world: World, { author, at, versions, deletedAt }: Message): boolean {
   const { takenAt = Infinity, offeredAt = at } = versions[0];
-  // One that was missed may be gone from the history, or not be found there.
+  // One that is deleted before the bot can read or store it counts as never written.
+  if (deletedAt !== undefined && deletedAt < takenAt) return false;
+  // One that was missed may not be found in the history.
   if (
     takenAt === Infinity &&
-    (deletedAt !== undefined ||
-      wasClockFast(world) ||
-      commandsAfter(world, "forget", at).some((one) => one.author === author))
+    (wasClockFast(world) || commandsAfter(world, "forget", at).some((one) => one.author === author))
   )
     return false;
   // Who moderates has to be asked of the platform.
@@ -112,8 +112,10 @@ function isKnownAsStaffs(world: World, { author, at, versions, deletedAt }: Mess
 function continuesQuestion(world: World, { author, channel, at }: Message): boolean {
   const { messages, posts } = world.journal;
   const earlier = messages.filter((one) => one.author === author && one.channel === channel && one.at < at);
-  const isAnswered = (message: Message) =>
-    posts.some((post) => post.at < at && !isCopy(post) && answeredBy(world, post).includes(message));
+  // After a restart, the bot knows nothing of a draft that it could not store.
+  const isLost = (post: Post) => post.isDraft && isInDoubt(world, post);
+  const begun = posts.filter((post) => post.at < at && !isCopy(post) && !isLost(post));
+  const isAnswered = (message: Message) => begun.some((post) => answeredBy(world, post).includes(message));
   const lastAnswered = earlier.findLastIndex(isAnswered);
   // A missed message may be found in the history only after a later one has been answered.
   const unanswered = earlier.filter(
