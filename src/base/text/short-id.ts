@@ -8,3 +8,11 @@ export function shortId(seed: string, length: number): string {
   const bytes = createHash("sha256").update(seed).digest().subarray(0, length);
   return Array.from(bytes, (byte) => ALPHABET[byte % ALPHABET.length]).join("");
 }
+
+/** Such an id as a member or a model gave it back: perhaps in capitals, in full-width letters or as code. */
+export function readShortId(typed: string): string {
+  return typed
+    .normalize("NFKC")
+    .replace(/[\s`#]/g, "")
+    .toLowerCase();
+}

@@ -1,4 +1,5 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { readShortId } from "../../base/text/short-id.js";
 import { CHAT } from "../texts.js";
 import type { Answer, Command } from "./command.js";
 
@@ -14,7 +15,7 @@ function deciding(name: "approve" | "deny", typedAs: Command["typedAs"]): Comman
     isImpersonal: true,
     async run({ place, member, options, locale }, { approvals }): Promise<Answer> {
       const texts = CHAT[locale].approval;
-      const id = options.id?.normalize("NFKC").trim().toLowerCase();
+      const id = readShortId(options.id ?? "");
       if (!id) return { text: texts.needsId };
       const decision = name === "deny" ? "denied" : "approved";
       return { text: texts[approvals.decide(id, place, member, decision)] };

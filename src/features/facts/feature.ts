@@ -1,6 +1,7 @@
 import { exchangesOf } from "../../agent/step.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { code, paragraphs } from "../../base/text/markdown.js";
+import { readShortId } from "../../base/text/short-id.js";
 import { isoTime } from "../../base/time/iso.js";
 import { localDay } from "../../base/time/wall-clock.js";
 import { withinReach } from "../../conversation/access/reach.js";
@@ -12,7 +13,7 @@ import type { Turn } from "../../turn/turn.js";
 import { Facts, scopeOf } from "./table.js";
 import { FACTS } from "./texts.js";
 import { forgetFactTool, REMEMBER, rememberTool } from "./tools.js";
-import { lineOf, readId, receiptOf } from "./wording.js";
+import { lineOf, receiptOf } from "./wording.js";
 
 /** Room for the most and the longest facts, in Chinese. */
 const MAX_TOKENS = 7500;
@@ -61,7 +62,7 @@ const memoryCommand: Command = {
 
     let outcome: string | undefined;
     if (options.forget !== undefined) {
-      const id = readId(options.forget);
+      const id = readShortId(options.forget);
       const wasThere = await store.of(Facts).delete(scope, id);
       if (wasThere) await store.database.scrub();
       outcome = (wasThere ? texts.forgotten : texts.notFound)(code(id, 20));

@@ -2,13 +2,13 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../../agent/tool.js";
 import { ToolError } from "../../base/errors.js";
 import { code } from "../../base/text/markdown.js";
-import { shortId } from "../../base/text/short-id.js";
+import { readShortId, shortId } from "../../base/text/short-id.js";
 import { reachOf } from "../../conversation/access/reach.js";
 import type { Sights } from "../../conversation/access/visibility.js";
 import type { Store } from "../../store/store.js";
 import { type Fact, Facts, scopeOf } from "./table.js";
 import { FACTS } from "./texts.js";
-import { MAX_FACT_LENGTH, readId, receiptOf, visible } from "./wording.js";
+import { MAX_FACT_LENGTH, receiptOf, visible } from "./wording.js";
 
 export const MAX_FACTS = 30;
 export const REMEMBER = "remember";
@@ -88,7 +88,7 @@ export function forgetFactTool(store: Store): Tool {
     recovery: "keyed",
     async run(input, { place, member, locale, turnId = "" }) {
       const scope = scopeOf(place, member);
-      const id = readId(input.id);
+      const id = readShortId(input.id);
       await store.transaction(async (tables) => {
         const facts = tables.of(Facts);
         const fact = (await facts.all(scope)).find((other) => other.id === id);

@@ -12,10 +12,6 @@ export function visible(text: string): string {
   return oneLine(oneLine(wellFormed(text)).replace(/[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, ""));
 }
 
-export function readId(typed: string): string {
-  return typed.normalize("NFKC").replaceAll("`", "").trim().toLowerCase();
-}
-
 /** The whole text, even if every character needs an escape. */
 export function lineOf({ id, text }: Fact, show: typeof plain = plain): string {
   return `${show(text, 2 * MAX_FACT_LENGTH)} · ${code(id, 20)}`;

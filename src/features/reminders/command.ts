@@ -1,6 +1,7 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { memberKey } from "../../base/place.js";
 import { code, paragraphs, plain, preview } from "../../base/text/markdown.js";
+import { readShortId } from "../../base/text/short-id.js";
 import { maySee } from "../../conversation/access/visibility.js";
 import type { Bot } from "../../conversation/bot.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
@@ -158,7 +159,7 @@ async function readable(
 /** Resolves to what the caller is told. */
 async function cancel(typed: string, whose: Whose, call: Call, bot: Bot): Promise<string> {
   const texts = REMINDERS[call.locale];
-  const id = typed.trim().toLowerCase();
+  const id = readShortId(typed);
   let found = await find(whose, call, bot, id);
   if (found.length === 0 && whose === "own" && isModerator(call)) found = await find("all", call, bot, id);
   const [chosen, another] = found;

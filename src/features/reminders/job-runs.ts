@@ -3,6 +3,7 @@
 import { isBudgetFault } from "../../agent/outcome.js";
 import { memberKey } from "../../base/place.js";
 import { code, preview } from "../../base/text/markdown.js";
+import { readShortId } from "../../base/text/short-id.js";
 import { admit, newTurn, turnIdOf } from "../../conversation/arrival/admission.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Call } from "../../conversation/commands/command.js";
@@ -128,7 +129,7 @@ function save({ store }: Bot, job: Job, state: JobState, dueAt: number): Promise
 export async function resume(typed: string, { place, member, locale }: Call, bot: Bot): Promise<string> {
   const texts = JOBS[locale];
   const pending = await bot.store.of(Reminders).pending(memberKey(place, member));
-  const job = pending.filter(isJob).find(({ id, job }) => job.isPaused && id === typed.trim().toLowerCase());
+  const job = pending.filter(isJob).find(({ id, job }) => job.isPaused && id === readShortId(typed));
   if (!job) return texts.notPaused(code(typed, 20));
   if (!(await maySchedule(bot, job.place, member))) return texts.moderatorsOnly;
   // The time at which it was paused has had its run.

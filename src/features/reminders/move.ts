@@ -4,6 +4,7 @@ import { ToolError } from "../../base/errors.js";
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { memberKey } from "../../base/place.js";
 import { code, preview } from "../../base/text/markdown.js";
+import { readShortId } from "../../base/text/short-id.js";
 import { followsWallClock } from "../../base/time/repeat/rule.js";
 import { spellTime } from "../../base/time/wall-clock.js";
 import type { Asker, Offer, Services } from "../../conversation/bot.js";
@@ -109,9 +110,6 @@ export async function moveByCommand(call: Call, services: Services): Promise<Ans
   // The button names its member, as anyone in a group can press it.
   if (call.options.member !== undefined && namedMember(call)?.id !== call.member.id)
     return { text: ZONE_AND_DATES[call.locale].onlyOwn };
-  const ids = (call.options.move ?? "")
-    .trim()
-    .toLowerCase()
-    .split(/[\s,，、]+/);
+  const ids = (call.options.move ?? "").split(/[\s,，、]+/).map(readShortId);
   return { text: await move(services, call, ids.includes(ALL) ? undefined : ids) };
 }

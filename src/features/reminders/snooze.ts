@@ -1,7 +1,7 @@
 // What a member can do with a reminder that has just come.
 
 import { memberKey } from "../../base/place.js";
-import { shortId } from "../../base/text/short-id.js";
+import { readShortId, shortId } from "../../base/text/short-id.js";
 import { DAY, HOUR, MINUTE } from "../../base/time/clock.js";
 import { localTime } from "../../base/time/wall-clock.js";
 import type { Bot } from "../../conversation/bot.js";
@@ -38,7 +38,7 @@ export async function snooze(call: Call, { store, platform, now }: Bot): Promise
 
   return store.transaction(async (tables) => {
     const reminders = tables.of(Reminders);
-    const original = await delivered(tables, owner, options.snooze?.trim().toLowerCase(), now());
+    const original = await delivered(tables, owner, options.snooze && readShortId(options.snooze), now());
     if (!original) return texts.cannotSnooze;
     // The id follows from the original's, so a second press finds the first one's copy.
     const id = shortId(`snooze:${original.id}`, 6);

@@ -1,6 +1,7 @@
 import { inEveryLocale } from "../../../base/locale/catalogue.js";
 import { serverKey } from "../../../base/place.js";
 import { code, lines, paragraphs, preview } from "../../../base/text/markdown.js";
+import { readShortId } from "../../../base/text/short-id.js";
 import { DAY } from "../../../base/time/clock.js";
 import { withinReach } from "../../../conversation/access/reach.js";
 import type { Bot } from "../../../conversation/bot.js";
@@ -45,7 +46,7 @@ export function questionsCommand(state: HelpDesks): Command {
 
       let outcome: string | undefined;
       if (options.close !== undefined) {
-        const id = readId(options.close);
+        const id = readShortId(options.close);
         const closed = await closeAlike(call, bot, id);
         outcome = closed > 0 ? texts.closed(closed) : texts.unknown(code(id, 20));
       }
@@ -67,13 +68,6 @@ export function questionsCommand(state: HelpDesks): Command {
       };
     },
   };
-}
-
-export function readId(typed: string): string {
-  return typed
-    .normalize("NFKC")
-    .replace(/[\s`#]/g, "")
-    .toLowerCase();
 }
 
 /** Closes a question with those that are listed with it. Resolves to how many that were. */

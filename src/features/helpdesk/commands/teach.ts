@@ -2,6 +2,7 @@ import { Throttle } from "../../../base/flow/throttle.js";
 import { inEveryLocale, type Localized } from "../../../base/locale/catalogue.js";
 import { memberKey, serverKey } from "../../../base/place.js";
 import { code, lines, paragraphs, preview } from "../../../base/text/markdown.js";
+import { readShortId } from "../../../base/text/short-id.js";
 import { type Clock, HOUR } from "../../../base/time/clock.js";
 import { withinReach } from "../../../conversation/access/reach.js";
 import type { Bot } from "../../../conversation/bot.js";
@@ -21,7 +22,6 @@ import type { HelpDesks } from "../state.js";
 import { type Taught, TaughtTable } from "../taught-table.js";
 import { keepLesson, receiptOf } from "./keep.js";
 import { lessonOf } from "./lesson.js";
-import { readId } from "./questions.js";
 import { STAFF } from "./staff-texts.js";
 
 const PER_PAGE = 5;
@@ -79,7 +79,7 @@ export function teachCommand(state: HelpDesks, sides: SideTurns, now: Clock): Co
       if (!(await isStaffCall(state, call))) return { text: STAFF[locale].staffOnly };
       const visible = await withinReach(bot.platform, place, await state.taughtIn(server), audienceOf(call));
       const typedId = options.remove ?? options.id;
-      const named = visible.find(({ id }) => id === readId(typedId ?? ""));
+      const named = visible.find(({ id }) => id === readShortId(typedId ?? ""));
       if (typedId !== undefined && !named) return { text: texts.unknown(code(typedId, 20)) };
       if (named && options.remove !== undefined) return remove(call, bot, state, named);
 
