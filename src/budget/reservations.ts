@@ -1,4 +1,4 @@
-import { backoffMs } from "../base/flow/async.js";
+import { allEnded, backoffMs } from "../base/flow/async.js";
 import type { Logger } from "../base/log.js";
 import { MINUTE } from "../base/time/clock.js";
 import type { Store } from "../store/store.js";
@@ -67,8 +67,7 @@ export class Reservations {
       await ledger.settle(settlements);
       const reserving = requests.map(([reservation, caps]) => ledger.reserve(reservation, caps));
       // No statement may outlive the transaction.
-      await Promise.allSettled(reserving);
-      return Promise.all(reserving);
+      return allEnded(reserving);
     }, "ledger");
   }
 }

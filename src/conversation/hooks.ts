@@ -4,6 +4,7 @@
 // `origins`, `moved`, `erase`, `export` and `move`. Any other only adds something, so its failure is logged and the bot goes on.
 
 import type { Check } from "../base/errors.js";
+import { allEnded } from "../base/flow/async.js";
 import type { Logger } from "../base/log.js";
 import type { Place } from "../base/place.js";
 import type { Variables } from "../config/environment.js";
@@ -134,15 +135,11 @@ export class Hooks {
         result: (async (): Promise<Given<Name>> => Reflect.apply(handler, undefined, args))(),
       }));
 
-    /** One that fails does not keep the others from their turn. */
-    const required = async <Name extends keyof Events>(
+    /** Every handler runs to its end, even if another fails. */
+    const required = <Name extends keyof Events>(
       name: Name,
       ...args: Parameters<Events[Name]>
-    ): Promise<Given<Name>[]> => {
-      const results = callEach(name, args).map(({ result }) => result);
-      await Promise.allSettled(results);
-      return Promise.all(results);
-    };
+    ): Promise<Given<Name>[]> => allEnded(callEach(name, args).map(({ result }) => result));
 
     const optional = <Name extends keyof Events>(
       name: Name,

@@ -152,3 +152,27 @@ export async function mapAtMost<Item, Result>(
   await Promise.all(Array.from({ length: limit }, worker)).finally(() => waiting.splice(0));
   return results;
 }
+
+/** Like `Promise.all`, but a failure is thrown only once the others have ended too. */
+export async function allEnded<T>(work: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
+/** Loads a value once, however many ask for it meanwhile. A failure is not kept. */
+export function cached<T>(
+  cache: {
+    get(key: string): Promise<T> | undefined;
+    set(key: string, value: Promise<T>): unknown;
+    delete(key: string): unknown;
+  },
+  key: string,
+  load: () => Promise<T>,
+): Promise<T> {
+  const known = cache.get(key);
+  if (known) return known;
+  const loading = load();
+  cache.set(key, loading);
+  loading.catch(() => cache.delete(key));
+  return loading;
+}

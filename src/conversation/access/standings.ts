@@ -1,3 +1,4 @@
+import { cached } from "../../base/flow/async.js";
 import { Throttle } from "../../base/flow/throttle.js";
 import { isListed, partsOf, passes } from "../../base/id-list.js";
 import type { Logger } from "../../base/log.js";
@@ -90,12 +91,7 @@ export class Standings {
 
   /** When the bot first started there. That start serves the servers that it finds. Call it once connected. */
   firstStartOf(platform: ServerDirectory): Promise<number> {
-    const known = this.#firstStarts.get(platform.name);
-    if (known) return known;
-    const starting = this.#start(platform);
-    this.#firstStarts.set(platform.name, starting);
-    starting.catch(() => this.#firstStarts.delete(platform.name));
-    return starting;
+    return cached(this.#firstStarts, platform.name, () => this.#start(platform));
   }
 
   /** Gives a new server its standing, and lets a waiting one in if an operator manages it. */

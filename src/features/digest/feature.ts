@@ -1,3 +1,4 @@
+import { cached } from "../../base/flow/async.js";
 import type { Locale } from "../../base/locale/catalogue.js";
 import { conversationKey, type Place } from "../../base/place.js";
 import { lines } from "../../base/text/markdown.js";
@@ -20,17 +21,7 @@ class DigestCache {
   readonly #byPlatform = new Map<string, Promise<Digest[]>>();
 
   of({ store, share }: Bot): Promise<Digest[]> {
-    const reading =
-      this.#byPlatform.get(share.platform) ??
-      store
-        .of(Digests)
-        .inShare(share)
-        .catch((error: unknown) => {
-          this.clear();
-          throw error;
-        });
-    this.#byPlatform.set(share.platform, reading);
-    return reading;
+    return cached(this.#byPlatform, share.platform, () => store.of(Digests).inShare(share));
   }
 
   readonly clear = (): void => this.#byPlatform.clear();

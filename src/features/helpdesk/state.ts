@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { cached } from "../../base/flow/async.js";
 import { conversationKey, type Place } from "../../base/place.js";
 import type { Store } from "../../store/store.js";
 import { type Desk, DesksTable } from "./desks-table.js";
@@ -56,22 +57,4 @@ export class HelpDesks {
       return new Map(desks.map((desk) => [conversationKey(desk.place), desk]));
     });
   }
-}
-
-/** A failure is not kept. */
-function cached<T>(
-  cache: {
-    get(key: string): Promise<T> | undefined;
-    set(key: string, value: Promise<T>): unknown;
-    delete(key: string): unknown;
-  },
-  key: string,
-  load: () => Promise<T>,
-): Promise<T> {
-  const known = cache.get(key);
-  if (known) return known;
-  const loading = load();
-  cache.set(key, loading);
-  loading.catch(() => cache.delete(key));
-  return loading;
 }

@@ -1,4 +1,5 @@
 import type { AliasableExpression, Expression, ExpressionWrapper, SqlBool } from "kysely";
+import { allEnded } from "../../base/flow/async.js";
 import type { Share } from "../../base/place.js";
 import { NO_USAGE, type Usage } from "../../models/messages.js";
 import { expressionBuilder } from "../library.js";
@@ -206,8 +207,7 @@ export class Ledger {
       this.#addToTurn(settlement),
     ]);
     // No statement may outlive the transaction.
-    await Promise.allSettled(writes);
-    await Promise.all(writes);
+    await allEnded(writes);
   }
 
   reservationsOf(which: Share | { before: number }): Promise<Reservation[]> {
