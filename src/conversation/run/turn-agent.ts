@@ -4,7 +4,7 @@ import { type Failure, isBudgetFault, type Outcome, outcomeOf } from "../../agen
 import { exchangesOf, type ModelCall, type Step, type ToolResult } from "../../agent/step.js";
 import type { Tool } from "../../agent/tool.js";
 import { abortable, type OffTheClock } from "../../base/flow/async.js";
-import type { Origin, Place } from "../../base/place.js";
+import type { Member, Origin, Place } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { payerOf } from "../../budget/payer.js";
 import { withoutGonePassages } from "../../knowledge/quoting.js";
@@ -46,18 +46,28 @@ export function preambleOf({ bot, kind, channel, journal }: Work): Preamble & { 
   const { place, member } = journal.turn.request;
   const { config } = bot;
   return {
-    system: systemPrompt(
-      config.SYSTEM_PROMPT,
-      channel.persona,
-      ON_TOOLS,
-      onStorage(config.RETENTION_DAYS),
-      bot.hooks.manual,
-    ),
+    system: chatSystemPrompt(bot, channel.persona),
     tools: bot.hooks.toolsFor(place, member, kind.isUnattended),
     toolChoice: "auto",
     maxOutputTokens: config.MAX_OUTPUT_TOKENS,
     maxSearches: searchesItself(bot, place) ? MAX_SEARCHES_PER_CALL : 0,
   };
+}
+
+export function chatSystemPrompt({ config, hooks }: Bot, persona: string | undefined): string {
+  return systemPrompt(
+    config.SYSTEM_PROMPT,
+    persona,
+    ON_TOOLS,
+    onStorage(config.RETENTION_DAYS),
+    hooks.manual,
+  );
+}
+
+/** The names of the tools that a member is offered in a place, the provider's own search among them. */
+export function offeredToolNames(bot: Bot, place: Place, member: Member): string[] {
+  const names = bot.hooks.toolsFor(place, member).map(({ name }) => name);
+  return searchesItself(bot, place) ? [...names, WEB_SEARCH_TOOL] : names;
 }
 
 /** Whether the model may use its provider's own web search, which is no tool of ours. */

@@ -4,7 +4,7 @@ import type { Bot } from "../../conversation/bot.js";
 import { settingsIn } from "../../conversation/channel-settings.js";
 import { type Answer, type Call, type Command, idsOf } from "../../conversation/commands/command.js";
 import type { Feature } from "../../conversation/feature.js";
-import { searchesItself } from "../../conversation/run/turn-agent.js";
+import { offeredToolNames } from "../../conversation/run/turn-agent.js";
 import { type CommandSpec, isMenuOnly, worksInDirectChats } from "../../platforms/command.js";
 import { HELP } from "./texts.js";
 
@@ -47,8 +47,7 @@ const helpCommand: Command = {
 /** Names only what is switched on for this member here. */
 async function introOf({ place, member, locale }: Call, bot: Bot): Promise<string> {
   const texts = HELP[locale];
-  const offered = bot.hooks.toolsFor(place, member).map(({ name }) => name);
-  if (searchesItself(bot, place)) offered.push("search_web");
+  const offered = offeredToolNames(bot, place, member);
   const uses = Object.entries(texts.tools).flatMap(([name, use]) => (offered.includes(name) ? use : []));
   const { model } = await settingsIn(bot.store, place);
   if (bot.models.maySendImages(model)) uses.unshift(texts.readsImages);

@@ -3,13 +3,11 @@
 import { wellFormed } from "../../base/text/clip.js";
 import { formatDollars } from "../../base/text/figures.js";
 import { code } from "../../base/text/markdown.js";
-import { WEB_SEARCH_TOOL } from "../../conversation/access/policies.js";
 import type { Bot } from "../../conversation/bot.js";
 import { MAX_PERSONA_LENGTH } from "../../conversation/channel-settings.js";
 import type { Call } from "../../conversation/commands/command.js";
-import { searchesItself } from "../../conversation/run/turn-agent.js";
+import { chatSystemPrompt, offeredToolNames, searchesItself } from "../../conversation/run/turn-agent.js";
 import { singleRequest } from "../../memory/prompt.js";
-import { ON_TOOLS, systemPrompt } from "../../memory/system-prompt.js";
 import type { Policy } from "../../store/tables/policies.js";
 import { SERVER } from "./texts.js";
 
@@ -88,12 +86,7 @@ const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy | 
 /** About what a short question must find left in a budget, in whole cents. A budget below it would answer nobody. */
 export function reservedForQuestion({ place, member }: Call, bot: Bot): number {
   const { config, hooks, models, access } = bot;
-  const system = systemPrompt(
-    config.SYSTEM_PROMPT,
-    access.policies.known(place).persona,
-    ON_TOOLS,
-    hooks.manual,
-  );
+  const system = chatSystemPrompt(bot, access.policies.known(place).persona);
   const sized = singleRequest(
     system,
     JSON.stringify(hooks.toolsFor(place, member)),
@@ -106,8 +99,7 @@ export function reservedForQuestion({ place, member }: Call, bot: Bot): number {
 
 /** Only those that the caller is offered, as the operator may keep a tool to certain members or servers. */
 export function toolsOnFor({ place, member }: Call, bot: Bot): string[] {
-  const names = bot.hooks.toolsFor(place, member).map(({ name }) => name);
-  return searchesItself(bot, place) ? [...names, WEB_SEARCH_TOOL] : names;
+  return offeredToolNames(bot, place, member);
 }
 
 export function listTools(names: readonly string[]): string {

@@ -10,6 +10,7 @@ import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { OverBudgetError } from "../../budget/budget.js";
 import { payerOfCall } from "../../budget/payer.js";
 import type { SearchAccess } from "../../config/web-search.js";
+import { WEB_SEARCH_TOOL } from "../../conversation/access/policies.js";
 import type { FeatureContext } from "../../conversation/feature.js";
 import { estimateTokens, headTokens } from "../../models/tokens.js";
 import { SearchAlerts } from "./alerts.js";
@@ -59,7 +60,7 @@ export function searchWebTool(access: SearchAccess, services: FeatureContext): T
   };
 
   return defineTool({
-    name: "search_web",
+    name: WEB_SEARCH_TOOL,
     description:
       "Searches the web, and returns the best pages, each with its address and an extract. Use it for what is " +
       "recent or what you do not know. The query goes to an outside service, so keep names and private " +
