@@ -56,6 +56,11 @@ export function verbatim(text: string): Localized {
   return inEveryLocale(COMMANDS, () => text);
 }
 
+/** Whether what was typed for a setting asks to clear it. */
+export function meansUnset(typed: string): boolean {
+  return /^(default|auto|off|none|默认|預設|无|無)$/i.test(typed);
+}
+
 export const PAGE_OPTION: OptionSpec = {
   name: "page",
   typedAs: { "zh-CN": "页码", "zh-TW": "頁碼" },

@@ -3,12 +3,11 @@ import { conversationKey, type Place } from "../../base/place.js";
 import { code, lines } from "../../base/text/markdown.js";
 import { settingsIn } from "../../conversation/channel-settings.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
+import { meansUnset } from "../../conversation/commands/command.js";
 import { SCOPE_OPTION, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
 import { MODEL_CHOICE } from "./texts.js";
-
-const DEFAULT = /^(default|默认|預設)$/i;
 
 const command: Command = {
   name: "model",
@@ -43,8 +42,7 @@ const command: Command = {
     if (name !== undefined) {
       if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
       const model = choices.find((id) => id === name || id.endsWith(`/${name}`));
-      if (!model && !DEFAULT.test(name))
-        return { text: COMMANDS[locale].badChoice(code("name", 32), listed) };
+      if (!model && !meansUnset(name)) return { text: COMMANDS[locale].badChoice(code("name", 32), listed) };
       await bot.store.transaction(({ channels }) => channels.update(conversationKey(scope.place), { model }));
     }
     const modelIn = async (place: Place): Promise<string> => {

@@ -6,6 +6,7 @@ import { code } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import { MAX_PERSONA_LENGTH } from "../../conversation/channel-settings.js";
 import type { Call } from "../../conversation/commands/command.js";
+import { meansUnset } from "../../conversation/commands/command.js";
 import { chatSystemPrompt, offeredToolNames, searchesItself } from "../../conversation/run/turn-agent.js";
 import { singleRequest } from "../../memory/prompt.js";
 import type { Policy } from "../../store/tables/policies.js";
@@ -20,7 +21,6 @@ const CLEARED: Record<Option, Policy> = {
   member_budget: { memberBudget: undefined },
   tools_off: { toolsOff: undefined },
 };
-const NONE = /^(default|auto|off|none|默认|預設|无|無)?$/i;
 /** Where the operator has set no cap. */
 const MOST_BUDGET = 10_000;
 
@@ -35,7 +35,7 @@ export function changesOf(call: Call, bot: Bot): Policy | string {
     const typed = options[name]?.trim();
     if (typed === undefined && options.clear !== name) continue;
     if (typed !== undefined && options.clear === name) return SERVER[locale].setAndClear(code(name, 32));
-    const change = typed === undefined || NONE.test(typed) ? CLEARED[name] : READERS[name](typed, call, bot);
+    const change = !typed || meansUnset(typed) ? CLEARED[name] : READERS[name](typed, call, bot);
     if (typeof change === "string") return change;
     Object.assign(changes, change);
   }

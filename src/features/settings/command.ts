@@ -11,15 +11,21 @@ import { code, paragraphs, plain } from "../../base/text/markdown.js";
 import { resolveTimeZone, suggestTimeZones } from "../../base/time/zones.js";
 import type { Bot } from "../../conversation/bot.js";
 import { MAX_PERSONA_LENGTH, settingsIn } from "../../conversation/channel-settings.js";
-import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
+import {
+  type Answer,
+  type Call,
+  type Command,
+  meansUnset,
+  verbatim,
+} from "../../conversation/commands/command.js";
 import { SCOPE_OPTION, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { ChannelSettings, MemberSettings, ServerSettings } from "../../store/tables/records.js";
 import { SETTINGS } from "./texts.js";
 
-const DEFAULT = /^(default|auto|off|none|默认|預設)$/i;
 /** A single character would match too many words. */
 const NAME_LIMITS = { names: 10, shortest: 2, longest: 32 };
+/** Unlike `meansUnset`, it lets a bot be called Auto. */
 const NO_NAMES = /^(default|off|none|默认|預設|无|無)$/i;
 
 const text = (pick: (texts: (typeof SETTINGS)["en"]) => string): Localized => inEveryLocale(SETTINGS, pick);
@@ -138,7 +144,7 @@ function memberChanges({ options: { timezone, language }, locale }: Call): Membe
   const changes: MemberSettings = {};
   if (language !== undefined) changes.locale = language === "auto" ? undefined : (language as Locale);
   if (timezone === undefined) return changes;
-  if (DEFAULT.test(timezone)) return { ...changes, timeZone: undefined };
+  if (meansUnset(timezone)) return { ...changes, timeZone: undefined };
   const timeZone = resolveTimeZone(timezone);
   return timeZone ? { ...changes, timeZone } : SETTINGS[locale].badZone(code(timezone, 60));
 }
@@ -157,7 +163,7 @@ function channelChanges(
   if (!isManager) return COMMANDS[locale].managersOnly;
   if (persona !== undefined) {
     if (persona.length > MAX_PERSONA_LENGTH) return SETTINGS[locale].longPersona(MAX_PERSONA_LENGTH);
-    changes.persona = DEFAULT.test(persona) ? undefined : wellFormed(persona);
+    changes.persona = meansUnset(persona) ? undefined : wellFormed(persona);
   }
   if (answer_posts !== undefined) {
     if (!platform.forumOf?.(place)) return SETTINGS[locale].noForum;
