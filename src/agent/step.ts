@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { originSchema } from "../base/place.js";
 import {
+  addUsage,
   assistantBlockSchema,
   callsOf,
+  NO_USAGE,
   sourceSchema,
   stopReasonSchema,
   type ToolCall,
+  type Usage,
   usageSchema,
 } from "../models/messages.js";
 
@@ -21,7 +24,7 @@ export const BUDGET_FAULTS = [
 const guardSchema = z.enum(["steps", "tokens", "cost", "deadline", "repetition", ...BUDGET_FAULTS]);
 
 /** Enough to cite a passage, and to tell whether it is still there. */
-export const passageRefSchema = z.object({
+const passageRefSchema = z.object({
   /** Absent for what is in no document. */
   digest: z.number().optional(),
   /** What the model cites it by. */
@@ -146,4 +149,8 @@ export function withoutInput(call: ToolCall): ToolCall {
 export function costOfSteps(steps: readonly Step[]): number {
   const calls = steps.flatMap((step) => [step, ...step.results]);
   return calls.reduce((sum, call) => sum + (typeof call === "object" ? (call.cost ?? 0) : 0), 0);
+}
+
+export function usageOfSteps(steps: readonly Step[]): Usage {
+  return steps.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
 }

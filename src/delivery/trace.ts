@@ -1,8 +1,8 @@
-import { costOfSteps, exchangesOf, type Step, withoutInput } from "../agent/step.js";
+import { costOfSteps, exchangesOf, type Step, usageOfSteps, withoutInput } from "../agent/step.js";
 import { formatCount, formatDollars, formatDuration } from "../base/text/figures.js";
 import { code } from "../base/text/markdown.js";
 import { hasSpoiler, hidden, withSpoilerClosed } from "../base/text/marks.js";
-import { addUsage, NO_USAGE, promptTokens, type Usage } from "../models/messages.js";
+import { promptTokens, type Usage } from "../models/messages.js";
 import type { Outgoing } from "../platforms/message.js";
 import type { Turn } from "../turn/turn.js";
 import { splitMarkdown } from "./split.js";
@@ -18,7 +18,7 @@ export function traceMessage(turn: Turn, mode: keyof typeof DETAIL, limit: numbe
   const { steps } = turn;
   if (steps.length === 0) return undefined;
   const texts = DELIVERY[turn.request.locale].trace;
-  const usage = steps.map((step) => step.usage).reduce(addUsage, NO_USAGE);
+  const usage = usageOfSteps(steps);
   const lines = [
     `🔎 **${texts.title(steps.length)}** · ${figures(usage, costOfSteps(steps), texts)}`,
     ...steps.flatMap((step, index) => describeStep(step, index + 1, mode, texts)),

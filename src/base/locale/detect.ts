@@ -1,7 +1,7 @@
 import traditionalToSimplified from "opencc-js/dict/TSCharacters";
 import type { Locale } from "./catalogue.js";
 import { CHINESE, ENGLISH } from "./cues.js";
-import { ownWords, withoutLiterals } from "./own-words.js";
+import { hasNonEnglishLetters, ownWords, withoutLiterals } from "./own-words.js";
 
 type Script = "zh-CN" | "zh-TW";
 
@@ -108,7 +108,7 @@ export function isWrittenIn(text: string, locale: Locale): boolean {
   const prose = withoutLiterals(text);
   const language = languageOf(text);
   if (locale === "en") {
-    if (/[^\P{L}a-zA-Z]/u.test(prose)) return false;
+    if (hasNonEnglishLetters(text)) return false;
     return language === "en" || (prose.match(LATIN_WORD) ?? []).every((word) => ENGLISH.borrowed.test(word));
   }
   const phrases = prose.match(/[a-z']+(?:[ ,]+[a-z']+){3,}/gi) ?? [];

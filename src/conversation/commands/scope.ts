@@ -20,7 +20,7 @@ export const SCOPE_OPTION: OptionSpec = {
 export interface Scope {
   /** Whose setting it is. */
   place: Place;
-  isForum: boolean;
+
   /** In a forum's post: what a reply says of how far a change reaches. */
   note: string | undefined;
 }
@@ -32,6 +32,6 @@ export function scopeOf(
 ): Scope | string {
   const texts = SCOPE[locale];
   const forum = platform.forumOf?.(place);
-  if (options.scope !== "forum") return { place, isForum: false, note: forum && texts.forPost };
-  return forum ? { place: forum, isForum: true, note: texts.forForum } : texts.noForum;
+  if (options.scope !== "forum") return { place, note: forum && texts.forPost };
+  return forum ? { place: forum, note: texts.forForum } : texts.noForum;
 }

@@ -1,8 +1,7 @@
-import { costOfSteps, exchangesOf } from "../../agent/step.js";
+import { costOfSteps, exchangesOf, usageOfSteps } from "../../agent/step.js";
 import { safeToolName } from "../../agent/tool.js";
 import type { Logger } from "../../base/log.js";
 import { conversationKey } from "../../base/place.js";
-import { addUsage, NO_USAGE } from "../../models/messages.js";
 import type { Activity } from "../bot.js";
 
 /** One line for each step and one for each turn: figures and ids, never what was said. */
@@ -21,7 +20,7 @@ export function logActivity(activity: Activity, log: Logger): void {
   });
 
   activity.on("turn", ({ id, kind, ending, steps, request }, ms) => {
-    const tokens = steps.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
+    const tokens = usageOfSteps(steps);
     const conversation = conversationKey(request.place);
     log.info(
       { turn: id, conversation, kind, ending, steps: steps.length, tokens, cost: costOfSteps(steps), ms },

@@ -1,3 +1,4 @@
+import { isoTime } from "../../base/time/iso.js";
 import type { FeatureData } from "../../conversation/feature.js";
 import { LIMITS } from "./digest.js";
 import { Drafts } from "./drafts-table.js";
@@ -24,7 +25,7 @@ export const digestData: FeatureData = {
     return {
       messagesKeptForDigests: kept.map(({ conversation, sentAt, text }) => ({
         conversation,
-        sentAt: new Date(sentAt).toISOString(),
+        sentAt: isoTime(sentAt),
         text,
       })),
     };

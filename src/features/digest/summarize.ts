@@ -25,7 +25,7 @@ export interface Outcome {
 }
 
 /** The model is out of reach, and a later try may do better. */
-export class ModelOutage extends Error {
+class ModelOutage extends Error {
   override readonly name = "ModelOutage";
 }
 

@@ -1,10 +1,12 @@
 // The help desk's kind of turn: search, then one call to the model, then real sources.
-import { exchangesOf } from "../../agent/step.js";
+
+import { type Exchange, exchangesOf } from "../../agent/step.js";
 import { conversationKey, memberKey } from "../../base/place.js";
 import { isCalledByName } from "../../conversation/arrival/attention.js";
 import { chat, converse, type Manner } from "../../conversation/chat/answer.js";
 import type { Kind, Work } from "../../conversation/run/kind.js";
 import { onStorage, systemPrompt } from "../../memory/system-prompt.js";
+import { textOf } from "../../models/messages.js";
 import type { Button } from "../../platforms/message.js";
 import { type Ending, type Result, unanswered } from "../../turn/turn.js";
 import { isQuiet } from "./attention.js";
@@ -142,11 +144,10 @@ async function answer(
 function withWordsBesideCall(work: Work, result: Result): Result {
   if ((result.ending !== "empty" && result.ending !== "silent") || !hasCalled(work)) return result;
   const { content = [] } = work.journal.turn.steps.find((step) => exchangesOf(step).some(isCall)) ?? {};
-  const text = content.map((block) => (block.type === "text" ? block.text : "")).join("");
-  return { ...result, ending: "answered", text };
+  return { ...result, ending: "answered", text: textOf(content) };
 }
 
-function isCall({ call, result }: ReturnType<typeof exchangesOf>[number]): boolean {
+function isCall({ call, result }: Exchange): boolean {
   return call.name === ASK_STAFF && result?.isError === false;
 }
 

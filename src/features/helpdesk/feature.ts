@@ -1,6 +1,7 @@
 import { conversationKey, type Origin, type Place } from "../../base/place.js";
 import type { Bot, HelpAsker, HelpEntry } from "../../conversation/bot.js";
 import type { Feature, Parts } from "../../conversation/feature.js";
+import { SideTurnRunner } from "../../conversation/run/side-turns.js";
 import type { Incoming } from "../../platforms/message.js";
 import { HELP_KIND, helpKind } from "./answer.js";
 import { attentionIn } from "./attention.js";
@@ -13,8 +14,8 @@ import { listen } from "./listen.js";
 import { Posts } from "./posts-table.js";
 import { runDeskWork } from "./schedule.js";
 import { Sender } from "./sender.js";
-import { SideTurns } from "./side-turns.js";
 import { isStaffCall } from "./staff.js";
+import type { SideTurns } from "./state.js";
 import { HelpDesks } from "./state.js";
 import { taughtContext } from "./taught.js";
 import { DESK } from "./texts.js";
@@ -38,7 +39,8 @@ export const helpDesk: Feature = {
   name: "helpdesk",
   data: helpDeskData,
   open({ store, now }): Parts {
-    const [state, sides] = [new HelpDesks(store), new SideTurns()];
+    const state = new HelpDesks(store);
+    const sides: SideTurns = new SideTurnRunner(["help_translation", "teaching"]);
     const kind = helpKind(state);
     return {
       commands: [

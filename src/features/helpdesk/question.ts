@@ -18,7 +18,7 @@ export const MAX_QUESTION_LENGTH = 1000;
 const PLEASANTRIES =
   /\b(?:hi|hello|hey|there|thanks?|thx|ty|you|a lot|so|very|much|ok(?:ay)?|great|cool|nice|got it|bye|good|morning|night)\b|[你您]好|大家好|哈[喽囉]|早上好|早安|晚安|非常|多[谢謝]|感[谢謝]|[谢謝]+[你您]?|好的|收到|明白|懂|知道|再[见見]|[了啦呀啊哈嗯哦]/gi;
 
-export function questionIdOf(turnId: string): string {
+function questionIdOf(turnId: string): string {
   return shortId(turnId, 10);
 }
 

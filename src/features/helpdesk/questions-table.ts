@@ -95,10 +95,6 @@ export class Questions {
       await this.db.updateTable("help_questions").set(changes).where("id", "in", ids).execute();
   }
 
-  setSummary(id: string, summary: string): Promise<void> {
-    return this.reword(id, { summary });
-  }
-
   async reword(id: string, wording: Partial<Pick<Question, "text" | "summary">>): Promise<void> {
     const question = await this.get(id);
     if (!question) return;

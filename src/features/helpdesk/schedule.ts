@@ -3,8 +3,7 @@ import type { Bot } from "../../conversation/bot.js";
 import { runSchedule, type Schedule } from "../../conversation/scheduler.js";
 import { Posts } from "./posts-table.js";
 import { carryOut } from "./send.js";
-import type { SideTurns } from "./side-turns.js";
-import type { HelpDesks } from "./state.js";
+import type { HelpDesks, SideTurns } from "./state.js";
 import { TaughtTable } from "./taught-table.js";
 import { reword } from "./wordings.js";
 

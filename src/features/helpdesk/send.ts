@@ -11,7 +11,7 @@ import type { Outgoing } from "../../platforms/message.js";
 import { needsTranslation } from "./listen.js";
 import { type Post, type PostContent, Posts } from "./posts-table.js";
 import { Questions } from "./questions-table.js";
-import type { SideTurns } from "./side-turns.js";
+import type { SideTurns } from "./state.js";
 import { DESK } from "./texts.js";
 import { unrecordedCopies } from "./unrecorded.js";
 
@@ -95,7 +95,8 @@ async function prepare(
   ]);
   signal.throwIfAborted();
   const prepared = { ...content, shown: translation || (post.kind === "call" ? text : undefined) };
-  if (post.kind === "call") await bot.store.of(Questions).setSummary(post.question, prepared.shown ?? text);
+  if (post.kind === "call")
+    await bot.store.of(Questions).reword(post.question, { summary: prepared.shown ?? text });
   if (!(await isWanted(bot, post)) || !(await bot.store.of(Posts).markTried(post, prepared, bot.now())))
     throw new CalledOff();
   return prepared;

@@ -1,9 +1,13 @@
 import { LRUCache } from "lru-cache";
 import { cached } from "../../base/flow/async.js";
 import { conversationKey, type Place } from "../../base/place.js";
+import type { SideTurnRunner } from "../../conversation/run/side-turns.js";
 import type { Store } from "../../store/store.js";
 import { type Desk, DesksTable } from "./desks-table.js";
 import { type Taught, TaughtTable } from "./taught-table.js";
+
+/** The help desk's calls to the model beside its answers. */
+export type SideTurns = SideTurnRunner<"help_translation" | "teaching">;
 
 const SERVERS_CACHED = 2000;
 

@@ -9,8 +9,7 @@ import type { Bot } from "../../conversation/bot.js";
 import { GLOSSARY_RULE, glossaryFor } from "../../conversation/run/glossary.js";
 import { askOnce } from "../../conversation/run/turn-agent.js";
 import { type Asked, isPersonal } from "./personal.js";
-import type { SideTurns } from "./side-turns.js";
-import type { HelpDesks } from "./state.js";
+import type { HelpDesks, SideTurns } from "./state.js";
 import { type Taught, TaughtTable } from "./taught-table.js";
 
 export const MAX_TAUGHT_QUESTION = 300;

@@ -5,7 +5,7 @@ import type { Bot } from "../../conversation/bot.js";
 import { ownTraceIn, settingsFor, settingsIn } from "../../conversation/channel-settings.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Call, Command } from "../../conversation/commands/command.js";
-import { SCOPE_OPTION, scopeOf } from "../../conversation/commands/scope.js";
+import { SCOPE_OPTION, type Scope, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
 import type { Tables } from "../../store/store.js";
@@ -65,13 +65,15 @@ const command: Command = {
   },
 };
 
-async function setMode(call: Call, bot: Bot): Promise<Answer> {
-  const { place, may, locale } = call;
+async function setMode(given: Call, bot: Bot): Promise<Answer> {
+  const { place, may, locale } = given;
   const server = serverKey(place);
-  if (server === undefined || may.manageMessages || may.manageServer) return setForChannel(call, bot);
-  if ((await bot.store.servers.get(server)).traceIsRestricted)
+  const isForChannel = server === undefined || may.manageMessages || may.manageServer;
+  if (!isForChannel && (await bot.store.servers.get(server)).traceIsRestricted)
     return { text: COMMANDS[locale].moderatorsOnly };
-  return setForMember(call, bot);
+  const scope = scopeOf(given, bot);
+  if (typeof scope === "string") return { text: scope };
+  return (isForChannel ? setForChannel : setForMember)({ ...given, place: scope.place }, bot, scope);
 }
 
 /** Without a mode, the command switches traces on or off. */
@@ -79,10 +81,7 @@ function modeOf({ options }: Call, present: TraceMode): TraceMode {
   return traceModeSchema.parse(options.mode ?? (present === "off" ? "compact" : "off"));
 }
 
-async function setForChannel(given: Call, bot: Bot): Promise<Answer> {
-  const scope = scopeOf(given, bot);
-  if (typeof scope === "string") return { text: scope };
-  const call = { ...given, place: scope.place };
+async function setForChannel(call: Call, bot: Bot, scope: Scope): Promise<Answer> {
   const { place, member, locale } = call;
   const mode = await bot.store.transaction(async (tables) => {
     const trace = modeOf(call, (await settingsFor(tables, call)).trace);
@@ -95,10 +94,7 @@ async function setForChannel(given: Call, bot: Bot): Promise<Answer> {
   return { text: lines([texts.done(texts.modes[mode]), scope.note]), private: false };
 }
 
-async function setForMember(given: Call, bot: Bot): Promise<Answer> {
-  const scope = scopeOf(given, bot);
-  if (typeof scope === "string") return { text: scope };
-  const call = { ...given, place: scope.place };
+async function setForMember(call: Call, bot: Bot, scope: Scope): Promise<Answer> {
   const { place, member, locale } = call;
   const [mode, channel] = await bot.store.transaction(async (tables) => {
     const trace = modeOf(call, await ownTraceIn(tables, place, member));

@@ -1,7 +1,7 @@
-import type { RawBuilder } from "kysely";
 import { readText } from "../escape.js";
 import { sql } from "../library.js";
 import type { ActRow, BlockRow, Db } from "../schema.js";
+import { isInForce } from "../tables/blocks.js";
 
 type Texts = Pick<ActRow, "reason" | "actor_name" | "member_name">;
 export type BlockView = Omit<BlockRow, "act"> & Texts & { actor: string | null };
@@ -13,10 +13,6 @@ function withTexts<Row extends Texts>(row: Row): Row {
     actor_name: readText(row.actor_name),
     member_name: readText(row.member_name),
   };
-}
-
-function isInForce(now: number): RawBuilder<boolean> {
-  return sql`(blocks.ends_at is null or blocks.ends_at > ${now})`;
 }
 
 /** Blocks and moderators' acts for the dashboard, the newest first. */

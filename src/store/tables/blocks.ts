@@ -1,4 +1,6 @@
+import type { RawBuilder } from "kysely";
 import { readText } from "../escape.js";
+import { sql } from "../library.js";
 import type { BlockRow, Db } from "../schema.js";
 import { versionOf } from "./version.js";
 
@@ -69,7 +71,7 @@ export class Blocks {
       .leftJoin("acts", "acts.id", "blocks.act")
       .select(["blocks.member", "blocks.ends_at", "member_name", "actor_name", "reason"])
       .where("blocks.server", "=", server)
-      .where((row) => row.or([row("blocks.ends_at", "is", null), row("blocks.ends_at", ">", now)]))
+      .where(isInForce(now))
       .orderBy("blocks.created_at", "desc")
       .orderBy("blocks.member")
       .execute();
@@ -121,4 +123,8 @@ export class Blocks {
     for (const table of ["blocks", "past_blocks"] as const)
       await this.db.updateTable(table).set({ server: to }).where("server", "=", from).execute();
   }
+}
+
+export function isInForce(now: number): RawBuilder<boolean> {
+  return sql`(blocks.ends_at is null or blocks.ends_at > ${now})`;
 }

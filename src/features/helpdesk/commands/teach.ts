@@ -16,9 +16,8 @@ import {
   paginate,
 } from "../../../conversation/commands/command.js";
 import { COMMANDS } from "../../../conversation/commands/texts.js";
-import type { SideTurns } from "../side-turns.js";
 import { isStaffCall } from "../staff.js";
-import type { HelpDesks } from "../state.js";
+import type { HelpDesks, SideTurns } from "../state.js";
 import { type Taught, TaughtTable } from "../taught-table.js";
 import { keepLesson, receiptOf } from "./keep.js";
 import { lessonOf } from "./lesson.js";
