@@ -35,6 +35,9 @@ it("sets a persona for a post or for its forum, and says which", async () => {
   expect(await answers()).toEqual(["poet", "pirate"]);
   await set("settings", { persona: "default" });
   expect(await answers()).toEqual(["pirate", "pirate"]);
+  await set("settings", { persona: "A poet" });
+  await set("settings", { persona: "无" });
+  expect(await answers()).toEqual(["pirate", "pirate"]);
 });
 
 it("does the same for the model and for traces", async () => {

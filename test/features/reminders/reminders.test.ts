@@ -134,6 +134,18 @@ describe("reminders", () => {
     expect(bot.model.last.results.filter(({ content }) => content.includes("the limit"))).toHaveLength(2);
   });
 
+  it("are cancelled by an id that was copied as code, or typed in full-width capitals", async () => {
+    const { bot } = await setUp();
+    await set(bot, "2031-01-01T09:00");
+    await set(bot, "2031-01-02T09:00");
+    const [first, second] = await bot.store.of(Reminders).pending("test:1");
+    const wide = second?.id
+      .toUpperCase()
+      .replace(/./g, (one) => String.fromCharCode(one.charCodeAt(0) + 0xfee0));
+    for (const cancel of [`\`${first?.id}\``, wide ?? ""]) await bot.command("reminders", { cancel });
+    expect(await dueTimes(bot)).toEqual([]);
+  });
+
   it("are seen and cancelled by their owner alone", async () => {
     const { bot } = await setUp();
     await set(bot, "2031-01-01T09:00");
