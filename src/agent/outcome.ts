@@ -3,6 +3,7 @@ import type { ModelFault } from "../models/model.js";
 import { isRemark } from "./remark.js";
 import { BUDGET_FAULTS, type Guard, type Step } from "./step.js";
 
+/** Why an answer was cut short. */
 export type Shortfall = Guard | "max_tokens" | "context_full" | "empty";
 export type BudgetFault = (typeof BUDGET_FAULTS)[number];
 export type Failure = ModelFault | BudgetFault | "malformed" | "overloaded";

@@ -201,6 +201,7 @@ export class Budget {
     return refusal;
   }
 
+  /** Whether other servers are active, so that this one must leave them a share of the total. */
   #hasRivals(payer: AnyPayer): Promise<boolean> {
     const accounts = { ...accountsOf(payer), day: this.#today() };
     const day = localDay(this.now() - ACTIVE_MS.spent, this.settings.TIMEZONE);

@@ -138,6 +138,7 @@ export class ReplyQuota {
     return this.#spare(place);
   }
 
+  /** An earlier trigger that has been answered, and still has a reply to lend. */
   async #spare(place: Place): Promise<string | undefined> {
     const { now, isOwed } = this.needs;
     for (const { id, endsAt, isBeingHandled } of this.#heard.get(conversationKey(place)) ?? []) {

@@ -62,7 +62,7 @@ export function concessionsFor(
     .slice(1);
 }
 
-/** What the latest answer had to do without. */
+/** The turns that the latest answer's prompt left out, one of which the provider probably objects to. */
 export function suspectsIn(window: Window): number[] {
   const step = window.turns.findLast(({ turn }) => turn.steps.length > 0)?.turn.steps.at(-1);
   return positionsIn(window).filter((position) => step?.setAside?.includes(position));

@@ -112,7 +112,7 @@ export class Prompt {
     return setAside.length > 0 || isPlain ? setAside : undefined;
   }
 
-  /** Whether something is left out that the answer before this one still had. */
+  /** Whether this prompt leaves out a turn that the previous answer's prompt still had. */
   get hasSetMoreAside(): boolean {
     const suspects = suspectsIn(this.window);
     return this.#concession.setAside.some((position) => !suspects.includes(position));
@@ -122,7 +122,7 @@ export class Prompt {
     return this.#concession.withoutContext;
   }
 
-  /** Refused on two turns in a row. Unlike a turn, it would never leave the window by itself. */
+  /** The summary was refused on two turns in a row. Unlike a turn, it never leaves the window by itself. */
   get isSummaryToBlame(): boolean {
     const { setAside } = this.#concession;
     return setAside.length === 1 && setAside[0] === SUMMARY && !this.hasSetMoreAside;

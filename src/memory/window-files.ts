@@ -37,7 +37,7 @@ export async function deleteFilesOf({ attachments }: Store, turns: readonly stri
   }
 }
 
-/** For those that a crash left behind, just after their window had moved. */
+/** Deletes the files that a crash left behind, just after their turns had left the window. */
 export async function deleteStrayFiles(store: Store): Promise<void> {
   for (let after: string | undefined = ""; after !== undefined; ) {
     const page = await store.attachments.owners(after, PAGE);

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
-import { costOfSteps, type Exchange, exchangesOf, type Step } from "../../agent/step.js";
+import { costOfSteps, type Exchange, exchangesOf, type Step, usageOfSteps } from "../../agent/step.js";
 import { clip } from "../../base/text/clip.js";
-import { addUsage, NO_USAGE, textOf } from "../../models/messages.js";
+import { textOf } from "../../models/messages.js";
 import type { TurnView } from "../../store/stats/turn-view.js";
 import { dollars, duration, isWorthShowing } from "../format.js";
 import { TOKEN_KINDS } from "../totals.js";
@@ -52,7 +52,7 @@ function chargeOutsideSteps(view: View, turn: TurnView, steps: readonly Step[]):
   const cost = turn.cost - costOfSteps(steps);
   // While a turn runs, a call is charged a moment before its step is stored.
   if (turn.finishedAt === undefined) return false;
-  const listed = steps.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
+  const listed = usageOfSteps(steps);
   const tokens = { ...turn.tokens };
   for (const kind of TOKEN_KINDS) tokens[kind] = Math.floor(tokens[kind] - listed[kind]);
   const { unlisted, whyUnlisted } = view.texts.turn;

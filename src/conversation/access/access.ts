@@ -47,7 +47,7 @@ export class Access {
     this.standings = new Standings(config, store, this.operators, log, now);
   }
 
-  /** Called as this process takes over a platform, where another may just have blocked someone. */
+  /** Called as this process begins to serve a platform. It reloads all, as another may just have blocked someone. */
   async attend(platform: Register & ServerDirectory & Pick<Platform, "servers">): Promise<void> {
     const { name } = platform;
     this.standings.attend(platform);
@@ -161,7 +161,7 @@ export class Access {
     return this.#insist(() => this.#lookUp(directory, stored), stored.place, signal);
   }
 
-  /** Tries until the signal aborts, since a guess would either let someone in or lose their words. */
+  /** Retries a look-up until the signal aborts, since a guess would either let someone in or lose their words. */
   #insist<T>(lookUp: () => Promise<T>, { channel }: Place, signal: AbortSignal): Promise<T> {
     const waitMs = (err: unknown, failures: number): number => {
       if (!signal.aborted)

@@ -1,7 +1,7 @@
 import type { Incoming } from "../../platforms/message.js";
 import type { Bot } from "../bot.js";
 
-/** Settles the standing of the server that a message or command comes from, before access is judged. */
+/** Decides whether a new server is served or waits, before access is judged for its message or command. */
 export async function meet(
   { access, platform }: Bot,
   { place, member, names, sentAt, backlog }: Pick<Incoming, "place" | "member" | "names"> & Partial<Incoming>,

@@ -31,7 +31,7 @@ export function failureLog({ log, platform }: Bot): (what: string) => (err: unkn
   return (what) => (err) => log.error({ err, platform: platform.name }, what);
 }
 
-/** Takes all that a platform reports to the part of the bot that deals with it. */
+/** Routes each of a platform's events to the part of the bot that deals with it. */
 export function createHost(bot: Bot, parts: HostParts): Host {
   const { arrivals, catchUp } = parts;
   const { platform, store, access, stopping } = bot;

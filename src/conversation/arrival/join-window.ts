@@ -12,7 +12,7 @@ export class JoinWindow {
   /** How often work on this request has been thrown away. */
   readonly restarts: number;
 
-  /** @param earlier that of the turn which this one has taken over */
+  /** @param earlier the window of the turn that this one has taken over */
   constructor(earlier?: JoinWindow) {
     this.restarts = earlier ? earlier.restarts + Number(earlier.hasBegun) : 0;
     this.#settledAt = earlier ? performance.now() + SETTLE_MS : 0;
@@ -35,7 +35,7 @@ export class JoinWindow {
     this.#hasProgressed = hasProgressed;
   }
 
-  /** For work that must not be done twice. */
+  /** Call it before work that must not be done twice, as a takeover would start the turn again. */
   end(): void {
     this.#hasProgressed = (): boolean => true;
   }

@@ -208,7 +208,7 @@ function roundOf(
   };
 }
 
-/** What the prompt gave up stays given up only if that helped. Returns what the member is told of it. */
+/** Stores what the prompt left out after a refusal, if that led to an answer. Returns the notices about it. */
 async function keepWhatHelped(
   { bot: { memory, store }, journal }: Work,
   { prompt, window, files, hasAllContext }: Prepared,

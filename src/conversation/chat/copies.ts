@@ -27,12 +27,8 @@ export async function withCopiesMarked<Some extends Quote>(
   return withOrigins(messages, await hooks.origins(place, idsOfPossibleCopies(messages)));
 }
 
-/** Only a member of the same platform can be blocked where their copy is. */
-export async function isAuthorOfCopyBlocked(
-  access: Access,
-  place: Place,
-  { member }: Origin,
-): Promise<boolean> {
+/** Whether a message's author is blocked in a place. One from another platform never is. */
+export async function isAuthorBlocked(access: Access, place: Place, { member }: Origin): Promise<boolean> {
   const prefix = `${place.platform}:`;
   return member.startsWith(prefix) && access.isBlockedByName(place, member.slice(prefix.length));
 }

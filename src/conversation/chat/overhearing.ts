@@ -10,7 +10,7 @@ import { type Heard, KEPT } from "./recent-messages.js";
 
 const MOST_FILES = 10;
 
-/** With its forwards and previews, but not what it replies to: those words are someone else's to erase. */
+/** A message with its forwards and previews, but not what it replies to: those words are someone else's to erase. */
 function contentOf({ text, files, quotes }: Incoming): Pick<Heard, "text" | "files"> {
   const passedOn = quotes.filter(({ id }) => id === undefined);
   const written = passedOn.filter(({ isPreview }) => !isPreview);

@@ -4,7 +4,7 @@ import type { Quote } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import { sourceOf } from "../../turn/quotes.js";
 import type { Bot, Services } from "../bot.js";
-import { isAuthorOfCopyBlocked } from "./copies.js";
+import { isAuthorBlocked } from "./copies.js";
 
 /** Someone's words, heard by the bot or read from the platform. */
 export type Words = Quote & { roles?: string[]; heardAt?: number };
@@ -33,7 +33,7 @@ export async function fromAllowed<Some extends Words>(
   );
   const blockedCopies = new Set<Origin>();
   for (const { origin } of messages)
-    if (origin && (await isAuthorOfCopyBlocked(access, place, origin))) blockedCopies.add(origin);
+    if (origin && (await isAuthorBlocked(access, place, origin))) blockedCopies.add(origin);
   return messages.filter(({ authorId = "", isOwn, origin, sentAt = 0 }) =>
     origin ? !blockedCopies.has(origin) : isOwn || (allowed.has(authorId) && !wasBlocked(authorId, sentAt)),
   );

@@ -4,7 +4,7 @@ import type { Attachment } from "../../files/attachment.js";
 import { isAmong, type StoredQuote, withoutQuote } from "../../turn/quotes.js";
 import type { Request } from "../../turn/turn.js";
 import type { Work } from "../run/kind.js";
-import { isAuthorOfCopyBlocked } from "./copies.js";
+import { isAuthorBlocked } from "./copies.js";
 import { OMISSIONS } from "./omission-texts.js";
 
 const DENIED_QUOTE: StoredQuote = {
@@ -38,7 +38,7 @@ async function isDenied({ bot, journal, signal }: Work, quote: StoredQuote): Pro
   const { access, platform } = bot;
   const { place, member: asker } = journal.turn.request;
   const { author: name, authorId: id, isByNoMember, isByBot } = quote;
-  if (quote.origin) return isAuthorOfCopyBlocked(access, place, quote.origin);
+  if (quote.origin) return isAuthorBlocked(access, place, quote.origin);
   if (id === undefined || id === asker.id || isByNoMember) return false;
   // An allow list names people, and is not meant to hide a feed or an alert from them.
   if (isByBot) return access.isBlockedByName(place, id);

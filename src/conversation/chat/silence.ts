@@ -28,7 +28,7 @@ function bare(text: string): string {
   return text.replace(/^[\s*_`]+/, "").toLowerCase();
 }
 
-/** Such a draft is not shown. */
+/** Whether a draft may still turn out to be the mark, and so must not be shown. */
 export function mayBecomeSilence(draft: string): boolean {
   return MARK.startsWith(bare(draft).slice(0, MARK.length));
 }

@@ -31,7 +31,7 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
     !hasDraft &&
     turn.steps.length === 0 &&
     !result.text;
-  // A second try has no time of sending. It was promised an answer, so it is always told.
+  // A `/retry` has no `sentAt`. Its member was promised an answer, so they always get the notice.
   const wasJustTold = (): boolean =>
     turn.request.sentAt !== undefined && !bot.refusals.minutely.allows(toldKey(turn, ending));
   // A draft that is out has to become something.
@@ -54,7 +54,7 @@ export function replyOf(bot: Bot, turn: Turn, result: Result, trace: TraceMode, 
   };
 }
 
-/** For a turn that is cut off before its notice is out, so that the member's next turn gives it. */
+/** Lets the member's next turn give a budget notice again, as this one was cut off before sending it. */
 export function noteUntold({ refusals }: Bot, turn: Turn, ending: Ending): void {
   refusals.minutely.reset(toldKey(turn, ending));
 }

@@ -42,6 +42,7 @@ const MAX_RESULT_TOKENS = 25_000;
 const CONTEXT_SHARE = 0.25;
 const SINGLE_CALL_LIMITS = { steps: 2, tokens: Infinity, dollars: Infinity, ms: 2 * MINUTE };
 
+/** The start of an ordinary chat turn's prompt: the system prompt and the tools. */
 export function preambleOf({ bot, kind, channel, journal }: Work): Preamble & { tools: Tool[] } {
   const { place, member } = journal.turn.request;
   const { config } = bot;
@@ -75,7 +76,7 @@ export function searchesItself({ config, access }: Bot, place: Place): boolean {
   return config.WEB_SEARCH === "on" && !access.policies.isOff(WEB_SEARCH_TOOL, place);
 }
 
-/** Gathered once for all steps: a change between two of them would void the cache and the model's reasoning. */
+/** What features tell the model. It is gathered once, as a change between two steps would void the cache and the model's reasoning. */
 export async function contextOf(
   { bot, journal, signal, beforeSend }: Work,
   own: readonly ContextBlock[] = [],

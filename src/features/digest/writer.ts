@@ -3,7 +3,7 @@ import { messageKey, type Origin } from "../../base/place.js";
 import { MINUTE } from "../../base/time/clock.js";
 import { NO_MEMBER } from "../../budget/payer.js";
 import type { Bot } from "../../conversation/bot.js";
-import { isAuthorOfCopyBlocked } from "../../conversation/chat/copies.js";
+import { isAuthorBlocked } from "../../conversation/chat/copies.js";
 import { notErased } from "../../conversation/chat/permitted.js";
 import type { SideTurnRunner } from "../../conversation/run/side-turns.js";
 import { askOnce } from "../../conversation/run/turn-agent.js";
@@ -131,7 +131,7 @@ export class Writer {
     for (const channel of channels)
       if (!(await mayDrawOn(bot, digest.place, channel))) throw new Interruption("outdated");
     for (const author of new Map(sources.map((source) => [source.member, source])).values())
-      if (await isAuthorOfCopyBlocked(bot.access, digest.place, author)) throw new Interruption("outdated");
+      if (await isAuthorBlocked(bot.access, digest.place, author)) throw new Interruption("outdated");
     await this.#requireStored(bot.store, pieces);
   }
 

@@ -27,6 +27,7 @@ const OVERHEARD: Verdict = { isOverheard: true };
 export async function attentionIn(bot: Bot, sender: Sender, message: Incoming): Promise<Verdict> {
   const { place, member, sentAt, backlog, opensPost } = message;
   if (await sender.addressesBot()) return ASKED;
+  // Staff have replied to the bot's answer, and mean the asker.
   if (message.addressed) return IGNORED;
   if (backlog && sentAt < sender.desk.since) return OVERHEARD;
   if (opensPost) return ASKED;

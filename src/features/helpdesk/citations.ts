@@ -12,7 +12,7 @@ import { DESK } from "./texts.js";
 export const UNKNOWN = "[unknown]";
 
 const MAX_SOURCES = 5;
-/** A larger number in brackets is no slip of the model's, but a part of its answer. */
+/** Up to this, a number in brackets that names no passage is a made-up citation. A larger one is text. */
 const MOST_MADE_UP = 30;
 const NUMBER = String.raw`(?:\^|(?:source|passage|来源|來源|段落)[:：]? ?)?[\d０-９]{1,3}`;
 const NUMBERS = String.raw`[[【［]${NUMBER}(?:\s?[-–~～,，、]\s?${NUMBER})*(?:†[^\]】\d\n]{0,40})?[\]】］]`;

@@ -12,7 +12,7 @@ import { TaughtTable } from "./taught-table.js";
 /** How long a post can still be sent, or deleted with its original. */
 const POSTS_KEPT_MS = 30 * DAY;
 
-/** Where the turns that an erasure has erased can be. */
+/** Narrows down which questions may have lost their turns to an erasure. */
 function rangeOf(erasure: Erasure): Parameters<Questions["eraseWithTurns"]>[0] {
   if (erasure.kind === "member") return { member: erasure.member };
   if (erasure.kind === "conversation") return { conversation: erasure.conversation };
@@ -23,7 +23,7 @@ function rangeOf(erasure: Erasure): Parameters<Questions["eraseWithTurns"]>[0] {
   return isWider ? { server: serverKey(place) ?? "" } : { conversation: conversationKey(place) };
 }
 
-/** What does not follow from the questions' turns. Says whether text was deleted. */
+/** Erases all but the questions, which go with their turns. Says whether text was deleted. */
 async function eraseTheRest(erasure: Erasure, tables: Tables): Promise<boolean> {
   const [desks, posts] = [tables.of(DesksTable), tables.of(Posts)];
   switch (erasure.kind) {

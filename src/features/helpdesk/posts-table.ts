@@ -180,6 +180,7 @@ export class Posts {
     const { numUpdatedRows } = await this.db
       .updateTable("help_posts")
       .set({ content: null, state: "done" })
+      // Spelled out, so that the partial index is used.
       .where(sql<boolean>`state <> 'done'`)
       .where((row) => row.and({ ...which, state: "waiting" }))
       .executeTakeFirstOrThrow();

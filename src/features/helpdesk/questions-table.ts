@@ -108,7 +108,7 @@ export class Questions {
       .execute();
   }
 
-  /** Undefined if it is erased, as with all that gives questions. */
+  /** Undefined if it is erased. No method here returns an erased question. */
   async get(id: string): Promise<Question | undefined> {
     return (await this.#latest((row) => row("id", "=", id), 1))[0];
   }

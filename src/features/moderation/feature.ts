@@ -126,7 +126,7 @@ async function protectionOf(
   return moderates ? "moderator" : "rightsUnknown";
 }
 
-/** There is no `forget`: a block is the server's record, and must outlast its member's `/forget`. */
+/** There is no `erase`: a block is the server's record, and must outlast its member's `/forget`. */
 export const moderation: Feature = {
   name: "moderation",
   commands: [block, unblock, blocks],

@@ -81,7 +81,7 @@ export const remindersCommand: Command = {
     if (options.move !== undefined) return moveByCommand(call, bot);
     const whose = whoseOf(call);
     if (!whose) return { text: COMMANDS[locale].whichMember };
-    if (whose !== "own" && !isModerator(call))
+    if (whose !== "own" && !moderatesServer(call))
       return { text: COMMANDS[locale][place.server === undefined ? "serversOnly" : "moderatorsOnly"] };
 
     const outcome = paragraphs(
@@ -117,7 +117,7 @@ export const remindersCommand: Command = {
   },
 };
 
-function isModerator({ place, may }: Call): boolean {
+function moderatesServer({ place, may }: Call): boolean {
   return place.server !== undefined && may.manageMessages;
 }
 
@@ -161,7 +161,8 @@ async function cancel(typed: string, whose: Whose, call: Call, bot: Bot): Promis
   const texts = REMINDERS[call.locale];
   const id = readShortId(typed);
   let found = await find(whose, call, bot, id);
-  if (found.length === 0 && whose === "own" && isModerator(call)) found = await find("all", call, bot, id);
+  if (found.length === 0 && whose === "own" && moderatesServer(call))
+    found = await find("all", call, bot, id);
   const [chosen, another] = found;
   if (!chosen) return texts[whose === "own" ? "notFound" : "notInServer"](code(typed, 20));
   // An id is unique only among one member's reminders.
@@ -175,7 +176,7 @@ async function cancel(typed: string, whose: Whose, call: Call, bot: Bot): Promis
   });
   if (!isJob(chosen)) return texts.cancelled(lineFor(chosen, call, bot));
   const run = runIdOf(chosen);
-  if ((await bot.store.turns.standingOf(run))?.isFinished === false)
+  if ((await bot.store.turns.statusOf(run))?.isFinished === false)
     await bot.eraser.erase({ kind: "turns", turns: [run] });
   return JOBS[call.locale].cancelled(lineFor(chosen, call, bot));
 }

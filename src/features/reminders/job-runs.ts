@@ -21,7 +21,7 @@ import { Reminders } from "./table.js";
 const MAX_FAILURES = 3;
 /** A run with more to read than its limits allow still posts what it has. */
 const SUCCESSES: readonly (Ending | undefined)[] = ["answered", "silent", "max_tokens", "steps", "tokens"];
-/** Somebody ended the run, which says nothing of the job. */
+/** Somebody ended the run, so it counts as neither a success nor a failure. */
 const CALLED_OFF: readonly (Ending | undefined)[] = ["stopped", "erased", "denied"];
 
 /** One turn for each due time: storing it twice is impossible. */
@@ -36,7 +36,7 @@ export async function advanceJob(bot: Bot, job: Job, occurrence: Occurrence): Pr
   // Until its result can be posted, no further run is paid for.
   await bot.queue.held.get(id);
   if (bot.queue.has(id)) return STAY;
-  const run = await bot.store.turns.standingOf(id);
+  const run = await bot.store.turns.statusOf(id);
   if (!run) return start(bot, job, occurrence);
   return run.isFinished ? conclude(bot, job, run.ending, occurrence) : STAY;
 }

@@ -118,11 +118,11 @@ export class Turns {
   }
 
   async endingOf(id: string): Promise<Turn["ending"]> {
-    return (await this.standingOf(id))?.ending;
+    return (await this.statusOf(id))?.ending;
   }
 
   /** Undefined if there is no such turn. Until it is finished, its ending may change. */
-  async standingOf(id: string): Promise<{ isFinished: boolean; ending: Turn["ending"] } | undefined> {
+  async statusOf(id: string): Promise<{ isFinished: boolean; ending: Turn["ending"] } | undefined> {
     const turn = this.db.selectFrom("turns").select(["finished_at", "ending"]).where("id", "=", id);
     const row = await turn.executeTakeFirst();
     return row && { isFinished: row.finished_at !== null, ending: row.ending ?? undefined };
