@@ -64,7 +64,7 @@ export class Memberships {
     );
   }
 
-  /** Where the platform cannot list members, using the bot in a server shows membership. A command leaves no turn, so it is noted here. */
+  /** Where the platform cannot be asked, using the bot shows membership. A command leaves no turn to show it. */
   async noteUse(id: string, server: string): Promise<void> {
     await this.store.cache.set(lastUseKey(`${this.platform.name}:${id}`), server, ACTIVE_WITHIN_MS);
   }

@@ -76,7 +76,7 @@ export function searchesItself({ config, access }: Bot, place: Place): boolean {
   return config.WEB_SEARCH === "on" && !access.policies.isOff(WEB_SEARCH_TOOL, place);
 }
 
-/** What features tell the model. It is gathered once, as a change between two steps would void the cache and the model's reasoning. */
+/** What features tell the model. Gathered once, as a change between steps would void the cache and the reasoning. */
 export async function contextOf(
   { bot, journal, signal, beforeSend }: Work,
   own: readonly ContextBlock[] = [],

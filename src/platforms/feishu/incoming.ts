@@ -77,7 +77,7 @@ export async function toIncoming(session: Session, parsed: ParsedMessage): Promi
   // Further replies to it then need no call to tell whom they are for.
   if (repliesTo?.authorId && !knownAuthor)
     messageIndex.add(repliesTo.id, undefined, place, repliesTo.authorId);
-  const root = rootOf(place);
+
   const isAddressedByReply = !callsBot && repliesTo?.authorId === me.id;
   return {
     id,
@@ -88,7 +88,7 @@ export async function toIncoming(session: Session, parsed: ParsedMessage): Promi
     quotes: parsed.isForward && !isForBot ? [...quoted, UNFETCHED_FORWARD] : [...quoted, ...forwarded],
     repliesTo,
     names,
-    threadOwnerId: root && messageIndex.authorOf(root),
+
     sentAt,
     addressed: callsBot || isAddressedByReply,
     isAddressedByReply,

@@ -44,13 +44,6 @@ test("a reply gives its target, and what that replies to", async () => {
   ]);
 });
 
-test("a thread's messages name who opened it", async () => {
-  const { feishu, chat, received } = await withCommands();
-  feishu.say("Which version?", { chat, from: feishu.owner, thread: feishu.say("Why?", { chat }) });
-  await feishu.caughtUp();
-  expect(received.map(({ threadOwnerId }) => threadOwnerId)).toEqual([undefined, feishu.user.id]);
-});
-
 test("moderators cost one call an hour, and are pinged", async () => {
   const { feishu, platform, place, chat } = await withCommands();
   chat.managers.push(feishu.addUser("Manager"));

@@ -88,8 +88,6 @@ test("a topic keeps its name and opener in replies, and takes a new name", async
   telegram.renameTopic(topic, "Solved");
   telegram.say("Thanks", { chat, topic });
   await caughtUp();
-  const threadOwnerId = `${telegram.user.id}`;
-  expect(received).toMatchObject(
-    ["No sound", "No sound", "Solved"].map((thread) => ({ names: { thread }, threadOwnerId })),
-  );
+
+  expect(received).toMatchObject(["No sound", "No sound", "Solved"].map((thread) => ({ names: { thread } })));
 });
