@@ -58,5 +58,7 @@ export const originSchema = z.object({
   message: z.string(),
   member: z.string(),
   sentAt: z.number().optional(),
+  /** The original is the bot's answer to this member. */
+  isAnswer: z.boolean().optional(),
 });
 export type Origin = z.infer<typeof originSchema>;

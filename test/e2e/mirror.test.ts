@@ -103,11 +103,13 @@ test.for([{ processes: 1 }, { processes: 2 }])(
     );
 
     const third = discord.addChannel({ name: "台灣" });
+    discord.say("from before", { channel: third });
     discord.permit(third, discord.bot, { allow: ["ManageWebhooks"] });
     const invited = await discord.command("mirror", { language: "zh-TW" }, { user: discord.owner });
     const code = /code:(\w+)/.exec(invited.text)?.[1] ?? "";
     await discord.command("mirror", { language: "zh-TW", code }, { user: discord.owner, channel: third });
     await telegram.botSays(/已与 .*general.*台灣 \(Discord, 繁體中文\)/, chat);
+    await discord.command("new", {}, { user: discord.owner, channel: third });
     discord.say("看", { channel: third, files: [{ name: "map.png", content: "P" }] });
     await soon(() => inDiscord().at(-1)).toMatch(/^«看»\n📎 http.*map\.png/);
     await soon(() => telegram.botMessages(chat).at(-1)?.file).toEqual({ name: "map.png", content: "P" });

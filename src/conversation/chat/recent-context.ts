@@ -119,7 +119,8 @@ function placeNote(bot: Bot, turn: Turn, shown: RecentContext): PlaceNote[] {
 async function unseen(bot: Bot, { turn, window }: Question, starter: readonly Words[]): Promise<Heard[]> {
   const { request, createdAt } = turn;
   const { place } = request;
-  const messages = bot.recent.get(place.channel)?.messages ?? [];
+  const { messages: all = [], freshAt = 0 } = bot.recent.get(place.channel) ?? {};
+  const messages = all.filter(({ heardAt }) => heardAt >= freshAt);
   const question = messages.findIndex(({ id }) => id === request.messageId);
   const before =
     question === -1 ? messages.filter(({ heardAt }) => heardAt <= createdAt) : messages.slice(0, question);

@@ -21,6 +21,8 @@ interface Channel {
   messages: Heard[];
   /** What the thread was opened on. Undefined until it is known. */
   starter: Quote[] | undefined;
+  /** When its conversation last began anew. What was heard before that is no context for a question. */
+  freshAt?: number;
 }
 
 export const KEPT = {

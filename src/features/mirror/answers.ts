@@ -15,8 +15,10 @@ import type { Groups } from "./groups.js";
 import { enqueue } from "./listen.js";
 import { MirroredMessages } from "./messages-table.js";
 import { describe, notify } from "./notices.js";
-import { keyOf, Mirrors } from "./table.js";
+import { keyOf, Mirrors, type Side } from "./table.js";
 import { MIRROR } from "./texts.js";
+
+type Source = { passages?: readonly PassageRef[] | undefined };
 
 /** These tell the model nothing of the channel or the member. Any other tool, an operator's too, may. */
 const PUBLIC_TOOLS = new Set([
@@ -40,31 +42,60 @@ export async function audienceOf(
   shown: Shown,
   answer: string,
 ): Promise<string[] | undefined> {
-  const { place, member } = turn.request;
+  const { place } = turn.request;
   const mirror = await groups.of(place);
   if (!mirror) return undefined;
-  const { turns, summary, record } = shown.window;
-  const [messages, passages] = [messagesOf(turn, shown), passagesOf(turn, shown)];
-  // The turns in the window vouch for the summary, having seen all that it covers or will cover. So there must
-  // be one, and none may have been asked by a member who is shown only their own.
-  const hasOlder = summary.length > 0 || record.unsummarizedStart < record.windowStart;
-  const isVouchedFor =
-    (!hasOlder || turns.length > 0) && (await maySee(bot.platform, { reader: member, at: place }, place));
-  if (!messages || !passages || !isVouchedFor) return [];
+  const hasSeenAll = await whoHasSeenAll(bot, turn, shown);
+  const audience: string[] = [];
+  for (const there of mirror.others) {
+    const since = Math.max(mirror.here.since, there.since);
+    // Those who can read this channel can read the answer here. Only documents are still kept to their places.
+    const isAllowed = (await maySee(bot.platform, { place: there.place }, place))
+      ? !followsHiddenDocument(bot, shown, there, since)
+      : hasSeenAll(keyOf(there));
+    const isInReach = areInReach(bot, sourcesOf(turn, shown.blocks), there.place);
+    if (isAllowed && isInReach && !namesHiddenDocument(bot, answer, place, there.place))
+      audience.push(keyOf(there));
+  }
+  return audience;
+}
 
-  const rows = await bot.store.untilStored(() => bot.store.of(MirroredMessages).of(messages), bot.stopping);
-  const maySeeAll = (there: Place): boolean => {
-    const key = conversationKey(there);
-    const isThere = (message: string): boolean =>
-      rows.some((row) => row.message === message && [row.source, row.target].includes(key));
-    return (
-      messages.every(isThere) &&
-      turns.every((earlier) => earlier.turn.reply?.audience?.includes(key)) &&
-      passages.every(({ digest }) => digest !== undefined && bot.knowledge.holds(there, digest)) &&
-      !namesHiddenDocument(bot, answer, place, there)
+/** Gives a test of whether the prompt held only documents, public facts and what has gone to a channel. */
+async function whoHasSeenAll(bot: Bot, turn: Turn, shown: Shown): Promise<(channel: string) => boolean> {
+  const { place, member } = turn.request;
+  const messages = messagesOf(turn, shown);
+  // A passage with no digest is a taught answer.
+  const isDocuments = ({ passages }: Source): boolean =>
+    passages?.every(({ digest }) => digest !== undefined) ?? false;
+  // A member who may not read the history is shown only their own turns, so theirs could not vouch for the rest.
+  const seesAll = await maySee(bot.platform, { reader: member, at: place }, place);
+  if (!messages || !seesAll || !sourcesOf(turn, shown.blocks).every(isDocuments)) return () => false;
+
+  const [rows, earlier] = await bot.store.untilStored(
+    () => Promise.all([bot.store.of(MirroredMessages).of(messages), earlierTurns(bot, shown)]),
+    bot.stopping,
+  );
+  return (channel) =>
+    earlier.every(({ reply }) => reply?.audience?.includes(channel)) &&
+    messages.every((key) =>
+      rows.some((row) => row.message === key && [row.source, row.target].includes(channel)),
     );
-  };
-  return mirror.others.filter((side) => maySeeAll(side.place)).map(keyOf);
+}
+
+/** Each turn vouches for those before it, and so for their summary. If the window has none, the last to leave it does. */
+async function earlierTurns({ memory }: Bot, { window }: Shown): Promise<Turn[]> {
+  const { conversation, turns, record } = window;
+  if (turns.length > 0) return turns.map(({ turn }) => turn);
+  return memory.turns(conversation, record.summary?.first ?? record.unsummarizedStart, record.windowStart, 1);
+}
+
+/** Whether an earlier turn drew on a document out of a channel's reach, or has stayed here since that joined. */
+function followsHiddenDocument(bot: Bot, { window }: Shown, there: Side, since: number): boolean {
+  return window.turns.some(
+    ({ turn }) =>
+      (turn.createdAt > since && turn.reply?.audience?.includes(keyOf(there)) === false) ||
+      !areInReach(bot, sourcesOf(turn), there.place),
+  );
 }
 
 /** The keys of the chat messages in the prompt. Undefined for a request that is no message, such as a job's. */
@@ -79,15 +110,20 @@ function messagesOf({ request }: Turn, { recentContext }: Shown): string[] | und
   ];
 }
 
-/** Undefined if the context or a tool gave anything but passages and public facts. */
-function passagesOf({ steps }: Turn, { blocks }: Shown): PassageRef[] | undefined {
+/** What the context and the tools gave, but for public facts. */
+function sourcesOf({ steps }: Turn, blocks: Shown["blocks"] = []): Source[] {
   const results = steps
     .flatMap(exchangesOf)
     .flatMap(({ call, result }) =>
       !result || (PUBLIC_TOOLS.has(call.name) && !result.isRestricted) ? [] : result,
     );
-  const given = [...blocks.filter(({ text }) => text.trim()), ...results];
-  return given.every(({ passages }) => passages) ? given.flatMap(({ passages = [] }) => passages) : undefined;
+  return [...blocks.filter(({ text }) => text.trim()), ...results];
+}
+
+/** Whether a place may draw on all the documents that these quote. */
+function areInReach({ knowledge }: Bot, sources: readonly Source[], there: Place): boolean {
+  const digests = sources.flatMap(({ passages = [] }) => passages.flatMap(({ digest }) => digest ?? []));
+  return digests.every((digest) => knowledge.holds(there, digest));
 }
 
 /** The search tool's description lists some titles, so the model knows those without a search. */

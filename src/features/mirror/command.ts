@@ -75,7 +75,11 @@ async function decide(call: Call, bot: Bot, tables: Tables, guesses: Throttle): 
   const wantsCode = language !== undefined && options.code === undefined;
   if (mirror && !wantsCode)
     return {
-      text: paragraphs(options.code && texts.alreadyIn, statusOf(mirror.here, mirror.others, locale)),
+      text: paragraphs(
+        options.code && texts.alreadyIn,
+        statusOf(mirror.here, mirror.others, locale),
+        texts.onAnswers,
+      ),
     };
   if (!language && options.code === undefined) return { text: paragraphs(texts.none, texts.howTo) };
   if (!bot.platform.hearsEverything(place))
@@ -160,8 +164,7 @@ async function refusalOf(
 }
 
 function statusOf(here: Side, others: readonly Side[], reader: Locale): string {
-  const texts = MIRROR[reader];
-  return paragraphs(texts.status(describe(others, reader), LANGUAGE_NAMES[here.locale]), texts.onAnswers);
+  return MIRROR[reader].status(describe(others, reader), LANGUAGE_NAMES[here.locale]);
 }
 
 function counterpartOf(language: Locale): Locale {

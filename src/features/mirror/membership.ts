@@ -1,5 +1,7 @@
 // Joining and leaving a group, of which every channel in it is told. Call these in a transaction.
 
+import { serverKey } from "../../base/place.js";
+import { paragraphs } from "../../base/text/markdown.js";
 import type { Tables } from "../../store/store.js";
 import { MirroredMessages } from "./messages-table.js";
 import { describe, notify } from "./notices.js";
@@ -10,9 +12,16 @@ export async function join(tables: Tables, guest: Side, host: Side, now: number)
   await tables.of(Mirrors).join(guest, host, now);
   const [{ others = [] } = {}] = await tables.of(Mirrors).list(keyOf(guest));
   const all = [...others, guest];
+  const spansServers = new Set(all.map(({ place }) => serverKey(place))).size > 1;
   for (const side of all) {
     const rest = describe(without(all, side), side.locale);
-    await notify(tables, side, `joined:${keyOf(guest)}:${now}`, (texts) => texts.began(rest), now);
+    await notify(
+      tables,
+      side,
+      `joined:${keyOf(guest)}:${now}`,
+      (texts) => paragraphs(texts.began(rest), spansServers && texts.onAnswers),
+      now,
+    );
   }
   return others;
 }

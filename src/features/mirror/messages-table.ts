@@ -109,7 +109,7 @@ export class MirroredMessages {
   async originsOf(target: string, ids: readonly string[]): Promise<[id: string, origin: Origin][]> {
     const latest = this.db
       .selectFrom("crossings")
-      .select(["message", "member", "sent_at", "copies"])
+      .select(["message", "member", "turn", "sent_at", "copies"])
       .where("target", "=", target)
       .where(IS_NO_NOTICE)
       .orderBy("sent_at", "desc")
@@ -122,10 +122,13 @@ export class MirroredMessages {
       .where(sql<boolean>`copies like ${pattern} escape '!'`)
       .execute();
     const wanted = new Set(ids);
-    return rows.flatMap(({ message, member, sent_at: sentAt, copies }) =>
+    return rows.flatMap(({ message, member, turn, sent_at: sentAt, copies }) =>
       Object.values(readCopies(copies))
         .filter(({ id }) => wanted.has(id))
-        .map(({ id }): [string, Origin] => [id, { message, member: member ?? "", sentAt }]),
+        .map(({ id }): [string, Origin] => [
+          id,
+          { message, member: member ?? "", sentAt, ...(turn && { isAnswer: true }) },
+        ]),
     );
   }
 

@@ -28,7 +28,7 @@ const en = {
   status: (other: string, language: string): string =>
     `This channel (${language}) is mirrored with ${other}. \`/mirror language:\` gives a code for one more channel, and \`/mirror off\` takes this one out.`,
   onAnswers:
-    "My answers cross too, unless they draw on something that the other channel may not see. That includes what I remember from before it joined, which `/new` sets aside.",
+    "My answers cross too, unless they draw on something that the other channel may not see, such as talk from before it joined. A moderator's `/new` sets that aside.",
   alreadyIn: "A channel can be in one mirror only, so the code was not used.",
   readsAll: (others: string): string => `They also get to read ${others}, where everyone will be told.`,
   groupIsFull: (most: number): string =>
@@ -96,7 +96,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
     status: (other, language) =>
       `这里（${language}）正在与 ${other} 互译。用 \`/mirror language:\` 可以获取配对码再加一处，用 \`/mirror off\` 可以退出。`,
     onAnswers:
-      "我的回答也会转发，除非用到了对方无权查看的内容。对方加入之前我记得的对话也算在内，可以用 `/new` 开始新对话。",
+      "我的回答也会转发，除非用到了对方无权查看的内容。对方加入之前的聊天也算在内，版主可以用 `/new` 开始新对话。",
     alreadyIn: "一个频道只能加入一组互译，所以没有使用这个配对码。",
     readsAll: (others) => `对方也会看到 ${others} 的消息，届时各处都会收到通知。`,
     groupIsFull: (most) =>
@@ -154,7 +154,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
     status: (other, language) =>
       `這裡（${language}）正在與 ${other} 互譯。用 \`/mirror language:\` 可以取得配對碼再加一處，用 \`/mirror off\` 可以退出。`,
     onAnswers:
-      "我的回答也會轉傳，除非用到了對方無權查看的內容。對方加入之前我記得的對話也算在內，可以用 `/new` 開始新對話。",
+      "我的回答也會轉傳，除非用到了對方無權查看的內容。對方加入之前的聊天也算在內，版主可以用 `/new` 開始新對話。",
     alreadyIn: "一個頻道只能加入一組互譯，所以沒有使用這個配對碼。",
     readsAll: (others) => `對方也會看到 ${others} 的訊息，屆時各處都會收到通知。`,
     groupIsFull: (most) =>

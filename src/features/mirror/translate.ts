@@ -21,7 +21,6 @@ import { mayCross } from "./listen.js";
 import type { MirroredMessage } from "./message.js";
 import { MirroredMessages } from "./messages-table.js";
 import { type Line, promptFor, translationIn } from "./prompt.js";
-import { speakerOf } from "./signature.js";
 import type { Mirror } from "./table.js";
 import { keyOf, Mirrors } from "./table.js";
 
@@ -85,7 +84,8 @@ async function contextOf(bot: Bot, { here, others }: Mirror, into: Locale): Prom
   const rows = await bot.store
     .of(MirroredMessages)
     .latest(targets, bot.now() - CONTEXT.reachMs, 2 * CONTEXT.messages * targets.length);
-  const latest = rows.filter(({ content }) => content);
+  // An answer may quote a document that has been removed since.
+  const latest = rows.filter(({ content }) => content && !content.isAnswer);
   const isSeenByAll = ({ message }: MirroredMessage): boolean =>
     readers.every((reader) =>
       latest.some((row) => row.message === message && [row.source, row.target].includes(reader)),
@@ -98,7 +98,7 @@ async function contextOf(bot: Bot, { here, others }: Mirror, into: Locale): Prom
     if (!content?.author || !content.text) continue;
     if (!(await mayCross(bot, destination, content.author))) continue;
     const prose = shield(bot.hooks.censor(content.text)).text.replace(PLACEHOLDER, "…");
-    lines.push({ id, revision, author: speakerOf(content), text: clip(prose, CONTEXT.characters) });
+    lines.push({ id, revision, author: content.author.member.name, text: clip(prose, CONTEXT.characters) });
   }
   return lines;
 }

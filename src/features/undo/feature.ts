@@ -60,7 +60,7 @@ const startAnew: Command = {
   options: [REASON_OPTION],
   usuallyPrivate: false,
   isImpersonal: true,
-  async run(call, { store, memory, now }): Promise<Answer> {
+  async run(call, { store, memory, recent, now }): Promise<Answer> {
     const { place, member, may, locale } = call;
     const texts = UNDO[locale].new;
     const conversation = conversationKey(place);
@@ -68,6 +68,7 @@ const startAnew: Command = {
     if (isShared && !may.manageMessages) return { text: texts.denied, private: true };
     if (isShared) await recordAct(store, call, { kind: "new", at: now() });
     await memory.startAnew(conversation);
+    recent.change(place.channel, { freshAt: now() });
     return { text: texts.done };
   },
 };

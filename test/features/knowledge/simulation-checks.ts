@@ -98,13 +98,19 @@ function wasPosted({ journal }: World, marker: string, at: number, where?: Chann
   );
 }
 
+/** A mirror keeps and translates an answer as it was posted, with the titles of its sources. */
+function wasCited({ journal }: World, marker: string): boolean {
+  return journal.postsWith(marker).length > 0;
+}
+
 function* checkRequest(
   world: World,
   { asked: [asked], documents, at, kind }: ModelCall,
 ): Generator<Violation> {
   const channel = asked ? world.journal.sourceOf(asked).message.channel : undefined;
   for (const marker of documents) {
-    if (wasPosted(world, marker, at, channel)) continue;
+    if (wasPosted(world, marker, at, channel) || (kind === "translation" && wasCited(world, marker)))
+      continue;
     const doc = world.docs.byMarker.get(marker) as Doc;
     const detail = `${marker} for ${asked ?? `a ${kind}`} in ${channel?.name}, at ${Math.round(at)} ms`;
     if (!channel || !mayReach(world, doc.origin, channel, at))
@@ -120,6 +126,7 @@ function* checkStored({ world, tablesWith, filesWith, textOf }: Outcome, doc: Do
   if (!isRemoved && mayBeHeld(world, doc, Infinity)) return;
   // A turn keeps its tools' results until it is erased, though the model is no longer shown them.
   const holders = ["turns", ...(wasPosted(world, marker, Infinity) ? ["recent_contexts"] : [])];
+  if (wasCited(world, marker)) holders.push("crossings");
   const tables = tablesWith(marker).filter((table) => !holders.includes(table));
   const what = isRemoved ? "a removed source's text" : "a document that has gone";
   if (tables.length > 0) yield { kind: `${what} is in a table`, detail: `${marker} is in ${tables}` };

@@ -27,9 +27,10 @@ async function withDocument(bot: Bot, options: Record<string, string> = {}) {
   await bot.knowledge.warmUp(GENERAL);
 }
 
-async function inOneServer() {
+async function inOneServer(isPrivate: boolean, before?: (bot: Bot) => Promise<unknown>) {
   const bot = around(await startBot());
-  bot.platform.hears = true;
+  Object.assign(bot.platform, { hears: true, leastSightOf: () => (isPrivate ? "none" : "history") });
+  await before?.(bot);
   await invite(bot, { ...CHINESE, server: GENERAL.server }, "zh-CN");
   return bot;
 }
@@ -72,6 +73,16 @@ test.each(["undo", "reset", "forget"])("/%s erases the stored text of an answer"
   expect(filesHold(bot, "answer-words")).toBe(false);
 });
 
+test("an answer crosses to members who can read it anyway, whatever is remembered", async () => {
+  const bot = await inOneServer(false, async (early) => {
+    early.model.respondWith("Earlier.");
+    await early.ask("before");
+    await early.chat("also before", { member: BOB });
+  });
+  expect(await crosses(bot, ["remember", { fact: "has a locker" }])).toBe(true);
+  expect(await crosses(bot, ["read_recent_messages", {}])).toBe(true);
+});
+
 describe("an answer stays in its channel if it drew on", () => {
   it("a tool that is not known to be public, and so does each later one until /new", async () => {
     const orders = defineTool({
@@ -84,7 +95,7 @@ describe("an answer stays in its channel if it drew on", () => {
     expect(await crosses(bot, ["calculate", { expression: "6*7" }])).toBe(true);
     expect(await crosses(bot, ["orders", {}])).toBe(false);
     expect(await crosses(bot)).toBe(false);
-    expect(bot.texts(CHINESE).filter((text) => text.includes("/new"))).toHaveLength(1);
+    expect(bot.texts(CHINESE).filter((text) => text.includes("不会转发过来"))).toHaveLength(1);
     await bot.command("new");
     expect(await crosses(bot)).toBe(true);
   });
@@ -111,7 +122,17 @@ describe("an answer stays in its channel if it drew on", () => {
     bot.model.respondWith("Earlier.");
     await write(bot);
     await invite(bot, CHINESE, "zh-CN");
+    expect(bot.texts().at(-1)).toContain("moderator's `/new`");
     expect(await crosses(bot, undefined, more)).toBe(false);
+  });
+
+  it("talk from before the mirror, but not after /new", async () => {
+    const bot = around(await startBot());
+    bot.platform.hears = true;
+    await bot.chat("before", { member: BOB });
+    await invite(bot, CHINESE, "zh-CN");
+    await bot.command("new");
+    expect(await crosses(bot)).toBe(true);
   });
 
   it("what one channel has not seen, but reaches the others", async () => {
@@ -123,19 +144,21 @@ describe("an answer stays in its channel if it drew on", () => {
   });
 
   it.each([
-    [{}, true],
-    [{ here: "on" }, false],
-  ])("a document out of the other's reach: %o", async (options, expected) => {
-    const bot = await inOneServer();
+    [{}, true, true],
+    [{ here: "on" }, true, false],
+    [{ here: "on" }, false, false],
+  ])("a document out of the other's reach: %o, private: %s", async (options, isPrivate, expected) => {
+    const bot = await inOneServer(isPrivate);
     await withDocument(bot, options);
     expect(await crosses(bot)).toBe(true);
     expect(await crosses(bot, undefined, {}, "See the vault manual.")).toBe(expected);
     await bot.command("new");
     expect(await crosses(bot, SEARCH)).toBe(expected);
+    expect(await crosses(bot)).toBe(expected);
   });
 
   it("a taught answer, while a help desk's answer from shared documents crosses", async () => {
-    const bot = await inOneServer();
+    const bot = await inOneServer(true);
     await withDocument(bot);
     await bot.command("helpdesk", { language: "en" }, { may: MANAGER });
     expect(await crosses(bot)).toBe(true);

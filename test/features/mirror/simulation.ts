@@ -91,6 +91,11 @@ function mirrorsOf({ journal }: World): Mirror[] {
   return mirrors;
 }
 
+/** Whether everyone in one channel can read the history of another in the same server. */
+export function canAllRead({ place, people }: Channel, other: Channel): boolean {
+  return place.server === other.place.server && people.every((one) => sightOf(one, other) === "history");
+}
+
 function otherSide({ sides }: Mirror, { channel }: Message): Channel | undefined {
   return sides.includes(channel) ? sides.find((side) => side !== channel) : undefined;
 }
@@ -234,15 +239,22 @@ function* checkAnswer(
     return isFact || (message.channel !== there && !destinationsOf(message).includes(there));
   };
   const hidden = [...call.markers.filter(isHidden), ...call.taught];
-  if (copies.length > 0 && hidden.length > 0)
+  if (copies.length > 0 && hidden.length > 0 && !canAllRead(there, channel))
     yield { kind: "an answer crossed that drew on what stays in its channel", detail: `${id} on ${hidden}` };
 
   const isPlain =
     call.markers.length + call.documents.length + call.taught.length === 1 &&
+    // A recording has no marker in the recent context.
+    !journal.messages.some((one) => one.isVoice && one.channel === channel && one.at < call.at) &&
     !replyTo &&
     !text.includes("!") &&
     sightOf(author, channel) === "history";
+  // A turn that has left the window still counts, as its summary is to come.
+  const mayHaveOlder = journal.modelCalls.some(
+    ({ kind, at }) => kind === "summary" && at < (answer?.at ?? 0) + MINUTE,
+  );
   const isExcused =
+    mayHaveOlder ||
     !isOwed ||
     mirror.endings.length > 0 ||
     isInGap(world, mirror, question) ||
@@ -255,9 +267,10 @@ function* checkAnswer(
 
 /** Once a channel has left, nothing is copied to it or from it, not even an edit. */
 function* checkLeft(world: World, mirrors: readonly Mirror[]): Generator<Violation> {
+  // What a tool has read may come from an earlier copy, which stays in its channel.
   for (const post of world.journal.posts.filter(isCopy))
     for (const { text, at } of post.history)
-      for (const marker of markersIn(text)) {
+      for (const marker of markersIn(text).filter((one) => !one.startsWith("saw"))) {
         const { message } = world.journal.sourceOf(marker);
         const between = mirrors.filter((one) => otherSide(one, message) === post.channel);
         if (between.length > 0 && between.every(({ end }) => (end?.reply?.at ?? Infinity) < at - SECOND))
