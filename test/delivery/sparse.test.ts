@@ -242,6 +242,14 @@ describe("a command", () => {
     await expect.poll(() => bot.texts().join()).toContain(expected);
   });
 
+  it("is followed in its language by what the reply offers, and `/forget` still leaves nothing", async () => {
+    const { bot } = await start();
+    await type(bot, "/幫助");
+    expect(await type(bot, "/help")).toContain("`/task` `/任務`");
+    await type(bot, "/忘记我");
+    expect(await bot.store.members.get(`test:${MEI.id}`)).toEqual({});
+  });
+
   it("has names in both scripts that no other has", async () => {
     const { bot } = await start();
     for (const { name, typedAs } of bot.commands) {

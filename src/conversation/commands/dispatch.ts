@@ -62,6 +62,8 @@ export function commandHost(bot: Bot, published: readonly Command[]): CommandHos
     if (command.forOperators && !call.isOperator) return refuse(texts.operatorsOnly);
     const fault = badChoice(command, call);
     if (fault) return refuse(fault);
+    // A button of the reply tells no language, so the one that the command was typed in is kept.
+    if (call.typedIn) await (await preferencesFor(bot, call, call.typedIn)).remember();
     return {
       private: command.usuallyPrivate,
       isImpersonal: command.isImpersonal,

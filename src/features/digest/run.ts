@@ -5,6 +5,7 @@ import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Tables } from "../../store/store.js";
 import { Interruption } from "../../turn/interruption.js";
+import type { Running } from "./digest.js";
 import { Drafts } from "./drafts-table.js";
 import { beginRun, endRun } from "./lifecycle.js";
 import { compose, send } from "./post.js";
@@ -26,10 +27,8 @@ export async function advance(bot: Bot, turns: DigestTurns, place: Place): Promi
     (retryAt: number, failures: number): Write =>
     (tables): Promise<void> =>
       tables.of(Digests).changeRun(running, () => ({ retryAt, failures }));
-  const { id, failures } = running.run;
-  // Where the platform's calls are limited, a server's digests count as one member.
-  if (!(await bot.quota.take({ place, member: { id: place.server ?? "" } }, id, digest.languages.length)))
-    return putOff(bot.budget.resetsAt(), failures);
+  const { failures } = running.run;
+  if (!(await takeQuota(bot, running))) return putOff(bot.budget.resetsAt(), failures);
   try {
     const ending = await make(new Writer(bot, turns, running));
     bot.log[ending === "refused" ? "warn" : "info"](
@@ -43,6 +42,11 @@ export async function advance(bot: Bot, turns: DigestTurns, place: Place): Promi
     bot.log.warn({ digest: conversationKey(place), failures, err }, "a digest is put off");
     return putOff(bot.now() + Math.min(RETRY_MS.first * 2 ** failures, RETRY_MS.longest), failures + 1);
   }
+}
+
+/** Where the platform's calls are limited, a server's digests count as one member, and each run counts once. */
+export function takeQuota({ quota }: Bot, { place, run, languages }: Running): Promise<boolean> {
+  return quota.take({ place, member: { id: place.server ?? "" } }, run.id, languages.length);
 }
 
 async function beginIfDue(bot: Bot, place: Place): Promise<Write> {

@@ -16,6 +16,8 @@ export const SETUP = catalogue({
     when: (repeat: string, next: string): string => `It comes ${repeat}. The next is on ${next}.`,
     languages: (languages: string): string => `It is written in ${languages}.`,
     isRunning: "I am making one now.",
+    overQuota: (time: string): string =>
+      `⚠️ This chat's digests have used up today's messages, so the one that is due waits until ${time}.`,
     next: "`/digest now` makes one at once, and `/digest off` ends it.",
     wasRefused: "⚠️ I could not post the last one. Please let me write here, or the digest will end.",
     keeps:
@@ -58,6 +60,7 @@ export const SETUP = catalogue({
     when: (repeat: string, next: string): string => `频率：${repeat}。下一份：${next}`,
     languages: (languages: string): string => `语言：${languages}`,
     isRunning: "正在生成一份摘要。",
+    overQuota: (time: string): string => `⚠️ 本聊天的摘要今天已用完消息额度，这一份要等到 ${time} 才会发布。`,
     next: "用 `/digest now` 立即生成一份，用 `/digest off` 关闭。",
     wasRefused: "⚠️ 上一份摘要没能发出。请允许我在这里发言，否则摘要会自动关闭。",
     keeps:
@@ -99,6 +102,7 @@ export const SETUP = catalogue({
     when: (repeat: string, next: string): string => `頻率：${repeat}。下一份：${next}`,
     languages: (languages: string): string => `語言：${languages}`,
     isRunning: "正在產生一份摘要。",
+    overQuota: (time: string): string => `⚠️ 本聊天的摘要今天已用完訊息額度，這一份要等到 ${time} 才會發布。`,
     next: "用 `/digest now` 立即產生一份，用 `/digest off` 關閉。",
     wasRefused: "⚠️ 上一份摘要沒能送出。請允許我在這裡發言，否則摘要會自動關閉。",
     keeps:

@@ -12,6 +12,7 @@ import { beginRun, endDigest } from "./lifecycle.js";
 import { type Plan, plan, readLanguages, readRepeat, readTime } from "./options.js";
 import { namesOf } from "./post.js";
 import { mayDrawOn, openChannels } from "./read.js";
+import { takeQuota } from "./run.js";
 import { SETUP } from "./setup-texts.js";
 import { Digests } from "./table.js";
 import { DIGEST } from "./texts.js";
@@ -73,8 +74,15 @@ async function change(call: Call, bot: Bot): Promise<string> {
     texts.languages(languages.map((language) => LANGUAGE_NAMES[language]).join(" + ")),
     closed > 0 && `⚠️ ${DIGEST[locale].closed(closed)}`,
     digest.refusals > 0 && texts.wasRefused,
-    digest.run ? texts.isRunning : texts.next,
+    await describeRun(call, bot, digest),
   ]);
+}
+
+async function describeRun({ locale }: Call, bot: Bot, { run, ...digest }: Digest): Promise<string> {
+  const texts = SETUP[locale];
+  if (!run) return texts.next;
+  if (await takeQuota(bot, { ...digest, run })) return texts.isRunning;
+  return texts.overQuota(bot.platform.formatTime(bot.budget.resetsAt(), digest.schedule.timeZone, locale));
 }
 
 /** An option that is not given stays as it is. */

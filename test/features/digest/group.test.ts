@@ -10,7 +10,7 @@ import { BOB, type BotOptions, channel, GENERAL, MANAGER, MEI } from "../../supp
 import { filesHold, lockDatabase } from "../../support/database-faults.js";
 import { DATABASES } from "../../support/postgres.js";
 import { gate } from "../../support/scripted-model.js";
-import { echo, finished, SOON, startInGroup } from "./harness.js";
+import { echo, finished, groupPlatform, SOON, startInGroup } from "./harness.js";
 
 vi.mock("../../../src/base/flow/async.js", async (real) =>
   (await import("../../support/quick-ticks.js")).withQuickTicks(await real()),
@@ -279,4 +279,18 @@ it("reads a schedule as people type it, and refuses what it cannot do", async ()
   await bot.digest({ now: "on" });
   await finished(bot);
   expect(await bot.digest({ now: "on" })).toContain("10 digests today");
+});
+
+it("says that a digest waits when the platform's daily quota is spent, and posts it the next day", async () => {
+  const platform = groupPlatform();
+  platform.limits = { ...platform.limits, memberDailyRequests: 1 };
+  const bot = await startInGroup({ platform });
+  await bot.digest();
+  expect(await bot.digest({ now: "on" })).toContain("I am making one now");
+  await finished(bot);
+  await bot.remark("late1");
+  expect(await bot.digest({ now: "on" })).toContain(`waits until <t:${bot.bot.budget.resetsAt() / 1000}`);
+  expect(bot.posts()).toHaveLength(1);
+  bot.clock.now += DAY;
+  await expect.poll(() => bot.posts()[1], SOON).toContain("late1");
 });
