@@ -80,7 +80,7 @@ test("moderators are listed once, and five of them are pinged, in plain text too
   expect(telegram.botMessages(chat).map(({ pings }) => pings)).toEqual([ids.slice(0, 5), ids.slice(0, 5)]);
 });
 
-test("a topic keeps its name and opener in replies, and takes a new name", async () => {
+test("a topic keeps its name in replies, and takes a new name", async () => {
   const { telegram, chat, received, caughtUp } = await withCommands();
   const topic = telegram.addTopic(chat, telegram.user, "No sound");
   telegram.say("More", { chat, topic, from: telegram.owner, replyTo: telegram.say("Why?", { chat, topic }) });
