@@ -50,11 +50,14 @@ async function measure(places: number, atOnce: number) {
       Math.round((1000 / MESSAGES) * claude.requests.reduce((sum, request) => sum + figure(request), 0));
     const input = per1000(({ system, lastUserText }) => estimateTokens(system + lastUserText));
     const output = per1000(({ lastUserText }) => estimateTokens(answerTo(lastUserText)));
+    const calls = per1000(() => 1);
     const costs = MODELS.map((id) => {
       const price = priceOf(id, {});
-      return [id, price && costOf({ ...NO_USAGE, input, output }, price).toFixed(3)];
+      // Call by call, as a single prompt of the whole size would pay the price of a long one.
+      const call = { ...NO_USAGE, input: input / calls, output: output / calls };
+      return [id, price && (calls * costOf(call, price)).toFixed(3)];
     });
-    return { places, atOnce, calls: per1000(() => 1), input, output, ...Object.fromEntries(costs) };
+    return { places, atOnce, calls, input, output, ...Object.fromEntries(costs) };
   } finally {
     await bot.kill();
     await Promise.all([discord.close(), claude.close()]);

@@ -1,10 +1,6 @@
 import { SetupError } from "../base/errors.js";
 import type { Database } from "./database.js";
 import { sql } from "./library.js";
-import { DASHBOARD } from "./next/dashboard.js";
-import { DIGEST } from "./next/digest.js";
-import { MIRROR } from "./next/mirror.js";
-import { SERVER } from "./next/server.js";
 import type { Db } from "./schema.js";
 import { storeTexts } from "./texts.js";
 
@@ -149,7 +145,40 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
       platform text not null, route bigint not null, teacher text, retry text, primary key (server, id))`,
     "create index taught_answers_to_reword on taught_answers (platform) where teacher is not null",
   ],
-  [...MIRROR, ...DIGEST, ...SERVER, ...DASHBOARD],
+  [
+    // A pair becomes a group of two, named after one of them.
+    "alter table mirrors rename column partner to group_id",
+    "update mirrors set group_id = conversation where conversation < group_id",
+    "alter table mirrors add column offered_at bigint",
+    "update mirrors set offered_at = changed_at where code is not null",
+    // A message now has a row for each place that it goes to.
+    "alter table crossings add column message text not null default ''",
+    "update crossings set message = id",
+    "create index crossings_by_message on crossings (message)",
+    "alter table crossings add column turn text",
+    "create index crossings_answers on crossings (turn) where turn is not null and content is not null",
+    `create table digests (
+      conversation text primary key, platform text not null, route bigint not null, server text not null,
+      details text not null)`,
+    `create table digest_messages (
+      digest text not null, message text not null, member text not null, conversation text not null,
+      parent text not null, sent_at bigint not null, is_due integer not null, content text not null,
+      primary key (digest, message))`,
+    "create index digest_messages_by_message on digest_messages (message)",
+    "create index digest_messages_by_member on digest_messages (member)",
+    `create table digest_drafts (
+      digest text not null, name text not null, is_piece integer not null, content text, primary key (digest, name))`,
+    `create table digest_sources (
+      digest text not null, piece text not null, message text not null, member text not null,
+      conversation text not null, parent text not null, sent_at bigint not null, primary key (digest, piece, message))`,
+    "create index digest_sources_by_message on digest_sources (message)",
+    "create table server_policies (server text primary key, policy text not null, revision bigint not null)",
+    "create table outside_erasures (position bigint primary key, details text not null)",
+    "alter table acts add column actor_name text",
+    "alter table acts add column member_name text",
+    "alter table turns add column reason text",
+    "create index place_names_by_parent on place_names (name) where scope = 'parent'",
+  ],
 ];
 
 /** Follows the name of a database or a backup that a later version has written. */
