@@ -133,7 +133,8 @@ async function readConversation(
     const said = (await withCopiesMarked(bot, place, page)).flatMap((message): DigestMessage[] => {
       const { id, sentAt = 0, isOwn, isByBot, origin } = message;
       // The bot's answers and earlier digests hold members' words where no erasure can tell.
-      if (id === undefined || sentAt <= since || sentAt > until || ((isOwn || isByBot) && !origin)) return [];
+      const isBots = origin ? origin.isAnswer : isOwn || isByBot;
+      if (id === undefined || sentAt <= since || sentAt > until || isBots) return [];
       const text = wordsOf(message);
       return text ? [{ ...message, id, sentAt, text, where, link: platform.linkToMessage?.(place, id) }] : [];
     });

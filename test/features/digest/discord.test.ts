@@ -116,3 +116,17 @@ it("`now` is a boolean, and False runs nothing", async () => {
   const { options } = discord.commands().find(({ name }) => name === "digest") ?? {};
   expect(options).toContainEqual(expect.objectContaining({ name: "now", type: 5 }));
 });
+
+it("reads a mirror's copy of a question, but not that of the answer", async () => {
+  const { bot, discord, digest, posts } = await startOnDiscord();
+  const other = discord.addChannel({ name: "other" });
+  const mirror = (options: Record<string, string>, channel = discord.channel) =>
+    discord.command("mirror", { language: "en", ...options }, { user: discord.owner, channel });
+  await mirror({ code: /code:(\w+)/.exec((await mirror({})).text)?.[1] ?? "" }, other);
+  bot.model.script("It is answer1.");
+  discord.ask("What is question1?", { channel: other });
+  await expect.poll(() => posts().at(-1), SOON).toContain("answer1");
+  await digest({ now: "on" });
+  await finished(bot);
+  expect(posts().at(-1)).toMatch(/1 message\n\n- About question1 \[1\]/);
+});
