@@ -43,7 +43,10 @@ export function overhear({ platform, recent, config, now }: Bot, message: Incomi
   const marksNothing = addressed && recent.get(place.channel)?.messages.every((one) => one.addressed);
   if (platform.recentMessages && marksNothing) recent.change(place.channel, { messages: [] });
   recent.add(place.channel, heard, names);
-  if (message.opensPost) recent.change(place.channel, { starter: [{ ...heard, text: message.text }] });
+  if (!message.opensPost) return;
+  // Only an erasure's mark hides a starter, so a clock that is fast for a while must not date it ahead.
+  const starter = { ...heard, text: message.text, heardAt: Math.min(heard.heardAt, sentAt) };
+  recent.change(place.channel, { starter: [starter] });
 }
 
 export function overhearEdit({ recent }: Bot, message: Edited): void {

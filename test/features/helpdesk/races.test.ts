@@ -105,3 +105,15 @@ it("tells a member of a spent budget although their overheard message has just m
   expect(bot.texts()).toEqual([]);
   expect(await bot.ask("hello there", { place: channel("12") })).toContain("💰");
 });
+
+it("forgets a post's first message that it heard while its clock was fast", async () => {
+  let ahead = 300_000;
+  const bot = await startDesk({ now: () => Date.now() + ahead });
+  bot.model.respondWith("Nothing.");
+  const place = post("52");
+  await bot.remark("my secret-words", { place, opensPost: true, sentAt: Date.now() });
+  ahead = 0;
+  await bot.command("forget");
+  await bot.ask("What is this about?", { place, member: BOB });
+  expect(bot.model.last.allText).not.toContain("secret-words");
+});
