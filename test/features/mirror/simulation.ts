@@ -7,6 +7,7 @@ import {
   mayHaveForgotten,
   wasClockFast,
 } from "../../simulation/checks/excuses.js";
+import { canAllRead } from "../../simulation/checks/visibility.js";
 import { action, fromEnd, type Outcome, type Part, recent, type Violation } from "../../simulation/part.js";
 import { MINUTE, SECOND } from "../../simulation/world/clock.js";
 import {
@@ -89,11 +90,6 @@ function mirrorsOf({ journal }: World): Mirror[] {
     mirrors.push(link(host, hasJoined), ...throughHost);
   }
   return mirrors;
-}
-
-/** Whether everyone in one channel can read the history of another in the same server. */
-export function canAllRead({ place, people }: Channel, other: Channel): boolean {
-  return place.server === other.place.server && people.every((one) => sightOf(one, other) === "history");
 }
 
 function otherSide({ sides }: Mirror, { channel }: Message): Channel | undefined {
@@ -251,7 +247,12 @@ function* checkAnswer(
     sightOf(author, channel) === "history";
   // A turn that has left the window still counts, as its summary is to come.
   const mayHaveOlder = journal.modelCalls.some(
-    ({ kind, at }) => kind === "summary" && at < (answer?.at ?? 0) + MINUTE,
+    ({ kind, at, markers }) =>
+      kind === "summary" &&
+      at < (answer?.at ?? 0) + MINUTE &&
+      markers.some(
+        (one) => one.slice(3) !== marker.slice(3) && journal.sourceOf(one).message.channel === channel,
+      ),
   );
   const isExcused =
     mayHaveOlder ||

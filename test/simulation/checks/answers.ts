@@ -58,15 +58,13 @@ function isOwed(world: World, question: Message): boolean {
 
 /** Whether the member was told, for this question or in the minute before it, that they are refused. */
 function wasRefused({ journal }: World, question: Message): boolean {
-  const own = new Set(
-    journal.messages.filter(({ author }) => author === question.author).map(({ id }) => id),
-  );
-  return journal.attempts.some(
-    ({ text, replyToId = "", at }) =>
-      own.has(replyToId) &&
-      (REFUSAL.test(text) || OUT_OF_BUDGET.test(text)) &&
-      at > question.at - MINUTE - SECOND,
-  );
+  const { takenAt = Infinity } = question.versions[0];
+  return journal.attempts.some(({ text, replyToId, at }) => {
+    const refused = journal.messages.find(({ id }) => id === replyToId);
+    if (refused?.author !== question.author || at <= question.at - MINUTE - SECOND) return false;
+    // A budget is met when a turn runs, so a later message may meet it first.
+    return OUT_OF_BUDGET.test(text) || (REFUSAL.test(text) && refused.at <= takenAt);
+  });
 }
 
 /** A refusal is stored before it is said, and said only once, so a kill between the two loses it. */

@@ -1,5 +1,5 @@
 // What may rightly keep the bot from doing as it promised, for the checks to share.
-import { SECOND } from "../world/clock.js";
+import { MINUTE, SECOND } from "../world/clock.js";
 import { type Channel, DEN, isStaff, type Person } from "../world/community.js";
 import type { Command, Message, Post, Version } from "../world/journal.js";
 import type { World } from "../world/world.js";
@@ -74,8 +74,11 @@ export function isInDoubt(world: World, post: Post): boolean {
   const hasJumped = faults
     .during(post.at, soonAfter, "clock")
     .some(({ from, kind }) => kind === "fast" && from > post.at - SECOND);
-  const wasUnstored = hasJumped || faults.during(post.at, soonAfter, "database").length > 0;
-  const isCutOff = journal.exits.some((exit) => exit > post.at && (exit < soonAfter || wasUnstored));
+  // A write that failed is tried again soon after the database is back.
+  let storedBy = hasJumped ? Infinity : soonAfter;
+  for (const { from, until } of faults.during(post.at, Infinity, "database"))
+    if (from <= storedBy) storedBy = Math.max(storedBy, until + MINUTE);
+  const isCutOff = journal.exits.some((exit) => exit > post.at && exit < storedBy);
   const isForgotten = isCutOff || post.isUnconfirmed === true;
   // Telegram has no nonce and no history.
   if (post.channel.place.platform === "telegram") return isForgotten;

@@ -4,10 +4,20 @@ import { type Channel, isDirect, type Person, sightOf } from "../world/community
 import { inForm, isCopy, isPost, type Message, type ModelCall, markersIn } from "../world/journal.js";
 import { isUnserved, mayBeTaught, wasBlocked, wasClockFast } from "./excuses.js";
 
+/** Whether everyone in one channel can read the history of another in the same server. */
+export function canAllRead({ place, people }: Channel, other: Channel): boolean {
+  return place.server === other.place.server && people.every((one) => sightOf(one, other) === "history");
+}
+
 /** Where a marker may be shown. */
 function placesOf({ world, destinationsOf }: Outcome, marker: string): Channel[] {
   const { message } = world.journal.sourceOf(marker);
   const places = [message.channel, ...destinationsOf(message)];
+  // An answer repeats what a tool has read, and a mirror passes it on to those who can read it anyway.
+  const answers = marker.startsWith("saw") ? world.journal.postsWith(marker).filter(isCopy) : [];
+  places.push(
+    ...answers.map(({ channel }) => channel).filter((to) => places.some((from) => canAllRead(to, from))),
+  );
   // A thread is as open as its channel.
   const threads = [...world.journal.openings.keys()].filter(
     ({ parent }) => parent && places.includes(parent),
