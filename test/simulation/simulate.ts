@@ -89,6 +89,7 @@ async function explore(): Promise<boolean> {
         await show(seed, await shrink(seed, kind));
         return false;
       }
+      console.log(`Seed ${seed} fails: ${kind}.`);
       failures.set(kind, [...(failures.get(kind) ?? []), { seed, steps: history.steps.length }]);
     }
   }
