@@ -91,10 +91,11 @@ export function commandHost(bot: Bot, published: readonly Command[]): CommandHos
   ): Promise<Response> => {
     let preferences = defaultPreferences(bot, invocation.locale);
     try {
-      // Such a platform knows no member's language, so its `locale` is only a guess.
-      preferences = repliesInChat
-        ? (await preferencesFor(bot, invocation, invocation.typedIn)).preferences
-        : await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
+      // Such a platform's `locale` is only a guess, and a command's Chinese name says more than any client.
+      preferences =
+        repliesInChat || invocation.typedIn
+          ? (await preferencesFor(bot, invocation, invocation.typedIn)).preferences
+          : await preferencesOf(bot, invocation.place, invocation.member, invocation.locale);
       const rights = await rightsOf(bot.access, invocation);
       const given = await answerAndSpend(
         { ...invocation, ...preferences, ...rights, repliesInChat },
