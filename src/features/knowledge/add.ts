@@ -78,13 +78,13 @@ async function addFile(call: Call, bot: Bot, file: FileRef, visible: readonly So
   const shown = code(path, MAX_NAME_LENGTH);
   const { isListed } = await import("../../knowledge/sources/tree.js");
   if (!isListed(path)) return texts.notAdded(shown, texts.mayHoldKeys);
-  const { readDocument } = await import("../../knowledge/documents/document.js");
+  const { readAttached } = await import("../../knowledge/sources/attached.js");
   const read = await bot.attachmentReader.withBytes(
     file,
     memberKey(place, member),
     bot.stopping,
     async (bytes) =>
-      typeof bytes === "string" ? OMISSIONS[locale].why[bytes] : readDocument({ path, bytes }),
+      typeof bytes === "string" ? OMISSIONS[locale].why[bytes] : readAttached(path, bytes, bot.stopping),
   );
   if (typeof read === "string") return texts.notAdded(shown, read);
   if (!("text" in read)) return texts.notAdded(shown, describeReason(read.reason, locale));

@@ -2,12 +2,13 @@
 
 import { MEBIBYTE } from "../../base/bytes.js";
 import { startWatchdog } from "../../base/flow/watchdog.js";
-import { type FetchJob, type Found, SourceError } from "./fetching.js";
+import { type FetchJob, type FileJob, type Found, SourceError } from "./fetching.js";
 
 export type FetchReply = Found | Pick<SourceError, "problem" | "detail">;
 
-async function* findingsOf(job: FetchJob): AsyncGenerator<Found> {
-  if (job.kind === "site") yield* (await import("./site/fetch.js")).fetchSite(job);
+async function* findingsOf(job: FetchJob | FileJob): AsyncGenerator<Found> {
+  if (job.kind === "file") yield (await import("./file.js")).fetchFile(job);
+  else if (job.kind === "site") yield* (await import("./site/fetch.js")).fetchSite(job);
   else if (job.kind === "git") yield* (await import("./git.js")).fetchGit(job);
   else yield* (await import("./folder.js")).fetchFolder(job);
 }
@@ -22,7 +23,7 @@ function faultOf(error: unknown): FetchReply {
 let findings: AsyncGenerator<Found> | undefined;
 
 startWatchdog(1024 * MEBIBYTE);
-process.on("message", async (job: FetchJob) => {
+process.on("message", async (job: FetchJob | FileJob) => {
   findings ??= findingsOf(job);
   process.send?.(await findings.next().then(({ value }) => value ?? faultOf(undefined), faultOf));
 });

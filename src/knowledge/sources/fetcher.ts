@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { abortable } from "../../base/flow/async.js";
 import type { FetchReply } from "./fetch-process.js";
-import { type FetchJob, type Found, SourceError } from "./fetching.js";
+import { type FetchJob, type FileJob, type Found, SourceError } from "./fetching.js";
 
 /** Its last finding is `end`. Rejects with a SourceError, or with the signal's reason. */
 export type Fetcher = (job: FetchJob, signal: AbortSignal) => AsyncIterable<Found>;
@@ -11,7 +11,7 @@ export type Fetcher = (job: FetchJob, signal: AbortSignal) => AsyncIterable<Foun
 const PROGRAM = new URL("../../../dist/knowledge/sources/fetch-process.js", import.meta.url);
 
 /** Fetches in another process, where a hostile repository or page can neither stall the bot nor exhaust its memory. */
-export const fetchInIsolation: Fetcher = async function* (job, signal) {
+export async function* fetchInIsolation(job: FetchJob | FileJob, signal: AbortSignal): AsyncGenerator<Found> {
   const { NODE_EXTRA_CA_CERTS, SystemRoot } = process.env;
   const child = fork(PROGRAM, [String(process.pid)], {
     env: { NODE_EXTRA_CA_CERTS, SystemRoot },
@@ -24,7 +24,7 @@ export const fetchInIsolation: Fetcher = async function* (job, signal) {
   const end = (): void => ending.abort(new SourceError("crashed"));
   child.on("error", end).on("exit", end);
   try {
-    for (let request: FetchJob | "next" = job; ; request = "next") {
+    for (let request: typeof job | "next" = job; ; request = "next") {
       if (child.connected) child.send(request);
       const [reply] = (await abortable(abortable(once(child, "message"), ending.signal), signal)) as [
         FetchReply,
@@ -36,4 +36,4 @@ export const fetchInIsolation: Fetcher = async function* (job, signal) {
   } finally {
     child.kill("SIGKILL");
   }
-};
+}

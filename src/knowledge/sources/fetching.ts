@@ -44,6 +44,13 @@ export interface FetchJob extends Patterns {
   version?: string | undefined;
 }
 
+/** One file that is already here. Its only finding is `document` or `skipped`. */
+export interface FileJob {
+  kind: "file";
+  path: string;
+  bytes: Buffer;
+}
+
 /** A stored document that no finding names has gone, but only if `end` comes. */
 export type Found =
   /** How many documents there are, as far as is known yet. */

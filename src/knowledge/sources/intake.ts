@@ -1,4 +1,5 @@
 import { MEBIBYTE } from "../../base/bytes.js";
+import { firstThatFit } from "../../base/flow/batch.js";
 import { SECOND } from "../../base/time/clock.js";
 import { giveWay } from "../../store/give-way.js";
 import { type DocumentEntry, type StoredDocument, storedForm } from "../../store/tables/documents.js";
@@ -104,7 +105,8 @@ export class Intake {
   async deleteAllBut(isKept: (path: string) => boolean): Promise<void> {
     const gone = [...this.entries.keys()].filter((path) => !isKept(path));
     while (gone.length > 0) {
-      const some = gone.splice(-BATCH.rows);
+      const sizeOf = (path: string): number => this.entries.get(path)?.bytes ?? 0;
+      const some = gone.splice(0, firstThatFit(gone.slice(0, BATCH.rows), BATCH.bytes, sizeOf).length);
       await giveWay();
       await this.lease.write(async ({ documents }, state) => {
         await documents.delete(this.lease.id, some);

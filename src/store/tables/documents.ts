@@ -1,9 +1,12 @@
 import { createHash } from "node:crypto";
+import { MEBIBYTE } from "../../base/bytes.js";
+import { firstThatFit } from "../../base/flow/batch.js";
 import { giveWay } from "../give-way.js";
 import type { Db, DocumentRow } from "../schema.js";
 
 const PAGE = 1000;
-const DELETED_AT_ONCE = 50;
+/** SQLite overwrites what it deletes, on the event loop. */
+const DELETED_AT_ONCE = { rows: 50, bytes: 2 * MEBIBYTE };
 
 export type DocumentEntry = Pick<DocumentRow, "path" | "version" | "digest" | "bytes">;
 export type StoredDocument = Omit<DocumentRow, "source">;
@@ -99,14 +102,15 @@ export class Documents {
   async deleteOrphans(): Promise<boolean> {
     const rows = await this.db
       .selectFrom("knowledge_documents")
-      .select(["source", "path"])
+      .select(["source", "path", "bytes"])
       .where("source", "not in", this.db.selectFrom("knowledge_sources").select("id"))
-      .limit(DELETED_AT_ONCE)
+      .limit(DELETED_AT_ONCE.rows)
       .execute();
     if (rows.length === 0) return false;
+    const some = firstThatFit(rows, DELETED_AT_ONCE.bytes, ({ bytes }) => bytes);
     await this.db
       .deleteFrom("knowledge_documents")
-      .where((row) => row.or(rows.map((key) => row.and(key))))
+      .where((row) => row.or(some.map(({ source, path }) => row.and({ source, path }))))
       .execute();
     return true;
   }

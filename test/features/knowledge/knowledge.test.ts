@@ -1,6 +1,7 @@
+import { channel as channelNamed } from "node:diagnostics_channel";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import type { Place } from "../../../src/base/place.js";
 import { storedForm } from "../../../src/store/tables/documents.js";
 import { newRevision, newState, type Source } from "../../../src/store/tables/sources.js";
@@ -229,6 +230,29 @@ it("says why a file is not added, in the manager's language, and limits a server
   for (let count = 0; count < 30; count++) await attach(bot, `${count}.md`, "note");
   expect((await attach(bot, "more.md", "note")).text).toContain("no room");
   expect((await attach(bot, "more.md", "note", {}, ELSEWHERE)).text).toContain("Added");
+});
+
+it("reads a large attached file in another process, and refuses one with too much text", async () => {
+  const bot = await startBot();
+  const forks = channelNamed("child_process");
+  const onFork = vi.fn();
+  forks.subscribe(onFork);
+  onTestFinished(() => void forks.unsubscribe(onFork));
+  const manual = `# Manual\n\n${"Some <b>words</b>.\n\n".repeat(8000)}## Sauna\n\nThe sauna is on the <b>roof</b>.`;
+  expect((await attach(bot, "manual.md", manual)).text).toContain("Added");
+  expect(onFork).toHaveBeenCalledOnce();
+  const [source] = await bot.store.sources.all();
+  const [stored] = await bot.store.documents.get(source?.id ?? "", ["manual.md"]);
+  expect(stored?.document).toContain("The sauna is on the roof.");
+  expect((await attach(bot, "long.txt", "words ".repeat(900_000))).text).toContain("5 MiB");
+});
+
+it("deletes a removed source's large documents one at a time", async () => {
+  const { store } = await startBot();
+  const large = (path: string) => ({ ...storedForm(path, "", {}), bytes: 2 ** 21 });
+  await store.documents.put("gone", [large("a"), large("b")]);
+  await store.documents.deleteOrphans();
+  expect((await store.documents.entriesOf("gone")).size).toBe(1);
 });
 
 it("does not open a channel's file to the server when it is attached elsewhere", async () => {
