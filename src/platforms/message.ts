@@ -65,8 +65,6 @@ export interface Incoming {
   names?: PlaceNames | undefined;
   /** Set on the first message of a forum's post. */
   opensPost?: boolean | undefined;
-  /** The member who opened the thread that it is in, where the platform tells. */
-  threadOwnerId?: string | undefined;
   sentAt: number;
   /** A mention, a reply to the bot, or a direct message. */
   addressed: boolean;

@@ -1,6 +1,7 @@
 import type { Place } from "../../base/place.js";
 import { messageKey } from "../../base/place.js";
 import { DAY, HOUR } from "../../base/time/clock.js";
+import { isoTime } from "../../base/time/iso.js";
 import type { FeatureData } from "../../conversation/feature.js";
 import type { Tables } from "../../store/store.js";
 import type { Erasure } from "../../turn/erasure.js";
@@ -26,7 +27,7 @@ export const mirrorData: FeatureData = {
       message,
       from: source,
       to: target,
-      sentAt: new Date(sentAt).toISOString(),
+      sentAt: isoTime(sentAt),
       isBotAnswer: content?.isAnswer,
       name: content?.author?.member.name,
       avatar: content?.author?.avatar,

@@ -1,5 +1,7 @@
 // The side that hears: turns what waits into what is ready to be posted.
 
+import { isBudgetFault } from "../../agent/outcome.js";
+import { allEnded } from "../../base/flow/async.js";
 import { firstThatFit } from "../../base/flow/batch.js";
 import { LOCALES, type Locale } from "../../base/locale/catalogue.js";
 import { lines } from "../../base/text/markdown.js";
@@ -65,8 +67,7 @@ export async function prepareNext(bot: Bot, mirror: Mirror, order: Order): Promi
     ),
   );
   // One that fails is tried again only when the others are done, or they would be paid for twice.
-  await Promise.allSettled(languages);
-  await Promise.all(languages);
+  await allEnded(languages);
   return front.length > 0;
 }
 
@@ -121,8 +122,7 @@ function isSameText(one: string, other: string): boolean {
 
 /** Once a day for each cause, in a channel that gets the originals. */
 function tellOfOutage({ store, config, now }: Bot, there: JoinedSide, ending: Ending): Promise<void> {
-  const cause =
-    ending === "member_budget" ? "noOwnBudget" : ending.endsWith("_budget") ? "noBudget" : "noModel";
+  const cause = ending === "member_budget" ? "noOwnBudget" : isBudgetFault(ending) ? "noBudget" : "noModel";
   const occasion = `${cause}:${there.since}:${localDay(now(), config.TIMEZONE)}`;
   return notify(store, there, occasion, (texts) => texts[cause], now());
 }

@@ -1,12 +1,7 @@
 import { element } from "../../agent/framing.js";
-import type { Locale, Localized } from "../../base/locale/catalogue.js";
+import type { Locale } from "../../base/locale/catalogue.js";
 import { GLOSSARY_RULE } from "../../conversation/run/glossary.js";
-
-const LANGUAGES: Localized = {
-  en: "English",
-  "zh-CN": "Simplified Chinese",
-  "zh-TW": "Traditional Chinese as written in Taiwan",
-};
+import { LANGUAGES } from "../../conversation/run/translate.js";
 
 export interface Line {
   author: string;

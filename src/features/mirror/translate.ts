@@ -16,7 +16,7 @@ import type { Kind } from "../../conversation/run/kind.js";
 import { askOnce } from "../../conversation/run/turn-agent.js";
 import { estimateTokens } from "../../models/tokens.js";
 import { Interruption } from "../../turn/interruption.js";
-import type { Ending, Request, Result } from "../../turn/turn.js";
+import { type Ending, type Request, type Result, unanswered } from "../../turn/turn.js";
 import { mayCross } from "./listen.js";
 import type { MirroredMessage } from "./message.js";
 import { MirroredMessages } from "./messages-table.js";
@@ -51,7 +51,7 @@ export const mirrorTurn: Kind = {
     const { bot, journal } = work;
     const { place, quotes, locale } = journal.turn.request;
     const [mirror] = await bot.store.of(Mirrors).list(conversationKey(place));
-    if (!mirror) return { ending: "stopped", text: "", notices: [] };
+    if (!mirror) return unanswered("stopped");
 
     const words = quotes.map(({ text }) => text).join("\n");
     const glossary = await glossaryFor(

@@ -6,7 +6,7 @@ import { lines } from "../../base/text/markdown.js";
 import type { Incoming, Quote } from "../message.js";
 import { attachmentsOf, type Content, embedText, filesOf, fullText, writtenText } from "./content.js";
 import { MessageType } from "./library.js";
-import { avatarOf, type Membership, memberOf, nameOf, namesOf, threadOwnerOf } from "./places.js";
+import { avatarOf, type Membership, memberOf, nameOf, namesOf } from "./places.js";
 import type { Session } from "./session.js";
 
 const FORWARDED_AUTHOR = "(forwarded message)";
@@ -157,7 +157,6 @@ export function toIncoming(
     repliesTo: repliedToId === undefined ? undefined : { id: repliedToId, authorId: repliedTo?.author.id },
     names: namesOf(session.client, place),
     opensPost,
-    threadOwnerId: opensPost ? message.author.id : threadOwnerOf(session.client, place),
     sentAt: Date.parse(message.timestamp),
     addressed,
     isAddressedByReply: (addressed && place.server !== undefined && !namesBot) || undefined,

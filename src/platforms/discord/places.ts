@@ -37,11 +37,6 @@ export function threadsSince(client: Client, since: number): Place[] {
     .map(({ id, guildId }) => placeOf(client, id, guildId));
 }
 
-export function threadOwnerOf(client: Client, { channel }: Place): string | undefined {
-  const thread = cachedChannel(client, channel);
-  return (thread?.isThread() && thread.ownerId) || undefined;
-}
-
 /** From the cache, which the gateway keeps current. */
 export function namesOf(
   client: Client,

@@ -104,14 +104,14 @@ test("a press names the answer, and its private reply leaves that as it is", asy
   expect(discord.botMessages()).toMatchObject([{ content: "Answer" }]);
 });
 
-test("a post's messages name its title and opener, and their authors' rights cost no request", async () => {
+test("a post's messages name its title and say which opens it, and their authors' rights cost no request", async () => {
   const { discord, platform, caughtUp } = await connected({ messageContent: true });
   const [moderator, forum] = [discord.addUser("Mod"), discord.addChannel({ type: "forum" })];
   discord.setMember(moderator, { roles: [discord.addRole("Mods", ["ManageMessages"])] });
   const { channel } = discord.post(forum, "No sound", "Why?");
   discord.say("Which version?", { channel, user: moderator });
   const received = await caughtUp();
-  const inPost = { names: { thread: "No sound" }, threadOwnerId: discord.user.id };
+  const inPost = { names: { thread: "No sound" } };
   expect(received).toMatchObject([
     { ...inPost, opensPost: true },
     { ...inPost, opensPost: false },
