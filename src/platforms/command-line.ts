@@ -9,6 +9,10 @@ const LINK_FORMS = [
   /^[<`](https?:\/\/\S+)[>`]$/,
 ];
 
+/** Discord shows a switch as True or False, and members type what they have seen there. */
+const YES = ["true", "yes", "是"];
+const NO = ["false", "no", "否"];
+
 type NamesOf = (option: OptionSpec) => string[];
 
 interface Given {
@@ -89,17 +93,27 @@ function readOptions(
 
   const options: Record<string, string> = {};
   for (const [index, { spec, typed }] of given.entries()) {
-    const onlyChoice = index > 0 && spec.choices?.length === 1 ? spec.choices[0] : undefined;
-    const choice = typed
-      ? spec.choices?.find(({ value, label }) => isOneOf(typed, [value, ...Object.values(label)]))
-      : onlyChoice;
-    const bare = index > 0 ? spec.whenBare : undefined;
-    const value = choice?.value ?? ((spec.takesAddress ? bareAddress(typed) : typed) || bare);
+    const value = typed ? readValue(spec, typed) : index > 0 && valueOfBareName(spec);
     if (value && !spec.takesFile) options[spec.name] = value;
   }
   if (!first.namesMember) return options;
   const isNamed = given.slice(1).some(({ spec }) => spec === first);
   return withMemberFirst(options, specs, isNamed ? undefined : repliedTo);
+}
+
+/** Undefined for a "no" to an option that can only be on. */
+function readValue({ choices = [], takesAddress }: OptionSpec, typed: string): string | undefined {
+  const chosen = choices.find(({ value, label }) => isOneOf(typed, [value, ...Object.values(label)]));
+  if (chosen) return chosen.value;
+  const offered = (wanted: string): string | undefined =>
+    choices.find(({ value }) => value === wanted)?.value;
+  if (offered("on") && isOneOf(typed, YES)) return "on";
+  if (offered("on") && isOneOf(typed, NO)) return offered("off");
+  return takesAddress ? bareAddress(typed) : typed;
+}
+
+function valueOfBareName({ choices, whenBare }: OptionSpec): string | undefined {
+  return choices?.length === 1 ? choices[0]?.value : whenBare;
 }
 
 /** What stands before any name, and then what follows each name. */

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { digestCommand } from "../../src/features/digest/command.js";
 import { history } from "../../src/features/history/feature.js";
 import { remindersCommand } from "../../src/features/reminders/command.js";
 import { settingsCommand as settings } from "../../src/features/settings/command.js";
@@ -12,6 +13,7 @@ import { RICH_COMMANDS } from "./recording-host.js";
 const parse = (line: string) =>
   parseCommandLine(line, [
     ...RICH_COMMANDS,
+    digestCommand(() => {}),
     remindersCommand,
     ...history.commands,
     settings,
@@ -45,6 +47,10 @@ test.each([
   ["/知识库 添加https://x.io/", { add: "https://x.io/" }],
   ["/reminders cancel a1 reason: thanks all", { cancel: "a1", reason: "thanks all" }],
   ["/helpdesk off", { off: "on" }],
+  ["/digest repeat:every Monday at:09:00 now:True", { repeat: "every Monday", at: "09:00", now: "on" }],
+  ["/digest now:False off:no", {}],
+  ["/settings answer_all:yes answer_posts:否", { answer_all: "on", answer_posts: "off" }],
+  ["/settings persona:Yes language:no", { persona: "Yes", language: "no" }],
   ["/helpdesk en", { language: "en" }],
   [
     "/teach\nQuestion: Where?\nAnswer: On this page: one\nremove=two\nanswer: three",
