@@ -1,6 +1,6 @@
 import type { Locale } from "../base/locale/catalogue.js";
 import type { Place } from "../base/place.js";
-import { paragraphs } from "../base/text/markdown.js";
+import { code, paragraphs } from "../base/text/markdown.js";
 import { hasSpoiler } from "../base/text/marks.js";
 import type { CommandReply, Invocation, PressSource } from "../platforms/command.js";
 import type { Outgoing } from "../platforms/message.js";
@@ -9,6 +9,7 @@ import { DELIVERY } from "./texts.js";
 
 /** To be left free in each message of a reply, for a note that is added on the way. */
 export const REPLY_NOTE_ROOM = 120;
+const GROUP_NAME_LENGTH = 80;
 
 interface ReplyTask {
   outbox: Outbox;
@@ -62,12 +63,23 @@ async function sendDirectly(task: ReplyTask, reply: CommandReply): Promise<boole
   const { outbox, invocation } = task;
   if (outbox.replyQuota && !task.mayRedirect()) return false;
   try {
-    await sendAll(task, reply, await outbox.directPlace(invocation.member.id));
+    await sendAll(task, namingGroup(task, reply), await outbox.directPlace(invocation.member.id));
     return true;
   } catch (error) {
     if (faultOf(error) === undefined) throw error;
     return false;
   }
+}
+
+/** A reply speaks of "here" and "this server", which in the direct chat could be any of the member's groups. */
+function namingGroup({ outbox, invocation, locale }: ReplyTask, reply: CommandReply): CommandReply {
+  const [first, ...rest] = reply.messages;
+  const { server, thread } = invocation.names ?? {};
+  if (!first || !server) return reply;
+  const group = code(thread ? `${server} / ${thread}` : server, GROUP_NAME_LENGTH);
+  const text = paragraphs(DELIVERY[locale].commandIn(group), first.text);
+  const fits = text.length <= outbox.platform.limits.messageLength;
+  return fits ? { ...reply, messages: [{ ...first, text }, ...rest] } : reply;
 }
 
 async function sendAll(task: ReplyTask, { messages, replaces }: CommandReply, place: Place): Promise<void> {

@@ -12,6 +12,7 @@ export const DELIVERY = catalogue({
     noFile: "⚠️ I could not attach the file here.",
     replyBlocked: "⚠️ I have run the command, but this chat's filter blocked my reply.",
     sentPrivately: "I have replied by direct message.",
+    commandIn: (group: string): string => `👥 Your command in ${group}:`,
     openChat: "Open chat",
     noPrivateChat:
       "I have run the command. The reply is for you alone, but I cannot write to you. Send me a direct message, and my replies should reach you there.",
@@ -43,6 +44,7 @@ export const DELIVERY = catalogue({
     noFile: "⚠️ 这里发不了附件。",
     replyBlocked: "⚠️ 命令已执行，但回复被这里的过滤规则拦截了。",
     sentPrivately: "已私信回复你。",
+    commandIn: (group: string): string => `👥 你在 ${group} 发送的命令：`,
     openChat: "打开对话",
     noPrivateChat: "命令已执行。回复只给你看，但我现在没法给你发私信。请先私信我一句，之后的回复会发到那里。",
     toType: {
@@ -73,6 +75,7 @@ export const DELIVERY = catalogue({
     noFile: "⚠️ 這裡無法傳送附件。",
     replyBlocked: "⚠️ 指令已執行，但回覆被這裡的過濾規則擋下了。",
     sentPrivately: "已私訊回覆你。",
+    commandIn: (group: string): string => `👥 你在 ${group} 傳送的指令：`,
     openChat: "開啟對話",
     noPrivateChat: "指令已執行。回覆只給你看，但我現在無法私訊你。請先私訊我一句，之後的回覆會傳到那裡。",
     toType: {

@@ -39,6 +39,15 @@ test("a private reply goes to the private chat, and the topic gets a link to tha
   expect(telegram.botMessages(chat)).toEqual([advice, pointer]);
 });
 
+test("a reply in the private chat names the group that it is about", async () => {
+  const { telegram, chat } = await onTelegram();
+  telegram.dm().open = true;
+  telegram.say("/settings", { chat });
+  expect((await telegram.botSays(/Time zone/)).text).toMatch(/^👥 Your command in Club:\n/);
+  telegram.say("/usage");
+  expect((await telegram.botSays(/today/i)).text).not.toContain("👥");
+});
+
 test("an anonymous administrator is answered in the group", async () => {
   const { telegram, chat } = await onTelegram();
   const command = telegram.say("/help", { chat, extra: { sender_chat: { id: chat.id, title: "Club" } } });
