@@ -68,7 +68,8 @@ function habitsShownBy(language: Language | undefined): MemberSettings {
   return language === "zh" ? { lastLanguage: "zh" } : { lastLanguage: "zh", lastScript: language };
 }
 
-function writtenLocale(own: MemberSettings, client: Locale | undefined): Locale | undefined {
+/** The language that the member last wrote in, if any. `client` settles the script where they have shown none. */
+export function writtenLocale(own: MemberSettings, client: Locale | undefined): Locale | undefined {
   return own.lastLanguage && localeFor(own.lastLanguage, own.lastScript ?? client);
 }
 

@@ -106,6 +106,16 @@ test("the fallback is told in the operator's own language", async () => {
   expect(await news()).toBe("✅ `anthropic/claude-sonnet-5-6` 已恢復正常。");
 });
 
+test.each([
+  ["auto", /余额不足/],
+  ["en", /is empty/],
+])("with BOT_LANGUAGE=%s, an operator who writes Chinese is told %s", async (BOT_LANGUAGE, words) => {
+  const { bot, news } = await watched({ settings: { BOT_LANGUAGE } });
+  bot.model.script({ error: new ModelError("no_credit") });
+  await bot.ask("这个问题怎么解决？", { member: BOB });
+  expect(await news()).toMatch(words);
+});
+
 test("a short outage is not told, and a long one even if that had to wait until it was over", async () => {
   const { state, news } = await watched();
   state.connected = false;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Locale, shellLocale } from "../../base/locale/catalogue.js";
 import { DAY, HOUR, SECOND } from "../../base/time/clock.js";
 import type { Services } from "../../conversation/bot.js";
+import { writtenLocale } from "../../conversation/preferences.js";
 import { faultOf } from "../../delivery/outbox.js";
 import type { ActiveAlerts } from "./active-alerts.js";
 
@@ -36,7 +37,9 @@ export class Recipient {
     const isNews = ([cause, { day }]: [string, Told[string]]): boolean =>
       day >= (this.#told[cause]?.day ?? "");
     Object.assign(this.#told, Object.fromEntries(Object.entries(stored).filter(isNews)));
-    this.#locale = (await members.get(this.key)).locale;
+    const own = await members.get(this.key);
+    const follows = this.services.config.BOT_LANGUAGE === "auto";
+    this.#locale = own.locale ?? (follows ? writtenLocale(own, shellLocale(process.env)) : undefined);
     for (const [cause, { over }] of Object.entries(this.#told)) if (over) active.inherit(cause);
   }
 
