@@ -93,7 +93,7 @@ test("the built program serves Telegram alone through a proxy, crashes, and goes
   // A translation comes privately, and its button takes it to the group.
   const reader = addUser("Reader");
   say("/start", { from: reader });
-  await botSays(/\/glossary/, dm(reader));
+  await botSays(/\/translate/, dm(reader));
   claude.script("See you tonight, @owner");
   const evening = say("今晚见", { chat: house });
   say("/translate", { from: reader, chat: house, replyTo: evening });
