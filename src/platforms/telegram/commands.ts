@@ -141,7 +141,7 @@ export async function toInvocation(
   session.groups.noteTitle(place, message.chat.title);
   return {
     id: messageId(session.me.id, message.chat.id, message.message_id),
-    ...(isStart ? started : { command: typed.command, options: typed.options }),
+    ...(isStart ? started : typed),
     line: message.text,
     isAnonymous: !isPerson(member.id),
     place,

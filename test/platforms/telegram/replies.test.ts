@@ -48,6 +48,12 @@ test("a reply in the private chat names the group that it is about", async () =>
   expect((await telegram.botSays(/today/i)).text).not.toContain("👥");
 });
 
+test("a command with a Chinese name is answered in Chinese, though the member's app is in English", async () => {
+  const { telegram } = await onTelegram();
+  telegram.say("/设置");
+  expect((await telegram.botSays(/./)).text).toContain("时区");
+});
+
 test("an anonymous administrator is answered in the group", async () => {
   const { telegram, chat } = await onTelegram();
   const command = telegram.say("/help", { chat, extra: { sender_chat: { id: chat.id, title: "Club" } } });
