@@ -8,6 +8,7 @@ import {
   type Form,
   inForm,
   isCopy,
+  isCopyOfAnswer,
   isPost,
   type Message,
   type Post,
@@ -96,8 +97,16 @@ function isShownAgain(world: World, marker: string, { askedAt, cause }: Erasure)
   const posts = journal.postsWith(marker);
   // The bot's own messages stay as they were given, and are not their subject's to erase.
   // So is a mirror's copy of its answer, and any copy for as long as the bot does not know its id.
-  const isOwn = (post: Post) => !isCopy(post) || post.text.startsWith("🌐 **liaobot → ");
-  if (posts.some((post) => post.wasReadBack && (isOwn(post) || post.wasReadUnconfirmed))) return true;
+  const isOwn = (post: Post) => !isCopy(post) || isCopyOfAnswer(post);
+  // A digest reads them too, but must make no use of them.
+  const isReadForChat = (post: Post) =>
+    [...journal.openings.values()].includes(post) ||
+    journal.messages.some(
+      ({ replyTo, channel, versions }) =>
+        replyTo === post || (channel === post.channel && versions[0].text.includes("!read_recent_messages")),
+    );
+  const isShown = (post: Post) => post.wasReadUnconfirmed || (isOwn(post) && isReadForChat(post));
+  if (posts.some((post) => post.wasReadBack && isShown(post))) return true;
   const { message } = journal.sourceOf(marker);
   // A member who replies to a message afterwards shows it to the model again.
   const isLate = ({ takenAt = Infinity }: Version) => takenAt > askedAt;

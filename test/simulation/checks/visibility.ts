@@ -1,7 +1,15 @@
 // No words reach a place or a reader that could not see them.
 import type { Outcome, Part, Violation } from "../part.js";
 import { type Channel, isDirect, type Person, sightOf } from "../world/community.js";
-import { inForm, isCopy, isPost, type Message, type ModelCall, markersIn } from "../world/journal.js";
+import {
+  inForm,
+  isCopy,
+  isCopyOfAnswer,
+  isPost,
+  type Message,
+  type ModelCall,
+  markersIn,
+} from "../world/journal.js";
 import { isUnserved, mayBeTaught, wasBlocked, wasClockFast } from "./excuses.js";
 
 /** Whether everyone in one channel can read the history of another in the same server. */
@@ -13,8 +21,8 @@ export function canAllRead({ place, people }: Channel, other: Channel): boolean 
 function placesOf({ world, destinationsOf }: Outcome, marker: string): Channel[] {
   const { message } = world.journal.sourceOf(marker);
   const places = [message.channel, ...destinationsOf(message)];
-  // An answer repeats what a tool has read, and a mirror passes it on to those who can read it anyway.
-  const answers = marker.startsWith("saw") ? world.journal.postsWith(marker).filter(isCopy) : [];
+  // An answer may hold words that never crossed, and a mirror passes it on to those who can read it anyway.
+  const answers = world.journal.postsWith(marker).filter(isCopyOfAnswer);
   places.push(
     ...answers.map(({ channel }) => channel).filter((to) => places.some((from) => canAllRead(to, from))),
   );

@@ -84,6 +84,10 @@ export function isCopy({ alias, history }: Post): boolean {
   return alias !== undefined || /^(🌐|🙋) \*\*/.test(history[0]?.text ?? "");
 }
 
+export function isCopyOfAnswer({ history }: Post): boolean {
+  return history[0]?.text.startsWith("🌐 **liaobot → ") ?? false;
+}
+
 export function textOf(entry: Message | Post): string {
   return isPost(entry) ? entry.text : (entry.versions.at(-1)?.text ?? "");
 }
