@@ -56,7 +56,7 @@ async function play(discord: DiscordServer, { claude }: Setting) {
   const botSays = async (isIt: (message: Message) => boolean) =>
     show(await discord.waitFor(() => discord.botMessages().find(isIt), "the bot's message"));
 
-  await heading("2. A manager makes the channel a help desk", "服务器管理者把频道设为答疑台");
+  await heading("2. A manager makes the channel a help desk", "服务器管理员把频道设为答疑台");
   const options = { staff: support.id, language: "en" };
   say(discord.owner.name, "/helpdesk staff:@Support language:English");
   showReply(await discord.command("helpdesk", options, { user: discord.owner }));

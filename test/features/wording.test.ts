@@ -61,6 +61,16 @@ it("calls a moderator 版主 and a manager 管理员, and neither by the other's
   expect(wrong).toEqual([]);
 });
 
+it("keeps 摘要 for a digest, so that a conversation's summary is not taken for one", async () => {
+  const wrong = (await allTexts()).filter(
+    ({ path, versions: [english = "", ...chinese] }) =>
+      /\bsummar(y|ies)\b/i.test(english) &&
+      !/digest|regular summary/i.test(`${path} ${english}`) &&
+      chinese.join().includes("摘要"),
+  );
+  expect(wrong).toEqual([]);
+});
+
 it("/help says what is seen and kept under the settings in force", async () => {
   const usual = await startBot();
   expect((await usual.command("help")).text).toMatch(/last 20 messages[\s\S]*for 90 days/);

@@ -14,7 +14,7 @@ export const memberTexts = operatorCatalogue({
   "zh-CN": {
     badId: `请把成员写成 platform:id，例如 ${EXAMPLES}。成员的 ID 可以在仪表盘上查到。`,
     forgotten: (member: string, turns: number): string =>
-      `已删除 ${member} 的 ${turns} 轮对话、由此生成的摘要，以及记忆、设置、提醒和定时任务。正在运行的机器人会在五秒内跟进。\n以下内容仍会保留：别人提到这位成员的话和机器人的回答；聊天里的消息本身；ID、时间和用量；管理记录；备份和模型服务商那里的副本。`,
+      `已删除 ${member} 的 ${turns} 轮对话、由此生成的概要，以及记忆、设置、提醒和定时任务。正在运行的机器人会在五秒内跟进。\n以下内容仍会保留：别人提到这位成员的话和机器人的回答；聊天里的消息本身；ID、时间和用量；管理记录；备份和模型服务商那里的副本。`,
     unfinished: (reason: string): string => `删除没有完成：${reason}。请重新运行这条命令。`,
     noExchanges: (member: string): string =>
       `没有找到 ${member} 的对话。如果本应有，请检查 ID，以及 DATA_DIR 或 DATABASE_URL。`,
@@ -22,7 +22,7 @@ export const memberTexts = operatorCatalogue({
   "zh-TW": {
     badId: `請把成員寫成 platform:id，例如 ${EXAMPLES}。成員的 ID 可以在儀表板上查到。`,
     forgotten: (member: string, turns: number): string =>
-      `已刪除 ${member} 的 ${turns} 輪對話、由此產生的摘要，以及記憶、設定、提醒和排程任務。執行中的機器人會在五秒內跟進。\n以下內容仍會保留：別人提到這位成員的話和機器人的回答；聊天室裡的訊息本身；ID、時間和用量；管理紀錄；備份和模型供應商那裡的副本。`,
+      `已刪除 ${member} 的 ${turns} 輪對話、由此產生的概要，以及記憶、設定、提醒和排程任務。執行中的機器人會在五秒內跟進。\n以下內容仍會保留：別人提到這位成員的話和機器人的回答；聊天室裡的訊息本身；ID、時間和用量；管理紀錄；備份和模型供應商那裡的副本。`,
     unfinished: (reason: string): string => `刪除沒有完成：${reason}。請重新執行這個指令。`,
     noExchanges: (member: string): string =>
       `沒有找到 ${member} 的對話。如果應該要有，請檢查 ID，以及 DATA_DIR 或 DATABASE_URL。`,

@@ -20,7 +20,7 @@ export const HISTORY = catalogue({
     title: "对话记忆",
     use: (turns: number, tokens: string, capacity: string): string =>
       `记得最近 ${turns} 轮对话 · 约 ${tokens} / ${capacity} token`,
-    summary: "较早对话的摘要",
+    summary: "较早对话的概要",
     empty: "这里还没有对话记录。",
     closed: "你没有查看这个频道历史消息的权限，所以我不能显示这里的对话记忆。",
     exported: (turns: number): string => `已导出最近的 ${turns} 轮对话。`,
@@ -32,7 +32,7 @@ export const HISTORY = catalogue({
     title: "對話記憶",
     use: (turns: number, tokens: string, capacity: string): string =>
       `記得最近 ${turns} 輪對話 · 約 ${tokens} / ${capacity} token`,
-    summary: "較早對話的摘要",
+    summary: "較早對話的概要",
     empty: "這裡還沒有對話紀錄。",
     closed: "你沒有查看這個頻道訊息紀錄的權限，所以我不能顯示這裡的對話記憶。",
     exported: (turns: number): string => `已匯出最近的 ${turns} 輪對話。`,
