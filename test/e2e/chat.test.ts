@@ -15,6 +15,7 @@ test("liaobot chat answers piped lines in order, and remembers them in its next 
   claude.script("Third.");
   const printed = await chat("/history\n/reset\nwho am I?\n/q\nnever read\n");
   expect(printed).toMatch(/mei_ling[\s\S]*我叫小梅[\s\S]*\nThird\.\n$/);
+  expect(await chat("/设置\n")).toContain("时区");
   expect(claude.requests).toHaveLength(3);
   expect(claude.requests.at(-1)?.allText).not.toContain("小梅");
 });

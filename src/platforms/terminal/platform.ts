@@ -4,7 +4,7 @@ import type { Readable, Writable } from "node:stream";
 import type { Locale } from "../../base/locale/catalogue.js";
 import type { Member, Place, Share } from "../../base/place.js";
 import { spellTime } from "../../base/time/wall-clock.js";
-import type { Invocation } from "../command.js";
+import type { Invocation, TypedCommand } from "../command.js";
 import { quoteAfterName } from "../command-line.js";
 import type { Button, Outgoing } from "../message.js";
 import type { Host, Platform, PlatformLimits, SendKey } from "../platform.js";
@@ -165,12 +165,14 @@ export class TerminalPlatform implements Platform {
   /** Resolves to whether the line was a message and no command. */
   async #dispatch(line: string, invoker: Invoker, host: Host): Promise<boolean> {
     const pressed = /^\/\d+$/.test(line);
-    const typed = pressed ? this.#buttons[Number(line.slice(1)) - 1] : host.parse(line);
+    const typed: TypedCommand | undefined = pressed
+      ? this.#buttons[Number(line.slice(1)) - 1]
+      : host.parse(line);
     if (typed) {
       // There is no message to point at, so a command that acts on one takes the text that follows it.
       const target = quoteAfterName(line, host.commands, this.#member.name);
-      const { command, options } = typed;
-      const reply = await host.invoke({ ...invoker, command, options, target, pressed });
+      const { command, options, typedIn } = typed;
+      const reply = await host.invoke({ ...invoker, command, options, typedIn, target, pressed });
       for (const message of reply.messages) this.#show(invoker.id, message);
     } else if (pressed) {
       this.#show(invoker.id, { text: TERMINAL[this.options.locale].noButton });
