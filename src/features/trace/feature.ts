@@ -103,7 +103,7 @@ async function setForMember(call: Call, bot: Bot, scope: Scope): Promise<Answer>
   });
   const texts = TRACE[locale];
   const text = paragraphs(
-    lines([texts.own(texts.modes[mode]), scope.note]),
+    lines([texts.own(texts.modes[mode]), mode !== "off" && texts.seenByAll, scope.note]),
     channel !== "off" && texts.channelHas(texts.modes[channel]),
   );
   return { text, isImpersonal: false, isQuiet: true };

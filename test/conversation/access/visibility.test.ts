@@ -127,8 +127,8 @@ test("a member's /trace is their own, private, and ends with /forget or a manage
   ]).toEqual([true, true, false, false]);
 
   expect(await bot.command("trace", {}, { member: STAFF, may: MANAGER })).toMatchObject({ private: false });
-  expect((await bot.command("trace", { mode: "off" }, { member: BOB })).text).toContain(
-    "A moderator has set",
+  expect((await bot.command("trace", { mode: "off" }, { member: BOB })).text).toMatch(
+    /\*\*off\*\*\.\s+A moderator has set/,
   );
   expect(await isTraced(BOB)).toBe(true);
   await bot.command("trace", { mode: "off", who: "moderators" }, { member: STAFF, may: MANAGER });
