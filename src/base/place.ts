@@ -37,6 +37,11 @@ export function serverKey(place: Place): string | undefined {
   return place.server === undefined ? undefined : `${place.platform}:${place.server}`;
 }
 
+/** The platform's own id in a key: "123" in "discord:123". */
+export function idIn(key: string): string {
+  return key.slice(key.indexOf(":") + 1);
+}
+
 /** The conversations of one platform that one process owns. */
 export interface Share {
   platform: string;

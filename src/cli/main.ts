@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { messageOf, SetupError, StartError } from "../base/errors.js";
+import { VERSION } from "../base/version.js";
 import type { EvalOptions } from "./eval/command.js";
 import { helpTexts } from "./help-texts.js";
 import type { Setting } from "./knowledge/commands.js";
@@ -9,7 +9,6 @@ import type { AddOptions } from "./knowledge/settings.js";
 
 // Each subcommand is loaded only when it is called, and those with an exit code of their own resolve to it.
 
-const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
 let exitCode = 0;
 
 async function exitWith(code: Promise<number>): Promise<void> {
@@ -28,7 +27,7 @@ const headings: Record<string, string> = texts.headings;
 
 const program = new Command("liaobot")
   .description(texts.program)
-  .version(version, "-V, --version", texts.version)
+  .version(VERSION, "-V, --version", texts.version)
   .helpOption("-h, --help", texts.help)
   .helpCommand("help [command]", texts.help)
   .configureHelp({ styleTitle: (title) => headings[title] ?? title })

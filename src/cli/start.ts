@@ -5,8 +5,9 @@ import { createLogger } from "../base/log.js";
 import { networkOf } from "../base/net/network.js";
 import { readEnvironment } from "../config/environment.js";
 import { inspectConfig, type Need } from "../config/load.js";
+import { platformNamed } from "../config/platform-names.js";
 import { cacheRoot } from "../knowledge/indexing/cache.js";
-import { configuredPlatforms, PLATFORMS } from "../platforms/table.js";
+import { configuredPlatforms } from "../platforms/table.js";
 import { isOnTerminal, readSettings } from "./settings.js";
 import { shutdownController } from "./shutdown.js";
 import { cliTexts } from "./texts.js";
@@ -30,8 +31,7 @@ export async function start(): Promise<void> {
   if ([config.KNOWLEDGE_DIR, cacheRoot(config.DATA_DIR)].some(existsSync))
     setFlagsFromString("--heap-growing-percent=50");
   const onReady = (platform: string): void => {
-    const title = PLATFORMS.find(({ name }) => name.toLowerCase() === platform)?.name ?? platform;
-    if (process.stdout.isTTY) announce(cliTexts().running(title));
+    if (process.stdout.isTTY) announce(cliTexts().running(platformNamed(platform) ?? platform));
   };
   await runApp({ config, variables, network, platforms, log, stop, announce, onReady });
 }

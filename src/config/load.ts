@@ -2,10 +2,10 @@ import { messageOf, SetupError } from "../base/errors.js";
 import { type Environment, readTextFile, type Variables } from "./environment.js";
 import { misspellings } from "./misspellings.js";
 import { providersInUse } from "./models.js";
-import { type Credentials, resolveProvider } from "./providers.js";
+import { type Credentials, providerSettings, resolveProvider, unreadableAmong } from "./providers.js";
 import { accessWarnings } from "./review-access.js";
 import { credentialFault } from "./review-credentials.js";
-import { defaultModel, missingForModels, modelWarnings, providerIssues } from "./review-models.js";
+import { defaultModel, missingForModels, modelWarnings } from "./review-models.js";
 import { resolveSearch } from "./review-search.js";
 import {
   type Config,
@@ -84,7 +84,8 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
       faults.push(configTexts().shardTooHigh);
   }
   if (needs.includes("model")) {
-    for (const { name, message } of providerIssues(config, variables)) {
+    const inUse = providersInUse(config).flatMap(providerSettings);
+    for (const { name, message } of unreadableAmong(inUse, variables)) {
       if (wrong.includes(name)) continue;
       wrong.push(name);
       faults.push(configTexts().fault(name, message));

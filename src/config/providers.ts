@@ -32,6 +32,14 @@ export function providerField(name: string): Field<string> | undefined {
   return Object.entries(FIELDS).find(([end]) => name.endsWith(`_${end}`))?.[1];
 }
 
+/** Those of these providers' settings that are given but cannot be read, each with what it must be. */
+export function unreadableAmong(names: readonly string[], given: Given): { name: string; message: string }[] {
+  return names.flatMap((name) => {
+    const issues = given[name] ? providerField(name)?.safeParse(given[name]).error?.issues : undefined;
+    return issues?.map(({ message }) => ({ name, message })) ?? [];
+  });
+}
+
 /** Undefined if no address is known. A key or a protocol that cannot be read counts as unset. */
 export function resolveProvider(provider: string, given: Given): Credentials | undefined {
   const preset = PRESETS.get(provider);

@@ -13,19 +13,9 @@ import {
   providersInUse,
   proxiedLocalServers,
 } from "./models.js";
-import { lacksKey, providerField, providerSettings } from "./providers.js";
+import { lacksKey, providerSettings } from "./providers.js";
 import type { Config } from "./schema.js";
 import { configTexts } from "./texts.js";
-
-/** The settings of the providers in use that cannot be read, each with what it must be. */
-export function providerIssues(config: Config, given: Variables): { name: string; message: string }[] {
-  return providersInUse(config)
-    .flatMap(providerSettings)
-    .flatMap((name) => {
-      const issues = given[name] ? providerField(name)?.safeParse(given[name]).error?.issues : undefined;
-      return issues?.map(({ message }) => ({ name, message })) ?? [];
-    });
-}
 
 /** What the models still need. Nothing is said of what may follow from a setting that is `wrong`. */
 export function missingForModels(config: Config, given: Variables, wrong: readonly string[]): string[] {

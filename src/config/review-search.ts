@@ -1,7 +1,7 @@
 import { PRESETS } from "../models/providers.js";
 import { settingName } from "../models/settings.js";
 import type { Variables } from "./environment.js";
-import { lacksKey, providerField, resolveProvider } from "./providers.js";
+import { lacksKey, resolveProvider, unreadableAmong } from "./providers.js";
 import { configTexts } from "./texts.js";
 import { type SearchAccess, type SearchChoice, type SearchService, searchSettings } from "./web-search.js";
 
@@ -23,10 +23,10 @@ export function resolveSearch(
 ): { access?: SearchAccess; issues: Issue[] } {
   if (provider === "on" || provider === "off") return { issues: [] };
   const texts = configTexts();
-  const unreadable = searchSettings(provider).flatMap((name) => {
-    const [issue] = (given[name] && providerField(name)?.safeParse(given[name]).error?.issues) || [];
-    return issue ? { name, message: texts.fault(name, issue.message) } : [];
-  });
+  const unreadable = unreadableAmong(searchSettings(provider), given).map(({ name, message }) => ({
+    name,
+    message: texts.fault(name, message),
+  }));
   if (unreadable.length > 0) return { issues: unreadable };
 
   const [key, address] = [settingName({ provider }, "API_KEY"), settingName({ provider }, "BASE_URL")];

@@ -1,3 +1,4 @@
+import { idIn } from "../base/place.js";
 import type { Outgoing } from "../platforms/message.js";
 import type { Turn } from "../turn/turn.js";
 import type { Envelope } from "./outbox.js";
@@ -20,7 +21,7 @@ export const PROGRESS: Slot = slot("checklist");
 
 /** A turn is named after the message or command that asked for it. Nobody asked for a job's run. */
 export function triggerOf({ id, request }: Pick<Turn, "id" | "request">): string | undefined {
-  return request.schedule ? undefined : id.slice(request.place.platform.length + 1);
+  return request.schedule ? undefined : idIn(id);
 }
 
 /** The id of a draft or checklist that has not been given its final text. */

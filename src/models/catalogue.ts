@@ -3,6 +3,7 @@
 import { distance } from "fastest-levenshtein";
 import { DAY, SECOND } from "../base/time/clock.js";
 import { type Alternatives, ModelError } from "./model.js";
+import { isOpenRouter } from "./providers.js";
 import type { ModelSettings } from "./settings.js";
 
 export interface Listed {
@@ -39,11 +40,10 @@ async function fromAnthropic(settings: ModelSettings): Promise<Listed[]> {
 
 async function fromOpenAi(settings: ModelSettings): Promise<Listed[]> {
   const { createClient } = await import("./openai/client.js");
-  const isOpenRouter = new URL(settings.baseUrl).hostname === "openrouter.ai";
   const { data } = await createClient(settings).models.list({
     signal: AbortSignal.timeout(LIST_TIMEOUT_MS),
     // OpenRouter's usual list leaves speech models out.
-    ...(isOpenRouter &&
+    ...(isOpenRouter(settings.baseUrl) &&
       settings.setting === "TRANSCRIBE_MODEL" && { query: { output_modalities: "transcription" } }),
   });
   const listed = data.map(({ id, owned_by: owner, ...more }): Listed => {

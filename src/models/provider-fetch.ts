@@ -1,10 +1,8 @@
-import { createRequire } from "node:module";
 import { parseJson } from "../base/json.js";
+import { VERSION } from "../base/version.js";
 import { isErrorBody, readErrorBody } from "./faults.js";
 import { isHostedBy, PRESETS } from "./providers.js";
 import { type ModelSettings, NO_KEY } from "./settings.js";
-
-const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
 
 /** The `fetch` for a provider's SDK. It sends our headers, and gives every error the shape that the SDKs keep. */
 export function providerFetch(settings: ModelSettings): typeof fetch {
@@ -36,7 +34,7 @@ function headersFor({ protocol, apiKey, baseUrl, workspaceId }: ModelSettings): 
   return {
     authorization: `Bearer ${key}`,
     // Relays behind Cloudflare block the SDKs by name.
-    ...(!isAnthropic && { "user-agent": `liaobot/${version}` }),
+    ...(!isAnthropic && { "user-agent": `liaobot/${VERSION}` }),
     // Servers that imitate Anthropic read the key from one header or the other.
     ...(protocol === "anthropic" && !isAnthropic && { "x-api-key": key }),
     ...(protocol === "anthropic" && workspaceId && { "anthropic-workspace-id": workspaceId }),

@@ -115,6 +115,10 @@ export function isHostedBy(preset: Preset | undefined, address: string): boolean
   return [preset.address, preset.international].some((own) => own && new URL(own).origin === origin);
 }
 
+export function isOpenRouter(address: string): boolean {
+  return new URL(address).hostname === "openrouter.ai";
+}
+
 /** The company that answers at an address, whatever name the operator has given it. */
 export function presetAt(address: string): Preset | undefined {
   return [...PRESETS.values()].find((preset) => isHostedBy(preset, address));

@@ -16,6 +16,11 @@ export interface FileRef {
   transcript?: string | undefined;
 }
 
+/** Goes by its name, for a file that has not been downloaded yet. */
+export function looksLikePicture({ name }: Pick<FileRef, "name">): boolean {
+  return /\.(png|jpe?g|webp|gif|heic|heif|avif|bmp)$/i.test(name);
+}
+
 /** Someone's earlier message: replied to, forwarded, or the target of a command. */
 export interface Quote {
   /** The same id as its Incoming has. Absent for a forward, which is a copy. */

@@ -38,7 +38,7 @@ export class Bm25 {
   }
 
   /** @param makesMatch false for a term that only adds to the score of a passage that has another */
-  addTerm(weight: number, { passages, counts }: Postings, makesMatch = true): void {
+  addTerm(weight: number, { passages, counts }: Postings, makesMatch: boolean): void {
     const rarity = Math.log(1 + (this.#passageCount - passages.length + 0.5) / (passages.length + 0.5));
     const most = weight * rarity * (K1 + 1);
     const scores = this.#scores;

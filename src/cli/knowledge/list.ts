@@ -1,6 +1,7 @@
 import { operatorLocale } from "../../base/locale/operator.js";
 import { printable } from "../../base/text/clip.js";
 import { lines } from "../../base/text/markdown.js";
+import { isoTime } from "../../base/time/iso.js";
 import { localTime } from "../../base/time/wall-clock.js";
 import type { Config } from "../../config/schema.js";
 import { hasLiveFolder, liveSource, realFolder } from "../../knowledge/live-folder.js";
@@ -61,7 +62,7 @@ function asData({
     documents,
     skippedCount,
     skipped,
-    syncedAt: syncedAt === undefined ? null : new Date(syncedAt).toISOString(),
+    syncedAt: syncedAt === undefined ? null : isoTime(syncedAt),
     isPending,
     failures,
     error: fault ? describeFault(fault, "en") : null,

@@ -8,6 +8,7 @@ import type { Attachment } from "../../files/attachment.js";
 import type { Window } from "../../memory/memory.js";
 import { newestThatFit } from "../../memory/request-message.js";
 import { headTokens } from "../../models/tokens.js";
+import { looksLikePicture } from "../../platforms/message.js";
 import {
   hasPicture,
   isShown,
@@ -26,7 +27,7 @@ import { starterOf } from "./thread-starter.js";
 
 const SHOWN = { ms: 6 * HOUR, tokens: 3000, shareOfWindow: 0.1, topicCharacters: 1000 };
 /** A picture goes along if it is among the last few messages, and this fresh. */
-const PICTURE = { messages: 3, ms: 5 * MINUTE, name: /\.(png|jpe?g|webp|gif|heic|heif|avif|bmp)$/i };
+const PICTURE = { messages: 3, ms: 5 * MINUTE };
 
 /** A chat turn that is about to ask the model. */
 interface Question {
@@ -189,7 +190,7 @@ async function pictureIn(
         (words.indexOf(one) >= words.length - PICTURE.messages && (one.sentAt ?? 0) > createdAt - PICTURE.ms),
     )
     .flatMap((one) => one.files.map((file) => ({ one, file })))
-    .filter(({ file }) => PICTURE.name.test(file.name));
+    .filter(({ file }) => looksLikePicture(file));
   const last = candidates.at(-1);
   if (!last) return undefined;
   const file = { ...last.file, name: `${last.file.name}, posted by ${wellFormed(last.one.author)}` };

@@ -5,13 +5,13 @@ import { SPOILER } from "../../base/text/find-marks.js";
 import { code } from "../../base/text/markdown.js";
 import { isSpoilerFile, marked } from "../../base/text/marks.js";
 import type { Bot } from "../../conversation/bot.js";
+import { looksLikePicture } from "../../platforms/message.js";
 import type { Content, Waiting } from "./message.js";
 import { MirroredMessages } from "./messages-table.js";
 import { MIRROR } from "./texts.js";
 
 /** Each file stays under the lowest upload limit of any platform, which is 10 MiB. */
 const CARRIED_BYTES = { each: 8 * MEBIBYTE, waiting: 64 * MEBIBYTE };
-const PICTURE = /\.(png|jpe?g|webp|gif|heic|heif|avif|bmp)$/i;
 
 type File = Content["files"][number];
 export type Prepared = Waiting & { fileLines: string[] };
@@ -32,7 +32,7 @@ export async function withFiles(bot: Bot, rows: readonly Waiting[]): Promise<Pre
     const needing = rows.filter(
       ({ destination, copies }) =>
         !copies[`file:${ordinal}`] &&
-        (!file.link || (PICTURE.test(file.name) && destination.platform !== bot.platform.name)),
+        (!file.link || (looksLikePicture(file) && destination.platform !== bot.platform.name)),
     );
     for (const { id } of await carry(bot, needing, file, ordinal)) stored.add(`${ordinal} ${id}`);
   }

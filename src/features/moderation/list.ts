@@ -1,5 +1,5 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import { serverKey } from "../../base/place.js";
+import { idIn, serverKey } from "../../base/place.js";
 import { code, lines, paragraphs, plain } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import {
@@ -41,7 +41,7 @@ export const blocks: Command = {
 /** The id is what `/unblock` takes where there is no list to pick from. */
 function lineOf(block: ListedBlock, { place, locale, timeZone }: Call, { platform }: Bot): string {
   const texts = MODERATION[locale];
-  const id = code(block.member.slice(place.platform.length + 1), 130);
+  const id = code(idIn(block.member), 130);
   const parts = [
     block.name ? `**${plain(block.name, 32)}** ${id}` : id,
     block.ends_at === null ? texts.noEnd : texts.until(platform.formatTime(block.ends_at, timeZone, locale)),

@@ -7,7 +7,7 @@ import { listPages, type PageHead, type Reading } from "../../files/problem.js";
 import { addressInText, webAddress } from "./address.js";
 import { fieldOf, frontMatterOf, homePageOf } from "./front-matter.js";
 import { titleOf } from "./headings.js";
-import { withIncludes } from "./includes.js";
+import { MARKDOWN, withIncludes } from "./includes.js";
 import { linkUnder } from "./link-base.js";
 import { withoutMarkup } from "./markdown/markup.js";
 import { outlineOf } from "./outline.js";
@@ -18,7 +18,6 @@ export const MAX_FILE_BYTES: number = 50 * MEBIBYTE;
 const LIMITS: ExtractionLimits = { characters: MAX_FILE_BYTES, timeoutMs: 2 * MINUTE };
 
 const HTML = /^\.(?:html?|xhtml)$/i;
-const MARKDOWN = /^\.(?:md|markdown|mdx)$/i;
 const TABLE = /^\.(?:csv|tsv)$/i;
 const JSON_FILE = /^\.jsonl?$/i;
 const OFFICE = /^\.(?:docm?|xls[xmb]?|ppt[xm]?)$/i;

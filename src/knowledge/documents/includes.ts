@@ -13,7 +13,7 @@ const MAX_FILE_BYTES = MEBIBYTE;
 /** Of all that one page includes, before parts are chosen. */
 const MAX_TOTAL_BYTES = 8 * MEBIBYTE;
 const MAX_ROOTS = 8;
-const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
+export const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 
 interface Source {
   path: string;

@@ -2,14 +2,14 @@ import OpenAI from "openai";
 import { type Finding, failure, ok, warning } from "../../base/errors.js";
 import { alternativesIn, catalogueOf, LIST_TIMEOUT_MS } from "../catalogue.js";
 import { createClient } from "../openai/client.js";
-import { PRESETS } from "../providers.js";
+import { isOpenRouter, PRESETS } from "../providers.js";
 import { type ModelSettings, settingName } from "../settings.js";
 import { adviceOn, checkTexts } from "./texts.js";
 
 export async function check(settings: ModelSettings): Promise<Finding> {
   const { name, provider } = settings;
   // OpenRouter lists its models to anyone, so the key needs a call of its own.
-  if (new URL(settings.baseUrl).hostname === "openrouter.ai")
+  if (isOpenRouter(settings.baseUrl))
     await createClient(settings).get("/key", { signal: AbortSignal.timeout(LIST_TIMEOUT_MS) });
   const offered = await catalogueOf(settings).catch((error: unknown) => {
     if (error instanceof OpenAI.NotFoundError) return undefined;

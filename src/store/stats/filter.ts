@@ -1,5 +1,6 @@
 import type { RawBuilder } from "kysely";
 import { TOOL_NAME } from "../../agent/tool.js";
+import { idIn } from "../../base/place.js";
 import { escapeLike } from "../escape.js";
 import { sql } from "../library.js";
 import type { Db } from "../schema.js";
@@ -100,7 +101,7 @@ function isCalled(subject: Subject, typed: string): Condition {
     where: sql`(${id} || '' = ${typed} or ${id} = platform || ':' || ${typed} or ${mayBeNamed})`,
     holds: ({ names, [subject]: key = "" }) =>
       key === typed ||
-      key.slice(key.indexOf(":") + 1) === typed ||
+      idIn(key) === typed ||
       name.isIn(subject === "conversation" ? fullNameOf(names) : names[subject]),
   };
 }

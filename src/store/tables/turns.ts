@@ -1,7 +1,7 @@
 import type { Insertable, Updateable } from "kysely";
 import { exchangesOf, type Step, withoutBorrowed } from "../../agent/step.js";
 import { parseJson } from "../../base/json.js";
-import { conversationKey, memberKey, type Place, type Share, serverKey } from "../../base/place.js";
+import { conversationKey, idIn, memberKey, type Place, type Share, serverKey } from "../../base/place.js";
 import { type Handover, requestSchema, type Turn } from "../../turn/turn.js";
 import { writeText } from "../escape.js";
 import { type Placeholders, prepared } from "../prepared.js";
@@ -257,7 +257,7 @@ export class Turns {
       .orderBy((eb) => eb.fn.max("created_at"), "desc")
       .limit(limit)
       .execute();
-    return rows.map(({ server }) => String(server).slice(platform.length + 1));
+    return rows.map(({ server }) => idIn(String(server)));
   }
 
   /** The ids of the servers in a platform's latest turns, the busiest first. */
@@ -277,7 +277,7 @@ export class Turns {
       .orderBy((eb) => eb.fn.countAll(), "desc")
       .limit(limit)
       .execute();
-    return rows.map(({ server }) => String(server).slice(platform.length + 1));
+    return rows.map(({ server }) => idIn(String(server)));
   }
 
   /** Where a share's turns since a time took place, the most recently active first. */
@@ -296,12 +296,11 @@ export class Turns {
       .orderBy((eb) => eb.fn.max("created_at"), "desc")
       .limit(limit)
       .execute();
-    const idOf = (key: string): string => key.slice(share.platform.length + 1);
     return rows.map((row) => ({
       platform: share.platform,
-      channel: idOf(row.conversation),
+      channel: idIn(row.conversation),
       parents: parentsIn(row.request),
-      server: row.server === null ? undefined : idOf(row.server),
+      server: row.server === null ? undefined : idIn(row.server),
       route: row.route,
     }));
   }

@@ -1,5 +1,5 @@
 import { inEveryLocale } from "../../../base/locale/catalogue.js";
-import { serverKey } from "../../../base/place.js";
+import { idIn, serverKey } from "../../../base/place.js";
 import { code, lines, paragraphs, preview } from "../../../base/text/markdown.js";
 import { readShortId } from "../../../base/text/short-id.js";
 import { DAY } from "../../../base/time/clock.js";
@@ -87,7 +87,7 @@ function reportFor(call: Call, { store, platform, access, now }: Bot): Promise<R
     // A desk may have been made private since.
     const placed = all.map((one) => ({
       ...one,
-      channel: one.channel ?? one.desk.slice(place.platform.length + 1),
+      channel: one.channel ?? idIn(one.desk),
     }));
     for (const question of await withinReach(platform, place, placed, audienceOf(call)))
       if ((await access.blockedUntil({ place, member: question.asker })) === undefined) listed.push(question);
