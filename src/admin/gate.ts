@@ -4,6 +4,7 @@ import { type Clock, HOUR, MINUTE } from "../base/time/clock.js";
 
 export const LOGIN_MS: number = 12 * HOUR;
 export const LOCKOUT_MS: number = MINUTE;
+/** Wrong tokens from one address in LOCKOUT_MS. Clients behind one proxy share an address. */
 const MAX_FAILURES = 10;
 const MAX_ADDRESSES = 1000;
 const MAX_LOGINS = 100;

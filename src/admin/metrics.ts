@@ -8,6 +8,7 @@ import type { Status } from "../conversation/supervisor.js";
 import { Stats } from "../store/stats/stats.js";
 import type { Health, Observed } from "./health.js";
 
+/** Each label is a series that Prometheus stores. Later tools count as "(other)". */
 const MAX_TOOL_LABELS = 100;
 const SECONDS = [0.01, 0.05, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 1800];
 

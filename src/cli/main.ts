@@ -4,8 +4,8 @@ import { messageOf, SetupError, StartError } from "../base/errors.js";
 import { VERSION } from "../base/version.js";
 import type { EvalOptions } from "./eval/command.js";
 import { helpTexts } from "./help-texts.js";
-import type { Setting } from "./knowledge/commands.js";
 import type { AddOptions } from "./knowledge/settings.js";
+import type { LoadedSettings } from "./settings.js";
 
 // Each subcommand is loaded only when it is called, and those with an exit code of their own resolve to it.
 
@@ -62,7 +62,7 @@ const knowledge = program
   .command("knowledge")
   .description(texts.knowledge)
   .helpCommand("help [command]", texts.help);
-const setting = async (): Promise<Setting> => (await import("./settings.js")).readSettings([]);
+const settings = async (): Promise<LoadedSettings> => (await import("./settings.js")).readSettings([]);
 const sources = (): Promise<typeof import("./knowledge/commands.js")> => import("./knowledge/commands.js");
 const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -78,7 +78,7 @@ knowledge
   .option("--branch <name>", texts.branch)
   .option("--token-env <variable>", texts.tokenEnv)
   .action(async (source: string, options: AddOptions) =>
-    exitWith((await sources()).add(await setting(), source, options)),
+    exitWith((await sources()).add(await settings(), source, options)),
   );
 
 knowledge
@@ -86,20 +86,20 @@ knowledge
   .description(texts.list)
   .option("--json", texts.statsJson)
   .action(async ({ json = false }: { json?: boolean }) =>
-    (await import("./knowledge/list.js")).list((await setting()).config, json),
+    (await import("./knowledge/list.js")).list((await settings()).config, json),
   );
 
 knowledge
   .command("sync")
   .description(texts.sync)
   .argument("[name]", texts.syncName)
-  .action(async (name: string | undefined) => exitWith((await sources()).syncNow(await setting(), name)));
+  .action(async (name: string | undefined) => exitWith((await sources()).syncNow(await settings(), name)));
 
 knowledge
   .command("remove")
   .description(texts.remove)
   .argument("<name>", texts.removeName)
-  .action(async (name: string) => (await sources()).remove(await setting(), name));
+  .action(async (name: string) => (await sources()).remove(await settings(), name));
 
 program
   .command("eval")
@@ -119,13 +119,13 @@ member
   .command("export")
   .description(texts.memberExport)
   .argument("<id>", texts.memberId)
-  .action(async (id: string) => (await members()).exportMember((await setting()).config, id));
+  .action(async (id: string) => (await members()).exportMember((await settings()).config, id));
 
 member
   .command("forget")
   .description(texts.memberForget)
   .argument("<id>", texts.memberId)
-  .action(async (id: string) => (await members()).forgetMember((await setting()).config, id));
+  .action(async (id: string) => (await members()).forgetMember((await settings()).config, id));
 
 program
   .command("init")

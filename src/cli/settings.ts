@@ -4,7 +4,12 @@ import { readEnvironment, type Variables } from "../config/environment.js";
 import { loadConfig, type Need } from "../config/load.js";
 import { type Config, configSchema } from "../config/schema.js";
 
-export function readSettings(needs: readonly Need[]): { config: Config; variables: Variables } {
+export interface LoadedSettings {
+  config: Config;
+  variables: Variables;
+}
+
+export function readSettings(needs: readonly Need[]): LoadedSettings {
   const environment = readEnvironment();
   const { config, warnings } = loadConfig(environment, needs);
   for (const warning of warnings) process.stderr.write(`liaobot: ${warning}\n`);

@@ -26,7 +26,7 @@ export async function start(): Promise<void> {
   const platforms = await Promise.all(
     configuredPlatforms(config).map(({ create }) => create(config, { network, log, announce })),
   );
-  // V8 lets the heap grow fourfold between collections. Beside an index, 40 MB are worth the extra CPU.
+  // V8 lets the heap grow fourfold between collections. With an index, collecting sooner saves 40 MB.
   // It counts from the next collection, so it has to be set before the rest is loaded.
   if ([config.KNOWLEDGE_DIR, cacheRoot(config.DATA_DIR)].some(existsSync))
     setFlagsFromString("--heap-growing-percent=50");

@@ -68,7 +68,7 @@ export function inspectConfig(environment: Environment, needs: readonly Need[]):
   wrong.push(...unpaired.filter((name) => !wrong.includes(name)));
   const faults = [
     ...(environment.faults ?? []),
-    // That an id and a secret are swapped says more than that the id is malformed.
+    // A swapped id and secret are reported as that below, and not as a malformed id.
     ...issues
       .filter(({ path }) => !unpaired.includes(String(path[0])))
       .map(({ path, message }) => configTexts().fault(String(path[0]), message)),

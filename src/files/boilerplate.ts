@@ -13,7 +13,7 @@ const ROLES = /^(?:navigation|banner|contentinfo|complementary|search|dialog|ale
 const NAMES =
   /(?:^|\s)(?:(?:site|page|main|top)[-_]?)?(?:nav|navbar|sidebar|footer|breadcrumbs?|cookie[-_](?:banner|notice|consent)|ads?|advertisement)(?:\s|$)/i;
 /** The classes that docs generators give to what they put in and around an article. */
-const FURNITURE = new RegExp(
+const DOCS_CLASSES = new RegExp(
   `(?:^|\\s)(?:${[
     "toc|table-of-contents|on-this-page|theme-doc-toc-\\w+|theme-doc-version-badge|md-sidebar|breadcrumbs?",
     "prev-next(?:-\\w+)?|pagination(?:-links)?|pager|page-nav|rst-footer-buttons|nav-chapters",
@@ -32,7 +32,7 @@ export function isBoilerplate(name: string, attributes: Attributes, isInArticle:
 }
 
 /** Tables of contents, links to the next page, line numbers, copy buttons and the like. */
-export function isDocsFurniture({ tagName, parentNode }: HtmlElement, attributes: Attributes): boolean {
+export function isDocsBoilerplate({ tagName, parentNode }: HtmlElement, attributes: Attributes): boolean {
   const { class: names = "", title, "aria-label": label } = attributes;
   if (tagName === "html" || tagName === "body") return false;
   // A quotation's footer names its author.
@@ -40,7 +40,7 @@ export function isDocsFurniture({ tagName, parentNode }: HtmlElement, attributes
   if (tagName === "button" && COPY.test(`${names} ${title} ${label}`)) return true;
   // VitePress's label of a code block's language, mdBook's hidden lines, and Hugo's line numbers.
   if (tagName === "span" && /^(?:lang|boring|ln)$/.test(names)) return true;
-  return FURNITURE.test(names);
+  return DOCS_CLASSES.test(names);
 }
 
 /**

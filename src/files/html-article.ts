@@ -1,7 +1,7 @@
 // Reads a web page for the knowledge index: what the page itself says, without the site around it.
 import { type DefaultTreeAdapterTypes, defaultTreeAdapter as tree } from "parse5";
 import { head, oneLine } from "../base/text/clip.js";
-import { isBoilerplate, isDocsFurniture } from "./boilerplate.js";
+import { isBoilerplate, isDocsBoilerplate } from "./boilerplate.js";
 import { isWaiting, treeToText } from "./html.js";
 import { headOf } from "./html-head.js";
 import { headAndMain, withoutMenus } from "./html-main.js";
@@ -50,6 +50,7 @@ function read(html: string): { text: string; head: PageHead } {
   return { text, head: { ...pageHead, isRedirect: pageHead.isRedirect && text.length < MAX_SHELL_BYTES } };
 }
 
+/** Whether it is only the frame that scripts would fill in a browser. */
 function isShell(marked: string, html: string, hasScripts: boolean): boolean {
   const text = withoutMarks(marked);
   const bytes = Buffer.byteLength(text);
@@ -74,7 +75,7 @@ function prune(page: Parent): void {
       const attributes = attributesOf(node);
       // A section's id is made of its heading, which may well be "Sidebar".
       const names = HEADING.test(name) || name === "section" ? { ...attributes, id: "" } : attributes;
-      const isSurrounding = isBoilerplate(name, names, isInArticle) || isDocsFurniture(node, attributes);
+      const isSurrounding = isBoilerplate(name, names, isInArticle) || isDocsBoilerplate(node, attributes);
       if (name === "title" || (isSurrounding && !needed.has(node))) return false;
       left.push([node, isInArticle || /^(?:main|article)$/.test(name) || attributes.role === "main"]);
       return true;

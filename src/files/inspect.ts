@@ -20,6 +20,7 @@ const MAX_UNPACKED_PIXELS: Partial<Record<ImageType, number>> = { heic: 51_000_0
 const MAX_UNTOUCHED_IMAGE_BYTES = 500_000;
 /** The marks of EXIF, XMP, IPTC and PNG's notes, which can hold a place, a name or a rotation. */
 const METADATA = /Exif\0|eXIf|EXIF|xmpmeta|Photoshop 3\.0|tEXt|iTXt|zTXt/;
+/** Up to this length, an attached web page's HTML is given beside its text. */
 const MAX_SOURCE_CHARACTERS = 20_000;
 /** About as many as fit one request, with the default window. */
 const MAX_DRAWN_PAGES = 10;

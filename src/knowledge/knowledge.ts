@@ -46,11 +46,11 @@ export interface KnowledgeWorkers {
   fetcher?: Fetcher;
 }
 
-/** The community's documents, as one process knows them. Every question to it names a place. */
+/** The community's documents, as one process knows them. Every search names the place that its answer is for. */
 export class Knowledge {
   /** Present once there has been a source. */
   index: LiveIndex | undefined;
-  /** Present with that, if there is an embedding model. */
+  /** Present with `index`, if there is an embedding model. */
   meaning: Meaning | undefined;
   readonly #refreshes = new Serial();
   readonly #documents = new Map<string, { revision: number; stored: StoredDocuments }>();

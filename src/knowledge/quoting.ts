@@ -38,7 +38,7 @@ export function refOf({ digest, file, title = basename(file), section, link }: S
 
 function digestsIn({ call, result }: Exchange): number[] {
   if (result?.passages) return result.passages.flatMap(({ digest }) => digest ?? []);
-  // The first two formats stored only the text.
+  // Turns stored before version 0.2 have only the text.
   if (call.name !== SEARCH_TOOL || !result || result.isError) return [];
   return result.content.split(PASSAGE_HEAD).slice(1).map(digestOf);
 }

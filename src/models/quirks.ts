@@ -11,12 +11,12 @@ export interface Quirks {
   obeysToolChoice: boolean;
   /** The levels that it takes. With none, no effort is sent. */
   efforts: readonly Effort[];
-  /** For a model that would otherwise think as hard as it can. */
+  /** Sent when MODEL_EFFORT is unset, to a model that would otherwise think as hard as it can. */
   defaultEffort?: Effort;
   effortWithTools: "chosen" | "none" | "omitted";
   outputLimitField: "max_tokens" | "max_completion_tokens";
   maxOutputTokens: number;
-  /** Qwen's `thinking_budget` is sent in place of an effort. */
+  /** Qwen's `thinking_budget` is sent in place of an effort, whose thinking may not fit the limit on output. */
   thinkingBudget: boolean;
   /** How long its reasoning is sent back. */
   reasoning: "never" | "turn" | "always";

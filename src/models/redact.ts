@@ -12,7 +12,7 @@ export interface Confidential {
 const GAP = "[…]";
 const MAX_READ = 4000;
 const MAX_LENGTH = 400;
-/** A key that is shorter is a placeholder for a local server, and may be an ordinary word. */
+/** A shorter key is a placeholder for a local server, and may be an ordinary word. */
 const SHORTEST_KEY = 8;
 /** This many words in a row are a quotation. A Chinese character counts as a word. */
 const RUN = 3;

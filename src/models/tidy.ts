@@ -14,7 +14,7 @@ import type { ModelRequest, ToolSpec } from "./model.js";
 import type { Quirks } from "./quirks.js";
 import { portableSchema } from "./schemas.js";
 
-/** Added as a user message, since providers reject a request that ends on the model's own. */
+/** Added as a user message, since providers reject a request that ends on the model's own message. */
 export const CONTINUE = "[Continue.]";
 
 const NO_TEXT = "[Empty message]";

@@ -22,6 +22,7 @@ const STEM = "s";
 const FRAGMENT = "f";
 /** A word has several fragments. Together they should count about as much as its stem. */
 const FRAGMENT_WEIGHT = 0.25;
+/** For a regional term that the query did not use, such as 軟體 beside 软件. */
 const SYNONYM_WEIGHT = 0.5;
 
 const QUESTION_WORDS =

@@ -34,6 +34,7 @@ export function nameKey(name: string): string {
     );
 }
 
+/** Builds a table of names at its first use. */
 function table(list: () => [name: string, zone: string][]): () => ZoneName[] {
   let names: ZoneName[] | undefined;
   return (): ZoneName[] => {

@@ -40,7 +40,7 @@ export interface Judgement {
 }
 
 export function judge({ sources, words, isUncovered }: Case, { outcome, answer, cited }: Said): Judgement {
-  // An answer with no source that does not admit to ignorance is just what this has to catch.
+  // Only "I don't know" is right. An answer that merely cites nothing may be made up.
   if (isUncovered) return { verdict: outcome === "unknown" ? "right" : "wrongly_answered" };
   if (outcome !== "answered") return { verdict: "wrongly_silent" };
   const names = cited

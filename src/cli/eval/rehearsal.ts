@@ -60,7 +60,7 @@ export interface Rehearsal {
   ask(asked: Case, number: number): Promise<Attempt>;
 }
 
-/** A citation names its passage by digest, and the operator by its file. */
+/** Notes the file of each passage found: a citation has only its digest, and the operator expects a file. */
 class KnowledgeWithFiles extends Knowledge {
   readonly files = new Map<number, string>();
 

@@ -4,8 +4,6 @@ import { SetupError } from "../../base/errors.js";
 import { NEVER } from "../../base/flow/async.js";
 import { operatorLocale } from "../../base/locale/operator.js";
 import { printable } from "../../base/text/clip.js";
-import type { Variables } from "../../config/environment.js";
-import type { Config } from "../../config/schema.js";
 import { liveSource } from "../../knowledge/live-folder.js";
 import { sourcesCalled } from "../../knowledge/sources/address.js";
 import { describeFault, describeReason } from "../../knowledge/sources/describe.js";
@@ -16,26 +14,22 @@ import { openStore } from "../../store/open.js";
 import type { Store } from "../../store/store.js";
 import type { Source } from "../../store/tables/sources.js";
 import { print, warn } from "../output.js";
+import type { LoadedSettings } from "../settings.js";
 import { idleExcludes, overlapsOf } from "./exposure.js";
 import { describeScope } from "./list.js";
 import { showProgress } from "./progress.js";
 import { type AddOptions, folderAt, sourceToAdd } from "./settings.js";
 import { sourceTexts } from "./texts.js";
 
-export interface Setting {
-  config: Config;
-  variables: Variables;
-}
-
 const SKIPPED_SHOWN = 10;
 
 /** Resolves to the exit code. */
-export function add(setting: Setting, typed: string, options: AddOptions): Promise<number> {
-  return withStore(setting, async (store) => {
+export function add(settings: LoadedSettings, typed: string, options: AddOptions): Promise<number> {
+  return withStore(settings, async (store) => {
     const texts = sourceTexts();
     const { source, lease, earlier } = await store.transaction(async (tables) => {
       const stored = await tables.sources.all();
-      const source = sourceToAdd(typed, options, stored, setting);
+      const source = sourceToAdd(typed, options, stored, settings);
       const earlier = stored.find(({ id }) => id === source.id);
       const undone = (await overlapsOf(source, tables)).find(({ isWhole }) => isWhole);
       if (undone && source.only.length === 0)
@@ -52,7 +46,7 @@ export function add(setting: Setting, typed: string, options: AddOptions): Promi
       return 0;
     }
 
-    const synced = await syncAndReport(setting, store, source, lease);
+    const synced = await syncAndReport(settings, store, source, lease);
     if (synced?.state.fault && !earlier && synced.state.documents === 0) {
       await removeSource(store, source.id);
       warn(texts.notAdded);
@@ -80,11 +74,11 @@ async function undoRefusedChange(store: Store, { id, state }: Source, earlier: S
   warn(sourceTexts().keptAsBefore);
 }
 
-export function syncNow(setting: Setting, name: string | undefined): Promise<number> {
-  return withStore(setting, async (store) => {
+export function syncNow(settings: LoadedSettings, name: string | undefined): Promise<number> {
+  return withStore(settings, async (store) => {
     const stored = await store.sources.all();
     const isAll = name === undefined || (name === "all" && sourcesCalled(name, stored).length === 0);
-    const wanted = isAll ? stored : [named(name, stored, setting)];
+    const wanted = isAll ? stored : [named(name, stored, settings)];
     const fetched = wanted.filter(({ kind }) => kind !== "live" && kind !== "file");
     if (fetched.length === 0) print(sourceTexts().nothingToSync);
     let exitCode = 0;
@@ -95,16 +89,16 @@ export function syncNow(setting: Setting, name: string | undefined): Promise<num
         if (current) await lease.take(tables, current);
         return current;
       });
-      const synced = source && (await syncAndReport(setting, store, source, lease));
+      const synced = source && (await syncAndReport(settings, store, source, lease));
       if (source && (!synced || synced.state.fault)) exitCode = 1;
     }
     return exitCode;
   });
 }
 
-export function remove(setting: Setting, name: string): Promise<void> {
-  return withStore(setting, async (store) => {
-    const source = named(name, await store.sources.all(), setting);
+export function remove(settings: LoadedSettings, name: string): Promise<void> {
+  return withStore(settings, async (store) => {
+    const source = named(name, await store.sources.all(), settings);
     // Without its row, the folder would be open to every place.
     if (source.kind === "live") throw new SetupError(sourceTexts().liveStays(source.address));
     await removeSource(store, source.id);
@@ -113,7 +107,7 @@ export function remove(setting: Setting, name: string): Promise<void> {
 }
 
 /** The operator's own by name or address, or anyone's by id. */
-function named(name: string, stored: readonly Source[], { config }: Setting): Source {
+function named(name: string, stored: readonly Source[], { config }: LoadedSettings): Source {
   const synced = stored.filter(({ kind }) => kind !== "live");
   const own = [liveSource(stored, config), ...synced.filter(({ server }) => server === undefined)];
   const alike = [name, folderAt(name)]
@@ -126,7 +120,7 @@ function named(name: string, stored: readonly Source[], { config }: Setting): So
 
 /** Undefined if another sync took over. */
 async function syncAndReport(
-  setting: Setting,
+  settings: LoadedSettings,
   store: Store,
   { name }: Source,
   lease: Lease,
@@ -134,7 +128,7 @@ async function syncAndReport(
   const texts = sourceTexts();
   const progress = showProgress(printable(name));
   try {
-    const running = sync({ ...setting, store, now: Date.now }, lease, NEVER, progress.update);
+    const running = sync({ ...settings, store, now: Date.now }, lease, NEVER, progress.update);
     const { source, tally } = await running.finally(progress.end);
     const { fault, documents } = source.state;
     for (const { file, reason } of tally.skipped.slice(0, SKIPPED_SHOWN))
@@ -150,7 +144,7 @@ async function syncAndReport(
   }
 }
 
-async function withStore<T>({ config }: Setting, work: (store: Store) => Promise<T>): Promise<T> {
+async function withStore<T>({ config }: LoadedSettings, work: (store: Store) => Promise<T>): Promise<T> {
   const store = await openStore(config);
   return work(store).finally(() => store.database.close());
 }

@@ -41,7 +41,7 @@ export async function forgetMember(config: Config, typed: string): Promise<void>
 /** Does what `/forget` does, and resolves to the number of turns erased. */
 export function eraseMember(config: Config, member: string): Promise<number> {
   return withStore(config, async (store) => {
-    // A clock that is behind the bot's would leave the mark before the messages that it has to cover.
+    // A clock that is behind the bot's would date the erasure before the messages that it has to cover.
     const lastSeen = (await store.lastSeen.get()) ?? 0;
     const now = (): number => Math.max(Date.now(), lastSeen);
     const eraser = new Eraser({

@@ -91,7 +91,7 @@ export function modelsToCheck(config: Config, variables: Variables): string[] {
   });
 }
 
-/** As for `modelsToCheck`. */
+/** The embedding and speech models that have an address and a key. */
 export function helpersToCheck(config: Config): ReturnType<typeof helperModels> {
   return helperModels(config).filter(({ id }) => {
     const { provider } = splitId(id);

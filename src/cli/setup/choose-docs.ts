@@ -1,7 +1,8 @@
 import { messageOf } from "../../base/errors.js";
 import { readAddress } from "../../knowledge/sources/address.js";
-import { add, type Setting } from "../knowledge/commands.js";
+import { add } from "../knowledge/commands.js";
 import { sourceTexts } from "../knowledge/texts.js";
+import type { LoadedSettings } from "../settings.js";
 import type { Prompts } from "./prompts.js";
 
 /** Empty if the operator wants none. */
@@ -14,8 +15,8 @@ export function askForDocs(prompts: Prompts): Promise<string> {
 }
 
 /** A source that fails does not fail the set-up. */
-export async function addDocs(prompts: Prompts, setting: Setting, address: string): Promise<void> {
-  const exitCode = await add(setting, address, {}).catch((error: unknown) =>
+export async function addDocs(prompts: Prompts, settings: LoadedSettings, address: string): Promise<void> {
+  const exitCode = await add(settings, address, {}).catch((error: unknown) =>
     prompts.tell("failure", messageOf(error)),
   );
   if (exitCode !== 0) prompts.tell("note", sourceTexts().addLater);

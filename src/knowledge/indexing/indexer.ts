@@ -53,7 +53,7 @@ export class Indexer {
 
   /** Takes up no further file after `budgetMs`, so that a large source can be searched as it is indexed. */
   async refresh(look: () => Contents, budgetMs: number): Promise<IndexState> {
-    // Listed before the look, so that nothing newer than the look is taken for outdated.
+    // Segments are listed first. One that another process writes for a newer file would otherwise seem outdated.
     const segments = this.#cache.segments();
     const contents = look();
     const isLive = ({ file, stamp }: Pick<Part, "file" | "stamp">): boolean =>

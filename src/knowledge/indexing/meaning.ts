@@ -10,7 +10,7 @@ import type { LiveIndex } from "./live-index.js";
 
 const PAGE = 500;
 
-/** Keeps a vector for each passage of the index. They go by the text's digest, so only new text is embedded. */
+/** Search by meaning: a vector for each passage of the index. They go by the text's digest, so only new text is embedded. */
 export class Meaning {
   /** Passages that the model refuses. They are tried again at the next start. */
   readonly #refused = new Set<number>();

@@ -30,6 +30,7 @@ export interface About {
 /** A run of one file's passages. A long file has several parts, perhaps in several segments. */
 export interface PartLabel extends About {
   file: string;
+  /** The version of the file that was indexed. */
   stamp: string;
   number: number;
   isLast: boolean;

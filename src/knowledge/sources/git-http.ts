@@ -6,7 +6,7 @@ import { MINUTE } from "../../base/time/clock.js";
 import { type FetchJob, SourceError } from "./fetching.js";
 import { type Http, inMebibytes, type Reply, type Request } from "./http.js";
 
-/** isomorphic-git needs about six times the size of a pack in memory. */
+/** isomorphic-git needs about six times the size of a pack in memory. `--include` makes no pack smaller. */
 const MAX_PACK_BYTES = 100 * MEBIBYTE;
 /** A server is silent while it builds a pack. */
 const SILENCE_MS = 2 * MINUTE;

@@ -11,6 +11,7 @@ import { CONTINUE, wellFormedDeep } from "../tidy.js";
 type Body = OpenAI.Responses.ResponseCreateParamsStreaming;
 type Item = OpenAI.Responses.ResponseInputItem;
 
+/** OpenAI refuses a lower `max_output_tokens`. */
 const LOWEST_OUTPUT_LIMIT = 16;
 
 /** An opaque block holds either a reasoning item... */

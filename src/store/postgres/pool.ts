@@ -26,6 +26,7 @@ export const SERVING: Timeouts = {
 /** For migrations and copies. */
 export const BULK: Timeouts = { ...SERVING, statementMs: 10 * MINUTE, idleTransactionMs: MINUTE };
 
+/** A process opens one more connection for each lease that it holds. */
 export const POOL_SIZE = 8;
 const { INT8, NUMERIC } = pg.types.builtins;
 

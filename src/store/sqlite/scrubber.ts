@@ -25,7 +25,7 @@ export class Scrubber {
     open.add(connection);
   }
 
-  /** Unless it is "wholly", the pages are wiped in the background, and the log is emptied after that too. */
+  /** "wholly" wipes the pages and empties the log. "now" leaves the pages to the background, and "soon" leaves both. */
   async scrub(when: "now" | "soon" | "wholly"): Promise<void> {
     if (when === "wholly") await wipeUnusedSpace(this.db);
     else this.#wipeAfter(WAIT_MS_PER_PAGE * (await countPages(this.db)));

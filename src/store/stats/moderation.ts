@@ -28,7 +28,7 @@ export class ModerationViews {
       .executeTakeFirstOrThrow();
   }
 
-  /** Those in force. Its names and its reason are gone once retention has deleted its act. */
+  /** Those in force. A block's names and reason are gone once retention has deleted its act. */
   async blocks(now: number, offset: number, limit: number): Promise<BlockView[]> {
     const rows = await this.db
       .selectFrom("blocks")

@@ -110,7 +110,7 @@ export class TurnViews {
         cursor = page.at(-1);
         await giveWay();
       }
-      // It would tempt the planner to start every later slice from there.
+      // With the cursor in the query, the planner would scan every later slice from there.
       cursor = undefined;
     }
   }

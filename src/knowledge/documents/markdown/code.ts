@@ -23,7 +23,7 @@ const EXPORT = /export (?:const|let|var|function|default|async|class|\{)/y;
 /** A statement ends before the first paragraph that is neither indented nor closes a bracket. */
 const STATEMENT_END = /\n\n(?=[^\s)\]}])/g;
 
-export interface Shelved {
+export interface WithoutCode {
   /** With a placeholder for each piece of code. */
   prose: string;
   restore(prose: string): string;
@@ -34,14 +34,17 @@ interface Step {
   end: number;
 }
 
-export function shelveCode(markdown: string, isMdx: boolean): Shelved {
+export function setCodeAside(markdown: string, isMdx: boolean): WithoutCode {
   const scanner = new Scanner(markdown, isMdx);
   const prose = scanner.scan();
-  return { prose, restore: (text) => text.replace(PLACEHOLDER, (_, at) => scanner.shelf[Number(at)] ?? "") };
+  return {
+    prose,
+    restore: (text) => text.replace(PLACEHOLDER, (_, at) => scanner.codePieces[Number(at)] ?? ""),
+  };
 }
 
 class Scanner {
-  readonly shelf: string[] = [];
+  readonly codePieces: string[] = [];
   /** Endings that the rest of the text lacks. Looking for them again would take quadratic time. */
   readonly #missing = new Set<string>();
   /** The closing fence of a block of Docusaurus's whose content is not code. */
@@ -71,12 +74,12 @@ class Scanner {
     const { lead = "", fence, info = "", literal, element, module, indent } = groups;
     const end = start + opening.length;
     if (fence) return this.#fenced(lead, fence, info.trim(), start, end);
-    if (literal) return { shown: this.#shelve(literal.replace(/^\\(?=[<>{_*])/, "")), end };
+    if (literal) return { shown: this.#setAside(literal.replace(/^\\(?=[<>{_*])/, "")), end };
     if (module) return this.#statement(start);
     if (indent !== undefined) return this.#indented(start);
     if (element === "pre") return this.#until(/<\/pre>/g, end, (html) => this.#block(codeIn(html)));
     if (element === "code")
-      return this.#until(/<\/code>/g, end, (html) => this.#shelve(`\`${codeIn(html)}\``));
+      return this.#until(/<\/code>/g, end, (html) => this.#setAside(`\`${codeIn(html)}\``));
     if (element) {
       // In the middle of a sentence, it is being talked about.
       const isMentioned =
@@ -90,16 +93,17 @@ class Scanner {
       return this.#until(/\{% ?endhighlight ?%\}|\{\{[<%] ?\/ ?highlight ?[>%]\}\}/g, end, (code) =>
         this.#block(code),
       );
-    if (opening.includes("raw")) return this.#until(/\{%-? ?endraw ?-?%\}/g, end, (raw) => this.#shelve(raw));
+    if (opening.includes("raw"))
+      return this.#until(/\{%-? ?endraw ?-?%\}/g, end, (raw) => this.#setAside(raw));
     return this.#until(/\{%-? ?endcomment ?-?%\}/g, end);
   }
 
-  #shelve(code: string): string {
-    return `\uFDD4${this.shelf.push(code) - 1}\uFDD5`;
+  #setAside(code: string): string {
+    return `\uFDD4${this.codePieces.push(code) - 1}\uFDD5`;
   }
 
   #block(code: string): string {
-    return `\n${this.#shelve(fenced(code.replace(/^\n/, "").trimEnd()))}\n`;
+    return `\n${this.#setAside(fenced(code.replace(/^\n/, "").trimEnd()))}\n`;
   }
 
   #until(ending: RegExp, from: number, show = (_inside: string): string => ""): Step | undefined {
@@ -122,7 +126,7 @@ class Scanner {
       end = index + line.length;
       break;
     }
-    return { shown: lead + this.#shelve(this.text.slice(start + lead.length, end)), end };
+    return { shown: lead + this.#setAside(this.text.slice(start + lead.length, end)), end };
   }
 
   /** Indented lines are code unless a list, a box or a tag above them accounts for it. */
@@ -144,7 +148,7 @@ class Scanner {
       if (lead.replaceAll("\t", "    ").length < width) break;
       end = index + line.length;
     }
-    return end > start ? { shown: this.#shelve(this.text.slice(start, end)), end } : undefined;
+    return end > start ? { shown: this.#setAside(this.text.slice(start, end)), end } : undefined;
   }
 
   #statement(start: number): Step | undefined {

@@ -2,7 +2,7 @@ import { oneLine, wellFormed } from "../../../base/text/clip.js";
 import { RESERVED, WARNING_END, WARNING_START } from "../../../files/landmarks.js";
 import { markAnchors } from "./anchors.js";
 import { markCallouts } from "./callouts.js";
-import { shelveCode } from "./code.js";
+import { setCodeAside } from "./code.js";
 import { decodeEntities } from "./entities.js";
 import { replaceTags } from "./tags.js";
 
@@ -32,7 +32,7 @@ const UNSEEN = new RegExp(
 /** What a reader sees of Markdown as docs generators take it, with the marks of files/landmarks.ts. */
 export function withoutMarkup(markdown: string, isMdx: boolean): string {
   const source = markdown.replace(RESERVED, "").replace(INDEX_NOTICE, "");
-  const { prose, restore } = shelveCode(
+  const { prose, restore } = setCodeAside(
     source,
     isMdx || /^import .* from ["']@(?:theme|site)\//m.test(source),
   );

@@ -1,6 +1,6 @@
 import { mapAtMost } from "../../../base/flow/async.js";
-// Goes through a site's pages in small batches. After each, it makes sure of the site before any stored page
-// is replaced or let go.
+// Goes through a site's pages in small batches. A stored page is replaced or dropped only once the site is
+// known to be up, since a maintenance page would otherwise take the place of them all.
 import { REASONS } from "../../documents/reason-texts.js";
 import { type FetchJob, type Found, SourceError } from "../fetching.js";
 import { type Answer, reasonFor } from "./client.js";
@@ -24,9 +24,9 @@ export class Crawl {
   readonly #frontier: Frontier;
   readonly #health: Health;
   readonly #startPath: string | undefined;
-  /** Stored pages that now give no text, each with its finding if it has one. They wait for a sign of life. */
+  /** Stored pages that now give no text, each with its finding if it has one. They stay until the site proves to be up. */
   #leaving: (Found | undefined)[] = [];
-  /** Many hosts answer any address with a real page. That one is believed once another has proved real. */
+  /** Pages that look like what the site sends for any address, as its home page often does. They are judged last. */
   readonly #doubted: [Target, Page][] = [];
   #hasListedPage = false;
   #needsScripts = false;

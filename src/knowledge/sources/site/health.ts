@@ -4,6 +4,7 @@ import type { Site } from "./open.js";
 import { isSameSite } from "./scope.js";
 import { readAnswer, type Visit, visit } from "./visit.js";
 
+/** A witness is a page that was read as usual. If one still is, the site is up. */
 const WITNESSES = 3;
 
 export class Health {

@@ -8,6 +8,7 @@ import type { Visit } from "./visit.js";
 
 /** A lastmod may miss a change, such as one in an included file. */
 const TRUST_MS = 7 * DAY;
+/** A date alone would hide a second change on the same day. */
 const WITH_TIME = /T(?!00:00:00)\d\d:\d\d/;
 const MAX_DEAD_LINKS = 200;
 
@@ -32,7 +33,7 @@ export class Ledger {
     return JSON.stringify({ others, lastmodMoves } satisfies SiteVersion);
   }
 
-  /** Whether the sitemap vouches for a page, so that it need not be asked for. It has to earn that trust. */
+  /** Whether an unchanged lastmod saves asking for a page. Only if the sitemap's dates were seen to move with a change. */
   isVouchedFor({ path, url, lastmod = "" }: Target): boolean {
     const known = this.pages.get(path);
     if (!this.last?.lastmodMoves || this.#lastmodMoves === false || !WITH_TIME.test(lastmod)) return false;

@@ -1,4 +1,4 @@
-// Finds a site's sitemaps and llms.txt files, and the pages that they list under the base and the patterns choose.
+// Finds a site's lists of pages, which are its sitemaps and llms.txt files, and the wanted pages in them.
 import { MAX_FILE_BYTES } from "../../documents/document.js";
 import { type Found, SourceError } from "../fetching.js";
 import { unpack } from "../http.js";
@@ -18,7 +18,7 @@ export interface Listing {
   pages: (Entry & { list: string })[];
   /** The lists that were read in full and name a page. Only these can say that a page has gone. */
   sound: Set<string>;
-  /** Whether a list that there may be was left unread, with no report of it. */
+  /** A list may exist that was neither read nor reported as failed, so links are followed too. */
   isPartial: boolean;
   failures: Found[];
 }

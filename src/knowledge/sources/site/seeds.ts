@@ -24,8 +24,8 @@ export function seedFromLists(
 }
 
 /**
- * An unchanged page is not read for its links, so what links once led to is asked for by itself. So is a page
- * whose list could not be read.
+ * The links of an unchanged page are not read again, so the pages that earlier syncs found by links are queued
+ * here. So are those whose list could not be read.
  */
 export function seedFromStore(frontier: Frontier, { scope }: Site, { sound }: Listing, ledger: Ledger): void {
   for (const { url: address, depth, lists } of ledger.pages.values()) {
