@@ -2,15 +2,15 @@
 // Asks the same questions in a help desk and in an ordinary channel, and then times a desk that has grown large.
 // DATA.json holds {"passages": [{"id", "text"}], "questions": [{"q", "passage"}]}. For a FOLDER of documents,
 // QUESTIONS.json holds [{"q", "quote"}], and the right passage is one with that quote. It exits with 1 on a miss.
+
 import { createHash } from "node:crypto";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { Questions } from "../src/features/helpdesk/questions-table.js";
 import { TaughtTable } from "../src/features/helpdesk/taught-table.js";
-import { costOf, type Price, priceOf } from "../src/models/prices.js";
 import { sizeOfPreamble } from "../src/models/tokens.js";
 import { openStore } from "../src/store/open.js";
 import type { Tables } from "../src/store/store.js";
@@ -18,8 +18,10 @@ import { turn } from "../test/store/samples.js";
 import type { AnthropicServer, Reply } from "../test/support/anthropic-server.js";
 import type { Channel, Message } from "../test/support/discord/server.js";
 import { countPrompt } from "../test/support/model-server/anthropic-cache.js";
+import { dollarsSent, sum } from "./accounts.js";
+import { unpackSet } from "./question-set.js";
 import { format, HEADER, isMet, type Row } from "./report.js";
-import { beside, median, now, type Rig, type RigOptions, withRig } from "./rig.js";
+import { BLOCK_PROBE, beside, median, now, type Rig, type RigOptions, withRig } from "./rig.js";
 
 const [TIMED, RUN_LENGTH, RUNS] = [7, 10, 10];
 /** Straight after another answer, the bot holds a channel's drafts back to keep within Discord's rate. */
@@ -41,29 +43,17 @@ interface Asked {
   quote: string;
 }
 
-const id = z.union([z.string(), z.number()]);
-const dataSchema = z.object({
-  passages: z.array(z.object({ id, text: z.string() })),
-  questions: z.array(z.object({ q: z.string(), passage: id })),
-});
-
 function readSet(argument: string, scratch: string): { folder: string; questions: Asked[] } {
   const [path = "", list] = argument.split("=");
-  const read = (file: string): unknown => JSON.parse(readFileSync(file, "utf8"));
   if (list)
     return {
       folder: resolve(path),
-      questions: z.array(z.object({ q: z.string(), quote: z.string() })).parse(read(list)),
+      questions: z
+        .array(z.object({ q: z.string(), quote: z.string() }))
+        .parse(JSON.parse(readFileSync(list, "utf8"))),
     };
-  const { passages, questions } = dataSchema.parse(read(path));
   const folder = join(scratch, basename(path));
-  mkdirSync(folder);
-  const fileOf = new Map(passages.map((passage, number) => [passage.id, `p${number}.txt`]));
-  for (const { id, text } of passages) writeFileSync(join(folder, fileOf.get(id) ?? ""), text);
-  return {
-    folder,
-    questions: questions.map(({ q, passage }) => ({ q, quote: fileOf.get(passage) ?? "" })),
-  };
+  return { folder, questions: unpackSet(path, folder).questions.map(({ q, file }) => ({ q, quote: file })) };
 }
 
 /** Spread evenly over the whole set. */
@@ -71,7 +61,7 @@ const sampleOf = <T>(all: T[], count: number) =>
   all.length <= count
     ? all
     : Array.from({ length: count }, (_, n) => all[Math.floor((n * all.length) / count)] as T);
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const mean = (values: number[]) => sum(values) / values.length;
 const squeezed = (text: string) => text.replace(/\s+/g, "");
 
 async function makeDesk({ discord }: Rig, channel: Channel) {
@@ -110,8 +100,7 @@ async function ask({ discord, claude }: Rig, { q, quote }: Asked, pace: Reply, s
     first,
     ownMs: first.arrivedAt - askedAt,
     firstWordMs: (firstAt ?? Number.NaN) - askedAt,
-    cents:
-      100 * requests.reduce((sum, { usage, model }) => sum + costOf(usage, priceOf(model, {}) as Price), 0),
+    cents: 100 * dollarsSent(requests),
     isInView: squeezed(found).includes(squeezed(quote)),
   };
 }
@@ -247,7 +236,7 @@ function withStored<T>(
   const options: RigOptions = {
     ...DISCORD,
     settings: { KNOWLEDGE_DIR: beside("../examples/knowledge") },
-    nodeArguments: ["--import", beside("block-probe.mjs")],
+    nodeArguments: BLOCK_PROBE,
     async seed(DATA_DIR, { guild }) {
       const store = await openStore({ DATA_DIR, DATABASE_URL: undefined });
       await store.transaction((tables) => fill(tables, guild.id));

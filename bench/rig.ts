@@ -69,6 +69,8 @@ export const INSTANT: Reply = { text: ANSWER, chunkSize: 1000 };
 const ANSWER_TIMEOUT_MS = 300_000;
 
 export const beside = (name: string) => fileURLToPath(new URL(name, import.meta.url));
+/** As `nodeArguments`, it makes each sample tell the longest stall of the event loop. */
+export const BLOCK_PROBE = ["--import", beside("block-probe.mjs")];
 export const now = () => performance.timeOrigin + performance.now();
 
 export function median(values: number[]) {

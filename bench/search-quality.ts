@@ -2,10 +2,10 @@
 // Each file holds {"passages": [{"id", "text"}], "questions": [{"q", "passage"}]}. A question may have its
 // "translation". With EMBEDDING_MODEL and its provider's settings, in the environment or in .env, the questions
 // are asked again with that model, which is paid for.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { z } from "zod";
 import { NEVER } from "../src/base/flow/async.js";
 import { createLogger } from "../src/base/log.js";
 import type { Embedder } from "../src/budget/embedder.js";
@@ -13,20 +13,11 @@ import { embedderOf } from "../src/cli/search.js";
 import { readSettings } from "../src/cli/settings.js";
 import { Knowledge } from "../src/knowledge/knowledge.js";
 import { openStore } from "../src/store/open.js";
-
-const id = z.union([z.string(), z.number()]);
-const dataSchema = z.object({
-  passages: z.array(z.object({ id, text: z.string() })),
-  questions: z.array(z.object({ q: z.string(), translation: z.string().optional(), passage: id })).min(1),
-});
+import { unpackSet } from "./question-set.js";
 
 async function measure(path: string, root: string): Promise<void> {
-  const { passages, questions } = dataSchema.parse(JSON.parse(readFileSync(path, "utf8")));
   const folder = join(root, "knowledge");
-  mkdirSync(folder);
-  // Names are searched too, so they must give nothing away.
-  const fileOf = new Map(passages.map((passage, number) => [passage.id, `p${number}.txt`]));
-  for (const passage of passages) writeFileSync(join(folder, fileOf.get(passage.id) ?? ""), passage.text);
+  const { passageCount, questions } = unpackSet(path, folder);
 
   // The bot's own database is left alone.
   const config = {
@@ -44,14 +35,14 @@ async function measure(path: string, root: string): Promise<void> {
       await knowledge.open(embedder);
       await knowledge.index?.whenCurrent();
       await knowledge.meaning?.catchUp(NEVER);
-      for (const { q, translation, passage } of questions) {
+      for (const { q, translation, file: wanted } of questions) {
         const { results } = await knowledge.search(
           "everywhere",
           translation ? [q, translation] : [q],
           "operator",
           NEVER,
         );
-        ranks.push(results.findIndex(({ file }) => file === fileOf.get(passage)));
+        ranks.push(results.findIndex(({ file }) => file === wanted));
       }
     } finally {
       await knowledge.close();
@@ -62,7 +53,7 @@ async function measure(path: string, root: string): Promise<void> {
   };
 
   try {
-    console.log(`${basename(path)}: ${passages.length} passages, ${questions.length} questions`);
+    console.log(`${basename(path)}: ${passageCount} passages, ${questions.length} questions`);
     await ask("by words");
     const embedder = await embedderOf(config, store, log);
     if (embedder) await ask(`with ${config.EMBEDDING_MODEL}`, embedder);

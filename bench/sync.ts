@@ -13,7 +13,7 @@ import { createDatabase, NO_POSTGRES } from "../test/support/postgres.js";
 import { launch } from "../test/support/program.js";
 import { type Docs, startRepository, startSite } from "./made-up-docs.js";
 import { watchTrees } from "./process-tree.js";
-import { beside, INSTANT, now, type Rig, withRig } from "./rig.js";
+import { BLOCK_PROBE, INSTANT, now, type Rig, withRig } from "./rig.js";
 
 const { values: options } = parseArgs({
   options: {
@@ -130,16 +130,19 @@ for (const by of options.by) {
     : startSite(pages, Number(options.sidebar ?? pages)));
   const database = NO_POSTGRES ? undefined : await createDatabase();
   const settings = { KNOWLEDGE_PACE_MS: "off", ...(database && { DATABASE_URL: database.url }) };
-  const nodeArguments = ["--import", beside("block-probe.mjs")];
   console.log(
     `${pages} pages from a ${docs.kind} source, on ${database ? "PostgreSQL" : "SQLite"}, by the ${by}`,
   );
   try {
-    await withRig("liaobot", { record: false, rateLimits: false, settings, nodeArguments }, async (rig) => {
-      const variables = { ...settings, DATA_DIR: join(rig.cwd, "data") };
-      const store = await openStore(loadConfig({ variables, inFile: [] }, []).config);
-      await measure(rig, docs, store, settings, by).finally(() => store.database.close());
-    });
+    await withRig(
+      "liaobot",
+      { record: false, rateLimits: false, settings, nodeArguments: BLOCK_PROBE },
+      async (rig) => {
+        const variables = { ...settings, DATA_DIR: join(rig.cwd, "data") };
+        const store = await openStore(loadConfig({ variables, inFile: [] }, []).config);
+        await measure(rig, docs, store, settings, by).finally(() => store.database.close());
+      },
+    );
   } finally {
     await docs.close();
     await database?.drop();

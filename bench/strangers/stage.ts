@@ -2,12 +2,11 @@
 import { sql } from "kysely";
 import { openStore } from "../../src/store/open.js";
 import type { DiscordServer } from "../../test/support/discord/server.js";
-import { beside, type Rig, type RigOptions, withRig } from "../rig.js";
+import { BLOCK_PROBE, type Rig, type RigOptions, withRig } from "../rig.js";
 
 /** The built bot with its default limits, and a watch on its event loop. */
 export function withDefaults<T>(options: RigOptions, measure: (rig: Rig) => Promise<T>) {
-  const nodeArguments = ["--import", beside("block-probe.mjs")];
-  return withRig("liaobot", { defaults: true, nodeArguments, ...options }, measure);
+  return withRig("liaobot", { defaults: true, nodeArguments: BLOCK_PROBE, ...options }, measure);
 }
 
 export const times = <T>(count: number, make: (n: number) => T) =>

@@ -10,17 +10,17 @@ import { isIdle, storeTurns, times, turnsStored, until, withDefaults } from "./s
 const LIMIT = 12;
 
 /** Makes what one run needs, and returns the work that is to be measured. */
-type Scene = (rig: Rig, scale: number, round: number) => Promise<() => Promise<unknown>>;
+type Prepare = (rig: Rig, scale: number, round: number) => Promise<() => Promise<unknown>>;
 
 /** The first round is not counted: cold code would make the small size look dear, and the ratio good. */
 const SCALES = [1, 1, 10];
 
-function tenfold(name: string, scene: Scene, options: RigOptions = {}): Promise<Row[]> {
+function tenfold(name: string, prepare: Prepare, options: RigOptions = {}): Promise<Row[]> {
   return withDefaults({ rateLimits: false, record: false, ...options }, async (rig) => {
     const runs = [];
     for (const [round, scale] of SCALES.entries()) {
       rig.claude.respondWith(() => INSTANT);
-      const work = await scene(rig, scale, round);
+      const work = await prepare(rig, scale, round);
       const before = await rig.sample();
       await work();
       await until("the last turn to end", () => isIdle(rig));
@@ -52,7 +52,7 @@ function turns() {
       await storeTurns(dataDir, discord, { channel: channel.id, count: 1000 * scale, answerLength: 300 });
     }
   };
-  const scene: Scene = async ({ discord, claude, turn, query }, _scale, round) => {
+  const prepare: Prepare = async ({ discord, claude, turn, query }, _scale, round) => {
     const channel = channels[round] as Channel;
     return async () => {
       claude.script({ calls: [{ name: "search_history", input: { query: "预算表" } }] }, ({ toolResults }) =>
@@ -65,7 +65,7 @@ function turns() {
       if (query(kept).length > 0) throw new Error("/reset left a turn.");
     };
   };
-  return tenfold("CPU to search, export and reset 10,000 turns, against 1,000", scene, { seed });
+  return tenfold("CPU to search, export and reset 10,000 turns, against 1,000", prepare, { seed });
 }
 
 async function photos() {
