@@ -39,7 +39,7 @@ export const blocks: Command = {
 };
 
 /** The id is what `/unblock` takes where there is no list to pick from. */
-function lineOf(block: ListedBlock, { place, locale, timeZone }: Call, { platform }: Bot): string {
+function lineOf(block: ListedBlock, { locale, timeZone }: Call, { platform }: Bot): string {
   const texts = MODERATION[locale];
   const id = code(idIn(block.member), 130);
   const parts = [
