@@ -2,7 +2,6 @@
 // Asks the same questions in a help desk and in an ordinary channel, and then times a desk that has grown large.
 // DATA.json holds {"passages": [{"id", "text"}], "questions": [{"q", "passage"}]}. For a FOLDER of documents,
 // QUESTIONS.json holds [{"q", "quote"}], and the right passage is one with that quote. It exits with 1 on a miss.
-
 import { createHash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -2,7 +2,6 @@
 // Each file holds {"passages": [{"id", "text"}], "questions": [{"q", "passage"}]}. A question may have its
 // "translation". With EMBEDDING_MODEL and its provider's settings, in the environment or in .env, the questions
 // are asked again with that model, which is paid for.
-
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
