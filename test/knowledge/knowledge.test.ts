@@ -81,6 +81,26 @@ it("searches what it can read and names the rest", async () => {
   expect(content).toBe("[1] File: d.docx\nParking\nLevel two");
 });
 
+it("follows no link to a hidden file or to settings, but does follow those of a Kubernetes volume", async () => {
+  const place = knowledgeFolder({
+    ".git/config": "url = https://name:hidden@example.com",
+    ".env": "KEY=hidden",
+    "secrets.yml": "key: hidden",
+    "..2050_06_27/faq.md": "Parking",
+  });
+  const links = {
+    "a.md": ".git/config",
+    "b.txt": ".env",
+    "c.yml": "secrets.yml",
+    "..data": "..2050_06_27",
+    "faq.md": "..data/faq.md",
+  };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(place.folder, name));
+  const { best, status } = await open(place);
+  expect([await best("hidden"), await best("parking")]).toEqual([undefined, "faq.md"]);
+  expect(status?.skipped.map(({ file }) => file).sort()).toEqual(["a.md", "b.txt", "c.yml"]);
+});
+
 it("searches JSON and YAML, but not programs' settings, nor the marks of pictures", async () => {
   const { best, status } = await open(
     knowledgeFolder({

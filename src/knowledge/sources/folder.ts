@@ -57,7 +57,10 @@ export function scanFolder(
   function follow(link: string): string {
     const target = realpathSync(link);
     const isClosed = closedFolders.some((closed) => isWithin(folder, closed) && isWithin(closed, target));
-    if (!isWithin(folder, target) || isClosed || isExcluded(relative(folder, target).replaceAll(sep, "/")))
+    const names = relative(folder, target).split(sep);
+    // Kubernetes mounts each file as a link into a folder whose name starts with two dots.
+    const isHidden = names.some((name) => !isListed(name) && !name.startsWith(".."));
+    if (!isWithin(folder, target) || isClosed || isHidden || isExcluded(names.join("/")))
       throw new Error(REASONS.outside);
     return target;
   }
