@@ -38,6 +38,7 @@ const LOOK_EVERY_MS = SECOND;
 const LONGEST_BACKOFF_MS = 5 * MINUTE;
 /** Indexing leaves the rest of TOTAL_DAILY_USD to the members. */
 const INDEXING_SHARE = 0.5;
+/** A text that is too long for the model is halved, down to this many characters. */
 const SHORTEST_CUT = 100;
 /** Tokenizers add a few special tokens to each text. */
 const TOKENS_PER_TEXT = 4;

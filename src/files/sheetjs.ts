@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 
+/** A third party's copy, since SheetJS's makers no longer publish on npm. It is pinned for that reason. */
 type SheetJs = typeof import("@e965/xlsx");
 
 let library: SheetJs | undefined;

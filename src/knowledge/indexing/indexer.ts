@@ -102,7 +102,10 @@ export class Indexer {
     writer.flush();
   }
 
-  /** Replaces the segments that are mostly outdated, and the small ones that edits leave behind. */
+  /**
+   * Replaces the segments that are mostly outdated, and the small ones that edits leave behind. Until then a
+   * deleted document's text stays in its segment, though no search finds it.
+   */
   #tidy(holdings: readonly Holding[], writer: SegmentWriter): boolean {
     const small = holdings.filter(({ segment, live }) => live.length > 0 && isSmall(segment));
     const wasteful = holdings.filter(

@@ -18,7 +18,10 @@ const MAX_TITLES = 20;
 const MAX_NAME_LENGTH = 40;
 const SAMPLE_CHARACTERS = 4000;
 
-/** The first that has a tenth of the letters decides, as Chinese has Latin names and Japanese has Han. */
+/**
+ * The first that has a tenth of the letters decides, as Chinese has Latin names and Japanese has Han.
+ * Any language in Latin letters counts as English.
+ */
 const SCRIPTS: [language: string, letters: RegExp][] = [
   ["Japanese", /[\p{sc=Hiragana}\p{sc=Katakana}]/gu],
   ["Korean", /\p{sc=Hangul}/gu],

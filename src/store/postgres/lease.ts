@@ -41,7 +41,10 @@ async function isTaken(db: Db, share: Share, ownPid = 0): Promise<boolean> {
   return rows.some(({ shard }) => overlaps(share, shard % SPAN, Math.floor(shard / SPAN)));
 }
 
-/** Locks all of the share's shards or none, on a connection whose end frees them. */
+/**
+ * Locks all of the share's shards or none, on a connection whose end frees them. These are session locks,
+ * which a pooler in transaction mode does not keep.
+ */
 export async function takeLease(
   { db, url, timeouts }: { db: Db; url: string; timeouts: Timeouts },
   share: Share,

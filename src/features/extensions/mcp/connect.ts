@@ -8,6 +8,7 @@ import { adaptTool } from "./adapt.js";
 import { readMcpConfig } from "./config.js";
 import { chooseOffers, MAX_TOOLS } from "./offers.js";
 
+/** The bot then starts without a slow server, which goes on connecting. */
 const START_WAIT_MS = 4000;
 
 export interface McpOptions {
