@@ -48,6 +48,7 @@ async function forgetFromOutside(world: World, author: Person): Promise<void> {
   const command: Command = {
     id: world.newId("c"),
     name: "forget",
+    isOutside: true,
     options: {},
     channel,
     author,

@@ -11,6 +11,7 @@ import {
   isCopyOfAnswer,
   isPost,
   type Message,
+  type ModelCall,
   type Post,
   type Version,
 } from "../world/journal.js";
@@ -117,6 +118,14 @@ function isShownAgain(world: World, marker: string, { askedAt, cause }: Erasure)
   });
 }
 
+/** A turn that the command line has just closed runs on until the bot follows that, as no other erasure finds it. */
+function mayRunOn({ journal }: World, { asked, at }: ModelCall, { doneAt }: Erasure): boolean {
+  const askers = asked.map((marker) => journal.sourceOf(marker).message.author);
+  return journal.commands.some(
+    (one) => one.isOutside && askers.includes(one.author) && one.at < doneAt && at < one.at + SECOND,
+  );
+}
+
 function* checkMarker(outcome: Outcome, marker: string, erasure: Erasure): Generator<Violation> {
   const { world, tablesWith, filesWith } = outcome;
   const { cause, doneAt } = erasure;
@@ -128,7 +137,7 @@ function* checkMarker(outcome: Outcome, marker: string, erasure: Erasure): Gener
   const tables = tablesWith(marker).filter((table) => !holders.includes(table));
   const files = isTaught || wasFound ? [] : filesWith(marker);
   const calls = world.journal.modelCalls.filter(({ markers }) => markers.includes(marker));
-  const later = calls.find(({ at }) => at > doneAt);
+  const later = calls.find((call) => call.at > doneAt && !mayRunOn(world, call, erasure));
   if ((tables.length === 0 && files.length === 0 && !later) || isShownAgain(world, marker, erasure)) return;
 
   // These hints at the way that the words took keep different faults from being counted as one.

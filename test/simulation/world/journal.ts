@@ -104,6 +104,8 @@ export interface Command {
   channel: Channel;
   author: Person;
   at: number;
+  /** The operator ran it on the command line. */
+  isOutside?: boolean;
   /** After this it can have no further effect. */
   endedAt?: number;
   reply?: { text: string; at: number };
