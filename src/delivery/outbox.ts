@@ -1,4 +1,4 @@
-import { abortable, backoffMs, retrying, sleep } from "../base/flow/async.js";
+import { abortable, backoffMs, retrying, sleep, waitAtMost } from "../base/flow/async.js";
 import type { Locale } from "../base/locale/catalogue.js";
 import type { Logger } from "../base/log.js";
 import type { Place } from "../base/place.js";
@@ -13,6 +13,7 @@ import {
   type PlatformLimits,
   type SendKey,
 } from "../platforms/platform.js";
+import { Interruption } from "../turn/interruption.js";
 import type { Pace } from "./pace.js";
 import type { Claim, ReplyQuota } from "./reply-quota.js";
 import { splitMarkdown } from "./split.js";
@@ -43,6 +44,7 @@ interface OutboxHooks {
 
 const RETRY_FOR_MS = 15 * MINUTE;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
+const STOP_GRACE_MS = SECOND;
 /** A reply number above any stored one, so that the platform cannot take it for a duplicate. */
 const UNSTORED_REPLY = 99;
 
@@ -141,7 +143,12 @@ export class Outbox {
     const attempt = async (failures: number): Promise<string> => {
       if (beforeEach) await beforeEach();
       const maybeSentSince = envelope.maybeSentSince ?? (failures > 0 ? startedAt : undefined);
-      return abortable(this.put({ ...envelope, maybeSentSince }), signal);
+      const sending = this.put({ ...envelope, maybeSentSince });
+      return abortable(sending, signal).catch(async (error: unknown) => {
+        // A stop lets a send arrive, as not every platform can absorb its repeat after the next start.
+        const mayArrive = signal.aborted && !(signal.reason instanceof Interruption);
+        return (mayArrive && (await waitAtMost(STOP_GRACE_MS, sending))) || Promise.reject(error);
+      });
     };
     const waitMs = (error: unknown, failures: number): number | undefined => {
       if (faultOf(error) === undefined) return undefined;

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { pause } from "../../../src/base/flow/async.js";
 import { DAY, HOUR } from "../../../src/base/time/clock.js";
 import { Reminders } from "../../../src/features/reminders/table.js";
 import { DeliveryError } from "../../../src/platforms/platform.js";
@@ -34,6 +35,22 @@ const dueTimes = async (bot: TestBot, member = MEI) =>
   (await bot.store.of(Reminders).pending(`test:${member.id}`)).map(({ dueAt }) => dueAt);
 
 describe("reminders", () => {
+  it("are recorded as sent if the bot is stopped while one is on its way", async () => {
+    const { bot, clock, now } = await setUp();
+    await set(bot, "2030-03-15T15:00");
+    const stopped = new Promise((resolve) => {
+      bot.platform.beforeWrite = async () => {
+        resolve(bot.stop());
+        await pause(20, new AbortController().signal);
+      };
+    });
+    clock.at = START + 3 * HOUR;
+    await stopped;
+    clock.at = START;
+    expect(await dueTimes(await restart(bot, { now }))).toEqual([]);
+    expect(fired(bot)).toHaveLength(1);
+  });
+
   it("move on to the next day although the clock is set back as one is sent", async () => {
     const { bot, clock } = await setUp();
     await set(bot, "2030-03-15T15:00", { repeat: "daily" });
