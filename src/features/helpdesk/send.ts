@@ -148,7 +148,8 @@ async function mayBeDoubled(
 ): Promise<boolean> {
   const { repeatsSends, keyHoldsMs = 0, replies } = platform.limits;
   if (tried_at === null || !repeatsSends) return false;
-  if (!replies) return now() >= tried_at + keyHoldsMs;
+  // The clock may have been set back since.
+  if (!replies) return Math.abs(now() - tried_at) >= keyHoldsMs;
   // A reply is known by its number. If the question has time and numbers to spare, both attempts are replies to it.
   const { sentAt = 0 } = (await store.of(Questions).get(question)) ?? {};
   const isInTime = now() < sentAt + replies(place).withinMs - MINUTE;

@@ -221,7 +221,9 @@ it("limits the pings of a member and of a conversation, also across /forget, and
 it.each([false, true])(
   "pings once through a restart in mid-send, where a platform repeats sends: %s",
   async (repeatsSends) => {
-    const first = await startDesk();
+    // The clock is fast until the restart.
+    let ahead = 300_000;
+    const first = await startDesk({ now: () => Date.now() + ahead });
     const { platform } = first;
     platform.limits = { ...platform.limits, repeatsSends };
     const [sent, tries] = [gate(), [] as unknown[]];
@@ -235,6 +237,7 @@ it.each([false, true])(
     first.model.script(ASK, "Wait.");
     await first.ask("refund?");
     await sent;
+    ahead = 0;
     const bot = await first.restart();
     await bot.idle();
     expect(tries).toEqual([{ role: "staff" }, repeatsSends ? undefined : { role: "staff" }]);
