@@ -15,7 +15,10 @@ export const alerts: Part = {
         !journal.exits.some((exit) => exit > from && exit < until)
       );
     };
-    const since = journal.refusedWrites.find(isLasting);
+    // The bot does not learn of a write that the command line is refused.
+    const isOutside = (at: number) =>
+      journal.commands.some((one) => one.isOutside && one.at < at && at < one.at + SECOND);
+    const since = journal.refusedWrites.find((at) => isLasting(at) && !isOutside(at));
     if (since !== undefined && !journal.alerts.some((text) => text.includes("database is failing")))
       yield { kind: "a failing database raised no alert", detail: `since ${Math.round(since)} ms` };
   },
