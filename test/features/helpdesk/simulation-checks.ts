@@ -109,9 +109,13 @@ function isKnownAsStaffs(world: World, { author, at, versions, deletedAt }: Mess
 }
 
 /** People type in pieces: what follows a question before its answer has begun is a part of it. */
-function continuesQuestion(world: World, { author, channel, at }: Message): boolean {
+function continuesQuestion(world: World, { id, author, channel, at }: Message): boolean {
   const { messages, posts } = world.journal;
-  const earlier = messages.filter((one) => one.author === author && one.channel === channel && one.at < at);
+  // Times are whole milliseconds, so of two messages in the same one either may count as the first.
+  const isEarlier = (one: Message) => one.id !== id && Math.floor(one.at) <= Math.floor(at);
+  const earlier = messages.filter(
+    (one) => one.author === author && one.channel === channel && isEarlier(one),
+  );
   // After a restart, the bot knows nothing of a draft that it could not store.
   const isLost = (post: Post) => post.isDraft && isInDoubt(world, post);
   const begun = posts.filter((post) => post.at < at && !isCopy(post) && !isLost(post));
