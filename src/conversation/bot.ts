@@ -24,7 +24,7 @@ import type { Button, Edited, Incoming, Outgoing } from "../platforms/message.js
 import type { Platform } from "../platforms/platform.js";
 import type { Store } from "../store/store.js";
 import type { Erasure } from "../turn/erasure.js";
-import type { KindRules, Turn } from "../turn/turn.js";
+import type { KindRules, Reply, Turn } from "../turn/turn.js";
 import type { Access } from "./access/access.js";
 import type { DailyQuota } from "./access/daily-quota.js";
 import type { AttachmentReader } from "./chat/attachments.js";
@@ -135,7 +135,7 @@ export interface PlatformHooks extends ProcessHooks {
   attention(message: Incoming): Promise<Attention | undefined>;
   edit(message: Edited): Promise<unknown>;
   sent(turn: Turn, text: string, part?: SentPart): Promise<unknown>;
-  audience(turn: Turn, shown: Shown, answer: string): Promise<string[] | undefined>;
+  audience(turn: Turn, shown: Shown, answer: string): Promise<Reply["audience"]>;
   erased(erasure: Erasure): Promise<unknown>;
   moved(): Promise<unknown>;
   origins(place: Place, ids: readonly string[]): Promise<Map<string, Origin>>;

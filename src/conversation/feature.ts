@@ -11,7 +11,7 @@ import type { Edited, Incoming } from "../platforms/message.js";
 import type { Platform } from "../platforms/platform.js";
 import type { Tables } from "../store/store.js";
 import type { Erasure } from "../turn/erasure.js";
-import type { Turn } from "../turn/turn.js";
+import type { Reply, Turn } from "../turn/turn.js";
 import type { Asker, Attention, Bot, HelpAsker, HelpEntry, Offer, Services } from "./bot.js";
 import type { Shown } from "./chat/shown.js";
 import type { Command } from "./commands/command.js";
@@ -85,8 +85,8 @@ export interface Events {
    * @param part absent for a trace, a stand-in for a refused text, and a reply that went to a direct chat
    */
   sent(turn: Turn, text: string, part?: SentPart): Promise<void>;
-  /** Which other conversations may see all that this answer drew on, by key. */
-  audience(turn: Turn, shown: Shown, answer: string): Promise<string[] | undefined>;
+  /** Which other conversations may see what this answer drew on. */
+  audience(turn: Turn, shown: Shown, answer: string): Promise<Reply["audience"]>;
   /** The tables are clear of it, so what the feature holds in memory must go too. */
   erased(erasure: Erasure): void;
   /** A group's data has followed it to its new id. */

@@ -12,6 +12,8 @@ export interface ContextBlock {
   maxTokens: number;
   /** Set if the text is a search's result: the passages that it quotes. */
   passages?: readonly PassageRef[];
+  /** It is about the asker alone, as their facts are. */
+  isPersonal?: boolean;
   /** Asked before each request. If so, the turn starts over and gathers its context anew. */
   isOutdated?(): Promise<boolean>;
 }

@@ -80,8 +80,11 @@ export const replySchema = z.object({
   room: z.number().optional(),
   /** Its file was refused, so it goes out as text however long it is. */
   isAllText: z.boolean().optional(),
-  /** The other conversations that may see all that it drew on, by key. */
-  audience: z.array(z.string()).optional(),
+  /**
+   * By key, the other conversations that may see all that it drew on, and those that may see what later turns
+   * are shown of this one.
+   */
+  audience: z.object({ ofAnswer: z.array(z.string()), ofTurn: z.array(z.string()) }).optional(),
 });
 
 export type Request = z.infer<typeof requestSchema>;

@@ -216,6 +216,8 @@ it("tells the model every command, the same on each turn", async () => {
   await bot.ask("怎么清空记录？", { member: { id: "2", name: "Bob", roles: [] } });
   const { system } = bot.model.last;
   for (const { name } of bot.commands) expect(system).toContain(`/${name}`);
-  expect(system).toContain("/trace [mode:off|compact|full] [who:moderators|everyone] [reason] [scope:post|forum]: Show");
+  expect(system).toContain(
+    "/trace [mode:off|compact|full] [who:moderators|everyone] [reason] [scope:post|forum]: Show",
+  );
   expect(system).toBe(bot.model.requests[0]?.system);
 });

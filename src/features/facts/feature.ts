@@ -25,7 +25,7 @@ async function factsOfSpeaker({ store, platform }: Bot, { request }: Turn): Prom
   const about =
     "what this speaker had you remember, newest first, by id and the day they said it; mention only what is relevant";
   const lines = known.map(({ id, text, created_at }) => `${id} (${localDay(created_at, timeZone)}): ${text}`);
-  return [{ about, text: lines.join("\n"), maxTokens: MAX_TOKENS }];
+  return [{ about, text: lines.join("\n"), maxTokens: MAX_TOKENS, isPersonal: true }];
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { Reply } from "../../turn/turn.js";
 // The bot's answers, which cross only to the channels that may see everything that the model was shown.
 
 import { exchangesOf, type PassageRef } from "../../agent/step.js";
@@ -18,7 +19,7 @@ import { describe, notify } from "./notices.js";
 import { keyOf, Mirrors, type Side } from "./table.js";
 import { MIRROR } from "./texts.js";
 
-type Source = { passages?: readonly PassageRef[] | undefined };
+type Source = { passages?: readonly PassageRef[] | undefined; isPersonal?: boolean };
 
 /** These tell the model nothing of the channel or the member. Any other tool, an operator's too, may. */
 const PUBLIC_TOOLS = new Set([
@@ -29,54 +30,59 @@ const PUBLIC_TOOLS = new Set([
   "get_current_datetime",
   "get_weather",
   "read_url",
+  "schedule_job",
   "search_web",
   "set_reminder",
   "set_timezone",
 ]);
 
-/** The other channels that may see all that an answer drew on. Undefined outside a mirror. */
+/**
+ * Undefined outside a mirror. What is personal holds back only the answer that it went into: later turns are not
+ * shown it, and otherwise one member with a fact would keep everyone's answers from crossing.
+ */
 export async function audienceOf(
   bot: Bot,
   groups: Groups,
   turn: Turn,
   shown: Shown,
   answer: string,
-): Promise<string[] | undefined> {
+): Promise<Reply["audience"]> {
   const { place } = turn.request;
   const mirror = await groups.of(place);
   if (!mirror) return undefined;
   const hasSeenAll = await whoHasSeenAll(bot, turn, shown);
-  const audience: string[] = [];
+  const sources = sourcesOf(turn, shown.blocks);
+  const audience = { ofAnswer: [] as string[], ofTurn: [] as string[] };
   for (const there of mirror.others) {
     const since = Math.max(mirror.here.since, there.since);
     // Those who can read this channel can read the answer here. Only documents are still kept to their places.
-    const isAllowed = (await maySee(bot.platform, { place: there.place }, place))
-      ? !followsHiddenDocument(bot, shown, there, since)
-      : hasSeenAll(keyOf(there));
-    const isInReach = areInReach(bot, sourcesOf(turn, shown.blocks), there.place);
-    if (isAllowed && isInReach && !namesHiddenDocument(bot, answer, place, there.place))
-      audience.push(keyOf(there));
+    const readsHere = await maySee(bot.platform, { place: there.place }, place);
+    const isAllowed = readsHere ? !followsHiddenDocument(bot, shown, there, since) : hasSeenAll(keyOf(there));
+    if (!isAllowed || !areInReach(bot, sources, there.place)) continue;
+    if (namesHiddenDocument(bot, answer, place, there.place)) continue;
+    audience.ofTurn.push(keyOf(there));
+    if (readsHere || !sources.some(({ isPersonal }) => isPersonal)) audience.ofAnswer.push(keyOf(there));
   }
   return audience;
 }
 
-/** Gives a test of whether the prompt held only documents, public facts and what has gone to a channel. */
+/** Gives a test of whether the prompt held only documents, what is public or personal, and what has gone to a channel. */
 async function whoHasSeenAll(bot: Bot, turn: Turn, shown: Shown): Promise<(channel: string) => boolean> {
   const { place, member } = turn.request;
   const messages = messagesOf(turn, shown);
   // A passage with no digest is a taught answer.
-  const isDocuments = ({ passages }: Source): boolean =>
-    passages?.every(({ digest }) => digest !== undefined) ?? false;
+  const isKnown = ({ passages, isPersonal = false }: Source): boolean =>
+    passages?.every(({ digest }) => digest !== undefined) ?? isPersonal;
   // A member who may not read the history is shown only their own turns, so theirs could not vouch for the rest.
   const seesAll = await maySee(bot.platform, { reader: member, at: place }, place);
-  if (!messages || !seesAll || !sourcesOf(turn, shown.blocks).every(isDocuments)) return () => false;
+  if (!seesAll || !sourcesOf(turn, shown.blocks).every(isKnown)) return () => false;
 
   const [rows, earlier] = await bot.store.untilStored(
     () => Promise.all([bot.store.of(MirroredMessages).of(messages), earlierTurns(bot, shown)]),
     bot.stopping,
   );
   return (channel) =>
-    earlier.every(({ reply }) => reply?.audience?.includes(channel)) &&
+    earlier.every(({ reply }) => reply?.audience?.ofTurn.includes(channel)) &&
     messages.every((key) =>
       rows.some((row) => row.message === key && [row.source, row.target].includes(channel)),
     );
@@ -93,30 +99,26 @@ async function earlierTurns({ memory }: Bot, { window }: Shown): Promise<Turn[]>
 function followsHiddenDocument(bot: Bot, { window }: Shown, there: Side, since: number): boolean {
   return window.turns.some(
     ({ turn }) =>
-      (turn.createdAt > since && turn.reply?.audience?.includes(keyOf(there)) === false) ||
+      (turn.createdAt > since && turn.reply?.audience?.ofTurn.includes(keyOf(there)) === false) ||
       !areInReach(bot, sourcesOf(turn), there.place),
   );
 }
 
-/** The keys of the chat messages in the prompt. Undefined for a request that is no message, such as a job's. */
-function messagesOf({ request }: Turn, { recentContext }: Shown): string[] | undefined {
+/** The keys of the chat messages in the prompt. A job's request is no message. */
+function messagesOf({ request }: Turn, { recentContext }: Shown): string[] {
   const { place, messageId, earlierIds = [], quotes } = request;
-  if (messageId === undefined) return undefined;
+  const own = messageId === undefined ? [] : [messageId, ...earlierIds];
   // A quote with no id is a forward, which crosses with the question, or the preview of a link in it.
   const borrowed = [...quotes.filter(({ id }) => id !== undefined), ...remarksIn(recentContext)];
-  return [
-    ...[messageId, ...earlierIds].map((id) => messageKey(place, id)),
-    ...borrowed.map((one) => sourceOf(place, one).message),
-  ];
+  return [...own.map((id) => messageKey(place, id)), ...borrowed.map((one) => sourceOf(place, one).message)];
 }
 
-/** What the context and the tools gave, but for public facts. */
+/** What the context and the tools gave, but for what is public. */
 function sourcesOf({ steps }: Turn, blocks: Shown["blocks"] = []): Source[] {
-  const results = steps
-    .flatMap(exchangesOf)
-    .flatMap(({ call, result }) =>
-      !result || (PUBLIC_TOOLS.has(call.name) && !result.isRestricted) ? [] : result,
-    );
+  const results = steps.flatMap(exchangesOf).flatMap(({ call, result }): Source[] => {
+    if (!result || (PUBLIC_TOOLS.has(call.name) && !result.isRestricted)) return [];
+    return [result.confidential ? { isPersonal: true } : result];
+  });
   return [...blocks.filter(({ text }) => text.trim()), ...results];
 }
 
@@ -171,7 +173,7 @@ export async function takeAnswer(
       for (const there of asked) {
         const occasion = `answer stays:${conversation}:${localDay(now(), config.TIMEZONE)}`;
         const from = describe([mirror.here], there.locale);
-        if (audience.includes(keyOf(there))) await enqueue(tables, mirror.here, there, draft, now());
+        if (audience.ofAnswer.includes(keyOf(there))) await enqueue(tables, mirror.here, there, draft, now());
         else await notify(tables, there, occasion, (texts) => texts.answerStays(from), now());
       }
     },

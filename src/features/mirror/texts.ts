@@ -45,7 +45,7 @@ const en = {
       `🌐 ${gone} is deleted, or I may not post there. This channel is still mirrored with ${rest}.`,
   },
   answerStays: (from: string): string =>
-    `🌐 Some of my answers in ${from} stay there, as they may draw on something that this channel has not seen. If none arrive, a moderator there can begin a new conversation with \`/new\`.`,
+    `🌐 Some of my answers in ${from} stay there, as they may draw on something that this channel has not seen, such as what a member asked me to remember. If none arrive, a moderator there can begin a new conversation with \`/new\`.`,
   ended: "🌐 This channel is no longer mirrored.",
   closed:
     "🌐 This channel is no longer mirrored: the other one is deleted, or I may not post there. Once that is mended, a manager can set it up again with `/mirror`.",
@@ -111,7 +111,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
       closed: (gone, rest) => `🌐 ${gone} 已被删除，或者我无权在那里发言。这里仍在与 ${rest} 互译。`,
     },
     answerStays: (from) =>
-      `🌐 我在 ${from} 的部分回答可能用到了这里没见过的内容，所以不会转发过来。如果一直收不到，那边的版主可以用 \`/new\` 开始新对话。`,
+      `🌐 我在 ${from} 的部分回答可能用到了这里没见过的内容（比如成员让我记住的事），所以不会转发过来。如果一直收不到，那边的版主可以用 \`/new\` 开始新对话。`,
     ended: "🌐 这里的互译已结束。",
     closed:
       "🌐 这里的互译已结束：另一边已被删除，或者我无权在那里发言。解决之后，管理员可以用 `/mirror` 重新开启。",
@@ -169,7 +169,7 @@ export const MIRROR: Localized<typeof en> = catalogue({
       closed: (gone, rest) => `🌐 ${gone} 已被刪除，或是我沒有權限在那裡發言。這裡仍在與 ${rest} 互譯。`,
     },
     answerStays: (from) =>
-      `🌐 我在 ${from} 的部分回答可能用到了這裡沒見過的內容，所以不會轉傳過來。如果一直收不到，那邊的版主可以用 \`/new\` 開始新對話。`,
+      `🌐 我在 ${from} 的部分回答可能用到了這裡沒見過的內容（例如成員要我記住的事），所以不會轉傳過來。如果一直收不到，那邊的版主可以用 \`/new\` 開始新對話。`,
     ended: "🌐 這裡的互譯已結束。",
     closed:
       "🌐 這裡的互譯已結束：另一邊已被刪除，或是我沒有權限在那裡發言。解決之後，管理員可以用 `/mirror` 重新開啟。",

@@ -85,5 +85,5 @@ export async function justSent({ store, hooks, now }: Bot, turn: Turn): Promise<
       JSON.stringify({ id, sent: localTime(sentAt, timeZone), repeat, text }),
     );
   const about = "reminders that were just sent to this speaker, latest first";
-  return [{ about, text: lines.join("\n"), maxTokens: SHOWN.tokens }];
+  return [{ about, text: lines.join("\n"), maxTokens: SHOWN.tokens, isPersonal: true }];
 }

@@ -102,10 +102,13 @@ describe("an answer stays in its channel if it drew on", () => {
 
   it("the asker's facts", async () => {
     const bot = await mirrored();
-    await crosses(bot, ["remember", { fact: "has a locker" }]);
-    await bot.command("new");
+    expect(await crosses(bot, ["remember", { fact: "has a locker" }])).toBe(false);
     expect(await crosses(bot, undefined, { member: BOB })).toBe(true);
     expect(await crosses(bot)).toBe(false);
+    expect(await crosses(bot, undefined, { member: BOB })).toBe(true);
+    expect(bot.model.requests.findLast(({ asked }) => !translated(asked))?.allText).not.toContain(
+      "has a locker",
+    );
   });
 
   it.each([
