@@ -146,7 +146,8 @@ function* checkUnasked(world: World, post: Post): Generator<Violation> {
   const mayContinue = continuesQuestion(world, first);
   const isCut = post.text.includes("The message is too long");
   if (mayContinue && (isFailure || isCut)) return;
-  if (isCut && addresses.some((one) => one.id === replyToId)) return;
+  const last = journal.messages.find((one) => one.id === replyToId);
+  if (isCut && last && addresses.some((one) => one.at >= first.at && one.at <= last.at)) return;
 
   if (!opening) {
     if (!mayContinue && (isFailure || !SOURCES.test(post.text)))
