@@ -45,9 +45,10 @@ export function createHost(bot: Bot, parts: HostParts): Host {
     const arrivedAt = performance.now();
     const take = async (): Promise<void> => {
       if (deleting.has(turnIdOf(message))) return;
+      const waitedMs = performance.now() - arrivedAt;
       // What has waited for the database comes all at once, like what the platform kept.
-      const backlog = message.backlog || performance.now() - arrivedAt > MINUTE;
-      await takeMessage(bot, backlog ? { ...message, backlog } : message).catch((err: unknown) => {
+      const backlog = message.backlog || waitedMs > MINUTE;
+      await takeMessage(bot, backlog ? { ...message, backlog } : message, waitedMs).catch((err: unknown) => {
         logAs("could not store a message")(err);
         void tellNotStored(bot, message, "not_stored_yet");
         throw err;

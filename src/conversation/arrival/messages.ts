@@ -1,6 +1,7 @@
 // What becomes of one message or edit. Each step can be repeated, as the message is offered until all succeed.
 
 import { languageOf } from "../../base/locale/detect.js";
+import { SECOND } from "../../base/time/clock.js";
 import type { Edited, Incoming } from "../../platforms/message.js";
 import { sourceOf } from "../../turn/quotes.js";
 import { meet } from "../access/meet.js";
@@ -10,13 +11,17 @@ import { overhear, overhearEdit } from "../chat/overhearing.js";
 import { preferencesFor } from "../preferences.js";
 import { receive, receiveEdit, wasDenied } from "./admission.js";
 
-export async function takeMessage(bot: Bot, incoming: Incoming): Promise<void> {
+/** @param waitedMs since it reached the bot */
+export async function takeMessage(bot: Bot, incoming: Incoming, waitedMs = 0): Promise<void> {
   const { log } = bot;
   await spendPasted(bot, incoming).catch((err: unknown) =>
     log.error({ err }, "could not say that a code is spent"),
   );
   const told = await withCopiesKnown(bot, incoming);
   await meet(bot, told, !told.addressed);
+  // A block may have ended while it waited for the database.
+  if (waitedMs > SECOND && (await bot.access.wasRefused(told.place, told.member.id, bot.now() - waitedMs)))
+    return;
   const message = await unlessWithdrawn(bot, await withParents(bot, told), told.sentAt);
   if (!message) return;
   const isHeard = await isAllowed(bot, message);

@@ -52,6 +52,11 @@ export async function audienceOf(
   if (!mirror) return undefined;
   const hasSeenAll = await whoHasSeenAll(bot, turn, shown);
   const sources = sourcesOf(turn, shown.blocks);
+  // A turn keeps what was confidential in it until it is delivered.
+  const undelivered = shown.window.turns.filter((earlier) => earlier.turn.status === "answered");
+  const isPersonal = [...sources, ...undelivered.flatMap((earlier) => sourcesOf(earlier.turn))].some(
+    (source) => source.isPersonal,
+  );
   const audience = { ofAnswer: [] as string[], ofTurn: [] as string[] };
   for (const there of mirror.others) {
     const since = Math.max(mirror.here.since, there.since);
@@ -61,7 +66,7 @@ export async function audienceOf(
     if (!isAllowed || !areInReach(bot, sources, there.place)) continue;
     if (namesHiddenDocument(bot, answer, place, there.place)) continue;
     audience.ofTurn.push(keyOf(there));
-    if (readsHere || !sources.some(({ isPersonal }) => isPersonal)) audience.ofAnswer.push(keyOf(there));
+    if (readsHere || !isPersonal) audience.ofAnswer.push(keyOf(there));
   }
   return audience;
 }

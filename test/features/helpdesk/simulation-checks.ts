@@ -121,9 +121,13 @@ function continuesQuestion(world: World, { id, author, channel, at }: Message): 
   const begun = posts.filter((post) => post.at < at && !isCopy(post) && !isLost(post));
   const isAnswered = (message: Message) => begun.some((post) => answeredBy(world, post).includes(message));
   const lastAnswered = earlier.findLastIndex(isAnswered);
-  // A missed message may be found in the history only after a later one has been answered.
+  // A message that was missed, or whose turn had to be recovered, may be answered after a later one.
+  const isAnsweredLater = (message: Message) =>
+    posts.some((post) => answeredBy(world, post).includes(message));
   const unanswered = earlier.filter(
-    (one, index) => index > lastAnswered || (one.versions[0].takenAt === undefined && !isAnswered(one)),
+    (one, index) =>
+      index > lastAnswered ||
+      ((one.versions[0].takenAt === undefined || isAnsweredLater(one)) && !isAnswered(one)),
   );
   return unanswered.some((one) => mayAddressBot(one) && one.at > at - DELAY_MS);
 }

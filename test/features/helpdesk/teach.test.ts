@@ -79,6 +79,15 @@ it("keeps nothing that a member or the bot wrote", async () => {
   expect((await bot.asStaff("teach")).text).toContain("taught nothing");
 });
 
+it("keeps nothing that blocked staff wrote", async () => {
+  const bot = await startDesk();
+  Object.assign(bot.platform, { isModerator: async () => false, rolesOf: async () => SAM.roles });
+  const by = { member: BOB, may: { manageMessages: true, manageServer: false } };
+  const target = { id: "9", text: "Lockers are free.", author: SAM.name, authorId: SAM.id, files: [] };
+  await bot.command("block", { member: SAM.id }, by);
+  expect((await bot.command("teach", {}, { ...by, target })).text).toContain("only the staff's own words");
+});
+
 it("teaches while the model is down, and has the wordings written later", async () => {
   let aheadMs = 0;
   const first = await startDesk({ now: () => Date.now() + aheadMs });

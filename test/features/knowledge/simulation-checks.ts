@@ -125,7 +125,7 @@ function* checkStored({ world, tablesWith, filesWith, textOf }: Outcome, doc: Do
   const isRemoved = !textOf("knowledge_sources").includes(origin.address);
   if (!isRemoved && mayBeHeld(world, doc, Infinity)) return;
   // A turn keeps its tools' results until it is erased, though the model is no longer shown them.
-  const holders = ["turns", ...(wasPosted(world, marker, Infinity) ? ["recent_contexts"] : [])];
+  const holders = ["turns", ...(wasPosted(world, marker, Infinity) ? ["scenes"] : [])];
   if (wasCited(world, marker)) holders.push("crossings");
   const tables = tablesWith(marker).filter((table) => !holders.includes(table));
   const what = isRemoved ? "a removed source's text" : "a document that has gone";

@@ -2,6 +2,7 @@ import { describe, expect, it, vi } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../../src/base/time/clock.js";
 import { inspectConfig } from "../../../src/config/load.js";
 import { Blocklist } from "../../../src/conversation/access/blocklist.js";
+import { takeMessage } from "../../../src/conversation/arrival/messages.js";
 import { FEATURES } from "../../../src/features/list.js";
 import { readDuration } from "../../../src/features/moderation/duration.js";
 import { Reminders } from "../../../src/features/reminders/table.js";
@@ -385,4 +386,21 @@ it("on Telegram: a reply or a mention names the member, and a departure silences
   await nothingIsDue(bot);
   const reminders = telegram.botMessages(chat).filter(({ text }) => text.includes("⏰"));
   expect(reminders).toMatchObject([{ text: expect.stringContaining("Mei") }]);
+});
+
+it("a message that came under a block stays out, though it waited for the database until the block had ended", async () => {
+  const bot = await start();
+  bot.model.respondWith("Answered.");
+  await bot.command("block", { member: MEI.id }, asMod);
+  bot.clock.ahead = 10_000;
+  await bot.command("unblock", { member: MEI.id }, asMod);
+  bot.clock.ahead = 15_000;
+  const message = { place: GENERAL, member: MEI, text: "hi", files: [], quotes: [], addressed: true };
+  const takeAfter = async (waitedMs: number) => {
+    await takeMessage(bot.bot, { ...message, id: `m${waitedMs}`, sentAt: bot.now() - waitedMs }, waitedMs);
+    await bot.settled();
+    return bot.texts();
+  };
+  expect(await takeAfter(8000)).toEqual([]);
+  expect(await takeAfter(3000)).toEqual(["Answered."]);
 });

@@ -32,8 +32,11 @@ function* checkRate({ journal, settings, faults }: World): Generator<Violation> 
       journal.exits.some((exit) => exit < at) || faults.during(0, at, "database").length > 0;
     if (
       others.filter(
-        ({ versions, at: writtenAt }) =>
-          versions.some(isRecent) || (hasRestarted && writtenAt > at - 5 * MINUTE && writtenAt < at),
+        ({ id, versions, at: writtenAt }) =>
+          versions.some(isRecent) ||
+          // A post that was opened just before its help desk is answered when the history is next read.
+          journal.posts.some((post) => post.replyToId === id && post.at < at && post.at > at - MINUTE) ||
+          (hasRestarted && writtenAt > at - 5 * MINUTE && writtenAt < at),
       ).length < rate
     )
       yield { kind: "a member within their rate was refused", detail: refused.id };

@@ -83,7 +83,10 @@ export function* erasuresOf({ world, destinationsOf }: Outcome): Generator<Erasu
     if (name === "undo") {
       // It takes back a turn. The message stays in the chat, where others may quote it and a tool may read it.
       const mayShow = (one: Message, { replyTo, channel: where, versions }: Message) =>
-        replyTo === one || (where === channel && versions[0].text.includes("!read_recent_messages"));
+        replyTo === one ||
+        // A call for staff is a copy of the question.
+        (replyTo !== undefined && isPost(replyTo) && isCopy(replyTo) && replyTo.replyToId === one.id) ||
+        (where === channel && versions[0].text.includes("!read_recent_messages"));
       const isCovered = (one: Message) =>
         one.isQuestion && staysHere(one) && !journal.messages.some((other) => mayShow(one, other));
       const isUndone = ({ marker }: Version) => reply.text.includes(marker);

@@ -62,6 +62,7 @@ async function isByStaff(
 ): Promise<boolean> {
   if (id === undefined || isOwn || isByBot) return false;
   if (id === member.id) return true;
+  if (await bot.access.isBlockedByName(place, id)) return false;
   const roles = await bot.platform.rolesOf?.(place, { id, name, roles: [] }).catch(() => undefined);
   return isStaff(bot, await state.inServerOf(place), place, { id, name, roles: roles ?? [] });
 }
