@@ -108,7 +108,9 @@ type Answered = Awaited<ReturnType<typeof ask>>;
 
 /** One bot with one way of answering, so that neither warms the other's cache. */
 function askAll(folder: string, questions: Asked[], isDesk: boolean) {
-  return withRig("liaobot", { ...DISCORD, settings: { KNOWLEDGE_DIR: folder } }, async (rig) => {
+  // With an instant model, the ordinary channel's searches would pass the limit of a minute.
+  const settings = { KNOWLEDGE_DIR: folder, TOOL_CALLS_PER_MINUTE: "off" };
+  return withRig("liaobot", { ...DISCORD, settings }, async (rig) => {
     const { discord } = rig;
     const forum = discord.addChannel({ name: "help", type: "forum" });
     if (isDesk) await makeDesk(rig, discord.addThread(forum));
