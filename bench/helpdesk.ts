@@ -231,16 +231,16 @@ function scrambled(n: number): string {
 }
 
 function withStored<T>(
-  fill: (tables: Tables, server: string) => Promise<void>,
+  fill: (tables: Tables, server: string, channel: string) => Promise<void>,
   measure: (rig: Rig) => Promise<T>,
 ) {
   const options: RigOptions = {
     ...DISCORD,
     settings: { KNOWLEDGE_DIR: beside("../examples/knowledge") },
     nodeArguments: BLOCK_PROBE,
-    async seed(DATA_DIR, { guild }) {
+    async seed(DATA_DIR, { guild, channel }) {
       const store = await openStore({ DATA_DIR, DATABASE_URL: undefined });
-      await store.transaction((tables) => fill(tables, guild.id));
+      await store.transaction((tables) => fill(tables, guild.id, channel.id));
       await store.database.close();
     },
   };
@@ -279,7 +279,7 @@ function withTaught(count: number) {
 }
 
 function withQuestions(count: number) {
-  const fill = async (tables: Tables, server: string) => {
+  const fill = async (tables: Tables, server: string, channel: string) => {
     const questions = tables.of(Questions);
     for (let n = 0; n < count; n++) {
       const [key, at, isOpen] = [`q${n}`, Date.now() - n * 100_000, n % 20 === 0];
@@ -292,7 +292,7 @@ function withQuestions(count: number) {
           turn: key,
           topic: key,
           server: `discord:${server}`,
-          desk: "discord:1",
+          desk: `discord:${channel}`,
           conversation: `discord:${n}`,
         },
         ...{
