@@ -16,7 +16,6 @@ function option(
 const FLAG = {
   choices: [{ value: "on", label: inEveryLocale(SETUP, (texts) => texts.yes) }],
   isFlag: true,
-  whenBare: "on",
 };
 
 export function digestCommand(onChange: () => void): Command {

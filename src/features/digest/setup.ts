@@ -26,13 +26,9 @@ function refuse(reply: string): never {
   throw new Refusal(reply);
 }
 
-function isOn(flag: string | undefined): boolean {
-  return flag !== undefined && !/^(false|off|no|否)$/i.test(flag);
-}
-
 /** Does what `/digest` asks, and resolves to the reply. */
 export function setUp(call: Call, bot: Bot): Promise<string> {
-  return (isOn(call.options.off) ? end(call, bot) : change(call, bot)).catch((error: unknown) =>
+  return (call.options.off !== undefined ? end(call, bot) : change(call, bot)).catch((error: unknown) =>
     error instanceof Refusal ? error.message : Promise.reject(error),
   );
 }
@@ -159,7 +155,7 @@ async function save(
   const differs = (name: keyof typeof settings): boolean =>
     JSON.stringify(settings[name]) !== JSON.stringify(earlier?.[name]);
   const isOtherContent = differs("channels") || differs("languages");
-  const isAsked = isOn(call.options.now);
+  const isAsked = call.options.now !== undefined;
   const digest: Digest = { place, since: bot.now(), refusals: 0, ...earlier, ...settings };
   // One that is overdue stays so.
   if (earlier && !differs("schedule")) digest.nextAt = earlier.nextAt;

@@ -50,8 +50,8 @@ export async function audienceOf(
   const { place } = turn.request;
   const mirror = await groups.of(place);
   if (!mirror) return undefined;
-  const hasSeenAll = await whoHasSeenAll(bot, turn, shown);
   const sources = sourcesOf(turn, shown.blocks);
+  const hasSeenAll = await whoHasSeenAll(bot, turn, shown, sources);
   // A turn keeps what was confidential in it until it is delivered.
   const undelivered = shown.window.turns.filter((earlier) => earlier.turn.status === "answered");
   const isPersonal = [...sources, ...undelivered.flatMap((earlier) => sourcesOf(earlier.turn))].some(
@@ -72,7 +72,12 @@ export async function audienceOf(
 }
 
 /** Gives a test of whether the prompt held only documents, what is public or personal, and what has gone to a channel. */
-async function whoHasSeenAll(bot: Bot, turn: Turn, shown: Shown): Promise<(channel: string) => boolean> {
+async function whoHasSeenAll(
+  bot: Bot,
+  turn: Turn,
+  shown: Shown,
+  sources: readonly Source[],
+): Promise<(channel: string) => boolean> {
   const { place, member } = turn.request;
   const messages = messagesOf(turn, shown);
   // A passage with no digest is a taught answer.
@@ -80,7 +85,7 @@ async function whoHasSeenAll(bot: Bot, turn: Turn, shown: Shown): Promise<(chann
     passages?.every(({ digest }) => digest !== undefined) ?? isPersonal;
   // A member who may not read the history is shown only their own turns, so theirs could not vouch for the rest.
   const seesAll = await maySee(bot.platform, { reader: member, at: place }, place);
-  if (!seesAll || !sourcesOf(turn, shown.blocks).every(isKnown)) return () => false;
+  if (!seesAll || !sources.every(isKnown)) return () => false;
 
   const [rows, earlier] = await bot.store.untilStored(
     () => Promise.all([bot.store.of(MirroredMessages).of(messages), earlierTurns(bot, shown)]),

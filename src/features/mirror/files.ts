@@ -6,8 +6,8 @@ import { code } from "../../base/text/markdown.js";
 import { isSpoilerFile, marked } from "../../base/text/marks.js";
 import type { Bot } from "../../conversation/bot.js";
 import { looksLikePicture } from "../../platforms/message.js";
+import { CarriedFiles } from "./files-table.js";
 import type { Content, Waiting } from "./message.js";
-import { MirroredMessages } from "./messages-table.js";
 import { MIRROR } from "./texts.js";
 
 /** Each file stays under the lowest upload limit of any platform, which is 10 MiB. */
@@ -51,8 +51,8 @@ async function carry(
   file: File,
   ordinal: number,
 ): Promise<Waiting[]> {
-  const messages = store.of(MirroredMessages);
-  const taken = await Promise.all(rows.map(({ target }) => messages.bytesFor(target)));
+  const files = store.of(CarriedFiles);
+  const taken = await Promise.all(rows.map(({ target }) => files.bytesFor(target)));
   const withRoomFor = (size: number): Waiting[] =>
     rows.filter((_, at) => size <= Math.min(CARRIED_BYTES.each, CARRIED_BYTES.waiting - (taken[at] ?? 0)));
   const [first] = withRoomFor(file.size ?? 0);
@@ -60,7 +60,7 @@ async function carry(
   return attachmentReader.withBytes(file, "mirror", stopping, async (bytes) => {
     if (typeof bytes === "string" || bytes.length === 0) return [];
     const fitting = withRoomFor(bytes.length);
-    for (const { id } of fitting) await messages.putFile(id, ordinal, bytes);
+    for (const { id } of fitting) await files.put(id, ordinal, bytes);
     return fitting;
   });
 }

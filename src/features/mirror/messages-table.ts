@@ -7,6 +7,7 @@ import { type Placeholders, prepared } from "../../store/prepared.js";
 import type { Db, Schema } from "../../store/schema.js";
 import { withPlaceMoved } from "../../store/tables/moves.js";
 import { inShare } from "../../store/tables/share.js";
+import { CarriedFiles, IS_OPEN, type Rows } from "./files-table.js";
 import type { MirroredMessageRow } from "./message.js";
 import {
   type Content,
@@ -16,17 +17,11 @@ import {
   readMirroredMessage,
 } from "./message.js";
 
-interface Rows {
-  crossings: MirroredMessageRow;
-  crossing_files: { crossing: string; ordinal: number; base64: string };
-}
-
 type Query = SelectQueryBuilder<Schema & Rows, "crossings", MirroredMessageRow>;
 type Original = { message: string; turn?: string | undefined };
 type Version = Pick<MirroredMessage, "id" | "revision">;
 
 /** Written out, so that the planner sees which partial index applies. */
-const IS_OPEN = sql<boolean>`state <> 'done'`;
 const IS_NO_NOTICE = sql<boolean>`source <> ''`;
 const NEXT_REVISION = sql<number>`revision + 1`;
 /** Notices and deletions do not wait for the backlog. */
@@ -243,7 +238,7 @@ export class MirroredMessages {
       .set({ state: "deleted", revision: NEXT_REVISION, due_at: AT_ONCE, content: null })
       .where("message", "in", messages)
       .executeTakeFirstOrThrow();
-    if (numUpdatedRows > 0) await this.sweepFiles();
+    if (numUpdatedRows > 0) await this.#sweepFiles();
     return numUpdatedRows > 0;
   }
 
@@ -266,7 +261,7 @@ export class MirroredMessages {
   async eraseBefore(doneBefore: number, allBefore: number): Promise<void> {
     const isOver = sql`state = 'done' or (sent_at < ${allBefore} and due_at < ${allBefore})`;
     await this.#erase(sql`sent_at < ${doneBefore} and (${isOver})`);
-    await this.sweepFiles();
+    await this.#sweepFiles();
   }
 
   async deleteBefore(time: number): Promise<void> {
@@ -287,40 +282,8 @@ export class MirroredMessages {
     await this.#update(sql`target = ${old}`, { target: next, destination: JSON.stringify(to) });
   }
 
-  async putFile(mirrored: string, ordinal: number, bytes: Buffer): Promise<void> {
-    await this.db
-      .insertInto("crossing_files")
-      .values({ crossing: mirrored, ordinal, base64: bytes.toString("base64") })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
-
-  async file(mirrored: string, ordinal: number): Promise<Buffer | undefined> {
-    const row = await this.db
-      .selectFrom("crossing_files")
-      .select("base64")
-      .where("crossing", "=", mirrored)
-      .where("ordinal", "=", ordinal)
-      .executeTakeFirst();
-    return row && Buffer.from(row.base64, "base64");
-  }
-
-  /** The size of the files that wait for a target. */
-  async bytesFor(target: string): Promise<number> {
-    const { length } = await this.db
-      .selectFrom("crossing_files")
-      .innerJoin("crossings", "crossings.id", "crossing")
-      .select(sql<number | null>`sum(octet_length(base64))`.as("length"))
-      .where("target", "=", target)
-      .where(IS_OPEN)
-      .executeTakeFirstOrThrow();
-    return Number(length ?? 0) * 0.75;
-  }
-
-  /** Deletes the files that nothing waits to post. */
-  async sweepFiles(): Promise<void> {
-    await sql`delete from crossing_files where not exists
-      (select 1 from crossings where id = crossing and state in ('waiting', 'ready'))`.execute(this.db);
+  #sweepFiles(): Promise<void> {
+    return new CarriedFiles(this.db).sweep();
   }
 
   async #line(condition: RawBuilder<boolean>): Promise<InLine[]> {
@@ -348,7 +311,7 @@ export class MirroredMessages {
       .set({ content: null, revision: NEXT_REVISION, state: "done" })
       .where(sql<boolean>`content is not null and ${condition}`)
       .executeTakeFirstOrThrow();
-    if (numUpdatedRows > 0) await this.sweepFiles();
+    if (numUpdatedRows > 0) await this.#sweepFiles();
     return numUpdatedRows > 0;
   }
 

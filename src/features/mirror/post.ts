@@ -11,6 +11,7 @@ import type { Outgoing } from "../../platforms/message.js";
 import { withoutNotation } from "../../platforms/notation.js";
 import { Copier, Outdated } from "./copier.js";
 import { lineFor } from "./files.js";
+import { CarriedFiles } from "./files-table.js";
 import { mayCross } from "./listen.js";
 import { leave } from "./membership.js";
 import type { Content, MirroredMessage } from "./message.js";
@@ -60,7 +61,7 @@ async function post(bot: Bot, mirrored: MirroredMessage, signal: AbortSignal): P
       await postContent(bot, copier, mirrored, content);
   }
   await messages.markDone(mirrored);
-  if (content?.carried?.length) await messages.sweepFiles();
+  if (content?.carried?.length) await bot.store.of(CarriedFiles).sweep();
 }
 
 async function postContent(
@@ -105,7 +106,7 @@ async function postContent(
     if (mirrored.copies[part]) continue;
     const file = content.files[ordinal] ?? { name: "file", ref: "" };
     const name = bot.hooks.censor(file.name);
-    const bytes = await bot.store.of(MirroredMessages).file(mirrored.id, ordinal);
+    const bytes = await bot.store.of(CarriedFiles).get(mirrored.id, ordinal);
     const notCarried = lineFor({ ...file, name }, content);
     const message = bytes
       ? { text: `📎 ${code(name, 60)}`, attachment: { name, bytes } }
