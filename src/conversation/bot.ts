@@ -20,7 +20,7 @@ import type { Knowledge } from "../knowledge/knowledge.js";
 import type { ContextBlock } from "../memory/context.js";
 import type { Memory } from "../memory/memory.js";
 import type { CommandSpec, Invocation } from "../platforms/command.js";
-import type { Button, Edited, Incoming, Outgoing } from "../platforms/message.js";
+import type { Button, Edited, Incoming, Outgoing, Quote } from "../platforms/message.js";
 import type { Platform } from "../platforms/platform.js";
 import type { Store } from "../store/store.js";
 import type { Erasure } from "../turn/erasure.js";
@@ -121,6 +121,9 @@ export interface Attention {
   isOverheard?: boolean | undefined;
 }
 
+/** A message that another refers to, as far as the platform shows it. */
+export type Referred = Partial<Quote> & { id: string };
+
 /** The same on one platform. `Events` in `feature.ts` says what each event is. */
 export interface PlatformHooks extends ProcessHooks {
   readonly commands: readonly CommandSpec[];
@@ -138,7 +141,7 @@ export interface PlatformHooks extends ProcessHooks {
   audience(turn: Turn, shown: Shown, answer: string): Promise<Reply["audience"]>;
   erased(erasure: Erasure): Promise<unknown>;
   moved(): Promise<unknown>;
-  origins(place: Place, ids: readonly string[]): Promise<Map<string, Origin>>;
+  origins(place: Place, messages: readonly Referred[]): Promise<Map<string, Origin>>;
   context(turn: Turn): Promise<{ blocks: ContextBlock[]; isWhole: boolean }>;
   publicText(place: Place, text: string | undefined): Promise<Localized | undefined>;
   zoneSet(asker: Asker): Promise<Offer[]>;

@@ -12,7 +12,7 @@ import type { Platform } from "../platforms/platform.js";
 import type { Tables } from "../store/store.js";
 import type { Erasure } from "../turn/erasure.js";
 import type { Reply, Turn } from "../turn/turn.js";
-import type { Asker, Attention, Bot, HelpAsker, HelpEntry, Offer, Services } from "./bot.js";
+import type { Asker, Attention, Bot, HelpAsker, HelpEntry, Offer, Referred, Services } from "./bot.js";
 import type { Shown } from "./chat/shown.js";
 import type { Command } from "./commands/command.js";
 import type { Kind } from "./run/kind.js";
@@ -92,7 +92,7 @@ export interface Events {
   /** A group's data has followed it to its new id. */
   moved(): Promise<void>;
   /** Which of these messages of the bot's are copies of a member's, by id. */
-  origins(place: Place, ids: readonly string[]): Promise<[id: string, origin: Origin][]>;
+  origins(place: Place, messages: readonly Referred[]): Promise<[id: string, origin: Origin][]>;
   /** What the model is told after the request, for this turn only. */
   context(turn: Turn): Promise<readonly ContextBlock[]>;
   /** A group has seen this text, so any one-time code in it must stop working. Gives what the group is told. */

@@ -170,8 +170,8 @@ export class Hooks {
       audience: async (...args) => (await optional("audience", ...args)).find(Boolean),
       erased: (erasure) => optional("erased", erasure),
       moved: () => required("moved"),
-      origins: async (place, ids) =>
-        new Map(ids.length > 0 ? (await required("origins", place, ids)).flat() : []),
+      origins: async (place, messages) =>
+        new Map(messages.length > 0 ? (await required("origins", place, messages)).flat() : []),
       async context(turn): ReturnType<PlatformHooks["context"]> {
         const given = await optional("context", turn);
         return { blocks: given.flatMap((blocks) => blocks ?? []), isWhole: !given.includes(undefined) };

@@ -6,7 +6,7 @@ import type { Edited, Incoming } from "../../platforms/message.js";
 import { sourceOf } from "../../turn/quotes.js";
 import { meet } from "../access/meet.js";
 import type { Bot } from "../bot.js";
-import { idsOfPossibleCopies, withOrigins } from "../chat/copies.js";
+import { possibleCopies, repliedTo, withOrigins } from "../chat/copies.js";
 import { overhear, overhearEdit } from "../chat/overhearing.js";
 import { preferencesFor } from "../preferences.js";
 import { receive, receiveEdit, wasDenied } from "./admission.js";
@@ -83,11 +83,8 @@ async function isAllowed({ access }: Bot, { place, member }: Incoming): Promise<
 async function withCopiesKnown<Message extends Incoming>(bot: Bot, message: Message): Promise<Message> {
   const { place, repliesTo, isAddressedByReply } = message;
   if (place.server === undefined) return message;
-  const ids = [
-    ...idsOfPossibleCopies(message.quotes),
-    ...(isAddressedByReply && repliesTo ? [repliesTo.id] : []),
-  ];
-  const origins = await bot.hooks.origins(place, [...new Set(ids)]);
+  const replied = (isAddressedByReply && repliedTo(message)) || [];
+  const origins = await bot.hooks.origins(place, possibleCopies(message.quotes).concat(replied));
   if (origins.size === 0) return message;
   const isForAuthor = isAddressedByReply && origins.has(repliesTo?.id ?? "");
   return {

@@ -1,12 +1,18 @@
 // A feature may post a member's words under the bot's name. Whoever reads such a copy must treat it as theirs.
 
 import type { Origin, Place } from "../../base/place.js";
-import type { Quote } from "../../platforms/message.js";
+import type { Incoming, Quote } from "../../platforms/message.js";
 import type { Access } from "../access/access.js";
-import type { Bot } from "../bot.js";
+import type { Bot, Referred } from "../bot.js";
 
-export function idsOfPossibleCopies(messages: readonly Quote[]): string[] {
-  return messages.flatMap(({ id, isOwn, isByBot }) => (id !== undefined && (isOwn || isByBot) ? id : []));
+export function repliedTo({ repliesTo, quotes }: Incoming): Referred | undefined {
+  return repliesTo && { ...quotes.find(({ id }) => id === repliesTo.id), ...repliesTo };
+}
+
+export function possibleCopies(messages: readonly Quote[]): Referred[] {
+  return messages.flatMap(({ id, ...rest }) =>
+    id !== undefined && (rest.isOwn || rest.isByBot) ? { id, ...rest } : [],
+  );
 }
 
 export function withOrigins<Some extends Quote>(
@@ -24,7 +30,7 @@ export async function withCopiesMarked<Some extends Quote>(
   place: Place,
   messages: readonly Some[],
 ): Promise<Some[]> {
-  return withOrigins(messages, await hooks.origins(place, idsOfPossibleCopies(messages)));
+  return withOrigins(messages, await hooks.origins(place, possibleCopies(messages)));
 }
 
 /** Whether a message's author is blocked in a place. One from another platform never is. */

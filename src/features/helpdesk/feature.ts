@@ -1,5 +1,5 @@
-import { conversationKey, type Origin, type Place } from "../../base/place.js";
-import type { Bot, HelpAsker, HelpEntry } from "../../conversation/bot.js";
+import type { Origin, Place } from "../../base/place.js";
+import type { Bot, HelpAsker, HelpEntry, Referred } from "../../conversation/bot.js";
 import type { Feature, Parts } from "../../conversation/feature.js";
 import { SideTurnRunner } from "../../conversation/run/side-turns.js";
 import type { Incoming } from "../../platforms/message.js";
@@ -9,9 +9,9 @@ import { feedbackCommand, staffCommand } from "./commands/askers.js";
 import { questionsCommand } from "./commands/questions.js";
 import { helpDeskCommand } from "./commands/setup.js";
 import { teachCommand } from "./commands/teach.js";
+import { postsAmong } from "./copies.js";
 import { helpDeskData } from "./data.js";
 import { listen } from "./listen.js";
-import { Posts } from "./posts-table.js";
 import { runDeskWork } from "./schedule.js";
 import { Sender } from "./sender.js";
 import { isStaffCall } from "./staff.js";
@@ -21,11 +21,9 @@ import { taughtContext } from "./taught.js";
 import { DESK } from "./texts.js";
 
 /** A call and a translation hold a member's words, so a reply to one is meant for that member. */
-async function originsOf({ store }: Bot, place: Place, ids: readonly string[]): Promise<[string, Origin][]> {
-  const posts = await store.of(Posts).withCopies(conversationKey(place), ids);
-  return posts.flatMap(({ copies, message, member, created_at: sentAt }) =>
-    copies.filter((id) => ids.includes(id)).map((id): [string, Origin] => [id, { message, member, sentAt }]),
-  );
+async function originsOf(bot: Bot, place: Place, messages: readonly Referred[]): Promise<[string, Origin][]> {
+  const posts = await postsAmong(bot, place, messages);
+  return [...posts].map(([id, { message, member, created_at: sentAt }]) => [id, { message, member, sentAt }]);
 }
 
 async function helpEntry(state: HelpDesks, asker: HelpAsker): Promise<HelpEntry> {
@@ -71,7 +69,7 @@ export const helpDesk: Feature = {
           return { kind, ...(await attentionIn(bot, sender, message)) };
         });
         on("help", (asker) => helpEntry(state, asker));
-        on("origins", (place, ids) => originsOf(bot, place, ids));
+        on("origins", (place, messages) => originsOf(bot, place, messages));
         on("context", async (turn) => (turn.kind === HELP_KIND ? [] : taughtContext(state, bot, turn)));
         on("erased", (erasure) => (erasure.kind === "place" ? state.changed() : state.wake()));
         on("moved", async () => state.changed());

@@ -8,6 +8,7 @@ import { head, wellFormed } from "../../base/text/clip.js";
 import { nameFinder } from "../../base/text/names.js";
 import { DAY } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
+import { repliedTo } from "../../conversation/chat/copies.js";
 import type { Incoming } from "../../platforms/message.js";
 import { sourceOf } from "../../turn/quotes.js";
 import { type AskerRow, DesksTable } from "./desks-table.js";
@@ -46,8 +47,9 @@ async function questionRepliedTo(
   message: Incoming,
   owner: AskerRow | undefined,
 ): Promise<Question | undefined> {
-  const { place, repliesTo, sentAt } = message;
-  const direct = repliesTo && (await questionAround(bot, place, repliesTo.id));
+  const { place, sentAt } = message;
+  const repliesTo = repliedTo(message);
+  const direct = repliesTo && (await questionAround(bot, place, repliesTo));
   if (direct) return direct;
   const latest = await bot.store
     .of(Questions)

@@ -119,19 +119,19 @@ export class Posts {
     return (await rows.orderBy("created_at").execute()).map(postOf);
   }
 
-  /** The post that one of the bot's messages is a part of. */
-  async withCopy(conversation: string, id: string): Promise<Post | undefined> {
-    return (await this.withCopies(conversation, [id]))[0];
-  }
-
-  async withCopies(conversation: string, ids: readonly string[]): Promise<Post[]> {
+  /** The posts that have one of these messages as a part, or belong to one of these questions. */
+  async among(
+    conversation: string,
+    ids: readonly string[],
+    questions: readonly string[] = [],
+  ): Promise<Post[]> {
     const hasCopy = (id: string): Expression<boolean> =>
       sql<boolean>`copies like ${`%${escapeLike(JSON.stringify(id))}%`} escape '!'`;
     const rows = await this.db
       .selectFrom("help_posts")
       .selectAll()
       .where("conversation", "=", conversation)
-      .where((row) => row.or(ids.map(hasCopy)))
+      .where((row) => row.or([...ids.map(hasCopy), ...questions.map((id) => row("question", "=", id))]))
       .execute();
     return rows.map(postOf);
   }

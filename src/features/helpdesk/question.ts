@@ -6,11 +6,11 @@ import { lines } from "../../base/text/markdown.js";
 import { withSpoilerClosed } from "../../base/text/marks.js";
 import { shortId } from "../../base/text/short-id.js";
 import { reachOf } from "../../conversation/access/reach.js";
-import type { Bot } from "../../conversation/bot.js";
+import type { Bot, Referred } from "../../conversation/bot.js";
 import type { Tables } from "../../store/store.js";
 import { type Request, type Turn, wordsOfRequest } from "../../turn/turn.js";
+import { postsAmong } from "./copies.js";
 import { type Desk, DesksTable } from "./desks-table.js";
-import { Posts } from "./posts-table.js";
 import { type Question, Questions } from "./questions-table.js";
 
 export const MAX_QUESTION_LENGTH = 1000;
@@ -94,13 +94,13 @@ export async function questionAnsweredBy(
 export async function questionAround(
   bot: Bot,
   place: Place,
-  messageId: string,
+  message: Referred,
 ): Promise<Question | undefined> {
   const { store } = bot;
-  const [asking] = await store.history.holding([messageKey(place, messageId)]);
+  const [asking] = await store.history.holding([messageKey(place, message.id)]);
   if (asking !== undefined) return store.of(Questions).get(questionIdOf(asking));
-  const post = await store.of(Posts).withCopy(conversationKey(place), messageId);
-  if (!post) return questionAnsweredBy(bot, place, messageId);
+  const post = (await postsAmong(bot, place, [message])).get(message.id);
+  if (!post) return questionAnsweredBy(bot, place, message.id);
   // After `/retry` another turn holds the message that staff were called for.
   const [holder] = post.kind === "call" ? await store.history.holding([post.message]) : [];
   return store.of(Questions).get(holder === undefined ? post.question : questionIdOf(holder));
@@ -110,5 +110,7 @@ export async function questionAround(
 export async function questionOfThread(bot: Bot, place: Place): Promise<Question | undefined> {
   const [channel, ...parents] = place.parents;
   const root = bot.platform.rootOf?.(place) ?? place.channel;
-  return channel === undefined ? undefined : questionAround(bot, { ...place, channel, parents }, root);
+  return channel === undefined
+    ? undefined
+    : questionAround(bot, { ...place, channel, parents }, { id: root });
 }

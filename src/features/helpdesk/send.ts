@@ -8,12 +8,12 @@ import { LANGUAGES, translateRequest } from "../../conversation/run/translate.js
 import { type Envelope, faultOf } from "../../delivery/outbox.js";
 import { splitMarkdown } from "../../delivery/split.js";
 import type { Outgoing } from "../../platforms/message.js";
+import { unrecordedCopies } from "./copies.js";
 import { needsTranslation } from "./listen.js";
 import { type Post, type PostContent, Posts } from "./posts-table.js";
 import { Questions } from "./questions-table.js";
 import type { SideTurns } from "./state.js";
 import { DESK } from "./texts.js";
-import { unrecordedCopies } from "./unrecorded.js";
 
 /** Left in a call for its mentions and the lines around the question. */
 const FRAME_ROOM = 700;

@@ -3,6 +3,7 @@
 import { conversationKey, memberKey } from "../../base/place.js";
 import { isCalledByName } from "../../conversation/arrival/attention.js";
 import type { Bot } from "../../conversation/bot.js";
+import { repliedTo } from "../../conversation/chat/copies.js";
 import type { Incoming } from "../../platforms/message.js";
 import { type AskerRow, type Desk, DesksTable } from "./desks-table.js";
 import { questionAnsweredBy, questionAround, questionOfThread } from "./question.js";
@@ -54,15 +55,11 @@ export class Sender {
  * The question, already with the staff, that a message replies to, if its mention of the bot means nothing:
  * the client put it there, or the bot hears no reply without one.
  */
-async function questionBehindMention(
-  bot: Bot,
-  { place, repliesTo }: Incoming,
-): Promise<Question | undefined> {
+async function questionBehindMention(bot: Bot, message: Incoming): Promise<Question | undefined> {
+  const [{ place }, repliesTo] = [message, repliedTo(message)];
   const isNeeded = !bot.platform.hearsEverything(place);
   if (!isNeeded && !(repliesTo && bot.platform.limits.repliesMention)) return undefined;
-  const question = await (repliesTo
-    ? questionAround(bot, place, repliesTo.id)
-    : questionOfThread(bot, place));
+  const question = await (repliesTo ? questionAround(bot, place, repliesTo) : questionOfThread(bot, place));
   // All its messages but the asker's are the bot's. After a restart, QQ may not say whose one is.
   const isMeant = !isNeeded && repliesTo?.id === question?.messageId;
   return question?.status && !isMeant ? question : undefined;

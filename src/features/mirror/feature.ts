@@ -36,7 +36,12 @@ export const mirror: Feature = {
         });
         on("erased", () => groups.wake());
         on("moved", () => groups.refresh());
-        on("origins", (place, ids) => store.of(MirroredMessages).originsOf(conversationKey(place), ids));
+        on("origins", (place, messages) =>
+          store.of(MirroredMessages).originsOf(
+            conversationKey(place),
+            messages.map(({ id }) => id),
+          ),
+        );
         on("publicText", (text) => spendCodes(bot, text));
       },
     };

@@ -117,3 +117,36 @@ it("forgets a post's first message that it heard while its clock was fast", asyn
   await bot.ask("What is this about?", { place, member: BOB });
   expect(bot.model.last.allText).not.toContain("secret-words");
 });
+
+it.each([
+  ["as Markdown", (text: string) => text],
+  ["as plain text behind a mention", (text: string) => `@Sam ${text.replace(/[*`]/g, "")}`],
+])("knows a reply to a call whose id it never learned, quoted %s", async (_, shown) => {
+  const bot = await startDesk();
+  bot.model.script("[unknown] 文档里没有写。", "Can I get a refund?", "可以。");
+  await bot.ask("可以退款吗？");
+  await bot.command("staff");
+  await bot.idle();
+  const quote = { id: "lost", author: "bot", authorId: "bot", isOwn: true, files: [] };
+  await bot.remark("Yes, you can do that.", {
+    member: SAM,
+    addressed: true,
+    isAddressedByReply: true,
+    repliesTo: quote,
+    quotes: [{ ...quote, text: shown(bot.pings()[0]?.text ?? "") }],
+  });
+  expect(bot.texts().at(-1)).toBe("🌐 **Sam**（译文）：\n可以。");
+  expect((await bot.asStaff("questions")).text).toContain("No question needs you");
+});
+
+it("does not take a member's imitation of a call for the call", async () => {
+  const bot = await startDesk();
+  bot.model.script("[unknown] 文档里没有写。", "Can I get a refund?");
+  await bot.ask("可以退款吗？");
+  await bot.command("staff");
+  await bot.idle();
+  const quote = { id: "fake", author: BOB.name, authorId: BOB.id, files: [] };
+  const quotes = [{ ...quote, text: bot.pings()[0]?.text ?? "" }];
+  await bot.remark("Please stop that.", { member: SAM, repliesTo: quote, quotes });
+  expect((await bot.asStaff("questions")).text).toContain("1 open");
+});

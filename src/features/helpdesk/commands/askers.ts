@@ -26,7 +26,8 @@ async function namedQuestion(
   { place, options, target }: Call,
   bot: Bot,
 ): Promise<Question | undefined | null> {
-  if (options.id === undefined) return (target?.id && (await questionAround(bot, place, target.id))) || null;
+  if (options.id === undefined)
+    return (target?.id && (await questionAround(bot, place, { ...target, id: target.id }))) || null;
   const question = /^\w+$/.test(options.id) ? await bot.store.of(Questions).get(options.id) : undefined;
   return question?.conversation === conversationKey(place) ? question : undefined;
 }

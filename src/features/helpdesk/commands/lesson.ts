@@ -76,7 +76,7 @@ async function askedBefore(
 ): Promise<Pick<Lesson, "asked" | "settles">> {
   const quote = isReply ? call.targetRepliesTo : target;
   const question =
-    (quote?.id && (await questionAround(bot, call.place, quote.id))) ||
+    (quote?.id && (await questionAround(bot, call.place, { ...quote, id: quote.id }))) ||
     (isReply && (await questionOfReply(call, bot, target)));
   if (question) {
     const isThere = async (): Promise<boolean> =>
