@@ -1,4 +1,4 @@
-// `npm run simulate`. See docs/simulation.md.
+// `npm run simulate`. See docs/contributing.md.
 import { createHash, randomInt } from "node:crypto";
 import { parseArgs } from "node:util";
 import fc from "fast-check";

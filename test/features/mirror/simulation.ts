@@ -232,7 +232,12 @@ function* checkAnswer(
   const isHidden = (shown: string) => {
     const { message, version } = journal.sourceOf(shown);
     const isFact = shown.startsWith("arg") && version.text.includes("!remember");
-    return isFact || (message.channel !== there && !destinationsOf(message).includes(there));
+    // A fact's receipt that has crossed from there may be quoted back to it.
+    const isQuotedBack =
+      message.channel === there && journal.postsWith(shown).some((post) => post === replyTo);
+    return (
+      (isFact && !isQuotedBack) || (message.channel !== there && !destinationsOf(message).includes(there))
+    );
   };
   const hidden = [...call.markers.filter(isHidden), ...call.taught];
   if (copies.length > 0 && hidden.length > 0 && !canAllRead(there, channel))
