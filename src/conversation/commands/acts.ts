@@ -1,19 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey, serverKey } from "../../base/place.js";
 import { clip, oneLine } from "../../base/text/clip.js";
 import type { OptionSpec } from "../../platforms/command.js";
 import type { Tables } from "../../store/store.js";
 import type { Call } from "./command.js";
+import { option } from "./options.js";
 import { COMMANDS } from "./texts.js";
 
 const MAX_REASON_LENGTH = 500;
 
-export const REASON_OPTION: OptionSpec = {
-  name: "reason",
-  typedAs: { "zh-CN": "原因", "zh-TW": "原因" },
-  description: inEveryLocale(COMMANDS, (texts) => texts.reasonOption),
-};
+export const REASON_OPTION: OptionSpec = option(COMMANDS, "reason", ["原因", "原因"]);
 
 interface Act {
   kind: string;

@@ -7,6 +7,7 @@ import type { Platform } from "../../platforms/platform.js";
 import type { Audience } from "../access/visibility.js";
 import type { Bot } from "../bot.js";
 import type { Preferences } from "../preferences.js";
+import { option } from "./options.js";
 import { COMMANDS } from "./texts.js";
 
 /** An invocation, with the member's language and zone settled. An operator `may` do everything. */
@@ -61,11 +62,7 @@ export function meansUnset(typed: string): boolean {
   return /^(default|auto|off|none|默认|預設|无|無)$/i.test(typed);
 }
 
-export const PAGE_OPTION: OptionSpec = {
-  name: "page",
-  typedAs: { "zh-CN": "页码", "zh-TW": "頁碼" },
-  description: inEveryLocale(COMMANDS, (texts) => texts.pageOption),
-};
+export const PAGE_OPTION: OptionSpec = option(COMMANDS, "page", ["页码", "頁碼"]);
 
 /** One page of a list, and the line and buttons that lead to the others. */
 export function paginate<Item>(

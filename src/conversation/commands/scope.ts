@@ -1,21 +1,15 @@
 // A forum takes no commands, so it is set from one of its posts. `scope` says which of the two is meant.
 
-import { inEveryLocale } from "../../base/locale/catalogue.js";
 import type { Place } from "../../base/place.js";
 import type { OptionSpec } from "../../platforms/command.js";
 import type { Bot } from "../bot.js";
 import type { Call } from "./command.js";
+import { choicesOf, option } from "./options.js";
 import { SCOPE } from "./scope-texts.js";
 
-export const SCOPE_OPTION: OptionSpec = {
-  name: "scope",
-  typedAs: { "zh-CN": "范围", "zh-TW": "範圍" },
-  description: inEveryLocale(SCOPE, (texts) => texts.option),
-  choices: (["post", "forum"] as const).map((value) => ({
-    value,
-    label: inEveryLocale(SCOPE, (texts) => texts.choices[value]),
-  })),
-};
+export const SCOPE_OPTION: OptionSpec = option(SCOPE, "scope", ["范围", "範圍"], {
+  choices: choicesOf(SCOPE, (texts) => texts.choices),
+});
 
 export interface Scope {
   /** Whose setting it is. */

@@ -14,10 +14,9 @@ export const COMMANDS = catalogue({
     serversOnly: "This works only in a server or group.",
     whichMember:
       "Which member? Send the command as a reply to one of their messages, or give their id. I cannot look up a name.",
-    reasonOption: "Why, for the record of moderators' acts",
+    options: { page: "Which page to show", reason: "Why, for the record of moderators' acts" },
     managersOnly: "Only members who may manage this server or group can change this.",
     page: (page: number, pages: number): string => `Page ${page} of ${pages}`,
-    pageOption: "Which page to show",
   },
   "zh-CN": {
     tooFast: "⏳ 命令太频繁了，请等一分钟。",
@@ -31,10 +30,9 @@ export const COMMANDS = catalogue({
     operatorsOnly: "只有机器人维护者才能执行这个操作。",
     serversOnly: "这个功能只能在服务器或群组里使用。",
     whichMember: "请指定成员：用这条命令回复对方的消息，或者填写对方的 ID。不支持按名字查找。",
-    reasonOption: "原因，会写入管理记录",
+    options: { page: "要查看的页码", reason: "原因，会写入管理记录" },
     managersOnly: "只有本服务器或群组的管理员才能修改这项设置。",
     page: (page: number, pages: number): string => `第 ${page} 页，共 ${pages} 页`,
-    pageOption: "要查看的页码",
   },
   "zh-TW": {
     tooFast: "⏳ 指令太頻繁了，請等一分鐘。",
@@ -48,9 +46,8 @@ export const COMMANDS = catalogue({
     operatorsOnly: "只有機器人維護者才能執行這項操作。",
     serversOnly: "這個功能只能在伺服器或群組裡使用。",
     whichMember: "請指定成員：用這個指令回覆對方的訊息，或輸入對方的 ID。無法用名字查詢。",
-    reasonOption: "原因，會寫入管理紀錄",
+    options: { page: "要查看的頁碼", reason: "原因，會寫入管理紀錄" },
     managersOnly: "只有本伺服器或群組的管理員才能變更這項設定。",
     page: (page: number, pages: number): string => `第 ${page} 頁，共 ${pages} 頁`,
-    pageOption: "要查看的頁碼",
   },
 });

@@ -7,6 +7,7 @@ import { titleOfPlatform } from "../../config/platform-names.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
+import { option } from "../../conversation/commands/options.js";
 import type { Platform } from "../../platforms/platform.js";
 import { consoleTexts } from "./console-texts.js";
 import { CLAIM } from "./texts.js";
@@ -33,14 +34,7 @@ export function claimCommand(now: Clock): Command {
     name: "claim",
     typedAs: { "zh-CN": "认领", "zh-TW": "認領" },
     description: inEveryLocale(CLAIM, (texts) => texts.command),
-    options: [
-      {
-        name: "code",
-        typedAs: { "zh-CN": "认领码", "zh-TW": "認領碼" },
-        description: inEveryLocale(CLAIM, (texts) => texts.codeOption),
-        required: true,
-      },
-    ],
+    options: [option(CLAIM, "code", ["认领码", "認領碼"], { required: true })],
     openToAll: true,
     spareRequests: 10,
     usuallyPrivate: true,

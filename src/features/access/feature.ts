@@ -13,6 +13,7 @@ import {
   PAGE_OPTION,
   paginate,
 } from "../../conversation/commands/command.js";
+import { option } from "../../conversation/commands/options.js";
 import type { Feature } from "../../conversation/feature.js";
 import type { ServerStanding, Standing } from "../../store/tables/standings.js";
 import { claimCommand, showClaimCode } from "./claim.js";
@@ -28,16 +29,8 @@ const accessCommand: Command = {
   description: inEveryLocale(ACCESS_COMMAND, (texts) => texts.command),
   shownTo: "operator",
   options: [
-    {
-      name: "allow",
-      typedAs: { "zh-CN": "允许", "zh-TW": "允許" },
-      description: inEveryLocale(ACCESS_COMMAND, (texts) => texts.allowOption),
-    },
-    {
-      name: "deny",
-      typedAs: { "zh-CN": "拒绝", "zh-TW": "拒絕" },
-      description: inEveryLocale(ACCESS_COMMAND, (texts) => texts.denyOption),
-    },
+    option(ACCESS_COMMAND, "allow", ["允许", "允許"]),
+    option(ACCESS_COMMAND, "deny", ["拒绝", "拒絕"]),
     PAGE_OPTION,
   ],
   forOperators: true,

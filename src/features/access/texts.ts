@@ -3,8 +3,10 @@ import { catalogue } from "../../base/locale/catalogue.js";
 export const ACCESS_COMMAND = catalogue({
   en: {
     command: "List the servers and groups that I serve, or let one in (operators)",
-    allowOption: "The id of a server or group to serve",
-    denyOption: "The id of a server or group to keep out",
+    options: {
+      allow: "The id of a server or group to serve",
+      deny: "The id of a server or group to keep out",
+    },
     standings: { waiting: "Waiting", served: "Served", denied: "Denied" },
     none: "I am in no server or group yet. The first that adds me is served.",
     listsDecide: "`ALLOWED_GUILDS` and `ALLOWED_CHANNELS` decide which servers I serve, so none waits.",
@@ -19,8 +21,7 @@ export const ACCESS_COMMAND = catalogue({
   },
   "zh-CN": {
     command: "查看或开通我所服务的服务器和群组（仅限维护者）",
-    allowOption: "要开通的服务器或群组的 ID",
-    denyOption: "要拒绝的服务器或群组的 ID",
+    options: { allow: "要开通的服务器或群组的 ID", deny: "要拒绝的服务器或群组的 ID" },
     standings: { waiting: "等待开通", served: "已开通", denied: "已拒绝" },
     none: "我还没有加入任何服务器或群组。第一个添加我的会自动开通。",
     listsDecide: "服务哪些服务器由 `ALLOWED_GUILDS` 和 `ALLOWED_CHANNELS` 决定，所以没有等待开通的。",
@@ -34,8 +35,7 @@ export const ACCESS_COMMAND = catalogue({
   },
   "zh-TW": {
     command: "查看或開通我所服務的伺服器和群組（僅限維護者）",
-    allowOption: "要開通的伺服器或群組的 ID",
-    denyOption: "要拒絕的伺服器或群組的 ID",
+    options: { allow: "要開通的伺服器或群組的 ID", deny: "要拒絕的伺服器或群組的 ID" },
     standings: { waiting: "等待開通", served: "已開通", denied: "已拒絕" },
     none: "我還沒有加入任何伺服器或群組。第一個把我加入的會自動開通。",
     listsDecide: "服務哪些伺服器由 `ALLOWED_GUILDS` 和 `ALLOWED_CHANNELS` 決定，所以沒有等待開通的。",
@@ -52,7 +52,7 @@ export const ACCESS_COMMAND = catalogue({
 export const CLAIM = catalogue({
   en: {
     command: "Become my operator, with the code from my console",
-    codeOption: "The code that the console shows",
+    options: { code: "The code that the console shows" },
     done: "✅ You are now my operator. I will send you alerts here, and `/access` shows which groups I serve.",
     already: "You are my operator already.",
     taken: "I have an operator already.",
@@ -63,7 +63,7 @@ export const CLAIM = catalogue({
   },
   "zh-CN": {
     command: "用控制台显示的认领码成为机器人维护者",
-    codeOption: "控制台显示的认领码",
+    options: { code: "控制台显示的认领码" },
     done: "✅ 你现在是机器人维护者了。有告警时我会私信你；用 `/access` 可以查看我服务的群组。",
     already: "你已经是机器人维护者了。",
     taken: "这个机器人已经有维护者了。",
@@ -74,7 +74,7 @@ export const CLAIM = catalogue({
   },
   "zh-TW": {
     command: "用主控台顯示的認領碼成為機器人維護者",
-    codeOption: "主控台顯示的認領碼",
+    options: { code: "主控台顯示的認領碼" },
     done: "✅ 你現在是機器人維護者了。有警示時我會私訊你；用 `/access` 可以查看我服務的群組。",
     already: "你已經是機器人維護者了。",
     taken: "這個機器人已經有維護者了。",

@@ -1,22 +1,10 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
+import { choicesOf, option } from "../../conversation/commands/options.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
-import type { OptionSpec } from "../../platforms/command.js";
 import { SETUP } from "./setup-texts.js";
 
-function option(
-  name: keyof (typeof SETUP)["en"]["options"],
-  simplified: string,
-  traditional: string,
-): OptionSpec {
-  const description = inEveryLocale(SETUP, (texts) => texts.options[name]);
-  return { name, typedAs: { "zh-CN": simplified, "zh-TW": traditional }, description };
-}
-
-const FLAG = {
-  choices: [{ value: "on", label: inEveryLocale(SETUP, (texts) => texts.yes) }],
-  isFlag: true,
-};
+const FLAG = { choices: choicesOf(SETUP, (texts) => ({ on: texts.yes })), isFlag: true };
 
 export function digestCommand(onChange: () => void): Command {
   return {
@@ -25,12 +13,12 @@ export function digestCommand(onChange: () => void): Command {
     description: inEveryLocale(SETUP, (texts) => texts.command),
     shownTo: "manager",
     options: [
-      option("channels", "频道", "頻道"),
-      option("repeat", "重复", "重複"),
-      option("at", "时间", "時間"),
-      option("languages", "语言", "語言"),
-      { ...option("now", "立即", "立即"), ...FLAG },
-      { ...option("off", "关闭", "關閉"), ...FLAG },
+      option(SETUP, "channels", ["频道", "頻道"]),
+      option(SETUP, "repeat", ["重复", "重複"]),
+      option(SETUP, "at", ["时间", "時間"]),
+      option(SETUP, "languages", ["语言", "語言"]),
+      option(SETUP, "now", ["立即", "立即"], FLAG),
+      option(SETUP, "off", ["关闭", "關閉"], FLAG),
     ],
     usuallyPrivate: true,
     isImpersonal: true,

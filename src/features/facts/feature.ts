@@ -7,6 +7,7 @@ import { localDay } from "../../base/time/wall-clock.js";
 import { withinReach } from "../../conversation/access/reach.js";
 import type { Bot } from "../../conversation/bot.js";
 import { type Answer, type Command, PAGE_OPTION, paginate } from "../../conversation/commands/command.js";
+import { option } from "../../conversation/commands/options.js";
 import type { Feature } from "../../conversation/feature.js";
 import type { ContextBlock } from "../../memory/context.js";
 import type { Turn } from "../../turn/turn.js";
@@ -46,14 +47,7 @@ const memoryCommand: Command = {
   name: "memory",
   typedAs: { "zh-CN": "记忆", "zh-TW": "記憶" },
   description: inEveryLocale(FACTS, (texts) => texts.command),
-  options: [
-    {
-      name: "forget",
-      typedAs: { "zh-CN": "忘记", "zh-TW": "忘記" },
-      description: inEveryLocale(FACTS, (texts) => texts.forgetOption),
-    },
-    PAGE_OPTION,
-  ],
+  options: [option(FACTS, "forget", ["忘记", "忘記"]), PAGE_OPTION],
   usuallyPrivate: true,
   async run(call, { store }): Promise<Answer> {
     const { place, member, options, locale } = call;

@@ -13,6 +13,7 @@ import {
   paginate,
   verbatim,
 } from "../../conversation/commands/command.js";
+import { option } from "../../conversation/commands/options.js";
 import type { Feature } from "../../conversation/feature.js";
 import { sizeOfWindow, type Window } from "../../memory/memory.js";
 import { giveWay } from "../../store/give-way.js";
@@ -30,12 +31,9 @@ const command: Command = {
   description: inEveryLocale(HISTORY, (texts) => texts.command),
   options: [
     PAGE_OPTION,
-    {
-      name: "export",
-      typedAs: { "zh-CN": "导出", "zh-TW": "匯出" },
-      description: inEveryLocale(HISTORY, (texts) => texts.exportOption),
+    option(HISTORY, "export", ["导出", "匯出"], {
       choices: [{ value: "markdown", label: verbatim("Markdown") }],
-    },
+    }),
   ],
   usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {

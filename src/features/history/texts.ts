@@ -3,7 +3,7 @@ import { catalogue } from "../../base/locale/catalogue.js";
 export const HISTORY = catalogue({
   en: {
     command: "See what I remember of this conversation",
-    exportOption: "Get all of it as a file",
+    options: { export: "Get all of it as a file" },
     exportButton: "Export",
     title: "Conversation memory",
     use: (turns: number, tokens: string, capacity: string): string =>
@@ -15,7 +15,7 @@ export const HISTORY = catalogue({
   },
   "zh-CN": {
     command: "查看我对这段对话的记忆",
-    exportOption: "导出为文件",
+    options: { export: "导出为文件" },
     exportButton: "导出",
     title: "对话记忆",
     use: (turns: number, tokens: string, capacity: string): string =>
@@ -27,7 +27,7 @@ export const HISTORY = catalogue({
   },
   "zh-TW": {
     command: "查看我對這段對話的記憶",
-    exportOption: "匯出成檔案",
+    options: { export: "匯出成檔案" },
     exportButton: "匯出",
     title: "對話記憶",
     use: (turns: number, tokens: string, capacity: string): string =>

@@ -4,6 +4,7 @@ import { code, lines } from "../../base/text/markdown.js";
 import { settingsIn } from "../../conversation/channel-settings.js";
 import type { Answer, Command } from "../../conversation/commands/command.js";
 import { meansUnset } from "../../conversation/commands/command.js";
+import { option } from "../../conversation/commands/options.js";
 import { SCOPE_OPTION, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
@@ -13,15 +14,7 @@ const command: Command = {
   name: "model",
   typedAs: { "zh-CN": "模型", "zh-TW": "模型" },
   description: inEveryLocale(MODEL_CHOICE, (texts) => texts.command),
-  options: [
-    {
-      name: "name",
-      typedAs: { "zh-CN": "名称", "zh-TW": "名稱" },
-      description: inEveryLocale(MODEL_CHOICE, (texts) => texts.option),
-      suggests: true,
-    },
-    SCOPE_OPTION,
-  ],
+  options: [option(MODEL_CHOICE, "name", ["名称", "名稱"], { suggests: true }), SCOPE_OPTION],
   usuallyPrivate: true,
   isImpersonal: true,
   suggest: (_option, typed, _locale, { models }) =>

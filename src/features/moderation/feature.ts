@@ -7,6 +7,7 @@ import type { Bot } from "../../conversation/bot.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Call, Command } from "../../conversation/commands/command.js";
 import { namedMember } from "../../conversation/commands/command.js";
+import { option } from "../../conversation/commands/options.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
 import type { OptionSpec } from "../../platforms/command.js";
@@ -16,13 +17,10 @@ import { MODERATION } from "./texts.js";
 
 const MAX_BLOCKS_PER_SERVER = 5000;
 
-const MEMBER_OPTION: OptionSpec = {
-  name: "member",
-  typedAs: { "zh-CN": "成员", "zh-TW": "成員" },
-  description: inEveryLocale(MODERATION, (texts) => texts.memberOption),
+const MEMBER_OPTION: OptionSpec = option(MODERATION, "member", ["成员", "成員"], {
   required: true,
   namesMember: true,
-};
+});
 
 interface Target extends Pick<Member, "id" | "name"> {
   /** The keys under which a block is stored. */
@@ -33,15 +31,7 @@ const block: Command = {
   name: "block",
   typedAs: { "zh-CN": "屏蔽", "zh-TW": "封鎖" },
   description: inEveryLocale(MODERATION, (texts) => texts.blockCommand),
-  options: [
-    MEMBER_OPTION,
-    {
-      name: "duration",
-      typedAs: { "zh-CN": "时长", "zh-TW": "時長" },
-      description: inEveryLocale(MODERATION, (texts) => texts.durationOption),
-    },
-    REASON_OPTION,
-  ],
+  options: [MEMBER_OPTION, option(MODERATION, "duration", ["时长", "時長"]), REASON_OPTION],
   shownTo: "moderator",
   usuallyPrivate: true,
   isImpersonal: true,

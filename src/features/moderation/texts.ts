@@ -10,8 +10,10 @@ export const MODERATION = catalogue({
     noEnd: "until unblocked",
     until: (time: string): string => `until ${time}`,
     by: (name: string): string => `by ${name}`,
-    memberOption: "The member",
-    durationOption: "How long, such as 30m, 2h or 7d. Without it, until unblocked",
+    options: {
+      member: "The member",
+      duration: "How long, such as 30m, 2h or 7d. Without it, until unblocked",
+    },
     blocked: (name: string): string =>
       `🚫 **${name}** is blocked in this server until someone uses \`/unblock\`.`,
     blockedUntil: (name: string, time: string): string =>
@@ -37,8 +39,7 @@ export const MODERATION = catalogue({
     noEnd: "直到手动解除",
     until: (time: string): string => `到 ${time} 为止`,
     by: (name: string): string => `操作人：${name}`,
-    memberOption: "选择成员",
-    durationOption: "屏蔽时长，如“半小时”“2h”“3天”；不填则一直有效，直到手动解除",
+    options: { member: "选择成员", duration: "屏蔽时长，如“半小时”“2h”“3天”；不填则一直有效，直到手动解除" },
     blocked: (name: string): string => `🚫 已在这里屏蔽 **${name}**，可用 \`/unblock\` 解除。`,
     blockedUntil: (name: string, time: string): string => `🚫 已在这里屏蔽 **${name}**，到 ${time} 为止。`,
     unblocked: (name: string): string => `✅ 已解除对 **${name}** 的屏蔽。`,
@@ -60,8 +61,10 @@ export const MODERATION = catalogue({
     noEnd: "直到手動解除",
     until: (time: string): string => `到 ${time} 為止`,
     by: (name: string): string => `操作者：${name}`,
-    memberOption: "選擇成員",
-    durationOption: "封鎖多久，例如「半小時」、「2h」、「3天」；不填則持續到手動解除",
+    options: {
+      member: "選擇成員",
+      duration: "封鎖多久，例如「半小時」、「2h」、「3天」；不填則持續到手動解除",
+    },
     blocked: (name: string): string => `🚫 已在這裡封鎖 **${name}**，可用 \`/unblock\` 解除。`,
     blockedUntil: (name: string, time: string): string => `🚫 已在這裡封鎖 **${name}**，到 ${time} 為止。`,
     unblocked: (name: string): string => `✅ 已解除對 **${name}** 的封鎖。`,

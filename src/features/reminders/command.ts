@@ -13,6 +13,7 @@ import {
   PAGE_OPTION,
   paginate,
 } from "../../conversation/commands/command.js";
+import { choicesOf, option } from "../../conversation/commands/options.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import { lineForMembers } from "./describe.js";
 import { resume, runIdOf } from "./job-runs.js";
@@ -34,40 +35,16 @@ export const remindersCommand: Command = {
   typedAs: { "zh-CN": "提醒", "zh-TW": "提醒" },
   description: inEveryLocale(REMINDERS, (texts) => texts.command),
   options: [
-    {
-      name: "cancel",
-      typedAs: { "zh-CN": "取消", "zh-TW": "取消" },
-      description: inEveryLocale(REMINDERS, (texts) => texts.cancelOption),
-    },
+    option(REMINDERS, "cancel", ["取消", "取消"]),
     PAGE_OPTION,
-    {
-      name: "member",
-      typedAs: { "zh-CN": "成员", "zh-TW": "成員" },
-      description: inEveryLocale(REMINDERS, (texts) => texts.memberOption),
-      namesMember: true,
-    },
-    {
-      name: "all",
-      typedAs: { "zh-CN": "全部", "zh-TW": "全部" },
-      description: inEveryLocale(REMINDERS, (texts) => texts.allOption),
-      choices: [{ value: "on", label: inEveryLocale(REMINDERS, (texts) => texts.everyone) }],
-    },
+    option(REMINDERS, "member", ["成员", "成員"], { namesMember: true }),
+    option(REMINDERS, "all", ["全部", "全部"], {
+      choices: choicesOf(REMINDERS, (texts) => ({ on: texts.everyone })),
+    }),
     REASON_OPTION,
-    {
-      name: "snooze",
-      typedAs: { "zh-CN": "推迟", "zh-TW": "延後" },
-      description: inEveryLocale(REMINDERS, (texts) => texts.snoozeOption),
-    },
-    {
-      name: "minutes",
-      typedAs: { "zh-CN": "分钟", "zh-TW": "分鐘" },
-      description: inEveryLocale(REMINDERS, (texts) => texts.minutesOption),
-    },
-    {
-      name: "resume",
-      typedAs: { "zh-CN": "恢复", "zh-TW": "恢復" },
-      description: inEveryLocale(JOBS, (texts) => texts.resumeOption),
-    },
+    option(REMINDERS, "snooze", ["推迟", "延後"]),
+    option(REMINDERS, "minutes", ["分钟", "分鐘"]),
+    option(JOBS, "resume", ["恢复", "恢復"]),
     MOVE_OPTION,
   ],
   usuallyPrivate: true,

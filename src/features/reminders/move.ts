@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../../agent/tool.js";
 import { ToolError } from "../../base/errors.js";
-import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { memberKey } from "../../base/place.js";
 import { code, preview } from "../../base/text/markdown.js";
 import { readShortId } from "../../base/text/short-id.js";
@@ -10,6 +9,7 @@ import { spellTime } from "../../base/time/wall-clock.js";
 import type { Asker, Offer, Services } from "../../conversation/bot.js";
 import type { Answer, Call } from "../../conversation/commands/command.js";
 import { namedMember } from "../../conversation/commands/command.js";
+import { option } from "../../conversation/commands/options.js";
 import type { OptionSpec } from "../../platforms/command.js";
 import { mayShowText } from "./describe.js";
 import type { Reminder } from "./reminder.js";
@@ -100,11 +100,7 @@ export function moveRemindersTool(services: Services): Tool {
   });
 }
 
-export const MOVE_OPTION: OptionSpec = {
-  name: "move",
-  typedAs: { "zh-CN": "换时区", "zh-TW": "換時區" },
-  description: inEveryLocale(ZONE_AND_DATES, (texts) => texts.moveOption),
-};
+export const MOVE_OPTION: OptionSpec = option(ZONE_AND_DATES, "move", ["换时区", "換時區"]);
 
 export async function moveByCommand(call: Call, services: Services): Promise<Answer> {
   // The button names its member, as anyone in a group can press it.

@@ -13,7 +13,7 @@ export const ZONE_AND_DATES = catalogue({
     offer: (zone: string): string =>
       `To have them at the same time of day in ${zone}, tell me, or use \`/reminders move:all\` (or one id).`,
     moveAll: "Move them all",
-    moveOption: "Move a reminder to your time zone: its id, or all",
+    options: { move: "Move a reminder to your time zone: its id, or all" },
     moved: "⏰ Moved to your time zone:",
     tooLate: "Not moved, as the time has already come:",
     nothingToMove: (zone: string): string => `There is no such reminder outside your time zone, ${zone}.`,
@@ -34,7 +34,7 @@ export const ZONE_AND_DATES = catalogue({
     offer: (zone: string): string =>
       `想改成 ${zone} 的同一钟点，告诉我就行，也可以用 \`/reminders move:all\`（或填一个编号）。`,
     moveAll: "全部改到新时区",
-    moveOption: "把提醒改到你现在的时区：填编号，或 all 表示全部",
+    options: { move: "把提醒改到你现在的时区：填编号，或 all 表示全部" },
     moved: "⏰ 已改到你现在的时区：",
     tooLate: "以下提醒的时间已到或已过，没有改动：",
     nothingToMove: (zone: string): string => `没有找到需要改到 ${zone} 的提醒。`,
@@ -55,7 +55,7 @@ export const ZONE_AND_DATES = catalogue({
     offer: (zone: string): string =>
       `想改成 ${zone} 的同一時刻，告訴我就好，也可以用 \`/reminders move:all\`（或填一個編號）。`,
     moveAll: "全部改到新時區",
-    moveOption: "把提醒改到你現在的時區：填編號，或 all 表示全部",
+    options: { move: "把提醒改到你現在的時區：填編號，或 all 表示全部" },
     moved: "⏰ 已改到你現在的時區：",
     tooLate: "以下提醒的時間已到或已過，沒有變更：",
     nothingToMove: (zone: string): string => `沒有找到需要改到 ${zone} 的提醒。`,

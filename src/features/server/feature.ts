@@ -1,38 +1,35 @@
-import { inEveryLocale, type Localized } from "../../base/locale/catalogue.js";
+import { inEveryLocale } from "../../base/locale/catalogue.js";
 import { serverKey } from "../../base/place.js";
 import { formatDollars } from "../../base/text/figures.js";
 import { lines, paragraphs, plain } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import { option } from "../../conversation/commands/options.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
-import type { OptionSpec } from "../../platforms/command.js";
 import { PoliciesTable, type Policy } from "../../store/tables/policies.js";
 import { changesOf, listTools, OPTIONS, type Option, reservedForQuestion, toolsOnFor } from "./changes.js";
 import { SERVER } from "./texts.js";
 
 const PERSONA_SHOWN = 600;
 
-const text = (pick: (texts: (typeof SERVER)["en"]) => string): Localized => inEveryLocale(SERVER, pick);
-
-function option(name: Option | "clear", more: Partial<OptionSpec> = {}): OptionSpec {
-  const { en: _en, ...typedAs } = text((texts) => texts.names[name]);
-  return { name, typedAs, description: text((texts) => texts.options[name]), ...more };
-}
+const SETTINGS = [
+  option(SERVER, "persona", ["人设", "人設"]),
+  option(SERVER, "admins", ["管理员", "管理員"], { namesRole: true }),
+  option(SERVER, "member_budget", ["成员额度", "成員額度"]),
+  option(SERVER, "tools_off", ["停用工具", "停用工具"]),
+];
 
 const command: Command = {
   name: "server",
   typedAs: { "zh-CN": "服务器", "zh-TW": "伺服器" },
-  description: text((texts) => texts.command),
+  description: inEveryLocale(SERVER, (texts) => texts.command),
   options: [
-    option("persona"),
-    option("admins", { namesRole: true }),
-    option("member_budget"),
-    option("tools_off"),
+    ...SETTINGS,
     // A role is picked from a list, which has no entry for none.
-    option("clear", {
-      choices: OPTIONS.map((value) => ({ value, label: text((texts) => texts.names[value]) })),
+    option(SERVER, "clear", ["清除", "清除"], {
+      choices: SETTINGS.map(({ name, typedAs }) => ({ value: name, label: { en: name, ...typedAs } })),
     }),
   ],
   shownTo: "manager",

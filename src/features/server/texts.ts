@@ -3,13 +3,6 @@ import { catalogue } from "../../base/locale/catalogue.js";
 export const SERVER = catalogue({
   en: {
     command: "Show or change this server's persona, managers' role, members' budget and tools",
-    names: {
-      persona: "persona",
-      admins: "admins",
-      member_budget: "member_budget",
-      tools_off: "tools_off",
-      clear: "clear",
-    },
     options: {
       persona: "Who I am in the channels that have no persona of their own",
       admins: "A role whose holders count as managers for me",
@@ -47,13 +40,6 @@ export const SERVER = catalogue({
   },
   "zh-CN": {
     command: "查看或修改本服务器或群组的人设、管理员身份组、成员额度和工具",
-    names: {
-      persona: "人设",
-      admins: "管理员",
-      member_budget: "成员额度",
-      tools_off: "停用工具",
-      clear: "清除",
-    },
     options: {
       persona: "我的人设，用于没有单独设置人设的频道",
       admins: "拥有这个身份组的成员，在我这里视同管理员",
@@ -90,13 +76,6 @@ export const SERVER = catalogue({
   },
   "zh-TW": {
     command: "查看或變更這個伺服器或群組的人設、管理員身分組、成員額度和工具",
-    names: {
-      persona: "人設",
-      admins: "管理員",
-      member_budget: "成員額度",
-      tools_off: "停用工具",
-      clear: "清除",
-    },
     options: {
       persona: "我的人設，用於沒有另外設定人設的頻道",
       admins: "擁有這個身分組的成員，在我這裡視同管理員",

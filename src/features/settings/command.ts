@@ -1,10 +1,4 @@
-import {
-  inEveryLocale,
-  LANGUAGE_NAMES,
-  LOCALES,
-  type Locale,
-  type Localized,
-} from "../../base/locale/catalogue.js";
+import { inEveryLocale, LANGUAGE_NAMES, LOCALES, type Locale } from "../../base/locale/catalogue.js";
 import { conversationKey, memberKey, serverKey } from "../../base/place.js";
 import { oneLine, wellFormed } from "../../base/text/clip.js";
 import { code, paragraphs, plain } from "../../base/text/markdown.js";
@@ -18,6 +12,7 @@ import {
   meansUnset,
   verbatim,
 } from "../../conversation/commands/command.js";
+import { choicesOf, option } from "../../conversation/commands/options.js";
 import { SCOPE_OPTION, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { ChannelSettings, MemberSettings, ServerSettings } from "../../store/tables/records.js";
@@ -28,51 +23,24 @@ const NAME_LIMITS = { names: 10, shortest: 2, longest: 32 };
 /** Unlike `meansUnset`, it lets a bot be called Auto. */
 const NO_NAMES = /^(default|off|none|默认|預設|无|無)$/i;
 
-const text = (pick: (texts: (typeof SETTINGS)["en"]) => string): Localized => inEveryLocale(SETTINGS, pick);
-const ON_OR_OFF = (["on", "off"] as const).map((value) => ({ value, label: text((texts) => texts[value]) }));
+const ON_OR_OFF = choicesOf(SETTINGS, ({ on, off }) => ({ on, off }));
 
 export const settingsCommand: Command = {
   name: "settings",
   typedAs: { "zh-CN": "设置", "zh-TW": "設定" },
-  description: text((texts) => texts.command),
+  description: inEveryLocale(SETTINGS, (texts) => texts.command),
   options: [
-    {
-      name: "timezone",
-      typedAs: { "zh-CN": "时区", "zh-TW": "時區" },
-      description: text((texts) => texts.options.timezone),
-      suggests: true,
-    },
-    {
-      name: "language",
-      typedAs: { "zh-CN": "语言", "zh-TW": "語言" },
-      description: text((texts) => texts.options.language),
+    option(SETTINGS, "timezone", ["时区", "時區"], { suggests: true }),
+    option(SETTINGS, "language", ["语言", "語言"], {
       choices: [
-        { value: "auto", label: text((texts) => texts.auto) },
+        { value: "auto", label: inEveryLocale(SETTINGS, (texts) => texts.auto) },
         ...LOCALES.map((value) => ({ value, label: verbatim(LANGUAGE_NAMES[value]) })),
       ],
-    },
-    {
-      name: "persona",
-      typedAs: { "zh-CN": "人设", "zh-TW": "人設" },
-      description: text((texts) => texts.options.persona),
-    },
-    {
-      name: "answer_all",
-      typedAs: { "zh-CN": "全部回答", "zh-TW": "全部回答" },
-      description: text((texts) => texts.options.answer_all),
-      choices: ON_OR_OFF,
-    },
-    {
-      name: "answer_posts",
-      typedAs: { "zh-CN": "回答新帖", "zh-TW": "回答新貼文" },
-      description: text((texts) => texts.options.answer_posts),
-      choices: ON_OR_OFF,
-    },
-    {
-      name: "names",
-      typedAs: { "zh-CN": "名字", "zh-TW": "名字" },
-      description: text((texts) => texts.options.names),
-    },
+    }),
+    option(SETTINGS, "persona", ["人设", "人設"]),
+    option(SETTINGS, "answer_all", ["全部回答", "全部回答"], { choices: ON_OR_OFF }),
+    option(SETTINGS, "answer_posts", ["回答新帖", "回答新貼文"], { choices: ON_OR_OFF }),
+    option(SETTINGS, "names", ["名字", "名字"]),
     SCOPE_OPTION,
   ],
   usuallyPrivate: true,

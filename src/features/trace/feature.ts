@@ -5,6 +5,7 @@ import type { Bot } from "../../conversation/bot.js";
 import { ownTraceIn, settingsFor, settingsIn } from "../../conversation/channel-settings.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
 import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import { choicesOf, option } from "../../conversation/commands/options.js";
 import { SCOPE_OPTION, type Scope, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
@@ -21,24 +22,8 @@ const command: Command = {
   typedAs: { "zh-CN": "过程", "zh-TW": "過程" },
   description: inEveryLocale(TRACE, (texts) => texts.command),
   options: [
-    {
-      name: "mode",
-      typedAs: { "zh-CN": "模式", "zh-TW": "模式" },
-      description: inEveryLocale(TRACE, (texts) => texts.option),
-      choices: traceModeSchema.options.map((value) => ({
-        value,
-        label: inEveryLocale(TRACE, (texts) => texts.modes[value]),
-      })),
-    },
-    {
-      name: "who",
-      typedAs: { "zh-CN": "权限", "zh-TW": "權限" },
-      description: inEveryLocale(TRACE, (texts) => texts.whoOption),
-      choices: (["moderators", "everyone"] as const).map((value) => ({
-        value,
-        label: inEveryLocale(TRACE, (texts) => texts.who[value]),
-      })),
-    },
+    option(TRACE, "mode", ["模式", "模式"], { choices: choicesOf(TRACE, (texts) => texts.modes) }),
+    option(TRACE, "who", ["权限", "權限"], { choices: choicesOf(TRACE, (texts) => texts.who) }),
     REASON_OPTION,
     SCOPE_OPTION,
   ],

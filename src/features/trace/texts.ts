@@ -3,8 +3,7 @@ import { catalogue } from "../../base/locale/catalogue.js";
 export const TRACE = catalogue({
   en: {
     command: "Show or hide my steps in your answers here, or as a moderator in everyone's",
-    option: "How much to show",
-    whoOption: "Who may use /trace in this server (managers)",
+    options: { mode: "How much to show", who: "Who may use /trace in this server (managers)" },
     who: { moderators: "moderators", everyone: "everyone" },
     own: (mode: string): string => `🔎 Traces of your own answers here: **${mode}**.`,
     seenByAll: "The channel sees them too.",
@@ -15,8 +14,7 @@ export const TRACE = catalogue({
   },
   "zh-CN": {
     command: "显示或隐藏回答你时的执行过程；版主设置的对这里所有人生效",
-    option: "显示的详细程度",
-    whoOption: "本服务器里谁可以使用 /trace（仅限管理员）",
+    options: { mode: "显示的详细程度", who: "本服务器里谁可以使用 /trace（仅限管理员）" },
     who: { moderators: "版主", everyone: "所有人" },
     own: (mode: string): string => `🔎 在这里回答你时显示执行过程：**${mode}**。`,
     seenByAll: "显示的内容其他人也能看到。",
@@ -27,8 +25,7 @@ export const TRACE = catalogue({
   },
   "zh-TW": {
     command: "顯示或隱藏回答你時的執行過程；版主設定的對這裡所有人生效",
-    option: "顯示的詳細程度",
-    whoOption: "這個伺服器裡誰可以使用 /trace（僅限管理員）",
+    options: { mode: "顯示的詳細程度", who: "這個伺服器裡誰可以使用 /trace（僅限管理員）" },
     who: { moderators: "版主", everyone: "所有人" },
     own: (mode: string): string => `🔎 在這裡回答你時顯示執行過程：**${mode}**。`,
     seenByAll: "顯示的內容其他人也看得到。",

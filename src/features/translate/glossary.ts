@@ -9,6 +9,7 @@ import {
   PAGE_OPTION,
   paginate,
 } from "../../conversation/commands/command.js";
+import { option } from "../../conversation/commands/options.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import { termSpelling } from "../../conversation/run/glossary.js";
 import { type Entry, linesOf, MAX_ENTRIES, refusalOf, shown, tidy } from "./glossary-entry.js";
@@ -16,28 +17,15 @@ import { GLOSSARY } from "./glossary-texts.js";
 
 const PER_PAGE = 20;
 
-const TYPED_AS = {
-  term: { "zh-CN": "术语", "zh-TW": "術語" },
-  translation: { "zh-CN": "译文", "zh-TW": "譯文" },
-  remove: { "zh-CN": "删除", "zh-TW": "刪除" },
-};
-
 export const glossaryCommand: Command = {
   name: "glossary",
   typedAs: { "zh-CN": "术语", "zh-TW": "術語" },
   description: inEveryLocale(GLOSSARY, (texts) => texts.command),
   options: [
-    ...(["term", "translation", "remove"] as const).map((name) => ({
-      name,
-      typedAs: TYPED_AS[name],
-      description: inEveryLocale(GLOSSARY, (texts) => texts.options[name]),
-    })),
-    {
-      name: "file",
-      typedAs: { "zh-CN": "文件", "zh-TW": "檔案" },
-      description: inEveryLocale(GLOSSARY, (texts) => texts.options.file),
-      takesFile: true,
-    },
+    option(GLOSSARY, "term", ["术语", "術語"]),
+    option(GLOSSARY, "translation", ["译文", "譯文"]),
+    option(GLOSSARY, "remove", ["删除", "刪除"]),
+    option(GLOSSARY, "file", ["文件", "檔案"], { takesFile: true }),
     PAGE_OPTION,
   ],
   shownTo: "manager",
