@@ -52,6 +52,33 @@ export interface Command extends CommandSpec {
   suggest?(option: string, typed: string, locale: Locale, bot: Bot): Choice[];
 }
 
+/** Its message is the reply. */
+export class CommandRefusal extends Error {
+  /** @param reason set if it is not worth saying to each of a flood */
+  constructor(
+    reply: string,
+    readonly reason?: string,
+  ) {
+    super(reply);
+  }
+}
+
+/** Ends a command with a private, impersonal reply that says why it does nothing. A transaction is undone. */
+export function refuse(reply: string, reason?: string): never {
+  throw new CommandRefusal(reply, reason);
+}
+
+/** The key of the call's server. Refuses a direct chat. */
+export function requireServer({ place, locale }: Call): string {
+  return serverKey(place) ?? refuse(COMMANDS[locale].serversOnly);
+}
+
+/** The key of the call's server. Refuses a caller who does not manage it. */
+export function requireManager(call: Call): string {
+  const server = requireServer(call);
+  return call.may.manageServer ? server : refuse(COMMANDS[call.locale].managersOnly);
+}
+
 /** A name that is not translated. */
 export function verbatim(text: string): Localized {
   return inEveryLocale(COMMANDS, () => text);

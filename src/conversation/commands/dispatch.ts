@@ -16,8 +16,7 @@ import { rightsOf } from "../access/rights.js";
 import type { Bot } from "../bot.js";
 import { defaultPreferences, preferencesFor, preferencesOf } from "../preferences.js";
 import { approve, deny } from "./approve.js";
-import type { Answer, Call, Command } from "./command.js";
-import { idsOf } from "./command.js";
+import { type Answer, type Call, type Command, CommandRefusal, idsOf, refuse } from "./command.js";
 import { COMMANDS } from "./texts.js";
 
 const COMMANDS_PER_MINUTE = 60;
@@ -42,26 +41,20 @@ export function commandHost(bot: Bot, published: readonly Command[]): CommandHos
   const rate = new Throttle(COMMANDS_PER_MINUTE, MINUTE, bot.now);
   const lines = new Serial();
 
-  const answer = async (call: Call, isTooFast: boolean): Promise<Answer & Pick<Response, "refusal">> => {
+  const answer = async (call: Call, isTooFast: boolean): Promise<Answer> => {
     const texts = COMMANDS[call.locale];
     const command = named(call.command);
-    const refuse = (text: string, refusal?: string): Answer & Pick<Response, "refusal"> => ({
-      text,
-      refusal,
-      isImpersonal: true,
-    });
     const isExempt = command?.openToAll || (command?.forOperators && call.isOperator);
     if (!isExempt) await meet(bot, call);
     const access = isExempt ? "allowed" : await bot.access.of(call.place, call.member);
     if (access !== "allowed") {
       const why = explainRefusal(bot, access, call.place, call.locale);
-      return refuse(paragraphs(why, call.command === "help" && idsOf(call)), access);
+      refuse(paragraphs(why, call.command === "help" && idsOf(call)), access);
     }
-    if (isTooFast) return refuse(texts.tooFast, "too_fast");
-    if (!command) return refuse(texts.unknown);
-    if (command.forOperators && !call.isOperator) return refuse(texts.operatorsOnly);
-    const fault = badChoice(command, call);
-    if (fault) return refuse(fault);
+    if (isTooFast) refuse(texts.tooFast, "too_fast");
+    if (!command) refuse(texts.unknown);
+    if (command.forOperators && !call.isOperator) refuse(texts.operatorsOnly);
+    requireChoices(command, call);
     // A button of the reply tells no language, so the one that the command was typed in is kept.
     if (call.typedIn) await (await preferencesFor(bot, call, call.typedIn)).remember();
     return {
@@ -77,9 +70,12 @@ export function commandHost(bot: Bot, published: readonly Command[]): CommandHos
     isTooFast: boolean,
   ): Promise<Answer & Pick<Response, "refusal">> => {
     const spend = (): Promise<Localized | undefined> => bot.hooks.publicText(call.place, call.line);
-    const given = await answer(call, isTooFast).catch((error: unknown) =>
-      spend().then(() => Promise.reject(error)),
-    );
+    const given = await answer(call, isTooFast).catch(async (error: unknown) => {
+      if (error instanceof CommandRefusal)
+        return { text: error.message, isImpersonal: true, refusal: error.reason };
+      await spend();
+      throw error;
+    });
     const notice = await spend();
     return notice ? { ...given, text: paragraphs(given.text, notice[call.locale]) } : given;
   };
@@ -142,16 +138,13 @@ export function commandHost(bot: Bot, published: readonly Command[]): CommandHos
 }
 
 /** Discord enforces choices itself, but on other platforms members type them. */
-function badChoice({ options }: Command, call: Call): string | undefined {
+function requireChoices({ options }: Command, call: Call): void {
   for (const { name, choices } of options) {
     const given = call.options[name];
     if (!choices || given === undefined || choices.some(({ value }) => value === given)) continue;
-    return COMMANDS[call.locale].badChoice(
-      code(name, 32),
-      choices.map(({ value }) => code(value, 32)).join(", "),
-    );
+    const listed = choices.map(({ value }) => code(value, 32)).join(", ");
+    refuse(COMMANDS[call.locale].badChoice(code(name, 32), listed));
   }
-  return undefined;
 }
 
 function toReply(

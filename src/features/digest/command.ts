@@ -1,7 +1,6 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import type { Answer, Command } from "../../conversation/commands/command.js";
+import { type Answer, type Command, requireManager } from "../../conversation/commands/command.js";
 import { choicesOf, option } from "../../conversation/commands/options.js";
-import { COMMANDS } from "../../conversation/commands/texts.js";
 import { SETUP } from "./setup-texts.js";
 
 const FLAG = { choices: choicesOf(SETUP, (texts) => ({ on: texts.yes })), isFlag: true };
@@ -23,12 +22,11 @@ export function digestCommand(onChange: () => void): Command {
     usuallyPrivate: true,
     isImpersonal: true,
     async run(call, bot): Promise<Answer> {
-      const { place, may, locale } = call;
-      if (place.server === undefined) return { text: COMMANDS[locale].serversOnly };
-      if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
+      requireManager(call);
       // It needs the library for dates, which is slow to load.
-      const { setUp } = await import("./setup.js");
-      return { text: await setUp(call, bot).finally(onChange) };
+      const { change, end } = await import("./setup.js");
+      const act = call.options.off === undefined ? change : end;
+      return { text: await act(call, bot).finally(onChange) };
     },
   };
 }

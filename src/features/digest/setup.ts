@@ -5,7 +5,7 @@ import { DAY } from "../../base/time/clock.js";
 import { describeRepeat } from "../../base/time/repeat/describe.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
-import type { Call } from "../../conversation/commands/command.js";
+import { type Call, refuse } from "../../conversation/commands/command.js";
 import type { Tables } from "../../store/store.js";
 import { type Digest, LIMITS } from "./digest.js";
 import { beginRun, endDigest } from "./lifecycle.js";
@@ -17,23 +17,10 @@ import { SETUP } from "./setup-texts.js";
 import { Digests } from "./table.js";
 import { DIGEST } from "./texts.js";
 
-/** Its message is the reply. Nothing has been changed. */
-class Refusal extends Error {}
-
 type Settings = Pick<Digest, "channels" | "languages"> & Plan;
 
-function refuse(reply: string): never {
-  throw new Refusal(reply);
-}
-
-/** Does what `/digest` asks, and resolves to the reply. */
-export function setUp(call: Call, bot: Bot): Promise<string> {
-  return (call.options.off !== undefined ? end(call, bot) : change(call, bot)).catch((error: unknown) =>
-    error instanceof Refusal ? error.message : Promise.reject(error),
-  );
-}
-
-async function end(call: Call, { store, now, platform }: Bot): Promise<string> {
+/** Resolves to the reply. */
+export async function end(call: Call, { store, now, platform }: Bot): Promise<string> {
   const texts = SETUP[call.locale];
   await store.transaction(async (tables) => {
     if (!(await tables.of(Digests).at(call.place))) refuse(texts.isNone);
@@ -44,7 +31,8 @@ async function end(call: Call, { store, now, platform }: Bot): Promise<string> {
   return lines([texts.ended, !platform.recentMessages && texts.keptAreDeleted]);
 }
 
-async function change(call: Call, bot: Bot): Promise<string> {
+/** Sets a digest up or changes it, and resolves to the reply. */
+export async function change(call: Call, bot: Bot): Promise<string> {
   const { place, locale } = call;
   const { platform, store } = bot;
   const texts = SETUP[locale];

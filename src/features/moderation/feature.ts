@@ -1,12 +1,18 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import { type Member, memberKey, serverKey } from "../../base/place.js";
+import { type Member, memberKey } from "../../base/place.js";
 import { code, plain } from "../../base/text/markdown.js";
 import { DAY } from "../../base/time/clock.js";
 import { isModerator } from "../../conversation/access/rights.js";
 import type { Bot } from "../../conversation/bot.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
-import type { Answer, Call, Command } from "../../conversation/commands/command.js";
-import { namedMember } from "../../conversation/commands/command.js";
+import {
+  type Answer,
+  type Call,
+  type Command,
+  namedMember,
+  refuse,
+  requireServer,
+} from "../../conversation/commands/command.js";
 import { option } from "../../conversation/commands/options.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
@@ -39,7 +45,6 @@ const block: Command = {
     const { place, options, locale, timeZone } = call;
     const texts = MODERATION[locale];
     const target = targetOf(call);
-    if (typeof target === "string") return { text: target };
     const duration = readDuration(options.duration ?? "forever");
     if (!duration) return { text: texts.badDuration(code(options.duration ?? "", 40)) };
     const protection = await protectionOf(target, call, bot);
@@ -76,7 +81,6 @@ const unblock: Command = {
   isImpersonal: true,
   async run(call, { store, access, now }): Promise<Answer> {
     const target = targetOf(call);
-    if (typeof target === "string") return { text: target };
     const wasBlocked = await store.transaction(async (tables) => {
       const isLifted = await tables.blocks.lift(target.keys.server, target.keys.member, now());
       if (isLifted) await recordAct(tables, call, { kind: "unblock", at: now(), memberId: target.id });
@@ -87,16 +91,12 @@ const unblock: Command = {
   },
 };
 
-/** A string says why the command is refused. */
-function targetOf(call: Call): Target | string {
+function targetOf(call: Call): Target {
   const { place, may, locale } = call;
-  const server = serverKey(place);
-  if (server === undefined) return COMMANDS[locale].serversOnly;
-  if (!may.manageMessages) return COMMANDS[locale].moderatorsOnly;
-  const named = namedMember(call);
-  return named
-    ? { ...named, keys: { server, member: memberKey(place, named) } }
-    : COMMANDS[locale].whichMember;
+  const server = requireServer(call);
+  if (!may.manageMessages) refuse(COMMANDS[locale].moderatorsOnly);
+  const named = namedMember(call) ?? refuse(COMMANDS[locale].whichMember);
+  return { ...named, keys: { server, member: memberKey(place, named) } };
 }
 
 /** Why this member cannot be blocked by this caller. Rights that cannot be looked up protect too. */

@@ -1,5 +1,5 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import { idIn, serverKey } from "../../base/place.js";
+import { idIn } from "../../base/place.js";
 import { code, lines, paragraphs, plain } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import {
@@ -8,6 +8,8 @@ import {
   type Command,
   PAGE_OPTION,
   paginate,
+  refuse,
+  requireServer,
 } from "../../conversation/commands/command.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { ListedBlock } from "../../store/tables/blocks.js";
@@ -24,12 +26,10 @@ export const blocks: Command = {
   shownTo: "moderator",
   usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
-    const { place, may, locale } = call;
+    const { may, locale } = call;
     const texts = MODERATION[locale];
-    const server = serverKey(place);
-    if (server === undefined) return { text: COMMANDS[locale].serversOnly, isImpersonal: true };
-    if (!may.manageMessages && !may.manageServer)
-      return { text: COMMANDS[locale].moderatorsOnly, isImpersonal: true };
+    const server = requireServer(call);
+    if (!may.manageMessages && !may.manageServer) refuse(COMMANDS[locale].moderatorsOnly);
     const all = await bot.store.blocks.inForce(server, bot.now());
     if (all.length === 0) return { text: texts.nobody, replaces: true };
     const { items, footer, buttons } = paginate(all, PER_PAGE, call);

@@ -1,12 +1,11 @@
-// Reads the options of `/server`. Each function gives what changes, or a string that says why nothing does.
+// Reads the options of `/server`. Each function gives what changes, or refuses the command.
 
 import { wellFormed } from "../../base/text/clip.js";
 import { formatDollars } from "../../base/text/figures.js";
 import { code } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import { MAX_PERSONA_LENGTH } from "../../conversation/channel-settings.js";
-import type { Call } from "../../conversation/commands/command.js";
-import { meansUnset } from "../../conversation/commands/command.js";
+import { type Call, meansUnset, refuse } from "../../conversation/commands/command.js";
 import { chatSystemPrompt, offeredToolNames, searchesItself } from "../../conversation/run/turn-agent.js";
 import { singleRequest } from "../../memory/prompt.js";
 import type { Policy } from "../../store/tables/policies.js";
@@ -25,61 +24,60 @@ const CLEARED: Record<Option, Policy> = {
 const MOST_BUDGET = 10_000;
 
 /** All of them, or none. */
-export function changesOf(call: Call, bot: Bot): Policy | string {
+export function changesOf(call: Call, bot: Bot): Policy {
   const { options, isDelegate, locale } = call;
   // Otherwise a delegate could hand the server to anyone, or shut out the others.
   if (isDelegate && (options.admins !== undefined || options.clear === "admins"))
-    return SERVER[locale].notByDelegate;
+    refuse(SERVER[locale].notByDelegate);
   const changes: Policy = {};
   for (const name of OPTIONS) {
     const typed = options[name]?.trim();
     if (typed === undefined && options.clear !== name) continue;
-    if (typed !== undefined && options.clear === name) return SERVER[locale].setAndClear(code(name, 32));
-    const change = !typed || meansUnset(typed) ? CLEARED[name] : READERS[name](typed, call, bot);
-    if (typeof change === "string") return change;
-    Object.assign(changes, change);
+    if (typed !== undefined && options.clear === name) refuse(SERVER[locale].setAndClear(code(name, 32)));
+    Object.assign(changes, !typed || meansUnset(typed) ? CLEARED[name] : READERS[name](typed, call, bot));
   }
   // In a typed command, words that follow no option's name go to the first. A typo must not replace the persona.
   const isStray =
     call.line !== undefined && !(call.typedIn ? /persona|人设|人設/ : /persona/).test(call.line);
-  return "persona" in changes && isStray && options.clear !== "persona" ? SERVER[locale].howTo : changes;
+  return "persona" in changes && isStray && options.clear !== "persona"
+    ? refuse(SERVER[locale].howTo)
+    : changes;
 }
 
-const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy | string> = {
+const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy> = {
   persona: (typed, { locale }) =>
     typed.length > MAX_PERSONA_LENGTH
-      ? SERVER[locale].longPersona(MAX_PERSONA_LENGTH)
+      ? refuse(SERVER[locale].longPersona(MAX_PERSONA_LENGTH))
       : { persona: wellFormed(typed) },
 
-  admins(id, { place, role, locale }, { platform }): Policy | string {
-    if (!platform.rolesOf) return SERVER[locale].noRoles;
-    if (id === place.server) return SERVER[locale].notEveryone;
-    return role?.id === id ? { admins: role } : SERVER[locale].pickRole;
+  admins(id, { place, role, locale }, { platform }): Policy {
+    if (!platform.rolesOf) refuse(SERVER[locale].noRoles);
+    if (id === place.server) refuse(SERVER[locale].notEveryone);
+    return role?.id === id ? { admins: role } : refuse(SERVER[locale].pickRole);
   },
 
-  member_budget(typed, call, bot): Policy | string {
+  member_budget(typed, call, bot): Policy {
     const most = Math.min(bot.config.USER_DAILY_USD, MOST_BUDGET);
     const [, amount] = /^\$?\s*(\d+\.?\d*|\.\d+)\s*(\$|usd|美元|美金)?$/i.exec(typed.normalize("NFKC")) ?? [];
     const memberBudget = Number(amount);
     if (memberBudget <= most) return { memberBudget };
-    return SERVER[call.locale].badBudget(formatDollars(most));
+    return refuse(SERVER[call.locale].badBudget(formatDollars(most)));
   },
 
-  tools_off(typed, call, bot): Policy | string {
+  tools_off(typed, call, bot): Policy {
     // One that is off may be gone for now, as when its MCP server is down.
     const { toolsOff = [] } = bot.access.policies.known(call.place);
     const known = [...bot.hooks.toolNames(), ...toolsOff];
     const chosen = new Set<string>();
     for (const word of typed.normalize("NFKC").match(/[^\s,、;`]+/g) ?? []) {
       const name = known.find((one) => one === word) ?? known.find((one) => one === word.toLowerCase());
-      if (!name)
-        return SERVER[call.locale].unknownTool(
-          code(word, 64),
-          listTools([...toolsOff, ...toolsOnFor(call, bot)]),
-        );
+      if (!name) {
+        const listed = listTools([...toolsOff, ...toolsOnFor(call, bot)]);
+        refuse(SERVER[call.locale].unknownTool(code(word, 64), listed));
+      }
       chosen.add(name);
     }
-    return chosen.size > 0 ? { toolsOff: [...chosen].sort() } : SERVER[call.locale].howTo;
+    return chosen.size > 0 ? { toolsOff: [...chosen].sort() } : refuse(SERVER[call.locale].howTo);
   },
 };
 

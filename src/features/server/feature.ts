@@ -1,12 +1,10 @@
 import { inEveryLocale } from "../../base/locale/catalogue.js";
-import { serverKey } from "../../base/place.js";
 import { formatDollars } from "../../base/text/figures.js";
 import { lines, paragraphs, plain } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
-import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import { type Answer, type Call, type Command, requireManager } from "../../conversation/commands/command.js";
 import { option } from "../../conversation/commands/options.js";
-import { COMMANDS } from "../../conversation/commands/texts.js";
 import type { Feature } from "../../conversation/feature.js";
 import { PoliciesTable, type Policy } from "../../store/tables/policies.js";
 import { changesOf, listTools, OPTIONS, type Option, reservedForQuestion, toolsOnFor } from "./changes.js";
@@ -36,15 +34,11 @@ const command: Command = {
   usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
-    const { place, may, locale } = call;
-    const texts = SERVER[locale];
-    const server = serverKey(place);
-    if (server === undefined) return { text: COMMANDS[locale].serversOnly };
-    if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
+    const server = requireManager(call);
+    const texts = SERVER[call.locale];
     const changes = changesOf(call, bot);
-    if (typeof changes === "string") return { text: changes };
     if (Object.keys(changes).length === 0)
-      return { text: paragraphs(describe(bot.access.policies.known(place), call, bot), texts.howTo) };
+      return { text: paragraphs(describe(bot.access.policies.known(call.place), call, bot), texts.howTo) };
 
     const policy = await save(server, changes, call, bot).finally(() => bot.access.policies.reload());
     return {

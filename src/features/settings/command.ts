@@ -10,6 +10,7 @@ import {
   type Call,
   type Command,
   meansUnset,
+  refuse,
   verbatim,
 } from "../../conversation/commands/command.js";
 import { choicesOf, option } from "../../conversation/commands/options.js";
@@ -49,14 +50,11 @@ export const settingsCommand: Command = {
   async run(call, bot): Promise<Answer> {
     const own = memberChanges(call);
     const shared = channelChanges(call, bot);
-    if (typeof own === "string") return { text: own, isImpersonal: true };
-    if (typeof shared === "string") return { text: shared, isImpersonal: true };
     const naming = nameChanges(call, bot);
-    if (typeof naming === "string") return { text: naming, isImpersonal: true };
     // `answer_posts` can only be the forum's, and takes a persona along.
     const implied: Call["options"] = call.options.answer_posts === undefined ? {} : { scope: "forum" };
     const scope = scopeOf({ ...call, options: { ...call.options, ...implied } }, bot);
-    if (typeof scope === "string") return { text: scope, isImpersonal: true };
+    if (typeof scope === "string") refuse(scope);
 
     const server = serverKey(call.place);
     if (server && naming) await bot.store.transaction(({ servers }) => servers.update(server, naming));
@@ -107,53 +105,48 @@ export const settingsCommand: Command = {
   },
 };
 
-/** A string says why the change is refused. */
-function memberChanges({ options: { timezone, language }, locale }: Call): MemberSettings | string {
+function memberChanges({ options: { timezone, language }, locale }: Call): MemberSettings {
   const changes: MemberSettings = {};
   if (language !== undefined) changes.locale = language === "auto" ? undefined : (language as Locale);
   if (timezone === undefined) return changes;
   if (meansUnset(timezone)) return { ...changes, timeZone: undefined };
   const timeZone = resolveTimeZone(timezone);
-  return timeZone ? { ...changes, timeZone } : SETTINGS[locale].badZone(code(timezone, 60));
+  return timeZone ? { ...changes, timeZone } : refuse(SETTINGS[locale].badZone(code(timezone, 60)));
 }
 
-/** A string says why the change is refused. */
-function channelChanges(
-  call: Call,
-  { platform, now }: Pick<Bot, "platform" | "now">,
-): Partial<ChannelSettings> | string {
+function channelChanges(call: Call, { platform, now }: Bot): Partial<ChannelSettings> {
   const { options, place, may, isOperator, locale } = call;
   const { persona, answer_all, answer_posts } = options;
   const changes: Partial<ChannelSettings> = {};
   if (persona === undefined && answer_all === undefined && answer_posts === undefined) return changes;
   // A direct chat has no manager, or any stranger could rewrite the operator's prompt.
   const isManager = (may.manageServer && place.server !== undefined) || isOperator;
-  if (!isManager) return COMMANDS[locale].managersOnly;
+  if (!isManager) refuse(COMMANDS[locale].managersOnly);
   if (persona !== undefined) {
-    if (persona.length > MAX_PERSONA_LENGTH) return SETTINGS[locale].longPersona(MAX_PERSONA_LENGTH);
+    if (persona.length > MAX_PERSONA_LENGTH) refuse(SETTINGS[locale].longPersona(MAX_PERSONA_LENGTH));
     changes.persona = meansUnset(persona) ? undefined : wellFormed(persona);
   }
   if (answer_posts !== undefined) {
-    if (!platform.forumOf?.(place)) return SETTINGS[locale].noForum;
-    if (answer_all !== undefined || options.scope === "post") return SETTINGS[locale].oneAtATime;
+    if (!platform.forumOf?.(place)) refuse(SETTINGS[locale].noForum);
+    if (answer_all !== undefined || options.scope === "post") refuse(SETTINGS[locale].oneAtATime);
     changes.answerPostsSince = answer_posts === "on" ? now() : undefined;
   }
-  if (answer_all !== undefined && options.scope === "forum") return SETTINGS[locale].oneAtATime;
+  if (answer_all !== undefined && options.scope === "forum") refuse(SETTINGS[locale].oneAtATime);
   if ([answer_all, answer_posts].includes("on") && !platform.hearsEverything(place))
-    return paragraphs(SETTINGS[locale].cannotHear, platform.howToHear?.[locale]);
+    refuse(paragraphs(SETTINGS[locale].cannotHear, platform.howToHear?.[locale]));
   if (answer_all !== undefined) changes.answerAllSince = answer_all === "on" ? now() : undefined;
   return changes;
 }
 
-/** The names that the bot answers to in a server. A string says why the change is refused. */
+/** The names that the bot answers to in a server. */
 function nameChanges(
   { options: { names }, place, may, locale }: Call,
-  { platform, now }: Pick<Bot, "platform" | "now">,
-): ServerSettings | string | undefined {
+  { platform, now }: Bot,
+): ServerSettings | undefined {
   if (names === undefined) return undefined;
-  if (!may.manageServer || place.server === undefined) return COMMANDS[locale].managersOnly;
+  if (!may.manageServer || place.server === undefined) refuse(COMMANDS[locale].managersOnly);
   if (NO_NAMES.test(names.trim())) return { names: undefined };
-  if (!platform.hearsEverything(place)) return SETTINGS[locale].cannotHear;
+  if (!platform.hearsEverything(place)) refuse(SETTINGS[locale].cannotHear);
 
   // Chinese names are also set apart by spaces, while a Latin one may hold a space.
   const typed = wellFormed(names).split(/[,，、;；\n]|(?<=\p{sc=Han})\s+(?=\p{sc=Han})/u);
@@ -163,6 +156,6 @@ function nameChanges(
   const fits = (name: string): boolean =>
     [...name].length >= NAME_LIMITS.shortest && [...name].length <= NAME_LIMITS.longest;
   if (list.length === 0 || list.length > NAME_LIMITS.names || !list.every(fits))
-    return SETTINGS[locale].badNames(NAME_LIMITS.names, NAME_LIMITS.shortest, NAME_LIMITS.longest);
+    refuse(SETTINGS[locale].badNames(NAME_LIMITS.names, NAME_LIMITS.shortest, NAME_LIMITS.longest));
   return { names: { list, since: now() } };
 }

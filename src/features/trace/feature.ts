@@ -4,7 +4,7 @@ import { lines, paragraphs } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import { ownTraceIn, settingsFor, settingsIn } from "../../conversation/channel-settings.js";
 import { REASON_OPTION, recordAct } from "../../conversation/commands/acts.js";
-import type { Answer, Call, Command } from "../../conversation/commands/command.js";
+import { type Answer, type Call, type Command, requireManager } from "../../conversation/commands/command.js";
 import { choicesOf, option } from "../../conversation/commands/options.js";
 import { SCOPE_OPTION, type Scope, scopeOf } from "../../conversation/commands/scope.js";
 import { COMMANDS } from "../../conversation/commands/texts.js";
@@ -31,11 +31,8 @@ const command: Command = {
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     if (call.options.who === undefined) return setMode(call, bot);
-    const { place, may, options, locale } = call;
-    const server = serverKey(place);
-    if (server === undefined) return { text: COMMANDS[locale].serversOnly, private: true };
-    if (!may.manageServer) return { text: COMMANDS[locale].managersOnly, private: true };
-
+    const { options, locale } = call;
+    const server = requireManager(call);
     const who = options.who === "moderators" ? "moderators" : "everyone";
     await bot.store.transaction(async (tables) => {
       await tables.servers.update(server, { traceIsRestricted: who === "moderators" });

@@ -3,7 +3,7 @@ import { decodeText } from "../../base/text/decode.js";
 import { lines, paragraphs } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import { OMISSIONS } from "../../conversation/chat/omission-texts.js";
-import type { Call } from "../../conversation/commands/command.js";
+import { type Call, refuse } from "../../conversation/commands/command.js";
 import { termSpelling } from "../../conversation/run/glossary.js";
 import type { FileRef } from "../../platforms/message.js";
 import { type Entry, linesOf, MAX_ENTRIES, refusalOf, tidy } from "./glossary-entry.js";
@@ -18,10 +18,8 @@ const LINES_NAMED = 20;
 export async function importFile(bot: Bot, server: string, file: FileRef, call: Call): Promise<string> {
   const texts = GLOSSARY[call.locale].file;
   const read = await readFile(bot, file, call);
-  if (typeof read === "string") return texts.refused(read);
   const spell = await termSpelling();
   const added = entriesOf(bot, read, spell, call);
-  if (typeof added === "string") return texts.refused(added);
 
   const terms = new Set(added.map(({ term }) => spell(term)));
   return bot.store.transaction(async ({ glossaries }) => {
@@ -30,7 +28,7 @@ export async function importFile(bot: Bot, server: string, file: FileRef, call: 
       ({ term, translation }) => !terms.has(spell(term)) && !terms.has(spell(translation)),
     );
     const count = added.length + kept.length;
-    if (count > MAX_ENTRIES) return texts.refused(texts.tooMany(count, MAX_ENTRIES));
+    if (count > MAX_ENTRIES) refuseFile(call, texts.tooMany(count, MAX_ENTRIES));
     await glossaries.update(server, { entries: [...added, ...kept] });
     const { header, leftOut } = read;
     const more = leftOut.length > LINES_NAMED ? ` … (${leftOut.length})` : "";
@@ -45,44 +43,39 @@ export async function importFile(bot: Bot, server: string, file: FileRef, call: 
   });
 }
 
-/** A string says why it cannot be read. */
-async function readFile(
-  bot: Bot,
-  file: FileRef,
-  { place, member, locale }: Call,
-): Promise<TermsInFile | string> {
+function refuseFile({ locale }: Call, why: string): never {
+  refuse(GLOSSARY[locale].file.refused(why));
+}
+
+function readFile(bot: Bot, file: FileRef, call: Call): Promise<TermsInFile> {
+  const { place, member, locale } = call;
   const texts = GLOSSARY[locale].file;
   return bot.attachmentReader.withBytes(file, memberKey(place, member), bot.stopping, async (bytes) => {
-    if (bytes === "too_large" || bytes.length > MAX_KIB * 1024) return texts.tooLarge(MAX_KIB);
-    if (typeof bytes === "string") return OMISSIONS[locale].why[bytes] + texts.fullStop;
+    if (bytes === "too_large" || bytes.length > MAX_KIB * 1024) refuseFile(call, texts.tooLarge(MAX_KIB));
+    if (typeof bytes === "string") refuseFile(call, OMISSIONS[locale].why[bytes] + texts.fullStop);
     const text = decodeText(bytes);
-    if (typeof text !== "string") return texts[text.problem];
+    if (typeof text !== "string") refuseFile(call, texts[text.problem]);
     try {
       return termsIn(text);
     } catch (error) {
-      if (error instanceof LineError) return texts.atLine(error.line, texts[error.fault]);
+      if (error instanceof LineError) refuseFile(call, texts.atLine(error.line, texts[error.fault]));
       throw error;
     }
   });
 }
 
-/** Each pair once. A string says why they cannot be saved. */
-function entriesOf(
-  bot: Bot,
-  { terms }: TermsInFile,
-  spell: (text: string) => string,
-  call: Call,
-): Entry[] | string {
+/** Each pair once. */
+function entriesOf(bot: Bot, { terms }: TermsInFile, spell: (text: string) => string, call: Call): Entry[] {
   const texts = GLOSSARY[call.locale].file;
   const byTerm = new Map<string, { line: number; entry: Entry }>();
   for (const { line, term, translation } of terms) {
     const entry = { term: tidy(term), translation: tidy(translation) };
     const refusal = entry.term && entry.translation ? refusalOf(bot, entry, call) : texts.damaged;
-    if (refusal) return texts.atLine(line, refusal);
+    if (refusal) refuseFile(call, texts.atLine(line, refusal));
     const earlier = byTerm.get(spell(entry.term));
     if (!earlier) byTerm.set(spell(entry.term), { line, entry });
     else if (spell(earlier.entry.translation) !== spell(entry.translation))
-      return texts.atLine(line, texts.conflict(earlier.line));
+      refuseFile(call, texts.atLine(line, texts.conflict(earlier.line)));
   }
-  return byTerm.size > 0 ? [...byTerm.values()].map(({ entry }) => entry) : texts.noTerms;
+  return byTerm.size > 0 ? [...byTerm.values()].map(({ entry }) => entry) : refuseFile(call, texts.noTerms);
 }
