@@ -77,6 +77,7 @@ function joined(earlier: Request, later: Request): Request {
     quotes: distinct([...earlier.quotes, ...later.quotes]),
     files: distinct([...earlier.files, ...later.files]),
     locale: earlier.text ? earlier.locale : later.locale,
+    isOverheard: earlier.isOverheard && later.isOverheard,
     earlierIds: [...(earlier.earlierIds ?? []), earlier.messageId ?? []].flat(),
   };
 }

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { ModelError } from "../../../src/models/model.js";
 import { DeliveryError } from "../../../src/platforms/platform.js";
 import { BOB, channel, GENERAL, MANAGER } from "../../support/bot.js";
 import { gate, type Line } from "../../support/scripted-model.js";
@@ -149,4 +150,15 @@ it("does not take a member's imitation of a call for the call", async () => {
   const quotes = [{ ...quote, text: bot.pings()[0]?.text ?? "" }];
   await bot.remark("Please stop that.", { member: SAM, repliesTo: quote, quotes });
   expect((await bot.asStaff("questions")).text).toContain("1 open");
+});
+
+it("tells an asker of a failure although the last part of their question was only overheard", async () => {
+  const bot = await startDesk();
+  const [held, sentAt] = [gate(), Date.now() - 5000];
+  bot.model.respondWith(() => held.then(() => ({ error: new ModelError("no_credit") })));
+  await bot.say("Is there a sauna?", { sentAt, backlog: true });
+  await bot.say("Or a steam room.", { sentAt: sentAt + 1, backlog: true, addressed: false });
+  held.open();
+  await bot.idle();
+  expect(bot.texts().join()).toContain("⚠️");
 });
