@@ -10,14 +10,14 @@ export interface ConnectionSteps<Session> {
   /** Takes events until it is stopped or trying again cannot help, and rejects in either case. */
   listen(session: Session, onConnected: () => void): Promise<never>;
   isConnected(session: Session): boolean;
-  /** Turns a failure of `open` or `listen` into an error for the operator. */
-  explain(error: unknown): Error;
+  /** Turns a failure of `open` or `listen` into an error for the operator, unless it is one already. */
+  explain?(error: unknown): Error;
   onStarted(session: Session): void;
 }
 
 type Run<Session> = { ending: AbortController; session?: Session; ended?: Promise<void> };
 
-/** Starts and stops an adapter whose service has one connection for the whole bot. */
+/** Starts and stops an adapter. */
 export class Connection<Session> {
   #run: Run<Session> | undefined;
 
@@ -28,7 +28,7 @@ export class Connection<Session> {
 
   /** The members of `Platform` that concern the connection. */
   readonly lifecycle: Pick<Platform, "share" | "start" | "stop" | "isConnected"> = {
-    // There is one shard, so only the process that holds its lease connects.
+    // Most services have one shard, so only the process that holds its lease connects.
     share: async () => ({ platform: this.platform, shardIds: [0], shardCount: 1 }),
     start: async (host) => this.steps.onStarted(await this.#start(host)),
     stop: () => this.#stop(),
@@ -47,7 +47,7 @@ export class Connection<Session> {
 
   #start(host: Host): Promise<Session> {
     void this.#stop();
-    const { service, open, listen, explain } = this.steps;
+    const { service, open, listen, explain = (error): Error => error as Error } = this.steps;
     const run: Run<Session> = { ending: new AbortController() };
     this.#run = run;
     const stopped = run.ending.signal;

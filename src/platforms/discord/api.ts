@@ -1,7 +1,6 @@
 import type { InternalRequest, RESTOptions } from "discord.js";
 import type { Network } from "../../base/net/network.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
-import { downloadFrom } from "../download.js";
 import { DiscordAPIError, REST, RequestMethod } from "./library.js";
 
 type Route = InternalRequest["fullRoute"];
@@ -41,7 +40,7 @@ export class Api {
   #closed = false;
 
   constructor(
-    private readonly rest: REST,
+    readonly rest: REST,
     private readonly onBadToken: () => void = (): void => {},
   ) {}
 
@@ -112,16 +111,8 @@ export function standaloneApi(credentials: Credentials, options: Partial<RESTOpt
 
 const CDN_ORIGINS = ["https://cdn.discordapp.com", "https://media.discordapp.net"];
 
-export async function download(
-  { apiUrl, network }: Credentials,
-  link: string,
-  signal: AbortSignal,
-): Promise<AsyncIterable<Uint8Array>> {
-  const allowed = [...CDN_ORIGINS, new URL(apiUrl).origin];
-  const own = (next: string): URL => {
-    const url = new URL(next);
-    if (!allowed.includes(url.origin)) throw new Error("The link does not lead to Discord's file store");
-    return url;
-  };
-  return downloadFrom(own, link, network, signal);
+export function ownUrl(link: string, apiUrl: string): URL {
+  const url = new URL(link);
+  if ([...CDN_ORIGINS, new URL(apiUrl).origin].includes(url.origin)) return url;
+  throw new Error("The link does not lead to Discord's file store");
 }

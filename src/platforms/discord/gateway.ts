@@ -1,19 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { RESTOptions, SessionInfo } from "discord.js";
-import type { Logger } from "../../base/log.js";
+import type { SessionInfo } from "discord.js";
+import { pause, waitAtMost } from "../../base/flow/async.js";
 import { networkFault } from "../../base/net/check.js";
 import type { Share } from "../../base/place.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
-import type { Host } from "../platform.js";
-import {
-  Client,
-  Events,
-  GatewayIntentBits,
-  IntentsBitField,
-  Options,
-  SimpleShardingStrategy,
-  Status,
-} from "./library.js";
+import type { AdapterContext } from "../platform.js";
+import { type Credentials, restOptions } from "./api.js";
+import { Client, Events, GatewayIntentBits, Options, SimpleShardingStrategy, Status } from "./library.js";
 import { finalCloseError, unreachableError } from "./setup.js";
 import { discordTexts } from "./setup-texts.js";
 
@@ -24,7 +16,7 @@ const GOODBYE_MS = 500;
 
 type ShardManager = ConstructorParameters<typeof SimpleShardingStrategy>[0];
 type Socket = { on(event: "error", listener: () => void): void; terminate(): void };
-/** The private part of discord.js's sharding strategy that `close` needs. */
+/** The private part of discord.js's sharding strategy that `#close` needs. */
 type Sockets = { shards: Map<number, { connection: Socket | null }> };
 type Actions = { actions: { MessageCreate: { handle(): object } } };
 
@@ -38,24 +30,27 @@ export function backoffMs(drops: number): number {
 /** One discord.js client, from login to close. It caches servers, channels and roles, but no messages or members. */
 export class Gateway {
   readonly client: Client;
-  readonly #closing = new AbortController();
+  /** Makes `run` reject. */
+  fail: (error: unknown) => void = () => undefined;
   readonly #drops = new Map<number, { count: number; upSince?: number; pause?: boolean }>();
   #strategy: SimpleShardingStrategy | undefined;
 
   constructor(
-    rest: Partial<RESTOptions>,
-    private readonly log: Logger,
+    private readonly options: Credentials & AdapterContext,
+    { shardIds, shardCount }: Share,
+    readsContent: boolean,
+    private readonly stopped: AbortSignal,
   ) {
+    const { Guilds, GuildWebhooks, GuildMessages, DirectMessages, MessageContent } = GatewayIntentBits;
     const onlyTheBot = {
       maxSize: 0,
       keepOverLimit: ({ id }: { id: string }): boolean => id === this.client.user?.id,
     };
     this.client = new Client({
-      // `open` sets these three. Left at their defaults, they would be read from the environment.
-      intents: [],
-      shards: [0],
+      intents: Guilds | GuildWebhooks | GuildMessages | DirectMessages | (readsContent ? MessageContent : 0),
+      shards: [...shardIds],
       shardCount: 2,
-      rest,
+      rest: restOptions(options),
       makeCache: Options.cacheWithLimits({
         MessageManager: 0,
         GuildEmojiManager: 0,
@@ -69,9 +64,11 @@ export class Gateway {
       sweepers: { threads: { interval: 600, lifetime: 600 } },
       ws: { buildStrategy: (manager: ShardManager): SimpleShardingStrategy => this.#pacedStrategy(manager) },
     });
+    // Given as 1, which is its default, it would be read from the environment.
+    this.client.options.shardCount = shardCount;
     // Messages are read from the raw events, so discord.js need not build an object for each.
     (this.client as unknown as Actions).actions.MessageCreate.handle = (): object => ({});
-    this.client.on(Events.Error, (err) => log.error({ err }, "Discord client error"));
+    this.client.on(Events.Error, (err) => options.log.error({ err }, "Discord client error"));
   }
 
   get connected(): boolean {
@@ -79,45 +76,37 @@ export class Gateway {
     return this.client.isReady() && shards.every((shard) => shard.status === Status.Ready);
   }
 
-  /** Resolves when every shard is ready. What happens later is told to the host. */
-  open(
-    token: string,
-    share: Share,
-    messageContent: boolean,
-    host: Pick<Host, "reconnected" | "failed">,
-  ): Promise<void> {
-    const { client } = this;
-    const { Guilds, GuildWebhooks, GuildMessages, DirectMessages, MessageContent } = GatewayIntentBits;
-    const intents =
-      Guilds | GuildWebhooks | GuildMessages | DirectMessages | (messageContent ? MessageContent : 0);
-    client.options.intents = new IntentsBitField(intents);
-    client.options.shards = [...share.shardIds];
-    client.options.shardCount = share.shardCount;
+  /** Rejects once it is stopped and has closed, or when trying again cannot help. */
+  run(onConnected: () => void, onReconnected: () => void): Promise<never> {
+    const { client, stopped } = this;
+    const { token, network, log } = this.options;
+    stopped.throwIfAborted();
+    const stopProxying = network.proxyWebSockets?.();
 
-    return new Promise((resolve, reject) => {
+    return new Promise((_, reject) => {
       let started = false;
-      this.#closing.signal.addEventListener("abort", () =>
-        reject(new Error("Stopped while connecting to Discord")),
-      );
+      this.fail = reject;
+      stopped.addEventListener("abort", () => {
+        stopProxying?.();
+        this.#close().then(() => reject(stopped.reason), reject);
+      });
       client.once(Events.ClientReady, () => {
         started = true;
-        resolve();
+        onConnected();
       });
       client.on(Events.ShardReady, (shard) => {
         this.#drops.set(shard, { count: this.#drops.get(shard)?.count ?? 0, upSince: Date.now() });
-        if (started) host.reconnected();
+        if (started) onReconnected();
       });
       client.on(Events.ShardResume, (shard) => this.#drops.delete(shard));
       client.on(Events.ShardReconnecting, (shard) => {
-        if (this.#closing.signal.aborted) return;
+        if (stopped.aborted) return;
         const drops = this.#countDrop(shard);
         if (!started && drops > QUICK_RECONNECTS)
           reject(unreachableError(() => discordTexts().gatewayCloses));
       });
-      client.on(Events.ShardDisconnect, ({ code }) =>
-        (started ? host.failed : reject).call(host, finalCloseError(code)),
-      );
-      client.on(Events.ShardError, (err, shard) => this.log.warn({ err, shard }, "Discord gateway error"));
+      client.on(Events.ShardDisconnect, ({ code }) => reject(finalCloseError(code)));
+      client.on(Events.ShardError, (err, shard) => log.warn({ err, shard }, "Discord gateway error"));
       client
         .login(token)
         .catch((error: unknown) =>
@@ -126,18 +115,13 @@ export class Gateway {
     });
   }
 
-  /** Rejects if the gateway is closed meanwhile. */
-  pause(ms: number): Promise<void> {
-    return sleep(ms, undefined, { signal: this.#closing.signal });
-  }
-
-  async close(): Promise<void> {
-    this.#closing.abort();
+  async #close(): Promise<void> {
+    this.client.ws.removeAllListeners();
     // discord.js waits half a minute for a dead socket, and leaves a half-open one to throw.
     const shards = (this.#strategy as unknown as Sockets | undefined)?.shards.values() ?? [];
     const sockets = [...shards].flatMap((shard) => shard.connection ?? []);
     for (const socket of sockets) socket.on("error", () => {});
-    await Promise.race([this.client.destroy(), sleep(GOODBYE_MS, undefined, { ref: false })]);
+    await waitAtMost(GOODBYE_MS, this.client.destroy());
     for (const socket of sockets) socket.terminate();
   }
 
@@ -145,7 +129,10 @@ export class Gateway {
     const { count = 0, upSince = Date.now() } = this.#drops.get(shard) ?? {};
     const drops = Date.now() - upSince > LONGEST_BACKOFF_MS ? 1 : count + 1;
     this.#drops.set(shard, { count: drops, pause: true });
-    this.log.warn({ shard, drops, waitMs: backoffMs(drops) }, "Discord connection lost; reconnecting");
+    this.options.log.warn(
+      { shard, drops, waitMs: backoffMs(drops) },
+      "Discord connection lost; reconnecting",
+    );
     return drops;
   }
 
@@ -154,15 +141,14 @@ export class Gateway {
    * session just before it connects, which is the one place where it can be held back.
    */
   #pacedStrategy(manager: ShardManager): SimpleShardingStrategy {
-    const { signal } = this.#closing;
     const { retrieveSessionInfo } = manager.options;
     manager.options.retrieveSessionInfo = async (shard): Promise<SessionInfo | null> => {
       const drops = this.#drops.get(shard);
       if (drops?.pause) {
         drops.pause = false;
-        await sleep(backoffMs(drops.count), undefined, { signal }).catch(() => {});
+        await pause(backoffMs(drops.count), this.stopped);
       }
-      return signal.aborted ? new Promise(() => {}) : retrieveSessionInfo(shard);
+      return this.stopped.aborted ? new Promise(() => {}) : retrieveSessionInfo(shard);
     };
     this.#strategy = new SimpleShardingStrategy(manager);
     return this.#strategy;

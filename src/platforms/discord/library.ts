@@ -19,7 +19,6 @@ export const {
   GatewayDispatchEvents,
   GatewayIntentBits,
   HTTPError,
-  IntentsBitField,
   InteractionContextType,
   InteractionResponseType,
   InteractionType,

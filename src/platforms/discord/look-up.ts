@@ -26,12 +26,10 @@ export function fetchMembership(
 }
 
 /** One member can be asked for without the privileged intent that lists them all. */
-export async function isMember({ api }: Session, server: string, id: string): Promise<boolean | undefined> {
+export async function isMember(session: Session, server: string, id: string): Promise<boolean | undefined> {
   try {
-    await api.get(Routes.guildMember(server, id));
-    return true;
+    return (await fetchRoles(session, server, id)) !== undefined;
   } catch (error) {
-    if (NO_MEMBER.includes(codeOf(error))) return false;
     if (isRefusal(error)) return undefined;
     throw error;
   }

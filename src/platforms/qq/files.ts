@@ -1,8 +1,6 @@
 // Members' files, and where they may be fetched from.
 
-import { downloadFrom } from "../download.js";
 import type { FileRef } from "../message.js";
-import type { Credentials } from "./api.js";
 import type { Attachment } from "./events.js";
 
 const FILE_HOSTS = /\.(qq\.com|qq\.com\.cn|qpic\.cn|ugcimg\.cn)$/;
@@ -17,7 +15,7 @@ export function fileOf(attachment: Attachment): FileRef[] {
   return [{ ...sound, isVoice: true, transcript: heard.trim() || undefined }];
 }
 
-function ownUrl(link: string, apiUrl: string): URL {
+export function ownUrl(link: string, apiUrl: string): URL {
   // QQ leaves the scheme off some links.
   const whole = /^[a-z]+:/i.test(link) ? link : `https://${link.replace(/^\/\//, "")}`;
   const url = URL.canParse(whole) ? new URL(whole) : undefined;
@@ -26,12 +24,4 @@ function ownUrl(link: string, apiUrl: string): URL {
     if (FILE_HOSTS.test(url.hostname) && !url.port) return Object.assign(url, { protocol: "https:" });
   }
   throw new Error("The file is not in QQ's file store");
-}
-
-export async function download(
-  { apiUrl, network }: Credentials,
-  link: string,
-  signal: AbortSignal,
-): Promise<AsyncIterable<Uint8Array>> {
-  return downloadFrom((next) => ownUrl(next, apiUrl), link, network, signal);
 }

@@ -4,10 +4,11 @@ import type { Place } from "../../base/place.js";
 import { HOUR, MINUTE } from "../../base/time/clock.js";
 import { spellTime } from "../../base/time/wall-clock.js";
 import { Connection, type ConnectionSteps } from "../connection.js";
+import { downloadFrom } from "../download.js";
 import type { AdapterContext, Host, Platform, PlatformLimits } from "../platform.js";
 import { Api, type Credentials } from "./api.js";
 import { Directory } from "./directory.js";
-import { download } from "./files.js";
+import { ownUrl } from "./files.js";
 import { Gateway } from "./gateway.js";
 import { MESSAGE_LENGTH } from "./outgoing.js";
 import { directChatWith, groupPlace, PLATFORM } from "./places.js";
@@ -76,7 +77,7 @@ export function createQqPlatform(options: Credentials & AdapterContext): Platfor
         new Sender(new Api(options, signal), directory, log).send(place, { text }, { key: "alert" }),
       );
     },
-    download: (file, signal) => download(options, file.ref, signal),
+    download: (file, signal) => downloadFrom(ownUrl, options, file.ref, signal),
     formatTime: spellTime,
     hearsEverything: (place) => directory.hearsEverything(place),
     howToHear: inEveryLocale(QQ, (texts) => texts.howToHear),

@@ -1,7 +1,8 @@
 import { text as readText } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import { parseCommandLine } from "../../../src/platforms/command-line.js";
-import { download } from "../../../src/platforms/qq/files.js";
+import { downloadFrom } from "../../../src/platforms/download.js";
+import { ownUrl } from "../../../src/platforms/qq/files.js";
 import { accessTo, connected, server } from "./harness.js";
 
 const never = new AbortController().signal;
@@ -289,7 +290,7 @@ describe("files", () => {
     const recording = async (url: unknown) => new Response(String(asked.push(String(url))));
     const access = accessTo(await server(), { fetch: recording });
     for (const own of ["//qqbot.ugcimg.cn/a", "multimedia.nt.qq.com.cn/a", "http://gchat.qpic.cn/a"])
-      await download(access, own, never);
+      await downloadFrom(ownUrl, access, own, never);
     for (const foreign of [
       "https://notqq.com/a",
       "https://a.qq.com.example/a",
@@ -297,7 +298,7 @@ describe("files", () => {
       "ftp://a.qq.com",
       "",
     ])
-      await expect(download(access, foreign, never)).rejects.toThrow("not in QQ's file store");
+      await expect(downloadFrom(ownUrl, access, foreign, never)).rejects.toThrow("not in QQ's file store");
     expect(asked).toEqual([
       "https://qqbot.ugcimg.cn/a",
       "https://multimedia.nt.qq.com.cn/a",
@@ -307,7 +308,8 @@ describe("files", () => {
 
   it("follows a redirect only within the file store, and not for ever", async () => {
     const [qq, other] = [await server(), await server()];
-    const fetchFile = (name: string) => download(accessTo(qq), `${qq.url}/download/${name}`, never);
+    const fetchFile = (name: string) =>
+      downloadFrom(ownUrl, accessTo(qq), `${qq.url}/download/${name}`, never);
     for (const { files } of [qq, other]) files.set("/download/file", Buffer.from("bytes"));
     qq.files.set("/download/moved", { redirect: "file" });
     qq.files.set("/download/away", { redirect: `${other.url}/download/file` });
