@@ -1,5 +1,12 @@
-import { type CommandSpec, isMenuOnly, type OptionSpec, type TypedCommand } from "./command.js";
-import type { Button, Quote } from "./message.js";
+import {
+  type CommandSpec,
+  type Invocation,
+  isMenuOnly,
+  type OptionSpec,
+  type TypedCommand,
+  takesFile,
+} from "./command.js";
+import type { Button, FileRef, Quote } from "./message.js";
 
 const LINE = /^[/／](\S+)(.*)$/s;
 /** `[label](address)`, `label (address)`, and an address in angle brackets or backticks. */
@@ -30,25 +37,39 @@ export function parseCommandLine(
   commands: readonly CommandSpec[],
   repliedTo?: string,
 ): TypedCommand | undefined {
-  const [, word, after = ""] = LINE.exec(line.trim()) ?? [];
-  const called = word === undefined ? undefined : readName(word, commands);
+  const called = readName(line, commands);
   if (!called) return undefined;
-  const { runOn, ...name } = called;
+  const { rest, ...name } = called;
   const specs = commands.find((spec) => spec.name === name.command)?.options ?? [];
-  return { ...name, options: readOptions(`${runOn}${after}`.trim(), specs, !!name.typedIn, repliedTo) };
+  return { ...name, options: readOptions(rest, specs, !!name.typedIn, repliedTo) };
 }
 
-/** All that follows a command's name, for one that acts on a message and was given none. */
-export function quoteAfterName(
+interface Surroundings {
+  /** The name of the member who typed it. */
+  author: string;
+  /** The files that came with the command. */
+  files: FileRef[];
+  /** The message that it replies to, with no text or files if it cannot be read. */
+  repliedTo?: Quote | undefined;
+}
+
+/** The message and the files that a typed command acts on. For want of a message, that is the text after its name. */
+export function subjectOf(
   line: string,
   commands: readonly CommandSpec[],
-  author: string,
-): Quote | undefined {
-  const [, word = "", after = ""] = LINE.exec(line.trim()) ?? [];
-  const called = readName(word, commands);
-  const spec = commands.find(({ name }) => name === called?.command);
-  const text = `${called?.runOn ?? ""}${after}`.trim();
-  return text && spec && isMenuOnly(spec) ? { author, text, files: [] } : undefined;
+  { author, files, repliedTo }: Surroundings,
+): Pick<Invocation, "target" | "files"> {
+  const { command, rest: text } = readName(line, commands) ?? {};
+  const spec = commands.find(({ name }) => name === command);
+  if (spec && isMenuOnly(spec)) {
+    if (repliedTo?.text || repliedTo?.files.length) return { target: repliedTo };
+    return { target: text ? { author, text, files: [] } : undefined };
+  }
+  const offered = files.length > 0 ? files : (repliedTo?.files ?? []);
+  return {
+    target: spec?.messageMenu || spec?.readsReply ? repliedTo : undefined,
+    ...(takesFile(spec) && offered.length > 0 && { files: offered }),
+  };
 }
 
 /** What to type in place of pressing a button. */
@@ -57,12 +78,14 @@ export function typedForm({ command, options }: Button): string {
 }
 
 function readName(
-  word: string,
+  line: string,
   commands: readonly CommandSpec[],
-): (Omit<TypedCommand, "options"> & { runOn: string }) | undefined {
+): (Omit<TypedCommand, "options"> & { rest: string }) | undefined {
+  const [, word, after = ""] = LINE.exec(line.trim()) ?? [];
+  if (!word) return undefined;
   // A Chinese keyboard may give full-width letters.
   const narrow = word.normalize("NFKC").toLowerCase();
-  if (/^[a-z_]\w*$/.test(narrow)) return { command: narrow, runOn: "" };
+  if (/^[a-z_]\w*$/.test(narrow)) return { command: narrow, rest: after.trim() };
   for (const spec of commands) {
     const { name, typedAs, options } = spec;
     if (!typedAs) continue;
@@ -73,7 +96,7 @@ function readName(
     );
     if (!script) continue;
     const runOn = word.slice(typedAs[script].length).replace(/^[:：，,]/, "");
-    return { command: name, typedIn: other ? "zh" : script, runOn };
+    return { command: name, typedIn: other ? "zh" : script, rest: `${runOn}${after}`.trim() };
   }
   return undefined;
 }

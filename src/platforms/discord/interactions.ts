@@ -8,11 +8,10 @@ import type {
 import { waitAtMost } from "../../base/flow/async.js";
 import { localeFromTag } from "../../base/locale/catalogue.js";
 import { clip } from "../../base/text/clip.js";
-import { decodeButton } from "../buttons.js";
+import { readPress } from "../buttons.js";
 import { type CommandReply, type Invocation, isMenuOnly } from "../command.js";
 import type { Outgoing, Quote } from "../message.js";
 import type { Host } from "../platform.js";
-import { subjectOfPress } from "../subject.js";
 import { codeOf } from "./api.js";
 import { MOST_CHOICES, menuName, TEXT_LENGTH } from "./commands.js";
 import { attachmentsOf } from "./content.js";
@@ -41,10 +40,8 @@ type Invoking = APIApplicationCommandInteraction | APIMessageComponentInteractio
 type Request = Pick<Invocation, "command" | "options" | "target" | "named" | "role" | "files" | "pressed">;
 
 function requestOf(event: Invoking, host: Host): Request {
-  if (event.type === InteractionType.MessageComponent) {
-    const action = decodeButton(event.data.custom_id);
-    return { ...action, ...subjectOfPress(host.commands, action.command, event.message.id), pressed: true };
-  }
+  if (event.type === InteractionType.MessageComponent)
+    return readPress(event.data.custom_id, event.message.id, host.commands);
   const { data } = event;
   if (data.type === ApplicationCommandType.Message) {
     const spec = host.commands.find((command) => menuName(command) === data.name);

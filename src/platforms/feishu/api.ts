@@ -24,7 +24,6 @@ export const SILENT: SdkLogger = { error: ignore, warn: ignore, info: ignore, de
 
 /** How long no call is made once the month's allowance is spent. */
 const PAUSE_MS = 5 * MINUTE;
-const ENABLED = 2;
 const GRANTED = 1;
 
 const EVERYTHING = [
@@ -108,21 +107,6 @@ export class Api {
   /** For what the SDK has no method for, or none that takes a signal. */
   get<T>(path: string, options: Pick<Request, "params" | "responseType" | "signal"> = {}): Promise<T> {
     return this.call((client) => client.request<T>({ method: "GET", url: `/open-apis/${path}`, ...options }));
-  }
-
-  /** Undefined if the app has no bot. */
-  async identity(): Promise<Identity | undefined> {
-    type Info = { bot?: { open_id?: string; app_name?: string; activate_status?: number } };
-    const { bot } = await this.get<Info>("bot/v3/info").catch((error: unknown): Info => {
-      if (!is("noBot", error)) throw error;
-      return {};
-    });
-    if (!bot?.open_id) return undefined;
-    return {
-      id: bot.open_id,
-      name: bot.app_name ?? "",
-      isPublished: (bot.activate_status ?? ENABLED) === ENABLED,
-    };
   }
 
   /** The permissions that the app has. Undefined if Feishu does not say. */

@@ -2,9 +2,8 @@
 
 import type { Member } from "../../base/place.js";
 import { type CommandSpec, type Invocation, isMenuOnly, type TypedCommand, takesFile } from "../command.js";
-import { quoteAfterName } from "../command-line.js";
+import { subjectOf } from "../command-line.js";
 import type { Quote } from "../message.js";
-import { subjectOf } from "../subject.js";
 import { byName, replaceMentions } from "./content.js";
 import type { ParsedMessage } from "./incoming.js";
 import { isPerson } from "./places.js";
@@ -41,8 +40,11 @@ export async function toInvocation(
     directory.member(authorId),
     spec && quoteFor(session, parsed, spec),
   ]);
-  const words = quoteAfterName(lineOf(session, parsed), host.commands, member.name);
-  const subject = subjectOf(spec, { files, repliedTo: quote, words });
+  const subject = subjectOf(lineOf(session, parsed), host.commands, {
+    author: member.name,
+    files,
+    repliedTo: quote,
+  });
   const earlier = spec?.messageMenu && !isMenuOnly(spec) && quote?.id && session.quotes.parentOf(quote.id);
   const targetRepliesTo = earlier ? await fetchQuote(session, parsed, earlier) : undefined;
   const invocation = { id, ...typed, place, member, may, names, ...subject, targetRepliesTo };

@@ -16,39 +16,35 @@ export interface Content {
 
 export function contentOf(id: string, type: string, json: string): Content {
   const body = fields(parseJson(json));
+  if (type === "post") return postOf(id, body);
+  if (["image", "file", "media"].includes(type)) return { text: "", files: filesIn(id, [body]) };
+  if (type !== "audio") return { text: textOf(type, body), files: [] };
+  return {
+    text: "",
+    files: filesIn(id, [body]).map((file) => ({ ...file, name: "voice.ogg", isVoice: true })),
+  };
+}
+
+function textOf(type: string, body: Fields): string {
   switch (type) {
     case "text":
-      return { text: unformatted(words(body.text)), files: [] };
-    case "post":
-      return postOf(id, body);
+      return unformatted(words(body.text));
     case "interactive":
-      return { text: cardText(body), files: [] };
-    case "audio":
-      return {
-        text: "",
-        files: filesIn(id, [body]).map((file) => ({ ...file, name: "voice.ogg", isVoice: true })),
-      };
-    case "image":
-    case "file":
-    case "media":
-      return { text: "", files: filesIn(id, [body]) };
+      return cardText(body);
     case "merge_forward":
-      return { text: "", files: [] };
+      return "";
     // Feishu lets no bot fetch a sticker's picture.
     case "sticker":
-      return { text: "[sticker]", files: [] };
+      return "[sticker]";
     case "location":
-      return { text: `[Location: ${words(body.name)} (${body.latitude}, ${body.longitude})]`, files: [] };
+      return `[Location: ${words(body.name)} (${body.latitude}, ${body.longitude})]`;
     case "todo":
-      return { text: `[To-do: ${postText(fields(body.summary))}]`, files: [] };
+      return `[To-do: ${postText(fields(body.summary))}]`;
     case "vote":
-      return {
-        text: `[Poll: ${words(body.topic)} (${list(body.options).map(words).join(" / ")})]`,
-        files: [],
-      };
+      return `[Poll: ${words(body.topic)} (${list(body.options).map(words).join(" / ")})]`;
     default:
       // An event has a summary, and a call a topic.
-      return { text: lines([unsupported(type), words(body.summary), words(body.topic)]), files: [] };
+      return lines([unsupported(type), words(body.summary), words(body.topic)]);
   }
 }
 

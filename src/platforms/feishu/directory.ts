@@ -48,7 +48,6 @@ export class Directory {
 
   constructor(
     private readonly api: Api,
-
     log: Logger,
   ) {
     this.#names = new CachedCall((id) => this.#fetchName(id), SCOPES.names[0], log);
@@ -81,23 +80,19 @@ export class Directory {
   }
 
   /** Cheap enough to ask for every message. Any command in the group renews what it goes by. Rejects if it is not known. */
-  isModerator(place: Place, id: string): Promise<boolean> {
-    return this.#moderates(place, id, KEEP_MS.moderators);
+  async isModerator({ server }: Place, id: string, maxAgeMs: number = KEEP_MS.moderators): Promise<boolean> {
+    return server === undefined || (await this.#groups.get(server, maxAgeMs)).moderators.includes(id);
   }
 
   /** Rejects if it is not known. */
   isManager(place: Place, id: string): Promise<boolean> {
-    return this.#moderates(place, id, KEEP_MS.rights);
+    return this.isModerator(place, id, KEEP_MS.rights);
   }
 
   async moderatorsOf({ server }: Place): Promise<Member[]> {
     if (server === undefined) return [];
     const { moderators } = await this.#groups.get(server, KEEP_MS.moderators);
     return Promise.all([...new Set(moderators)].filter(isPerson).map((id) => this.member(id)));
-  }
-
-  async #moderates({ server }: Place, id: string, maxAgeMs: number): Promise<boolean> {
-    return server === undefined || (await this.#groups.get(server, maxAgeMs)).moderators.includes(id);
   }
 
   async rightsOf(place: Place, id: string): Promise<Invocation["may"]> {

@@ -1,8 +1,7 @@
 // A press on a card's button. The answer to its event is the toast.
 import { z } from "zod";
 import { waitAtMost } from "../../base/flow/async.js";
-import { decodeButton } from "../buttons.js";
-import { subjectOfPress } from "../subject.js";
+import { readPress } from "../buttons.js";
 import { toPlainLine } from "./markdown.js";
 import { buttonValue } from "./outgoing.js";
 import { placeAt } from "./places.js";
@@ -79,7 +78,7 @@ async function run(
   if (here.server === undefined ? here.channel !== open_id : here.server !== context.open_chat_id)
     return "notHere";
   const place = value.actsOn === undefined ? here : placeAt(value.actsOn);
-  const action = decodeButton(value.action);
+  const action = readPress(value.action, context.open_message_id, host.commands);
   const asking = { id, place: here, memberId: open_id, text: "", command: action.command, toast };
   if (!(await host.affords(asking))) return undefined;
   const [member, may, isMember] = await Promise.all([
@@ -89,8 +88,7 @@ async function run(
   ]);
   // Otherwise old buttons would go on showing a group's history to someone who has left it.
   if (!isMember) return "notInGroup";
-  const subject = subjectOfPress(host.commands, action.command, context.open_message_id);
-  const invocation = { id, ...action, ...subject, place, member, may, pressed: true };
+  const invocation = { id, ...action, place, member, may };
   await host.respond(invocation, { place: here, messageId: context.open_message_id, toast });
   return undefined;
 }

@@ -6,6 +6,8 @@ import { Api, type Credentials, covers, type Identity, SCOPES } from "./api.js";
 import { FeishuError, is } from "./errors.js";
 import { feishuTexts } from "./setup-texts.js";
 
+const ENABLED = 2;
+
 /** A fault in the app's settings, which trying again does not mend. */
 class Misconfigured extends Error {
   constructor(readonly fault: "badId" | "noBot") {
@@ -16,9 +18,16 @@ class Misconfigured extends Error {
 /** Checks the credentials, which the SDK's socket would not: it waits for ever on wrong ones. */
 export async function logIn(api: Api, { appId }: Credentials): Promise<Identity> {
   if (!/^cli_[\da-fA-F]{16}$/.test(appId)) throw new Misconfigured("badId");
-  const me = await api.identity();
-  if (!me) throw new Misconfigured("noBot");
-  return me;
+  type Info = { bot?: { open_id?: string; app_name?: string; activate_status?: number } };
+  const { bot } = await api.get<Info>("bot/v3/info").catch((error: unknown) => {
+    throw is("noBot", error) ? new Misconfigured("noBot") : error;
+  });
+  if (!bot?.open_id) throw new Misconfigured("noBot");
+  return {
+    id: bot.open_id,
+    name: bot.app_name ?? "",
+    isPublished: (bot.activate_status ?? ENABLED) === ENABLED,
+  };
 }
 
 export function diagnose(error: unknown): Diagnosis {
@@ -44,17 +53,6 @@ export function chatUrl({ apiUrl, appId }: Credentials): string {
   return `https://applink.${domain}/client/bot/open?appId=${appId}`;
 }
 
-const NEEDS = [
-  "messages",
-  "reading",
-  "directChats",
-  "mentions",
-  "uploads",
-  "groups",
-  "members",
-  "names",
-] as const;
-
 /** Opens no socket, which would take some of a running bot's events. */
 export function checkFeishu(credentials: Credentials): Promise<Checkup> {
   return runCheckup(diagnose, async (result, signal) => {
@@ -71,9 +69,10 @@ export function checkFeishu(credentials: Credentials): Promise<Checkup> {
 
 function findingsOn(granted: readonly string[]): Finding[] {
   const texts = feishuTexts();
-  const findings = NEEDS.filter((need) => !covers(granted, need)).map(
-    (need): Finding => ({ status: "warning", ...texts.lacks(SCOPES[need][0], texts.losses[need]) }),
-  );
+  const needs = Object.keys(texts.losses) as (keyof typeof texts.losses)[];
+  const findings = needs
+    .filter((need) => !covers(granted, need))
+    .map((need): Finding => ({ status: "warning", ...texts.lacks(SCOPES[need][0], texts.losses[need]) }));
   if (!covers(granted, "mentions")) return findings;
   const detail = covers(granted, "everything") ? texts.hearsEverything : texts.hearsMentions;
   return [...findings, ok(detail)];

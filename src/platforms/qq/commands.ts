@@ -1,10 +1,9 @@
 // Typed commands. QQ has no other kind.
 
 import type { Invocation } from "../command.js";
-import { quoteAfterName } from "../command-line.js";
+import { subjectOf } from "../command-line.js";
 import type { Incoming, Quote } from "../message.js";
 import type { Host } from "../platform.js";
-import { subjectOf } from "../subject.js";
 import { textOf, untaggedMentions } from "./content.js";
 import type { Directory } from "./directory.js";
 import type { Message } from "./events.js";
@@ -42,7 +41,7 @@ export function toInvocation(
     member,
     locale,
     may: { manageMessages: isModerator, manageServer: isModerator },
-    ...subjectOf(spec, { files, repliedTo: quote, words: quoteAfterName(line, host.commands, member.name) }),
+    ...subjectOf(line, host.commands, { author: member.name, files, repliedTo: quote }),
   };
   const option = spec?.options.find(({ namesMember }) => namesMember);
   if (!option) return invocation;

@@ -1,18 +1,18 @@
 // Keeps a session with QQ's gateway through any number of connections.
 
 import { abortable, backoffMs, retrying, sleep } from "../../base/flow/async.js";
+import { Throttle } from "../../base/flow/throttle.js";
 import { inEnglish } from "../../base/locale/operator.js";
 import type { Logger } from "../../base/log.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import { sentence } from "../diagnosis.js";
 import type { Host } from "../platform.js";
-import { GatewayAddress } from "./address.js";
-import { type Api, hasCode, isRateLimit } from "./api.js";
+import { type Api, gatewayUrl, hasCode, isRateLimit } from "./api.js";
 import { Bookmark, type Session } from "./bookmark.js";
 import type { Directory } from "./directory.js";
 import { readySchema } from "./events.js";
 import { Inbox } from "./inbox.js";
-import { diagnose, isFatal } from "./setup.js";
+import { diagnose, isExplained, isFatal } from "./setup.js";
 import { connect, type Frame, OP, SocketClosed } from "./socket.js";
 
 const GROUPS_AND_DIRECT_CHATS = 1 << 25;
@@ -40,7 +40,7 @@ export function reconnectAfterMs(error: unknown, failures: number): number {
 export class Gateway {
   readonly #inbox: Inbox;
   readonly #bookmark: Bookmark;
-  readonly #address: GatewayAddress;
+  readonly #addressChecks = new Throttle(1, MINUTE, () => Date.now());
   #session: Session | undefined;
   /** The session that the last process left. */
   #earlier: Session | undefined;
@@ -60,7 +60,6 @@ export class Gateway {
   ) {
     this.#inbox = new Inbox(host, directory, api.stopped);
     this.#bookmark = new Bookmark(host.bookmark, api.credentials);
-    this.#address = new GatewayAddress(api, this.#bookmark);
   }
 
   get connected(): boolean {
@@ -125,9 +124,23 @@ export class Gateway {
     return retrying(call, waitMs, this.api.stopped);
   }
 
+  /** QQ tells the socket's address only twice a minute, so it is kept until a connection to it fails. */
+  async #address(): Promise<string> {
+    const { url: kept } = this.#bookmark;
+    if (kept && !this.#lastAttemptFailed) return kept;
+    const isDue = this.#addressChecks.allows("");
+    if (kept && !isDue) return kept;
+    this.#bookmark.url = await gatewayUrl(this.api).catch((error: unknown) => {
+      // Only this call can tell why a socket is refused, such as for the IP allowlist.
+      if (!kept || isExplained(error)) throw error;
+      return kept;
+    });
+    return this.#bookmark.url;
+  }
+
   async #connect(onConnected: () => void): Promise<SocketClosed> {
     const { api } = this;
-    const url = await this.#outlastingRateLimit(() => this.#address.get(this.#lastAttemptFailed));
+    const url = await this.#outlastingRateLimit(() => this.#address());
     const token = await this.#outlastingRateLimit(() => api.authorization());
     const session = this.#session;
     const login = session

@@ -17,14 +17,14 @@ export const NO_VALID_ANSWER = "no valid answer";
 /** Replaces the errors of grammY and fetch, which may hold the URL and with it the token. */
 export class TelegramError extends Error {
   override readonly name = "TelegramError";
-  /** Absent if Telegram did not answer. */
-  readonly status: number | undefined;
-  readonly retryAfterMs: number | undefined;
 
-  constructor(description: string, status?: number, retryAfterSeconds?: number) {
+  /** @param status absent if Telegram did not answer */
+  constructor(
+    description: string,
+    readonly status?: number,
+    readonly retryAfterMs?: number,
+  ) {
     super(description);
-    this.status = status;
-    this.retryAfterMs = retryAfterSeconds === undefined ? undefined : retryAfterSeconds * SECOND;
   }
 }
 
@@ -56,7 +56,8 @@ export function openApi({ token, apiUrl, network }: Credentials, signal?: AbortS
     );
     if (response.ok) return response;
     const description = String(response.description).replaceAll(token, "<token>");
-    throw new TelegramError(description, response.error_code, response.parameters?.retry_after);
+    const seconds = response.parameters?.retry_after;
+    throw new TelegramError(description, response.error_code, seconds && seconds * SECOND);
   });
   return api.raw;
 }

@@ -4,7 +4,7 @@ import type { BotCommandScope, CallbackQuery, Message, User } from "grammy/types
 import type { Locale } from "../../base/locale/catalogue.js";
 import type { Member } from "../../base/place.js";
 import { clip } from "../../base/text/clip.js";
-import { decodeButton } from "../buttons.js";
+import { readPress } from "../buttons.js";
 import {
   type CommandSpec,
   type Invocation,
@@ -13,8 +13,7 @@ import {
   takesFile,
   worksInDirectChats,
 } from "../command.js";
-import { quoteAfterName } from "../command-line.js";
-import { subjectOf, subjectOfPress } from "../subject.js";
+import { subjectOf } from "../command-line.js";
 import { toMarkdown } from "./entities.js";
 import { toPlainText } from "./html.js";
 import { localeOf, memberOf, repliedTo, speakerOf, targetOf } from "./incoming.js";
@@ -124,7 +123,6 @@ export async function toInvocation(
   member: Member,
   album: readonly Message[] = [message],
 ): Promise<Invocation> {
-  const { commands } = session.host;
   const place = placeOf(message);
   const locale = localeOf(message.from);
   const isStart = typed.command === "start";
@@ -148,16 +146,13 @@ export async function toInvocation(
     member,
     locale,
     ...(typed.options.member && { named: memberNamed(message, typed.options.member) }),
-    names: session.topics.describe(message).names,
+    names: session.groups.namesOf(message),
     may: await session.groups.rightsOf(place, member),
-    ...subjectOf(
-      commands.find(({ name }) => name === typed.command),
-      {
-        files: album.flatMap(filesOf),
-        repliedTo: targetOf(message, session.me),
-        words: quoteAfterName(lineOf(message).replace(ADDRESSED, "$1"), commands, member.name),
-      },
-    ),
+    ...subjectOf(lineOf(message).replace(ADDRESSED, "$1"), session.host.commands, {
+      author: member.name,
+      files: album.flatMap(filesOf),
+      repliedTo: targetOf(message, session.me),
+    }),
   };
 }
 
@@ -218,13 +213,9 @@ export async function runPress(
     void acknowledge(text);
     return true;
   };
-  const action = decodeButton(data);
   const sourceId = messageId(me.id, source.chat.id, source.message_id);
-  const subject = subjectOfPress(host.commands, action.command, sourceId);
+  const invocation = { id, ...readPress(data, sourceId, host.commands), place, member, locale, may };
   await host
-    .respond(
-      { id, ...action, ...subject, place, member, locale, may, pressed: true },
-      { place: here, messageId: sourceId, toast },
-    )
+    .respond(invocation, { place: here, messageId: sourceId, toast })
     .finally(() => void acknowledge());
 }

@@ -1,13 +1,14 @@
-import type { ChatMemberAdministrator, ChatMemberOwner, UserFromGetMe } from "grammy/types";
+import type { ChatMemberAdministrator, ChatMemberOwner, Message, UserFromGetMe } from "grammy/types";
 import type { RawApi } from "grammy/web";
 import type { Logger } from "../../base/log.js";
 import type { Member, Place } from "../../base/place.js";
 import { MINUTE } from "../../base/time/clock.js";
 import type { Invocation } from "../command.js";
+import type { PlaceNames } from "../message.js";
 import { remember } from "../remember.js";
 import { statusOf } from "./api.js";
 import { memberOf } from "./incoming.js";
-import { isPerson } from "./places.js";
+import { isPerson, placeOf } from "./places.js";
 
 type Administrator = ChatMemberOwner | ChatMemberAdministrator;
 type Right = "can_delete_messages" | "can_change_info";
@@ -19,7 +20,7 @@ function hasAny(one: Administrator, rights: readonly Right[]): boolean {
   return one.status === "creator" || rights.some((right) => one[right]);
 }
 
-/** Who is in a group and what they may do there. A command asks each time, so that a demotion holds at once. */
+/** What groups are called, who is in them and what they may do. A command asks each time, so that a demotion holds at once. */
 export class Groups {
   /** The groups in which the bot was an administrator at their last command. */
   readonly #administered = new Set<string>();
@@ -27,6 +28,7 @@ export class Groups {
   readonly #asking = new Map<string, Promise<Administrator[]>>();
   readonly #lists = new Map<string, { all: Promise<Administrator[]>; at: number }>();
   readonly #titles = new Map<string, string>();
+  readonly #topics = new Map<string, string>();
 
   constructor(
     private readonly api: RawApi,
@@ -41,6 +43,22 @@ export class Groups {
   /** As of the group's last command. */
   titleOf({ server = "" }: Place): string {
     return this.#titles.get(server) ?? "";
+  }
+
+  /** A bot cannot look up a topic's name. Its first name comes with each message that replies to nothing else. */
+  noteTopic(message: Message): void {
+    if (!message.is_topic_message) return;
+    const { channel } = placeOf(message);
+    const created = message.forum_topic_created ?? message.reply_to_message?.forum_topic_created;
+    const name = message.forum_topic_edited?.name ?? this.#topics.get(channel) ?? created?.name;
+    if (name !== undefined) remember(this.#topics, channel, name);
+  }
+
+  /** What people call the place of a message whose topic has been noted. */
+  namesOf(message: Message): PlaceNames | undefined {
+    const { type, title } = message.chat;
+    if (type === "private") return undefined;
+    return { server: title, channel: title, thread: this.#topics.get(placeOf(message).channel) };
   }
 
   hearsEverything({ server }: Place): boolean {

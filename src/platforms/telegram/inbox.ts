@@ -32,7 +32,7 @@ export class Inbox {
   ): Promise<void> {
     const session = this.session;
     const said = message ?? edited;
-    if (said) session.topics.note(said);
+    if (said) session.groups.noteTopic(said);
     if (press) return this.#waitBriefly(runPress(session, press));
     if (edited) return this.#receiveEdit(edited, isBacklog);
     const move = message && moveOf(message);
@@ -72,7 +72,7 @@ export class Inbox {
     return this.#albums.gather(message, (whole) =>
       // The host keeps the order from here on.
       this.#conversations.begin(placeOf(message).channel, async () => {
-        const { host, me, topics } = this.session;
+        const { host, me, groups } = this.session;
         const parts = await whole;
         const command = readCaption(this.session, parts);
         if (command) {
@@ -82,7 +82,7 @@ export class Inbox {
         const incoming = toIncoming(parts, member, me);
         const isCutOff = !message.forward_origin && message.text?.length === LONGEST_TEXT;
         const more = { backlog: isBacklog, isCutOff, mentions: mentionedIn(message, this.#ids) };
-        return incoming && { rest: host.receive({ ...incoming, ...topics.describe(message), ...more }) };
+        return incoming && { rest: host.receive({ ...incoming, names: groups.namesOf(message), ...more }) };
       }),
     );
   }
@@ -108,14 +108,14 @@ export class Inbox {
   async #receiveEdit(message: Message, backlog: boolean): Promise<void> {
     // A live location is edited each time its sender moves, and has no words that could change.
     if (message.location) return;
-    const { host, me, topics } = this.session;
+    const { host, me, groups } = this.session;
     const member = speakerOf(message);
     const isCommand = readCommand(this.session, message) ?? readCaption(this.session, [message]);
     const incoming = member && !isCommand && toIncoming([message], member, me);
     if (!incoming) return;
     const editedAt = message.edit_date && message.edit_date * SECOND;
     await this.#conversations.begin(incoming.place.channel, async () => ({
-      rest: host.edited({ ...incoming, ...topics.describe(message), backlog, editedAt }),
+      rest: host.edited({ ...incoming, names: groups.namesOf(message), backlog, editedAt }),
     }));
   }
 }

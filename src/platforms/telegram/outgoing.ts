@@ -1,6 +1,8 @@
 // The bot's messages, as Telegram takes them.
+
 import type { InlineKeyboardButton, InlineKeyboardMarkup, Message, MessageEntity } from "grammy/types";
 import type { Place } from "../../base/place.js";
+import { runsOf } from "../../base/runs.js";
 import { clip, oneLine, wellFormed } from "../../base/text/clip.js";
 import { SPOILER } from "../../base/text/find-marks.js";
 import { stretchesOf, withoutSpoilers } from "../../base/text/marks.js";
@@ -100,7 +102,5 @@ function rowsOf(buttons: readonly Button[]): InlineKeyboardButton[][] {
     text: clip(wellFormed(button.label), LABEL_LENGTH),
     callback_data: encodeButton(button),
   }));
-  return Array.from({ length: Math.ceil(keys.length / BUTTONS_PER_ROW) }, (_, row) =>
-    keys.slice(row * BUTTONS_PER_ROW, (row + 1) * BUTTONS_PER_ROW),
-  );
+  return runsOf(keys, (_key, _previous, row) => row.length < BUTTONS_PER_ROW);
 }

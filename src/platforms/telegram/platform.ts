@@ -19,7 +19,6 @@ import type { Session } from "./session.js";
 import { chatUrl, isBadToken, privacyIsOn, startError } from "./setup.js";
 import { telegramTexts } from "./setup-texts.js";
 import { TELEGRAM } from "./texts.js";
-import { Topics } from "./topics.js";
 
 export type TelegramOptions = Credentials & AdapterContext;
 
@@ -53,16 +52,8 @@ async function openSession(options: TelegramOptions, host: Host, stopped: AbortS
       : (retryAfterOf(error) ?? backoffMs(failures, MINUTE));
   const me = await retrying(() => api.getMe(), waitMs, stopped);
   const sender = new Sender(api, me.id, stopped, log);
-  const session = {
-    api,
-    me,
-    host,
-    sender,
-    groups: new Groups(api, me, log),
-    topics: new Topics(),
-    stopped,
-    log,
-  };
+  const groups = new Groups(api, me, log);
+  const session = { api, me, host, sender, groups, stopped, log };
   const inbox = new Inbox(session);
   return { ...session, poller: new Poller(api, inbox.handle.bind(inbox), stopped, log) };
 }

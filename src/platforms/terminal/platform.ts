@@ -5,7 +5,7 @@ import type { Locale } from "../../base/locale/catalogue.js";
 import type { Member, Place, Share } from "../../base/place.js";
 import { spellTime } from "../../base/time/wall-clock.js";
 import type { Invocation, TypedCommand } from "../command.js";
-import { quoteAfterName } from "../command-line.js";
+import { subjectOf } from "../command-line.js";
 import type { Button, Outgoing } from "../message.js";
 import type { Host, Platform, PlatformLimits, SendKey } from "../platform.js";
 import { Screen, withoutEscapes } from "./screen.js";
@@ -170,7 +170,7 @@ export class TerminalPlatform implements Platform {
       : host.parse(line);
     if (typed) {
       // There is no message to point at, so a command that acts on one takes the text that follows it.
-      const target = quoteAfterName(line, host.commands, this.#member.name);
+      const { target } = subjectOf(line, host.commands, { author: this.#member.name, files: [] });
       const { command, options, typedIn } = typed;
       const reply = await host.invoke({ ...invoker, command, options, typedIn, target, pressed });
       for (const message of reply.messages) this.#show(invoker.id, message);

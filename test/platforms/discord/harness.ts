@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from "vitest";
 import { createLogger } from "../../../src/base/log.js";
-import { createNetwork } from "../../../src/base/net/network.js";
+import { networkOf } from "../../../src/base/net/network.js";
 import type { Place } from "../../../src/base/place.js";
 import type { CommandReply, CommandSpec, Invocation } from "../../../src/platforms/command.js";
 import { createDiscordPlatform, type DiscordOptions } from "../../../src/platforms/discord/platform.js";
@@ -88,7 +88,7 @@ export async function adapter(discord: DiscordServer, options: Partial<DiscordOp
   const platform = createDiscordPlatform({
     token: discord.token,
     apiUrl: discord.url,
-    network: await createNetwork({}),
+    network: await networkOf({}),
     log: createLogger("info", { write: (line) => void seen.logs.push(line) }),
     announce: (line) => void seen.announced.push(line),
     ...options,

@@ -4,7 +4,7 @@ import { Server } from "proxy-chain";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { SetupError, StartError } from "../../../src/base/errors.js";
 import { setOperatorLocale } from "../../../src/base/locale/operator.js";
-import { createNetwork } from "../../../src/base/net/network.js";
+import { networkOf } from "../../../src/base/net/network.js";
 import { chatUrl, checkFeishu } from "../../../src/platforms/feishu/setup.js";
 import { SCOPES } from "../../support/feishu/server.js";
 import { accessTo, adapter, connected, secretsOf, server, started } from "./harness.js";
@@ -162,7 +162,7 @@ describe("the connection", () => {
       await proxy.listen();
       onTestFinished(() => proxy.close(true));
       const feishu = await server();
-      const network = await createNetwork({ proxyUrl: `http://127.0.0.1:${proxy.port}`, noProxy });
+      const network = await networkOf({ HTTPS_PROXY: `http://127.0.0.1:${proxy.port}`, NO_PROXY: noProxy });
       const { platform, place, received } = await started(feishu, { network });
       await platform.send(place, { text: "", file: { name: "a.md", content: "上传" } }, { key: "a" });
       feishu.say({ file_key: feishu.upload("file", "下载") }, { type: "file" });

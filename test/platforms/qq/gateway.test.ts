@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { SetupError, StartError } from "../../../src/base/errors.js";
 import { setOperatorLocale } from "../../../src/base/locale/operator.js";
-import { createNetwork } from "../../../src/base/net/network.js";
+import { networkOf } from "../../../src/base/net/network.js";
 import { Api, gatewayUrl } from "../../../src/platforms/qq/api.js";
 import { reconnectAfterMs } from "../../../src/platforms/qq/gateway.js";
 import { checkQq } from "../../../src/platforms/qq/setup.js";
@@ -187,7 +187,9 @@ describe("the connection", () => {
           carried += chunk.toString("latin1");
         });
       });
-      const { platform, host } = adapter(qq, { network: await createNetwork({ proxyUrl: url, noProxy }) });
+      const { platform, host } = adapter(qq, {
+        network: await networkOf({ HTTPS_PROXY: url, NO_PROXY: noProxy }),
+      });
       await platform.start(host);
       expect(new Set(ports)).toEqual(new Set(noProxy ? [] : [portOf(qq.url)]));
       for (const request of [/getAppAccessToken/, /GET \/gateway/, /upgrade: websocket/i])
