@@ -3,12 +3,8 @@ import type { Model } from "./model.js";
 import { type ModelSettings, type Protocol, settingName } from "./settings.js";
 import { modelTexts } from "./texts.js";
 
-interface Adapter {
-  connect(settings: ModelSettings): Model;
-}
-
 /** An SDK is loaded only if a model needs it. */
-const ADAPTERS: Record<Protocol, () => Promise<Adapter>> = {
+const ADAPTERS: Record<Protocol, () => Promise<{ connect(settings: ModelSettings): Model }>> = {
   anthropic: () => import("./anthropic/model.js"),
   openai: () => import("./openai/model.js"),
   responses: () => import("./responses/model.js"),

@@ -95,7 +95,6 @@ export interface Alternatives {
 
 export class ModelError extends Error {
   override readonly name = "ModelError";
-  readonly kind: ModelFault;
   readonly status: number | undefined;
   /** What the provider said, for the operator. It holds no secret and nothing of the conversation. */
   readonly reason: string | undefined;
@@ -103,11 +102,10 @@ export class ModelError extends Error {
   readonly alternatives: Alternatives | undefined;
 
   constructor(
-    kind: ModelFault,
+    readonly kind: ModelFault,
     details: Partial<Pick<ModelError, "status" | "reason" | "retryAfterMs" | "alternatives" | "cause">> = {},
   ) {
     super(`The model call failed: ${kind}`, { cause: details.cause });
-    this.kind = kind;
     this.status = details.status;
     this.reason = details.reason;
     this.retryAfterMs = details.retryAfterMs;

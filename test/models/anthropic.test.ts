@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { describe, expect, test } from "vitest";
-import { Client } from "../../src/models/anthropic/library.js";
+import { Client } from "../../src/models/anthropic/client.js";
 import { connectModel } from "../../src/models/connect.js";
 import { addUsage, type Message, NO_USAGE, promptTokens, textOf } from "../../src/models/messages.js";
 import { asker, claude, replaying, step, TOOLS, user } from "./harness.js";

@@ -6,6 +6,7 @@ import { toModelError } from "../faults.js";
 import type { ModelError } from "../model.js";
 import { PRESETS } from "../providers.js";
 import { idOf, type ModelSettings, settingName } from "../settings.js";
+import { checkListing } from "./listing.js";
 import { adviceOn, checkTexts } from "./texts.js";
 
 const CLOSED = /^(UND_ERR_SOCKET|ECONNRESET|EPIPE)$/;
@@ -15,10 +16,9 @@ const ATTEMPTS = 3;
 export async function checkModel(settings: ModelSettings): Promise<Finding> {
   const fault = findFault(settings);
   if (fault) return fault;
-  const { check } = await (settings.protocol === "anthropic"
-    ? import("./anthropic.js")
-    : import("./openai.js"));
-  return reconnecting(() => check(settings)).catch((error: unknown) => explainFailedCall(error, settings));
+  return reconnecting(() => checkListing(settings)).catch((error: unknown) =>
+    explainFailedCall(error, settings),
+  );
 }
 
 /** The names of the chat models that the key can use. Rejects if the server does not tell. */

@@ -1,6 +1,4 @@
 import { type Finding, failure, ok, warning } from "../../base/errors.js";
-import { createClient } from "../anthropic/client.js";
-import { NotFoundError } from "../anthropic/library.js";
 import {
   alternativesIn,
   catalogueOf,
@@ -8,11 +6,40 @@ import {
   findAlternatives,
   LIST_TIMEOUT_MS,
 } from "../catalogue.js";
+import { isOpenRouter, PRESETS } from "../providers.js";
 import { type ModelSettings, settingName } from "../settings.js";
 import { adviceOn, checkTexts } from "./texts.js";
 
-export async function check(settings: ModelSettings): Promise<Finding> {
+/** Looks the model up among those that its server lists. Rejects with the SDK's error. */
+export function checkListing(settings: ModelSettings): Promise<Finding> {
+  return settings.protocol === "anthropic" ? checkAtAnthropic(settings) : checkAtOpenAi(settings);
+}
+
+async function checkAtOpenAi(settings: ModelSettings): Promise<Finding> {
+  const { name, provider } = settings;
+  const { createClient } = await import("../openai/client.js");
+  // OpenRouter lists its models to anyone, so the key needs a call of its own.
+  if (isOpenRouter(settings.baseUrl))
+    await createClient(settings).get("/key", { signal: AbortSignal.timeout(LIST_TIMEOUT_MS) });
+  const offered = await catalogueOf(settings).catch(unlessNotFound);
+  if (!offered) {
+    return warning(checkTexts().noList(name), checkTexts().tryLiveWithV1(settingName(settings, "BASE_URL")));
+  }
+  const model = offered.find((listed) => listed.name === name || listed.name === `${name}:latest`);
+  const advice = adviceOn(alternativesIn(offered, settings));
+  if (model?.lifecycle === "retired") return failure(checkTexts().retired(name), advice);
+  if (model?.endsOn) return warning(checkTexts().deprecatedUntil(name, model.endsOn), advice);
+  if (model) return ok(checkTexts().listed(name));
+
+  if (provider === "ollama" || offered.every(({ owner }) => owner === "library"))
+    return failure(checkTexts().unlisted(name), checkTexts().pullModel(name, advice));
+  // Most hosted servers leave aliases out of the list.
+  return (PRESETS.get(provider)?.listsAll ? failure : warning)(checkTexts().unlisted(name), advice);
+}
+
+async function checkAtAnthropic(settings: ModelSettings): Promise<Finding> {
   const { name, effort } = settings;
+  const { createClient } = await import("../anthropic/client.js");
   const model = await createClient(settings, LIST_TIMEOUT_MS).models.retrieve(name).catch(unlessNotFound);
   if (!model || model.lifecycle === "retired") return lookUp(settings, model !== undefined);
   if (model.lifecycle === "deprecated") {
@@ -42,6 +69,6 @@ async function lookUp(settings: ModelSettings, isRetired: boolean): Promise<Find
 }
 
 function unlessNotFound(error: unknown): undefined {
-  if (error instanceof NotFoundError) return undefined;
+  if ((error as { status?: number }).status === 404) return undefined;
   throw error;
 }
