@@ -5,31 +5,8 @@ export type HtmlElement = DefaultTreeAdapterTypes.Element;
 export type HtmlPage = DefaultTreeAdapterTypes.Document;
 export type Attributes = Partial<Record<string, string>>;
 
-interface Visitor {
-  open(element: HtmlElement, attributes: Attributes): void;
-  add(text: string): void;
-  close(): void;
-}
-
 /** The parser slows with the square of the depth. */
 const MAX_DEPTH = 5000;
-
-/** Visits a page's elements and text in order. */
-export function walkHtml(page: HtmlPage, visitor: Visitor): void {
-  // Without recursion, which would overflow the stack at the greatest depth.
-  const open = [page.childNodes.values()];
-  for (let children = open[0]; children !== undefined; children = open.at(-1)) {
-    const node = children.next().value;
-    if (node === undefined) {
-      open.pop();
-      visitor.close();
-    } else if (defaultTreeAdapter.isTextNode(node)) visitor.add(node.value);
-    else if (defaultTreeAdapter.isElementNode(node)) {
-      visitor.open(node, attributesOf(node));
-      open.push(node.childNodes.values());
-    }
-  }
-}
 
 export function attributesOf({ attrs }: HtmlElement): Attributes {
   const attributes: Attributes = {};

@@ -1,8 +1,9 @@
+import { defaultTreeAdapter as tree } from "parse5";
 import { fenced } from "../base/text/fences.js";
 import { mathMlToText } from "./equations.js";
 import { HtmlList } from "./html-lists.js";
 import { pictureToText } from "./html-pictures.js";
-import { type Attributes, type HtmlElement, type HtmlPage, parseHtml, walkHtml } from "./html-tree.js";
+import { type Attributes, attributesOf, type HtmlElement, type HtmlPage, parseHtml } from "./html-tree.js";
 import { itemMarker, SCRIPTS_MARK, struck, subscript, superscript, tick, withoutMarks } from "./notation.js";
 import { Refusal } from "./problem.js";
 import { fromSymbolFont, SYMBOL_FONTS } from "./symbols.js";
@@ -25,9 +26,8 @@ const BLOCKS =
 
 /** What a reader would see, with headings, lists and code marked as in Markdown, and a table's row on a line. */
 export function htmlToText(html: string): string {
-  const page = new Page();
-  walkHtml(parseHtml(html), page);
-  const text = page.text();
+  const page = new Page(parseHtml(html));
+  const { text } = page;
   const body = text.replace(page.title, "");
   if (!isShort(body)) return text;
   if (page.scripts.length > 0 && isWaiting(body)) throw new Refusal("needs_scripts");
@@ -36,10 +36,8 @@ export function htmlToText(html: string): string {
 }
 
 /** Like `htmlToText`, with no judgement of whether the page needs scripts. */
-export function treeToText(tree: HtmlPage): string {
-  const page = new Page();
-  walkHtml(tree, page);
-  return page.text();
+export function treeToText(root: HtmlPage): string {
+  return new Page(root).text;
 }
 
 /** Whether a text says nothing, or only that the page is loading. */
@@ -88,6 +86,7 @@ class Flow {
 }
 
 class Page {
+  readonly text: string;
   /** The title's line in the text. */
   title = "";
   readonly scripts: Attributes[] = [];
@@ -100,11 +99,24 @@ class Page {
   #rows: Cell[][] | undefined;
   #mathParts: string[] | undefined;
 
-  text(): string {
-    return this.#flow.text();
+  constructor(root: HtmlPage) {
+    // Without recursion, which would overflow the stack at the greatest depth.
+    const open = [root.childNodes.values()];
+    for (let children = open[0]; children !== undefined; children = open.at(-1)) {
+      const node = children.next().value;
+      if (node === undefined) {
+        open.pop();
+        for (const finish of this.#open.pop()?.reverse() ?? []) finish();
+      } else if (tree.isTextNode(node)) this.#add(node.value);
+      else if (tree.isElementNode(node)) {
+        this.#openElement(node, attributesOf(node));
+        open.push(node.childNodes.values());
+      }
+    }
+    this.text = this.#flow.text();
   }
 
-  add(text: string): void {
+  #add(text: string): void {
     if (this.#isUnseen) return;
     if (this.#mathParts) {
       if (text.trim() !== "") this.#mathParts.push(text.trim());
@@ -117,12 +129,12 @@ class Page {
     }
   }
 
-  open(element: HtmlElement, attributes: Attributes): void {
+  #openElement(element: HtmlElement, attributes: Attributes): void {
     const name = element.tagName;
     this.#open.push([]);
     if (name === "script" && !/json/i.test(attributes.type ?? "")) this.scripts.push(attributes);
     if (this.#isUnseen) return;
-    this.add(pictureToText(element, attributes));
+    this.#add(pictureToText(element, attributes));
     // KaTeX draws each equation a second time, beside its MathML.
     if (UNSEEN.test(name) || attributes.class === "katex-html") this.#hide();
     else if (name === "noscript") this.#openNoscript();
@@ -132,10 +144,6 @@ class Page {
       else this.#openStructure(name, attributes);
       this.#openMarks(name, attributes);
     }
-  }
-
-  close(): void {
-    for (const finish of this.#open.pop()?.reverse() ?? []) finish();
   }
 
   #atClose(finish: () => void): void {
@@ -186,9 +194,8 @@ class Page {
     this.#isPreformatted = true;
     this.#rewrite((html) => {
       this.#isPreformatted = wasPreformatted;
-      const page = new Page();
-      walkHtml(parseHtml(html.replace(/<noscript/gi, "<div")), page);
-      return isShort(page.text()) ? "" : page.text();
+      const { text } = new Page(parseHtml(html.replace(/<noscript/gi, "<div")));
+      return isShort(text) ? "" : text;
     });
   }
 
@@ -232,9 +239,9 @@ class Page {
       this.#rewrite((text) => (text.length === 1 ? fromSymbolFont(text, font) : text));
     if (name !== "input") return;
     // VitePress, MkDocs and Sphinx switch tabs with radio buttons, which are nobody's answer.
-    if (type === "radio" && /^(?:tab-|__tabbed_|sd-tab-item-)/.test(id)) this.add(" ");
-    else if (/^(?:checkbox|radio)$/i.test(type)) this.add(` ${tick(checked !== undefined)} `);
-    else if (/^(?:|text|number|date|time|email|tel|url)$/i.test(type)) this.add(` ${value} `);
+    if (type === "radio" && /^(?:tab-|__tabbed_|sd-tab-item-)/.test(id)) this.#add(" ");
+    else if (/^(?:checkbox|radio)$/i.test(type)) this.#add(` ${tick(checked !== undefined)} `);
+    else if (/^(?:|text|number|date|time|email|tel|url)$/i.test(type)) this.#add(` ${value} `);
   }
 
   #openTable(): void {
