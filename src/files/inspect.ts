@@ -5,7 +5,6 @@ import { SCRIPTS_MARK } from "./notation.js";
 import type { Requester } from "./parser-pool.js";
 import {
   type Extraction,
-  type Image,
   type ImageType,
   type Inspection,
   type PageImage,
@@ -25,48 +24,31 @@ const MAX_SOURCE_CHARACTERS = 20_000;
 /** About as many as fit one request, with the default window. */
 const MAX_DRAWN_PAGES = 10;
 
-interface ImageFormat {
-  type: ImageType;
-  /** The file's first bytes, in hexadecimal. */
-  signature: RegExp;
-  /** For the formats that providers take. One rejects the whole request over an image that was cut short. */
-  native?: { mediaType: Image["mediaType"]; isWhole(bytes: Buffer): boolean };
-}
-
-const IMAGE_FORMATS: readonly ImageFormat[] = [
-  {
-    type: "png",
-    signature: /^89504e470d0a1a0a/,
-    native: { mediaType: "image/png", isWhole: (bytes: Buffer): boolean => bytes.includes("IEND") },
-  },
-  {
-    type: "jpeg",
-    signature: /^ffd8ff/,
-    native: {
-      mediaType: "image/jpeg",
-      isWhole: (bytes: Buffer): boolean => bytes.includes("ffd9", 0, "hex"),
-    },
-  },
-  {
-    type: "gif",
-    signature: /^474946383[79]61/,
-    native: { mediaType: "image/gif", isWhole: (bytes: Buffer): boolean => bytes.includes("003b", 0, "hex") },
-  },
-  {
-    type: "webp",
-    signature: /^52494646.{8}57454250/,
-    native: {
-      mediaType: "image/webp",
-      isWhole: (bytes: Buffer): boolean => bytes.length >= bytes.readUInt32LE(4) + 8,
-    },
-  },
+/** Each format's first bytes, in hexadecimal. */
+const IMAGE_SIGNATURES: readonly [ImageType, RegExp][] = [
+  ["png", /^89504e470d0a1a0a/],
+  ["jpeg", /^ffd8ff/],
+  ["gif", /^474946383[79]61/],
+  ["webp", /^52494646.{8}57454250/],
   // "ftyp", and then the brands: avif or avis among them, or else heic, heix, hevc, hevx, mif1 or msf1 first.
-  { type: "avif", signature: /^.{8}66747970(.{8})*617669(66|73)/ },
-  { type: "heic", signature: /^.{8}66747970(6865(69|76)(63|78)|6d(69|73)6631)/ },
+  ["avif", /^.{8}66747970(.{8})*617669(66|73)/],
+  ["heic", /^.{8}66747970(6865(69|76)(63|78)|6d(69|73)6631)/],
   // "BM" could start a text, but no text goes on with the length of a header.
-  { type: "bmp", signature: /^424d.{24}(28|34|38|6c|7c)000000/ },
-  { type: "tiff", signature: /^(49492a00|4d4d002a)/ },
+  ["bmp", /^424d.{24}(28|34|38|6c|7c)000000/],
+  ["tiff", /^(49492a00|4d4d002a)/],
 ];
+
+/** For the formats that providers take. One rejects the whole request over an image that was cut short. */
+const IS_WHOLE = {
+  png: (bytes: Buffer): boolean => bytes.includes("IEND"),
+  jpeg: (bytes: Buffer): boolean => bytes.includes("ffd9", 0, "hex"),
+  gif: (bytes: Buffer): boolean => bytes.includes("003b", 0, "hex"),
+  webp: (bytes: Buffer): boolean => bytes.length >= bytes.readUInt32LE(4) + 8,
+};
+
+function isNative(type: ImageType): type is keyof typeof IS_WHOLE {
+  return type in IS_WHOLE;
+}
 
 /** The first bytes of Ogg, FLAC, WAV, AIFF, CAF, AMR, SILK, and tagged or bare MP3 and AAC, in hexadecimal. */
 const SOUND_SIGNATURE =
@@ -95,10 +77,10 @@ export async function inspectRecording(
 export async function inspectFile(bytes: Uint8Array, requester?: Requester): Promise<Inspection> {
   if (bytes.length > MAX_FILE_BYTES) return refused("too_large");
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const format = imageFormatOf(buffer);
-  return format === undefined
+  const type = imageTypeOf(buffer);
+  return type === undefined
     ? inspectDocument(bytes, { ...UNTRUSTED_LIMITS, ...requester })
-    : inspectImage(buffer, format, requester);
+    : inspectImage(buffer, type, requester);
 }
 
 /** Pictures of the first of these pages. It is a request of its own, so that its failure costs no text. */
@@ -107,7 +89,7 @@ export async function picturesOfPages(
   pages: readonly number[],
   requester?: Requester,
 ): Promise<PageImage[]> {
-  const type = isPdf(bytes) ? "pdf" : imageFormatOf(bytes)?.type;
+  const type = isPdf(bytes) ? "pdf" : imageTypeOf(bytes);
   if (pages.length === 0 || (type !== "pdf" && type !== "tiff")) return [];
   const { parseInIsolation } = await import("./parser-pool.js");
   const { timeoutMs } = UNTRUSTED_LIMITS;
@@ -119,9 +101,9 @@ export async function picturesOfPages(
   return drawn.kind === "pages" ? drawn.images : [];
 }
 
-function imageFormatOf(bytes: Buffer): ImageFormat | undefined {
+function imageTypeOf(bytes: Buffer): ImageType | undefined {
   const start = bytes.toString("hex", 0, 32);
-  return IMAGE_FORMATS.find(({ signature }) => signature.test(start));
+  return IMAGE_SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }
 
 /** A web page may be sent for what it says or for its code, so a short one is given both ways. */
@@ -138,18 +120,14 @@ async function inspectDocument(bytes: Uint8Array, limits: ExtractionLimits): Pro
   return { ...page, text: `${page.text}\n\n${rest}` };
 }
 
-async function inspectImage(
-  bytes: Buffer,
-  { type, native }: ImageFormat,
-  requester?: Requester,
-): Promise<Inspection> {
+async function inspectImage(bytes: Buffer, type: ImageType, requester?: Requester): Promise<Inspection> {
   const size = await measure(bytes);
-  if (size === undefined || native?.isWhole(bytes) === false) return refused("unreadable");
+  if (size === undefined || (isNative(type) && !IS_WHOLE[type](bytes))) return refused("unreadable");
   const maxPixels = MAX_UNPACKED_PIXELS[type] ?? MAX_SOURCE_PIXELS;
   if (size.width * size.height > maxPixels) return refused("too_large");
   const isSmall = bytes.length <= MAX_UNTOUCHED_IMAGE_BYTES && fitsModels(size);
-  if (native && isSmall && !METADATA.test(bytes.toString("latin1"))) {
-    return { kind: "images", images: [{ mediaType: native.mediaType, bytes }] };
+  if (isNative(type) && isSmall && !METADATA.test(bytes.toString("latin1"))) {
+    return { kind: "images", images: [{ mediaType: `image/${type}`, bytes }] };
   }
   const { parseInIsolation } = await import("./parser-pool.js");
   return parseInIsolation({ format: "image", type, bytes }, UNTRUSTED_LIMITS.timeoutMs, requester);

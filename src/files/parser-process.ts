@@ -18,7 +18,7 @@ import {
 
 export interface DocumentRequest {
   format: "pdf" | "office" | "xls" | "html" | "article" | "csv";
-  bytes: Uint8Array;
+  bytes: Buffer;
   /** Reading may stop once it has more than this. */
   characters: number;
   encoding?: string;
@@ -57,31 +57,17 @@ async function parse(request: ParseRequest): Promise<Parsed> {
 }
 
 /** Each reader is loaded when a file first needs it. */
-async function read({
-  format,
-  bytes,
-  characters,
-  encoding,
-}: DocumentRequest): Promise<Reading & { head?: PageHead }> {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  switch (format) {
-    case "pdf":
-      return (await import("./pdf/read.js")).pdfToText(bytes, characters);
-    case "office":
-      return readOffice(buffer);
-    case "xls":
-      return readSpreadsheet(buffer);
-    case "html":
-      return {
-        text: (await import("./html.js")).htmlToText(decode(buffer, encoding ?? charsetOfPage(buffer))),
-      };
-    case "article":
-      return (await import("./html-article.js")).htmlToArticle(
-        decode(buffer, encoding ?? charsetOfPage(buffer)),
-      );
-    case "csv":
-      return { text: (await import("./csv.js")).csvToText(decode(buffer, encoding)) };
-  }
+async function read(request: DocumentRequest): Promise<Reading & { head?: PageHead }> {
+  const { format, bytes, characters, encoding } = request;
+  if (format === "pdf") return (await import("./pdf/read.js")).pdfToText(bytes, characters);
+  if (format === "office") return readOffice(bytes);
+  if (format === "xls") return readSpreadsheet(bytes);
+
+  const text = decodeText(bytes, encoding ?? (format === "csv" ? undefined : charsetOfPage(bytes)));
+  if (typeof text !== "string") throw new Refusal(text.problem);
+  if (format === "csv") return { text: (await import("./csv.js")).csvToText(text) };
+  if (format === "html") return { text: (await import("./html.js")).htmlToText(text) };
+  return (await import("./html-article.js")).htmlToArticle(text);
 }
 
 async function readOffice(bytes: Buffer): Promise<Reading> {
@@ -99,12 +85,6 @@ async function readSpreadsheet(bytes: Buffer, parts?: Parts): Promise<Reading> {
 
 function charsetOfPage(html: Buffer): string | undefined {
   return /<meta\b[^>]*charset\s*=\s*["']?([\w-]+)/i.exec(html.toString("latin1", 0, 4096))?.[1];
-}
-
-function decode(bytes: Buffer, encoding: string | undefined): string {
-  const text = decodeText(bytes, encoding);
-  if (typeof text !== "string") throw new Refusal(text.problem);
-  return text;
 }
 
 const limitMemory = startWatchdog(MAX_MEMORY_BYTES);
