@@ -1,3 +1,4 @@
+import { runsOf } from "../base/runs.js";
 import type { ImageBlock } from "../models/messages.js";
 
 /** Why a file gave no text. */
@@ -70,10 +71,8 @@ export class Refusal extends Error {
 
 /** "2-4, 7", and an ellipsis after the first ten runs. */
 export function listPages(pages: readonly number[]): string {
-  const all = new Set(pages);
-  const ends = pages.filter((page) => !all.has(page + 1));
-  const runs = pages
-    .filter((page) => !all.has(page - 1))
-    .map((start, at) => (start === ends[at] ? `${start}` : `${start}-${ends[at]}`));
+  const runs = runsOf(pages, (page, previous) => page === previous + 1).map((run) =>
+    run.length === 1 ? `${run[0]}` : `${run[0]}-${run.at(-1)}`,
+  );
   return runs.slice(0, 10).join(", ") + (runs.length > 10 ? "…" : "");
 }

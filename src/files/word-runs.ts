@@ -1,5 +1,6 @@
 // A paragraph of Word is a series of runs, each of one look.
 
+import { runsOf } from "../base/runs.js";
 import { struck, subscript, superscript, tick } from "./notation.js";
 import { fromSymbolFont } from "./symbols.js";
 import { isOn } from "./word-styles.js";
@@ -57,13 +58,11 @@ export function charactersOf(element: XmlElement, { font }: Look): string | unde
 
 export function runsToText(runs: readonly Run[]): string {
   // Word cuts runs anywhere, even between the - and the 4 of a power.
-  const merged: Run[] = [];
-  for (const { text, look } of runs) {
-    const last = merged.at(-1);
-    if (last && last.look.position === look.position && !last.look.isStruck === !look.isStruck)
-      last.text += text;
-    else merged.push({ text, look });
-  }
+  const merged = runsOf(
+    runs,
+    ({ look }, previous) =>
+      look.position === previous.look.position && !look.isStruck === !previous.look.isStruck,
+  ).map((alike) => ({ look: alike[0].look, text: alike.map(({ text }) => text).join("") }));
   const marked = merged.map(({ text, look: { position, isStruck } }) =>
     text.replace(/\S(?:.*\S)?/g, (words) => {
       const placed =
