@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { REASONS } from "../../src/knowledge/documents/reason-texts.js";
 import type { FetchJob } from "../../src/knowledge/sources/fetching.js";
 import { browserAddress, fetchGit } from "../../src/knowledge/sources/git.js";
-import { FETCH_REASONS } from "../../src/knowledge/sources/reason-texts.js";
 import { redirectTo } from "../support/docs-site.js";
 import { LIMITS, sourceOf } from "../support/fetch-job.js";
 import { startGitServer } from "../support/git-server.js";
@@ -80,7 +80,7 @@ it("leaves out hidden files, symlinks, submodules, LFS pointers, history and wha
   server.git("update-index", "--add", "--cacheinfo", `160000,${commit},theme.md`);
   server.git("commit", "--message", "Add a submodule");
   const result = await source.sync({ exclude: ["drafts"], limits: { ...LIMITS, downloadBytes: 50_000 } });
-  expect([result.read, result.skipped]).toEqual([["a.md"], { "manual.pdf": FETCH_REASONS.lfs }]);
+  expect([result.read, result.skipped]).toEqual([["a.md"], { "manual.pdf": REASONS.lfs }]);
 });
 
 it("logs in, and says when a login is needed or refused without showing it", async () => {

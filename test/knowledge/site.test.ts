@@ -2,8 +2,8 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { DAY } from "../../src/base/time/clock.js";
 import { REASONS } from "../../src/knowledge/documents/reason-texts.js";
+import { describeReason } from "../../src/knowledge/sources/describe.js";
 import type { FetchJob } from "../../src/knowledge/sources/fetching.js";
-import { FETCH_REASONS, translateFetchReason } from "../../src/knowledge/sources/reason-texts.js";
 import { fetchSite } from "../../src/knowledge/sources/site/fetch.js";
 import { portOf, startProxy } from "../cli/setup/loopback.js";
 import {
@@ -94,11 +94,11 @@ describe.each(MODES)("by $mode", ({ sitemap }) => {
   it("keeps a page that fails, and comes back for a new one that did", async () => {
     const { site, source } = await start(GUIDE, { sitemap });
     answer(site, { "/guide/faq/": "drop" });
-    expect((await source.sync()).failed).toEqual({ faq: expect.stringContaining(FETCH_REASONS.no_answer) });
+    expect((await source.sync()).failed).toEqual({ faq: expect.stringContaining(REASONS.no_answer) });
     answer(site, { "/guide/setup": { status: 500 } });
     expect(await source.sync()).toMatchObject({
       read: ["faq"],
-      failed: { setup: `${FETCH_REASONS.status} (500)` },
+      failed: { setup: `${REASONS.status} (500)` },
     });
     expect(source.paths()).toEqual(PATHS);
   });
@@ -337,7 +337,7 @@ describe("links", () => {
       "/guide/out": redirectTo("/blog/"),
     });
     for (const _ of [1, 2]) {
-      expect((await source.sync()).skipped).toEqual({ out: FETCH_REASONS.redirected });
+      expect((await source.sync()).skipped).toEqual({ out: REASONS.redirected });
       expect(source.paths()).toEqual(["a", "b", "b.html", "index", "中"]);
     }
     expect(site.count("/blog/") + site.count("/guide/a.md")).toBe(0);
@@ -368,7 +368,7 @@ describe("links", () => {
     };
     const limits = { ...LIMITS, depth: 4 };
     const { skipped } = await source.sync({ limits });
-    expect(skipped).toEqual({ "day/5": FETCH_REASONS.too_far, "find?…": FETCH_REASONS.too_many_queries });
+    expect(skipped).toEqual({ "day/5": REASONS.too_far, "find?…": REASONS.too_many_queries });
     expect(site.requests.filter(({ path }) => path.includes("?q="))).toHaveLength(200);
     await source.sync({ limits, version: undefined });
     expect(source.paths()).toEqual(["day/1", "day/2", "day/3", "day/4", "find?q=", "index"]);
@@ -419,7 +419,7 @@ describe("manners", () => {
     const began = performance.now();
     expect(await source.sync()).toMatchObject({
       read: ["faq", "index"],
-      skipped: { setup: FETCH_REASONS.robots },
+      skipped: { setup: REASONS.robots },
     });
     expect(site.count("/guide/setup")).toBe(0);
     expect(performance.now() - began).toBeGreaterThan(30 * (site.requests.length - 1));
@@ -488,7 +488,7 @@ describe("the network", () => {
       "/guide/setup": redirectTo(`${other.url}/guide/setup`),
       "/llms.txt": redirectTo(other.url),
     });
-    expect((await source.sync()).skipped).toEqual({ setup: FETCH_REASONS.redirected });
+    expect((await source.sync()).skipped).toEqual({ setup: REASONS.redirected });
     expect(site.requests.every(({ headers }) => headers.authorization)).toBe(true);
     answer(site, { "/robots.txt": redirectTo(`${other.url}/robots.txt`) });
     await expect(source.sync()).rejects.toMatchObject({ problem: "not_public" });
@@ -499,5 +499,5 @@ describe("the network", () => {
 });
 
 it("translates a reason and keeps its status", () => {
-  expect(translateFetchReason(`${FETCH_REASONS.status} (500)`, "zh-CN")).toBe("服务器返回了错误 (500)");
+  expect(describeReason(`${REASONS.status} (500)`, "zh-CN")).toBe("服务器返回了错误 (500)");
 });

@@ -12,6 +12,7 @@ import { OMISSIONS } from "../../conversation/chat/omission-texts.js";
 import { recordAct } from "../../conversation/commands/acts.js";
 import type { Call } from "../../conversation/commands/command.js";
 import { listPages } from "../../files/problem.js";
+import { REASONS } from "../../knowledge/documents/reason-texts.js";
 import { reaches } from "../../knowledge/scope.js";
 import { hasTokenInQuery, isSameAddress, nameFor, readAddress } from "../../knowledge/sources/address.js";
 import { describeReason } from "../../knowledge/sources/describe.js";
@@ -22,7 +23,6 @@ import {
   SERVER_LIMITS,
 } from "../../knowledge/sources/limits.js";
 import { PROBLEMS } from "../../knowledge/sources/problem-texts.js";
-import { FETCH_REASONS } from "../../knowledge/sources/reason-texts.js";
 import type { FileRef } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import { storedForm } from "../../store/tables/documents.js";
@@ -90,7 +90,7 @@ async function addFile(call: Call, bot: Bot, file: FileRef, visible: readonly So
   if (!("text" in read)) return texts.notAdded(shown, describeReason(read.reason, locale));
   const document = storedForm(path, "", read);
   if (document.bytes > MAX_DOCUMENT_BYTES)
-    return texts.notAdded(shown, describeReason(FETCH_REASONS.too_long, locale));
+    return texts.notAdded(shown, describeReason(REASONS.too_long, locale));
 
   return bot.store.transaction(async (tables) => {
     const source = await sourceFor(tables, call, bot, { kind: "file", address: path }, visible);

@@ -1,8 +1,7 @@
 import type { Locale } from "../../base/locale/catalogue.js";
 import type { SourceState } from "../../store/tables/sources.js";
-import { translateReason } from "../documents/reason-texts.js";
+import { REASON_TEXTS, REASONS } from "../documents/reason-texts.js";
 import { PROBLEMS, type Problem } from "./problem-texts.js";
-import { translateFetchReason } from "./reason-texts.js";
 
 /** Why the last sync failed. A later version may have stored a problem that this one does not know. */
 export function describeFault(
@@ -13,7 +12,9 @@ export function describeFault(
   return texts[problem as Problem]?.(detail) ?? problem;
 }
 
-/** Why a file was skipped, which is stored in English. */
+/** Keeps a status or code that follows the reason. Any other reason, such as the operating system's, stays in English. */
 export function describeReason(reason: string, locale: Locale): string {
-  return translateFetchReason(translateReason(reason, locale), locale);
+  const keys = Object.keys(REASONS) as (keyof typeof REASONS)[];
+  const key = keys.find((name) => reason === REASONS[name] || reason.startsWith(`${REASONS[name]} (`));
+  return key ? reason.replace(REASONS[key], REASON_TEXTS[locale][key]) : reason;
 }

@@ -6,7 +6,6 @@ import { MAX_ENTRIES, REASONS } from "../documents/reason-texts.js";
 import { type FetchJob, type Found, SourceError } from "./fetching.js";
 import { gitClient } from "./git-http.js";
 import { Http } from "./http.js";
-import { FETCH_REASONS } from "./reason-texts.js";
 import { isListed, syncTree, type Tree } from "./tree.js";
 
 const SYMLINK = "120000";
@@ -98,7 +97,7 @@ async function treeOf(repository: Repository, commit: string): Promise<Tree> {
     const { blob } = await git.readBlob({ ...repository, oid: stamps.get(path) ?? "" });
     if (blob.length > MAX_FILE_BYTES) throw new Error(REASONS.too_large);
     const bytes = Buffer.from(blob.buffer, blob.byteOffset, blob.length);
-    if (LFS_POINTER.test(bytes.toString("latin1", 0, 100))) throw new Error(FETCH_REASONS.lfs);
+    if (LFS_POINTER.test(bytes.toString("latin1", 0, 100))) throw new Error(REASONS.lfs);
     return bytes;
   }
   return { stamps, read };

@@ -5,10 +5,10 @@ import { giveWay } from "../../store/give-way.js";
 import { type DocumentEntry, type StoredDocument, storedForm } from "../../store/tables/documents.js";
 import { newRevision } from "../../store/tables/sources.js";
 import type { SkippedFile } from "../documents/document.js";
+import { REASONS } from "../documents/reason-texts.js";
 import { type Found, SourceError } from "./fetching.js";
 import type { Lease } from "./lease.js";
 import { MAX_DOCUMENT_BYTES } from "./limits.js";
-import { FETCH_REASONS } from "./reason-texts.js";
 
 const BATCH = { rows: 100, bytes: MEBIBYTE / 2, ms: 2 * SECOND };
 /** During a long sync, the indexes take up what has come this often. */
@@ -119,7 +119,7 @@ export class Intake {
 
   #takeDocument(document: StoredDocument): void {
     const { path, version, digest, bytes } = document;
-    if (bytes > MAX_DOCUMENT_BYTES) this.#note(path, FETCH_REASONS.too_long);
+    if (bytes > MAX_DOCUMENT_BYTES) this.#note(path, REASONS.too_long);
     else if (this.entries.get(path)?.digest === digest) this.#keep(path, version);
     else if (!this.#kept.has(path)) {
       this.#count(path, bytes);

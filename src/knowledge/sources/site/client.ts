@@ -5,9 +5,9 @@ import { MAX_REDIRECTS } from "../../../base/net/download.js";
 import { parseRetryAfter } from "../../../base/net/retry-after.js";
 import { MINUTE, SECOND } from "../../../base/time/clock.js";
 import { MAX_FILE_BYTES } from "../../documents/document.js";
+import { REASONS } from "../../documents/reason-texts.js";
 import { SourceError } from "../fetching.js";
 import type { Http, Reply, Request } from "../http.js";
-import { FETCH_REASONS } from "../reason-texts.js";
 
 const LIMITS: Request = { maxBytes: MAX_FILE_BYTES, silenceMs: 20 * SECOND, ms: 2 * MINUTE };
 const MAX_CRAWL_DELAY_MS = 5 * SECOND;
@@ -27,8 +27,8 @@ export function isFailure({ status }: Answer): boolean {
 }
 
 export function reasonFor({ status, fault }: Answer): string {
-  if (!fault) return `${FETCH_REASONS.status} (${status})`;
-  return FETCH_REASONS.no_answer + (fault.detail && ` (${fault.detail})`);
+  if (!fault) return `${REASONS.status} (${status})`;
+  return REASONS.no_answer + (fault.detail && ` (${fault.detail})`);
 }
 
 export class Client {

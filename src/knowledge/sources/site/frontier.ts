@@ -1,6 +1,7 @@
 // The pages that are still to be fetched, each once.
+
+import { REASONS } from "../../documents/reason-texts.js";
 import { SourceError, type SourceLimits } from "../fetching.js";
-import { FETCH_REASONS } from "../reason-texts.js";
 import type { Links } from "./links.js";
 import { isAsset, isFile, isSameSite, resolve, type Scope, stemOf } from "./scope.js";
 
@@ -114,13 +115,11 @@ export class Frontier {
     const isTwinChosen = fallbacks.some((twin) => this.scope.isChosen(this.scope.pathOf(twin) ?? ""));
     if (!mayLeadOn && !this.scope.isChosen(path) && !isTwinChosen) return false;
     if (lists.length > 0) return true;
-    if (depth > this.limits.depth) return this.#refuse(path, FETCH_REASONS.too_far);
+    if (depth > this.limits.depth) return this.#refuse(path, REASONS.too_far);
     if (!url.search) return true;
     const queries = (this.#queries.get(url.pathname) ?? 0) + 1;
     this.#queries.set(url.pathname, queries);
-    return (
-      queries <= MAX_QUERIES || this.#refuse(path.replace(/\?.*/s, "?…"), FETCH_REASONS.too_many_queries)
-    );
+    return queries <= MAX_QUERIES || this.#refuse(path.replace(/\?.*/s, "?…"), REASONS.too_many_queries);
   }
 
   #refuse(path: string, reason: string): false {

@@ -1,8 +1,8 @@
 // Finds a site's lists of pages, which are its sitemaps and llms.txt files, and the wanted pages in them.
 import { MAX_FILE_BYTES } from "../../documents/document.js";
+import { REASONS } from "../../documents/reason-texts.js";
 import { type Found, SourceError } from "../fetching.js";
 import { unpack } from "../http.js";
-import { FETCH_REASONS } from "../reason-texts.js";
 import { type Answer, isFailure, reasonFor } from "./client.js";
 import { ADDRESSES_PER_DOCUMENT } from "./frontier.js";
 import { type Entry, type List, parseLlmsTxt, parseSitemap } from "./list-formats.js";
@@ -71,7 +71,7 @@ class ListReader {
     const found = await parse(answer, url.pathname.endsWith("/llms.txt"));
     if (!found) {
       const isDamaged = answer.status === 200 && /xml|gzip/.test(answer.headers["content-type"] ?? "");
-      const reason = isDamaged ? FETCH_REASONS.bad_sitemap : reasonFor(answer);
+      const reason = isDamaged ? REASONS.bad_sitemap : reasonFor(answer);
       if (isExpected && (isDamaged || isFailure(answer)))
         this.#listing.failures.push({ kind: "failed", path: url.pathname, reason });
       this.#listing.isPartial ||= !isExpected && isFailure(answer);

@@ -2,7 +2,6 @@
 import { type Document, readDocument } from "../../documents/document.js";
 import { REASONS } from "../../documents/reason-texts.js";
 import type { Request } from "../http.js";
-import { FETCH_REASONS } from "../reason-texts.js";
 import { type Answer, isFailure, reasonFor } from "./client.js";
 import { type Links, linksIn } from "./links.js";
 import type { Site } from "./open.js";
@@ -38,7 +37,7 @@ export interface VisitOptions {
 
 export async function visit(site: Site, url: URL, options: VisitOptions = {}): Promise<Visit> {
   const { client, scope, robots } = site;
-  if (!robots.allows(url)) return { kind: "skipped", reason: FETCH_REASONS.robots };
+  if (!robots.allows(url)) return { kind: "skipped", reason: REASONS.robots };
   const path = scope.pathOf(url);
   const isSamePage = (to: URL): boolean => isSameSite(to, url) && scope.pathOf(scope.local(to)) === path;
   const answer = await client.follow(
@@ -90,7 +89,7 @@ function moved({ scope }: Site, from: URL, location: URL): Visit {
   const to = scope.local(location);
   const path = isSameSite(location, from) ? scope.pathOf(to) : undefined;
   const isElsewhere = path === undefined || path === scope.pathOf(from);
-  return isElsewhere ? { kind: "skipped", reason: FETCH_REASONS.redirected } : { kind: "moved", to };
+  return isElsewhere ? { kind: "skipped", reason: REASONS.redirected } : { kind: "moved", to };
 }
 
 /** A page that was changed in this very second could change again and keep its date. */
