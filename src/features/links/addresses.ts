@@ -11,13 +11,8 @@ const WORDS = new Intl.Segmenter("zh", { granularity: "word" });
 
 /** The address in `text` that is `wanted`, as the text spells it. */
 export function findAddress(text: string, wanted: string): URL | undefined {
-  const targets = withScheme(wanted).map(comparable);
-  return (text.match(ADDRESS) ?? [])
-    .slice(0, MAX_ADDRESSES)
-    .flatMap((run) => cutsOf(beforeStrayBracket(run)))
-    .flatMap(withoutMarks)
-    .flatMap(withScheme)
-    .find((url) => targets.includes(comparable(url)));
+  const runs = (text.match(ADDRESS) ?? []).slice(0, MAX_ADDRESSES);
+  return pickAddress(runs.map(beforeStrayBracket).flatMap(cutsOf).flatMap(withoutMarks), wanted);
 }
 
 /** The one of these whole addresses that is `wanted`. */
@@ -28,7 +23,7 @@ export function pickAddress(addresses: readonly string[], wanted: string): URL |
 
 function withScheme(address: string): URL[] {
   const whole = SCHEME.test(address) ? [address] : [`https://${address}`, `http://${address}`];
-  return whole.filter((text) => URL.canParse(text)).map((text) => new URL(text));
+  return whole.flatMap((text) => URL.parse(text) ?? []);
 }
 
 /** A fragment is never sent, and a model may write 北京 for %E5%8C%97%E4%BA%AC. */

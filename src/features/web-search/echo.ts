@@ -11,9 +11,8 @@ export function isEcho(address: string, query: string): boolean {
   // Parsing changes an address, as with a Chinese host name, so the query's are parsed too.
   const named = query
     .split(" ")
-    .map((word) => `https://${word.replace(/^\W*(site:)?(https?:\/\/)?/i, "")}`)
-    .filter((word) => URL.canParse(word))
-    .map((word) => placeOf(new URL(word)));
+    .flatMap((word) => URL.parse(`https://${word.replace(/^\W*(site:)?(https?:\/\/)?/i, "")}`) ?? [])
+    .map(placeOf);
   return [asked, ...named].some((text) => text.includes(placeOf(url))) || bare(url.search).includes(asked);
 }
 

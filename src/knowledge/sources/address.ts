@@ -27,9 +27,8 @@ export function readAddress(typed: string): Addressed | undefined {
     .replace(/^[<"“「](.*)[>"”」]$/, "$1");
   // A path may really hold full-width characters, unless all of the address was typed that way.
   const text = /^https?[:：]\/\//i.test(bare) ? bare.replace(/[:：]/, ":") : bare.normalize("NFKC");
-  if (text.length > MAX_ADDRESS_LENGTH || !/^https?:\/\/\S+$/i.test(text) || !URL.canParse(text))
-    return undefined;
-  const url = new URL(text);
+  const url = URL.parse(text);
+  if (!url || text.length > MAX_ADDRESS_LENGTH || !/^https?:\/\/\S+$/i.test(text)) return undefined;
   const secret = [url.username, url.password]
     .filter(Boolean)
     .map((part) => percentDecode(part))

@@ -115,7 +115,7 @@ export class Http {
       url,
       status,
       headers,
-      location: to && URL.canParse(to, url.href) ? new URL(to, url) : undefined,
+      location: (to && URL.parse(to, url.href)) || undefined,
       bytes: isWanted && packed ? await unpack(packed, headers["content-encoding"], maxBytes) : undefined,
     };
   }

@@ -3,7 +3,7 @@
 import { REASONS } from "../../documents/reason-texts.js";
 import { SourceError, type SourceLimits } from "../fetching.js";
 import type { Links } from "./links.js";
-import { isAsset, isFile, isSameSite, resolve, type Scope, stemOf } from "./scope.js";
+import { isAsset, isFile, isSameSite, type Scope, stemOf } from "./scope.js";
 
 /** For one path, among links. Calendars and filters have no end of them. */
 const MAX_QUERIES = 200;
@@ -100,7 +100,7 @@ export class Frontier {
     const { origin } = base;
     for (const href of hrefs) {
       if (href.startsWith("#") || (href.startsWith("/") && this.#met.has(origin + href))) continue;
-      const link = resolve(href, base);
+      const link = URL.parse(href, base.href);
       if (!link || this.#met.has(link.href) || !isSameSite(link, this.scope.base)) continue;
       if (!this.followsLinks && !isFile(link)) continue;
       const url = this.scope.local(link);

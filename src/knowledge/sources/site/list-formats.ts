@@ -1,7 +1,6 @@
 // The two kinds of file in which a site lists its pages.
 import { Parser } from "htmlparser2";
 import { isWebPage } from "../../../files/extract.js";
-import { resolve } from "./scope.js";
 
 export interface Entry {
   url: URL;
@@ -18,7 +17,7 @@ export interface List {
 const MARKDOWN_LINK = /\]\([ \t]*(?:<([^<>\n]{1,2048})>|((?:[^\s()]|\([^\s()]{0,200}\)){1,2048}))/g;
 
 /** Undefined unless it is a sitemap, and complete. */
-export function parseSitemap(xml: string, address: URL): List | undefined {
+export function parseSitemap(xml: string, address: string): List | undefined {
   const list: List = { pages: [], sitemaps: [] };
   const open: string[] = [];
   let fields = { loc: "", lastmod: "" };
@@ -35,7 +34,7 @@ export function parseSitemap(xml: string, address: URL): List | undefined {
       onclosetag(name, isImplied): void {
         open.pop();
         if (open.length === 0) isComplete = !isImplied && /^(?:urlset|sitemapindex)$/.test(name);
-        const url = open.length === 1 && fields.loc.trim() && resolve(fields.loc.trim(), address);
+        const url = open.length === 1 && fields.loc.trim() && URL.parse(fields.loc.trim(), address);
         if (url && name === "sitemap") list.sitemaps.push(url);
         if (url && name === "url") list.pages.push({ url, lastmod: fields.lastmod.trim() || undefined });
       },
@@ -47,10 +46,10 @@ export function parseSitemap(xml: string, address: URL): List | undefined {
 }
 
 /** Undefined if it is a web page, which many servers send for any address. */
-export function parseLlmsTxt(text: string, address: URL): List | undefined {
+export function parseLlmsTxt(text: string, address: string): List | undefined {
   if (isWebPage(text)) return undefined;
   const declared = /^Base URL:[ \t]*(\S+)/im.exec(text.split(/^## /m, 1)[0] ?? "")?.[1];
-  const base = (declared && resolve(declared.replace(/\/?$/, "/"), address)) || address;
-  const links = [...text.matchAll(MARKDOWN_LINK)].map((link) => resolve(link[1] ?? link[2] ?? "", base));
+  const base = (declared && URL.parse(declared.replace(/\/?$/, "/"), address)?.href) || address;
+  const links = [...text.matchAll(MARKDOWN_LINK)].map((link) => URL.parse(link[1] ?? link[2] ?? "", base));
   return { pages: links.flatMap((url) => (url ? [{ url }] : [])), sitemaps: [] };
 }

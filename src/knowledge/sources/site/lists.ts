@@ -7,7 +7,7 @@ import { type Answer, isFailure, reasonFor } from "./client.js";
 import { ADDRESSES_PER_DOCUMENT } from "./frontier.js";
 import { type Entry, type List, parseLlmsTxt, parseSitemap } from "./list-formats.js";
 import type { Site } from "./open.js";
-import { isAsset, isSameSite, resolve } from "./scope.js";
+import { isAsset, isSameSite } from "./scope.js";
 
 const MAX_LIST_FILES = 200;
 /** How many of the folders above the base are searched for lists, besides the root. */
@@ -42,7 +42,7 @@ class ListReader {
 
   async read(earlier: ReadonlySet<string>): Promise<Listing> {
     const { scope, robots } = this.site;
-    const named = robots.sitemaps.flatMap((href) => resolve(href, scope.base) ?? []);
+    const named = robots.sitemaps.flatMap((href) => URL.parse(href, scope.base.href) ?? []);
     const declared = named.map((url) => scope.local(url));
     const guessed = ["sitemap.xml", "llms.txt"]
       .flatMap((name) => foldersOf(scope.base).map((folder) => new URL(scope.base.origin + folder + name)))
@@ -103,7 +103,7 @@ class ListReader {
 async function parse({ url, bytes }: Answer, isLlmsTxt: boolean): Promise<List | undefined> {
   const isGzip = bytes?.[0] === 0x1f && bytes[1] === 0x8b;
   const plain = isGzip ? await unpack(bytes, "gzip", MAX_FILE_BYTES).catch(() => undefined) : bytes;
-  return plain && (isLlmsTxt ? parseLlmsTxt : parseSitemap)(plain.toString(), url);
+  return plain && (isLlmsTxt ? parseLlmsTxt : parseSitemap)(plain.toString(), url.href);
 }
 
 /** A site's own root may be any folder on the way to the base. */

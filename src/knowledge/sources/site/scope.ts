@@ -34,14 +34,6 @@ export function stemOf({ pathname }: URL): string {
   return normalPath(pathname.replace(/(?:\.html?)?(?:\.mdx?)?$/i, ""));
 }
 
-export function resolve(href: string, base: URL): URL | undefined {
-  try {
-    return new URL(href, base);
-  } catch {
-    return undefined;
-  }
-}
-
 export function normalPath(pathname: string): string {
   return decoded(pathname).replace(/\/+/g, "/").replace(INDEX, "").replace(/\/$/, "");
 }
