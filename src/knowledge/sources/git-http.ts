@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import type { GitHttpResponse, HttpClient } from "isomorphic-git";
 import { MEBIBYTE } from "../../base/bytes.js";
 import { readAtMost } from "../../base/net/body.js";
@@ -50,12 +51,8 @@ export function gitClient(http: Http, address: string, { limits }: FetchJob): Ht
       const type = reply.headers["content-type"]?.split(";")[0] ?? "";
       if (!type.startsWith("application/x-git-")) throw new SourceError("not_repository");
       if (!reply.bytes) throw tooLarge();
-      const chunks = once(reply.bytes);
+      const chunks = Readable.from([reply.bytes]).iterator();
       return { url, statusCode: 200, statusMessage: "OK", headers: { "content-type": type }, body: chunks };
     },
   };
-}
-
-async function* once(bytes: Buffer): AsyncGenerator<Uint8Array> {
-  yield bytes;
 }

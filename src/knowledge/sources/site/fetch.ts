@@ -3,7 +3,7 @@ import { Http } from "../http.js";
 import { Client } from "./client.js";
 import { Crawl } from "./crawl.js";
 import { Ledger } from "./ledger.js";
-import { readLists } from "./lists.js";
+import { ListReader } from "./lists.js";
 import { openSite } from "./open.js";
 
 export async function* fetchSite(job: FetchJob): AsyncGenerator<Found> {
@@ -12,7 +12,7 @@ export async function* fetchSite(job: FetchJob): AsyncGenerator<Found> {
     const site = await openSite(new Client(http, job.paceMs), job);
     const ledger = new Ledger(job);
     const earlier = new Set([...ledger.pages.values()].flatMap(({ lists }) => lists));
-    const listing = await readLists(site, earlier, job.limits.documents);
+    const listing = await new ListReader(site, job.limits.documents).read(earlier);
     yield* new Crawl(site, listing, ledger, job).run();
     yield* listing.failures;
     yield { kind: "end", version: ledger.version };

@@ -1,9 +1,10 @@
 // Turns what the visits found into findings, and remembers what the next sync needs.
+import { parseJson } from "../../../base/json.js";
 import { DAY } from "../../../base/time/clock.js";
 import { type FetchJob, type Found, SourceError } from "../fetching.js";
 import type { Target } from "./frontier.js";
 import { stemOf } from "./scope.js";
-import { type PageVersion, type SiteVersion, storedPages, storedSite } from "./versions.js";
+import type { PageVersion, SiteVersion } from "./versions.js";
 import type { Visit } from "./visit.js";
 
 /** A lastmod may miss a change, such as one in an included file. */
@@ -23,8 +24,8 @@ export class Ledger {
   #lastmodMoves: boolean | undefined;
 
   constructor(private readonly job: FetchJob) {
-    this.pages = storedPages(job);
-    this.last = storedSite(job);
+    this.pages = new Map([...job.known].map(([path, version]) => [path, JSON.parse(version)]));
+    this.last = parseJson(job.version ?? "") as SiteVersion | undefined;
   }
 
   get version(): string {

@@ -23,12 +23,7 @@ export interface Listing {
   failures: Found[];
 }
 
-/** @param earlier the lists that named a stored page */
-export function readLists(site: Site, earlier: ReadonlySet<string>, maxDocuments: number): Promise<Listing> {
-  return new ListReader(site, maxDocuments).read(earlier);
-}
-
-class ListReader {
+export class ListReader {
   readonly #listing: Listing = { pages: [], sound: new Set(), isPartial: false, failures: [] };
   /** Whether each file was read in full. */
   readonly #files = new Map<string, boolean>();
@@ -40,6 +35,7 @@ class ListReader {
     private readonly maxDocuments: number,
   ) {}
 
+  /** @param earlier the lists that named a stored page */
   async read(earlier: ReadonlySet<string>): Promise<Listing> {
     const { scope, robots } = this.site;
     const named = robots.sitemaps.flatMap((href) => URL.parse(href, scope.base.href) ?? []);

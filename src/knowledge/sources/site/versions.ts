@@ -1,7 +1,4 @@
 // What one sync of a site leaves for the next.
-import { createHash } from "node:crypto";
-import { parseJson } from "../../../base/json.js";
-import type { FetchJob } from "../fetching.js";
 
 export interface PageVersion {
   url: string;
@@ -26,16 +23,4 @@ export interface SiteVersion {
   others: [url: string, depth: number][];
   /** The last page to change had a new lastmod in the sitemap. */
   lastmodMoves?: boolean | undefined;
-}
-
-export function storedPages({ known }: FetchJob): Map<string, PageVersion> {
-  return new Map([...known].map(([path, version]) => [path, JSON.parse(version)]));
-}
-
-export function storedSite({ version }: FetchJob): SiteVersion | undefined {
-  return parseJson(version ?? "") as SiteVersion | undefined;
-}
-
-export function digestOf(content: Buffer | string): string {
-  return createHash("sha256").update(content).digest("base64url").slice(0, 22);
 }

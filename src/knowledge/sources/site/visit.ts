@@ -1,4 +1,5 @@
 // Fetches one page, as cheaply as what is stored of it allows, and says what it found.
+import { createHash } from "node:crypto";
 import { type Document, readDocument } from "../../documents/document.js";
 import { REASONS } from "../../documents/reason-texts.js";
 import type { Request } from "../http.js";
@@ -6,7 +7,7 @@ import { type Answer, isFailure, reasonFor } from "./client.js";
 import { type Links, linksIn } from "./links.js";
 import type { Site } from "./open.js";
 import { isSameSite } from "./scope.js";
-import { digestOf, type PageVersion } from "./versions.js";
+import type { PageVersion } from "./versions.js";
 
 const READABLE_TYPE =
   /^$|^text\/(?!css|javascript|xml|calendar|event-stream)|html|markdown|pdf|msword|ms-(?:excel|powerpoint|word)|officedocument|octet-stream|download/i;
@@ -95,4 +96,8 @@ function moved({ scope }: Site, from: URL, location: URL): Visit {
 /** A page that was changed in this very second could change again and keep its date. */
 function settledDate({ "last-modified": modified, date }: Answer["headers"]): string | undefined {
   return modified === date ? undefined : modified;
+}
+
+function digestOf(content: Buffer | string): string {
+  return createHash("sha256").update(content).digest("base64url").slice(0, 22);
 }
