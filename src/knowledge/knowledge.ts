@@ -18,7 +18,7 @@ import { type Folders, hasLiveFolder, indexedFolder, LIVE_FOLDER, liveSource } f
 import { reaches } from "./scope.js";
 import type { Fetcher } from "./sources/fetcher.js";
 
-export const RESULTS = 5;
+const RESULTS = 5;
 /** A question asked just after the start waits this long for an index, rather than find nothing. */
 const WARM_UP_MS = 3 * SECOND;
 /** How many passages are taken by meaning. More where some belong to other places, and will be passed over. */
@@ -53,7 +53,7 @@ export class Knowledge {
   /** Present with `index`, if there is an embedding model. */
   meaning: Meaning | undefined;
   readonly #refreshes = new Serial();
-  readonly #documents = new Map<string, { revision: number; stored: StoredDocuments }>();
+  readonly #documents = new Map<string, StoredDocuments>();
   #embedder: Embedder | undefined;
   #rows: Source[] = [];
   #sources: Source[] = [];
@@ -183,10 +183,9 @@ export class Knowledge {
   }
 
   #indexedRows({ id, state: { contents: revision } }: Source, store: Store, dataDir: string): Indexed {
-    const known = this.#documents.get(id);
-    const stored = known?.stored ?? new StoredDocuments(store.documents, id);
-    if (known?.revision !== revision) stored.outdate();
-    this.#documents.set(id, { revision, stored });
+    const stored = this.#documents.get(id) ?? new StoredDocuments(store.documents, id);
+    stored.revision = revision;
+    this.#documents.set(id, stored);
     return { id, directory: cacheDirectory(dataDir, id), revision, from: stored.nextBatch };
   }
 }

@@ -160,13 +160,10 @@ export class LiveIndex {
     const state = await this.rounds.run({ directory, of, budgetMs, known: fingerprint });
     ending.signal.throwIfAborted();
     if (state) {
-      this.#replaceSegments(followed, openSegments(id, state.segments));
+      const { segments, ...rest } = state;
+      this.#replaceSegments(followed, openSegments(id, segments));
       this.#logChanges(followed, state.status);
-      Object.assign(followed, {
-        status: state.status,
-        waiting: state.waiting,
-        fingerprint: state.fingerprint,
-      });
+      Object.assign(followed, rest);
     }
     Object.assign(followed, { revision, failure: undefined });
     this.#changes.emit("change");

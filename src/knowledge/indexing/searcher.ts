@@ -5,7 +5,7 @@ import { queryTerms, requiredTerms } from "../../search/terms.js";
 import { bucketOf, COUNT_BITS, hashOf, MAX_COUNT, type Passage, readPassage, readRange } from "./segment.js";
 
 /** How deep each ranking goes before they are joined. */
-export const CANDIDATES = 40;
+const CANDIDATES = 40;
 
 export interface SearchResult extends Passage {
   score: number;

@@ -8,23 +8,21 @@ const READ_AT_ONCE = 100;
 
 /** Feeds one revision of a source's documents to the indexer, a batch at a time. */
 export class StoredDocuments {
+  /** Set it when the documents may have changed. */
+  revision = 0;
   #entries: Map<string, DocumentEntry> | undefined;
-  #isOutdated = true;
+  /** The revision that `#entries` were listed at. */
+  #listedAt: number | undefined;
 
   constructor(
     private readonly table: Documents,
     private readonly source: string,
   ) {}
 
-  /** The documents may have changed. */
-  outdate(): void {
-    this.#isOutdated = true;
-  }
-
   /** @param waiting the paths that the index lacked after the last round */
   readonly nextBatch = async (waiting: readonly string[]): Promise<StoredBatch> => {
     // What has changed comes in the round that drops its old text, so that no search falls between the two.
-    const changed = this.#isOutdated ? await this.#reload() : [];
+    const changed = this.#listedAt === this.revision ? [] : await this.#reload(this.revision);
     const entries = this.#entries ?? new Map<string, DocumentEntry>();
     const paths: string[] = [];
     let bytes = 0;
@@ -49,13 +47,10 @@ export class StoredDocuments {
   };
 
   /** Returns the paths that are new or changed. */
-  async #reload(): Promise<string[]> {
-    this.#isOutdated = false;
+  async #reload(revision: number): Promise<string[]> {
     const before = this.#entries;
-    this.#entries = await this.table.entriesOf(this.source).catch((error: unknown) => {
-      this.outdate();
-      throw error;
-    });
+    this.#entries = await this.table.entriesOf(this.source);
+    this.#listedAt = revision;
     const isChanged = ({ path, digest }: DocumentEntry): boolean => before?.get(path)?.digest !== digest;
     return before ? [...this.#entries.values()].filter(isChanged).map(({ path }) => path) : [];
   }
