@@ -7,10 +7,10 @@ import { listPages, type PageHead, type Reading } from "../../files/problem.js";
 import { addressInText, webAddress } from "./address.js";
 import { fieldOf, frontMatterOf, homePageOf } from "./front-matter.js";
 import { titleOf } from "./headings.js";
-import { MARKDOWN, withIncludes } from "./includes.js";
+import { type IncludingFile, MARKDOWN, withIncludes } from "./includes.js";
 import { linkUnder } from "./link-base.js";
 import { withoutMarkup } from "./markdown/markup.js";
-import { outlineOf } from "./outline.js";
+import { type Outline, outlineOf } from "./outline.js";
 import { REASONS } from "./reason-texts.js";
 import { firstHeadingOf, titleOfPage } from "./titles.js";
 
@@ -27,9 +27,7 @@ const UNTITLED = /^\.(?:ya?ml|[ct]sv|xls[xmb]?|ppt[xm]?)$/i;
 type Format = Hints["format"] | "markdown" | "old_format" | "unsupported";
 
 /** A file or a web page, as its source gives it. */
-export interface DocumentFile {
-  /** Within its source, with "/" between names. */
-  path: string;
+export interface DocumentFile extends IncludingFile {
   bytes: Buffer;
   /** What a web server says of it, which counts for more than its name. */
   contentType?: string;
@@ -37,18 +35,12 @@ export interface DocumentFile {
   link?: string;
   /** The source's `--link-base`, which counts for less. */
   linkBase?: string;
-  /** Reads another file of the same source by its path. Undefined if there is none, or it may not be shown. */
-  include?(path: string): Promise<Buffer | undefined>;
 }
 
 /** What a reader sees of a file. It is stored as JSON. */
-export interface Document extends Reading {
+export interface Document extends Reading, Outline {
   title?: string;
   link?: string;
-  /** The notice that the page opens with, which holds for all of it. */
-  warning?: string;
-  /** The ids of its sections, by the offset of their heading in `text`. */
-  anchors?: Record<number, string>;
 }
 
 export interface SkippedFile {

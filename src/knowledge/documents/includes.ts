@@ -15,12 +15,14 @@ const MAX_TOTAL_BYTES = 8 * MEBIBYTE;
 const MAX_ROOTS = 8;
 export const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
 
-interface Source {
+export interface IncludingFile {
+  /** Within its source, with "/" between names. */
   path: string;
+  /** Reads another file of the same source by its path. Undefined if there is none, or it may not be shown. */
   include?(path: string): Promise<Buffer | undefined>;
 }
 
-export function withIncludes(markdown: string, source: Source): Promise<string> {
+export function withIncludes(markdown: string, source: IncludingFile): Promise<string> {
   const left = { includes: MAX_INCLUDES, bytes: MAX_TOTAL_BYTES };
 
   async function expand(text: string, chain: readonly string[]): Promise<string> {

@@ -15,7 +15,9 @@ interface Span {
 
 export interface Outline {
   text: string;
+  /** The notice that the page opens with, which holds for all of it. */
   warning?: string;
+  /** The ids of its sections, by the offset of their heading in `text`. */
   anchors?: Record<number, string>;
 }
 

@@ -23,28 +23,13 @@ const EXPORT = /export (?:const|let|var|function|default|async|class|\{)/y;
 /** A statement ends before the first paragraph that is neither indented nor closes a bracket. */
 const STATEMENT_END = /\n\n(?=[^\s)\]}])/g;
 
-export interface WithoutCode {
-  /** With a placeholder for each piece of code. */
-  prose: string;
-  restore(prose: string): string;
-}
-
 interface Step {
   shown: string;
   end: number;
 }
 
-export function setCodeAside(markdown: string, isMdx: boolean): WithoutCode {
-  const scanner = new Scanner(markdown, isMdx);
-  const prose = scanner.scan();
-  return {
-    prose,
-    restore: (text) => text.replace(PLACEHOLDER, (_, at) => scanner.codePieces[Number(at)] ?? ""),
-  };
-}
-
-class Scanner {
-  readonly codePieces: string[] = [];
+export class CodeScanner {
+  readonly #code: string[] = [];
   /** Endings that the rest of the text lacks. Looking for them again would take quadratic time. */
   readonly #missing = new Set<string>();
   /** The closing fence of a block of Docusaurus's whose content is not code. */
@@ -55,6 +40,11 @@ class Scanner {
     private readonly isMdx: boolean,
   ) {}
 
+  /** Puts the code back in the place of each placeholder. */
+  readonly restore = (prose: string): string =>
+    prose.replace(PLACEHOLDER, (_, at) => this.#code[Number(at)] ?? "");
+
+  /** The prose, with a placeholder for each piece of code. */
   scan(): string {
     const pieces: string[] = [];
     const openings = new RegExp(OPENING);
@@ -99,7 +89,7 @@ class Scanner {
   }
 
   #setAside(code: string): string {
-    return `\uFDD4${this.codePieces.push(code) - 1}\uFDD5`;
+    return `\uFDD4${this.#code.push(code) - 1}\uFDD5`;
   }
 
   #block(code: string): string {

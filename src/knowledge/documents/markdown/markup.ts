@@ -2,7 +2,7 @@ import { oneLine, wellFormed } from "../../../base/text/clip.js";
 import { RESERVED, WARNING_END, WARNING_START } from "../../../files/landmarks.js";
 import { markAnchors } from "./anchors.js";
 import { markCallouts } from "./callouts.js";
-import { setCodeAside } from "./code.js";
+import { CodeScanner } from "./code.js";
 import { decodeEntities } from "./entities.js";
 import { replaceTags } from "./tags.js";
 
@@ -32,14 +32,11 @@ const UNSEEN = new RegExp(
 /** What a reader sees of Markdown as docs generators take it, with the marks of files/landmarks.ts. */
 export function withoutMarkup(markdown: string, isMdx: boolean): string {
   const source = markdown.replace(RESERVED, "").replace(INDEX_NOTICE, "");
-  const { prose, restore } = setCodeAside(
-    source,
-    isMdx || /^import .* from ["']@(?:theme|site)\//m.test(source),
-  );
-  const anchored = markAnchors(withPlainHeadings(prose), restore);
+  const code = new CodeScanner(source, isMdx || /^import .* from ["']@(?:theme|site)\//m.test(source));
+  const anchored = markAnchors(withPlainHeadings(code.scan()), code.restore);
   const untagged = replaceTags(markCallouts(anchored).replace(HTML_LINK, "[$2]($1)"));
   const shown = decodeEntities(withoutAddresses(untagged.replace(UNSEEN, "")));
-  return wellFormed(restore(tidy(shown)));
+  return wellFormed(code.restore(tidy(shown)));
 }
 
 /** Headings in HTML, or indented within a component or a box. */
