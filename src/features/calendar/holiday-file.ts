@@ -1,4 +1,4 @@
-import { type Finding, SetupError } from "../../base/errors.js";
+import { type Finding, ok, SetupError, warning } from "../../base/errors.js";
 import { type Day, yearOf } from "../../base/time/days.js";
 import { Holidays, type ListedDays } from "../../base/time/holidays.js";
 import { readTextFile } from "../../config/environment.js";
@@ -37,18 +37,13 @@ export function checkHolidays(path: string | undefined, today: Day): Finding[] {
   const years = [...new Set([...listed.keys()].map(yearOf))].sort();
   const findings = years.map((year): Finding => {
     if (!holidays.knows(year))
-      return {
-        status: "warning",
-        detail: texts.partial(year, holidays.missingFrom(year).join(", ")),
-        fix: texts.fix,
-      };
+      return warning(texts.partial(year, holidays.missingFrom(year).join(", ")), texts.fix);
     const days = [...listed].filter(([day]) => yearOf(day) === year);
     const worked = days.filter(([, isWorked]) => isWorked).length;
-    return { status: "ok", detail: texts.listed(year, days.length - worked, worked) };
+    return ok(texts.listed(year, days.length - worked, worked));
   });
   const gap = holidays.gapNear(today);
-  if (gap === undefined) findings.unshift({ status: "ok", detail: texts.known(yearOf(today)) });
-  else if (!years.includes(gap))
-    findings.push({ status: "warning", detail: texts.unknown(gap), fix: texts.fix });
+  if (gap === undefined) findings.unshift(ok(texts.known(yearOf(today))));
+  else if (!years.includes(gap)) findings.push(warning(texts.unknown(gap), texts.fix));
   return findings;
 }

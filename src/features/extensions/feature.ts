@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Check, Finding } from "../../base/errors.js";
+import { type Check, type Finding, ok } from "../../base/errors.js";
 import { networkOf } from "../../base/net/network.js";
 import type { Variables } from "../../config/environment.js";
 import type { Config } from "../../config/schema.js";
@@ -34,7 +34,7 @@ function mcpCheck(config: Config, env: Variables): Check {
     async run(): Promise<Finding[]> {
       const { fetch } = await networkOf(config);
       const findings = await (await import("./mcp/check.js")).checkMcp({ configPath, fetch, env });
-      return findings.length > 0 ? findings : [{ status: "ok", detail: mcpTexts().none(configPath) }];
+      return findings.length > 0 ? findings : [ok(mcpTexts().none(configPath))];
     },
   };
 }
@@ -45,7 +45,7 @@ function ownToolsCheck({ TOOL_MODULES }: Config): Check {
     dependsOn: ["TOOL_MODULES"],
     async run(): Promise<Finding[]> {
       const tools = await (await import("./own-tools.js")).loadOwnTools(TOOL_MODULES);
-      return [{ status: "ok", detail: ownToolTexts().loaded(tools.map(({ name }) => name).join(", ")) }];
+      return [ok(ownToolTexts().loaded(tools.map(({ name }) => name).join(", ")))];
     },
   };
 }

@@ -1,4 +1,4 @@
-import { type Finding, SetupError } from "../../../base/errors.js";
+import { type Finding, failure, ok, SetupError, warning } from "../../../base/errors.js";
 import { readMcpConfig, type ServerConfig } from "./config.js";
 import type { McpOptions } from "./connect.js";
 import { chooseOffers, MAX_TOOLS } from "./offers.js";
@@ -15,7 +15,7 @@ export async function checkMcp(options: Options): Promise<Finding[]> {
     configs = readMcpConfig(options.configPath, options.env);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    return [{ status: "failure", detail: error.message, fix: mcpTexts().seeDocs }];
+    return [failure(error.message, mcpTexts().seeDocs)];
   }
   const findings = configs.map(async (config) => [
     await checkConnection(config, options),
@@ -35,15 +35,11 @@ async function checkConnection(
     await session.connect(waitMs);
     const { offers, leftOut } = chooseOffers(config, await session.listTools(), MAX_TOOLS);
     const detail = mcpTexts().offers(server, offers.length);
-    if (leftOut.length === 0) return { status: "ok", detail };
-    return {
-      status: "warning",
-      detail: mcpTexts().leftOut(detail, leftOut.join("; ")),
-      fix: mcpTexts().listTools,
-    };
+    if (leftOut.length === 0) return ok(detail);
+    return warning(mcpTexts().leftOut(detail, leftOut.join("; ")), mcpTexts().listTools);
   } catch (error) {
     const [fault, fix] = explain(error, config);
-    return { status: "failure", detail: mcpTexts().failed(server, fault), fix };
+    return failure(mcpTexts().failed(server, fault), fix);
   } finally {
     await session.close();
   }
@@ -65,6 +61,5 @@ function explain(error: unknown, { command, cwd }: ServerConfig): [fault: string
 
 function checkKeys({ name, ignoredKeys }: ServerConfig): Finding[] {
   if (ignoredKeys.length === 0) return [];
-  const detail = mcpTexts().ignored(name, ignoredKeys.join(", "));
-  return [{ status: "warning", detail, fix: mcpTexts().checkSpelling }];
+  return [warning(mcpTexts().ignored(name, ignoredKeys.join(", ")), mcpTexts().checkSpelling)];
 }
