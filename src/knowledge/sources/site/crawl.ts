@@ -4,9 +4,9 @@ import { mapAtMost } from "../../../base/flow/async.js";
 import { REASONS } from "../../documents/reason-texts.js";
 import { type FetchJob, type Found, SourceError } from "../fetching.js";
 import { type Answer, reasonFor } from "./client.js";
+import type { CrawlRecord } from "./crawl-record.js";
 import { Frontier, type Target } from "./frontier.js";
 import { gistOf, Health } from "./health.js";
-import type { Ledger } from "./ledger.js";
 import { linksIn } from "./links.js";
 import type { Listing } from "./lists.js";
 import type { Site } from "./open.js";
@@ -36,7 +36,7 @@ export class Crawl {
   constructor(
     private readonly site: Site,
     private readonly listing: Listing,
-    private readonly ledger: Ledger,
+    private readonly record: CrawlRecord,
     private readonly job: FetchJob,
   ) {
     this.#frontier = new Frontier(site.scope, job.limits);
@@ -46,18 +46,18 @@ export class Crawl {
 
   /** All findings but `end`. */
   async *run(): AsyncGenerator<Found> {
-    const { site, listing, ledger } = this;
-    seedFromLists(this.#frontier, site, listing, ledger);
+    const { site, listing, record } = this;
+    seedFromLists(this.#frontier, site, listing, record);
     if (this.#frontier.waiting > this.job.limits.documents + 1)
       throw new SourceError("too_many_documents", String(this.job.limits.documents));
     this.#frontier.followsLinks = listing.pages.length === 0 || listing.isPartial;
-    seedFromStore(this.#frontier, site, listing, ledger);
+    seedFromStore(this.#frontier, site, listing, record);
     yield* this.#drain();
 
     // Lists that lead to no page were made for another layout of the site.
     if (!this.#hasListedPage && !this.#frontier.followsLinks) {
       this.#frontier.followsLinks = true;
-      seedFromStore(this.#frontier, site, listing, ledger);
+      seedFromStore(this.#frontier, site, listing, record);
       if (site.start.bytes) this.#frontier.addLinks(linksIn(site.start.bytes, site.start.url), 1);
       yield* this.#drain();
     }
@@ -86,24 +86,24 @@ export class Crawl {
   #needsProbe(visits: Visited[]): boolean {
     const parsed = visits.filter(({ found }) => found.kind === "page" && found.document);
     const isNews = ({ target, found }: Visited): boolean => {
-      const known = this.ledger.pages.get(target.path);
+      const known = this.record.pages.get(target.path);
       return known ? found.kind === "page" && known.text !== found.content.text : !this.#health.hasProbed;
     };
     return parsed.some(isNews) || new Set(parsed.map(({ found }) => gistOf(found))).size < parsed.length;
   }
 
   async #visit(target: Target): Promise<Visit> {
-    const { site, ledger } = this;
-    const known = ledger.pages.get(target.path);
+    const { site, record } = this;
+    const known = record.pages.get(target.path);
     const options = {
       known,
-      isConditional: ledger.last !== undefined,
+      isConditional: record.last !== undefined,
       wantsLinks: this.#frontier.followsLinks,
       isPassing: !site.scope.isChosen(target.path),
       link: target.link,
     };
     if (target.path === this.#startPath) return readAnswer(site, site.start, options);
-    const isVouchedFor = known && ledger.isVouchedFor(target) && site.robots.allows(target.url);
+    const isVouchedFor = known && record.isVouchedFor(target) && site.robots.allows(target.url);
     return isVouchedFor ? { kind: "page", content: known } : visit(site, target.url, options);
   }
 
@@ -121,9 +121,9 @@ export class Crawl {
         return [];
       case "failed": {
         this.#failure = found.answer;
-        if (!this.ledger.pages.has(path)) this.ledger.noteOther(target, false);
+        if (!this.record.pages.has(path)) this.record.noteOther(target, false);
         const twins = fallbacks.flatMap((twin) => this.site.scope.pathOf(twin) ?? []);
-        const paths = [path, ...twins.filter((twin) => this.ledger.pages.has(twin))];
+        const paths = [path, ...twins.filter((twin) => this.record.pages.has(twin))];
         return paths.map((one) => ({ kind: "failed", path: one, reason: reasonFor(found.answer) }));
       }
       case "moved":
@@ -144,10 +144,10 @@ export class Crawl {
   }
 
   #accept(target: Target, page: Page, isCatchAll?: boolean): Found[] {
-    const known = this.ledger.pages.get(target.path);
+    const known = this.record.pages.get(target.path);
     // A list that could not be read may still name it.
     const unread = known?.lists.filter((list) => !this.listing.sound.has(list)) ?? [];
-    const finding = this.ledger.findingFor(target, page, {
+    const finding = this.record.findingFor(target, page, {
       lists: [...new Set([...target.lists, ...unread])],
       isCatchAll: isCatchAll ?? (known?.isCatchAll && !page.document),
     });
@@ -159,17 +159,17 @@ export class Crawl {
 
   #withoutText(target: Target, reason?: string): Found[] {
     const { path } = target;
-    this.ledger.noteOther(target, target.isMissing === true);
+    this.record.noteOther(target, target.isMissing === true);
     const isShown = reason !== undefined && this.site.scope.isChosen(path);
     const finding: Found | undefined = isShown ? { kind: "skipped", path, reason } : undefined;
-    if (!this.ledger.pages.has(path)) return finding ? [finding] : [];
+    if (!this.record.pages.has(path)) return finding ? [finding] : [];
     this.#leaving.push(finding);
     return [];
   }
 
   /** Lets the waiting pages go, or ends the sync if the site is out of order. */
   async #confirm(): Promise<Found[]> {
-    if (!this.#health.hasWitness && this.ledger.documents > 0) this.#health.witness(this.site.start.url);
+    if (!this.#health.hasWitness && this.record.documents > 0) this.#health.witness(this.site.start.url);
     if (this.#leaving.length > 0) await this.#health.probe();
     if (!(await this.#health.isUp())) throw this.#problem("out_of_service");
     const findings = this.#leaving.flatMap((finding) => finding ?? []);
@@ -181,12 +181,12 @@ export class Crawl {
   async *#finish(): AsyncGenerator<Found> {
     if (this.#leaving.length > 0) yield* await this.#confirm();
     for (const [target, page] of this.#doubted) {
-      const known = this.ledger.pages.get(target.path);
+      const known = this.record.pages.get(target.path);
       if (known && !known.isCatchAll && !this.#health.hasWitness) throw this.#problem("out_of_service");
       this.#reported++;
       yield* this.#accept(target, page, true);
     }
-    if (this.ledger.documents === 0) throw this.#problem("no_documents");
+    if (this.record.documents === 0) throw this.#problem("no_documents");
     const { refused } = this.#frontier;
     yield { kind: "total", count: this.#reported + refused.length };
     for (const [path, reason] of refused) yield { kind: "skipped", path, reason };
@@ -196,7 +196,7 @@ export class Crawl {
   #problem(otherwise: "out_of_service" | "no_documents"): SourceError {
     const { client, start } = this.site;
     const answer = this.#failure ?? (start.status === 200 ? undefined : start);
-    if (this.#needsScripts && this.ledger.documents === 0) return new SourceError("needs_scripts");
+    if (this.#needsScripts && this.record.documents === 0) return new SourceError("needs_scripts");
     return answer ? client.problemOf(answer) : new SourceError(otherwise);
   }
 }

@@ -13,7 +13,7 @@ const TRUST_MS = 7 * DAY;
 const WITH_TIME = /T(?!00:00:00)\d\d:\d\d/;
 const MAX_DEAD_LINKS = 200;
 
-export class Ledger {
+export class CrawlRecord {
   readonly pages: ReadonlyMap<string, PageVersion>;
   /** Absent if the last sync did not finish, or had other options. */
   readonly last: SiteVersion | undefined;
