@@ -46,8 +46,8 @@ export interface CommandSpec {
   shownTo?: "member" | "staff" | "moderator" | "manager" | "operator";
   /** Every option is a string, unless it `takesFile`. */
   options: readonly OptionSpec[];
-  /** Who sees the reply when the platform must decide before it is ready. */
-  usuallyPrivate: boolean;
+  /** Who sees the reply when the platform must decide before it is ready. By default, only the member. */
+  usuallyPrivate?: boolean;
   /** Set for a command that acts on a message: its entry in that message's menu. With options, it can be typed too. */
   messageMenu?: Localized;
   /** Its `target` is the message that it replies to, or that holds its button. The text may be left out. */
