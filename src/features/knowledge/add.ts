@@ -14,7 +14,13 @@ import type { Call } from "../../conversation/commands/command.js";
 import { listPages } from "../../files/problem.js";
 import { REASONS } from "../../knowledge/documents/reason-texts.js";
 import { reaches } from "../../knowledge/scope.js";
-import { hasTokenInQuery, isSameAddress, nameFor, readAddress } from "../../knowledge/sources/address.js";
+import {
+  type Addressed,
+  hasTokenInQuery,
+  isSameAddress,
+  nameFor,
+  readAddress,
+} from "../../knowledge/sources/address.js";
 import { describeReason } from "../../knowledge/sources/describe.js";
 import {
   MAX_DOCUMENT_BYTES,
@@ -26,17 +32,9 @@ import { PROBLEMS } from "../../knowledge/sources/problem-texts.js";
 import type { FileRef } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import { storedForm } from "../../store/tables/documents.js";
-import {
-  newRevision,
-  newState,
-  type Source,
-  type SourceSettings,
-  withSyncAsked,
-} from "../../store/tables/sources.js";
+import { newRevision, newState, type Source, withSyncAsked } from "../../store/tables/sources.js";
 import { describeScope, reportOnSync } from "./report.js";
 import { KNOWLEDGE } from "./texts.js";
-
-type Draft = Pick<SourceSettings, "kind" | "address" | "branch"> & { include?: string[] | undefined };
 
 export async function addAddress(
   call: Call,
@@ -120,7 +118,7 @@ async function sourceFor(
   tables: Tables,
   call: Call,
   { platform, now }: Bot,
-  draft: Draft,
+  draft: Addressed,
   visible: readonly Source[],
 ): Promise<Source | string> {
   const texts = KNOWLEDGE[call.locale];

@@ -31,16 +31,16 @@ export class SyncSchedule {
   constructor(private readonly context: FeatureContext) {}
 
   async startDue(signal: AbortSignal): Promise<void> {
-    const { knowledge, store, now } = this.context;
+    const { knowledge, access, store, now } = this.context;
     const lastTurn = ({ server = "" }: Source): number => this.#startedAt.get(server) ?? -Infinity;
     const due = knowledge.sourcesIn("everywhere").filter((source) => this.#isDue(source));
     for (const source of due.sort(
       (a, b) => Number(lastTurn(a) > lastTurn(b)) - Number(lastTurn(a) < lastTurn(b)),
     )) {
-      const { id, server = "" } = source;
+      const { id, server = "", addedIn } = source;
       const ofServers = this.#running.size - Number(this.#running.has(""));
       if (this.#running.has(server) || (server && ofServers >= SERVERS_AT_ONCE)) continue;
-      if (!(await this.#isServed(source))) continue;
+      if (addedIn && !(await access.isServed(addedIn))) continue;
       const lease = new Lease(store, id, now);
       if (signal.aborted || !(await lease.takeIfFree((stored) => this.#isDue(stored)))) continue;
       this.#startedAt.set(server, performance.now());
@@ -62,10 +62,6 @@ export class SyncSchedule {
     if (!config.DATABASE_URL || lateMs > LEFT_TO_OTHERS_MS) return true;
     if (source.login && !unseal(source.login, config.DATA_DIR, variables)) return false;
     return source.kind !== "folder" || existsSync(source.address);
-  }
-
-  async #isServed({ addedIn }: Source): Promise<boolean> {
-    return !addedIn || this.context.access.isServed(addedIn);
   }
 
   async #sync(lease: Lease, signal: AbortSignal): Promise<void> {

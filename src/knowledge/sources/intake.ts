@@ -16,28 +16,20 @@ const PUBLISH_EVERY_MS = 15 * SECOND;
 const SKIPPED_NAMED = 50;
 
 /** What a sync has done so far. */
-export interface Tally {
-  total: number;
-  done: number;
-  changed: number;
-  removed: number;
-  failed: number;
-  skippedCount: number;
+export class Tally {
+  total = 0;
+  done = 0;
+  changed = 0;
+  removed = 0;
+  failed = 0;
+  skippedCount = 0;
   /** The first of the files that were skipped or failed. */
-  skipped: SkippedFile[];
+  readonly skipped: SkippedFile[] = [];
 }
 
 /** Stores one sync's findings as they come. Nothing is deleted until the source has been seen whole. */
 export class Intake {
-  readonly tally: Tally = {
-    total: 0,
-    done: 0,
-    changed: 0,
-    removed: 0,
-    failed: 0,
-    skippedCount: 0,
-    skipped: [],
-  };
+  readonly tally = new Tally();
   readonly #kept = new Set<string>();
   #documents: StoredDocument[] = [];
   #versions: [path: string, version: string][] = [];
