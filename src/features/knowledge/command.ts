@@ -1,13 +1,19 @@
 import { Throttle } from "../../base/flow/throttle.js";
-import { inEveryLocale, type Localized } from "../../base/locale/catalogue.js";
-import { memberKey, serverKey } from "../../base/place.js";
+import { inEveryLocale } from "../../base/locale/catalogue.js";
+import { memberKey } from "../../base/place.js";
 import { code, lines, paragraphs } from "../../base/text/markdown.js";
 import { type Clock, HOUR } from "../../base/time/clock.js";
 import { maySee } from "../../conversation/access/visibility.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
-import { type Answer, audienceOf, type Call, type Command } from "../../conversation/commands/command.js";
-import { COMMANDS } from "../../conversation/commands/texts.js";
+import {
+  type Answer,
+  audienceOf,
+  type Call,
+  type Command,
+  requireManager,
+} from "../../conversation/commands/command.js";
+import { choicesOf, option } from "../../conversation/commands/options.js";
 import { removeSource } from "../../knowledge/sources/remove.js";
 import { type Source, withSyncAsked } from "../../store/tables/sources.js";
 import { describeSource, reportOnSync } from "./report.js";
@@ -17,59 +23,33 @@ const FETCHES_PER_HOUR = { manager: 40, server: 80 };
 const LIST = /^(?:list|ls|help|列表|清单|清單|查看|帮助|說明)$/i;
 const EVERY_SOURCE = /^(?:all|on|true|yes|\*|全部|所有)$/i;
 
-const text = (pick: (texts: (typeof KNOWLEDGE)["en"]) => string): Localized => inEveryLocale(KNOWLEDGE, pick);
-
 export function knowledgeCommand(now: Clock): Command {
   const managerRate = new Throttle(FETCHES_PER_HOUR.manager, HOUR, now);
   const serverRate = new Throttle(FETCHES_PER_HOUR.server, HOUR, now);
   return {
     name: "knowledge",
     typedAs: { "zh-CN": "知识库", "zh-TW": "知識庫" },
-    description: text((texts) => texts.command),
+    description: inEveryLocale(KNOWLEDGE, (texts) => texts.command),
     shownTo: "manager",
     options: [
-      {
-        name: "add",
-        typedAs: { "zh-CN": "添加", "zh-TW": "新增" },
-        description: text((texts) => texts.options.add),
-        takesAddress: true,
-      },
-      {
-        name: "file",
-        typedAs: { "zh-CN": "文件", "zh-TW": "檔案" },
-        description: text((texts) => texts.options.file),
-        takesFile: true,
-      },
-      {
-        name: "remove",
-        typedAs: { "zh-CN": "删除", "zh-TW": "移除" },
-        description: text((texts) => texts.options.remove),
-      },
-      {
-        name: "sync",
-        typedAs: { "zh-CN": "同步", "zh-TW": "同步" },
-        description: text((texts) => texts.options.sync),
-        whenBare: "all",
-      },
-      {
-        name: "here",
-        typedAs: { "zh-CN": "仅此处", "zh-TW": "僅此處" },
-        description: text((texts) => texts.options.here),
-        choices: [{ value: "on", label: text((texts) => texts.hereChoice) }],
-      },
+      option(KNOWLEDGE, "add", ["添加", "新增"], { takesAddress: true }),
+      option(KNOWLEDGE, "file", ["文件", "檔案"], { takesFile: true }),
+      option(KNOWLEDGE, "remove", ["删除", "移除"]),
+      option(KNOWLEDGE, "sync", ["同步", "同步"], { whenBare: "all" }),
+      option(KNOWLEDGE, "here", ["仅此处", "僅此處"], {
+        choices: choicesOf(KNOWLEDGE, (texts) => ({ on: texts.hereChoice })),
+      }),
     ],
     usuallyPrivate: true,
     isImpersonal: true,
     async run(call, bot): Promise<Answer> {
-      const { place, member, may, locale, options } = call;
+      const { place, member, locale, options } = call;
       const { remove, sync } = options;
       // A typed word without an option's name arrives as `add`.
       const isListing = LIST.test(options.add ?? "");
       const [add, files = []] = isListing ? [] : [options.add, call.files];
-      const server = serverKey(place);
+      const server = requireManager(call);
       const texts = KNOWLEDGE[locale];
-      if (server === undefined) return { text: COMMANDS[locale].serversOnly };
-      if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
       if ([add, files[0], remove, sync].filter(Boolean).length > 1) return { text: texts.oneAtATime };
       const fetches = add || sync || files.length > 0;
       if (fetches && !(managerRate.allows(memberKey(place, member)) && serverRate.allows(server)))
