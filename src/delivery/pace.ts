@@ -15,14 +15,13 @@ const ASIDES_UP_TO = 0.75;
 const RELAYS_UP_TO = 0.5;
 const RECHECK_MS = 100;
 
-type WriteLog = Map<string, { times: number[]; forgetAt: number }>;
+type Kind = "write" | "aside" | "relay";
 
 /** Tracks our use of a platform's rate limits, so that drafts and typing take only what answers leave. */
 export class Pace {
   #requests: number[] = [];
-  readonly #writes: WriteLog = new Map();
-  readonly #asides: WriteLog = new Map();
-  readonly #relays: WriteLog = new Map();
+  /** By kind and scope. Asides and relays are counted as writes too, once they are sent. */
+  readonly #log = new Map<string, { times: number[]; forgetAt: number }>();
   readonly #waiting = new Serial();
 
   /** @param answersOwed how many turns are under way, each of which will need a request */
@@ -38,7 +37,7 @@ export class Pace {
     if (demand > Math.max(MIN_DEMAND, this.limits.requestsPerSecond * OPTIONAL_UP_TO)) return false;
     return this.limits
       .writeWindows(place)
-      .every(({ writes, ms }) => this.#count(this.#writes, place, ms) < spareOf(writes));
+      .every(({ writes, ms }) => this.#timesIn(ms, "write", place).length < spareOf(writes));
   }
 
   /** The shortest interval between drafts that never exhausts the rate limit. */
@@ -52,7 +51,7 @@ export class Pace {
   }
 
   write<T>(place: Place, request: () => Promise<T>): Promise<T> {
-    this.#note(this.#writes, place);
+    this.#note("write", place);
     this.countRequest();
     return request();
   }
@@ -62,56 +61,51 @@ export class Pace {
    * fill the channel's rate, it waits for one window at most.
    */
   awaitAside(place: Place, signal: AbortSignal): Promise<void> {
-    return this.#waiting.run(`aside ${this.#scopeOf(place)}`, () =>
-      this.#awaitRoom(this.#asides, ASIDES_UP_TO, place, signal),
-    );
+    return this.#awaitRoom("aside", ASIDES_UP_TO, place, signal);
   }
 
   /** Like `awaitAside`, with a queue of its own, since mirrored messages may keep coming. */
   awaitRelay(place: Place, signal: AbortSignal): Promise<void> {
-    return this.#waiting.run(`relay ${this.#scopeOf(place)}`, () =>
-      this.#awaitRoom(this.#relays, RELAYS_UP_TO, place, signal),
-    );
+    return this.#awaitRoom("relay", RELAYS_UP_TO, place, signal);
   }
 
-  async #awaitRoom(log: WriteLog, part: number, place: Place, signal: AbortSignal): Promise<void> {
-    const hasRoom = (): boolean =>
-      this.limits
-        .writeWindows(place)
-        .every(
-          ({ writes, ms }) =>
-            this.#count(log, place, ms) < writes * part &&
-            this.#count(this.#writes, place, ms) < Math.max(1, writes - 1),
-        );
-    for (let ms = 0; ms < this.#longestWindowMs(place) && !hasRoom(); ms += RECHECK_MS)
-      await sleep(RECHECK_MS, signal);
-    this.#note(log, place);
+  #awaitRoom(kind: Kind, part: number, place: Place, signal: AbortSignal): Promise<void> {
+    const hasRoom = ({ writes, ms }: { writes: number; ms: number }): boolean =>
+      this.#timesIn(ms, kind, place).length < writes * part &&
+      this.#timesIn(ms, "write", place).length < Math.max(1, writes - 1);
+    const windows = this.limits.writeWindows(place);
+    return this.#waiting.run(this.#keyOf(kind, place), async () => {
+      for (let ms = 0; ms < this.#longestWindowMs(place) && !windows.every(hasRoom); ms += RECHECK_MS)
+        await sleep(RECHECK_MS, signal);
+      this.#note(kind, place);
+    });
   }
 
-  #count(log: WriteLog, place: Place, ms: number): number {
+  #timesIn(ms: number, kind: Kind, place: Place): number[] {
     const now = this.now();
-    return log.get(this.#scopeOf(place))?.times.filter((time) => isWithin(ms, time, now)).length ?? 0;
+    return this.#log.get(this.#keyOf(kind, place))?.times.filter((time) => isWithin(ms, time, now)) ?? [];
   }
 
-  #note(log: WriteLog, place: Place): void {
+  #note(kind: Kind, place: Place): void {
     const now = this.now();
+    const key = this.#keyOf(kind, place);
     const longest = this.#longestWindowMs(place);
-    const times = log.get(this.#scopeOf(place))?.times.filter((time) => isWithin(longest, time, now)) ?? [];
+    const times = this.#timesIn(longest, kind, place);
     // Deleting first moves the channel to the end, which leaves the idle ones at the start.
-    log.delete(this.#scopeOf(place));
-    for (const [channel, { forgetAt }] of log) {
+    this.#log.delete(key);
+    for (const [idle, { forgetAt }] of this.#log) {
       if (forgetAt > now) break;
-      log.delete(channel);
+      this.#log.delete(idle);
     }
-    log.set(this.#scopeOf(place), { times: [...times, now], forgetAt: now + longest });
+    this.#log.set(key, { times: [...times, now], forgetAt: now + longest });
   }
 
   #longestWindowMs(place: Place): number {
     return Math.max(0, ...this.limits.writeWindows(place).map(({ ms }) => ms));
   }
 
-  #scopeOf(place: Place): string {
-    return this.limits.writeScope?.(place) ?? place.channel;
+  #keyOf(kind: Kind, place: Place): string {
+    return `${kind} ${this.limits.writeScope?.(place) ?? place.channel}`;
   }
 }
 
