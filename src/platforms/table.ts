@@ -34,11 +34,7 @@ export const PLATFORMS: readonly PlatformEntry[] = [
     name: "Feishu",
     address: "FEISHU_API_URL",
     create: async (config, rest) =>
-      (await import("./feishu/platform.js")).createFeishuPlatform({
-        ...feishu(config),
-        memberDailyRequests: config.FEISHU_USER_DAILY_REQUESTS,
-        ...rest,
-      }),
+      (await import("./feishu/platform.js")).createFeishuPlatform({ ...feishu(config), ...rest }),
     check: async (config, network) =>
       (await import("./feishu/setup.js")).checkFeishu({ ...feishu(config), network }),
   },
@@ -64,8 +60,9 @@ function telegram({ TELEGRAM_TOKEN: token = "", TELEGRAM_API_URL: apiUrl }: Conf
 
 type AppLogin = { appId: string; appSecret: string; apiUrl: string };
 
-function feishu({ FEISHU_APP_ID: appId = "", FEISHU_APP_SECRET: appSecret = "", ...rest }: Config): AppLogin {
-  return { appId, appSecret, apiUrl: rest.FEISHU_API_URL };
+function feishu(config: Config): AppLogin & { memberDailyRequests: number } {
+  const { FEISHU_APP_ID: appId = "", FEISHU_APP_SECRET: appSecret = "", FEISHU_API_URL: apiUrl } = config;
+  return { appId, appSecret, apiUrl, memberDailyRequests: config.FEISHU_USER_DAILY_REQUESTS };
 }
 
 function qq(config: Config): AppLogin & { tokenUrl: string } {

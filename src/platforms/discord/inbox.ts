@@ -72,7 +72,8 @@ export function listenForMessages(
     // An update may be partial: the id, and a link's preview.
     if (!event.author || !isFromPerson(event)) return;
     const backlog = replaying.has(shard);
-    if (!backlog) session.freshRoles.learn(event.guild_id, event.author.id, event.member);
+    if (!backlog && event.member)
+      session.freshRoles.set(`${event.guild_id}:${event.author.id}`, event.member.roles);
     const isWhole = !lacksChannel(event) && !lacksReference(event);
     const lookUps = isWhole ? [] : [fetchChannel(event), fetchReference(session, event)];
     inOrder(event.channel_id, lookUps, async () => {

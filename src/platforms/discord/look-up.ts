@@ -48,9 +48,9 @@ async function fetchRoles(
   id: string,
 ): Promise<string[] | undefined> {
   try {
-    const membership = await api.get<APIGuildMember>(Routes.guildMember(server, id));
-    freshRoles.learn(server, id, membership);
-    return membership.roles;
+    const { roles } = await api.get<APIGuildMember>(Routes.guildMember(server, id));
+    freshRoles.set(`${server}:${id}`, roles);
+    return roles;
   } catch (error) {
     if (!NO_MEMBER.includes(codeOf(error))) throw error;
     return undefined;
@@ -66,7 +66,7 @@ export async function isManager(session: Session, server: string, id: string): P
 
 export async function isModerator(session: Session, { server = "" }: Place, id: string): Promise<boolean> {
   const guild = availableGuild(session, server);
-  const roles = session.freshRoles.of(server, id) ?? (await fetchRoles(session, server, id));
+  const roles = session.freshRoles.get(`${server}:${id}`) ?? (await fetchRoles(session, server, id));
   if (!roles) return false;
   // A permission in one channel lets a member use moderators' commands, so it also protects them from those.
   return (

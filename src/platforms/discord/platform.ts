@@ -1,4 +1,5 @@
 import type { APIApplication, APIGatewayBotInfo, APIInteraction } from "discord.js";
+import { LRUCache } from "lru-cache";
 import { SetupError } from "../../base/errors.js";
 import { abortable, sleep } from "../../base/flow/async.js";
 import type { Share } from "../../base/place.js";
@@ -19,7 +20,7 @@ import { MESSAGE_LENGTH } from "./outgoing.js";
 import { forumOf, PLATFORM, threadsSince } from "./places.js";
 import { edit, openDirectChat, remove, send, tell } from "./sender.js";
 import { listServers, ownersOf, reportServers } from "./servers.js";
-import { FreshRoles, Nicknames, type Session } from "./session.js";
+import { FRESH_ROLES, Nicknames, type Session } from "./session.js";
 import { badTokenError, hasMessageContent, inviteUrl, startError } from "./setup.js";
 import { discordTexts } from "./setup-texts.js";
 import { leastSightOf, sightOf } from "./sight.js";
@@ -120,7 +121,7 @@ export function createDiscordPlatform(options: DiscordOptions): Platform {
       botId: application.bot?.id ?? application.id,
       readsContent,
       nicknames: new Nicknames(),
-      freshRoles: new FreshRoles(),
+      freshRoles: new LRUCache(FRESH_ROLES),
       now: () => Math.max(Date.now(), (clockOrigin ?? 0) + performance.now()),
     };
     const once = standaloneApi(options, { retries: 0 });

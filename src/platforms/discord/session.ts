@@ -1,4 +1,5 @@
 import type { APIUser, Client } from "discord.js";
+import type { LRUCache } from "lru-cache";
 import type { Logger } from "../../base/log.js";
 import { SECOND } from "../../base/time/clock.js";
 import { remember } from "../remember.js";
@@ -26,22 +27,7 @@ export class Nicknames {
 }
 
 /** Long enough to handle the message that told them, and too short for a change of roles to matter. */
-const ROLES_FRESH_MS = 10 * SECOND;
-
-/** Each message comes with its author's roles, which saves a request for them just afterwards. */
-export class FreshRoles {
-  readonly #byMember = new Map<string, { roles: string[]; at: number }>();
-
-  learn(server: string | undefined, id: string, membership: Membership | undefined): void {
-    if (server === undefined || !membership) return;
-    remember(this.#byMember, `${server}:${id}`, { roles: membership.roles, at: performance.now() });
-  }
-
-  of(server: string, id: string): string[] | undefined {
-    const known = this.#byMember.get(`${server}:${id}`);
-    return known && performance.now() - known.at < ROLES_FRESH_MS ? known.roles : undefined;
-  }
-}
+export const FRESH_ROLES = { max: 5000, ttl: 10 * SECOND };
 
 /** What the parts of the adapter share between one `start` and its `stop`. */
 export interface Session {
@@ -51,7 +37,8 @@ export interface Session {
   applicationId: string;
   botId: string;
   nicknames: Nicknames;
-  freshRoles: FreshRoles;
+  /** By `server:member`. Each message comes with its author's roles, which saves a request just afterwards. */
+  freshRoles: LRUCache<string, string[]>;
   /** The application has the Message Content intent. */
   readsContent: boolean;
   /** The system's time, or Discord's if that is later. */

@@ -1,5 +1,6 @@
 import type { ChatMemberAdministrator, ChatMemberOwner, Message, UserFromGetMe } from "grammy/types";
 import type { RawApi } from "grammy/web";
+import { LRUCache } from "lru-cache";
 import type { Logger } from "../../base/log.js";
 import type { Member, Place } from "../../base/place.js";
 import { MINUTE } from "../../base/time/clock.js";
@@ -26,7 +27,7 @@ export class Groups {
   readonly #administered = new Set<string>();
   /** Commands that come together share one request, and so keep their order. */
   readonly #asking = new Map<string, Promise<Administrator[]>>();
-  readonly #lists = new Map<string, { all: Promise<Administrator[]>; at: number }>();
+  readonly #lists = new LRUCache<string, Promise<Administrator[]>>({ max: 5000, ttl: MODERATORS_KEPT_MS });
   readonly #titles = new Map<string, string>();
   readonly #topics = new Map<string, string>();
 
@@ -121,14 +122,12 @@ export class Groups {
   }
 
   async #moderators(server: string): Promise<Administrator[]> {
-    const known = this.#lists.get(server);
-    const isFresh = known && performance.now() - known.at < MODERATORS_KEPT_MS;
-    return (await (isFresh ? known.all : this.#list(server))).filter((one) => hasAny(one, MODERATING));
+    return (await (this.#lists.get(server) ?? this.#list(server))).filter((one) => hasAny(one, MODERATING));
   }
 
   #list(server: string): Promise<Administrator[]> {
     const all = this.api.getChatAdministrators({ chat_id: Number(server) });
-    remember(this.#lists, server, { all, at: performance.now() });
+    this.#lists.set(server, all);
     all.catch(() => this.#lists.delete(server));
     return all;
   }
