@@ -4,7 +4,7 @@ import { MINUTE } from "../../base/time/clock.js";
 import { CHINA_WORKDAYS } from "../../base/time/repeat/rule.js";
 import { localDay } from "../../base/time/wall-clock.js";
 import type { Services } from "../../conversation/bot.js";
-import { ReminderTimes } from "./times-table.js";
+import { Reminders } from "./table.js";
 import { ZONE_AND_DATES } from "./zone-texts.js";
 
 const CAUSE = "holidays";
@@ -12,7 +12,7 @@ const CAUSE = "holidays";
 /** Alerts the operators to a year without holidays, but only while some schedule depends on it. */
 export function watchHolidays(services: Services, signal: AbortSignal): Promise<void> {
   const look = async (): Promise<void> =>
-    reportHolidays(services, await services.store.of(ReminderTimes).anyWithRepeat(CHINA_WORKDAYS));
+    reportHolidays(services, await services.store.of(Reminders).anyWithRepeat(CHINA_WORKDAYS));
   return repeat(MINUTE, signal, look, (err) => services.log.error({ err }, "could not check the holidays"));
 }
 

@@ -14,7 +14,6 @@ import type { OptionSpec } from "../../platforms/command.js";
 import { mayShowText } from "./describe.js";
 import type { Reminder } from "./reminder.js";
 import { Reminders } from "./table.js";
-import { ReminderTimes } from "./times-table.js";
 import { ZONE_AND_DATES } from "./zone-texts.js";
 
 const MOST_NAMED = 10;
@@ -65,7 +64,7 @@ async function move(services: Services, asker: Asker, ids: readonly string[] | u
       const plan = planInZone(reminder, asker.timeZone, services);
       // One that is being sent would be moved on by its old zone.
       const isIdle = reminder.dueAt > services.now() || reminder.job?.isPaused;
-      const isMoved = isIdle && (await services.store.of(ReminderTimes).change(reminder, plan));
+      const isMoved = isIdle && (await services.store.of(Reminders).changeTimes(reminder, plan));
       if (isMoved) moved.push({ ...reminder, ...plan });
       else stayed.push(reminder);
     } catch (error) {

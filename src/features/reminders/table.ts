@@ -1,10 +1,11 @@
 import { setImmediate as nextTick } from "node:timers/promises";
+import type { SelectQueryBuilder } from "kysely";
 import { memberKey, type Place, type Share } from "../../base/place.js";
 import { DAY } from "../../base/time/clock.js";
 import { escapeKey } from "../../store/escape.js";
-import { sql } from "../../store/library.js";
+import { expressionBuilder, sql } from "../../store/library.js";
 import { type Placeholders, prepared } from "../../store/prepared.js";
-import type { Db } from "../../store/schema.js";
+import type { Db, Schema } from "../../store/schema.js";
 import { withPlaceMoved } from "../../store/tables/moves.js";
 import { inShare } from "../../store/tables/share.js";
 import { type JobState, type Reminder, readDetails, writeDetails } from "./reminder.js";
@@ -23,22 +24,34 @@ interface ReminderRow {
   details: string;
 }
 
-export interface ReminderRows {
+interface ReminderRows {
   reminders: ReminderRow;
 }
 
+type Selection = SelectQueryBuilder<Schema & ReminderRows, "reminders", ReminderRow>;
+
 const PAGE = 200;
+const REPEATS_PER_PAGE = 100;
 const MOST_LISTED = 1000;
 /** A paused job is pending, so that it is listed and can be cancelled, but never due. */
 const NEVER = Number.MAX_SAFE_INTEGER;
 
 /** Empty for a damaged row, which `due` reports. */
-export function readable(row: ReminderRow): Reminder[] {
+function readable(row: ReminderRow): Reminder[] {
   try {
     return [{ ...readDetails(row.details), id: row.id, dueAt: row.due_at, sentAt: row.sent_at ?? undefined }];
   } catch {
     return [];
   }
+}
+
+async function read(selection: Selection): Promise<Reminder[]> {
+  return (await selection.execute()).flatMap(readable);
+}
+
+/** A pattern for `like`. Inside a JSON string every quotation mark is escaped, so nobody's text can match. */
+function holding(field: "server" | "repeat", value: string | undefined): string {
+  return `%"${field}":${JSON.stringify(value)}%`;
 }
 
 const selectDue = prepared((db: Db<ReminderRows>, [share, now]: Placeholders<[Share, number]>) =>
@@ -80,60 +93,34 @@ export class Reminders {
 
   /** Finds one that has just ended too, so that a recovered tool call does not set it again. */
   async find(member: string, id: string): Promise<Reminder | undefined> {
-    const row = await this.db
-      .selectFrom("reminders")
-      .selectAll()
-      .where("member", "=", member)
-      .where("id", "=", escapeKey(id))
-      .executeTakeFirst();
-    return row && readable(row)[0];
+    return (await read(this.#all().where((row) => row.and({ member, id: escapeKey(id) }))))[0];
   }
 
-  async pending(member: string): Promise<Reminder[]> {
-    const rows = await this.db
-      .selectFrom("reminders")
-      .selectAll()
-      .where("member", "=", member)
-      .where("attempt_at", "is not", null)
-      .orderBy("due_at")
-      .execute();
-    return rows.flatMap(readable);
+  pending(member: string): Promise<Reminder[]> {
+    return read(this.#pending().where("member", "=", member).orderBy("due_at"));
   }
 
   /** Those that have been sent or cancelled, and are not deleted yet. */
-  async ended(member: string): Promise<Reminder[]> {
-    const own = this.db.selectFrom("reminders").selectAll().where("member", "=", member);
-    return (await own.where("attempt_at", "is", null).orderBy("due_at").execute()).flatMap(readable);
+  ended(member: string): Promise<Reminder[]> {
+    return read(this.#all().where("member", "=", member).where("attempt_at", "is", null).orderBy("due_at"));
   }
 
   /** The soonest of those that post in this place's server, or only those with an id. */
   async pendingInServer({ platform, route, server }: Place, id?: string): Promise<Reminder[]> {
-    const rows = await this.db
-      .selectFrom("reminders")
-      .selectAll()
-      .where("platform", "=", platform)
-      .where("route", "=", route)
-      .where("attempt_at", "is not", null)
-      .$if(id !== undefined, (query) => query.where("id", "=", escapeKey(id ?? "")))
-      // Inside a JSON string every quotation mark is escaped, so nobody's text can match.
-      .where("details", "like", `%"server":${JSON.stringify(server)}%`)
+    const soonest = this.#pending()
+      .where((row) => row.and({ platform, route, ...(id !== undefined && { id: escapeKey(id) }) }))
+      .where("details", "like", holding("server", server))
       .orderBy("due_at")
-      .limit(MOST_LISTED)
-      .execute();
-    return rows.flatMap(readable).filter(({ place }) => place.server === server);
+      .limit(MOST_LISTED);
+    return (await read(soonest)).filter(({ place }) => place.server === server);
   }
 
   /** Paused ones too. */
   async countJobsInServer({ platform, route, server }: Place): Promise<number> {
-    const { count } = await this.db
-      .selectFrom("reminders")
-      .select((eb) => eb.fn.countAll<number>().as("count"))
-      .where("platform", "=", platform)
-      .where("route", "=", route)
-      .where("attempt_at", "is not", null)
-      .where("details", "like", `{"job":%"server":${JSON.stringify(server)}%`)
-      .executeTakeFirstOrThrow();
-    return count;
+    const jobs = this.#pending()
+      .where((row) => row.and({ platform, route }))
+      .where("details", "like", `{"job":${holding("server", server)}`);
+    return (await jobs.execute()).length;
   }
 
   /** Those of a member that have gone out since a time, the latest first. */
@@ -144,14 +131,8 @@ export class Reminders {
 
   /** False once it has been cancelled, erased or moved on. */
   async isPending({ place, member, id, dueAt }: Reminder): Promise<boolean> {
-    const row = await this.db
-      .selectFrom("reminders")
-      .select("due_at")
-      .where("member", "=", memberKey(place, member))
-      .where("id", "=", id)
-      .where("attempt_at", "is not", null)
-      .executeTakeFirst();
-    return row?.due_at === dueAt;
+    const pending = this.#pending().where((row) => row.and({ member: memberKey(place, member), id }));
+    return (await pending.executeTakeFirst())?.due_at === dueAt;
   }
 
   /**
@@ -171,9 +152,7 @@ export class Reminders {
       if (start > 0) await nextTick();
       const page = unread.slice(start, start + PAGE).map(({ member, id }) => sql`(${member}, ${id})`);
       // SQLite uses the primary key only with `values`, which Kysely does not write.
-      const rows = await this.db
-        .selectFrom("reminders")
-        .selectAll()
+      const rows = await this.#all()
         .where("attempt_at", "<=", now)
         .orderBy("attempt_at")
         .where(sql<boolean>`(member, id) in (values ${sql.join(page)})`)
@@ -188,6 +167,55 @@ export class Reminders {
       }
     }
     return reminders;
+  }
+
+  async anyWithRepeat(repeat: string): Promise<boolean> {
+    return (await this.#withRepeat(repeat).limit(1).executeTakeFirst()) !== undefined;
+  }
+
+  /** Leaves out damaged rows, which are reported when they fall due. */
+  async *withRepeat(repeat: string, share: Share): AsyncGenerator<Reminder> {
+    const ours = this.#withRepeat(repeat).where(inShare(share));
+    for (let after = { member: "", id: "" }; ; await nextTick()) {
+      const rows = await ours
+        .where((eb) => eb(eb.refTuple("member", "id"), ">", eb.tuple(after.member, after.id)))
+        .orderBy("member")
+        .orderBy("id")
+        .limit(REPEATS_PER_PAGE)
+        .execute();
+      yield* rows.flatMap(readable);
+      after = rows.at(-1) ?? after;
+      if (rows.length < REPEATS_PER_PAGE) return;
+    }
+  }
+
+  /** False if it has been sent, cancelled or changed since it was read. */
+  async changeTimes(
+    { place, member, id, dueAt: was }: Reminder,
+    {
+      dueAt,
+      ...details
+    }: Pick<Reminder, "dueAt"> & Partial<Pick<Reminder, "startMs" | "timeZone" | "wallTime">>,
+  ): Promise<boolean> {
+    const eb = expressionBuilder<ReminderRows, "reminders">();
+    const isUnchanged = eb
+      .and({ member: memberKey(place, member), id, due_at: was })
+      .and("attempt_at", "is not", null);
+    const row = await this.#all().where(isUnchanged).executeTakeFirst();
+    if (!row) return false;
+    const stored = { ...readDetails(row.details), id, dueAt };
+    const changed = await this.db
+      .updateTable("reminders")
+      .set({
+        details: writeDetails({ ...stored, ...details }),
+        due_at: dueAt,
+        attempt_at: stored.job?.isPaused ? row.attempt_at : dueAt,
+      })
+      .where(isUnchanged)
+      .where("details", "=", row.details)
+      .returning("id")
+      .execute();
+    return changed.length > 0;
   }
 
   reschedule({ place, member, id }: Reminder, dueAt: number, attemptAt: number | null): Promise<void> {
@@ -232,7 +260,7 @@ export class Reminders {
       .updateTable("reminders")
       .set({ details: withPlaceMoved("details", from, to) })
       .where("platform", "=", from.platform)
-      .where("details", "like", `%"server":${JSON.stringify(from.channel)}%`)
+      .where("details", "like", holding("server", from.channel))
       .execute();
   }
 
@@ -240,6 +268,18 @@ export class Reminders {
   async deleteAllOf(member: string): Promise<boolean> {
     const own = this.db.deleteFrom("reminders").where("member", "=", member);
     return (await own.executeTakeFirstOrThrow()).numDeletedRows > 0;
+  }
+
+  #all(): Selection {
+    return this.db.selectFrom("reminders").selectAll();
+  }
+
+  #pending(): Selection {
+    return this.#all().where("attempt_at", "is not", null);
+  }
+
+  #withRepeat(repeat: string): Selection {
+    return this.#pending().where("details", "like", holding("repeat", repeat));
   }
 
   /** Does not revive a reminder that was cancelled meanwhile. */

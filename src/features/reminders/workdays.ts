@@ -2,7 +2,7 @@ import { CHINA_WORKDAYS } from "../../base/time/repeat/rule.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Schedule } from "../../conversation/scheduler.js";
 import type { Reminder } from "./reminder.js";
-import { ReminderTimes } from "./times-table.js";
+import { Reminders } from "./table.js";
 
 /** Corrects the due dates of "china workdays" before any is acted on: at the start, and when the holidays change. */
 export function followingHolidays(schedule: Schedule<Reminder>, bot: Bot): Schedule<Reminder> {
@@ -19,12 +19,12 @@ export function followingHolidays(schedule: Schedule<Reminder>, bot: Bot): Sched
 }
 
 async function correctDueDates({ store, share, holidays, log }: Bot, now: number): Promise<void> {
-  for await (const reminder of store.of(ReminderTimes).withRepeat(CHINA_WORKDAYS, share)) {
+  for await (const reminder of store.of(Reminders).withRepeat(CHINA_WORKDAYS, share)) {
     const { nextOccurrence } = await import("../../base/time/repeat/occurrences.js");
     // One that is overdue stays so, if its day is still worked.
     const dueAt = nextOccurrence(reminder, Math.min(now, reminder.dueAt - 1), holidays);
     if (dueAt === undefined || dueAt === reminder.dueAt) continue;
-    if (await store.of(ReminderTimes).change(reminder, { dueAt }))
+    if (await store.of(Reminders).changeTimes(reminder, { dueAt }))
       log.info({ reminder: reminder.id }, "corrected a due date by the holidays");
   }
 }

@@ -16,7 +16,6 @@ import { answer } from "../../../src/features/calendar/almanac.js";
 import { checkHolidays, readHolidays } from "../../../src/features/calendar/holiday-file.js";
 import { watchHolidays } from "../../../src/features/reminders/holiday-alert.js";
 import { Reminders } from "../../../src/features/reminders/table.js";
-import { ReminderTimes } from "../../../src/features/reminders/times-table.js";
 import {
   BOB,
   type BotOptions,
@@ -345,7 +344,7 @@ describe("in a chat", () => {
           for (let copy = 0; copy < 120; copy++) await reminders.insert({ ...first, id: `copy${copy}` });
           await reminders.end(first, clock.at);
         });
-        expect(await bot.store.of(ReminderTimes).anyWithRepeat("china workdays")).toBe(true);
+        expect(await bot.store.of(Reminders).anyWithRepeat("china workdays")).toBe(true);
         bot.holidays.use(readHolidays(saved(NOTICE)));
         await expect
           .poll(() => due(bot), { timeout: 20_000 })
