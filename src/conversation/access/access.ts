@@ -209,14 +209,10 @@ export class Access {
     // The operator has vouched for them.
     if (idsOn(this.config.ALLOWED_USERS, place.platform).includes(member.id)) return true;
     const memberships = this.#memberships.get(place.platform);
-    return (await memberships?.includes(member.id, (server) => this.#serves(place, server, member))) ?? false;
-  }
-
-  async #serves(place: Place, server: string, member: Member): Promise<boolean> {
-    if (!passes(this.config.ALLOWED_GUILDS, this.config.BLOCKED_GUILDS, place.platform, [server]))
-      return false;
-    if ((await this.standings.of(place.platform, server)) !== "served") return false;
-    return (await this.blocklist.endOf({ ...place, server }, member.id)) === undefined;
+    const counts = async (server: string): Promise<boolean> =>
+      (await this.isServed({ ...place, server })) &&
+      (await this.blocklist.endOf({ ...place, server }, member.id)) === undefined;
+    return (await memberships?.includes(member.id, counts)) ?? false;
   }
 
   #standingOf({ platform, server }: Place): Promise<Standing> | "served" {

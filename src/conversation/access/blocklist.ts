@@ -16,10 +16,7 @@ export class Blocklist {
   ) {
     const read = async (): Promise<Map<string, number>> =>
       new Map((await stored.all()).map((row) => [`${row.server} ${row.member}`, row.ends_at ?? Infinity]));
-    this.#ends = new Snapshot(
-      { name: "blocks", version: (): Promise<string> => stored.version(), read },
-      log,
-    );
+    this.#ends = new Snapshot("blocks", stored, read, log);
   }
 
   /** When a member's block there ends, which may be Infinity. Undefined if there is none. */

@@ -8,31 +8,24 @@ export const WEB_SEARCH_TOOL = "search_web";
 
 /** What each server's managers have set with `/server`. A direct chat has an empty policy. */
 export class Policies {
-  readonly #snapshot: Snapshot<unknown>;
-  #byServer = new Map<string, Policy>();
+  readonly #byServer: Snapshot<Map<string, Policy>>;
 
   constructor(
     private readonly disabledTools: readonly string[],
     stored: Pick<PoliciesTable, "all" | "version">,
     log: Logger,
   ) {
-    const read = async (): Promise<void> => {
-      this.#byServer = await stored.all();
-    };
-    this.#snapshot = new Snapshot(
-      { name: "servers' settings", version: (): Promise<string> => stored.version(), read },
-      log,
-    );
+    this.#byServer = new Snapshot("servers' settings", stored, () => stored.all(), log);
   }
 
   async of(place: Place): Promise<Policy> {
-    if (place.server !== undefined) await this.#snapshot.current();
+    if (place.server !== undefined) await this.#byServer.current();
     return this.known(place);
   }
 
   /** For code that cannot wait. Every turn and every command begins with `of`, so within one this is current. */
   known(place: Place): Policy {
-    return this.#byServer.get(serverKey(place) ?? "") ?? {};
+    return this.#byServer.known?.get(serverKey(place) ?? "") ?? {};
   }
 
   /** Whether the operator or the server has switched a tool off. */
@@ -41,6 +34,6 @@ export class Policies {
   }
 
   async reload(): Promise<void> {
-    await this.#snapshot.reload();
+    await this.#byServer.reload();
   }
 }

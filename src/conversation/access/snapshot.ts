@@ -3,12 +3,9 @@ import { SECOND } from "../../base/time/clock.js";
 
 const CHECK_EVERY_MS = SECOND;
 
-interface Source<Value> {
-  /** What the log calls it. */
-  name: string;
+interface Table {
   /** Changes whenever the rows do, and is far cheaper than reading them. */
   version(): Promise<string>;
-  read(): Promise<Value>;
 }
 
 /**
@@ -22,10 +19,18 @@ export class Snapshot<Value> {
   #nextReload: Promise<Value> | undefined;
   #nextCheck = 0;
 
+  /** @param name what the log calls the rows */
   constructor(
-    private readonly source: Source<Value>,
+    private readonly name: string,
+    private readonly table: Table,
+    private readonly read: () => Promise<Value>,
     private readonly log: Logger,
   ) {}
+
+  /** As last read, if ever. */
+  get known(): Value | undefined {
+    return this.#known?.value;
+  }
 
   /** Rejects only if the rows have never been read. */
   current(): Promise<Value> {
@@ -48,13 +53,12 @@ export class Snapshot<Value> {
   async #read(isChanged: boolean): Promise<Value> {
     if (isChanged) this.#nextReload = undefined;
     try {
-      const version = await this.source.version();
-      if (isChanged || version !== this.#known?.version)
-        this.#known = { value: await this.source.read(), version };
+      const version = await this.table.version();
+      if (isChanged || version !== this.#known?.version) this.#known = { value: await this.read(), version };
       return this.#known.value;
     } catch (err) {
       if (!this.#known) throw err;
-      this.log.warn({ err }, `could not read the ${this.source.name}, so the last ones known hold`);
+      this.log.warn({ err }, `could not read the ${this.name}, so the last ones known hold`);
       return this.#known.value;
     } finally {
       this.#nextCheck = this.#known ? performance.now() + CHECK_EVERY_MS : 0;

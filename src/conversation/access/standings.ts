@@ -48,10 +48,7 @@ export class Standings {
   ) {
     const read = async (): Promise<Map<string, ServerStanding>> =>
       new Map((await store.standings.all()).map((row) => [row.server, row]));
-    this.#rows = new Snapshot(
-      { name: "standings", version: (): Promise<string> => store.standings.version(), read },
-      log,
-    );
+    this.#rows = new Snapshot("standings", store.standings, read, log);
     this.#searches = {
       perServer: new Throttle(SEARCHES.perServer, SEARCHES.ms, now),
       inAll: new Throttle(SEARCHES.inAll, SEARCHES.ms, now),

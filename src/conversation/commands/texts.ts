@@ -16,6 +16,7 @@ export const COMMANDS = catalogue({
       "Which member? Send the command as a reply to one of their messages, or give their id. I cannot look up a name.",
     options: { page: "Which page to show", reason: "Why, for the record of moderators' acts" },
     managersOnly: "Only members who may manage this server or group can change this.",
+    longPersona: (max: number): string => `A persona has at most ${max} characters.`,
     page: (page: number, pages: number): string => `Page ${page} of ${pages}`,
   },
   "zh-CN": {
@@ -32,6 +33,7 @@ export const COMMANDS = catalogue({
     whichMember: "请指定成员：用这条命令回复对方的消息，或者填写对方的 ID。不支持按名字查找。",
     options: { page: "要查看的页码", reason: "原因，会写入管理记录" },
     managersOnly: "只有本服务器或群组的管理员才能修改这项设置。",
+    longPersona: (max: number): string => `人设最多 ${max} 个字符。`,
     page: (page: number, pages: number): string => `第 ${page} 页，共 ${pages} 页`,
   },
   "zh-TW": {
@@ -48,6 +50,7 @@ export const COMMANDS = catalogue({
     whichMember: "請指定成員：用這個指令回覆對方的訊息，或輸入對方的 ID。無法用名字查詢。",
     options: { page: "要查看的頁碼", reason: "原因，會寫入管理紀錄" },
     managersOnly: "只有本伺服器或群組的管理員才能變更這項設定。",
+    longPersona: (max: number): string => `人設最多 ${max} 個字元。`,
     page: (page: number, pages: number): string => `第 ${page} 頁，共 ${pages} 頁`,
   },
 });

@@ -68,13 +68,9 @@ export function explainEnding(
   ending: Exclude<Ending, "answered">,
   { locale, timeZone }: Preferences,
 ): string {
+  if (isBudgetFault(ending))
+    return ENDINGS[locale][ending](bot.platform.formatTime(bot.budget.resetsAt(), timeZone, locale));
   switch (ending) {
-    case "member_budget":
-    case "server_budget":
-    case "share_budget":
-    case "background_budget":
-    case "total_budget":
-      return ENDINGS[locale][ending](bot.platform.formatTime(bot.budget.resetsAt(), timeZone, locale));
     case "joined":
     case "restarted":
       return ENDINGS[locale].stopped;

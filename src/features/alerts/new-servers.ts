@@ -1,4 +1,5 @@
 import { inEveryLocale, type Localized } from "../../base/locale/catalogue.js";
+import { runsOf } from "../../base/runs.js";
 import { code } from "../../base/text/markdown.js";
 import { DAY, MINUTE, SECOND } from "../../base/time/clock.js";
 import { localDay } from "../../base/time/wall-clock.js";
@@ -71,13 +72,8 @@ export function noticesOfServers(
 
 /** Runs of servers that came close together, without the last if it may still grow. */
 function settledBursts(rows: readonly Reported[], now: number): [Reported, ...Reported[]][] {
-  const bursts: [Reported, ...Reported[]][] = [];
-  let latest = -Infinity;
-  for (const row of rows) {
-    if (row.reportedAt - latest > GAP_MS) bursts.push([row]);
-    else bursts.at(-1)?.push(row);
-    latest = row.reportedAt;
-  }
+  const bursts = runsOf(rows, (row, previous) => row.reportedAt - previous.reportedAt <= GAP_MS);
+  const latest = rows.at(-1)?.reportedAt ?? -Infinity;
   const mayGrow = now - latest <= GAP_MS && now - (bursts.at(-1)?.[0].reportedAt ?? 0) < LONGEST_WAIT_MS;
   return mayGrow ? bursts.slice(0, -1) : bursts;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../../agent/tool.js";
 import { ToolError } from "../../base/errors.js";
-import { code } from "../../base/text/markdown.js";
+import { code, lines } from "../../base/text/markdown.js";
 import { readShortId, shortId } from "../../base/text/short-id.js";
 import { reachOf } from "../../conversation/access/reach.js";
 import type { Sights } from "../../conversation/access/visibility.js";
@@ -64,18 +64,10 @@ export function rememberTool(store: Store, platform: Sights): Tool {
         await facts.insert(scope, fact, now());
         return fact;
       });
-      return kept.turn === null
-        ? { content: `Already known, as ${kept.id}.`, confidential: true }
-        : {
-            content: `Remembered as ${kept.id}.`,
-            display: [
-              receiptOf({ ...fact, id: kept.id }, locale, asked),
-              kept.channel && FACTS[locale].keptHere,
-            ]
-              .filter(Boolean)
-              .join("\n"),
-            confidential: true,
-          };
+      if (kept.turn === null) return { content: `Already known, as ${kept.id}.`, confidential: true };
+      const receipt = receiptOf({ ...fact, id: kept.id }, locale, asked);
+      const display = lines([receipt, kept.channel !== null && FACTS[locale].keptHere]);
+      return { content: `Remembered as ${kept.id}.`, display, confidential: true };
     },
   });
 }

@@ -6,6 +6,7 @@ import { code } from "../../base/text/markdown.js";
 import type { Bot } from "../../conversation/bot.js";
 import { MAX_PERSONA_LENGTH } from "../../conversation/channel-settings.js";
 import { type Call, meansUnset, refuse } from "../../conversation/commands/command.js";
+import { COMMANDS } from "../../conversation/commands/texts.js";
 import { chatSystemPrompt, offeredToolNames, searchesItself } from "../../conversation/run/turn-agent.js";
 import { singleRequest } from "../../memory/prompt.js";
 import type { Policy } from "../../store/tables/policies.js";
@@ -47,7 +48,7 @@ export function changesOf(call: Call, bot: Bot): Policy {
 const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy> = {
   persona: (typed, { locale }) =>
     typed.length > MAX_PERSONA_LENGTH
-      ? refuse(SERVER[locale].longPersona(MAX_PERSONA_LENGTH))
+      ? refuse(COMMANDS[locale].longPersona(MAX_PERSONA_LENGTH))
       : { persona: wellFormed(typed) },
 
   admins(id, { place, role, locale }, { platform }): Policy {
@@ -72,7 +73,8 @@ const READERS: Record<Option, (typed: string, call: Call, bot: Bot) => Policy> =
     for (const word of typed.normalize("NFKC").match(/[^\s,、;`]+/g) ?? []) {
       const name = known.find((one) => one === word) ?? known.find((one) => one === word.toLowerCase());
       if (!name) {
-        const listed = listTools([...toolsOff, ...toolsOnFor(call, bot)]);
+        // Only those that the caller is offered, as the operator may keep a tool to certain members or servers.
+        const listed = listTools([...toolsOff, ...offeredToolNames(bot, call.place, call.member)]);
         refuse(SERVER[call.locale].unknownTool(code(word, 64), listed));
       }
       chosen.add(name);
@@ -93,11 +95,6 @@ export function reservedForQuestion({ place, member }: Call, bot: Bot): number {
   // A call that is short of budget gives up all of the model's own searches but one.
   const request = { ...sized.request, maxSearches: searchesItself(bot, place) ? 1 : 0 };
   return (Math.floor(models.worstCase({ ...sized, request }) * 100) + 1) / 100;
-}
-
-/** Only those that the caller is offered, as the operator may keep a tool to certain members or servers. */
-export function toolsOnFor({ place, member }: Call, bot: Bot): string[] {
-  return offeredToolNames(bot, place, member);
 }
 
 export function listTools(names: readonly string[]): string {

@@ -6,8 +6,9 @@ import { recordAct } from "../../conversation/commands/acts.js";
 import { type Answer, type Call, type Command, requireManager } from "../../conversation/commands/command.js";
 import { option } from "../../conversation/commands/options.js";
 import type { Feature } from "../../conversation/feature.js";
+import { offeredToolNames } from "../../conversation/run/turn-agent.js";
 import { PoliciesTable, type Policy } from "../../store/tables/policies.js";
-import { changesOf, listTools, OPTIONS, type Option, reservedForQuestion, toolsOnFor } from "./changes.js";
+import { changesOf, listTools, OPTIONS, type Option, reservedForQuestion } from "./changes.js";
 import { SERVER } from "./texts.js";
 
 const PERSONA_SHOWN = 600;
@@ -97,7 +98,7 @@ function describe({ persona, admins, memberBudget, toolsOff }: Policy, call: Cal
       memberBudget !== undefined && memberBudget <= usual ? formatDollars(memberBudget) : ofOperator,
     ),
     texts.toolsOff(listTools(toolsOff ?? []) || texts.none),
-    texts.toolsOn(listTools(toolsOnFor(call, bot)) || texts.none),
+    texts.toolsOn(listTools(offeredToolNames(bot, call.place, call.member)) || texts.none),
   ]);
 }
 

@@ -31,7 +31,6 @@ export const SERVER = catalogue({
     notEveryone:
       "That would make every member a manager. Choose another role, or use `clear:admins` for none.",
     pickRole: "Please pick the role from the list.",
-    longPersona: (max: number): string => `A persona has at most ${max} characters.`,
     badBudget: (most: string): string =>
       `Give an amount in US dollars from 0 to ${most}. Only the operator can allow more.`,
     unknownTool: (name: string, tools: string): string =>
@@ -67,7 +66,6 @@ export const SERVER = catalogue({
     noRoles: "这里没有身份组，群主和群管理员就是我的管理员。",
     notEveryone: "这样所有成员都会成为管理员。请换一个身份组；如果不需要，请用 `clear:admins`。",
     pickRole: "请从列表里选择身份组。",
-    longPersona: (max: number): string => `人设最多 ${max} 个字符。`,
     badBudget: (most: string): string =>
       `请填写 0 到 ${most} 之间的金额（美元）。更高的额度只能由机器人维护者设定。`,
     unknownTool: (name: string, tools: string): string =>
@@ -103,7 +101,6 @@ export const SERVER = catalogue({
     noRoles: "這裡沒有身分組，群主和群組管理員就是我的管理員。",
     notEveryone: "這樣所有成員都會成為管理員。請換一個身分組；如果不需要，請用 `clear:admins`。",
     pickRole: "請從清單裡選擇身分組。",
-    longPersona: (max: number): string => `人設最多 ${max} 個字元。`,
     badBudget: (most: string): string =>
       `請填寫 0 到 ${most} 之間的金額（美元）。更高的額度只能由機器人維護者設定。`,
     unknownTool: (name: string, tools: string): string =>

@@ -123,7 +123,7 @@ function channelChanges(call: Call, { platform, now }: Bot): Partial<ChannelSett
   const isManager = (may.manageServer && place.server !== undefined) || isOperator;
   if (!isManager) refuse(COMMANDS[locale].managersOnly);
   if (persona !== undefined) {
-    if (persona.length > MAX_PERSONA_LENGTH) refuse(SETTINGS[locale].longPersona(MAX_PERSONA_LENGTH));
+    if (persona.length > MAX_PERSONA_LENGTH) refuse(COMMANDS[locale].longPersona(MAX_PERSONA_LENGTH));
     changes.persona = meansUnset(persona) ? undefined : wellFormed(persona);
   }
   if (answer_posts !== undefined) {

@@ -35,7 +35,6 @@ export const SETTINGS = catalogue({
     names: (names: string): string => `**Names that I answer to:** ${names}`,
     badNames: (count: number, min: number, max: number): string =>
       `Give up to ${count} names of ${min} to ${max} characters, with commas between them.`,
-    longPersona: (max: number): string => `A persona has at most ${max} characters.`,
     cannotHear: "I cannot see messages here that do not address me.",
   },
   "zh-CN": {
@@ -70,7 +69,6 @@ export const SETTINGS = catalogue({
     names: (names: string): string => `**我会回应的名字：** ${names}`,
     badNames: (count: number, min: number, max: number): string =>
       `最多 ${count} 个名字，每个 ${min} 到 ${max} 个字符，用逗号分隔。`,
-    longPersona: (max: number): string => `人设最多 ${max} 个字符。`,
     cannotHear: "在这里，没有 @ 我的消息我都看不到。",
   },
   "zh-TW": {
@@ -105,7 +103,6 @@ export const SETTINGS = catalogue({
     names: (names: string): string => `**我會回應的名字：** ${names}`,
     badNames: (count: number, min: number, max: number): string =>
       `最多 ${count} 個名字，每個 ${min} 到 ${max} 個字元，用逗號分隔。`,
-    longPersona: (max: number): string => `人設最多 ${max} 個字元。`,
     cannotHear: "在這裡，沒有 @ 我的訊息我都看不到。",
   },
 });
