@@ -11,7 +11,6 @@ function deciding(name: "approve" | "deny", typedAs: Command["typedAs"]): Comman
     description,
     options: [{ name: "id", description }],
     atOnce: true,
-    usuallyPrivate: true,
     isImpersonal: true,
     async run({ place, member, options, locale }, { approvals }): Promise<Answer> {
       const texts = CHAT[locale].approval;

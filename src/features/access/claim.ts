@@ -37,7 +37,6 @@ export function claimCommand(now: Clock): Command {
     options: [option(CLAIM, "code", ["认领码", "認領碼"], { required: true })],
     openToAll: true,
     spareRequests: 10,
-    usuallyPrivate: true,
     isImpersonal: true,
     isOfferedOn: takesClaims,
 

@@ -34,7 +34,6 @@ const accessCommand: Command = {
     PAGE_OPTION,
   ],
   forOperators: true,
-  usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
     const { allow, deny } = call.options;
     if (allow === undefined && deny === undefined) return list(call, bot);

@@ -19,7 +19,6 @@ export function digestCommand(onChange: () => void): Command {
       option(SETUP, "now", ["立即", "立即"], FLAG),
       option(SETUP, "off", ["关闭", "關閉"], FLAG),
     ],
-    usuallyPrivate: true,
     isImpersonal: true,
     async run(call, bot): Promise<Answer> {
       requireManager(call);

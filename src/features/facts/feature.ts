@@ -48,7 +48,6 @@ const memoryCommand: Command = {
   typedAs: { "zh-CN": "记忆", "zh-TW": "記憶" },
   description: inEveryLocale(FACTS, (texts) => texts.command),
   options: [option(FACTS, "forget", ["忘记", "忘記"]), PAGE_OPTION],
-  usuallyPrivate: true,
   async run(call, { store }): Promise<Answer> {
     const { place, member, options, locale } = call;
     const texts = FACTS[locale];

@@ -12,7 +12,6 @@ const command: Command = {
   atOnce: true,
   openToAll: true,
   spareRequests: 10,
-  usuallyPrivate: true,
   isImpersonal: true,
   async run({ place, member, locale }, { eraser }): Promise<Answer> {
     const turns = await eraser.erase({ kind: "member", member: memberKey(place, member) });

@@ -13,7 +13,6 @@ const helpCommand: Command = {
   typedAs: { "zh-CN": "帮助", "zh-TW": "幫助" },
   description: inEveryLocale(HELP, (texts) => texts.command),
   options: [],
-  usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     const { hooks, config, platform } = bot;

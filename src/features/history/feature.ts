@@ -35,7 +35,6 @@ const command: Command = {
       choices: [{ value: "markdown", label: verbatim("Markdown") }],
     }),
   ],
-  usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
     const { place, member, locale } = call;
     if (!(await maySee(bot.platform, { reader: member, at: place }, place)))

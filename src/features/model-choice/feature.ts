@@ -15,7 +15,6 @@ const command: Command = {
   typedAs: { "zh-CN": "模型", "zh-TW": "模型" },
   description: inEveryLocale(MODEL_CHOICE, (texts) => texts.command),
   options: [option(MODEL_CHOICE, "name", ["名称", "名稱"], { suggests: true }), SCOPE_OPTION],
-  usuallyPrivate: true,
   isImpersonal: true,
   suggest: (_option, typed, _locale, { models }) =>
     models

@@ -39,7 +39,6 @@ const block: Command = {
   description: inEveryLocale(MODERATION, (texts) => texts.blockCommand),
   options: [MEMBER_OPTION, option(MODERATION, "duration", ["时长", "時長"]), REASON_OPTION],
   shownTo: "moderator",
-  usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     const { place, options, locale, timeZone } = call;
@@ -77,7 +76,6 @@ const unblock: Command = {
   description: inEveryLocale(MODERATION, (texts) => texts.unblockCommand),
   options: [MEMBER_OPTION, REASON_OPTION],
   shownTo: "moderator",
-  usuallyPrivate: true,
   isImpersonal: true,
   async run(call, { store, access, now }): Promise<Answer> {
     const target = targetOf(call);

@@ -24,7 +24,6 @@ export const blocks: Command = {
   description: inEveryLocale(MODERATION, (texts) => texts.listCommand),
   options: [PAGE_OPTION],
   shownTo: "moderator",
-  usuallyPrivate: true,
   async run(call, bot): Promise<Answer> {
     const { may, locale } = call;
     const texts = MODERATION[locale];

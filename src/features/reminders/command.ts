@@ -47,7 +47,6 @@ export const remindersCommand: Command = {
     option(JOBS, "resume", ["恢复", "恢復"]),
     MOVE_OPTION,
   ],
-  usuallyPrivate: true,
   // Reminders may be what spends a member's requests, so there are enough to cancel them all.
   spareRequests: MAX_REMINDERS + 10,
   async run(call, bot): Promise<Answer> {

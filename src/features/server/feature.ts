@@ -32,7 +32,6 @@ const command: Command = {
     }),
   ],
   shownTo: "manager",
-  usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     const server = requireManager(call);

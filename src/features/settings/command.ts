@@ -44,7 +44,6 @@ export const settingsCommand: Command = {
     option(SETTINGS, "names", ["名字", "名字"]),
     SCOPE_OPTION,
   ],
-  usuallyPrivate: true,
   suggest: (_option, typed, locale) => suggestTimeZones(typed, locale),
 
   async run(call, bot): Promise<Answer> {

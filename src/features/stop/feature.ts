@@ -10,7 +10,6 @@ const command: Command = {
   description: inEveryLocale(STOP, (texts) => texts.command),
   options: [],
   atOnce: true,
-  usuallyPrivate: true,
   isImpersonal: true,
   async run({ place, member, may, locale }, { store, queue }): Promise<Answer> {
     // A moderator stops other people's turns only when none of their own is running.

@@ -16,7 +16,6 @@ export const taskCommand: Command = {
   description: inEveryLocale(TASKS, (texts) => texts.command),
   options: [{ name: "goal", description: inEveryLocale(TASKS, (texts) => texts.goalOption), required: true }],
   atOnce: true,
-  usuallyPrivate: true,
   isImpersonal: true,
   repeatable: true,
   async run({ id, place, member, options, locale, names }, bot): Promise<Answer> {

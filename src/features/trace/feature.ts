@@ -27,7 +27,6 @@ const command: Command = {
     REASON_OPTION,
     SCOPE_OPTION,
   ],
-  usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     if (call.options.who === undefined) return setMode(call, bot);

@@ -39,7 +39,6 @@ const translateCommand = (offers: Offers): Command => ({
   messageMenu: inEveryLocale(TRANSLATE, (texts) => texts.menu),
   options: [],
   atOnce: true,
-  usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     if (call.options.share) return share(offers, call.options.share, call, bot);

@@ -29,7 +29,6 @@ export const glossaryCommand: Command = {
     PAGE_OPTION,
   ],
   shownTo: "manager",
-  usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     const { place, may, options, locale } = call;

@@ -16,7 +16,6 @@ const retry: Command = {
   typedAs: { "zh-CN": "重试", "zh-TW": "重試" },
   description: inEveryLocale(UNDO, (texts) => texts.retry.command),
   options: [],
-  usuallyPrivate: true,
   isImpersonal: true,
   repeatable: true,
   async run(call, bot): Promise<Answer> {
@@ -41,7 +40,6 @@ const undo: Command = {
   typedAs: { "zh-CN": "撤销", "zh-TW": "復原" },
   description: inEveryLocale(UNDO, (texts) => texts.undo.command),
   options: [],
-  usuallyPrivate: true,
   isImpersonal: true,
   async run(call, bot): Promise<Answer> {
     const texts = UNDO[call.locale];

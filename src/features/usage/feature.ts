@@ -15,7 +15,6 @@ const command: Command = {
   typedAs: { "zh-CN": "用量", "zh-TW": "用量" },
   description: inEveryLocale(USAGE, (texts) => texts.command),
   options: [],
-  usuallyPrivate: true,
   async run(
     { place, member, may, isOperator, locale, timeZone },
     { budget, platform, access },
