@@ -1,6 +1,4 @@
 import { z } from "zod";
-import { readProxyAddress } from "../base/net/proxy-address.js";
-import { netTexts } from "../base/net/texts.js";
 import { fieldTexts } from "./field-texts.js";
 
 // The kinds of value that settings take. Each error says what would be right.
@@ -111,7 +109,13 @@ export function origin(fallback: string, endpoint: RegExp): z.ZodPrefault<Field<
   return address.prefault(fallback);
 }
 
-export const proxy: Field<string> = field(() => netTexts().proxyAddress, readProxyAddress);
+export const proxy: Field<string> = field(
+  () => fieldTexts().proxy,
+  (text) => {
+    const address = (text.includes("://") ? text : `http://${text}`).replace(/\/+$/, "");
+    return /^https?:\/\/[^/?#]+$/i.test(address) && URL.canParse(address) ? address : undefined;
+  },
+);
 
 /** It goes into a header or an address, where anything else would fail obscurely. */
 export const secret: Field<string> = field(

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { MEBIBYTE } from "../base/bytes.js";
-import { type Finding, messageOf } from "../base/errors.js";
+import { type Finding, failure, messageOf, ok, warning } from "../base/errors.js";
 import { holdsData } from "./backup/copy.js";
 import { sql } from "./library.js";
 import { MIGRATIONS, schemaVersion, tooNew } from "./migrations.js";
@@ -33,29 +33,23 @@ function checkFolder(dataDir: string): Finding {
     const free = bavail * bsize;
     const detail = storeTexts().writable(dataDir, Math.floor(free / MEBIBYTE));
     // An upgrade begins with a backup, which is as large as the database.
-    if (free >= LITTLE_SPACE + (statSync(path, { throwIfNoEntry: false })?.size ?? 0))
-      return { status: "ok", detail };
+    if (free >= LITTLE_SPACE + (statSync(path, { throwIfNoEntry: false })?.size ?? 0)) return ok(detail);
     return { status: free < NO_SPACE ? "failure" : "warning", detail, fix: storeTexts().makeRoom };
   } catch (error) {
-    return {
-      status: "failure",
-      detail: storeTexts().notWritable(dataDir, messageOf(error)),
-      fix: storeTexts().chooseFolder,
-    };
+    return failure(storeTexts().notWritable(dataDir, messageOf(error)), storeTexts().chooseFolder);
   }
 }
 
 async function checkSqlite(dataDir: string): Promise<Finding[]> {
   const path = sqlitePath(dataDir);
-  if (!existsSync(path)) return [{ status: "ok", detail: storeTexts().willBeCreated(path) }];
+  if (!existsSync(path)) return [ok(storeTexts().willBeCreated(path))];
   try {
     return await inspectFile(path, async (file) => {
       await checkIntegrity(file);
       return [await checkFormat(path, file)];
     });
   } catch (error) {
-    const fix = storeTexts().restore;
-    return [{ status: "failure", detail: storeTexts().unreadable(path, messageOf(error)), fix }];
+    return [failure(storeTexts().unreadable(path, messageOf(error)), storeTexts().restore)];
   }
 }
 
@@ -67,31 +61,23 @@ async function checkPostgres(url: string, dataDir: string): Promise<Finding[]> {
       const { rows } = await sql<{ writable: boolean | null }>`
         select has_schema_privilege(current_schema(), 'create')
           and current_setting('transaction_read_only') = 'off' as writable`.execute(database.db);
-      if (!rows[0]?.writable) {
-        const fix = storeTexts().makeOwner;
-        return [{ status: "failure", detail: storeTexts().noCreateRight(name), fix }];
-      }
+      if (!rows[0]?.writable) return [failure(storeTexts().noCreateRight(name), storeTexts().makeOwner)];
       return [await checkFormat(name, database), ...(await checkForDataLeftBehind(dataDir, database))];
     } finally {
       await database.close();
     }
   } catch (error) {
-    const fix = storeTexts().correctUrl;
-    return [{ status: "failure", detail: messageOf(error), fix }];
+    return [failure(messageOf(error), storeTexts().correctUrl)];
   }
 }
 
 async function checkFormat(name: string, connection: Connection): Promise<Finding> {
   const version = await schemaVersion(connection.db, connection);
   if (version > MIGRATIONS.length)
-    return {
-      status: "failure",
-      detail: storeTexts().newerFormat(name, tooNew(version)),
-      fix: storeTexts().upgrade,
-    };
-  if (version === 0) return { status: "ok", detail: storeTexts().empty(name) };
+    return failure(storeTexts().newerFormat(name, tooNew(version)), storeTexts().upgrade);
+  if (version === 0) return ok(storeTexts().empty(name));
   const upgrade = version < MIGRATIONS.length ? ` ${storeTexts().willUpgrade}` : "";
-  return { status: "ok", detail: storeTexts().inOrder(name, version, upgrade) };
+  return ok(storeTexts().inOrder(name, version, upgrade));
 }
 
 /** Setting DATABASE_URL does not move anything, and the bot would seem to have forgotten everyone. */
@@ -99,5 +85,5 @@ export async function checkForDataLeftBehind(dataDir: string, postgres: Connecti
   const path = sqlitePath(dataDir);
   if (!existsSync(path) || (await holdsData(postgres))) return [];
   if (!(await inspectFile(path, (file) => holdsData(file)).catch(() => false))) return [];
-  return [{ status: "warning", detail: storeTexts().leftBehind(path), fix: storeTexts().move }];
+  return [warning(storeTexts().leftBehind(path), storeTexts().move)];
 }

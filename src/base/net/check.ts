@@ -1,6 +1,6 @@
-import { type Finding, failure, messageOf, ok } from "../errors.js";
+import { type Finding, failure, ok } from "../errors.js";
 import { SECOND } from "../time/clock.js";
-import { createNetwork, type ProxySettings } from "./network.js";
+import { networkOf, type ProxySettings } from "./network.js";
 import { parseNoProxy } from "./no-proxy.js";
 import { netTexts } from "./texts.js";
 
@@ -19,20 +19,14 @@ export function networkFault(error: unknown): string {
 }
 
 /** Tries the proxy by asking it for `targetUrl`. Any answer from there will do. */
-export async function checkProxy(settings: ProxySettings & { targetUrl: string }): Promise<Finding> {
-  if (!settings.proxyUrl) return ok(netTexts().noProxy);
-  const { parseProxyUrl } = await import("./proxy.js");
-  let proxy: string;
+export async function checkProxy(settings: ProxySettings, targetUrl: string): Promise<Finding> {
+  if (!settings.HTTPS_PROXY) return ok(netTexts().noProxy);
+  // Without its password.
+  const proxy = new URL(settings.HTTPS_PROXY).origin;
+  const target = new URL(targetUrl);
+  if (parseNoProxy(settings.NO_PROXY ?? "")(target)) return ok(netTexts().exempt(proxy, target.host));
   try {
-    proxy = parseProxyUrl(settings.proxyUrl).origin;
-  } catch (error) {
-    return failure(netTexts().unusable, messageOf(error));
-  }
-
-  const target = new URL(settings.targetUrl);
-  if (parseNoProxy(settings.noProxy ?? "")(target)) return ok(netTexts().exempt(proxy, target.host));
-  try {
-    const network = await createNetwork(settings);
+    const network = await networkOf(settings);
     const response = await network.fetch(target, {
       redirect: "manual",
       signal: AbortSignal.timeout(TIMEOUT_MS),

@@ -4,10 +4,7 @@ import { isIPv6 } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { Agent, type Dispatcher, errors, fetch, Pool, ProxyAgent } from "undici";
-import { SetupError } from "../errors.js";
 import { parseNoProxy } from "./no-proxy.js";
-import { readProxyAddress } from "./proxy-address.js";
-import { netTexts } from "./texts.js";
 
 export interface ProxiedNetwork {
   fetch: typeof globalThis.fetch;
@@ -15,13 +12,6 @@ export interface ProxiedNetwork {
   dispatcher: Dispatcher;
   /** Sends this process's WebSockets through the proxy until the returned function is called. */
   proxyWebSockets(): () => void;
-}
-
-/** No message here quotes the address, since it may hold a password. */
-export function parseProxyUrl(text: string): URL {
-  const address = readProxyAddress(text);
-  if (!address) throw new SetupError(netTexts().badProxy(netTexts().proxyAddress));
-  return new URL(address);
 }
 
 function basicAuthorization({ username, password }: URL): Record<string, string> {
@@ -67,7 +57,7 @@ function proxyPool(origin: URL, options: object): Dispatcher {
 }
 
 export function createProxiedNetwork(proxyUrl: string, noProxy: string): ProxiedNetwork {
-  const proxy = parseProxyUrl(proxyUrl);
+  const proxy = new URL(proxyUrl);
   const headers = basicAuthorization(proxy);
   const isDirect = parseNoProxy(noProxy);
   const tunnel = new ProxyAgent({

@@ -3,6 +3,7 @@ import { lookup } from "node:dns/promises";
 import type { LookupFunction } from "node:net";
 import { Agent, type Dispatcher } from "undici";
 import type { Guard } from "./guard.js";
+import type { ProxySettings } from "./network.js";
 import { parseNoProxy } from "./no-proxy.js";
 import { createProxiedNetwork } from "./proxy.js";
 
@@ -11,9 +12,7 @@ export interface Route extends Guard {
   proxyFor(url: URL): Dispatcher | undefined;
 }
 
-interface RouteSettings {
-  HTTPS_PROXY?: string | undefined;
-  NO_PROXY?: string | undefined;
+interface RouteSettings extends ProxySettings {
   LINK_ALLOWED_HOSTS: readonly string[];
 }
 

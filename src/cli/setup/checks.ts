@@ -1,4 +1,4 @@
-import { type Check, type Finding, messageOf } from "../../base/errors.js";
+import { type Check, type Finding, failure, messageOf, ok, warning } from "../../base/errors.js";
 import { abortable, withDeadline } from "../../base/flow/async.js";
 import { checkProxy } from "../../base/net/check.js";
 import { networkOf } from "../../base/net/network.js";
@@ -22,22 +22,15 @@ import { cliTexts } from "../texts.js";
 const LIMIT_MS = 40 * SECOND;
 
 /** Never rejects, and never takes longer than the limit. */
-export async function runCheck(
-  check: Check,
-  wrong: readonly string[],
-  limitMs = check.limitMs ?? LIMIT_MS,
-): Promise<Finding[]> {
+export async function runCheck(check: Check, wrong: readonly string[]): Promise<Finding[]> {
+  const { limitMs = LIMIT_MS } = check;
   const blocking = wrong.filter((name) => check.dependsOn.includes(name)).join(", ");
-  if (blocking)
-    return [{ status: "warning", detail: cliTexts().notChecked, fix: cliTexts().correctFirst(blocking) }];
+  if (blocking) return [warning(cliTexts().notChecked, cliTexts().correctFirst(blocking))];
   return withDeadline(limitMs, undefined, (signal) =>
-    abortable(check.run(), signal).catch((error: unknown): Finding[] => [
-      {
-        status: "failure",
-        detail: signal.aborted ? cliTexts().noAnswer(limitMs / SECOND) : messageOf(error),
-        fix: cliTexts().checkAndRetry(check.dependsOn.join(", ")),
-      },
-    ]),
+    abortable(check.run(), signal).catch((error: unknown) => {
+      const detail = signal.aborted ? cliTexts().noAnswer(limitMs / SECOND) : messageOf(error);
+      return [failure(detail, cliTexts().checkAndRetry(check.dependsOn.join(", ")))];
+    }),
   );
 }
 
@@ -46,7 +39,7 @@ export function settingFindings({ faults, warnings }: Inspection): Finding[] {
     ...faults.map((detail): Finding => ({ status: "failure", detail })),
     ...warnings.map((detail): Finding => ({ status: "warning", detail })),
   ];
-  return findings.length > 0 ? findings : [{ status: "ok", detail: cliTexts().settingsValid }];
+  return findings.length > 0 ? findings : [ok(cliTexts().settingsValid)];
 }
 
 /** None of them logs in to a gateway, polls or takes a lock, so they can run beside the bot. */
@@ -132,8 +125,6 @@ function proxyCheck(config: Config): Check {
   return {
     title: cliTexts().proxy,
     dependsOn: ["HTTPS_PROXY", urlName],
-    run: async () => [
-      await checkProxy({ proxyUrl: config.HTTPS_PROXY, noProxy: config.NO_PROXY, targetUrl }),
-    ],
+    run: async () => [await checkProxy(config, targetUrl)],
   };
 }

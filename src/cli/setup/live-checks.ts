@@ -1,4 +1,4 @@
-import type { Check, Finding } from "../../base/errors.js";
+import { type Check, type Finding, warning } from "../../base/errors.js";
 import { withDeadline } from "../../base/flow/async.js";
 import { MINUTE, SECOND } from "../../base/time/clock.js";
 import type { Variables } from "../../config/environment.js";
@@ -13,11 +13,7 @@ const DOLLARS_PER_MODEL = 0.5;
 const OUTPUT_TOKENS = 2048;
 const MS_PER_MODEL = 3 * MINUTE;
 
-const unpriced = (): Finding => ({
-  status: "warning",
-  detail: cliTexts().unpriced,
-  fix: cliTexts().givePrice,
-});
+const unpriced = (): Finding => warning(cliTexts().unpriced, cliTexts().givePrice);
 
 type OnCost = (dollars: number) => void;
 

@@ -5,8 +5,9 @@ import { text } from "node:stream/consumers";
 import { Server } from "proxy-chain";
 import { expect, onTestFinished, test } from "vitest";
 import { checkProxy } from "../../../src/base/net/check.js";
-import { createNetwork } from "../../../src/base/net/network.js";
+import { networkOf } from "../../../src/base/net/network.js";
 import { parseNoProxy } from "../../../src/base/net/no-proxy.js";
+import { inspectConfig } from "../../../src/config/load.js";
 import { adapter, placeIn, readAll, server } from "../../platforms/discord/harness.js";
 
 const PASSWORD = "p@ss/word";
@@ -28,7 +29,7 @@ async function startProxy() {
 }
 
 test("without a proxy it is the global fetch", async () => {
-  expect(await createNetwork({ noProxy: "x" })).toEqual({ fetch });
+  expect(await networkOf({ NO_PROXY: "x" })).toEqual({ fetch });
 });
 
 test.each([
@@ -37,7 +38,7 @@ test.each([
 ])("gateway, REST and downloads with NO_PROXY=%j use the proxy: %s", async (noProxy, proxied) => {
   const [discord, { proxy, proxyUrl, tunnels }] = [await server(), await startProxy()];
   const { platform, host, caughtUp } = await adapter(discord, {
-    network: await createNetwork({ proxyUrl, noProxy }),
+    network: await networkOf({ HTTPS_PROXY: proxyUrl, NO_PROXY: noProxy }),
   });
   await platform.start(host);
   discord.ask("read", { files: [{ name: "a.txt", content: "内容" }] });
@@ -64,7 +65,7 @@ test("the proxied fetch takes the runtime's own headers, forms and signals", asy
   onTestFinished(() => void echo.close());
   const { port } = echo.address() as AddressInfo;
   const { proxyUrl, tunnels } = await startProxy();
-  const { fetch } = await createNetwork({ proxyUrl });
+  const { fetch } = await networkOf({ HTTPS_PROXY: proxyUrl });
   const url = new URL(`http://127.0.0.1:${port}`);
   const body = new FormData();
   body.set("file", new Blob(["内容"]), "a.txt");
@@ -75,22 +76,29 @@ test("the proxied fetch takes the runtime's own headers, forms and signals", asy
   await expect(fetch(url, { signal: AbortSignal.abort("stopped") })).rejects.toBe("stopped");
 });
 
-test("the check tells a working proxy from a wrong password and a wrong address, and prints no password", async () => {
+test("the check tells a working proxy from a wrong password, and prints no password", async () => {
   const [{ url: targetUrl }, { proxyUrl }] = [await server(), await startProxy()];
-  const urls = [
-    proxyUrl,
-    proxyUrl.replace("word", "wordy"),
-    "socks5://me:word@127.0.0.1:1",
-    "http://me:wo#rd@127.0.0.1",
-  ];
-  const findings = await Promise.all(urls.map((url) => checkProxy({ proxyUrl: url, targetUrl })));
+  const urls = [proxyUrl, proxyUrl.replace("word", "wordy")];
+  const findings = await Promise.all(urls.map((url) => checkProxy({ HTTPS_PROXY: url }, targetUrl)));
   expect(findings).toMatchObject([
     { status: "ok" },
     { status: "failure", detail: expect.stringContaining("407") },
-    { status: "failure", fix: expect.stringContaining("SOCKS") },
-    { status: "failure", fix: expect.stringContaining("percent-encoded") },
   ]);
-  expect(JSON.stringify(findings)).not.toMatch(/me:|p%40ss|wo#/);
+  expect(JSON.stringify(findings)).not.toMatch(/me:|p%40ss/);
+});
+
+test.each([
+  ["socks5://me:word@127.0.0.1:1", "SOCKS"],
+  ["http://me:wo#rd@127.0.0.1", "percent-encoded"],
+])("the settings refuse %s before it is used, and print no password", (HTTPS_PROXY, advice) => {
+  const { config, faults } = inspectConfig({ variables: { HTTPS_PROXY }, inFile: [] }, []);
+  expect([config.HTTPS_PROXY, faults]).toEqual([undefined, [expect.stringContaining(advice)]]);
+  expect(faults.join()).not.toMatch(/me:|wo#/);
+});
+
+test("the settings give a bare address its scheme", () => {
+  const { config } = inspectConfig({ variables: { HTTPS_PROXY: "127.0.0.1:7890" }, inFile: [] }, []);
+  expect(config.HTTPS_PROXY).toBe("http://127.0.0.1:7890");
 });
 
 test("a proxy that hangs up fails a request instead of being called in a loop", async () => {
@@ -100,7 +108,9 @@ test("a proxy that hangs up fails a request instead of being called in a loop", 
   );
   await once(rude.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void rude.close());
-  const network = await createNetwork({ proxyUrl: `127.0.0.1:${(rude.address() as AddressInfo).port}` });
+  const network = await networkOf({
+    HTTPS_PROXY: `http://127.0.0.1:${(rude.address() as AddressInfo).port}`,
+  });
   await expect(network.fetch((await server()).url)).rejects.toThrow();
   expect(calls).toBe(1);
 });

@@ -6,7 +6,7 @@ const check = { title: "Model", dependsOn: ["OPENAI_BASE_URL"] };
 
 test("a check that hangs or throws is a failure with a fix", async () => {
   const fix = expect.stringContaining("OPENAI_BASE_URL");
-  expect(await runCheck({ ...check, run: () => new Promise(() => {}) }, [], 20)).toEqual([
+  expect(await runCheck({ ...check, limitMs: 20, run: () => new Promise(() => {}) }, [])).toEqual([
     { status: "failure", detail: expect.stringContaining("no answer"), fix },
   ]);
   expect(await runCheck({ ...check, run: () => Promise.reject(new Error("Broken.")) }, [])).toEqual([
