@@ -9,10 +9,10 @@ import type { Embedder } from "../budget/embedder.js";
 import type { Config } from "../config/schema.js";
 import type { SearchResult } from "../knowledge/indexing/searcher.js";
 import { Knowledge } from "../knowledge/knowledge.js";
-import { openStore, openStoreIfAny } from "../store/open.js";
+import { hasStore, openStore } from "../store/open.js";
 import type { Store } from "../store/store.js";
 import { waitForIndex } from "./knowledge/wait.js";
-import { warn } from "./output.js";
+import { printableJson, warn } from "./output.js";
 import { cliTexts } from "./texts.js";
 
 /**
@@ -20,10 +20,8 @@ import { cliTexts } from "./texts.js";
  * @param query undefined reads one query a line from standard input
  */
 export async function runSearch(config: Config, query: string | undefined, json: boolean): Promise<number> {
-  const store = await (config.EMBEDDING_MODEL ? openStore(config) : openStoreIfAny(config));
+  const store = config.EMBEDDING_MODEL || hasStore(config) ? await openStore(config) : undefined;
   const knowledge = new Knowledge({ config, store, log: createLogger("silent") });
-  // A failed write reports to its callback; without a listener it would also crash the process.
-  process.stdout.once("error", () => undefined);
   try {
     await knowledge.open(store && (await embedderOf(config, store, createLogger("warn", process.stderr))));
     const sources = new Map(knowledge.sourcesIn("everywhere").map(({ id, name }) => [id, name]));
@@ -67,7 +65,7 @@ export async function embedderOf(config: Config, store: Store, log: Logger): Pro
 }
 
 function asJson(results: readonly SearchResult[]): string {
-  const line = JSON.stringify(
+  const line = printableJson(
     results.map(({ file, score, text, source, title, link }) => ({
       file,
       score: +score.toPrecision(6),
@@ -77,10 +75,7 @@ function asJson(results: readonly SearchResult[]): string {
       link,
     })),
   );
-  // JSON allows these raw, but some readers end a line at them.
-  const escaped = (separator: string): string =>
-    `\\u${separator.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `${line.replace(/[\u0085\u2028\u2029]/g, escaped)}\n`;
+  return `${line}\n`;
 }
 
 function asText(results: readonly SearchResult[], namesSource: boolean): string {

@@ -70,9 +70,14 @@ export async function openStore(
   }
 }
 
-/** For a command that only reads, and should leave no new database behind. */
-export async function openStoreIfAny(settings: StoreSettings): Promise<Store | undefined> {
-  return settings.DATABASE_URL || existsSync(sqlitePath(settings.DATA_DIR)) ? openStore(settings) : undefined;
+/** For a command that should leave no new database behind. */
+export function hasStore({ DATA_DIR, DATABASE_URL }: StoreSettings): boolean {
+  return Boolean(DATABASE_URL) || existsSync(sqlitePath(DATA_DIR));
+}
+
+export async function withStore<T>(settings: StoreSettings, work: (store: Store) => Promise<T>): Promise<T> {
+  const store = await openStore(settings);
+  return work(store).finally(() => store.database.close());
 }
 
 /** What an upgrade leaves to do, and the scrubbing that a killed process may still have owed. */

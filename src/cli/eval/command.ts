@@ -6,7 +6,7 @@ import { formatDollars } from "../../base/text/figures.js";
 import { readDollars } from "../../config/fields.js";
 import { mainModelId } from "../../config/models.js";
 import type { Knowledge } from "../../knowledge/knowledge.js";
-import { openStore } from "../../store/open.js";
+import { withStore } from "../../store/open.js";
 import { waitForIndex } from "../knowledge/wait.js";
 import { print, warn } from "../output.js";
 import { readSettings } from "../settings.js";
@@ -34,8 +34,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<numb
   const { config } = readSettings(["model"]);
   const log = createLogger(config.LOG_LEVEL ?? "error", process.stderr);
   const { signal: stop } = shutdownController(log);
-  const store = await openStore(config);
-  try {
+  return withStore(config, async (store) => {
     const scope = await scopeOf(store, options.in);
     const model = config.MODEL_CHOICES.find((id) => id === scope.settings.model) ?? mainModelId(config);
     warn(texts.plan(cases.length, model, formatDollars(cap)));
@@ -55,9 +54,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<numb
       process.stdout.write(`${JSON.stringify({ model, maxUsd: cap, totals, results }, null, 2)}\n`);
     else print(describeTotals(results, totals, cap));
     return totals.unasked > 0 ? 3 : Number(totals.right < totals.questions);
-  } finally {
-    await store.database.close();
-  }
+  });
 }
 
 /** Throws a SetupError if there is nothing to answer from. */

@@ -10,7 +10,7 @@ import { describeFault, describeReason } from "../../knowledge/sources/describe.
 import { Lease, LeaseLost } from "../../knowledge/sources/lease.js";
 import { removeSource } from "../../knowledge/sources/remove.js";
 import { sync } from "../../knowledge/sources/sync.js";
-import { openStore } from "../../store/open.js";
+import { withStore } from "../../store/open.js";
 import type { Store } from "../../store/store.js";
 import type { Source } from "../../store/tables/sources.js";
 import { print, warn } from "../output.js";
@@ -25,7 +25,7 @@ const SKIPPED_SHOWN = 10;
 
 /** Resolves to the exit code. */
 export function add(settings: LoadedSettings, typed: string, options: AddOptions): Promise<number> {
-  return withStore(settings, async (store) => {
+  return withStore(settings.config, async (store) => {
     const texts = sourceTexts();
     const { source, lease, earlier } = await store.transaction(async (tables) => {
       const stored = await tables.sources.all();
@@ -75,7 +75,7 @@ async function undoRefusedChange(store: Store, { id, state }: Source, earlier: S
 }
 
 export function syncNow(settings: LoadedSettings, name: string | undefined): Promise<number> {
-  return withStore(settings, async (store) => {
+  return withStore(settings.config, async (store) => {
     const stored = await store.sources.all();
     const isAll = name === undefined || (name === "all" && sourcesCalled(name, stored).length === 0);
     const wanted = isAll ? stored : [named(name, stored, settings)];
@@ -97,7 +97,7 @@ export function syncNow(settings: LoadedSettings, name: string | undefined): Pro
 }
 
 export function remove(settings: LoadedSettings, name: string): Promise<void> {
-  return withStore(settings, async (store) => {
+  return withStore(settings.config, async (store) => {
     const source = named(name, await store.sources.all(), settings);
     // Without its row, the folder would be open to every place.
     if (source.kind === "live") throw new SetupError(sourceTexts().liveStays(source.address));
@@ -142,9 +142,4 @@ async function syncAndReport(
     warn(texts.takenOver(name));
     return undefined;
   }
-}
-
-async function withStore<T>({ config }: LoadedSettings, work: (store: Store) => Promise<T>): Promise<T> {
-  const store = await openStore(config);
-  return work(store).finally(() => store.database.close());
 }

@@ -8,13 +8,12 @@ import { hasLiveFolder, liveSource, realFolder } from "../../knowledge/live-fold
 import { describeFault } from "../../knowledge/sources/describe.js";
 import { scanFolder } from "../../knowledge/sources/folder.js";
 import { documentsIn } from "../../knowledge/sources/tree.js";
-import { openStoreIfAny } from "../../store/open.js";
+import { hasStore, withStore } from "../../store/open.js";
 import type { Source } from "../../store/tables/sources.js";
 import { sourceTexts } from "./texts.js";
 
 export async function list(config: Config, json: boolean): Promise<void> {
-  const store = await openStoreIfAny(config);
-  const stored = (await store?.sources.all().finally(() => store.database.close())) ?? [];
+  const stored = hasStore(config) ? await withStore(config, ({ sources }) => sources.all()) : [];
   const synced = stored.filter(({ kind }) => kind !== "live");
   const sources = hasLiveFolder(config) ? [counted(liveSource(stored, config), config), ...synced] : synced;
   const text = json

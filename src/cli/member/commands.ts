@@ -12,11 +12,11 @@ import { Eraser } from "../../conversation/erasure.js";
 import { exportExchanges, exportRecords } from "../../conversation/export.js";
 import { Hooks } from "../../conversation/hooks.js";
 import { FEATURES } from "../../features/list.js";
-import { openStoreIfAny } from "../../store/open.js";
+import { hasStore, withStore } from "../../store/open.js";
 import { sqlitePath } from "../../store/sqlite/database.js";
 import type { Store } from "../../store/store.js";
 import { storeTexts } from "../../store/texts.js";
-import { print, warn } from "../output.js";
+import { print, printableJson, warn } from "../output.js";
 import { memberTexts } from "./texts.js";
 
 const log = createLogger("error", process.stderr);
@@ -24,6 +24,7 @@ const hooks = new Hooks(FEATURES, log);
 
 export async function exportMember(config: Config, typed: string): Promise<void> {
   const member = readMemberId(typed);
+  requireStore(config);
   await withStore(config, (store) =>
     pipeline(Readable.from(jsonOf(member, store), { highWaterMark: 1 }), process.stdout, { end: false }),
   );
@@ -31,6 +32,7 @@ export async function exportMember(config: Config, typed: string): Promise<void>
 
 export async function forgetMember(config: Config, typed: string): Promise<void> {
   const member = readMemberId(typed);
+  requireStore(config);
   const turns = await eraseMember(config, member).catch((error: unknown) => {
     throw error instanceof SetupError ? error : new SetupError(memberTexts().unfinished(messageOf(error)), 1);
   });
@@ -63,20 +65,12 @@ export async function* jsonOf(member: string, store: Store): AsyncGenerator<stri
     ...(await exportRecords(member, store)),
     ...(await hooks.export(member, store)),
   };
-  yield `${toJson(records).replace(/\n}$/, "")},\n  "exchanges": [`;
+  yield `${printableJson(records, 2).replace(/\n}$/, "")},\n  "exchanges": [`;
   let count = 0;
   for await (const exchange of exportExchanges(member, store))
-    yield `${count++ > 0 ? "," : ""}${`\n${toJson(exchange)}`.replaceAll("\n", "\n    ")}`;
+    yield `${count++ > 0 ? "," : ""}${`\n${printableJson(exchange, 2)}`.replaceAll("\n", "\n    ")}`;
   yield "\n  ]\n}\n";
   if (count === 0) warn(memberTexts().noExchanges(member));
-}
-
-/** JSON leaves these control characters as they are, and a member's words must not command the terminal. */
-function toJson(value: object): string {
-  return JSON.stringify(value, null, 2).replace(
-    /[\x7f-\x9f]/g,
-    (one) => `\\u00${one.charCodeAt(0).toString(16)}`,
-  );
 }
 
 /** A name or a phone number would match nobody, and look as if all had been erased. */
@@ -89,8 +83,7 @@ function readMemberId(typed: string): string {
   return `${platform}:${id}`;
 }
 
-async function withStore<T>(config: Config, work: (store: Store) => Promise<T>): Promise<T> {
-  const store = await openStoreIfAny(config);
-  if (!store) throw new SetupError(storeTexts().absent(sqlitePath(config.DATA_DIR)), 1);
-  return work(store).finally(() => store.database.close());
+/** In a new database nothing would be found, which would look as if all had been erased. */
+function requireStore(config: Config): void {
+  if (!hasStore(config)) throw new SetupError(storeTexts().absent(sqlitePath(config.DATA_DIR)), 1);
 }
