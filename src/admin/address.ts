@@ -5,11 +5,7 @@ import { wellFormed } from "../base/text/clip.js";
 export const MAX_FILTER_LENGTH = 200;
 
 // PostgreSQL refuses NUL.
-const text = z
-  .string()
-  .trim()
-  .max(MAX_FILTER_LENGTH)
-  .transform((typed) => wellFormed(typed).replaceAll("\0", "\uFFFD"));
+const text = z.string().trim().max(MAX_FILTER_LENGTH).transform(wellFormed);
 
 const pageNumber = z.coerce.number().int().min(1).max(1_000_000).default(1);
 
@@ -79,13 +75,8 @@ export function readAddress(address: string): Address {
 
 /** The filters that the list of turns is being seen with. */
 export function filtersOf({ page, query }: Address): Query {
-  const {
-    at: _at,
-    after: _after,
-    before: _before,
-    ...filters
-  } = page === "turns" || page === "total" ? query : {};
-  return filters;
+  if (page !== "turns" && page !== "total") return {};
+  return Object.fromEntries(Object.entries(query).filter(([name]) => name in turnFilters.shape));
 }
 
 /** The list of turns, narrowed by `more` on top of those filters. */

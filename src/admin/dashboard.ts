@@ -3,7 +3,8 @@ import { HTTPException } from "hono/http-exception";
 import type { z } from "zod";
 import type { Status } from "../conversation/supervisor.js";
 import { ModerationViews } from "../store/stats/moderation.js";
-import { Directory, SUBJECTS, type Subject } from "../store/stats/names.js";
+import { Directory, SUBJECTS } from "../store/stats/names.js";
+import type { Span } from "../store/stats/slices.js";
 import { TurnViews } from "../store/stats/turns.js";
 import { PAGES, turnsLink } from "./address.js";
 import { listServers, listSources } from "./community.js";
@@ -13,14 +14,14 @@ import { problemPage } from "./pages/layout.js";
 import { moderationPage } from "./pages/moderation.js";
 import { nowPanel } from "./pages/now.js";
 import { overviewPage } from "./pages/overview.js";
-import type { Html, NameOf } from "./pages/parts.js";
+import type { Html } from "./pages/parts.js";
 import { questionsPage } from "./pages/questions.js";
 import { turnPage } from "./pages/turn.js";
 import { totalPart, turnListPage } from "./pages/turn-list.js";
 import { pageOf, readPage } from "./paging.js";
-import { dayOf, readDays } from "./period.js";
+import { readDays } from "./period.js";
 import { listQuestions, questionsIn } from "./questions.js";
-import { buildReport, type Report } from "./report.js";
+import { buildReport, type Report, type Spenders } from "./report.js";
 import type { AdminEnv, View } from "./view.js";
 
 const TURNS_PER_PAGE = 50;
@@ -56,9 +57,13 @@ export function dashboard(services: Observed, statuses: () => Status[]): Hono<Ad
     .get("/", async (c) => {
       const { view } = c.var;
       const report = await reportOn(daysIn(readQuery(c, PAGES["./"])));
-      const { members: member, channels: conversation, servers: server } = report.cost;
-      const spenders = { member, conversation, server };
-      const nameOf = await lookUp(directory, (subject) => spenders[subject].top.map(({ id }) => id));
+      const idsOf = ({ top }: Spenders): string[] => top.map(({ id }) => id);
+      const { members, channels, servers } = report.cost;
+      const nameOf = await directory.lookUp({
+        member: idsOf(members),
+        conversation: idsOf(channels),
+        server: idsOf(servers),
+      });
       return c.html(overviewPage(view, report, nameOf, await renderNow(view)));
     })
     .get("/now", async (c) => c.html(await renderNow(c.var.view)))
@@ -78,7 +83,9 @@ export function dashboard(services: Observed, statuses: () => Status[]): Hono<Ad
         hasOlder: hasMore,
         kinds: await turns.recentKinds(),
       };
-      const nameOf = await lookUp(directory, (subject) => (filter[subject] ? [filter[subject]] : []));
+      const nameOf = await directory.lookUp(
+        Object.fromEntries(SUBJECTS.map((subject) => [subject, [filter[subject]]])),
+      );
       return c.html(turnListPage(view, list, nameOf));
     })
     .get("/total", async (c) => {
@@ -91,8 +98,7 @@ export function dashboard(services: Observed, statuses: () => Status[]): Hono<Ad
       const query = readQuery(c, PAGES.questions);
       const listing = await listQuestions(store, { ...query, days: daysIn(query) }, view);
       const conversation = questionsIn(listing).map((question) => question.conversation);
-      const ids = { member: [], server: listing.servers, conversation };
-      const nameOf = await lookUp(directory, (subject) => ids[subject]);
+      const nameOf = await directory.lookUp({ server: listing.servers, conversation });
       return c.html(questionsPage(view, listing, nameOf));
     })
     .get("/moderation", async (c) => {
@@ -105,25 +111,22 @@ export function dashboard(services: Observed, statuses: () => Status[]): Hono<Ad
         moderation.acts(offset, limit),
       );
       const rows = [...blocks.rows, ...acts.rows];
-      const ids = {
+      const nameOf = await directory.lookUp({
         member: rows.flatMap(({ member, actor }) => [member, actor]),
         server: rows.map(({ server }) => server),
         conversation: acts.rows.map(({ conversation }) => conversation),
-      };
-      const nameOf = await lookUp(directory, (subject) => ids[subject]);
+      });
       return c.html(moderationPage(c.var.view, blocks, acts, nameOf));
     })
     .get("/community", async (c) => {
       const numbers = readQuery(c, PAGES.community);
-      const servers = pageOf(await listServers(services, directory), numbers.servers, RECORDS_PER_PAGE);
-      const sources = pageOf(listSources(services), numbers.sources, RECORDS_PER_PAGE);
-      const places = sources.rows.flatMap(({ server, only }) => [server ?? null, ...only]);
-      const ids = {
-        member: [],
+      const servers = await pageOf(await listServers(services, directory), numbers.servers, RECORDS_PER_PAGE);
+      const sources = await pageOf(listSources(services), numbers.sources, RECORDS_PER_PAGE);
+      const places = sources.rows.flatMap(({ server, only }) => [server, ...only]);
+      const nameOf = await directory.lookUp({
         server: [...servers.rows.map(({ id }) => id), ...places],
         conversation: places,
-      };
-      const nameOf = await lookUp(directory, (subject) => ids[subject]);
+      });
       const { hasAllowList } = services.access.standings;
       return c.html(communityPage(c.var.view, { servers, sources, hasAllowList }, nameOf));
     })
@@ -137,11 +140,7 @@ export function dashboard(services: Observed, statuses: () => Status[]): Hono<Ad
 }
 
 /** From the start of the first day to the end of the last. */
-function rangeOf(
-  from: string | undefined,
-  to: string | undefined,
-  { timeZone }: View,
-): Partial<Record<"from" | "to", number | undefined>> {
+function rangeOf(from: string | undefined, to: string | undefined, { timeZone }: View): Partial<Span> {
   return {
     from: from === undefined ? undefined : dayOf(from, timeZone).from,
     to: to === undefined ? undefined : dayOf(to, timeZone).to,
@@ -158,14 +157,4 @@ function daysIn(query: { days: string }): number {
   const days = readDays(query.days);
   if (days === undefined) throw new HTTPException(400);
   return days;
-}
-
-/** Fetches the names that a page is about to show. */
-async function lookUp(directory: Directory, idsOf: (subject: Subject) => (string | null)[]): Promise<NameOf> {
-  const names = new Map<string, string | undefined>();
-  for (const subject of SUBJECTS) {
-    for (const id of new Set(idsOf(subject)))
-      if (id !== null) names.set(`${subject} ${id}`, await directory.nameOf(subject, id));
-  }
-  return (subject, id) => names.get(`${subject} ${id}`);
 }

@@ -32,8 +32,8 @@ export async function listQuestions(
   const groups = report.groups.filter((one) => state === undefined || one[state] > 0);
   const list =
     group === undefined
-      ? { groups: pageOf(groups, page, PER_PAGE) }
-      : { questions: pageOf(opened?.questions ?? [], page, PER_PAGE) };
+      ? { groups: await pageOf(groups, page, PER_PAGE) }
+      : { questions: await pageOf(opened?.questions ?? [], page, PER_PAGE) };
   return { days, servers: await store.of(Questions).servers(), report, list };
 }
 

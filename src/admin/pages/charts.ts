@@ -10,7 +10,7 @@ interface Series {
   label: string;
   shape: "bars" | "line" | "limit";
   tone: "accent" | "bad" | "good" | "warm";
-  values: (number | null)[];
+  pick(point: Point): number | null;
 }
 
 /** A budget further above the highest day than this would flatten the bars, so it is only named. */
@@ -22,24 +22,14 @@ export function charts(view: View, report: Report): Html {
   const labelOf = ({ at }: Point): string =>
     hourly ? timeOf(view, at).slice(11, 16) : timeOf(view, at).slice(5, 10);
   const labels = report.series.map(labelOf);
-  const series = (
-    label: string,
-    shape: Series["shape"],
-    tone: Series["tone"],
-    pick: (point: Point) => number | null,
-  ): Series => ({
-    label,
-    shape,
-    tone,
-    values: report.series.map(pick),
-  });
   const chart = (
     title: string,
     unit: "count" | "ms" | "dollars" | "share",
     all: Series[],
     note = "",
   ): Html => {
-    const data = JSON.stringify({ unit, labels, series: all });
+    const series = all.map(({ pick, ...look }) => ({ ...look, values: report.series.map(pick) }));
+    const data = JSON.stringify({ unit, labels, series });
     return card(
       title,
       html`<div class="chart" role="img" aria-label="${title}" data-chart="${data}"></div>`,
@@ -50,19 +40,23 @@ export function charts(view: View, report: Report): Html {
   const budget = report.cost.dailyBudgets.total;
   const highest = Math.max(...report.series.map((point) => point.dollars));
   const isNear = budget !== null && !hourly && budget <= MAX_BUDGET_HEADROOM * highest;
-  const costs = [series(terms.cost, "bars", "good", (point) => point.dollars)];
-  if (isNear) costs.push(series(texts.figures.budget, "limit", "bad", () => budget));
+  const costs: Series[] = [
+    { label: terms.cost, shape: "bars", tone: "good", pick: (point) => point.dollars },
+  ];
+  if (isNear) costs.push({ label: texts.figures.budget, shape: "limit", tone: "bad", pick: () => budget });
   return html`<div class="grid">
     ${chart(terms.turns, "count", [
-      series(terms.turns, "bars", "accent", (point) => point.turns),
-      series(texts.figures.errors, "bars", "bad", (point) => point.errors),
+      { label: terms.turns, shape: "bars", tone: "accent", pick: (point) => point.turns },
+      { label: texts.figures.errors, shape: "bars", tone: "bad", pick: (point) => point.errors },
     ])}
     ${chart(terms.latency, "ms", [
-      series("p50", "line", "accent", (point) => point.latencyMs.p50),
-      series("p99", "line", "warm", (point) => point.latencyMs.p99),
+      { label: "p50", shape: "line", tone: "accent", pick: (point) => point.latencyMs.p50 },
+      { label: "p99", shape: "line", tone: "warm", pick: (point) => point.latencyMs.p99 },
     ])}
     ${chart(terms.cost, "dollars", costs, costNote(view, report))}
-    ${chart(terms.cacheShare, "share", [series(terms.cacheShare, "line", "accent", (point) => point.cacheShare)])}
+    ${chart(terms.cacheShare, "share", [
+      { label: terms.cacheShare, shape: "line", tone: "accent", pick: (point) => point.cacheShare },
+    ])}
   </div>
   <details class="card"><summary>${texts.figures.asTable}</summary>${table(
     [

@@ -1,27 +1,15 @@
 import { html } from "hono/html";
 import { formatCount } from "../../base/text/figures.js";
-import { SECOND } from "../../base/time/clock.js";
 import { describeFault } from "../../knowledge/sources/describe.js";
+import type { NameOf } from "../../store/stats/names.js";
 import { link } from "../address.js";
 import type { ServerView, SourceView } from "../community.js";
 import { COMMUNITY } from "../community-texts.js";
 import type { ListPage } from "../paging.js";
 import type { View } from "../view.js";
-import { page } from "./layout.js";
-import {
-  badge,
-  type Cell,
-  card,
-  type Html,
-  live,
-  minuteOf,
-  type NameOf,
-  nameLink,
-  numberedPager,
-  table,
-} from "./parts.js";
+import { page, refreshing } from "./layout.js";
+import { badge, type Cell, card, type Html, minuteOf, nameLink, numberedPager, table } from "./parts.js";
 
-const REFRESH_MS = 3 * SECOND;
 const TONES = { served: "good", waiting: "pending", denied: "bad" };
 
 interface Community {
@@ -58,12 +46,7 @@ export function communityPage(
     ${card(texts.sources, sourceTable, texts.sourcesNote)}${numberedPager(view, "sources", sources)}
     ${card(texts.servers, serverTable, hasAllowList ? texts.listsDecide : texts.serversNote)}
     ${numberedPager(view, "servers", servers)}`;
-  return page(
-    view,
-    texts.title,
-    "community",
-    live("community", link("community", view.query), REFRESH_MS, content),
-  );
+  return page(view, texts.title, "community", refreshing(view, content));
 }
 
 function sourceRow(view: View, source: SourceView, nameOf: NameOf): Cell[] {

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { formatCount } from "../../base/text/figures.js";
-import type { Subject } from "../../store/stats/names.js";
+import type { NameOf, Subject } from "../../store/stats/names.js";
 import type { Query } from "../address.js";
 import { dollars, isWorthShowing } from "../format.js";
 import { type Breakdown, remainders } from "../remainders.js";
@@ -8,7 +8,7 @@ import type { Report } from "../report.js";
 import { kindName } from "../stats-texts.js";
 import { ratio } from "../totals.js";
 import type { View } from "../view.js";
-import { bar, type Cell, card, type Html, type NameOf, nameLink, table } from "./parts.js";
+import { bar, type Cell, card, type Html, nameLink, table } from "./parts.js";
 
 /** Five tables, each of which adds up to the period's cost. `listOf` links to the turns behind a row. */
 export function costCards(

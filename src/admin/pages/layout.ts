@@ -1,11 +1,12 @@
 import { html } from "hono/html";
 import { LANGUAGE_NAMES, LOCALES } from "../../base/locale/catalogue.js";
+import { SECOND } from "../../base/time/clock.js";
 import { link, type Page, type Query } from "../address.js";
 import { COMMUNITY } from "../community-texts.js";
 import { MODERATION } from "../moderation-texts.js";
 import { QUESTIONS } from "../question-texts.js";
 import { THEMES, type View } from "../view.js";
-import type { Html } from "./parts.js";
+import { type Html, live } from "./parts.js";
 
 const PERIODS = [1, 7, 30, 90];
 
@@ -64,6 +65,11 @@ export function page(
   </footer>
 </body>
 </html>`;
+}
+
+/** Content that keeps itself up to date, so that what is erased also leaves a tab that is open. */
+export function refreshing(view: View, content: Html, ms: number = 3 * SECOND): Html {
+  return live(view.page, link(view.page, view.query), ms, content);
 }
 
 /** Has logging in or out come back to this page, filters and all. */

@@ -1,27 +1,13 @@
 import { html } from "hono/html";
-import { SECOND } from "../../base/time/clock.js";
 import type { ActRow } from "../../store/schema.js";
 import type { BlockView } from "../../store/stats/moderation.js";
-import type { Subject } from "../../store/stats/names.js";
+import type { NameOf, Subject } from "../../store/stats/names.js";
 import { link } from "../address.js";
 import { MODERATION } from "../moderation-texts.js";
 import type { ListPage } from "../paging.js";
 import type { View } from "../view.js";
-import { page } from "./layout.js";
-import {
-  type Cell,
-  card,
-  type Html,
-  live,
-  minuteOf,
-  type NameOf,
-  nameLink,
-  numberedPager,
-  placeLinks,
-  table,
-} from "./parts.js";
-
-const REFRESH_MS = 3 * SECOND;
+import { page, refreshing } from "./layout.js";
+import { type Cell, card, type Html, minuteOf, nameLink, numberedPager, placeLinks, table } from "./parts.js";
 
 export function moderationPage(
   view: View,
@@ -72,10 +58,5 @@ export function moderationPage(
   const content = html`<h1>${texts.title}</h1>
     ${card(texts.blocks, blockTable, texts.blocksNote)}${numberedPager(view, "blocks", blocks)}
     ${card(texts.acts, actTable)}${numberedPager(view, "acts", acts)}`;
-  return page(
-    view,
-    texts.title,
-    "moderation",
-    live("moderation", link("moderation", view.query), REFRESH_MS, content),
-  );
+  return page(view, texts.title, "moderation", refreshing(view, content));
 }

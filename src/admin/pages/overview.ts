@@ -4,6 +4,7 @@ import { formatCount } from "../../base/text/figures.js";
 import { SECOND } from "../../base/time/clock.js";
 import { localDay } from "../../base/time/wall-clock.js";
 import { INVALID_TOOL } from "../../store/stats/filter.js";
+import type { NameOf } from "../../store/stats/names.js";
 import { TOOL_FAILED } from "../../store/stats/slices.js";
 import { link, type Query } from "../address.js";
 import { decimal, dollars, duration, percent } from "../format.js";
@@ -14,7 +15,7 @@ import type { View } from "../view.js";
 import { charts } from "./charts.js";
 import { budgetBar, costCards } from "./costs.js";
 import { page, periodHeading } from "./layout.js";
-import { bar, type Cell, card, figure, type Html, live, type NameOf, table } from "./parts.js";
+import { bar, type Cell, card, figure, type Html, live, table } from "./parts.js";
 
 const REFRESH_MS = 5 * SECOND;
 const LAST_STEP_ROW = 6;

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { localTime } from "../../base/time/wall-clock.js";
-import { needsServer, type Subject } from "../../store/stats/names.js";
+import { type NameOf, needsServer } from "../../store/stats/names.js";
 import { link } from "../address.js";
 import type { ListPage } from "../paging.js";
 import type { View } from "../view.js";
@@ -8,8 +8,6 @@ import type { View } from "../view.js";
 // `html` escapes every value that is not itself made by `html`, which is what keeps stored text text.
 export type Html = ReturnType<typeof html>;
 export type Cell = Html | string | number;
-
-export type NameOf = (subject: Subject, id: string) => string | undefined;
 
 /** With more, a phone shows each row as a block of labelled figures. */
 const MAX_PHONE_COLUMNS = 3;

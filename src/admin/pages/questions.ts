@@ -1,8 +1,8 @@
 import { html } from "hono/html";
 import { formatCount } from "../../base/text/figures.js";
-import { SECOND } from "../../base/time/clock.js";
 import type { Rated } from "../../features/helpdesk/questions-table.js";
 import { type Group, MAX_GROUPED, type Report } from "../../features/helpdesk/report.js";
+import type { NameOf } from "../../store/stats/names.js";
 import { link, QUESTION_STATES, type Query } from "../address.js";
 import { percent } from "../format.js";
 import type { ListPage } from "../paging.js";
@@ -11,30 +11,17 @@ import type { Listing } from "../questions.js";
 import { ratio } from "../totals.js";
 import type { View } from "../view.js";
 import { choiceField, filterForm } from "./filters.js";
-import { page, periodHeading } from "./layout.js";
-import {
-  badge,
-  figure,
-  type Html,
-  live,
-  minuteOf,
-  type NameOf,
-  nameLink,
-  numberedPager,
-  placeLinks,
-} from "./parts.js";
+import { page, periodHeading, refreshing } from "./layout.js";
+import { badge, figure, type Html, minuteOf, nameLink, numberedPager, placeLinks } from "./parts.js";
 import { excerpt, storedText } from "./turn-parts.js";
 
-const REFRESH_MS = 3 * SECOND;
 const TONES = { open: "pending", unanswered: "", badlyRated: "bad" };
 
 export function questionsPage(view: View, listing: Listing, nameOf: NameOf): Html {
   const texts = QUESTIONS[view.locale];
   const { days, servers, report, list } = listing;
-  // So that an erased question also leaves a tab that is open.
-  const fresh = (body: Html): Html => live("questions", link("questions", view.query), REFRESH_MS, body);
   if ("questions" in list)
-    return page(view, texts.group, "questions", fresh(questionList(view, list.questions, nameOf)));
+    return page(view, texts.group, "questions", refreshing(view, questionList(view, list.questions, nameOf)));
 
   const body =
     report.total === 0
@@ -43,7 +30,7 @@ export function questionsPage(view: View, listing: Listing, nameOf: NameOf): Htm
         ${report.isCut && html`<p class="notice pending">${texts.cut(formatCount(MAX_GROUPED))}</p>`}
         ${groupList(view, list.groups, nameOf)}`;
   const content = html`${periodHeading(view, texts.title, days, filtersOf(view))}
-    ${servers.length > 0 && filters(view, listing, nameOf)}${fresh(body)}`;
+    ${servers.length > 0 && filters(view, listing, nameOf)}${refreshing(view, body)}`;
   return page(view, texts.title, "questions", content);
 }
 

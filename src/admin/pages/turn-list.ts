@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { formatCount } from "../../base/text/figures.js";
 import { SECOND } from "../../base/time/clock.js";
 import { taskStateOf } from "../../features/tasks/state.js";
-import { SUBJECTS } from "../../store/stats/names.js";
+import { type NameOf, SUBJECTS } from "../../store/stats/names.js";
 import { TOOL_FAILED } from "../../store/stats/slices.js";
 import type { TurnView } from "../../store/stats/turn-view.js";
 import type { ListTotal } from "../../store/stats/turns.js";
@@ -11,8 +11,8 @@ import { dollars, duration } from "../format.js";
 import { kindName } from "../stats-texts.js";
 import type { View } from "../view.js";
 import { choiceField, dateField, filterForm, textField } from "./filters.js";
-import { page } from "./layout.js";
-import { badge, type Html, live, type NameOf, pager, timeOf } from "./parts.js";
+import { page, refreshing } from "./layout.js";
+import { badge, type Html, live, pager, timeOf } from "./parts.js";
 import { elapsedMs, excerptOf, outcomeOf, placeOf, subjectLink } from "./turn-parts.js";
 
 const TOTAL_REFRESH_MS = 5 * SECOND;
@@ -46,7 +46,7 @@ export function turnListPage(
   const isFiltered = Object.keys(filtersOf(view)).length > 0;
   const content = html`<div class="heading"><h1>${texts.list.title}</h1>${isFiltered && totalPart(view)}</div>
     ${filters(view, kinds, nameOf)}
-    ${live("turns", link("turns", query), SECOND, list)}`;
+    ${refreshing(view, list, SECOND)}`;
   return page(view, texts.list.title, "turns", content);
 }
 

@@ -6,13 +6,12 @@ import type { TaskState } from "../../features/tasks/state.js";
 import { taskStateOf } from "../../features/tasks/state.js";
 import type { TurnView } from "../../store/stats/turn-view.js";
 import type { Turn } from "../../turn/turn.js";
-import { link } from "../address.js";
 import { dollars, duration } from "../format.js";
 import { kindName } from "../stats-texts.js";
 import { sum } from "../totals.js";
 import type { View } from "../view.js";
-import { page } from "./layout.js";
-import { badge, card, figure, type Html, live, table, timeOf } from "./parts.js";
+import { page, refreshing } from "./layout.js";
+import { badge, card, figure, type Html, table, timeOf } from "./parts.js";
 import { timeline } from "./timeline.js";
 import {
   elapsedMs,
@@ -24,7 +23,6 @@ import {
   tokensOf,
 } from "./turn-parts.js";
 
-const FINISHED_REFRESH_MS = 3 * SECOND;
 const ITEM_TONES = { pending: "", done: "answered", failed: "bad", dropped: "" };
 
 export function turnPage(view: View, turn: TurnView, failures: readonly FailedCall[]): Html {
@@ -43,8 +41,8 @@ export function turnPage(view: View, turn: TurnView, failures: readonly FailedCa
     ${failuresCard(view, failures, turn.reason)}
     ${turn.content ? withText(view, turn, turn.content) : withoutText(view, turn)}`;
   // A finished turn can still be erased, and its reader logged out.
-  const refreshMs = turn.finishedAt === undefined ? SECOND : FINISHED_REFRESH_MS;
-  return page(view, title, "turns", live("turn", link("turn", view.query), refreshMs, content));
+  const refreshMs = turn.finishedAt === undefined ? SECOND : undefined;
+  return page(view, title, "turns", refreshing(view, content, refreshMs));
 }
 
 function withText(view: View, turn: TurnView, content: Turn): Html {

@@ -10,6 +10,7 @@ export type Subject = (typeof SUBJECTS)[number];
 
 /** Undefined where none is known. */
 export type Names = Record<Subject, string | undefined>;
+export type NameOf = (subject: Subject, id: string) => string | undefined;
 export type StoredPlaceNames = Record<`${"server" | "channel" | "thread"}_name`, string | null>;
 
 /** SQL that gives a server's or a conversation's key. */
@@ -88,6 +89,16 @@ export function storedPartOf(name: string): string {
 /** Names by id. A member's is read from their turns, so it goes when those are erased. */
 export class Directory {
   constructor(private readonly db: Db) {}
+
+  /** Fetches the names that a page is about to show. */
+  async lookUp(ids: Partial<Record<Subject, (string | null | undefined)[]>>): Promise<NameOf> {
+    const names = new Map<string, string | undefined>();
+    for (const subject of SUBJECTS) {
+      for (const id of new Set(ids[subject]))
+        if (id) names.set(`${subject} ${id}`, await this.nameOf(subject, id));
+    }
+    return (subject, id): string | undefined => names.get(`${subject} ${id}`);
+  }
 
   async nameOf(subject: Subject, id: string): Promise<string | undefined> {
     if (subject === "member") return this.#memberName("member", id);
