@@ -202,7 +202,6 @@ export class History {
 
   /** The conversations in a group's threads that hold one of these messages, where a thread's id begins with its group's. */
   async threadsWith(group: string, messageIds: readonly string[]): Promise<string[]> {
-    const start = escapeLike(commonStart(messageIds.map((id) => JSON.stringify(id))));
     const rows = await this.db
       .selectFrom("turns")
       .select("conversation")
@@ -212,7 +211,7 @@ export class History {
       .where("conversation", ">", group)
       .where("conversation", "<", `${group}z`)
       .where("conversation", "like", pattern(`${escapeLike(group)}/%`))
-      .where("sent", "like", pattern(`%:${start}%`))
+      .where("sent", "like", mayHoldOneOf(messageIds))
       .execute();
     return rows.map(({ conversation }) => conversation);
   }
@@ -232,13 +231,12 @@ export class History {
   }
 
   async #sendersOfAlike(conversation: string, messageIds: readonly string[]): Promise<string[]> {
-    const start = escapeLike(commonStart(messageIds.map((id) => JSON.stringify(id))));
     const rows = await this.db
       .selectFrom("turns")
       .select(["id", "sent"])
       .where("conversation", "=", conversation)
       .where("sent", "is not", null)
-      .where("sent", "like", pattern(`%:${start}%`))
+      .where("sent", "like", mayHoldOneOf(messageIds))
       .$narrowType<{ sent: string }>()
       .execute();
     const wanted = new Set(messageIds);
@@ -276,33 +274,19 @@ export class History {
     return Number(numUpdatedRows);
   }
 
-  /** Deletes the turns' text. Ids and usage stay, so a replay is recognised. */
+  /** Deletes the turns' text. Ids and usage stay, so a replay is recognised. Call it in a transaction. */
   async erase(ids: readonly string[], now: number): Promise<void> {
-    await this.db
-      .updateTable("turns")
-      .set((eb) => ({
-        request: null,
-        steps: null,
-        task: null,
-        reply: null,
-        sent: null,
-        status: eb
-          .case()
-          .when("finished_at", "is", null)
-          .then("dropped" as const)
-          .else(eb.ref("status"))
-          .end(),
-        ending: eb
-          .case()
-          .when("finished_at", "is", null)
-          .then("erased" as const)
-          .else(eb.ref("ending"))
-          .end(),
-        finished_at: eb.fn.coalesce("finished_at", eb.val(now)),
-      }))
-      .where("id", "in", ids)
-      .execute();
+    const turns = this.db.updateTable("turns").where("id", "in", ids);
+    const unfinished = turns.where("finished_at", "is", null);
+    // Closed first, so that no late write can put text back.
+    await unfinished.set({ status: "dropped", ending: "erased", finished_at: now }).execute();
+    await turns.set({ request: null, steps: null, task: null, reply: null, sent: null }).execute();
   }
+}
+
+/** For `sent`, by what the ids begin with. */
+function mayHoldOneOf(messageIds: readonly string[]): Expression<string> {
+  return pattern(`%:${escapeLike(commonStart(messageIds.map((id) => JSON.stringify(id))))}%`);
 }
 
 function commonStart(texts: readonly string[]): string {

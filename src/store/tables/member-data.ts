@@ -3,7 +3,7 @@ import { contextEntrySchema } from "../../turn/recent-context.js";
 import { requestSchema, type Turn } from "../../turn/turn.js";
 import { readText } from "../escape.js";
 import type { ActRow, BlockRow, Db, SpendingRow } from "../schema.js";
-import { readTurn, TURN_COLUMNS } from "./turn-row.js";
+import { Turns } from "./turns.js";
 
 /** A message of theirs that is stored with another member's turn. */
 export interface BorrowedMessage {
@@ -19,12 +19,7 @@ export class MemberData {
   async *turns(member: string): AsyncGenerator<Turn> {
     const own = this.db.selectFrom("turns").where("member", "=", member).where("request", "is not", null);
     for (const { id } of await own.select("id").orderBy("created_at").orderBy("id").execute()) {
-      const row = await this.db
-        .selectFrom("turns")
-        .select(TURN_COLUMNS)
-        .where("id", "=", id)
-        .executeTakeFirst();
-      const turn = row && readTurn(row);
+      const turn = await new Turns(this.db).get(id);
       if (turn) yield turn;
     }
   }
