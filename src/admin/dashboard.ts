@@ -19,7 +19,7 @@ import { questionsPage } from "./pages/questions.js";
 import { turnPage } from "./pages/turn.js";
 import { totalPart, turnListPage } from "./pages/turn-list.js";
 import { pageOf, readPage } from "./paging.js";
-import { readDays } from "./period.js";
+import { dayOf, readDays } from "./period.js";
 import { listQuestions, questionsIn } from "./questions.js";
 import { buildReport, type Report, type Spenders } from "./report.js";
 import type { AdminEnv, View } from "./view.js";
@@ -105,14 +105,14 @@ export function dashboard(services: Observed, statuses: () => Status[]): Hono<Ad
       const numbers = readQuery(c, PAGES.moderation);
       const counts = await moderation.counts(now());
       const blocks = await readPage(counts.blocks, numbers.blocks, RECORDS_PER_PAGE, (offset, limit) =>
-        moderation.blocks(now(), offset, limit),
+        store.blocks.inForce({ offset, limit }, now()),
       );
       const acts = await readPage(counts.acts, numbers.acts, RECORDS_PER_PAGE, (offset, limit) =>
         moderation.acts(offset, limit),
       );
       const rows = [...blocks.rows, ...acts.rows];
       const nameOf = await directory.lookUp({
-        member: rows.flatMap(({ member, actor }) => [member, actor]),
+        member: rows.flatMap((row) => [row.member, "actorKey" in row ? row.actorKey : row.actor]),
         server: rows.map(({ server }) => server),
         conversation: acts.rows.map(({ conversation }) => conversation),
       });

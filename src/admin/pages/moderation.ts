@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import type { ActRow } from "../../store/schema.js";
-import type { BlockView } from "../../store/stats/moderation.js";
 import type { NameOf, Subject } from "../../store/stats/names.js";
+import type { ListedBlock } from "../../store/tables/blocks.js";
 import { link } from "../address.js";
 import { MODERATION } from "../moderation-texts.js";
 import type { ListPage } from "../paging.js";
@@ -11,7 +11,7 @@ import { type Cell, card, type Html, minuteOf, nameLink, numberedPager, placeLin
 
 export function moderationPage(
   view: View,
-  blocks: ListPage<BlockView>,
+  blocks: ListPage<ListedBlock>,
   acts: ListPage<ActRow>,
   nameOf: NameOf,
 ): Html {
@@ -30,11 +30,11 @@ export function moderationPage(
   const blockTable = table(
     [list.member, list.server, texts.since, texts.until, texts.by, texts.reason],
     blocks.rows.map((block) => [
-      named("member", block.member, block.member_name),
+      named("member", block.member, block.name),
       named("server", block.server),
       minuteOf(view, block.created_at),
       until(block.ends_at),
-      named("member", block.actor, block.actor_name),
+      named("member", block.actorKey, block.actor),
       why(block.reason),
     ]),
     texts.noBlocks,

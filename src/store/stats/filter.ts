@@ -77,13 +77,9 @@ async function isId(db: Db, subject: Subject, typed: string): Promise<boolean> {
 }
 
 function hasId(subject: Subject, id: string): Condition {
+  if (subject !== "conversation") return { where: sql`${sql.ref(subject)} = ${id}` };
   // Appending an empty string keeps the planner from reading the whole conversation again for each slice.
-  const where = {
-    member: sql<boolean>`member = ${id}`,
-    conversation: sql<boolean>`(conversation || '' = ${id} or conversation || '' in (${threadsIn(id)}))`,
-    server: sql<boolean>`server = ${id}`,
-  }[subject];
-  return { where };
+  return { where: sql`(conversation || '' = ${id} or conversation || '' in (${threadsIn(id)}))` };
 }
 
 function isCalled(subject: Subject, typed: string): Condition {

@@ -3,7 +3,7 @@ import type { Turn } from "../../turn/turn.js";
 import { readText } from "../escape.js";
 import type { TurnRow } from "../schema.js";
 import { readTurn } from "../tables/turn-row.js";
-import { type Names, namesOf, type StoredPlaceNames } from "./names.js";
+import { type Names, namesOf, readName, type StoredPlaceNames } from "./names.js";
 import type { TurnState } from "./slices.js";
 import type { ToolFigure } from "./stats.js";
 
@@ -28,10 +28,7 @@ export interface TurnView {
   damaged: boolean;
 }
 
-export function viewOf(
-  row: Selectable<TurnRow> & StoredPlaceNames & { state: TurnState },
-  memberName: string | undefined,
-): TurnView {
+export function viewOf(row: Selectable<TurnRow> & StoredPlaceNames & { state: TurnState }): TurnView {
   const figures = {
     id: row.id,
     kind: row.kind,
@@ -39,7 +36,7 @@ export function viewOf(
     member: row.member,
     conversation: row.conversation,
     server: row.server ?? undefined,
-    names: namesOf(row, row.server === null, memberName),
+    names: namesOf(row, row.server === null, readName(row.request ?? row.member_name)),
     createdAt: row.created_at,
     finishedAt: row.finished_at ?? undefined,
     steps: row.step_count,

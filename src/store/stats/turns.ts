@@ -4,7 +4,7 @@ import { sql } from "../library.js";
 import type { Db } from "../schema.js";
 import { begunFirst } from "../tables/turn-row.js";
 import { conditionsOf, type TurnFilter } from "./filter.js";
-import { PLACE_NAMES, readName } from "./names.js";
+import { PLACE_NAMES } from "./names.js";
 import { type Order, type Span, slicesOf, TURN_STATE } from "./slices.js";
 import { type TurnView, viewOf } from "./turn-view.js";
 
@@ -125,7 +125,7 @@ export class TurnViews {
       .orderBy("id", order)
       .limit(limit)
       .execute();
-    return rows.map((row) => viewOf(row, readName(row.request ?? row.member_name)));
+    return rows.map(viewOf);
   }
 }
 

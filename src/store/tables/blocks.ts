@@ -5,8 +5,8 @@ import type { BlockRow, Db } from "../schema.js";
 import { versionOf } from "./version.js";
 
 /** The names and the reason are null once they are erased, or retention has deleted the act. */
-export type ListedBlock = Pick<BlockRow, "member" | "ends_at"> &
-  Record<"name" | "actor" | "reason", string | null>;
+export type ListedBlock = Omit<BlockRow, "act"> &
+  Record<"name" | "actorKey" | "actor" | "reason", string | null>;
 
 /**
  * Who may not use the bot in which server, and who was once blocked there. Servers and members are given by
@@ -64,23 +64,26 @@ export class Blocks {
     return this.db.selectFrom("blocks").select(["server", "member", "ends_at"]).execute();
   }
 
-  /** Newest first. */
-  async inForce(server: string, now: number): Promise<ListedBlock[]> {
-    const rows = await this.db
+  /** Newest first: all of one server's, or a page of all servers'. */
+  async inForce(which: string | { offset: number; limit: number }, now: number): Promise<ListedBlock[]> {
+    const all = this.db
       .selectFrom("blocks")
       .leftJoin("acts", "acts.id", "blocks.act")
-      .select(["blocks.member", "blocks.ends_at", "member_name", "actor_name", "reason"])
-      .where("blocks.server", "=", server)
+      .select(["blocks.server", "blocks.member", "blocks.created_at", "blocks.ends_at"])
+      .select(["member_name as name", "actor as actorKey", "actor_name as actor", "reason"])
       .where(isInForce(now))
       .orderBy("blocks.created_at", "desc")
       .orderBy("blocks.member")
-      .execute();
-    return rows.map(({ member, ends_at, member_name, actor_name, reason }) => ({
-      member,
-      ends_at,
-      name: readText(member_name),
-      actor: readText(actor_name),
-      reason: readText(reason),
+      .orderBy("blocks.server");
+    const some =
+      typeof which === "string"
+        ? all.where("blocks.server", "=", which)
+        : all.limit(which.limit).offset(which.offset);
+    return (await some.execute()).map((row) => ({
+      ...row,
+      name: readText(row.name),
+      actor: readText(row.actor),
+      reason: readText(row.reason),
     }));
   }
 
