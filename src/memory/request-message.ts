@@ -1,4 +1,5 @@
 import { element } from "../agent/framing.js";
+import { lastThatFit } from "../base/flow/batch.js";
 import { lines } from "../base/text/markdown.js";
 import { localTime as timeIn } from "../base/time/wall-clock.js";
 import { type Attachment, type AttachmentProblem, isPage, withoutPages } from "../files/attachment.js";
@@ -77,7 +78,7 @@ export function renderRequest(
 
   const unclaimed = new Set(pages);
   const attached = [...fitted, ...pages].flatMap((file) => renderFile(file, unclaimed, omissions));
-  const text = [...renderRecentContext(recentContext, room), ...quotes, own].join("\n");
+  const text = [...newestThatFit(recentContext, room).flatMap(renderEntry), ...quotes, own].join("\n");
   return { message: { role: "user", content: [...attached, { type: "text", text }] }, omissions };
 }
 
@@ -129,24 +130,10 @@ function renderEntry(entry: ContextEntry): string[] {
   return [element(entry.kind, { ...speaker, time: entry.time }, entry.text)];
 }
 
-function sizeOfEntry(entry: ContextEntry): number {
-  return estimateTokens(renderEntry(entry).join(""));
-}
-
 /** As many of the last entries as fit. */
 export function newestThatFit<Entry extends ContextEntry>(
   entries: readonly Entry[],
   tokens: number,
 ): Entry[] {
-  let room = tokens;
-  return entries.slice(
-    entries.findLastIndex((entry) => {
-      room -= sizeOfEntry(entry);
-      return room < 0;
-    }) + 1,
-  );
-}
-
-function renderRecentContext(recentContext: RecentContext, tokens: number): string[] {
-  return newestThatFit(recentContext, tokens).flatMap(renderEntry);
+  return lastThatFit(entries, tokens, (entry) => estimateTokens(renderEntry(entry).join("")));
 }

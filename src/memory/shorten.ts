@@ -1,9 +1,10 @@
 // How a turn's closing call is made cheap enough for what is left of a budget.
 
 import type { Step } from "../agent/step.js";
+import { lastThatFit } from "../base/flow/batch.js";
 import type { ModelRequest } from "../models/model.js";
 import { headTokens } from "../models/tokens.js";
-import { sizeOfTurns, type Window } from "./memory.js";
+import type { Window } from "./memory.js";
 
 interface Content<Preamble> {
   preamble: Preamble;
@@ -23,7 +24,7 @@ export function shortened<Preamble extends Pick<ModelRequest, "maxOutputTokens" 
   const perResult = tokens / steps.flatMap(({ results }) => results).length;
   return {
     preamble: { ...preamble, maxSearches: 0, maxOutputTokens: Math.min(preamble.maxOutputTokens, output) },
-    window: { ...window, turns: window.turns.filter((_, at, all) => sizeOfTurns(all.slice(at)) <= tokens) },
+    window: { ...window, turns: lastThatFit(window.turns, tokens, (turn) => turn.tokens) },
     steps: steps.map((step) => ({
       ...step,
       results: step.results.map((result) =>

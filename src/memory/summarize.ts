@@ -1,4 +1,5 @@
 import { element } from "../agent/framing.js";
+import { lastThatFit } from "../base/flow/batch.js";
 import type { Logger } from "../base/log.js";
 import type { GatewayCall, ModelGateway } from "../budget/gateway.js";
 import { textOf } from "../models/messages.js";
@@ -39,15 +40,13 @@ export async function summarize(
   const inputTokens = Math.min(memory.capacity * 0.8, MAX_INPUT_TOKENS);
   const summaryTokens = Math.min(memory.capacity / 10, MAX_SUMMARY_TOKENS);
   const waiting = await memory.turns(conversation, unsummarizedStart, windowStart, MAX_TURNS);
-  const sources = newestTranscripts(waiting, inputTokens);
+  const transcript = (turn: RememberedTurn): string => transcriptOf(turn, inputTokens / 8);
+  const sources = lastThatFit(waiting, inputTokens, (turn) => estimateTokens(transcript(turn)));
 
   let summary: MemoryRecord["summary"] = earlier;
-  const first = sources[0]?.turn.position;
+  const first = sources[0]?.position;
   if (first !== undefined) {
-    const texts = [
-      ...(earlier ? [element("summary", {}, earlier.text)] : []),
-      ...sources.map(({ text }) => text),
-    ];
+    const texts = [...(earlier ? [element("summary", {}, earlier.text)] : []), ...sources.map(transcript)];
     const request = singleRequest(instructions(summaryTokens), texts.join("\n"), maxOutputTokens);
     const response = await models.call({ ...request, ...call });
     const usable =
@@ -63,27 +62,12 @@ export async function summarize(
   await store.transaction(async ({ memories, history }) => {
     // An erasure in the meantime must not come back by way of the summary.
     const current = await memories.get(conversation);
-    const intact = await history.countWithText(sources.map(({ turn }) => turn.id));
+    const intact = await history.countWithText(sources.map(({ id }) => id));
     const isUnchanged =
       current.summary?.text === earlier?.text && current.unsummarizedStart === unsummarizedStart;
     if (intact < sources.length || !isUnchanged) return;
     await memories.update(conversation, { summary, unsummarizedStart: windowStart });
   });
-}
-
-function newestTranscripts(
-  turns: readonly RememberedTurn[],
-  tokens: number,
-): { turn: RememberedTurn; text: string }[] {
-  const chosen: { turn: RememberedTurn; text: string }[] = [];
-  let room = tokens;
-  for (const turn of turns.toReversed()) {
-    const text = transcriptOf(turn, tokens / 8);
-    room -= estimateTokens(text);
-    if (room < 0) break;
-    chosen.unshift({ turn, text });
-  }
-  return chosen;
 }
 
 function transcriptOf({ request, reply }: RememberedTurn, tokensEach: number): string {

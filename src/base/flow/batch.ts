@@ -10,3 +10,17 @@ export function firstThatFit<Item>(
     return left >= 0 || index === 0;
   });
 }
+
+/** The last items whose sizes add up to at most `limit`, if any. Those before them are not measured. */
+export function lastThatFit<Item>(
+  items: readonly Item[],
+  limit: number,
+  sizeOf: (item: Item) => number,
+): Item[] {
+  let left = limit;
+  const lastLeftOut = items.findLastIndex((item) => {
+    left -= sizeOf(item);
+    return left < 0;
+  });
+  return items.slice(lastLeftOut + 1);
+}
