@@ -142,7 +142,7 @@ export function createServices(parts: ServiceParts): Services {
     onTurnsErased: (...turns): void => void activity.emit("turnsErased", ...turns),
     onErased: (erasure): void => void activity.emit("erased", erasure),
   });
-  const services: Services = {
+  return {
     config,
     store,
     budget,
@@ -159,7 +159,6 @@ export function createServices(parts: ServiceParts): Services {
     models: new ModelGateway(models, new Meter(budget, modelLimiter, now), log, now),
     executor: new ToolExecutor(toolLimiter, log, now),
   };
-  return services;
 }
 
 /** Their code is loaded only if they are set up. */

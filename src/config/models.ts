@@ -39,7 +39,7 @@ export function providersInUse(config: ModelConfig): string[] {
 }
 
 /** The setting that names a model. Undefined for the main one. */
-function settingOf(config: ModelConfig, id: string): string | undefined {
+export function settingOf(config: ModelConfig, id: string): string | undefined {
   if (id === mainModelId(config)) return undefined;
   const others = ["FALLBACK_MODEL", "MIRROR_MODEL", ...HELPER_SETTINGS] as const;
   return others.find((setting) => config[setting] === id) ?? "MODEL_CHOICES";

@@ -12,6 +12,7 @@ import {
   modelPrice,
   providersInUse,
   proxiedLocalServers,
+  settingOf,
 } from "./models.js";
 import { lacksKey, providerSettings } from "./providers.js";
 import type { Config } from "./schema.js";
@@ -76,13 +77,8 @@ function missingAccess(config: Config, provider: string): string | undefined {
 }
 
 function unknownProvider(config: Config, provider: string): string {
-  const isNamedBy = (id: string | undefined): boolean => id?.startsWith(`${provider}/`) === true;
-  const helper = helperModels(config).find(({ id }) => isNamedBy(id))?.setting;
-  const others =
-    helper ??
-    (["FALLBACK_MODEL", "MIRROR_MODEL"] as const).find((name) => isNamedBy(config[name])) ??
-    "MODEL_CHOICES";
-  const setting = provider === config.MODEL_PROVIDER ? "MODEL_PROVIDER" : others;
+  const id = allModelIds(config).find((one) => splitId(one).provider === provider) ?? "";
+  const setting = settingOf(config, id) ?? "MODEL_PROVIDER";
   const meant = nearestPreset(provider);
   return (
     configTexts().unknownProvider(setting, provider) +

@@ -5,10 +5,8 @@
  */
 export class Interruption extends Error {
   override readonly name = "Interruption";
-  readonly kind: "stopped" | "erased" | "denied" | "shutdown" | "lost" | "outdated";
 
-  constructor(kind: Interruption["kind"]) {
+  constructor(readonly kind: "stopped" | "erased" | "denied" | "shutdown" | "lost" | "outdated") {
     super(`The turn was interrupted: ${kind}`);
-    this.kind = kind;
   }
 }

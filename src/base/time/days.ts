@@ -28,7 +28,7 @@ export function dayOfWeek(day: Day): number {
   return new Date(day).getUTCDay();
 }
 
-const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+export const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 /** In English, for the model. A Date is read in UTC. */
 export function weekdayName(day: Day | Date): string {

@@ -1,10 +1,10 @@
 import { catalogue } from "../../locale/catalogue.js";
+import { WEEKDAYS } from "../days.js";
 import { type LunarDate, lunarDayName, lunarMonthName } from "../lunar.js";
 
 export type RepeatUnit = "minute" | "hour" | "day" | "week" | "month" | "year";
 
 /** Sunday is day 0, as in cron. */
-const ENGLISH_DAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 const CHINESE_DAYS = "日一二三四五六";
 const SIMPLIFIED_UNITS = { minute: "分钟", hour: "小时", day: "天", week: "周", month: "个月", year: "年" };
 const TRADITIONAL_UNITS = { minute: "分鐘", hour: "小時", day: "天", week: "週", month: "個月", year: "年" };
@@ -28,7 +28,7 @@ export const repeatTexts = catalogue({
     every,
     weekdays: "every weekday",
     weekends: "every Saturday and Sunday",
-    daysOfWeek: (days: number[]): string => `every ${list(days.map((day) => ENGLISH_DAYS[day]))}`,
+    daysOfWeek: (days: number[]): string => `every ${list(days.map((day) => WEEKDAYS[day]))}`,
     daysOfMonth: (days: number[]): string => `on day ${list(days)} of every month`,
     lastDayOfMonth: "on the last day of every month",
     at: (days: string, times: string[]): string => `${days} at ${list(times)}`,
@@ -43,7 +43,7 @@ export const repeatTexts = catalogue({
       return `${every(count, "year")} on ${name} ${day}`;
     },
     weekdayOfMonth: (week: number, day: number): string =>
-      `on the ${["first", "second", "third", "fourth", "fifth"][week - 1]} ${ENGLISH_DAYS[day]} of every month`,
+      `on the ${["first", "second", "third", "fourth", "fifth"][week - 1]} ${WEEKDAYS[day]} of every month`,
     lunarMonthly: (day: number): string => `on day ${day} of every lunar month`,
     lunarYearly: ({ month, day, isLeap }: LunarDate): string =>
       `every year on day ${day} of ${isLeap ? "leap " : ""}lunar month ${month}`,
