@@ -279,8 +279,10 @@ export class History {
     const turns = this.db.updateTable("turns").where("id", "in", ids);
     const unfinished = turns.where("finished_at", "is", null);
     // Closed first, so that no late write can put text back.
-    await unfinished.set({ status: "dropped", ending: "erased", finished_at: now }).execute();
-    await turns.set({ request: null, steps: null, task: null, reply: null, sent: null }).execute();
+    await Promise.all([
+      unfinished.set({ status: "dropped", ending: "erased", finished_at: now }).execute(),
+      turns.set({ request: null, steps: null, task: null, reply: null, sent: null }).execute(),
+    ]);
   }
 }
 
