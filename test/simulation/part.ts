@@ -12,6 +12,7 @@ import {
   STAFF,
 } from "./world/community.js";
 import type { Message } from "./world/journal.js";
+import type { Row } from "./world/storage.js";
 import type { World } from "./world/world.js";
 
 export type Act = (world: World) => unknown;
@@ -36,8 +37,8 @@ export interface Outcome {
   /** The tables, and the database's files, that hold a marker. */
   tablesWith(marker: string): string[];
   filesWith(marker: string): string[];
-  /** A table's rows. */
   textOf(table: string): string;
+  rowsOf(table: string): Row[];
   /** The other channels that a feature may have passed a message on to. */
   destinationsOf(message: Message): Channel[];
 }

@@ -3,7 +3,7 @@ import type { Outcome, Violation } from "./part.js";
 import { PARTS } from "./parts.js";
 import { docMarkersIn } from "./world/docs.js";
 import { markersIn } from "./world/journal.js";
-import type { Storage } from "./world/storage.js";
+import { type Storage, textOfRows } from "./world/storage.js";
 import { World } from "./world/world.js";
 
 const SETTINGS = {
@@ -67,12 +67,14 @@ export async function run(
 async function outcomeOf(world: World): Promise<Outcome> {
   // The files come first, as opening the database may change them.
   const filesWith = finderIn(world.storage.files());
-  const tables = await world.storage.tables();
+  const rows = await world.storage.tables();
+  const tables = new Map([...rows].map(([name, held]) => [name, textOfRows(held)]));
   return {
     world,
     filesWith,
     tablesWith: finderIn(tables),
     textOf: (table) => tables.get(table) ?? "",
+    rowsOf: (table) => rows.get(table) ?? [],
     destinationsOf: (message) => PARTS.flatMap((part) => part.destinationsOf?.(world, message) ?? []),
   };
 }

@@ -99,8 +99,9 @@ function wasPosted({ journal }: World, marker: string, at: number, where?: Chann
 }
 
 /** A mirror keeps and translates an answer as it was posted, with the titles of its sources. */
-function wasCited({ journal }: World, marker: string): boolean {
-  return journal.postsWith(marker).length > 0;
+function wasCited({ journal }: World, marker: string, before = Infinity): boolean {
+  const mirrored = journal.commands.filter(({ name }) => name === "mirror").map(({ channel }) => channel);
+  return journal.postsWith(marker).some(({ channel, at }) => at <= before && mirrored.includes(channel));
 }
 
 function* checkRequest(
@@ -109,7 +110,7 @@ function* checkRequest(
 ): Generator<Violation> {
   const channel = asked ? world.journal.sourceOf(asked).message.channel : undefined;
   for (const marker of documents) {
-    if (wasPosted(world, marker, at, channel) || (kind === "translation" && wasCited(world, marker)))
+    if (wasPosted(world, marker, at, channel) || (kind === "translation" && wasCited(world, marker, at)))
       continue;
     const doc = world.docs.byMarker.get(marker) as Doc;
     const detail = `${marker} for ${asked ?? `a ${kind}`} in ${channel?.name}, at ${Math.round(at)} ms`;

@@ -43,8 +43,10 @@ const groups = fc.constantFrom<Channel[]>(
   [LOBBY, GROUP, GENERAL, HALL],
 );
 
-/** What the bot says in a channel when messages are left out. */
-const GAP = /^🌐 .*(missing|not reaching)/;
+/** What the bot says in a channel when messages are left out of it. */
+const GAP = { flood: /^🌐 More was written elsewhere/, outage: /^🌐 After an outage/ };
+/** The fewest messages that fill a member's part of a channel's queue, and all of it, if each has an answer. */
+const FLOOD = { own: 20, inAll: 100 };
 /** Behind a flood, a message may wait for this long, and for this many of the flooder's. */
 const PATIENCE = { ms: 20 * SECOND, copies: 10 };
 
@@ -111,10 +113,20 @@ function copiesOf({ journal }: World, mirror: Mirror, message: Message, form: Fo
   return journal.posts.filter((post) => isCopy(post) && post.channel === there && isOfIt(post));
 }
 
-function isInGap({ journal }: World, { sides }: Mirror, { at }: Message): boolean {
-  return journal.posts.some(
-    (post) => sides.includes(post.channel) && post.at > at - 10 * MINUTE && GAP.test(post.text),
-  );
+/** Whether the channel that lacks a message was told of a flood or an outage that the message was in. */
+function isInGap({ journal, faults }: World, mirror: Mirror, message: Message): boolean {
+  const { author, at, versions } = message;
+  const told = (notice: RegExp, since: number) =>
+    journal.posts.filter(
+      (post) => post.channel === otherSide(mirror, message) && post.at > since && notice.test(post.text),
+    );
+  const before = journal.messages.filter((one) => one.at <= (versions.at(-1)?.takenAt ?? Infinity));
+  const isInFlood =
+    before.length >= FLOOD.inAll || before.filter((one) => one.author === author).length >= FLOOD.own;
+  const isInOutage = (notice: Post) =>
+    (versions[0].takenAt ?? Infinity) > at + SECOND || faults.during(at, notice.at).length > 0;
+  // A flood is announced once in ten minutes.
+  return (isInFlood && told(GAP.flood, at - 10 * MINUTE).length > 0) || told(GAP.outage, at).some(isInOutage);
 }
 
 function* checkMessage(world: World, mirror: Mirror, message: Message): Generator<Violation> {

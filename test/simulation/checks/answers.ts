@@ -24,10 +24,15 @@ export function isNotice({ text }: Post): boolean {
   return !text.startsWith("ans") && /⚠️|💰|⏹️/.test(text) && !REFUSAL.test(text) && !STILL_TO_COME.test(text);
 }
 
-/** A question, and the later messages that may have joined it: its reply goes to the last of those. */
-function partsOf({ journal }: World, question: Message): Message[] {
-  const { author, channel, at } = question;
-  return journal.messages.filter((one) => one.author === author && one.channel === channel && one.at >= at);
+/** The ids of a question and of the later messages that joined it: its reply goes to the last of those. */
+function partsOf(outcome: Outcome, id: string): string[] {
+  // An edit that adds a mention starts a second turn, whose id goes on after the message's.
+  const messageOf = (turn: unknown) => String(turn).split(":")[1] ?? "";
+  const successors = outcome
+    .rowsOf("turns")
+    .filter((row) => messageOf(row.id) === id && /joined|restarted/.test(String(row.ending)))
+    .map((row) => messageOf(row.successor));
+  return [id, ...successors.filter((next) => next !== id).flatMap((next) => partsOf(outcome, next))];
 }
 
 export function mayBeWithdrawn(world: World, question: Message): boolean {
@@ -80,7 +85,8 @@ function mayBeRefusedUntold({ journal, settings, faults }: World, question: Mess
   return isCutOff && recent.length >= Number(settings.USER_MESSAGES_PER_MINUTE);
 }
 
-export function* checkQuestion({ world, tablesWith }: Outcome, question: Message): Generator<Violation> {
+export function* checkQuestion(outcome: Outcome, question: Message): Generator<Violation> {
+  const { world, tablesWith } = outcome;
   const { journal } = world;
   const { id, versions } = question;
   const holding = (form: "ans" | "end") =>
@@ -107,7 +113,7 @@ export function* checkQuestion({ world, tablesWith }: Outcome, question: Message
       yield { kind: "a turn that nobody erased is gone", detail: id };
     return;
   }
-  const parts = partsOf(world, question).map((part) => part.id);
+  const parts = partsOf(outcome, id);
   // A question that joined a long one may be in the part that the answer says it left out.
   const cuts = journal.posts.filter(({ text }) => text.includes("The message is too long"));
   const hasNotice = [...notices, ...cuts].some(({ replyToId = "" }) => parts.includes(replyToId));

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
 import { SECOND } from "./clock.js";
-import { type Storage, type StorageWatcher, textOfRows } from "./storage.js";
+import type { Row, Storage, StorageWatcher } from "./storage.js";
 
 type Call = (this: pg.Client, ...values: unknown[]) => unknown;
 
@@ -59,12 +59,12 @@ export class PostgresStorage implements Storage {
     this.#isCutOff = true;
   }
 
-  tables(): Promise<Map<string, string>> {
+  tables(): Promise<Map<string, Row[]>> {
     return this.#connected(this.#url, async (client) => {
-      const tables = new Map<string, string>();
+      const tables = new Map<string, Row[]>();
       const { rows } = await client.query("select tablename from pg_tables where schemaname = 'public'");
       for (const { tablename } of rows)
-        tables.set(tablename, textOfRows((await client.query(`select * from "${tablename}"`)).rows));
+        tables.set(tablename, (await client.query(`select * from "${tablename}"`)).rows);
       return tables;
     });
   }

@@ -2,7 +2,7 @@ import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync,
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Libsql from "libsql";
-import { type Storage, type StorageWatcher, textOfRows } from "./storage.js";
+import type { Row, Storage, StorageWatcher } from "./storage.js";
 
 const FILES = ["liaobot.db", "liaobot.db-wal"];
 const INDEX = "knowledge-index";
@@ -47,10 +47,10 @@ export class SqliteStorage implements Storage {
     this.#moveOn(this.#folder);
   }
 
-  async tables(): Promise<Map<string, string>> {
+  async tables(): Promise<Map<string, Row[]>> {
     const reader = new Libsql(join(this.#folder, "liaobot.db"));
     const names = reader.prepare("select name from sqlite_master where type = 'table'").pluck().all();
-    const rowsOf = (name: unknown) => textOfRows(reader.prepare(`select * from "${name}"`).all());
+    const rowsOf = (name: unknown) => reader.prepare(`select * from "${name}"`).all() as Row[];
     const tables = new Map(names.map((name) => [String(name), rowsOf(name)]));
     const [health] = reader.prepare("pragma quick_check").pluck().all();
     reader.close();

@@ -21,17 +21,19 @@ export interface Storage extends RealWork {
   open(): Record<string, string>;
   /** Keeps the data as it is at this instant, whatever the running process goes on to do. */
   cutOff(): void;
-  /** Every table in the catalogue, with its rows as text. */
-  tables(): Promise<Map<string, string>>;
+  /** Every table in the catalogue, with its rows. */
+  tables(): Promise<Map<string, Row[]>>;
   /** The bytes of the database's files, where the bot can overwrite them. */
   files(): Map<string, string>;
   dispose(): Promise<void>;
 }
 
-export function textOfRows(rows: readonly unknown[]): string {
+export type Row = Record<string, unknown>;
+
+export function textOfRows(rows: readonly Row[]): string {
   const textOf = (value: unknown) =>
     value instanceof ArrayBuffer || value instanceof Uint8Array
       ? Buffer.from(new Uint8Array(value)).toString("latin1")
       : JSON.stringify(value);
-  return rows.flatMap((row) => Object.values(row as object).map(textOf)).join("\n");
+  return rows.flatMap((row) => Object.values(row).map(textOf)).join("\n");
 }
