@@ -8,8 +8,8 @@ import type { Clock } from "../../base/time/clock.js";
 import { MINUTE } from "../../base/time/clock.js";
 import type { Bot } from "../../conversation/bot.js";
 import { recordAct } from "../../conversation/commands/acts.js";
-import { type Answer, type Call, type Command, verbatim } from "../../conversation/commands/command.js";
-import { COMMANDS } from "../../conversation/commands/texts.js";
+import { type Answer, type Call, type Command, requireServer } from "../../conversation/commands/command.js";
+import { choicesOf, option } from "../../conversation/commands/options.js";
 import type { Tables } from "../../store/store.js";
 import { CODE_LASTS_MS, CODE_LENGTH } from "./codes.js";
 import type { Groups } from "./groups.js";
@@ -31,31 +31,17 @@ export function mirrorCommand(groups: Groups, now: Clock): Command {
     typedAs: { "zh-CN": "互译", "zh-TW": "互譯" },
     description: inEveryLocale(MIRROR, (texts) => texts.command),
     options: [
-      {
-        name: "language",
-        typedAs: { "zh-CN": "语言", "zh-TW": "語言" },
-        description: inEveryLocale(MIRROR, (texts) => texts.languageOption),
-        choices: LOCALES.map((value) => ({ value, label: verbatim(LANGUAGE_NAMES[value]) })),
-      },
-      {
-        name: "code",
-        typedAs: { "zh-CN": "配对码", "zh-TW": "配對碼" },
-        description: inEveryLocale(MIRROR, (texts) => texts.codeOption),
-      },
-      {
-        name: "off",
-        typedAs: { "zh-CN": "结束", "zh-TW": "結束" },
-        description: inEveryLocale(MIRROR, (texts) => texts.offOption),
-        choices: [{ value: "on", label: inEveryLocale(MIRROR, (texts) => texts.offChoice) }],
-      },
+      option(MIRROR, "language", ["语言", "語言"], { choices: choicesOf(MIRROR, () => LANGUAGE_NAMES) }),
+      option(MIRROR, "code", ["配对码", "配對碼"]),
+      option(MIRROR, "off", ["结束", "結束"], {
+        choices: choicesOf(MIRROR, (texts) => ({ on: texts.offChoice })),
+      }),
     ],
     shownTo: "manager",
-    usuallyPrivate: true,
     isImpersonal: true,
     async run(call, bot): Promise<Answer> {
-      const { place, may, locale } = call;
-      if (place.server === undefined) return { text: COMMANDS[locale].serversOnly };
-      if (!may.manageServer) return { text: MIRROR[locale].managersOnly };
+      requireServer(call);
+      if (!call.may.manageServer) return { text: MIRROR[call.locale].managersOnly };
       // One transaction, so that a code is used once and a channel is in one group, whatever comes together.
       const answer = await bot.store.transaction((tables) => decide(call, bot, tables, guesses));
       await groups.refresh();

@@ -2,9 +2,11 @@ import { catalogue, type Localized } from "../../base/locale/catalogue.js";
 
 const en = {
   command: "Join this channel with up to five others, and translate their messages for each other",
-  languageOption: "The language of this channel",
-  codeOption: "The code that the other channel was given",
-  offOption: "Take this channel out of its mirror",
+  options: {
+    language: "The language of this channel",
+    code: "The code that the other channel was given",
+    off: "Take this channel out of its mirror",
+  },
   offChoice: "Leave",
   managersOnly: "Only a manager of this server or group can set up or end a mirror.",
   none: "This channel is not mirrored.",
@@ -72,9 +74,11 @@ export const MIRROR: Localized<typeof en> = catalogue({
   en,
   "zh-CN": {
     command: "把这里和最多五个频道或群组连起来，各处的消息互相翻译",
-    languageOption: "这里使用的语言",
-    codeOption: "另一个频道拿到的配对码",
-    offOption: "让这里退出互译",
+    options: {
+      language: "这里使用的语言",
+      code: "另一个频道拿到的配对码",
+      off: "让这里退出互译",
+    },
     offChoice: "结束",
     managersOnly: "只有本服务器或群组的管理员才能开启或结束互译。",
     none: "这里没有开启互译。",
@@ -130,9 +134,11 @@ export const MIRROR: Localized<typeof en> = catalogue({
   },
   "zh-TW": {
     command: "把這裡和最多五個頻道或群組連起來，各處的訊息互相翻譯",
-    languageOption: "這裡使用的語言",
-    codeOption: "另一個頻道拿到的配對碼",
-    offOption: "讓這裡退出互譯",
+    options: {
+      language: "這裡使用的語言",
+      code: "另一個頻道拿到的配對碼",
+      off: "讓這裡退出互譯",
+    },
     offChoice: "結束",
     managersOnly: "只有本伺服器或群組的管理員才能開啟或結束互譯。",
     none: "這裡沒有開啟互譯。",

@@ -8,6 +8,7 @@ import { HOUR } from "../../../base/time/clock.js";
 import { admit, newTurn } from "../../../conversation/arrival/admission.js";
 import type { Bot } from "../../../conversation/bot.js";
 import type { Answer, Call, Command } from "../../../conversation/commands/command.js";
+import { choicesOf } from "../../../conversation/commands/options.js";
 import type { Kind } from "../../../conversation/run/kind.js";
 import { CHAT } from "../../../conversation/texts.js";
 import { HELP_KIND } from "../answer.js";
@@ -43,10 +44,7 @@ export const feedbackCommand: Command = {
       typedAs: { "zh-CN": "评价", "zh-TW": "評價" },
       description: inEveryLocale(DESK, (texts) => texts.feedback.option),
       required: true,
-      choices: (["up", "down"] as const).map((value) => ({
-        value,
-        label: inEveryLocale(DESK, (texts) => texts.feedback[value]),
-      })),
+      choices: choicesOf(DESK, ({ feedback: { up, down } }) => ({ up, down })),
     },
   ],
   usuallyPrivate: true,
@@ -98,7 +96,6 @@ export function staffCommand(state: HelpDesks, kind: Kind): Command {
         isProse: true,
       },
     ],
-    usuallyPrivate: true,
     isImpersonal: true,
     readsReply: true,
     repeatable: true,
@@ -106,13 +103,13 @@ export function staffCommand(state: HelpDesks, kind: Kind): Command {
     async run(call, bot): Promise<Answer> {
       const { place, member, locale, isMuted } = call;
       const texts = DESK[locale];
-      const refuse = (text: string): Answer => ({ text, isQuiet: true });
+      const quietly = (text: string): Answer => ({ text, isQuiet: true });
       const desk = await state.at(place);
-      if (!desk) return refuse(texts.staff.noDesk);
-      if (isMuted) return refuse(texts.staff.muted);
+      if (!desk) return quietly(texts.staff.noDesk);
+      if (isMuted) return quietly(texts.staff.muted);
       const words = wellFormed(call.options.message ?? "").trim();
-      if (words.length > MAX_MESSAGE_LENGTH) return refuse(texts.staff.tooLong(MAX_MESSAGE_LENGTH));
-      if (bot.hooks.censor(words) !== words) return refuse(CHAT[locale].refused.blocked_words);
+      if (words.length > MAX_MESSAGE_LENGTH) return quietly(texts.staff.tooLong(MAX_MESSAGE_LENGTH));
+      if (bot.hooks.censor(words) !== words) return quietly(CHAT[locale].refused.blocked_words);
       const key = memberKey(place, member);
       // From the turn, which may still be running, or have ended in a crash.
       const latest = async (): Promise<Question | undefined> => {
@@ -122,7 +119,7 @@ export function staffCommand(state: HelpDesks, kind: Kind): Command {
       };
       const named = await namedQuestion(call, bot);
       let question = named === null ? await latest() : named;
-      if (question && question.member !== key) return refuse(texts.staff.notYours);
+      if (question && question.member !== key) return quietly(texts.staff.notYours);
       if (question && words) await addWords(bot, question, words);
       else if (words) {
         // A question is kept and erased with its turn, so the words become one.
@@ -133,11 +130,11 @@ export function staffCommand(state: HelpDesks, kind: Kind): Command {
           bot.now(),
         );
         const verdict = await admit(bot, turn, { names: call.names });
-        if (verdict !== "accepted" && verdict !== "duplicate") return refuse(CHAT[locale].refused[verdict]);
+        if (verdict !== "accepted" && verdict !== "duplicate") return quietly(CHAT[locale].refused[verdict]);
         question = await newQuestion(bot, desk, turn);
       }
       const outcome = question && (await callStaff(bot, state, desk, question));
-      return outcome ? { text: texts.calls[outcome] } : refuse(texts.staff.askFirst);
+      return outcome ? { text: texts.calls[outcome] } : quietly(texts.staff.askFirst);
     },
   };
 }

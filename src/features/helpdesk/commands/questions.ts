@@ -12,8 +12,9 @@ import {
   type Command,
   PAGE_OPTION,
   paginate,
+  refuse,
+  requireServer,
 } from "../../../conversation/commands/command.js";
-import { COMMANDS } from "../../../conversation/commands/texts.js";
 import { Questions, type Rated } from "../questions-table.js";
 import { type Group, type Report, reportOn } from "../report.js";
 import { isStaffCall } from "../staff.js";
@@ -37,12 +38,11 @@ export function questionsCommand(state: HelpDesks): Command {
       },
       PAGE_OPTION,
     ],
-    usuallyPrivate: true,
     async run(call, bot): Promise<Answer> {
-      const { place, locale, options } = call;
+      const { locale, options } = call;
       const texts = STAFF[locale].questions;
-      if (place.server === undefined) return { text: COMMANDS[locale].serversOnly };
-      if (!(await isStaffCall(state, call))) return { text: STAFF[locale].staffOnly, isImpersonal: true };
+      requireServer(call);
+      if (!(await isStaffCall(state, call))) refuse(STAFF[locale].staffOnly);
 
       let outcome: string | undefined;
       if (options.close !== undefined) {

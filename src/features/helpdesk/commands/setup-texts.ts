@@ -3,9 +3,11 @@ import { catalogue } from "../../../base/locale/catalogue.js";
 export const SETUP = catalogue({
   en: {
     command: "Managers: make this channel or forum a help desk",
-    staffOption: "The role that I ping when a question needs a person",
-    languageOption: "The staff's language",
-    offOption: "End the help desk",
+    options: {
+      staff: "The role that I ping when a question needs a person",
+      language: "The staff's language",
+      off: "End the help desk",
+    },
     offChoice: "End it",
     inForum:
       "✅ This forum is a help desk. I answer each new post from the documents, and its author's follow-ups until staff join in.",
@@ -34,9 +36,11 @@ export const SETUP = catalogue({
   },
   "zh-CN": {
     command: "管理员：把这个频道或论坛设为答疑台",
-    staffOption: "问题需要人工时要提醒的身份组",
-    languageOption: "工作人员使用的语言",
-    offOption: "关闭答疑台",
+    options: {
+      staff: "问题需要人工时要提醒的身份组",
+      language: "工作人员使用的语言",
+      off: "关闭答疑台",
+    },
     offChoice: "关闭",
     inForum: "✅ 这个论坛已设为答疑台。我会根据文档回答每个新帖子，并在工作人员加入前继续回答发帖人的追问。",
     inChannel:
@@ -61,9 +65,11 @@ export const SETUP = catalogue({
   },
   "zh-TW": {
     command: "管理員：把這個頻道或論壇設為答疑台",
-    staffOption: "問題需要真人時要提醒的身分組",
-    languageOption: "工作人員使用的語言",
-    offOption: "關閉答疑台",
+    options: {
+      staff: "問題需要真人時要提醒的身分組",
+      language: "工作人員使用的語言",
+      off: "關閉答疑台",
+    },
     offChoice: "關閉",
     inForum: "✅ 這個論壇已設為答疑台。我會根據文件回答每則新貼文，並在工作人員加入前繼續回答發文者的追問。",
     inChannel:

@@ -1,10 +1,15 @@
-import { inEveryLocale, LANGUAGE_NAMES, LOCALES, type Locale } from "../../../base/locale/catalogue.js";
+import { inEveryLocale, LANGUAGE_NAMES, type Locale } from "../../../base/locale/catalogue.js";
 import { serverKey } from "../../../base/place.js";
 import { lines, paragraphs, plain } from "../../../base/text/markdown.js";
 import type { Bot } from "../../../conversation/bot.js";
 import { recordAct } from "../../../conversation/commands/acts.js";
-import { type Answer, type Call, type Command, verbatim } from "../../../conversation/commands/command.js";
-import { COMMANDS } from "../../../conversation/commands/texts.js";
+import {
+  type Answer,
+  type Call,
+  type Command,
+  requireManager,
+} from "../../../conversation/commands/command.js";
+import { choicesOf, option } from "../../../conversation/commands/options.js";
 import { type Desk, DesksTable } from "../desks-table.js";
 import type { HelpDesks } from "../state.js";
 import { SETUP } from "./setup-texts.js";
@@ -18,37 +23,18 @@ export function helpDeskCommand(state: HelpDesks): Command {
     description: inEveryLocale(SETUP, (texts) => texts.command),
     shownTo: "manager",
     options: [
-      {
-        name: "staff",
-        typedAs: { "zh-CN": "工作人员", "zh-TW": "工作人員" },
-        description: inEveryLocale(SETUP, (texts) => texts.staffOption),
-        namesRole: true,
-      },
-      {
-        name: "language",
-        typedAs: { "zh-CN": "语言", "zh-TW": "語言" },
-        description: inEveryLocale(SETUP, (texts) => texts.languageOption),
-        choices: LOCALES.map((value) => ({ value, label: verbatim(LANGUAGE_NAMES[value]) })),
-      },
-      {
-        name: "off",
-        typedAs: { "zh-CN": "关闭", "zh-TW": "關閉" },
-        description: inEveryLocale(SETUP, (texts) => texts.offOption),
-        choices: [{ value: "on", label: inEveryLocale(SETUP, (texts) => texts.offChoice) }],
-      },
+      option(SETUP, "staff", ["工作人员", "工作人員"], { namesRole: true }),
+      option(SETUP, "language", ["语言", "語言"], { choices: choicesOf(SETUP, () => LANGUAGE_NAMES) }),
+      option(SETUP, "off", ["关闭", "關閉"], {
+        choices: choicesOf(SETUP, (texts) => ({ on: texts.offChoice })),
+      }),
     ],
-    usuallyPrivate: true,
     isImpersonal: true,
     async run(call, bot): Promise<Answer> {
-      const { place, may, locale, options } = call;
-      if (place.server === undefined) return { text: COMMANDS[locale].serversOnly };
-      if (!may.manageServer) return { text: COMMANDS[locale].managersOnly };
-      const earlier = await state.at(place);
-      return {
-        text: await (options.off ? close(call, bot, earlier) : open(call, bot, state, earlier)).finally(() =>
-          state.changed(),
-        ),
-      };
+      requireManager(call);
+      const earlier = await state.at(call.place);
+      const change = call.options.off ? close(call, bot, earlier) : open(call, bot, state, earlier);
+      return { text: await change.finally(() => state.changed()) };
     },
   };
 }

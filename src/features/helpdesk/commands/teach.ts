@@ -1,6 +1,6 @@
 import { Throttle } from "../../../base/flow/throttle.js";
-import { inEveryLocale, type Localized } from "../../../base/locale/catalogue.js";
-import { memberKey, serverKey } from "../../../base/place.js";
+import { inEveryLocale } from "../../../base/locale/catalogue.js";
+import { memberKey } from "../../../base/place.js";
 import { code, lines, paragraphs, preview } from "../../../base/text/markdown.js";
 import { readShortId } from "../../../base/text/short-id.js";
 import { type Clock, HOUR } from "../../../base/time/clock.js";
@@ -14,8 +14,10 @@ import {
   type Command,
   PAGE_OPTION,
   paginate,
+  refuse,
+  requireServer,
 } from "../../../conversation/commands/command.js";
-import { COMMANDS } from "../../../conversation/commands/texts.js";
+import { choicesOf, option } from "../../../conversation/commands/options.js";
 import { isStaffCall } from "../staff.js";
 import type { HelpDesks, SideTurns } from "../state.js";
 import { type Taught, TaughtTable } from "../taught-table.js";
@@ -26,56 +28,32 @@ import { STAFF } from "./staff-texts.js";
 const PER_PAGE = 5;
 const LESSONS_PER_HOUR = 120;
 
-const text = (pick: (texts: (typeof STAFF)["en"]["teach"]) => string): Localized =>
-  inEveryLocale(STAFF, ({ teach }) => pick(teach));
+const TEACH = inEveryLocale(STAFF, ({ teach }) => teach);
 
 export function teachCommand(state: HelpDesks, sides: SideTurns, now: Clock): Command {
   const rate = new Throttle(LESSONS_PER_HOUR, HOUR, now);
   return {
     name: "teach",
     typedAs: { "zh-CN": "教", "zh-TW": "教" },
-    description: text((texts) => texts.command),
+    description: inEveryLocale(TEACH, (texts) => texts.command),
     shownTo: "staff",
-    messageMenu: text((texts) => texts.menu),
+    messageMenu: inEveryLocale(TEACH, (texts) => texts.menu),
     options: [
-      {
-        name: "question",
-        typedAs: { "zh-CN": "问题", "zh-TW": "問題" },
-        description: text((texts) => texts.options.question),
-        isProse: true,
-      },
-      {
-        name: "answer",
-        typedAs: { "zh-CN": "答案", "zh-TW": "答案" },
-        description: text((texts) => texts.options.answer),
-        isProse: true,
-      },
-      {
-        name: "id",
-        typedAs: { "zh-CN": "编号", "zh-TW": "編號" },
-        description: text((texts) => texts.options.id),
-      },
-      {
-        name: "everywhere",
-        typedAs: { "zh-CN": "全服务器", "zh-TW": "全伺服器" },
-        description: text((texts) => texts.options.everywhere),
-        choices: [{ value: "on", label: text((texts) => texts.everywhere) }],
-      },
-      {
-        name: "remove",
-        typedAs: { "zh-CN": "删除", "zh-TW": "移除" },
-        description: text((texts) => texts.options.remove),
-      },
+      option(TEACH, "question", ["问题", "問題"], { isProse: true }),
+      option(TEACH, "answer", ["答案", "答案"], { isProse: true }),
+      option(TEACH, "id", ["编号", "編號"]),
+      option(TEACH, "everywhere", ["全服务器", "全伺服器"], {
+        choices: choicesOf(TEACH, (texts) => ({ on: texts.everywhere })),
+      }),
+      option(TEACH, "remove", ["删除", "移除"]),
       PAGE_OPTION,
     ],
-    usuallyPrivate: true,
     isImpersonal: true,
     async run(call, bot): Promise<Answer> {
       const { place, member, locale, options, target } = call;
-      const texts = STAFF[locale].teach;
-      const server = serverKey(place);
-      if (server === undefined) return { text: COMMANDS[locale].serversOnly };
-      if (!(await isStaffCall(state, call))) return { text: STAFF[locale].staffOnly };
+      const texts = TEACH[locale];
+      const server = requireServer(call);
+      if (!(await isStaffCall(state, call))) refuse(STAFF[locale].staffOnly);
       const visible = await withinReach(bot.platform, place, await state.taughtIn(server), audienceOf(call));
       const typedId = options.remove ?? options.id;
       const named = visible.find(({ id }) => id === readShortId(typedId ?? ""));
@@ -105,11 +83,11 @@ async function remove(
   });
   state.taughtChanged(server);
   await store.database.scrub();
-  return { text: STAFF[call.locale].teach.removed(code(id, 20)), replaces: true };
+  return { text: TEACH[call.locale].removed(code(id, 20)), replaces: true };
 }
 
 function list(taught: readonly Taught[], call: Call): Answer {
-  const texts = STAFF[call.locale].teach;
+  const texts = TEACH[call.locale];
   if (taught.length === 0) return { text: paragraphs(texts.none, texts.howToTeach) };
   const { items, footer, buttons } = paginate(taught, PER_PAGE, call);
   const describe = ({ id, question, answer, channel }: Taught): string =>
