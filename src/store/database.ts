@@ -10,8 +10,11 @@ export interface Lease {
   release(): Promise<void>;
 }
 
-/** What a transaction's decisions rest on: one member's rows, one conversation's, or the ledger. */
-export type Scope = { member: string } | { conversation: string } | "ledger";
+/**
+ * What a transaction's decisions rest on: one member's rows, one conversation's, or the ledger. A single
+ * statement rests on nothing, and goes through `transaction` only to share a commit on SQLite.
+ */
+export type Scope = { member: string } | { conversation: string } | "ledger" | "statement";
 
 /** The few things that SQLite and PostgreSQL do differently. Every query above this serves both. */
 export interface Database {

@@ -80,7 +80,9 @@ export class Journal {
   /** Only the write is repeated while the database is down, as not every platform can absorb a repeated send. */
   #saveAfterSending(changes: TurnChanges): Promise<void> {
     const { store, stopping } = this.writer;
-    return this.#write(changes, (update) => store.untilStored(() => update(store), stopping));
+    return this.#write(changes, (update) =>
+      store.untilStored(() => store.transaction(update, "statement"), stopping),
+    );
   }
 
   get #scope(): Scope {

@@ -25,11 +25,12 @@ export async function openPostgres(url: string, timeouts: Timeouts = SERVING): P
   };
   const pool = createPool(url, timeouts, fence);
   const db = queriesOn(pool);
+  const transaction = transactionsOn(pool, fence, timeouts.statementMs);
   await checkServer(db, url);
 
   return {
     db,
-    transaction: transactionsOn(pool, fence, timeouts.statementMs),
+    transaction: (work, scope) => (scope === "statement" ? work(db) : transaction(work, scope)),
     async hasTable(on: Db, name: string): Promise<boolean> {
       const query = sql`select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}`;
       return (await query.execute(on)).rows.length > 0;
