@@ -14,6 +14,14 @@ import { cliTexts } from "./texts.js";
 
 const NEEDS: Need[] = ["platform", "model"];
 
+/**
+ * A bot runs much code seldom, and V8 spends a quarter of a first burst's CPU on optimizing it. With this it
+ * waits ten to fifteen times as long, which a search or a parser still gets past in milliseconds.
+ */
+const OPTIMIZE_LATER = process.version.startsWith("v20.")
+  ? "--interrupt-budget=1000000"
+  : "--invocation-count-for-turbofan=30000";
+
 export async function start(): Promise<void> {
   if (isOnTerminal() && inspectConfig(readEnvironment(), NEEDS).isIncomplete) {
     await (await import("./init.js")).offerInit();
@@ -26,6 +34,7 @@ export async function start(): Promise<void> {
   const platforms = await Promise.all(
     configuredPlatforms(config).map(({ create }) => create(config, { network, log, announce })),
   );
+  setFlagsFromString(OPTIMIZE_LATER);
   // V8 lets the heap grow fourfold between collections. With an index, collecting sooner saves 40 MB.
   // It counts from the next collection, so it has to be set before the rest is loaded.
   if ([config.KNOWLEDGE_DIR, cacheRoot(config.DATA_DIR)].some(existsSync))
