@@ -21,12 +21,12 @@ export type Kept = z.infer<typeof keptSchema>;
 export interface EncodedRequest {
   body: Anthropic.MessageCreateParamsStreaming;
   /** The fingerprint to keep with the response's opaque blocks. */
-  prefix: string;
+  prefix(): string;
 }
 
 export function encodeRequest({ request, settings, quirks, cache }: Attempt): EncodedRequest {
   const tools = encodeTools(request);
-  const transcript = new Transcript(JSON.stringify([request.system, tools]), quirks);
+  const transcript = new Transcript([request.system, tools], quirks);
 
   let lastTurnStart: Block | undefined;
   for (const turn of request.history) {
@@ -72,7 +72,7 @@ export function encodeRequest({ request, settings, quirks, cache }: Attempt): En
     ...(effort && { output_config: { effort } }),
     messages,
   };
-  return { body, prefix: transcript.fingerprint() };
+  return { body, prefix: () => transcript.fingerprint() };
 }
 
 function encodeTools({ tools, maxSearches }: ModelRequest): Anthropic.ToolUnion[] {
@@ -90,13 +90,15 @@ function encodeTools({ tools, maxSearches }: ModelRequest): Anthropic.ToolUnion[
 class Transcript {
   readonly messages: WireMessage[] = [];
   readonly #hash = createHash("sha256");
+  /** Hashed only when a fingerprint is wanted, which keeps that work from delaying a turn's first request. */
+  readonly #unhashed: [role: string, content: unknown][];
   #isSearching = false;
 
   constructor(
-    preamble: string,
+    preamble: unknown,
     private readonly quirks: Quirks,
   ) {
-    this.#hash.update(preamble);
+    this.#unhashed = [["", preamble]];
   }
 
   get lastBlock(): Block | undefined {
@@ -104,6 +106,8 @@ class Transcript {
   }
 
   fingerprint(): string {
+    for (const [role, content] of this.#unhashed.splice(0))
+      this.#hash.update(role).update(JSON.stringify(content));
     return this.#hash.copy().digest("base64url").slice(0, 22);
   }
 
@@ -142,7 +146,7 @@ class Transcript {
     const last = this.messages.at(-1);
     if (last?.role === role) last.content.push(...blocks);
     else this.messages.push({ role, content: blocks });
-    for (const block of blocks) this.#hash.update(role).update(JSON.stringify(outlineOf(block)));
+    for (const block of blocks) this.#unhashed.push([role, outlineOf(block)]);
     this.#isSearching = blocks.some(
       ({ type }) => type === "server_tool_use" || type === "web_search_tool_result",
     );

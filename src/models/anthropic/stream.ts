@@ -15,7 +15,7 @@ import {
 import { ModelError, type ModelResponse } from "../model.js";
 import { TextFilter } from "../text-filter.js";
 import { withEstimates } from "../tokens.js";
-import type { Kept } from "./request.js";
+import type { EncodedRequest, Kept } from "./request.js";
 
 /** A content block being received. Tool input arrives as fragments of JSON. */
 interface Draft {
@@ -23,8 +23,7 @@ interface Draft {
   json: string;
 }
 
-/** `prefix` is the fingerprint from `encodeRequest`. */
-type Sent = Attempt & { prefix: string };
+type Sent = Attempt & Pick<EncodedRequest, "prefix">;
 
 /**
  * Builds the response from the SDK's events. Its `finalMessage()` would not do: that drops a stream without
@@ -152,7 +151,7 @@ function updateUsage(
 
 function keep(block: Kept["block"], { model, prefix, quirks }: Sent): AssistantBlock {
   const lasts = quirks.reasoning === "always" && block.type === "thinking";
-  return { type: "opaque", model, data: { prefix, block }, ...(lasts && { lasting: true }) };
+  return { type: "opaque", model, data: { prefix: prefix(), block }, ...(lasts && { lasting: true }) };
 }
 
 function decode({ block, json }: Draft, sent: Sent): AssistantBlock[] {

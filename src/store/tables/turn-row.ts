@@ -43,7 +43,7 @@ export function readTurn(row: StoredTurn): Turn | undefined {
     createdAt: row.created_at,
     request,
     steps: parse(stepsSchema, row.steps) ?? [],
-    state: parse(z.unknown(), row.task),
+    state: row.task === null ? undefined : JSON.parse(row.task),
     reply: parse(replySchema, row.reply),
     sent: parse(sentSchema, row.sent) ?? {},
   };
