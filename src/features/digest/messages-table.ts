@@ -1,6 +1,7 @@
+import { type SelectQueryBuilder, sql } from "kysely";
 import { z } from "zod";
 import { conversationKey, messageKey, type Place } from "../../base/place.js";
-import type { Db } from "../../store/schema.js";
+import type { Db, Schema } from "../../store/schema.js";
 import { sourceOf } from "../../turn/quotes.js";
 import { isErasedBy, type MessageErasure, type SourceRow, sourceRow } from "./sources-table.js";
 
@@ -64,17 +65,10 @@ export class KeptMessages {
     await this.db.updateTable("digest_messages").set({ is_due: 1 }).where("digest", "=", digest).execute();
   }
 
-  /** The newest of those that are due. */
+  /** Those that are due, as far as there is room for them. */
   async due(target: Place, most: number): Promise<Kept[]> {
-    const rows = await this.db
-      .selectFrom("digest_messages")
-      .select("content")
-      .where((row) => row.and({ digest: conversationKey(target), is_due: 1 }))
-      .orderBy("sent_at", "desc")
-      .orderBy("message", "desc")
-      .limit(most)
-      .execute();
-    return rows.map(read);
+    const due = this.#fitting(conversationKey(target), most).where("is_due", "=", 1);
+    return (await due.select("content").execute()).map(read);
   }
 
   async ofMember(member: string): Promise<(Kept & { conversation: string })[]> {
@@ -98,15 +92,14 @@ export class KeptMessages {
     return numDeletedRows > 0;
   }
 
-  /** Leaves each digest its newest messages. */
+  /** Leaves each digest the messages that it has room for. */
   async trim(most: number): Promise<void> {
-    const all = this.db.selectFrom("digest_messages");
-    for (const { digest } of await all.select("digest").distinct().execute()) {
-      const newestFirst = all.select("sent_at").where("digest", "=", digest).orderBy("sent_at", "desc");
+    const digests = this.db.selectFrom("digest_messages").select("digest").groupBy("digest");
+    for (const { digest } of await digests.having((eb) => eb.fn.countAll(), ">", most).execute()) {
       await this.db
         .deleteFrom("digest_messages")
         .where("digest", "=", digest)
-        .where("sent_at", "<", newestFirst.limit(1).offset(most - 1))
+        .where("message", "not in", this.#fitting(digest, most).select("message"))
         .execute();
     }
   }
@@ -118,5 +111,17 @@ export class KeptMessages {
       .set({ digest: conversationKey(to), conversation: conversationKey(to) })
       .where("digest", "=", conversationKey(from))
       .execute();
+  }
+
+  /** The newest first, except that what a member has written beyond half of the room comes after all else. */
+  #fitting(digest: string, most: number): SelectQueryBuilder<Schema & Rows, "digest_messages", object> {
+    const rank = sql`row_number() over (partition by member order by sent_at desc, message desc)`;
+    return this.db
+      .selectFrom("digest_messages")
+      .where("digest", "=", digest)
+      .orderBy(sql`${rank} > ${Math.floor(most / 2)}`)
+      .orderBy("sent_at", "desc")
+      .orderBy("message", "desc")
+      .limit(most);
   }
 }

@@ -33,6 +33,20 @@ async function withThreePieces(options: BotOptions = {}) {
 describe.each(DATABASES)("on $name", ({ skip, fresh }) => {
   const settingsOf = async () => (await fresh()) as Record<string, string>;
 
+  it.skipIf(skip)("a flood pushes out no other member's kept message", async () => {
+    const bot = await startInGroup({ settings: await settingsOf() });
+    await bot.digest();
+    const sentAt = bot.bot.now();
+    await bot.remark("bob", { member: BOB, sentAt });
+    for (let n = 1; n <= 6; n++) await bot.remark(`flood${n}`, { sentAt: sentAt + n });
+    const kept = bot.store.of(KeptMessages);
+    await kept.markDue(GENERAL);
+    const texts = async (most: number) => (await kept.due(GENERAL, most)).map(({ text }) => text);
+    expect(await texts(4)).toEqual(["flood6", "flood5", "bob", "flood4"]);
+    await kept.trim(4);
+    expect((await texts(100)).sort()).toEqual(["bob", "flood4", "flood5", "flood6"]);
+  });
+
   it.skipIf(skip)(
     "a group is told, and its messages are kept until the digest, which outlives its maker",
     async () => {
