@@ -1,5 +1,5 @@
 // A help desk speaks when it should and not otherwise, calls staff once, and translates their replies once.
-import { checkQuestion, isNotice, mayBeWithdrawn } from "../../simulation/checks/answers.js";
+import { checkQuestion, isNotice, mayBeWithdrawn, partsOf } from "../../simulation/checks/answers.js";
 import {
   areDoubled,
   commandsAfter,
@@ -132,12 +132,15 @@ function continuesQuestion(world: World, { id, author, channel, at }: Message): 
   return unanswered.some((one) => mayAddressBot(one) && one.at > at - DELAY_MS);
 }
 
-function* checkUnasked(world: World, post: Post): Generator<Violation> {
+function* checkUnasked(outcome: Outcome, post: Post): Generator<Violation> {
+  const { world } = outcome;
   const { journal } = world;
   const { id, channel, replyToId, at } = post;
   const isFailure = isNotice(post) && !isCopy(post);
   const answered = isFailure
-    ? journal.messages.filter((one) => one.id === replyToId)
+    ? journal.messages.filter(
+        (one) => one.channel === channel && partsOf(outcome, one.id).includes(replyToId ?? ""),
+      )
     : answeredBy(world, post);
   const [first] = answered;
   if (!first || answered.some(mayAddressBot)) return;
@@ -327,7 +330,7 @@ export function* checkDesks(outcome: Outcome): Generator<Violation> {
   const { journal } = world;
   const calls = callsIn(world);
   for (const post of journal.threadsIn(FORUM)) yield* checkPost(outcome, post);
-  for (const post of journal.posts) yield* checkUnasked(world, post);
+  for (const post of journal.posts) yield* checkUnasked(outcome, post);
   yield* checkPings(world, calls);
   yield* checkTold(world, calls);
   for (const message of journal.messages)

@@ -25,7 +25,7 @@ export function isNotice({ text }: Post): boolean {
 }
 
 /** The ids of a question and of the later messages that joined it: its reply goes to the last of those. */
-function partsOf(outcome: Outcome, id: string): string[] {
+export function partsOf(outcome: Outcome, id: string): string[] {
   // An edit that adds a mention starts a second turn, whose id goes on after the message's.
   const messageOf = (turn: unknown) => String(turn).split(":")[1] ?? "";
   const successors = outcome
