@@ -17,6 +17,8 @@ export interface Schedule<Entry extends Due> {
   name: string;
   /** Oldest first, without those whose ids are `known`. */
   due(now: number, known: ReadonlySet<string>): Promise<Entry[]>;
+  /** Corrects the due dates of "china workdays" before any is acted on: at the start, and when the holidays change. */
+  followHolidays?(): Promise<void>;
   /** The same for every occurrence of one entry. */
   idOf(entry: Entry): string;
   /**
@@ -40,7 +42,7 @@ const PAUSE_AFTER_FAILURE_MS = 5 * SECOND;
 /** Acts on one entry at a time in each conversation, its members in rotation, and conversations in parallel. */
 export async function runSchedule<Entry extends Due>(
   schedule: Schedule<Entry>,
-  { store, log, now }: Pick<Services, "store" | "log" | "now">,
+  { store, holidays, log, now }: Services,
   signal: AbortSignal,
 ): Promise<void> {
   const startedAt = now();
@@ -66,7 +68,11 @@ export async function runSchedule<Entry extends Due>(
     await store.untilStored(record, signal);
   };
 
+  let followed: number | undefined;
   const tick = async (): Promise<void> => {
+    const { edition } = holidays;
+    if (followed !== edition) await schedule.followHolidays?.();
+    followed = edition;
     // A copy, as one that finishes while the query runs is still in the result, and must not run again.
     for (const entry of await schedule.due(now(), new Set(taken))) {
       const id = schedule.idOf(entry);

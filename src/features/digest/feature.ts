@@ -11,6 +11,7 @@ import { digestCommand } from "./command.js";
 import { digestData } from "./data.js";
 import { covers, type Digest } from "./digest.js";
 import { keep, keepEdit } from "./keep.js";
+import { correctDueDates } from "./lifecycle.js";
 import { advance } from "./run.js";
 import { Digests } from "./table.js";
 import { DIGEST } from "./texts.js";
@@ -34,6 +35,7 @@ function scheduleOf(
 ): Schedule<Digest & { dueAt: number; member: typeof NO_MEMBER }> {
   return {
     name: "digest",
+    followHolidays: async () => correctDueDates(bot, await cache.of(bot)).finally(cache.clear),
     idOf: ({ place }) => conversationKey(place),
     due: async (now, known) =>
       (await cache.of(bot))

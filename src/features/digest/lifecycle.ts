@@ -1,7 +1,8 @@
-// The changes that span a digest's tables. Call each in a transaction.
+// The changes that span a digest's tables. Call each that takes `tables` in a transaction.
 import { randomUUID } from "node:crypto";
 import type { Place } from "../../base/place.js";
 import { SECOND } from "../../base/time/clock.js";
+import { CHINA_WORKDAYS } from "../../base/time/repeat/rule.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Tables } from "../../store/store.js";
 import type { Digest, Running } from "./digest.js";
@@ -53,4 +54,19 @@ export async function endDigest(tables: Tables, place: Place): Promise<void> {
   await tables.of(Digests).delete(place);
   await tables.of(Drafts).deleteAll(place);
   await tables.of(KeptMessages).delete(place, "all");
+}
+
+export async function correctDueDates(
+  { store, holidays, now }: Bot,
+  digests: readonly Digest[],
+): Promise<void> {
+  for (const { place } of digests.filter(({ schedule }) => schedule.repeat === CHINA_WORKDAYS)) {
+    const { correctedDueAt } = await import("../../base/time/repeat/occurrences.js");
+    await store.transaction(async (tables) => {
+      const digest = await tables.of(Digests).at(place);
+      if (!digest) return;
+      const nextAt = correctedDueAt(digest.schedule, digest.nextAt, now(), holidays);
+      if (nextAt !== digest.nextAt) await tables.of(Digests).put({ ...digest, nextAt });
+    });
+  }
 }

@@ -15,7 +15,7 @@ import { sendReminder } from "./send.js";
 import { justSent } from "./snooze.js";
 import { Reminders } from "./table.js";
 import { cancelReminderTool, listRemindersTool, setReminderTool } from "./tools.js";
-import { followingHolidays } from "./workdays.js";
+import { correctDueDates } from "./workdays.js";
 
 /** This share's reminders and jobs. */
 function scheduleOf(bot: Bot): Schedule<Reminder> {
@@ -23,6 +23,7 @@ function scheduleOf(bot: Bot): Schedule<Reminder> {
   return {
     name: "reminder",
     due: (now, known) => bot.store.of(Reminders).due(bot.share, now, known, onDamaged),
+    followHolidays: () => correctDueDates(bot),
     idOf: ({ place, member, id }) => `${memberKey(place, member)}:${id}`,
     act: (entry, occurrence) =>
       isJob(entry) ? advanceJob(bot, entry, occurrence) : sendReminder(bot, entry, occurrence),
@@ -69,7 +70,7 @@ export const reminders: Feature = {
       cancelReminderTool(bot.store, bot.platform),
     ],
     serve(bot, on): void {
-      on("ready", () => runSchedule(followingHolidays(scheduleOf(bot), bot), bot, bot.stopping));
+      on("ready", () => runSchedule(scheduleOf(bot), bot, bot.stopping));
       on("context", (turn) => justSent(bot, turn));
       on("zoneSet", (asker) => offerToMove(bot, asker));
     },

@@ -14,6 +14,7 @@ import { localDay, localTime } from "../../../src/base/time/wall-clock.js";
 import { startWatch } from "../../../src/features/alerts/watch.js";
 import { answer } from "../../../src/features/calendar/almanac.js";
 import { checkHolidays, readHolidays } from "../../../src/features/calendar/holiday-file.js";
+import { Digests } from "../../../src/features/digest/table.js";
 import { watchHolidays } from "../../../src/features/reminders/holiday-alert.js";
 import { Reminders } from "../../../src/features/reminders/table.js";
 import {
@@ -21,12 +22,15 @@ import {
   type BotOptions,
   channel,
   direct,
+  GENERAL,
+  MANAGER,
   MEI,
   restart,
   startBot,
   type TestBot,
 } from "../../support/bot.js";
 import { DATABASES } from "../../support/postgres.js";
+import { groupPlatform } from "../digest/harness.js";
 
 const parseMoment = (iso: string, zone: string) => parseZoned(iso, zone).epochMilliseconds;
 vi.mock("../../../src/base/flow/async.js", async (real) =>
@@ -313,6 +317,15 @@ describe("in a chat", () => {
     clock.at = Date.parse("2050-01-24T05:00Z");
     await expect.poll(() => due(bot)).toEqual([`2050-01-29T09:00 ${SHANGHAI}`]);
     expect(bot.texts().join()).not.toContain("⏰ Reminder:");
+  });
+
+  it("corrects a digest's next day too", async () => {
+    const { bot } = await setUp("2050-01-22", { platform: groupPlatform() });
+    await bot.command("digest", { repeat: "china workdays" }, { may: MANAGER });
+    const next = async () => localTime((await bot.store.of(Digests).at(GENERAL))?.nextAt ?? 0, SHANGHAI);
+    expect(await next()).toContain("2050-01-26T09:00");
+    bot.holidays.use(readHolidays(saved(NOTICE)));
+    await expect.poll(next).toContain("2050-01-29T09:00");
   });
 
   it("gives a job the same receipt, corrections and move", async () => {

@@ -40,6 +40,11 @@ export function firstOccurrence(
   return first;
 }
 
+/** What a due time should be by the holidays as they are now. One that is overdue stays so, if its day is still worked. */
+export function correctedDueAt(schedule: Schedule, dueAt: number, now: number, holidays: Holidays): number {
+  return nextOccurrence(schedule, Math.min(now, dueAt - 1), holidays) ?? dueAt;
+}
+
 /** The first occurrence later than `afterMs`, however many were missed. */
 export function nextOccurrence(schedule: Schedule, afterMs: number, holidays: Holidays): number | undefined {
   const { startMs, repeat, timeZone, wallTime } = schedule;
