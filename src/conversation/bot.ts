@@ -20,7 +20,7 @@ import type { Knowledge } from "../knowledge/knowledge.js";
 import type { ContextBlock } from "../memory/context.js";
 import type { Memory } from "../memory/memory.js";
 import type { CommandSpec, Invocation } from "../platforms/command.js";
-import type { Button, Edited, Incoming, Outgoing, Quote } from "../platforms/message.js";
+import type { Button, Incoming, Outgoing, Quote } from "../platforms/message.js";
 import type { Platform } from "../platforms/platform.js";
 import type { Store } from "../store/store.js";
 import type { Erasure } from "../turn/erasure.js";
@@ -136,7 +136,7 @@ export interface PlatformHooks extends ProcessHooks {
   ready(): Promise<unknown>;
   message(message: Incoming): Promise<unknown>;
   attention(message: Incoming): Promise<Attention | undefined>;
-  edit(message: Edited): Promise<unknown>;
+  edit(message: Incoming): Promise<unknown>;
   sent(turn: Turn, text: string, part?: SentPart): Promise<unknown>;
   audience(turn: Turn, shown: Shown, answer: string): Promise<Reply["audience"]>;
   erased(erasure: Erasure): Promise<unknown>;

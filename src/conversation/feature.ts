@@ -7,7 +7,7 @@ import type { Variables } from "../config/environment.js";
 import type { Config } from "../config/schema.js";
 import type { SentPart } from "../delivery/deliver.js";
 import type { ContextBlock } from "../memory/context.js";
-import type { Edited, Incoming } from "../platforms/message.js";
+import type { Incoming } from "../platforms/message.js";
 import type { Platform } from "../platforms/platform.js";
 import type { Tables } from "../store/store.js";
 import type { Erasure } from "../turn/erasure.js";
@@ -79,7 +79,7 @@ export interface Events {
   /** Whether the feature answers in this message's place, and whether it answers this. Asked after `message`. */
   attention(message: Incoming): Promise<Attention | undefined>;
   /** A person's message has changed, whether or not they have access. Offered like a message. */
-  edit(message: Edited): Promise<void>;
+  edit(message: Incoming): Promise<void>;
   /**
    * A part of a turn's reply is in the chat. After a crash, a part may come twice.
    * @param part absent for a trace, a stand-in for a refused text, and a reply that went to a direct chat

@@ -39,6 +39,7 @@ export interface Quote {
   text: string;
   files: FileRef[];
   sentAt?: number | undefined;
+  editedAt?: number | undefined;
 }
 
 /** What people call a place, as far as the platform has told. All of it is untrusted. */
@@ -71,6 +72,8 @@ export interface Incoming {
   /** Set on the first message of a forum's post. */
   opensPost?: boolean | undefined;
   sentAt: number;
+  /** When its author last changed it. Undefined if only the platform has, as by adding a link's preview. */
+  editedAt?: number | undefined;
   /** A mention, a reply to the bot, or a direct message. */
   addressed: boolean;
   /** It is `addressed` only because it replies to the bot in a group. */
@@ -85,12 +88,6 @@ export interface Incoming {
   withheld?: boolean;
   /** The language of the member's client or server, if known. */
   locale?: Locale | undefined;
-}
-
-/** A message as it now reads, under the id that it came with. */
-export interface Edited extends Incoming {
-  /** When its author last changed it. Undefined if only the platform has, as by adding a link's preview. */
-  editedAt: number | undefined;
 }
 
 /** Pressing a button invokes a command. Encoded, they take at most 64 bytes where members' ids are numbers. */

@@ -3,7 +3,7 @@ import type { Logger } from "../base/log.js";
 import type { Network } from "../base/net/network.js";
 import type { Member, Place, Share } from "../base/place.js";
 import type { Choice, CommandReply, CommandSpec, Invocation, PressSource, TypedCommand } from "./command.js";
-import type { Edited, FileRef, Incoming, Outgoing, Quote } from "./message.js";
+import type { FileRef, Incoming, Outgoing, Quote } from "./message.js";
 
 /**
  * A messaging service. An adapter only translates to and from it. It omits the methods for what the
@@ -245,7 +245,7 @@ export interface Host {
    */
   receive(message: Incoming): Promise<void>;
   /** A person's message has changed. Like `receive`, and in order with it. Not every platform tells. */
-  edited(message: Edited): Promise<void>;
+  edited(message: Incoming): Promise<void>;
   /** Messages are deleted, the bot's own or anyone's. In order with `receive`. Not every platform tells. */
   deleted(place: Place, ids: readonly string[]): Promise<void>;
   /** A channel or thread is deleted, with the threads in it. Not for a category, whose channels stay. Like `deleted`. */

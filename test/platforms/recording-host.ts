@@ -7,7 +7,7 @@ import type {
   PressSource,
 } from "../../src/platforms/command.js";
 import { parseCommandLine } from "../../src/platforms/command-line.js";
-import type { Edited, Incoming } from "../../src/platforms/message.js";
+import type { Incoming } from "../../src/platforms/message.js";
 import type { Host } from "../../src/platforms/platform.js";
 
 const text = (en: string) => ({ en, "zh-CN": `简${en}`, "zh-TW": `繁${en}` });
@@ -67,7 +67,7 @@ const UNLISTED = command("history", { options: [{ name: "page", description: tex
 export function recordingHost() {
   const seen = {
     received: [] as Incoming[],
-    edited: [] as Edited[],
+    edited: [] as Incoming[],
     deleted: [] as [Place, readonly string[]][],
     deletedPlaces: [] as Place[],
     invoked: [] as Invocation[],

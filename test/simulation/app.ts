@@ -16,7 +16,7 @@ export { type Found, SourceError } from "../../src/knowledge/sources/fetching.js
 export type { Model, ModelRequest, ModelResponse, StreamListener } from "../../src/models/model.js";
 export { ModelError } from "../../src/models/model.js";
 export type { Invocation } from "../../src/platforms/command.js";
-export type { Edited, FileRef, Incoming, Outgoing, Quote } from "../../src/platforms/message.js";
+export type { FileRef, Incoming, Outgoing, Quote } from "../../src/platforms/message.js";
 export type { Host, Platform, SendKey, Sight } from "../../src/platforms/platform.js";
 export { DeliveryError } from "../../src/platforms/platform.js";
 

@@ -4,7 +4,7 @@ import { memberKey, messageKey, type Place } from "../../base/place.js";
 import { clip, head, wellFormed } from "../../base/text/clip.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../base/time/clock.js";
 import { localTime } from "../../base/time/wall-clock.js";
-import type { Edited, FileRef, Incoming, PlaceNames } from "../../platforms/message.js";
+import type { FileRef, Incoming, PlaceNames } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import type { KindRules, Turn } from "../../turn/turn.js";
 import { secondTurnIdOf } from "../../turn/turn.js";
@@ -132,7 +132,7 @@ function tellOnce(
 }
 
 /** Answers a message that an edit has addressed to the bot. One that is answered already is a duplicate. */
-export async function receiveEdit(bot: Bot, message: Edited): Promise<void> {
+export async function receiveEdit(bot: Bot, message: Incoming): Promise<void> {
   const { editedAt, place, addressed } = message;
   // Pinning an old message also reports it as changed. In a direct chat, an edit can add no mention.
   if (editedAt === undefined || bot.now() - editedAt > DAY || place.server === undefined) return;

@@ -2,7 +2,7 @@
 
 import { languageOf } from "../../base/locale/detect.js";
 import { SECOND } from "../../base/time/clock.js";
-import type { Edited, Incoming } from "../../platforms/message.js";
+import type { Incoming } from "../../platforms/message.js";
 import { sourceOf } from "../../turn/quotes.js";
 import { meet } from "../access/meet.js";
 import type { Bot } from "../bot.js";
@@ -22,7 +22,7 @@ export async function takeMessage(bot: Bot, incoming: Incoming, waitedMs = 0): P
   // A block may have ended while it waited for the database.
   if (waitedMs > SECOND && (await bot.access.wasRefused(told.place, told.member.id, bot.now() - waitedMs)))
     return;
-  const message = await unlessWithdrawn(bot, await withParents(bot, told), told.sentAt);
+  const message = await unlessWithdrawn(bot, await withParents(bot, told));
   if (!message) return;
   const isHeard = await isAllowed(bot, message);
   if (isHeard) overhear(bot, message);
@@ -32,17 +32,13 @@ export async function takeMessage(bot: Bot, incoming: Incoming, waitedMs = 0): P
 
 /** For a message from a followed channel's history: only features want it, as a question there has its own search. */
 export async function takeMissedMessage(bot: Bot, incoming: Incoming): Promise<void> {
-  const message = await unlessWithdrawn(bot, incoming, incoming.sentAt);
+  const message = await unlessWithdrawn(bot, incoming);
   if (message && (await isAllowed(bot, message))) await bot.hooks.message(message);
 }
 
-export async function takeEdit(bot: Bot, edited: Edited): Promise<void> {
+export async function takeEdit(bot: Bot, edited: Incoming): Promise<void> {
   await bot.hooks.publicText(edited.place, edited.text);
-  const message = await unlessWithdrawn(
-    bot,
-    await withParents(bot, edited),
-    edited.editedAt ?? edited.sentAt,
-  );
+  const message = await unlessWithdrawn(bot, await withParents(bot, edited));
   if (!message) return;
   if (await isAllowed(bot, message)) overhearEdit(bot, message);
   else bot.recent.remove(message.place.channel, ({ id }) => id === message.id);
@@ -53,11 +49,10 @@ export async function takeEdit(bot: Bot, edited: Edited): Promise<void> {
 async function unlessWithdrawn<Message extends Incoming>(
   { store, access }: Bot,
   message: Message,
-  writtenAt: number,
 ): Promise<Message | undefined> {
-  const { id, place, member, quotes, backlog } = message;
+  const { id, place, member, quotes, backlog, sentAt, editedAt = sentAt } = message;
   if (!backlog) return message;
-  if ((await access.wasRefused(place, member.id, writtenAt)) || (await wasDenied(store, message)))
+  if ((await access.wasRefused(place, member.id, editedAt)) || (await wasDenied(store, message)))
     return undefined;
   const own = sourceOf(place, { id, authorId: member.id });
   const marks = await store.erasures.marksOn(place, [own, ...quotes.map((quote) => sourceOf(place, quote))]);

@@ -3,7 +3,7 @@
 import { clip } from "../../base/text/clip.js";
 import { withEmbedded } from "../../base/text/embedded.js";
 import { lines } from "../../base/text/markdown.js";
-import type { Edited, Incoming } from "../../platforms/message.js";
+import type { Incoming } from "../../platforms/message.js";
 import type { Erasure } from "../../turn/erasure.js";
 import type { Bot } from "../bot.js";
 import { type Heard, KEPT } from "./recent-messages.js";
@@ -49,7 +49,7 @@ export function overhear({ platform, recent, config, now }: Bot, message: Incomi
   recent.change(place.channel, { starter: [starter] });
 }
 
-export function overhearEdit({ recent }: Bot, message: Edited): void {
+export function overhearEdit({ recent }: Bot, message: Incoming): void {
   const { messages = [], starter } = recent.get(message.place.channel) ?? {};
   const anew = <One extends { id?: string | undefined }>(one: One): One =>
     one.id === message.id ? { ...one, ...contentOf(message) } : one;

@@ -34,8 +34,8 @@ export async function fromAllowed<Some extends Words>(
   const blockedCopies = new Set<Origin>();
   for (const { origin } of messages)
     if (origin && (await isAuthorBlocked(access, place, origin))) blockedCopies.add(origin);
-  return messages.filter(({ authorId = "", isOwn, origin, sentAt = 0 }) =>
-    origin ? !blockedCopies.has(origin) : isOwn || (allowed.has(authorId) && !wasBlocked(authorId, sentAt)),
+  return messages.filter(({ authorId = "", isOwn, origin, sentAt = 0, editedAt = sentAt }) =>
+    origin ? !blockedCopies.has(origin) : isOwn || (allowed.has(authorId) && !wasBlocked(authorId, editedAt)),
   );
 }
 

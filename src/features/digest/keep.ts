@@ -2,7 +2,7 @@
 import type { Place } from "../../base/place.js";
 import type { Bot } from "../../conversation/bot.js";
 import { notErased } from "../../conversation/chat/permitted.js";
-import type { Edited, Incoming } from "../../platforms/message.js";
+import type { Incoming } from "../../platforms/message.js";
 import { covers, type Digest } from "./digest.js";
 import { wordsOf } from "./message.js";
 import { KeptMessages } from "./messages-table.js";
@@ -43,7 +43,7 @@ export async function keep(bot: Bot, digests: readonly Digest[], message: Incomi
 export async function keepEdit(
   { store, access }: Bot,
   digests: readonly Digest[],
-  message: Edited,
+  message: Incoming,
 ): Promise<void> {
   const { id, place, member } = message;
   if (targetsOf(digests, place).length === 0) return;

@@ -8,7 +8,7 @@ import { withoutOpenSpoiler } from "../../base/text/marks.js";
 import { DAY, MINUTE, SECOND } from "../../base/time/clock.js";
 import { turnIdOf } from "../../conversation/arrival/admission.js";
 import type { Bot } from "../../conversation/bot.js";
-import type { Edited, Incoming } from "../../platforms/message.js";
+import type { Incoming } from "../../platforms/message.js";
 import type { Tables } from "../../store/store.js";
 import type { Groups } from "./groups.js";
 import type { Author, Content } from "./message.js";
@@ -64,7 +64,7 @@ export async function enqueue(
   await tellOfOverflow(tables, here, there, now);
 }
 
-export async function takeEdit(bot: Bot, groups: Groups, message: Edited): Promise<void> {
+export async function takeEdit(bot: Bot, groups: Groups, message: Incoming): Promise<void> {
   // Pinning an old message also reports it as changed.
   if (message.editedAt === undefined || bot.now() - message.editedAt > DAY) return;
   const mirror = await groups.of(message.place);
@@ -131,9 +131,10 @@ export async function mayCross(
 }
 
 /** What `mayCross` would have refused when it was written stays out. */
-async function wasRefused({ access }: Bot, to: Place, { place, member, sentAt }: Incoming): Promise<boolean> {
-  if (await access.wasRefused(place, member.id, sentAt)) return true;
-  return to.platform === place.platform && access.wasRefused(to, member.id, sentAt);
+async function wasRefused({ access }: Bot, to: Place, message: Incoming): Promise<boolean> {
+  const { place, member, sentAt, editedAt = sentAt } = message;
+  if (await access.wasRefused(place, member.id, editedAt)) return true;
+  return to.platform === place.platform && access.wasRefused(to, member.id, editedAt);
 }
 
 /** With its forwards, but neither what it replies to nor the previews of its links. */

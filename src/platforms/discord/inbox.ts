@@ -98,10 +98,9 @@ export function listenForMessages(
   client.ws.on(GatewayDispatchEvents.MessageCreate, (event: MessageEvent, shard: number) =>
     take(event, shard, (message) => host.receive(message)),
   );
-  client.ws.on(GatewayDispatchEvents.MessageUpdate, (event: MessageEvent, shard: number) => {
-    const editedAt = event.edited_timestamp ? Date.parse(event.edited_timestamp) : undefined;
-    take(event, shard, (message) => host.edited({ ...message, editedAt }));
-  });
+  client.ws.on(GatewayDispatchEvents.MessageUpdate, (event: MessageEvent, shard: number) =>
+    take(event, shard, (message) => host.edited(message)),
+  );
   client.ws.on(GatewayDispatchEvents.MessageDelete, (event: GatewayMessageDeleteDispatchData) =>
     takeDeletion({ ...event, ids: [event.id] }),
   );

@@ -66,8 +66,12 @@ export function rawQuote(message: APIMessage): Quote {
     authorId: message.author.id,
     text: lines(contents.flatMap((content) => [writtenText(content), ...content.embeds.map(embedText)])),
     files: contents.flatMap(filesOf),
-    sentAt: Date.parse(message.timestamp),
+    ...timesOf(message),
   };
+}
+
+function timesOf({ timestamp, edited_timestamp: edited }: APIMessage): Pick<Incoming, "sentAt" | "editedAt"> {
+  return { sentAt: Date.parse(timestamp), editedAt: edited ? Date.parse(edited) : undefined };
 }
 
 function guildOf({ client }: Session, place: Place): Guild | undefined {
@@ -157,7 +161,7 @@ export function toIncoming(
     repliesTo: repliedToId === undefined ? undefined : { id: repliedToId, authorId: repliedTo?.author.id },
     names: namesOf(session.client, place),
     opensPost,
-    sentAt: Date.parse(message.timestamp),
+    ...timesOf(message),
     addressed,
     isAddressedByReply: (addressed && place.server !== undefined && !namesBot) || undefined,
     withheld: hidesContent && isBlank(message),

@@ -130,3 +130,16 @@ it("reads a mirror's copy of a question, but not that of the answer", async () =
   await finished(bot);
   expect(posts().at(-1)).toMatch(/1 message\n\n- About question1 \[1\]/);
 });
+
+it("leaves out what a member put into an old message while they were blocked", async () => {
+  const { bot, discord, digest, posts } = await startOnDiscord();
+  const [user, sentAt] = [discord.addUser("Blocked"), Date.now() - HOUR];
+  discord.say("kept1", { user, sentAt, silent: true });
+  const changed = discord.say("harmless1", { user, sentAt: sentAt + 1, silent: true });
+  await discord.command("block", { member: user.id }, { user: discord.owner });
+  discord.editMessage(changed, "abuse1");
+  await discord.command("unblock", { member: user.id }, { user: discord.owner });
+  await digest({ now: "on" });
+  await finished(bot);
+  expect(posts()).toEqual([expect.stringContaining("About kept1 [1]")]);
+});

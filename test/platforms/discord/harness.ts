@@ -4,7 +4,7 @@ import { networkOf } from "../../../src/base/net/network.js";
 import type { Place } from "../../../src/base/place.js";
 import type { CommandReply, CommandSpec, Invocation } from "../../../src/platforms/command.js";
 import { createDiscordPlatform, type DiscordOptions } from "../../../src/platforms/discord/platform.js";
-import type { Edited, Incoming } from "../../../src/platforms/message.js";
+import type { Incoming } from "../../../src/platforms/message.js";
 import type { Host } from "../../../src/platforms/platform.js";
 import {
   type Channel,
@@ -53,7 +53,7 @@ export async function server(options: ServerOptions = {}) {
 export async function adapter(discord: DiscordServer, options: Partial<DiscordOptions> = {}) {
   const seen = {
     received: [] as Incoming[],
-    edited: [] as Edited[],
+    edited: [] as Incoming[],
     deleted: [] as [Place, readonly string[]][],
     deletedPlaces: [] as Place[],
     invoked: [] as Invocation[],

@@ -1,7 +1,6 @@
 // What the two simulated platforms have in common.
 import {
   DeliveryError,
-  type Edited,
   type Host,
   type Incoming,
   type Invocation,
@@ -184,11 +183,21 @@ export abstract class Service {
     return START + Math.floor(moment);
   }
 
+  #editTimeOf({ versions }: Message): number | undefined {
+    return versions.length > 1 ? this.timeOf(versions.at(-1)?.at ?? 0) : undefined;
+  }
+
   protected quoteOf(entry: Message | Post): Quote {
     const sent = { id: entry.id, sentAt: this.timeOf(entry.at) };
     entry.wasReadBack = true;
     if (!isPost(entry))
-      return { ...sent, author: entry.author.name, authorId: entry.author.id, ...contentOf(entry) };
+      return {
+        ...sent,
+        editedAt: this.#editTimeOf(entry),
+        author: entry.author.name,
+        authorId: entry.author.id,
+        ...contentOf(entry),
+      };
     entry.wasReadUnconfirmed ||= entry.isUnconfirmed;
     const poster = entry.alias
       ? { author: entry.alias, authorId: "2" }
@@ -197,8 +206,8 @@ export abstract class Service {
   }
 
   /** A message as it reads now. */
-  protected incomingOf(message: Message): Edited {
-    const { id, channel, author, replyTo, isQuestion, opensPost, versions } = message;
+  protected incomingOf(message: Message): Incoming {
+    const { id, channel, author, replyTo, isQuestion, opensPost } = message;
     const quote = replyTo && replyTo.deletedAt === undefined ? this.quoteOf(replyTo) : undefined;
     const isAddressedByReply = !isQuestion && quote?.isOwn === true;
     return {
@@ -213,14 +222,14 @@ export abstract class Service {
         : { channel: channel.name, thread: channel.parent === FORUM ? "A question" : undefined },
       opensPost,
       sentAt: this.timeOf(message.at),
-      editedAt: versions.length > 1 ? this.timeOf(versions.at(-1)?.at ?? 0) : undefined,
+      editedAt: this.#editTimeOf(message),
       addressed: isQuestion || isAddressedByReply,
       isAddressedByReply: isAddressedByReply || undefined,
     };
   }
 
   /** Hands a message or an edit to the bot, and records whether the bot took it. */
-  protected async offer(link: Link, version: Version, incoming: Edited): Promise<void> {
+  protected async offer(link: Link, version: Version, incoming: Incoming): Promise<void> {
     const { clock } = this.world;
     version.offeredAt ??= clock.moment();
     await (incoming.editedAt === undefined ? link.host.receive(incoming) : link.host.edited(incoming));
