@@ -2,6 +2,7 @@ import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync,
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Libsql from "libsql";
+import { SECOND } from "./clock.js";
 import type { Row, Storage, StorageWatcher } from "./storage.js";
 
 const FILES = ["liaobot.db", "liaobot.db-wal"];
@@ -10,7 +11,6 @@ const WRITE = /^\s*(insert|update|delete|replace)|^\s*with\b.*\b(insert into|upd
 
 /** Real SQLite files. Faults are raised in the driver, so the bot's own handling of them runs. */
 export class SqliteStorage implements Storage {
-  readonly maxLatenessMs = Infinity;
   readonly #root = mkdtempSync(join(existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "liaobot-simulation-"));
   readonly #template = join(this.#root, "template");
   #folder = "";
@@ -99,6 +99,11 @@ export class SqliteStorage implements Storage {
       };
       return statement;
     } as typeof prepare;
+  }
+
+  /** The bot notices a failing database by polling, which very late timers would keep it from. */
+  get maxLatenessMs(): number {
+    return this.#fault() ? 2 * SECOND : Infinity;
   }
 
   #fault() {
