@@ -24,10 +24,6 @@ export const cliTexts = operatorCatalogue({
     model: (id: string): string => `Model ${id}`,
     storage: "Storage",
     proxy: "Proxy",
-    toolsOff: (names: string): string => `These are switched off: ${names}.`,
-    noSuchTool: (names: string): string => `No tool is named ${names}, so that switches nothing off.`,
-    toolsAre: (names: string): string =>
-      `Correct the name, or the module or MCP server that should offer it. These tools were found: ${names}.`,
     liveCalls: (id: string): string => `Live calls to ${id}`,
     liveEmbedding: (id: string): string => `Live embedding with ${id}`,
     unpriced: "Not tried, as its cost could not be bounded.",
@@ -70,10 +66,6 @@ export const cliTexts = operatorCatalogue({
     model: (id: string): string => `模型 ${id}`,
     storage: "存储",
     proxy: "代理",
-    toolsOff: (names: string): string => `已停用：${names}。`,
-    noSuchTool: (names: string): string => `没有名为 ${names} 的工具，因此这不会停用任何工具。`,
-    toolsAre: (names: string): string =>
-      `请改正名称，或检查本应提供它的模块或 MCP 服务器。已找到的工具有：${names}。`,
     liveCalls: (id: string): string => `实际调用 ${id}`,
     liveEmbedding: (id: string): string => `实际调用嵌入模型 ${id}`,
     unpriced: "无法估算费用上限，因此没有调用。",
@@ -116,10 +108,6 @@ export const cliTexts = operatorCatalogue({
     model: (id: string): string => `模型 ${id}`,
     storage: "儲存",
     proxy: "代理伺服器",
-    toolsOff: (names: string): string => `已停用：${names}。`,
-    noSuchTool: (names: string): string => `沒有名為 ${names} 的工具，因此這不會停用任何工具。`,
-    toolsAre: (names: string): string =>
-      `請修正名稱，或檢查本應提供它的模組或 MCP 伺服器。已找到的工具有：${names}。`,
     liveCalls: (id: string): string => `實際呼叫 ${id}`,
     liveEmbedding: (id: string): string => `實際呼叫嵌入模型 ${id}`,
     unpriced: "無法估算費用上限，因此沒有呼叫。",

@@ -17,7 +17,6 @@ import { checkModel } from "../../models/check/check.js";
 import { type ModelSettings, splitId } from "../../models/settings.js";
 import { configuredPlatforms, type PlatformEntry } from "../../platforms/table.js";
 import { cliTexts } from "../texts.js";
-import { disabledToolsCheck } from "./disabled-tools.js";
 
 /** Above every check's own timeouts, whose messages say more. */
 const LIMIT_MS = 40 * SECOND;
@@ -52,7 +51,6 @@ export function checksFor(config: Config, variables: Variables): Check[] {
     ...modelsToCheck(config, variables).map((id) => modelCheck(config, id)),
     ...helpersToCheck(config).map(({ id }) => modelCheck(config, id)),
     ...checksOf(FEATURES, config, variables),
-    ...(config.DISABLED_TOOLS.length > 0 ? [disabledToolsCheck(config, variables)] : []),
   ];
 }
 
