@@ -68,6 +68,15 @@ function* checkRequest(outcome: Outcome, { asked: [asked], markers }: ModelCall)
   }
 }
 
+/** A translation may let its context show, so all that it is given must belong in one channel. */
+function* checkTranslation(outcome: Outcome, { kind, markers }: ModelCall): Generator<Violation> {
+  const [first] = markers;
+  if (kind !== "translation" || first === undefined) return;
+  const holdsAll = (channel: Channel) => markers.every((marker) => mayShow(outcome, channel, marker));
+  if (!placesOf(outcome, first).some(holdsAll))
+    yield { kind: "a translation was shown words from several places", detail: `${markers}` };
+}
+
 /** What strangers and blocked members write is not kept, answered or passed on. */
 function* checkRefused({ world, tablesWith }: Outcome, message: Message): Generator<Violation> {
   const { journal } = world;
@@ -109,6 +118,7 @@ export const visibility: Part = {
     for (const marker of markersIn(alerts.join()))
       yield { kind: "an alert held a member's words", detail: marker };
     for (const call of modelCalls) yield* checkRequest(outcome, call);
+    for (const call of modelCalls) yield* checkTranslation(outcome, call);
     for (const message of messages) yield* checkRefused(outcome, message);
   },
 };
