@@ -29,7 +29,9 @@ export async function attentionIn(bot: Bot, sender: Sender, message: Incoming): 
   if (await sender.addressesBot()) return ASKED;
   // Staff have replied to the bot's answer, and mean the asker.
   if (message.addressed) return IGNORED;
-  if (backlog && sentAt < sender.desk.since) return OVERHEARD;
+  // It may only seem older than the desk, if the host's clock was fast when that was opened.
+  if (backlog && sentAt < sender.desk.since)
+    return isQuiet(await sender.asker(), sentAt) ? IGNORED : OVERHEARD;
   if (opensPost) return ASKED;
   const open = isToAnotherMember(message) ? undefined : turnContinuedBy(bot, message);
 

@@ -162,3 +162,17 @@ it("tells an asker of a failure although the last part of their question was onl
   await bot.idle();
   expect(bot.texts().join()).toContain("⚠️");
 });
+
+it("leaves a follow-up alone after staff have joined in, even one that seems older than the desk", async () => {
+  const bot = await startDesk();
+  const [place, answered, sentAt] = [post("52"), gate(), Date.now() - 30_000];
+  bot.model.respondWith((seen) =>
+    answered.then(() => (seen.asked.includes("week") ? "Both." : "Five yuan.")),
+  );
+  await bot.say("How much is a locker?", { place, opensPost: true, addressed: false, sentAt });
+  await bot.say("I am on it.", { place, member: SAM, addressed: false, sentAt: sentAt + 1 });
+  await bot.say("For a week.", { place, addressed: false, backlog: true, sentAt: sentAt + 2 });
+  answered.open();
+  await bot.idle();
+  expect(bot.texts(place)).toEqual(["Five yuan."]);
+});
