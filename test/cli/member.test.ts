@@ -4,11 +4,13 @@ import type { Member } from "../../src/base/place.js";
 import { HOUR } from "../../src/base/time/clock.js";
 import { eraseMember, exportMember, forgetMember, jsonOf } from "../../src/cli/member/commands.js";
 import { notErased } from "../../src/conversation/chat/permitted.js";
+import { ModelError } from "../../src/models/model.js";
 import { post, SAM, startDesk } from "../features/helpdesk/harness.js";
 import { BOB, channel, GENERAL, MANAGER, MEI, startBot, type TestBot } from "../support/bot.js";
 import { filesHold } from "../support/database-faults.js";
 import { MemoryPlatform } from "../support/memory-platform.js";
 import { DATABASES } from "../support/postgres.js";
+import { gate } from "../support/scripted-model.js";
 
 const exported = ({ store }: Pick<TestBot, "store">, { id }: Member) => readAll(jsonOf(`test:${id}`, store));
 
@@ -122,6 +124,19 @@ describe.each(DATABASES.filter(({ skip }) => !skip))("on $name", ({ fresh }) => 
     await bot.eraser.followOutside();
     expect((await exported(bot, MEI)).match(/mei-\w+/g)).toEqual(["mei-later"]);
   });
+});
+
+it("has a draft closed although its turn finds the erasure before the bot is told of it", async () => {
+  const bot = await startBot();
+  const hold = gate();
+  bot.model.script("Noted.", { text: "The answer begins", hold, error: new ModelError("unavailable") });
+  await bot.ask("bob-question", { member: BOB });
+  await bot.say("mei-question");
+  await expect.poll(() => bot.texts()).toHaveLength(2);
+  await eraseMember(bot.config, "test:1");
+  await bot.command("forget", {}, { member: BOB });
+  hold.open();
+  await expect.poll(() => bot.texts().at(-1), { timeout: 5000 }).toContain("this exchange was deleted");
 });
 
 it("is dated by a running bot, whose clock may be ahead of the command's", async () => {

@@ -95,13 +95,16 @@ export async function runTurn(
     const fail = (cause: unknown): Promise<void> => handleFailure(bot, kind, journal.turn, cause);
     const { reason } = signals.all;
     const isOutdated = error instanceof Interruption && error.kind === "outdated" && !signals.all.aborted;
-    const stored = isOutdated && (await bot.store.turns.get(turn.id).catch(() => undefined));
+    const stored = isOutdated && (await bot.store.turns.get(turn.id).catch(() => false as const));
     if (stored) {
       // As after a crash, it goes on from its row, which no longer has the erased words.
       joinWindow.end();
       return runTurn(bot, kind, stored, signals, new JoinWindow());
     }
-    if (reason instanceof Interruption && reason.kind === "denied") await turnAway(bot, journal).catch(fail);
+    // The command line has erased it, and this process has not heard of that yet.
+    if (stored === undefined) await fail(new Interruption("erased"));
+    else if (reason instanceof Interruption && reason.kind === "denied")
+      await turnAway(bot, journal).catch(fail);
     else if (faultOf(error) === "needs_trigger") await holdForMessage(bot, turn).catch(fail);
     else await fail(error);
     return journal.turn;
