@@ -44,10 +44,11 @@ export async function newQuestion(
   const [conversation, member] = [conversationKey(place), memberKey(place, asker)];
   const owner = await store.of(DesksTable).askerIn(conversation, member);
   const isOwnPost = owner?.owns_post === 1 && owner.member === member;
-  // The title of someone else's post is theirs to erase.
-  const words = wordsOfQuestion(isOwnPost ? request : { ...request, title: undefined });
+  // The title of someone else's post is theirs to erase, and so is a quoted file or recording.
+  const files = request.files.filter(({ isQuoted }) => !isQuoted);
+  const words = wordsOfQuestion({ ...request, files, title: isOwnPost ? request.title : undefined });
   const text = withSpoilerClosed(
-    clip(words || request.files.map(({ name }) => name).join(", "), MAX_QUESTION_LENGTH),
+    clip(words || files.map(({ name }) => name).join(", "), MAX_QUESTION_LENGTH),
   );
   const written = languageOf(request.text) ?? languageOf(text);
   return {

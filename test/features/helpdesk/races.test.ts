@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
 import { ModelError } from "../../../src/models/model.js";
 import { DeliveryError } from "../../../src/platforms/platform.js";
-import { BOB, channel, GENERAL, MANAGER } from "../../support/bot.js";
+import { BOB, channel, GENERAL, MANAGER, MEI } from "../../support/bot.js";
+import { filesHold } from "../../support/database-faults.js";
 import { gate, type Line } from "../../support/scripted-model.js";
 import { post, SAM, startDesk } from "./harness.js";
 
@@ -175,4 +176,15 @@ it("leaves a follow-up alone after staff have joined in, even one that seems old
   answered.open();
   await bot.idle();
   expect(bot.texts(place)).toEqual(["Five yuan."]);
+});
+
+it("keeps no transcript of another member's recording with a question that quotes it", async () => {
+  const bot = await startDesk();
+  bot.model.respondWith("[unknown] No idea.");
+  const files = [{ name: "voice.ogg", ref: "v", isVoice: true, transcript: "secret-words" }];
+  const quotes = [{ id: "spoken", author: MEI.name, authorId: MEI.id, text: "", files }];
+  expect(await bot.ask("Is that true?", { member: BOB, quotes })).toContain("secret-words");
+  await bot.command("forget");
+  expect((await bot.asStaff("questions")).text).toContain("Is that true?");
+  expect(filesHold(bot, "secret-words")).toBe(false);
 });
