@@ -15,11 +15,15 @@ export async function postsAmong(
 ): Promise<Map<string, Post>> {
   const ids = messages.map(({ id }) => id);
   const posts = await store.of(Posts).among(conversationKey(place), ids, messages.flatMap(questionsNamedBy));
+  const byCopy = new Map(posts.flatMap((post) => post.copies.map((id) => [id, post])));
+  const calls = new Map(posts.filter(({ kind }) => kind === "call").map((post) => [post.question, post]));
   const found = new Map<string, Post>();
   for (const message of messages) {
     const post =
-      posts.find(({ copies }) => copies.includes(message.id)) ??
-      posts.find(({ kind, question }) => kind === "call" && questionsNamedBy(message).includes(question));
+      byCopy.get(message.id) ??
+      questionsNamedBy(message)
+        .map((id) => calls.get(id))
+        .find(Boolean);
     if (post) found.set(message.id, post);
   }
   return found;

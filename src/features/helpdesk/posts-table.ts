@@ -15,6 +15,9 @@ import { sql } from "../../store/library.js";
 import type { Db } from "../../store/schema.js";
 import { inShare } from "../../store/tables/share.js";
 
+/** SQLite refuses a thousand, and a page of history may have that many messages. */
+const MOST_CONDITIONS = 20;
+
 export const contentSchema = z.object({
   author: memberSchema,
   text: z.string(),
@@ -119,7 +122,7 @@ export class Posts {
     return (await rows.orderBy("created_at").execute()).map(postOf);
   }
 
-  /** The posts that have one of these messages as a part, or belong to one of these questions. */
+  /** The posts that have one of these messages as a part, or belong to one of these questions. For many, all. */
   async among(
     conversation: string,
     ids: readonly string[],
@@ -131,7 +134,11 @@ export class Posts {
       .selectFrom("help_posts")
       .selectAll()
       .where("conversation", "=", conversation)
-      .where((row) => row.or([...ids.map(hasCopy), ...questions.map((id) => row("question", "=", id))]))
+      .$if(ids.length + questions.length <= MOST_CONDITIONS, (query) =>
+        query.where((row) =>
+          row.or([...ids.map(hasCopy), ...questions.map((id) => row("question", "=", id))]),
+        ),
+      )
       .execute();
     return rows.map(postOf);
   }

@@ -188,3 +188,14 @@ it("keeps no transcript of another member's recording with a question that quote
   expect((await bot.asStaff("questions")).text).toContain("Is that true?");
   expect(filesHold(bot, "secret-words")).toBe(false);
 });
+
+it("looks among a whole page of the bot's messages for its calls", async () => {
+  const bot = await startDesk();
+  bot.model.respondWith("No idea.");
+  await bot.ask("Where is my refund?");
+  await bot.command("staff");
+  await bot.idle();
+  const { id = "" } = bot.pings()[0] ?? {};
+  const others = Array.from({ length: 1500 }, (_, n) => ({ id: `other${n}`, text: "🙋 (abcdefghjk)" }));
+  expect([...(await bot.bot.hooks.origins(GENERAL, [...others, { id }])).keys()]).toEqual([id]);
+});
