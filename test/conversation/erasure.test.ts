@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { notErased } from "../../src/conversation/chat/permitted.js";
 import { ModelError } from "../../src/models/model.js";
 import { Tripwire } from "../crash/tripwire.js";
 import { BOB, channel, GENERAL, MEI, restart, startBot } from "../support/bot.js";
@@ -118,4 +119,13 @@ it("a message that a tool has read is never stored, and is not sent again once i
     false,
   ]);
   expect(bot.texts()).toEqual(["A summary."]);
+});
+
+it("a copy from before /forget stays out, although a fast clock dated its original later", async () => {
+  const bot = await startBot();
+  const origin = { message: "test:original", member: `test:${MEI.id}`, sentAt: Date.now() + 3_600_000 };
+  const copy = { id: "copy", author: "liaobot", text: "secret-words", files: [], origin, sentAt: Date.now() };
+  expect(await notErased(bot, bot.store, GENERAL, [copy])).toEqual([copy]);
+  await bot.command("forget");
+  expect(await notErased(bot, bot.store, GENERAL, [copy])).toEqual([]);
 });

@@ -55,8 +55,8 @@ export async function notErased<Some extends Words>(
   return messages.filter((message) => {
     const { sentAt = now(), heardAt = sentAt } = message;
     const source = sourceOf(place, message);
-    // A copy may have been on its way during its author's `/forget`.
-    const isForgotten = (source.sentAt ?? heardAt) <= marks.forgottenUntil(source);
+    // A copy may have been on its way during its author's `/forget`. A fast clock may date its original after it.
+    const isForgotten = Math.min(source.sentAt ?? heardAt, heardAt) <= marks.forgottenUntil(source);
     return !marks.isDeleted(source) && !isForgotten && heardAt > marks.resetUntil(source) && sentAt >= oldest;
   });
 }
