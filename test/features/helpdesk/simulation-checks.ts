@@ -91,9 +91,11 @@ function* checkPost(outcome: Outcome, post: Channel): Generator<Violation> {
       yield* checkQuestion(outcome, message);
 }
 
-/** Whether the bot can have known that this message was the staff's. */
-function isKnownAsStaffs(world: World, { author, at, versions, deletedAt }: Message): boolean {
-  const { takenAt = Infinity, offeredAt = at } = versions[0];
+/** Whether the bot can have known that this message was the staff's, by the time of another. */
+function isKnownAsStaffs(world: World, { author, at, versions, deletedAt }: Message, by: Message): boolean {
+  const { takenAt = Infinity, offeredAt = at, foundAt = 0 } = versions[0];
+  // A live message does not wait for the search for missed ones.
+  if (takenAt === Infinity && foundAt > (by.versions[0].takenAt ?? Infinity)) return false;
   // One that is deleted before the bot can read or store it counts as never written.
   if (deletedAt !== undefined && deletedAt < takenAt) return false;
   // One that was missed may not be found in the history.
@@ -166,7 +168,7 @@ function* checkUnasked(outcome: Outcome, post: Post): Generator<Violation> {
     !mayAddressBot(message) &&
     message.at < first.at - 1 &&
     addresses.every((address) => address.at < message.at - 1) &&
-    isKnownAsStaffs(world, message);
+    isKnownAsStaffs(world, message, first);
   const joined = staffMessagesIn(world, channel, 0).find(hasJoined);
   if (joined)
     yield { kind: "a follow-up was answered after staff joined", detail: `${id} after ${joined.id}` };

@@ -234,6 +234,8 @@ export class Discord extends Service {
       for (const one of this.world.journal.messages) if (one.id === message.id) one.wasReadBack = true;
     }
     if (!process.isAlive) throw new DeliveryError("unavailable");
+    for (const { id, versions } of this.world.journal.messages)
+      if (found.some((message) => message.id === id)) versions[0].foundAt ??= this.world.clock.elapsed;
     return found;
   }
 }

@@ -32,6 +32,8 @@ export interface Version {
   /** When the bot was first given it, and when it first said that it had taken it. */
   offeredAt?: number;
   takenAt?: number;
+  /** When a search for missed messages first gave it to the bot. */
+  foundAt?: number;
 }
 
 export interface Message {
