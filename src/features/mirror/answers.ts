@@ -8,6 +8,7 @@ import { localDay } from "../../base/time/wall-clock.js";
 import { maySee } from "../../conversation/access/visibility.js";
 import type { Bot } from "../../conversation/bot.js";
 import type { Shown } from "../../conversation/chat/shown.js";
+import { transcriptNotices } from "../../conversation/chat/speech.js";
 import type { SentPart } from "../../delivery/deliver.js";
 import { sourceOf } from "../../turn/quotes.js";
 import { remarksIn } from "../../turn/recent-context.js";
@@ -159,6 +160,10 @@ export async function takeAnswer(
   const { place, member, messageId, sentAt = 0, locale } = request;
   const audience = reply?.audience;
   if (!audience || ending !== "answered" || messageId === undefined) return;
+  // What was heard in a quoted recording is its speaker's to erase, so it does not go with the asker's answer.
+  const heard = transcriptNotices({ ...request, files: request.files.filter(({ isQuoted }) => isQuoted) });
+  const said = heard.reduce((rest, notice) => rest.replace(notice, "").trimEnd(), text);
+  if (!said && !fileName) return;
   const conversation = conversationKey(place);
   const draft = {
     message: messageKey(place, id),
@@ -169,7 +174,7 @@ export async function takeAnswer(
     content: {
       author: { place, member },
       isAnswer: true,
-      text: lines([text, fileName && MIRROR[locale].notCarried(code(fileName, 60))]),
+      text: lines([said, fileName && MIRROR[locale].notCarried(code(fileName, 60))]),
       files: [],
       repliesTo: index === 0 ? messageId : undefined,
     },

@@ -66,6 +66,16 @@ test("an answer follows its question once, at its asker's cost, and nothing come
   expect(bot.shown()).toHaveLength(2);
 });
 
+test("an answer crosses without what was heard in a recording that its question quotes", async () => {
+  const bot = await inOneServer(false);
+  const files = [{ name: "voice.ogg", ref: "v", isVoice: true, transcript: "spoken-words" }];
+  const quotes = [{ id: "spoken", author: BOB.name, authorId: BOB.id, text: "", files }];
+  expect(await crosses(bot, undefined, { quotes })).toBe(true);
+  expect(bot.texts().at(-1)).toContain("spoken-words");
+  await bot.command("forget", {}, { member: BOB });
+  expect(filesHold(bot, "spoken-words")).toBe(false);
+});
+
 test.each(["undo", "reset", "forget"])("/%s erases the stored text of an answer", async (command) => {
   const bot = await mirrored();
   expect(await crosses(bot, undefined, {}, "answer-words")).toBe(true);
