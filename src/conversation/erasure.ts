@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { LRUCache } from "lru-cache";
-import { repeat } from "../base/flow/async.js";
+import { repeat, Serial } from "../base/flow/async.js";
 import type { Logger } from "../base/log.js";
 import type { Place } from "../base/place.js";
 import { conversationKey, messageKey } from "../base/place.js";
@@ -42,6 +42,7 @@ export class Eraser {
   readonly #underWay = new Set<string>();
   /** For each conversation, the number of the last erasure that took words from it. */
   readonly #lastIn = new LRUCache<string, number>({ max: CONVERSATIONS_TRACKED });
+  readonly #following = new Serial();
   #count = 0;
   /** The position of the last outside erasure that needs no more following. */
   #followed: number | undefined;
@@ -52,15 +53,9 @@ export class Eraser {
 
   /** Resolves to the number of turns erased. Rejects, with nothing done, if the erasure cannot be stored. */
   async erase(erasure: Erasure): Promise<number> {
-    const { store, now } = this.needs;
-    const id = randomUUID();
-    this.#underWay.add(id);
-    try {
-      await store.transaction(({ erasures }) => erasures.begin(id, erasure, now()), scopeOf(erasure));
-      return await this.#finish(id, erasure);
-    } finally {
-      this.#underWay.delete(id);
-    }
+    // What the command line has just erased would not be found, and so would stay in a running turn.
+    if (this.#followed !== undefined) await this.followOutside();
+    return this.#carryOut(erasure);
   }
 
   /** For what nobody will ask for again. It waits out an outage, even one that ends the platform's connection. */
@@ -85,17 +80,19 @@ export class Eraser {
    * Carries out again what the command line has erased since the last call. That reaches this process's memory,
    * and whatever a running turn has stored in the meantime. Make the first call before anything is in memory.
    */
-  async followOutside(): Promise<void> {
-    const { store, onTurnsErased } = this.needs;
-    const outside = store.of(OutsideErasures);
-    this.#followed ??= await outside.last();
-    for (const { erasure, cutOff, conversations, position } of await outside.after(this.#followed)) {
-      onTurnsErased?.(cutOff, []);
-      this.#noteLossIn(conversations);
-      // It is marked anew too, as the command had only the system's clock, which may be behind.
-      await this.erase(erasure);
-      this.#followed = position;
-    }
+  followOutside(): Promise<void> {
+    return this.#following.run("", async () => {
+      const { store, onTurnsErased } = this.needs;
+      const outside = store.of(OutsideErasures);
+      this.#followed ??= await outside.last();
+      for (const { erasure, cutOff, conversations, position } of await outside.after(this.#followed)) {
+        onTurnsErased?.(cutOff, []);
+        this.#noteLossIn(conversations);
+        // It is marked anew too, as the command had only the system's clock, which may be behind.
+        await this.#carryOut(erasure);
+        this.#followed = position;
+      }
+    });
   }
 
   followOutsideUntil(signal: AbortSignal): Promise<void> {
@@ -113,6 +110,18 @@ export class Eraser {
 
   close(): void {
     this.#closing.abort();
+  }
+
+  async #carryOut(erasure: Erasure): Promise<number> {
+    const { store, now } = this.needs;
+    const id = randomUUID();
+    this.#underWay.add(id);
+    try {
+      await store.transaction(({ erasures }) => erasures.begin(id, erasure, now()), scopeOf(erasure));
+      return await this.#finish(id, erasure);
+    } finally {
+      this.#underWay.delete(id);
+    }
   }
 
   async #finish(id: string, erasure: Erasure): Promise<number> {

@@ -139,6 +139,20 @@ it("has a draft closed although its turn finds the erasure before the bot is tol
   await expect.poll(() => bot.texts().at(-1), { timeout: 5000 }).toContain("this exchange was deleted");
 });
 
+it("stops a running turn as soon as the member's own /forget follows it", async () => {
+  const bot = await startBot();
+  await bot.eraser.followOutside();
+  const hold = gate();
+  bot.model.script({ hold, error: new ModelError("unavailable") });
+  await bot.say("mei-question");
+  await expect.poll(() => bot.model.requests).toHaveLength(1);
+  await eraseMember(bot.config, "test:1");
+  await bot.command("forget");
+  hold.open();
+  await bot.settled();
+  expect(bot.model.requests).toHaveLength(1);
+});
+
 it("is dated by a running bot, whose clock may be ahead of the command's", async () => {
   let ahead = 0;
   const bot = await startBot({ now: () => Date.now() + ahead });
