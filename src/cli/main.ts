@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { messageOf, SetupError, StartError } from "../base/errors.js";
 import { VERSION } from "../base/version.js";
@@ -40,7 +41,13 @@ const program = new Command("liaobot")
 program
   .command("start")
   .description(texts.start)
-  .action(async () => (await import("./start.js")).start());
+  .action(async () => {
+    // `require` loads the bot's hundreds of files a tenth faster. Node 22 can do that only from 22.12.
+    const { start }: typeof import("./start.js") = process.features.require_module
+      ? createRequire(import.meta.url)("./start.js")
+      : await import("./start.js");
+    await start();
+  });
 
 program
   .command("chat")
