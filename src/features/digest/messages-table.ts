@@ -1,6 +1,7 @@
-import { type SelectQueryBuilder, sql } from "kysely";
+import type { SelectQueryBuilder } from "kysely";
 import { z } from "zod";
 import { conversationKey, messageKey, type Place } from "../../base/place.js";
+import { sql } from "../../store/library.js";
 import type { Db, Schema } from "../../store/schema.js";
 import { sourceOf } from "../../turn/quotes.js";
 import { isErasedBy, type MessageErasure, type SourceRow, sourceRow } from "./sources-table.js";
