@@ -16,7 +16,7 @@ const NEEDS: Need[] = ["platform", "model"];
 
 /**
  * A bot runs much code seldom, and V8 spends a quarter of a first burst's CPU on optimizing it. With this it
- * waits ten to fifteen times as long, which a search or a parser still gets past in milliseconds.
+ * waits ten to fifteen times as long.
  */
 const OPTIMIZE_LATER = process.version.startsWith("v20.")
   ? "--interrupt-budget=1000000"

@@ -40,7 +40,6 @@ export function knowledgeCommand(now: Clock): Command {
         choices: choicesOf(KNOWLEDGE, (texts) => ({ on: texts.hereChoice })),
       }),
     ],
-    usuallyPrivate: true,
     isImpersonal: true,
     async run(call, bot): Promise<Answer> {
       const { place, member, locale, options } = call;

@@ -47,7 +47,6 @@ export const feedbackCommand: Command = {
       choices: choicesOf(DESK, ({ feedback: { up, down } }) => ({ up, down })),
     },
   ],
-  usuallyPrivate: true,
   isImpersonal: true,
   readsReply: true,
   repeatable: true,
