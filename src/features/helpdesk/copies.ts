@@ -30,11 +30,11 @@ export async function postsAmong(
 }
 
 /**
- * A crash or a lost response keeps the bot from learning a call's id, but its first line names the question.
- * After a restart, QQ may not say who wrote a message.
+ * A crash or a lost response keeps the bot from learning a call's id, but its heading names the question.
+ * QQ puts mentions above that, and after a restart may not say who wrote a message.
  */
 function questionsNamedBy({ text = "", isOwn, origin, authorId }: Referred): string[] {
-  const [, heading = ""] = ((isOwn || origin || authorId === undefined) && /^.*?🙋(.*)/.exec(text)) || [];
+  const [, heading = ""] = ((isOwn || origin || authorId === undefined) && /🙋(.*)/.exec(text)) || [];
   return heading.match(/(?<=[(（]`?)\w+(?=`?[)）])/g) ?? [];
 }
 

@@ -122,6 +122,7 @@ it("forgets a post's first message that it heard while its clock was fast", asyn
 
 it.each([
   ["as Markdown", (text: string) => text],
+  ["below a line of mentions, as on QQ", (text: string) => `@Sam\n\n${text}`],
   ["as plain text behind a mention", (text: string) => `@Sam ${text.replace(/[*`]/g, "")}`],
 ])("knows a reply to a call whose id it never learned, quoted %s", async (_, shown) => {
   const bot = await startDesk();
